@@ -10,7 +10,8 @@ namespace voxray {
 namespace {
 
 Pane slicedPaneOf(const Scene& scene) {
-    return scene.layout == Layout::Volume ? Pane::Axial : panesOf(scene.layout).front();
+    const Pane first = cellsOf(scene).front().pane;
+    return isSlice(first) ? first : Pane::Axial;
 }
 
 ValueRange sliceStepsOf(const Scene& scene) {
@@ -144,10 +145,10 @@ Scene sceneOfFrame(const Scene& scene, MovieKind kind, int frame, int frames) {
     switch (kind) {
     case MovieKind::Turntable:
         shown.camera.azimuthDegrees += 360.0 * frame / frames;
-        if (shown.layout != Layout::Four) shown.layout = Layout::Volume;
+        if (!isDivided(shown.layout)) shown.layout = Layout::Volume;
         break;
     case MovieKind::Slices:
-        if (shown.layout == Layout::Volume) shown.layout = Layout::Axial;
+        if (!isSlice(cellsOf(shown).front().pane)) shown.layout = Layout::Axial;
         shown.slices.crosshair += sliceStepOf(scene, slicedPaneOf(scene)) * sliceStepsOf(scene).at(1 - fraction);
         break;
     case MovieKind::Time: shown.timepoint = static_cast<int>(std::int64_t{frame} * scene.timepoints() / frames); break;

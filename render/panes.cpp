@@ -6,13 +6,43 @@
 
 namespace voxray {
 
-std::vector<Pane> panesOf(Layout layout) {
-    if (layout == Layout::Four) return {Pane::Axial, Pane::Volume, Pane::Coronal, Pane::Sagittal};
-    return {static_cast<Pane>(layout)};
+namespace {
+
+Camera unrolledCameraOf(const Curved& curved, double widthOverHeight) {
+    const std::optional<Unrolling> flat = unrollingOf(curved.sweep);
+    const double height = flat ? std::max(flat->size.y, flat->size.x / widthOverHeight) : 1;
+    return {.target = {curved.centre.x, 0, curved.centre.y},
+            .distance = distanceToFit(0.51 * height / curved.zoom),
+            .isOrthographic = true};
 }
 
-Camera cameraOfPane(const Scene& scene, Pane pane) {
+} // namespace
+
+std::vector<PaneCell> cellsOf(const Scene& scene) {
+    const auto at = [](Pane pane, int x, int y, int width = 1) { return PaneCell{pane, {x, y}, {x + width, y + 1}}; };
+    switch (scene.layout) {
+    case Layout::Four:
+        return {at(Pane::Axial, 0, 0), at(Pane::Volume, 1, 0), at(Pane::Coronal, 0, 1), at(Pane::Sagittal, 1, 1)};
+    case Layout::Curved:
+        // A jaw unrolls wide, and a spine tall.
+        if (const Pane slice = paneOfCurve(scene); slice != Pane::Axial)
+            return {at(slice, 0, 0), at(Pane::Volume, 1, 0), at(Pane::Unrolled, 2, 0)};
+        return {at(Pane::Axial, 0, 0), at(Pane::Volume, 1, 0), at(Pane::Unrolled, 0, 1, 2)};
+    case Layout::Unrolled: return {at(Pane::Unrolled, 0, 0)};
+    default: return {at(static_cast<Pane>(scene.layout), 0, 0)};
+    }
+}
+
+Pane paneOfCurve(const Scene& scene) {
+    return std::ranges::max({Pane::Axial, Pane::Coronal, Pane::Sagittal}, {}, [&](Pane pane) {
+        return std::abs(
+            glm::dot(glm::dvec3(cameraOfPane(scene, pane).worldFromView()[2]), scene.curved.sweep.direction));
+    });
+}
+
+Camera cameraOfPane(const Scene& scene, Pane pane, double widthOverHeight) {
     if (pane == Pane::Volume) return scene.camera;
+    if (pane == Pane::Unrolled) return unrolledCameraOf(scene.curved, widthOverHeight);
     const Slices& slices = scene.slices;
     Camera camera{.distance = distanceToFit(slices.halfHeight),
                   .side = pane == Pane::Axial     ? Side::Inferior
@@ -25,9 +55,22 @@ Camera cameraOfPane(const Scene& scene, Pane pane) {
     return camera;
 }
 
-Scene sceneOfPane(const Scene& scene, Pane pane) {
+glm::dvec2 parametersAt(const Unrolling& flat, const Camera& camera, glm::dvec2 place) {
+    const glm::dvec3 point = pointInTargetPlane(camera, place);
+    return 0.5 + glm::dvec2(point.x, -point.z) / flat.size;
+}
+
+std::optional<glm::dvec3> pointInPane(const Scene& scene, Pane pane, const Camera& camera, glm::dvec2 place) {
+    if (pane != Pane::Unrolled) return pointInTargetPlane(camera, place);
+    const std::optional<Unrolling> flat = unrollingOf(scene.curved.sweep);
+    const glm::dvec2 parameters = flat ? parametersAt(*flat, camera, place) : glm::dvec2(-1);
+    if (parameters != glm::clamp(parameters, 0.0, 1.0)) return std::nullopt;
+    return flat->pointAt(parameters);
+}
+
+Scene sceneOfPane(const Scene& scene, Pane pane, double widthOverHeight) {
     Scene drawn{.layers = scene.layers,
-                .camera = cameraOfPane(scene, pane),
+                .camera = cameraOfPane(scene, pane, widthOverHeight),
                 .mode = scene.mode,
                 .stepInVoxels = scene.stepInVoxels,
                 .isShaded = scene.isShaded,
@@ -43,11 +86,18 @@ Scene sceneOfPane(const Scene& scene, Pane pane) {
 
     const Extent extent = extentOf(scene);
     const double thinnest = std::max(0.005 * extent.shortestEdge, 2e-6 * extent.radius); // that floats tell from none
-    const glm::dvec3 normal = drawn.camera.worldFromView()[2], middle = drawn.camera.target;
-    const glm::dvec3 half = normal * std::max(scene.slices.thickness, thinnest) / 2.0;
-    drawn.mode = scene.slices.thickness > thinnest ? scene.slices.slabMode : Mode::Maximum;
+    drawn.isUnrolled = pane == Pane::Unrolled;
+    const double thickness = std::max(drawn.isUnrolled ? scene.curved.thickness : scene.slices.thickness, thinnest);
+    const Mode slabMode = drawn.isUnrolled ? scene.curved.slabMode : scene.slices.slabMode;
+    drawn.mode = thickness > thinnest ? slabMode : Mode::Maximum;
     drawn.isShaded = false;
-    drawn.cuts = {.planes = {{middle + half, normal}, {middle - half, -normal}}};
+    drawn.cuts = {};
+    if (drawn.isUnrolled) {
+        drawn.curved = {.sweep = scene.curved.sweep, .thickness = thickness};
+    } else {
+        const glm::dvec3 normal = drawn.camera.worldFromView()[2], middle = drawn.camera.target;
+        drawn.cuts.planes = {{middle + normal * thickness / 2.0, normal}, {middle - normal * thickness / 2.0, -normal}};
+    }
     for (Layer& layer : drawn.layers) {
         layer.isCut = true;
         layer.greyRange = windowOf(layer);
@@ -74,6 +124,14 @@ ValueRange stepsAcross(const VolumeInfo& volume, glm::dvec3 from, glm::dvec3 ste
                       glm::dot(step, step));
     }
     return steps;
+}
+
+glm::dvec2 fullReachOf(const Scene& scene) {
+    const Sweep& sweep = scene.curved.sweep;
+    const VolumeInfo volume = scene.layers.front().placed();
+    const ValueRange reach = stepsAcross(volume, sweep.points.empty() ? scene.slices.crosshair : sweep.points.front(),
+                                         glm::normalize(sweep.direction));
+    return {reach.low - volume.shortestEdge() / 2, reach.high + volume.shortestEdge() / 2};
 }
 
 } // namespace voxray

@@ -1,7 +1,9 @@
 #include "render/renderer.hpp"
 
 #include "compute/error.hpp"
+#include "render/panes.hpp"
 #include "render/raycaster/passes.hpp"
+#include "render/raycaster/ray_geometry.hpp"
 
 namespace voxray {
 namespace {
@@ -30,6 +32,7 @@ KernelName kernelOf(const Pass& pass) {
         defines.emplace_back("HAS_GRADIENT_AXIS");
     if (pass.trace.empty()) return {"render/layers.cl", "raycastLayers", defines};
     defines.push_back("TRACE=" + pass.trace);
+    if (pass.isUnrolled) defines.emplace_back("IS_UNROLLED");
     return {"render/raycast.cl", "raycast", defines};
 }
 
@@ -44,6 +47,22 @@ int rowsPerLaunch(const DeviceInfo& device, const kernel::Parameters& parameters
 void requirePictureSize(glm::ivec2 size, int antialias) {
     if (std::min(size.x, size.y) < 1 || std::max(size.x, size.y) > maxPictureSide * antialias)
         throw Error("a picture's sides must be from 1 to " + std::to_string(maxPictureSide) + " pixels");
+}
+
+/// Gives each pixel of the region its point on the scene's swept surface. Returns whether there is such a surface.
+bool evaluateSweep(const Device& device, const Scene& scene, glm::ivec2 pictureSize, const PixelRect& region,
+                   Array& points) {
+    const std::optional<Unrolling> flat = unrollingOf(scene.curved.sweep);
+    if (!flat) return false;
+    const auto parametersOf = [&](glm::ivec2 pixel) {
+        const glm::dvec2 place = glm::dvec2(2 * pixel + 1 - pictureSize) / static_cast<double>(pictureSize.y);
+        return parametersAt(*flat, scene.camera, {place.x, -place.y});
+    };
+    const glm::dvec2 first = parametersOf(region.origin);
+    Workspace workspace(device, Precision::Single);
+    evaluateSurface(workspace, flat->surface, {region.size, first, parametersOf(region.origin + 1) - first},
+                    extentOf(scene).centre, RayGeometry(scene).stepInWorld(), points);
+    return true;
 }
 
 void clear(Frame& frame) {
@@ -94,6 +113,7 @@ void Renderer::launch(Pass& pass, Frame& frame, const Progress& progress) {
     } else {
         const auto [voxels, table, map] = argumentsOf(pass.slots.front());
         arguments = {first, voxels, table, map, palettes_, overwrites(frame.colours), overwrites(frame.depths)};
+        if (pass.isUnrolled) arguments.emplace_back(surfacePoints_);
     }
 
     // A display driver resets a GPU whose kernel runs for two seconds.
@@ -129,7 +149,8 @@ void Renderer::draw(const Scene& scene, glm::ivec2 pictureSize, const PixelRect&
     requirePictureSize(region.size, maxAntialias);
     frame.resize(region.size);
     std::vector<Pass> passes = passesOf(scene, *cache_, stage(progress, 0, 0));
-    if (passes.empty()) return clear(frame);
+    if (passes.empty() || (scene.isUnrolled && !evaluateSweep(device_, scene, pictureSize, region, surfacePoints_)))
+        return clear(frame);
 
     for (std::size_t index = 0; index < passes.size(); ++index) {
         for (Slot& slot : passes[index].slots) {

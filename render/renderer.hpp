@@ -66,6 +66,7 @@ private:
     Frame passFrame_;
     Array palettes_;
     Array layerParameters_;
+    Array surfacePoints_;
 };
 
 } // namespace voxray

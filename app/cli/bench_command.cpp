@@ -76,16 +76,17 @@ Run runInWindow(const Scene& scene, const Options& options) {
 
 void runBench(const Options& options) {
     if (!options.output.isEmpty()) requireExportName(options);
-    const Scene whole = inputScene(options);
-    if (whole.layout == Layout::Four) throw UsageError("the benchmark times one view; choose it with --layout");
-    const Scene scene = sceneOfPane(whole, panesOf(whole.layout).front());
+    const Scene whole = inputScene(options, deviceSupplyFor(options.compute));
+    if (isDivided(whole.layout)) throw UsageError("the benchmark times one view; choose it with --layout");
+    const Pane pane = cellsOf(whole).front().pane;
+    const Scene scene = sceneOfPane(whole, pane, static_cast<double>(options.picture.size.x) / options.picture.size.y);
     if (options.timesEdits && scene.mode != Mode::Composite)
         throw UsageError("--edits needs the composite mode, in 3D");
     Run run = options.inWindow ? runInWindow(scene, options) : runWithoutWindow(scene, options);
     if (hasOverlays(whole)) {
         run.lastFrame.setDevicePixelRatio(1);
         QPainter painter(&run.lastFrame);
-        paintOverlays(painter, whole, panesOf(whole.layout).front(), run.lastFrame.rect());
+        paintOverlays(painter, whole, pane, run.lastFrame.rect());
     }
     if (!options.output.isEmpty()) writePicture(run.lastFrame, options.output);
 

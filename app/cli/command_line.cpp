@@ -18,6 +18,7 @@ void declareFlags(QCommandLineParser& parser) {
     parser.addOptions(
         {QCommandLineOption(QStringList{"h", "help"}), QCommandLineOption("version"), QCommandLineOption("reference")});
     for (const Setting& setting : settings()) {
+        if (&*std::ranges::find(settings(), setting.name, &Setting::name) != &setting) continue;
         QStringList names{setting.name};
         if (!setting.shortName.isEmpty()) names.append(setting.shortName);
         parser.addOption(QCommandLineOption(names, {}, setting.valueName));
@@ -40,8 +41,12 @@ Options optionsOf(const QCommandLineParser& parser, const Command& command) {
     for (const Setting& setting : settings()) {
         if (!parser.isSet(setting.name)) continue;
         const QString flag = "--" + setting.name;
-        if (!command.takes(setting))
+        const auto isTakenNamesake = [&](const Setting& other) {
+            return other.name == setting.name && command.takes(other);
+        };
+        if (std::ranges::none_of(settings(), isTakenNamesake))
             throw UsageError(flag + " is not an option of " + (command.name.isEmpty() ? "the window" : command.name));
+        if (!command.takes(setting)) continue;
         for (const QString& text : setting.valueName.isEmpty() ? QStringList{""} : parser.values(setting.name)) {
             try {
                 setting.apply(options, text);
@@ -56,14 +61,15 @@ Options optionsOf(const QCommandLineParser& parser, const Command& command) {
     if (isForAllLayers("preset") && isForAllLayers("tf")) throw UsageError("give --preset or --tf, not both");
     if (options.conversion.spacing && options.conversion.size)
         throw UsageError("give --resample or --resize, not both");
-    if (options.usesSample && !options.files.isEmpty()) throw UsageError("give a file or --sample, not both");
+    if (options.usesSample && !options.files.isEmpty() && command.run != runCalc)
+        throw UsageError("give a file or --sample, not both");
     return options;
 }
 
 std::unique_ptr<QCoreApplication> applicationFor(const Command& command, const Options& options, int& argc,
                                                  char** argv) {
     if (command.name.isEmpty() || options.inWindow) return makeGuiApplication(argc, argv, !options.inWindow);
-    if (std::ranges::count(command.groups, SettingGroup::View) == 0)
+    if (std::ranges::count(command.groups, SettingGroup::Picture) == 0)
         return std::make_unique<QCoreApplication>(argc, argv);
     // Overlays need fonts, but no display.
     qputenv("QT_QPA_PLATFORM", "offscreen");
@@ -79,7 +85,9 @@ void run(int& argc, char** argv) {
     for (int index = 0; index < argc; ++index) arguments.append(QString::fromLocal8Bit(argv[index]));
     QCommandLineParser parser;
     declareFlags(parser);
-    if (!parser.parse(arguments)) throw UsageError(parser.errorText().chopped(1));
+    if (!parser.parse(arguments))
+        throw UsageError(parser.errorText().chopped(1) +
+                         (arguments.value(1) == "calc" ? "; an expression that begins with - goes after --" : ""));
 
     const Command& command = commandOf(parser.positionalArguments());
     if (parser.isSet("help")) return printResult(helpFor(command));
@@ -100,7 +108,7 @@ int runCommandLine(int argc, char** argv) {
         run(argc, argv);
         return 0;
     } catch (const UsageError& error) {
-        printMessage(error.what() + QString("; see --help"));
+        printMessage(error.what() + QString(error.hint == UsageError::Hint::SeeHelp ? "; see --help" : ""));
         return 2;
     } catch (const RawLayoutNeeded& error) {
         printMessage(error.what() + QString(" (--raw-size XxYxZ --raw-type TYPE)"));

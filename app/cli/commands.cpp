@@ -24,7 +24,27 @@ const std::vector<Command>& commands() {
          "FILE -o OUT",
          "Write a volume in another format",
          {Input, Device, SettingGroup::Conversion, Output},
-         runConvert}};
+         runConvert},
+        {"calc",
+         "EXPRESSION NAME=FILE...",
+         "Compute a volume or a number",
+         {Input, Device, SettingGroup::Conversion, Output},
+         runCalc},
+        {"reformat",
+         "FILE --surface FILE -o OUT",
+         "Sample a volume on a spline surface",
+         {Input, Device, Surface, Output},
+         runReformat},
+        {"mesh",
+         "FILE... -o OUT.stl",
+         "Write an isosurface or labels as a closed mesh",
+         {Input, Device, View, SettingGroup::Layer, Subject, Output},
+         runMesh},
+        {"stats",
+         "FILE...",
+         "Print a table of the volume, the crop box and each label",
+         {Input, Device, View, SettingGroup::Layer, Subject},
+         runStats}};
     return all;
 }
 

@@ -22,5 +22,9 @@ void runInfo(const Options& options);
 void runRender(const Options& options);
 void runBench(const Options& options);
 void runConvert(const Options& options);
+void runCalc(const Options& options);
+void runReformat(const Options& options);
+void runMesh(const Options& options);
+void runStats(const Options& options);
 
 } // namespace voxray

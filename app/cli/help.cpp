@@ -1,5 +1,8 @@
 #include "app/cli/help.hpp"
 
+#include "compute/calculator/expression.hpp"
+#include "compute/calculator/functions.hpp"
+
 namespace voxray {
 namespace {
 
@@ -15,8 +18,8 @@ QString flagOf(const Setting& setting) {
 }
 
 QString titleOf(SettingGroup group) {
-    return QStringList{"Input",  "Device",     "View",   "Layer",     "Picture", "Export",
-                       "Frames", "Conversion", "Output", "Benchmark", "Report"}[static_cast<int>(group)];
+    return QStringList{"Input",   "Device",  "View",       "Layer",  "Picture",   "Export", "Frames",
+                       "Surface", "Subject", "Conversion", "Output", "Benchmark", "Report"}[static_cast<int>(group)];
 }
 
 QString remarkOn(SettingGroup group) {
@@ -36,6 +39,19 @@ QString entry(const QString& term, const QString& meaning) {
     return text + line + '\n';
 }
 
+QString expressionHelp() {
+    QStringList operators, usages;
+    for (const Function& function : functions()) {
+        const QString name = QString::fromUtf8(function.name);
+        // Spaces that do not break keep a function on one line.
+        isInputName(function.name) ? usages.append(QString::fromStdString(function.usage()).replace(' ', QChar::Nbsp))
+                                   : operators.append(name);
+    }
+    return QString(entry("operators", operators.join(' ')) + entry("coordinates and constants", "x y z pi e i nan inf") +
+            entry("functions", usages.join(' ')))
+        .replace(QChar::Nbsp, ' ');
+}
+
 } // namespace
 
 QString helpFor(const Command& command) {
@@ -45,6 +61,8 @@ QString helpFor(const Command& command) {
         for (const Command& other : commands())
             if (!other.name.isEmpty()) text += entry(usageOf(other), other.summary);
     }
+    if (command.run == runCalc)
+        text += "\nExpressions, as in \"a - mean(a)\" a=scan.nii -o out.nii:\n" + expressionHelp();
     for (const SettingGroup group : command.groups) {
         text += '\n' + titleOf(group) + ":\n";
         if (!remarkOn(group).isEmpty()) text += entry({}, remarkOn(group));
@@ -60,7 +78,9 @@ QString referencePage() {
         "Only the window needs a display. Results go to stdout; progress and warnings go to stderr. The exit\n"
         "status is 0 on success, 1 on failure and 2 on wrong usage. An output file is replaced whole or not at all.\n"
         "[Rendering](rendering.md) explains the modes, the camera and transfer function files,\n"
-        "and [File formats](formats.md) what is read and written. FILE may also be a folder, or several slices.\n\n"
+        "[Computing](computing.md) expressions, cleaning and surfaces, and [File formats](formats.md) what is read "
+        "and\n"
+        "written. FILE may also be a folder, or several slices.\n\n"
         "| Command | Does | Options |\n|---|---|---|\n";
     for (const Command& command : commands()) {
         QStringList groups;

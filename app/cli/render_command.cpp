@@ -9,8 +9,9 @@ namespace voxray {
 void runRender(const Options& options) {
     requireExportName(options);
     if (options.picture.frames && !options.picture.movie) throw UsageError("--frames needs --movie");
-    const Scene scene = inputScene(options);
-    Renderer renderer(Device(chosenDevice(options.compute), standardDeviceOptions()), options.compute.render);
+    const DeviceSupply device = deviceSupplyFor(options.compute);
+    const Scene scene = inputScene(options, device);
+    Renderer renderer(device(), options.compute.render);
     exportScene(renderer, scene, options.picture, options.output, TerminalProgress("Rendering").callback());
 }
 

@@ -19,7 +19,7 @@ namespace {
 
 // Text from a file must not be able to steer the terminal.
 std::string printable(QString text) {
-    return text.replace(QRegularExpression("[^\\n\\P{Cc}]"), "?").toStdString();
+    return text.replace(QRegularExpression("[^\\n\\t\\P{Cc}]"), "?").toStdString();
 }
 
 } // namespace

@@ -28,7 +28,7 @@ std::optional<QPointF> PaneFrame::pointOf(glm::dvec3 world) const {
 }
 
 Canvas::Canvas(QPainter& target, const Scene& scene, Pane pane, const QRectF& rect)
-    : painter(target), frame{rect, cameraOfPane(scene, pane)},
+    : painter(target), frame{rect, cameraOfPane(scene, pane, rect.width() / rect.height())},
       unit(std::max(std::min(rect.height(), rect.width()) / 640, 0.85)),
       inner(rect.marginsRemoved(QMarginsF(12, 12, 12, 12) * unit)) {
     // A transparent picture most likely ends up on paper.
@@ -52,6 +52,13 @@ void Canvas::line(QPointF from, QPointF to, const QColor& colour, double width) 
 void Canvas::line(glm::dvec3 from, glm::dvec3 to, const QColor& colour, double width) const {
     const std::optional<QPointF> start = frame.pointOf(from), end = frame.pointOf(to);
     if (start && end) line(*start, *end, colour, width);
+}
+
+void Canvas::outline(const QPolygonF& points, QColor colour) const {
+    painter.setPen(QPen(colour, 1.5 * unit));
+    colour.setAlpha(50);
+    painter.setBrush(colour);
+    painter.drawPolygon(points, Qt::WindingFill);
 }
 
 void Canvas::dot(QPointF centre, const QColor& colour, double radius) const {

@@ -28,6 +28,8 @@ public:
 
     void line(QPointF from, QPointF to, const QColor& colour, double width = 1.5) const;
     void line(glm::dvec3 from, glm::dvec3 to, const QColor& colour, double width = 1.5) const;
+    /// Closed, with what it winds around tinted.
+    void outline(const QPolygonF& points, QColor colour) const;
     void dot(QPointF centre, const QColor& colour, double radius) const;
     /// `alignment` says which of the text's edges lie at `anchor`.
     void text(QPointF anchor, Qt::Alignment alignment, const QString& words, const QColor& colour = {}) const;

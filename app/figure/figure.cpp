@@ -15,8 +15,8 @@ bool namesMp4(const QString& path) {
     return path.endsWith(".mp4", Qt::CaseInsensitive);
 }
 
-QRect quarterOf(glm::ivec2 size, int index) {
-    const glm::ivec2 cell(index % 2, index / 2), first = size * cell / 2, end = size * (cell + 1) / 2;
+QRect rectOf(const PaneCell& cell, glm::ivec2 cells, glm::ivec2 size) {
+    const glm::ivec2 first = size * cell.first / cells, end = size * cell.end / cells;
     return {first.x, first.y, end.x - first.x, end.y - first.y};
 }
 
@@ -30,21 +30,27 @@ void writeStill(Renderer& renderer, const Scene& scene, const ExportOptions& opt
 } // namespace
 
 QImage renderFigure(Renderer& renderer, const Scene& scene, const ExportOptions& options, const Progress& progress) {
-    const std::vector<Pane> panes = panesOf(scene.layout);
+    const std::vector<PaneCell> panes = cellsOf(scene);
     const bool isDivided = panes.size() > 1;
-    const glm::ivec2 size = options.size;
-    if (isDivided && std::min(size.x, size.y) < 2) throw Error("four views need a picture of at least 2x2 pixels");
+    const glm::ivec2 size = options.size, cells = panes.back().end;
+    if (size.x < cells.x || size.y < cells.y)
+        throw Error(
+            QString("these views need a picture of at least %1x%2 pixels").arg(cells.x).arg(cells.y).toStdString());
+    if ((scene.layout == Layout::Curved || scene.layout == Layout::Unrolled) && !unrollingOf(scene.curved.sweep))
+        throw Error("there is no curve to unroll; it needs at least two points that differ across its direction");
     QImage figure = isDivided ? QImage(size.x, size.y, QImage::Format_RGBA8888) : QImage();
     if (isDivided && figure.isNull()) throw std::bad_alloc();
 
     const auto count = static_cast<int>(panes.size());
     for (int index = 0; index < count; ++index) {
-        const QRect rect = isDivided ? quarterOf(size, index) : QRect(0, 0, size.x, size.y);
-        QImage picture = imageOf(renderer.picture(sceneOfPane(scene, panes[index]), {rect.width(), rect.height()},
-                                                  partOf(progress, index, count), options.antialias));
+        const Pane pane = panes[index].pane;
+        const QRect rect = rectOf(panes[index], cells, size);
+        const Scene drawn = sceneOfPane(scene, pane, static_cast<double>(rect.width()) / rect.height());
+        QImage picture = imageOf(
+            renderer.picture(drawn, {rect.width(), rect.height()}, partOf(progress, index, count), options.antialias));
         if (hasOverlays(scene)) {
             QPainter painter(&picture);
-            paintOverlays(painter, scene, panes[index], picture.rect());
+            paintOverlays(painter, scene, pane, picture.rect());
         }
         if (isDivided) {
             for (int row = 0; row < rect.height(); ++row)
@@ -81,16 +87,13 @@ void exportScene(Renderer& renderer, const Scene& scene, const ExportOptions& op
               frames = options.frames.value_or(natural);
     std::optional<Mp4Writer> mp4;
     if (namesMp4(path)) mp4.emplace(path, options.size, options.framesPerSecond);
-    const int digits = std::max(static_cast<int>(QString::number(frames).size()), 4);
     for (int frame = 0; frame < frames; ++frame) {
         const Scene shown = sceneOfFrame(scene, *options.movie, frame, frames);
         const Progress part = partOf(progress, frame, frames);
-        const QString number = QString::number(frame + 1).rightJustified(digits, '0');
         if (mp4) {
             mp4->add(renderFigure(renderer, shown, options, part));
         } else {
-            writeStill(renderer, shown, options,
-                       path.chopped(file.suffix().size() + 1) + '_' + number + '.' + file.suffix(), part);
+            writeStill(renderer, shown, options, numberedPath(path, frame, frames), part);
         }
     }
     if (mp4) mp4->finish();

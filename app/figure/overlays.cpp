@@ -1,5 +1,6 @@
 #include "app/figure/overlays.hpp"
 
+#include "app/figure/sweep_overlay.hpp"
 #include "app/scene/source.hpp"
 #include "render/defaults/grey_range.hpp"
 #include "render/panes.hpp"
@@ -96,7 +97,7 @@ void paintOrientationCube(const Canvas& canvas, const Scene& scene) {
     }
 }
 
-void paintEdgeLetters(const Canvas& canvas, const Scene& scene) {
+void paintEdgeLetters(const Canvas& canvas, const Scene& scene, Pane pane) {
     if (!scene.layers.front().field->volume.info.hasOrientation) return;
     const auto lettersOf = [&](glm::dvec3 direction) {
         std::array axes{0, 1, 2};
@@ -106,7 +107,13 @@ void paintEdgeLetters(const Canvas& canvas, const Scene& scene) {
             if (std::abs(direction[axis]) > 0.35) letters += sideLetterOf(scene, axis, direction[axis] > 0);
         return letters;
     };
-    const glm::dmat3 axes = canvas.frame.camera.worldFromView();
+    glm::dmat3 axes = canvas.frame.camera.worldFromView();
+    if (pane == Pane::Unrolled) {
+        const std::optional<Unrolling> flat = unrollingOf(scene.curved.sweep);
+        if (!flat) return;
+        axes[0] = glm::normalize(flat->pointAt({1, 0.5}) - flat->pointAt({0, 0.5}));
+        axes[1] = glm::normalize(flat->pointAt({0.5, 0}) - flat->pointAt({0.5, 1}));
+    }
     const QRectF& inner = canvas.inner;
     canvas.text({inner.left(), inner.center().y()}, Qt::AlignLeft, lettersOf(-axes[0]));
     canvas.text({inner.right(), inner.center().y()}, Qt::AlignRight, lettersOf(axes[0]));
@@ -150,7 +157,7 @@ void paintMeasure(const Canvas& canvas, const Scene& scene, const Measure& measu
 } // namespace
 
 bool showsMeasure(const Scene& scene, Pane pane, const Measure& measure) {
-    if (pane == Pane::Volume) return true;
+    if (!isSlice(pane)) return pane == Pane::Volume;
     const glm::dvec3 step = sliceStepOf(scene, pane);
     const double reach = std::max(glm::length(step), scene.slices.thickness) / 2;
     return std::ranges::all_of(measure, [&](glm::dvec3 point) {
@@ -179,16 +186,17 @@ void paintOverlays(QPainter& painter, const Scene& scene, Pane pane, const QRect
     if (scene.layers.empty()) return;
     const Canvas canvas(painter, scene, pane, rect);
     const Overlays& wanted = scene.overlays;
-    const bool isOneOfFour = scene.layout == Layout::Four;
-    if (wanted.crosshair && (pane != Pane::Volume || isOneOfFour)) paintCrosshair(canvas, scene, pane);
+    const bool isAlone = !isDivided(scene.layout), isFirst = pane == cellsOf(scene).front().pane;
+    if (scene.layout == Layout::Curved) paintSweep(canvas, scene, pane);
+    if (wanted.crosshair && (isSlice(pane) || (pane == Pane::Volume && !isAlone))) paintCrosshair(canvas, scene, pane);
     for (const Measure& measure : scene.measures)
         if (showsMeasure(scene, pane, measure)) paintMeasure(canvas, scene, measure);
     if (wanted.scaleBar) paintScaleBar(canvas, scene);
-    if (wanted.orientation) (pane == Pane::Volume ? paintOrientationCube : paintEdgeLetters)(canvas, scene);
-    // The three slices share their colours and their captions.
-    if (wanted.colourBar && (!isOneOfFour || pane == Pane::Volume || pane == Pane::Axial))
-        paintColourBar(canvas, scene, pane);
-    if (!isOneOfFour || pane == Pane::Axial) paintCaptions(canvas, scene);
+    if (wanted.orientation && pane == Pane::Volume) paintOrientationCube(canvas, scene);
+    if (wanted.orientation && pane != Pane::Volume) paintEdgeLetters(canvas, scene, pane);
+    // The slices share their colours and their captions.
+    if (wanted.colourBar && (isFirst || pane == Pane::Volume)) paintColourBar(canvas, scene, pane);
+    if (isFirst) paintCaptions(canvas, scene);
 }
 
 } // namespace voxray

@@ -7,7 +7,7 @@ namespace voxray {
 inline constexpr QColor measureColour(0xff, 0xd2, 0x3f);
 
 inline bool hasOverlays(const Scene& scene) {
-    return scene.overlays != Overlays{} || !scene.measures.empty();
+    return scene.overlays != Overlays{} || !scene.measures.empty() || scene.layout == Layout::Curved;
 }
 
 /// Draws the measures, and the overlays that the scene asks for. The window and the exports both call this.

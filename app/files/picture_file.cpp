@@ -49,6 +49,12 @@ bool namesPicture(const QString& path) {
     return !pictureFormatOf(path).isEmpty();
 }
 
+QString numberedPath(const QString& path, int index, int count) {
+    const QString suffix = '.' + QFileInfo(path).suffix();
+    const qsizetype digits = std::max<qsizetype>(QString::number(count).size(), 4);
+    return path.chopped(suffix.size()) + '_' + QString::number(index + 1).rightJustified(digits, '0') + suffix;
+}
+
 QString sceneInPng(const QString& path) {
     return QImageReader(path, "png").text(sceneKey);
 }

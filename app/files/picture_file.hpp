@@ -16,6 +16,9 @@ bool namesPicture(const QString& path);
 /// which names the file and the cause.
 void writePicture(const QImage& picture, const QString& path, const QByteArray& scene = {});
 
+/// NAME_0001.png for the first of several, and so on.
+QString numberedPath(const QString& path, int index, int count);
+
 /// Empty if it holds none.
 QString sceneInPng(const QString& path);
 

@@ -12,10 +12,11 @@ Writer nrrdWriter();
 Writer metaImageWriter();
 Writer tiffWriter();
 Writer zarrWriter();
+Writer npyWriter();
 
 const std::vector<Writer>& writers() {
-    static const std::vector<Writer> list = {niftiWriter(), nrrdWriter(), metaImageWriter(), tiffWriter(),
-                                             zarrWriter()};
+    static const std::vector<Writer> list = {niftiWriter(), nrrdWriter(), metaImageWriter(),
+                                             tiffWriter(),  zarrWriter(), npyWriter()};
     return list;
 }
 

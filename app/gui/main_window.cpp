@@ -13,6 +13,7 @@
 #include "compute/device/kernel_sources.hpp"
 
 #include <QCloseEvent>
+#include <QDialog>
 #include <QGridLayout>
 #include <QOpenGLContext>
 #include <QScreen>
@@ -22,7 +23,7 @@ namespace voxray {
 MainWindow::MainWindow(const Options& options)
     : thread_(options.compute), views_(placeViews()), banner_(new MessageBanner(*views_)), status_(new StatusBar) {
     setStatusBar(status_);
-    installActions({*this, document_, tools_, thread_, *views_, opener_, exporter_, saver_, player_});
+    installActions({*this, document_, tools_, thread_, *views_, opener_, exporter_, saver_, player_, calculations_});
     placePanels();
     connectViews();
     connectMessages();
@@ -35,6 +36,7 @@ MainWindow::MainWindow(const Options& options)
 // The widgets refer to the members, so they must go first.
 MainWindow::~MainWindow() {
     delete takeCentralWidget();
+    while (const QDialog* dialog = findChild<QDialog*>({}, Qt::FindDirectChildrenOnly)) delete dialog;
 }
 
 ViewGrid* MainWindow::placeViews() {
@@ -51,7 +53,7 @@ ViewGrid* MainWindow::placeViews() {
 void MainWindow::placePanels() {
     auto* grid = static_cast<QGridLayout*>(centralWidget()->layout());
     grid->addWidget(new TimeBar(document_, player_, *findChild<QAction*>("play")), 1, 0);
-    grid->addWidget(new Sidebar(document_, *this), 0, 1, 2, 1);
+    grid->addWidget(new Sidebar(document_, calculations_, *this), 0, 1, 2, 1);
 }
 
 void MainWindow::connectViews() {
@@ -70,8 +72,8 @@ void MainWindow::connectViews() {
         connect(&view->pacer(), &FramePacer::failed, this,
                 [this](const QString& message) { showError(renderFailure_ = message); });
         connect(&view->pacer(), &FramePacer::drawn, this, [this, view](const DrawnFrame& frame) {
-            // With all four, the 3D view is the one that takes time, and that can fail alone.
-            if (view->pane() != Pane::Volume && document_.scene().layout == Layout::Four) return;
+            // Among several, the 3D view is the one that takes time, and that can fail alone.
+            if (view->pane() != Pane::Volume && isDivided(document_.scene().layout)) return;
             status_->showFrame(frame.report);
             banner_->withdraw(std::exchange(renderFailure_, {}));
         });
@@ -104,6 +106,11 @@ void MainWindow::connectMessages() {
     connect(&exporter_, &Exporter::started, status_, &StatusBar::follow);
     connect(&exporter_, &Exporter::failed, this, &MainWindow::showError);
     connect(&exporter_, &Exporter::finished, this, showBriefly);
+    connect(&calculations_, &Calculations::started, status_, &StatusBar::follow);
+    connect(&calculations_, &Calculations::failed, this, &MainWindow::showError);
+    connect(&calculations_, &Calculations::saved, this, showBriefly);
+    connect(&calculations_, &Calculations::answered, this,
+            [=](const QString&, const QStringList& notices) { showNotices(notices); });
     connect(&saver_, &VolumeSaver::started, status_, &StatusBar::follow);
     connect(&saver_, &VolumeSaver::failed, this, &MainWindow::showError);
     connect(&saver_, &VolumeSaver::saved, this, [=](const QString& path, const QStringList& losses) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/gui/calculations.hpp"
 #include "app/gui/exporter.hpp"
 #include "app/gui/opener.hpp"
 #include "app/gui/player.hpp"
@@ -34,13 +35,14 @@ private:
     void connectMessages();
     void showError(const QString& message);
 
+    RenderThread thread_; // first, since computed volumes hold its device
     Document document_;
     Tools tools_;
-    RenderThread thread_;
     ViewGrid* views_;
     MessageBanner* banner_;
     StatusBar* status_;
-    Opener opener_{document_, *views_};
+    Opener opener_{document_, thread_, *views_};
+    Calculations calculations_{document_, thread_, *this};
     Exporter exporter_{document_, thread_, *views_};
     VolumeSaver saver_{document_, *this};
     Player player_{document_, *views_};

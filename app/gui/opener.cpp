@@ -9,6 +9,7 @@
 #include "app/gui/remembered.hpp"
 #include "app/gui/scene_saver.hpp"
 #include "app/gui/task.hpp"
+#include "app/scene/source_edits.hpp"
 
 #include <QDropEvent>
 #include <QMimeData>
@@ -26,17 +27,17 @@ QStringList localFilesOf(const QMimeData& data) {
 }
 
 /// A new volume is shown as the last one was, with the aids that the command line leaves out.
-Reading readingOfNew(Opener::Request request, const Scene& old, double widthOverHeight) {
+Reading readingOfNew(Opener::Request request, const Scene& old, double widthOverHeight, const DeviceSupply& device) {
     const auto carryOver = [layout = old.layers.empty() ? rememberedLayout() : old.layout,
                             background = old.background](Scene& scene) {
-        scene.layout = layout;
+        scene.layout = std::min(layout, Layout::Four); // it has no curve yet
         scene.background = background;
         scene.overlays = {.orientation = true, .crosshair = true};
     };
     if (!namesScene(request.paths)) request.view.edits.insert(request.view.edits.begin(), {{}, carryOver});
     return [=](const Progress& progress) {
         OpenedScene opened = openScene(request.paths, watched(request.input, progress), request.view, widthOverHeight,
-                                       request.relocations);
+                                       device, request.relocations);
         opened.scene.background.a = 1;
         return opened;
     };
@@ -53,18 +54,19 @@ Reading readingOfMore(const Opener::Request& request, const std::vector<Layer>& 
 }
 
 Reading readingOfReplacement(const Opener::Request& request, const Scene& old,
-                             const std::shared_ptr<const Source>& replaced) {
+                             const std::shared_ptr<const Source>& replaced, const DeviceSupply& device) {
     return [=](const Progress& progress) {
         const std::shared_ptr<const Source> source =
             openSource(request.paths, watched(request.input, stage(progress, 0, 0.8)));
-        const Scene scene = withReplaced(old, *replaced, source, stage(progress, 0.8, 1));
+        const Scene scene = withReplaced(old, *replaced, source, device, stage(progress, 0.8, 1));
         return OpenedScene{scene, noticesOf(scene.layers)};
     };
 }
 
 } // namespace
 
-Opener::Opener(Document& document, QWidget& view) : document_(document), view_(view) {
+Opener::Opener(Document& document, const RenderThread& thread, QWidget& view)
+    : document_(document), thread_(thread), view_(view) {
     view.window()->setAcceptDrops(true);
     view.window()->installEventFilter(this);
     connect(&watcher_, &QFutureWatcherBase::finished, this, &Opener::receive);
@@ -109,10 +111,11 @@ void Opener::load(const Request& request) {
     request_ = request;
     const Scene& old = document_.scene();
     const double shape = view_.window()->isVisible() ? static_cast<double>(view_.width()) / view_.height() : 1;
-    const Task<OpenedScene> task(request.intent == Intent::New ? readingOfNew(request, old, shape)
-                                 : request.intent == Intent::Add
-                                     ? readingOfMore(request, old.layers)
-                                     : readingOfReplacement(request, old, document_.layer()->source));
+    const Task<OpenedScene> task(
+        request.intent == Intent::New ? readingOfNew(request, old, shape, thread_.siblingSupply())
+        : request.intent == Intent::Add
+            ? readingOfMore(request, old.layers)
+            : readingOfReplacement(request, old, document_.layer()->source, thread_.siblingSupply()));
     watcher_.setFuture(task.future());
     pool_.start(std::function<void()>(task));
     const QString name =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/gui/display/render_thread.hpp"
 #include "app/gui/document.hpp"
 #include "app/options/scene_from_options.hpp"
 
@@ -27,7 +28,7 @@ public:
     };
 
     /// New scenes are framed for `view`; drops are taken anywhere on its window.
-    Opener(Document& document, QWidget& view);
+    Opener(Document& document, const RenderThread& thread, QWidget& view);
     ~Opener() override { watcher_.cancel(); }
 
     /// A new scene first asks about unsaved work.
@@ -53,6 +54,7 @@ private:
     void askForMoved(const QString& missing);
 
     Document& document_;
+    const RenderThread& thread_;
     QWidget& view_;
     Request request_;
     QThreadPool pool_;

@@ -24,8 +24,9 @@ inline std::vector<OverlaySwitch> overlaySwitches() {
 
 /// In the order of `Layout`.
 inline QStringList layoutTitles() {
-    return {QObject::tr("3D View"), QObject::tr("Axial Slice"), QObject::tr("Coronal Slice"),
-            QObject::tr("Sagittal Slice"), QObject::tr("All Four Views")};
+    return {QObject::tr("3D View"),         QObject::tr("Axial Slice"),    QObject::tr("Coronal Slice"),
+            QObject::tr("Sagittal Slice"),  QObject::tr("All Four Views"), QObject::tr("Curve, 3D and Unrolled"),
+            QObject::tr("Unrolled Surface")};
 }
 
 /// In the order of `Mode`.

@@ -17,4 +17,10 @@ DeviceOptions standardDeviceOptions() {
             .kernelFolder = kernelFolderFromEnvironment()};
 }
 
+DeviceSupply deviceSupplyFor(const ComputeOptions& options) {
+    return [options, opened = std::make_shared<std::optional<Device>>()] {
+        return *opened ? **opened : opened->emplace(chosenDevice(options), standardDeviceOptions());
+    };
+}
+
 } // namespace voxray

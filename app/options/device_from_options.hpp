@@ -10,4 +10,7 @@ DeviceInfo chosenDevice(const ComputeOptions& options);
 /// With the user's cache folder, and the kernels' folder that the environment names.
 DeviceOptions standardDeviceOptions();
 
+/// For one thread.
+DeviceSupply deviceSupplyFor(const ComputeOptions& options);
+
 } // namespace voxray

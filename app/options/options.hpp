@@ -26,6 +26,15 @@ struct ComputeOptions {
     bool neverShares = false; ///< copy frames to the window even where the kernel could write its texture
 };
 
+struct ReformatOptions {
+    QString surface;
+    std::optional<glm::ivec2> size; ///< else about a pixel for each voxel
+    double thickness = 0;
+    bool takesMaximum = false;
+    std::optional<ValueRange> range;
+    QString mesh;
+};
+
 /// All that a command line can say.
 struct Options {
     QStringList files;
@@ -35,6 +44,8 @@ struct Options {
     ViewOptions view;
     ComputeOptions compute;
     ExportOptions picture;
+    ReformatOptions reformat;
+    std::optional<int> layer; ///< from 1
     QString output;
     bool inWindow = false;
     bool timesEdits = false;

@@ -2,6 +2,7 @@
 
 #include "app/options/setting.hpp"
 #include "render/defaults/framing.hpp"
+#include "render/panes.hpp"
 
 namespace voxray {
 namespace {
@@ -26,9 +27,10 @@ OpenedScene openVolumes(const QStringList& paths, const OpenOptions& input) {
 } // namespace
 
 OpenedScene openScene(const QStringList& paths, const OpenOptions& input, const ViewOptions& view,
-                      double widthOverHeight, const Relocations& relocations) {
+                      double widthOverHeight, const DeviceSupply& device, const Relocations& relocations) {
     const bool isStored = namesScene(paths);
-    OpenedScene opened = isStored ? readScene(paths.front(), relocations, input.progress) : openVolumes(paths, input);
+    OpenedScene opened =
+        isStored ? readScene(paths.front(), device, relocations, input.progress) : openVolumes(paths, input);
     Scene& scene = opened.scene;
     Camera& camera = scene.camera;
     if (!isStored && !view.has("azimuth") && !view.has("elevation"))
@@ -36,6 +38,7 @@ OpenedScene openScene(const QStringList& paths, const OpenOptions& input, const 
     if (view.has("view"))
         camera = {.target = camera.target, .distance = camera.distance, .isOrthographic = camera.isOrthographic};
     applyEdits(scene, view);
+    if (view.has("curve") && !view.has("curve-reach")) scene.curved.sweep.reach = fullReachOf(scene);
 
     // The framing depends on the look, so it comes last.
     const Camera framed = view.zoom  ? framingWhole(camera, extentOf(scene), *view.zoom)

@@ -8,6 +8,6 @@ namespace voxray {
 /// Opens a scene, or one or several volumes, or with no path the sample, and shows it as the options say. Unless the
 /// scene or the options place the camera, it is framed for a picture of that shape.
 OpenedScene openScene(const QStringList& paths, const OpenOptions& input, const ViewOptions& view,
-                      double widthOverHeight, const Relocations& relocations = {});
+                      double widthOverHeight, const DeviceSupply& device, const Relocations& relocations = {});
 
 } // namespace voxray

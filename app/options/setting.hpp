@@ -9,11 +9,30 @@ namespace voxray {
 /// The user asked for something that cannot be meant.
 class UsageError : public Error {
 public:
-    explicit UsageError(const QString& message) : Error(message.toStdString()) {}
+    enum class Hint { SeeHelp, None };
+
+    explicit UsageError(const QString& message, Hint wanted = Hint::SeeHelp)
+        : Error(message.toStdString()), hint(wanted) {}
+
+    Hint hint;
 };
 
 /// Commands take settings by whole groups.
-enum class SettingGroup { Input, Device, View, Layer, Picture, Export, Frames, Conversion, Output, Bench, Report };
+enum class SettingGroup {
+    Input,
+    Device,
+    View,
+    Layer,
+    Picture,
+    Export,
+    Frames,
+    Surface,
+    Subject,
+    Conversion,
+    Output,
+    Bench,
+    Report
+};
 
 /// The one declaration of a setting, from which its flag, its help and its reference entry come.
 struct Setting {
@@ -25,7 +44,7 @@ struct Setting {
     QString shortName;
 };
 
-/// In the order in which they are applied.
+/// In the order in which they are applied. Two may have one name, if no command takes both.
 const std::vector<Setting>& settings();
 
 /// Those of the groups View and Layer: one or two for each property of a scene, and a few that set several at once.

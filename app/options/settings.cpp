@@ -67,6 +67,10 @@ QStringList tracerNames() {
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
+void setFrames(Options& options, const QString& text) {
+    options.picture.frames = static_cast<int>(wholeNumberFrom(text, {1, 100000}));
+}
+
 std::vector<Setting> declareSettings() {
     const glm::ivec2 size = ExportOptions{}.size;
     return {
@@ -118,8 +122,34 @@ std::vector<Setting> declareSettings() {
         number(Group::Export, "fps", "RATE", {0.1, 240}, "a movie's frames a second", OPTION(picture.framesPerSecond)),
 
         {Group::Frames, "frames", "N", "of a movie, or of the benchmark's turn; default: what suits the movie, or 36",
+         setFrames},
+
+        {Group::Surface, "surface", "FILE", "the B-spline surface, as JSON",
+         [](Options& options, const QString& text) { options.reformat.surface = text; }},
+        {Group::Surface, "size", "WxH", "how many values of u and of v; default: about one for each voxel",
          [](Options& options, const QString& text) {
-             options.picture.frames = static_cast<int>(wholeNumberFrom(text, {1, 100000}));
+             options.reformat.size = vectorFrom<glm::ivec2>(text, {1, maxPictureSide});
+         }},
+        number(Group::Surface, "slab", "LENGTH", {.low = 0}, "the thickness along the normal, in world units",
+               OPTION(reformat.thickness)),
+        {Group::Surface, "slab-mode", "NAME", "what a slab gives: mean (or average), mip; default mean",
+         [](Options& options, const QString& text) {
+             options.reformat.takesMaximum = choiceFrom(text, {"mean", "average", "mip"}) == 2;
+         }},
+        {Group::Surface, "frames", "N",
+         "of a surface that moves through a still volume; default: one for each of its grids of points", setFrames},
+        {Group::Surface, "range", "LO,HI", "in a PNG, LO is black and HI white; default: chosen from the data",
+         [](Options& options, const QString& text) {
+             const auto range = vectorFrom<glm::dvec2>(text, {});
+             if (range.x >= range.y) throw UsageError("expected LO to be below HI");
+             options.reformat.range = {range.x, range.y};
+         }},
+        {Group::Surface, "mesh", "OUT.ply", "write the surface too, with a vertex for each pixel; or OUT.stl",
+         [](Options& options, const QString& text) { options.reformat.mesh = text; }},
+
+        {Group::Subject, "layer", "N", "which layer, from 1; default: the last that is visible",
+         [](Options& options, const QString& text) {
+             options.layer = static_cast<int>(wholeNumberFrom(text, {1, maxLayers}));
          }},
 
         {Group::Conversion, "crop", "X0:X1,Y0:Y1,Z0:Z1",

@@ -2,6 +2,7 @@
 #include "app/options/setting.hpp"
 #include "app/scene/json_values.hpp"
 #include "app/scene/properties.hpp"
+#include "render/cleaning/cleaning.hpp"
 #include "render/defaults/presets.hpp"
 
 #include <QRegularExpression>
@@ -9,7 +10,7 @@
 namespace voxray {
 namespace {
 
-using LayerChange = std::function<void(Layer&)>;
+using LayerChange = std::function<void(Layer&, Mode)>;
 
 /// Finds a wrong value before any volume is read.
 template <class Owner> void checkOnBlank(const Property<Owner>& property, const QJsonValue& value) {
@@ -46,20 +47,21 @@ Setting layerSetting(const QString& name, const QString& valueName, const QStrin
                     {name, [=](Scene& scene) {
                          if (number && (*number < 1 || *number > scene.layers.size()))
                              throw UsageError(QString("expected a layer from 1 to %1").arg(scene.layers.size()));
-                         if (number) return change(scene.layers[*number - 1]);
+                         if (number) return change(scene.layers[*number - 1], scene.mode);
                          const bool isForAll = !kind || std::ranges::count(scene.layers, *kind, &Layer::kind) == 0;
                          for (Layer& layer : scene.layers)
-                             if (isForAll || layer.kind == kind) change(layer);
+                             if (isForAll || layer.kind == kind) change(layer, scene.mode);
                      }});
             }};
 }
 
 Setting settingOf(const Property<Layer>& property) {
-    const bool isAboutPlace = QStringList{"move", "turn", "mirror", "scale", "visible", "cut"}.contains(property.name);
+    const bool isAboutPlace =
+        QStringList{"move", "turn", "mirror", "scale", "visible", "cut", "hide"}.contains(property.name);
     const auto changeOf = [&property](const QString& text) -> LayerChange {
         const QJsonValue value = property.valueName == "TEXT" ? QJsonValue(text) : jsonFromFlag(text);
         checkOnBlank(property, value);
-        return [&property, value](Layer& layer) { property.set(layer, value); };
+        return [&property, value](Layer& layer, Mode) { property.set(layer, value); };
     };
     const LayerKind kind = property.name == "labels" ? LayerKind::Labels : LayerKind::Values;
     return layerSetting(property.name, property.valueName, property.help, changeOf,
@@ -68,14 +70,14 @@ Setting settingOf(const Property<Layer>& property) {
 
 std::vector<Setting> wholeLookSettings() {
     const auto preset = [](const QString& text) -> LayerChange {
-        return [name = presetFrom(text)](Layer& layer) { layer = withPreset(layer, name); };
+        return [name = presetFrom(text)](Layer& layer, Mode) { layer = withPreset(layer, name); };
     };
     const auto file = [](const QString& path) -> LayerChange {
-        return [path](Layer& layer) { layer = withTransferFile(layer, path); };
+        return [path](Layer& layer, Mode) { layer = withTransferFile(layer, path); };
     };
     const auto threshold = [](const QString& text) -> LayerChange {
         levelFromJson(jsonFromFlag(text), nullptr);
-        return [text](Layer& layer) {
+        return [text](Layer& layer, Mode) {
             layer.isoValue = levelFromJson(jsonFromFlag(text), layer.field.get());
             layer.transfer = layer.transfer.withThreshold(layer.isoValue);
         };
@@ -83,7 +85,7 @@ std::vector<Setting> wholeLookSettings() {
     const auto onlyLabels = [](const QString& text) -> LayerChange {
         std::vector<double> values;
         for (const QString& part : text.split(',')) values.push_back(numberFrom(part));
-        return [values](Layer& layer) {
+        return [values](Layer& layer, Mode) {
             if (!layer.labels) throw UsageError("expected a label map; --kind labels makes a layer one");
             std::vector<Label> labels = *layer.labels;
             for (Label& label : labels) label.isVisible = std::ranges::count(values, label.value) > 0;
@@ -96,6 +98,19 @@ std::vector<Setting> wholeLookSettings() {
         layerSetting("threshold", "VALUE",
                      "iso: the surface's value; composite: slide the transfer function to begin here", threshold),
         layerSetting("only-labels", "VALUES", "show these labels, and hide the others", onlyLabels, LayerKind::Labels)};
+}
+
+/// Pieces are made of what the look shows, so this comes after all else.
+Setting sieveSetting() {
+    const auto sieve = [](const QString& text) -> LayerChange {
+        const bool isLargest = text.compare("largest", Qt::CaseInsensitive) == 0;
+        if (!isLargest && text.toDouble() < 1) throw UsageError("expected largest, or a number of voxels from 1 up");
+        return [least = isLargest ? 0 : numberFrom(text, {1, 1e12})](Layer& layer, Mode mode) {
+            addCleanup(layer, Sieve{matterOf(layer, mode), least});
+        };
+    };
+    return layerSetting("keep-pieces", "WHICH",
+                        "of what shows, keep the largest piece, or those of at least N voxels: largest or N", sieve);
 }
 
 } // namespace
@@ -122,6 +137,7 @@ std::vector<Setting> viewSettings() {
         if (property.name == "name") std::ranges::move(wholeLookSettings(), std::back_inserter(all));
         all.push_back(settingOf(property));
     }
+    all.push_back(sieveSetting());
     return all;
 }
 

@@ -1,6 +1,7 @@
 #include "app/scene/properties.hpp"
 
 #include "app/options/setting.hpp"
+#include "app/scene/cleanup_json.hpp"
 #include "app/scene/json_values.hpp"
 #include "app/scene/source.hpp"
 #include "render/defaults/presets.hpp"
@@ -110,6 +111,43 @@ std::vector<Measure> measuresFromJson(const QJsonValue& value) {
     return measures;
 }
 
+QJsonArray jsonOfCurve(const std::vector<glm::dvec3>& points) {
+    QJsonArray rows;
+    for (const glm::dvec3& point : points) rows.append(jsonOfVector(point));
+    return rows;
+}
+
+std::vector<glm::dvec3> curveFromJson(const QJsonValue& value) {
+    std::vector<glm::dvec3> points;
+    for (const auto& row : rowsFromJson(value, maxCurvePoints)) points.push_back(vectorFromJson(row, coordinates));
+    return points;
+}
+
+glm::dvec3 directionFromJson(const QJsonValue& value) {
+    const glm::dvec3 direction = vectorFromJson(value, coordinates);
+    if (glm::length(direction) < 1e-30) throw UsageError("expected a direction that has a length");
+    return direction;
+}
+
+glm::dvec2 pairFromJson(const QJsonValue& value) {
+    const std::vector<double> numbers = numbersFromJson(value, 2, coordinates);
+    return {numbers[0], numbers[1]};
+}
+
+glm::dvec2 reachFromJson(const QJsonValue& value) {
+    const glm::dvec2 reach = pairFromJson(value);
+    if (reach.x >= reach.y) throw UsageError("expected FROM to be below TO");
+    return reach;
+}
+
+template <class Member> Property<Scene> slabModeProperty(const QString& name, const QString& help, Member member) {
+    return Declare<Scene>::any(
+        name, "NAME", help, member, [](Mode mode) { return modeNames()[static_cast<int>(mode)]; },
+        [](const QJsonValue& value) {
+            return static_cast<Mode>(1 + choiceFrom(value.toString(), modeNames().mid(1, 3)));
+        });
+}
+
 QJsonValue jsonOfLabels(const Layer& layer) {
     QJsonArray rows;
     if (!layer.labels) return rows;
@@ -197,20 +235,30 @@ const std::vector<Property<Scene>>& sceneProperties() {
                 PART(cuts.planes), jsonOfPlanes, planesFromJson),
         As::toggle("cut-data", "show the slice on each cut face", PART(cuts.showData)),
 
-        As::choice("layout", {"3d", "axial", "coronal", "sagittal", "four"}, "which views to show: %1; default 3d",
-                   PART(layout)),
+        As::choice("layout", {"3d", "axial", "coronal", "sagittal", "four", "curved", "unrolled"},
+                   "which views to show: %1; default 3d", PART(layout)),
         As::vector("crosshair", coordinates, "where the slices meet; default: the middle voxel",
                    PART(slices.crosshair)),
         As::vector("slice-centre", coordinates, "the point in the middle of the slices' pictures", PART(slices.centre)),
         As::number("slice-reach", "LENGTH", {1e-35, 1e40}, "from there to their top edge", PART(slices.halfHeight)),
         As::vector("slice-tilt", {}, "turn the slices about the world's axes, in degrees", PART(slices.tiltDegrees)),
         As::number("slab", "LENGTH", {0, 1e30}, "the slices' thickness; default 0", PART(slices.thickness)),
-        As::any(
-            "slab-mode", "NAME", "what a thick slice shows: mip, minip, average; default mip", PART(slices.slabMode),
-            [](Mode mode) { return modeNames()[static_cast<int>(mode)]; },
-            [](const QJsonValue& value) {
-                return static_cast<Mode>(1 + choiceFrom(value.toString(), modeNames().mid(1, 3)));
-            }),
+        slabModeProperty("slab-mode", "what a thick slice shows: mip, minip, average; default mip",
+                         PART(slices.slabMode)),
+
+        As::any("curve", "POINTS", "X,Y,Z with ; between points: a smooth curve through them is swept into a surface",
+                PART(curved.sweep.points), jsonOfCurve, curveFromJson),
+        As::any("curve-direction", "X,Y,Z", "along which it is swept; default 0,0,1", PART(curved.sweep.direction),
+                jsonOfVector<glm::dvec3>, directionFromJson),
+        As::any("curve-reach", "FROM,TO", "how far; default: through the first layer", PART(curved.sweep.reach),
+                jsonOfVector<glm::dvec2>, reachFromJson),
+        As::number("curve-slab", "LENGTH", {0, 1e30}, "the unrolled surface's thickness; default 0",
+                   PART(curved.thickness)),
+        slabModeProperty("curve-slab-mode", "what it then shows: mip, minip, average; default average",
+                         PART(curved.slabMode)),
+        As::number("curve-zoom", "Z", {0.01, 1000}, "at 1 it fits its view", PART(curved.zoom)),
+        As::any("curve-centre", "X,Y", "what shows in that view's middle, to the right and up from its own",
+                PART(curved.centre), jsonOfVector<glm::dvec2>, pairFromJson),
 
         As::any("measures", "POINTS",
                 "two points X,Y,Z,X,Y,Z for a distance or three for an angle, with ; between measures", PART(measures),
@@ -268,6 +316,8 @@ const std::vector<Property<Layer>>& layerProperties() {
         rangeProperty("slice-range", "the same for slices and cut faces", &Layer::window),
         {"labels", "ROWS", "VALUE,COLOUR,VISIBLE,NAME with ; between labels; the last two may be left out",
          jsonOfLabels, setLabels},
+        As::any("hide", "STEPS", "what lassos and sieves hide, as scene files have it; none shows all again",
+                PART(cleanups), jsonOfCleanups, cleanupsFromJson),
         As::vector("move", coordinates, "shift the layer", PART(placement.shift)),
         As::vector("turn", {}, "turn it about its centre, in degrees about x, then y, then z",
                    PART(placement.turnDegrees)),

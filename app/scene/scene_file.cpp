@@ -3,10 +3,12 @@
 #include "app/files/picture_file.hpp"
 #include "app/files/text_file.hpp"
 #include "app/options/setting.hpp"
+#include "app/scene/calculation.hpp"
 #include "app/scene/json_values.hpp"
 #include "app/scene/properties.hpp"
 #include "render/defaults/framing.hpp"
 #include "render/defaults/presets.hpp"
+#include "render/panes.hpp"
 
 #include <QDir>
 
@@ -16,6 +18,7 @@ namespace voxray {
 namespace {
 
 constexpr int sceneVersion = 1;
+constexpr qsizetype maxVolumes = 4 * qsizetype{maxLayers};
 
 bool isPng(const QString& path) {
     return path.endsWith(".png", Qt::CaseInsensitive);
@@ -25,24 +28,6 @@ bool isPng(const QString& path) {
 QDir folderOf(const QString& path) {
     const QDir folder = QFileInfo(path).absoluteDir();
     return folder.exists() ? folder.canonicalPath() : folder;
-}
-
-/// A volume's keys are its input flags, with their text.
-QJsonObject jsonOfSource(const Source& source, const QDir& folder) {
-    QJsonArray paths;
-    for (const QString& path : source.paths)
-        paths.append(folder.relativeFilePath(folderOf(path).filePath(QFileInfo(path).fileName())));
-    const auto& [raw, progress, series, mayAsk, spacing, unit] = source.options;
-    QJsonObject object{{"paths", paths}};
-    if (series) object.insert("series", *series);
-    if (spacing) object.insert("spacing", jsonOfVector(*spacing));
-    if (unit) object.insert("unit", QString::fromStdString(*unit));
-    if (raw.size) object.insert("raw-size", jsonOfVector(*raw.size));
-    if (raw.type) object.insert("raw-type", QString::fromStdString(std::string(nameOf(*raw.type))));
-    if (raw.spacing) object.insert("raw-spacing", jsonOfVector(*raw.spacing));
-    if (raw.bigEndian) object.insert("raw-endian", *raw.bigEndian ? "big" : "little");
-    if (raw.headerBytes) object.insert("raw-offset", *raw.headerBytes);
-    return object;
 }
 
 QString flagTextOf(const QJsonValue& value) {
@@ -59,12 +44,51 @@ QJsonObject jsonOfProperties(const Owner& owner, const std::vector<Property<Owne
     return object;
 }
 
+/// From 1. A source is listed after those that it was computed from.
+int numberOf(const Source& source, std::vector<const Source*>& sources) {
+    if (std::ranges::count(sources, &source) == 0) {
+        for (const Operand& operand : source.operands) numberOf(*operand.layer.source, sources);
+        sources.push_back(&source);
+    }
+    return static_cast<int>(std::ranges::find(sources, &source) - sources.begin()) + 1;
+}
+
+/// A layer without its look.
+QJsonObject jsonOfOperand(const Operand& operand, std::vector<const Source*>& sources) {
+    const QJsonObject all = jsonOfProperties(operand.layer, layerProperties());
+    QJsonObject object{{"name", operand.name}, {"volume", numberOf(*operand.layer.source, sources)}};
+    for (const char* key : {"kind", "channel", "hide", "move", "turn", "mirror", "scale"}) object.insert(key, all[key]);
+    return object;
+}
+
+/// A volume's keys are its input flags, with their text.
+QJsonObject jsonOfSource(const Source& source, const QDir& folder, std::vector<const Source*>& sources) {
+    QJsonArray paths;
+    for (const QString& path : source.paths)
+        paths.append(folder.relativeFilePath(folderOf(path).filePath(QFileInfo(path).fileName())));
+    const auto& [raw, progress, series, mayAsk, spacing, unit] = source.options;
+    QJsonObject object{{"paths", paths}};
+    if (!source.expression.isEmpty()) {
+        QJsonArray operands;
+        for (const Operand& operand : source.operands) operands.append(jsonOfOperand(operand, sources));
+        object = {{"expression", source.expression}, {"operands", operands}};
+    }
+    if (series) object.insert("series", *series);
+    if (spacing) object.insert("spacing", jsonOfVector(*spacing));
+    if (unit) object.insert("unit", QString::fromStdString(*unit));
+    if (raw.size) object.insert("raw-size", jsonOfVector(*raw.size));
+    if (raw.type) object.insert("raw-type", QString::fromStdString(std::string(nameOf(*raw.type))));
+    if (raw.spacing) object.insert("raw-spacing", jsonOfVector(*raw.spacing));
+    if (raw.bigEndian) object.insert("raw-endian", *raw.bigEndian ? "big" : "little");
+    if (raw.headerBytes) object.insert("raw-offset", *raw.headerBytes);
+    return object;
+}
+
 QJsonObject jsonOfScene(const Scene& scene, std::vector<const Source*>& sources) {
     QJsonArray layers, keyframes;
     for (const Layer& layer : scene.layers) {
-        if (std::ranges::count(sources, layer.source.get()) == 0) sources.push_back(layer.source.get());
         QJsonObject object = jsonOfProperties(layer, layerProperties());
-        object.insert("volume", static_cast<int>(std::ranges::find(sources, layer.source.get()) - sources.begin()) + 1);
+        object.insert("volume", numberOf(*layer.source, sources));
         object.insert("preset", QString::fromStdString(layer.preset));
         layers.append(object);
     }
@@ -102,23 +126,24 @@ std::vector<QJsonObject> takeObjects(QJsonObject& owner, const QString& key, qsi
 
 class SceneReader {
 public:
-    SceneReader(const QString& path, Relocations relocations, Progress progress)
-        : path_(path), folder_(folderOf(path)), relocations_(std::move(relocations)), progress_(std::move(progress)) {}
+    SceneReader(const QString& path, DeviceSupply device, Relocations relocations, Progress progress)
+        : path_(path), folder_(folderOf(path)), device_(std::move(device)), relocations_(std::move(relocations)),
+          progress_(std::move(progress)) {}
 
     OpenedScene read() {
         QJsonObject object =
             versionedObject(parseJson(isPng(path_) ? sceneInPng(path_) : readTextFile(path_)).object(), sceneVersion);
         object.remove("version");
-        const std::vector<QJsonObject> volumes = takeObjects(object, "volumes", 4 * qsizetype{maxLayers});
+        const std::vector<QJsonObject> volumes = takeObjects(object, "volumes", maxVolumes);
         const std::vector<QJsonObject> keyframes = takeObjects(object, "keyframes", maxKeyframes);
         if (volumes.empty()) throw Error(R"(it has no list of "volumes", so it is no scene)");
         // All are sought before any is read, so that the user is not asked after each long wait.
-        std::vector<std::pair<QStringList, OpenOptions>> requests;
+        std::vector<Request> requests;
         requests.reserve(volumes.size());
         for (const QJsonObject& volume : volumes) requests.push_back(requestOf(volume));
-        for (auto& [paths, options] : requests) {
-            options.progress = partOf(progress_, sources_.size(), requests.size());
-            sources_.push_back(openSource(paths, options));
+        for (Request& request : requests) {
+            request.options.progress = partOf(progress_, sources_.size(), requests.size());
+            sources_.push_back(request.expression ? computed(request) : openSource(request.paths, request.options));
         }
         Scene scene = sceneFrom(object);
         for (const QJsonObject& keyframe : keyframes) scene.keyframes.push_back(sceneFrom(keyframe));
@@ -127,6 +152,13 @@ public:
     }
 
 private:
+    struct Request {
+        QStringList paths;
+        OpenOptions options;
+        std::optional<QString> expression;
+        std::vector<QJsonObject> operands;
+    };
+
     QString located(const QString& written) const {
         QString path = QDir::cleanPath(folder_.absoluteFilePath(written));
         if (relocations_.contains(path)) return relocations_[path];
@@ -141,18 +173,42 @@ private:
                             path);
     }
 
-    std::pair<QStringList, OpenOptions> requestOf(QJsonObject volume) {
-        const QJsonValue listed = volume.take("paths");
+    QStringList pathsFrom(const QJsonValue& listed) const {
         if (!listed.isArray() && !listed.isString()) throw Error(R"(a volume has no list of "paths")");
         QStringList paths;
         for (const auto& path : listed.isArray() ? listed.toArray() : QJsonArray({listed}))
             paths.append(located(underKey("paths", [&] { return stringFromJson(path); })));
+        return paths;
+    }
+
+    Request requestOf(QJsonObject volume) {
+        Request request;
+        if (volume.contains("expression")) {
+            request.expression = underKey("expression", [&] { return stringFromJson(volume.take("expression")); });
+            request.operands = takeObjects(volume, "operands", maxLayers);
+        } else {
+            request.paths = pathsFrom(volume.take("paths"));
+        }
         Options options;
         for (const Setting& setting : settings())
             if (setting.group == SettingGroup::Input && volume.contains(setting.name))
                 underKey(setting.name, [&] { setting.apply(options, flagTextOf(volume.take(setting.name))); });
         passOver(volume);
-        return {paths, options.input};
+        request.options = options.input;
+        return request;
+    }
+
+    std::shared_ptr<const Source> computed(const Request& request) {
+        if (sources_.empty()) throw Error("an expression must come after the volumes that it uses");
+        std::vector<Operand> operands;
+        for (QJsonObject object : request.operands) {
+            const QString name = object.take("name").toString();
+            if (!isInputName(name.toStdString()) || std::ranges::count(operands, name, &Operand::name) > 0)
+                throw Error(R"("operands": each needs a "name" of its own, such as "a")");
+            operands.push_back({name, underKey("operands", [&] { return layerFrom(object); })});
+        }
+        return underKey("expression",
+                        [&] { return computedSource(*request.expression, operands, request.options, device_); });
     }
 
     void passOver(const QJsonObject& rest) {
@@ -200,12 +256,15 @@ private:
             scene.camera = openingView(scene.layers.front().placed());
         scene.slices = framingSlices(scene);
         setProperties(scene, sceneProperties(), object);
+        if (!object.contains("curve-reach") && !scene.curved.sweep.points.empty())
+            scene.curved.sweep.reach = fullReachOf(scene);
         if (!object.contains("distance")) scene.camera = framingVisible(scene, 4.0 / 3);
         return scene;
     }
 
     QString path_;
     QDir folder_;
+    DeviceSupply device_;
     Relocations relocations_;
     Progress progress_;
     std::vector<std::shared_ptr<const Source>> sources_;
@@ -225,9 +284,10 @@ bool namesScene(const QStringList& paths) {
     return paths.size() == 1 && holdsScene(paths.front());
 }
 
-OpenedScene readScene(const QString& path, const Relocations& relocations, const Progress& progress) {
+OpenedScene readScene(const QString& path, const DeviceSupply& device, const Relocations& relocations,
+                      const Progress& progress) {
     try {
-        return SceneReader(path, relocations, progress).read();
+        return SceneReader(path, device, relocations, progress).read();
     } catch (const VolumeMissing&) {
         throw;
     } catch (const Error& error) {
@@ -238,8 +298,11 @@ OpenedScene readScene(const QString& path, const Relocations& relocations, const
 QByteArray sceneText(const Scene& scene, const QString& holderPath) {
     std::vector<const Source*> sources;
     QJsonObject object = jsonOfScene(scene, sources);
+    if (std::ssize(sources) > maxVolumes)
+        throw Error("a scene can hold at most 256 volumes, with those that its expressions use; remove some layers");
     QJsonArray volumes;
-    for (const Source* source : sources) volumes.append(jsonOfSource(*source, folderOf(holderPath)));
+    for (const Source* source : std::vector(sources))
+        volumes.append(jsonOfSource(*source, folderOf(holderPath), sources));
     object.insert("volumes", volumes);
     object.insert("version", sceneVersion);
     return readableJson(object);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/scene/source.hpp"
+#include "compute/device/device.hpp"
 
 #include <QMap>
 
@@ -27,8 +28,9 @@ bool holdsScene(const QString& path);
 /// Whether they are one such file, and not volumes.
 bool namesScene(const QStringList& paths);
 
-/// Throws `Error` with one line that names the file.
-OpenedScene readScene(const QString& path, const Relocations& relocations = {}, const Progress& progress = {});
+/// Its expressions are computed on that device. Throws `Error` with one line that names the file.
+OpenedScene readScene(const QString& path, const DeviceSupply& device, const Relocations& relocations = {},
+                      const Progress& progress = {});
 
 /// The scene as JSON, with paths that lead from the folder of the file that is to hold it.
 QByteArray sceneText(const Scene& scene, const QString& holderPath);

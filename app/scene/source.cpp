@@ -5,7 +5,6 @@
 #include "compute/volume/derived.hpp"
 #include "compute/volume/label_map.hpp"
 #include "compute/volume/radiolarian.hpp"
-#include "render/defaults/grey_range.hpp"
 #include "render/defaults/layers.hpp"
 
 #include <QDir>
@@ -24,31 +23,6 @@ Layer attributed(Layer layer, const std::shared_ptr<const Source>& source) {
     return layer;
 }
 
-/// From the volume's unit to that of the layers. 1 unless both are known.
-double scaleToJoin(const VolumeInfo& volume, std::span<const Layer> layers) {
-    if (layers.empty()) return 1;
-    const auto metresOf = [](const VolumeInfo& info) { return lengthUnit(QString::fromStdString(info.unit)).metres; };
-    const std::optional<double> own = metresOf(volume), theirs = metresOf(layers.front().field->volume.info);
-    return own && theirs ? *own / *theirs * layers.front().placement.scale : 1;
-}
-
-std::shared_ptr<const std::vector<Label>> withLookOf(const std::vector<Label>& old, std::vector<Label> labels) {
-    for (Label& label : labels)
-        if (const auto same = std::ranges::lower_bound(old, label.value, {}, &Label::value);
-            same != old.end() && same->value == label.value)
-            label = *same;
-    return std::make_shared<const std::vector<Label>>(std::move(labels));
-}
-
-/// Takes the view, the planes and the measures to other coordinates, in which lengths are `scale` times as large.
-void moveThroughWorld(Scene& scene, const std::function<glm::dvec3(glm::dvec3)>& moved, double scale) {
-    for (glm::dvec3* point : {&scene.camera.target, &scene.slices.crosshair, &scene.slices.centre})
-        *point = moved(*point);
-    for (ClipPlane& plane : scene.cuts.planes) plane.point = moved(plane.point);
-    for (Measure& measure : scene.measures) std::ranges::transform(measure, measure.begin(), moved);
-    for (double* length : {&scene.camera.distance, &scene.slices.halfHeight, &scene.slices.thickness}) *length *= scale;
-}
-
 } // namespace
 
 QString pathStandingFor(const QStringList& paths) {
@@ -58,11 +32,20 @@ QString pathStandingFor(const QStringList& paths) {
 }
 
 QString Source::path() const {
-    return pathStandingFor(paths);
+    return operands.empty() ? pathStandingFor(paths) : operands.front().layer.source->path();
 }
 
 QString Source::name() const {
+    if (!expression.isEmpty()) return expression.simplified().left(200);
     return paths.isEmpty() ? "Radiolarian (sample)" : QFileInfo(path()).fileName();
+}
+
+bool Source::isMadeFrom(const Source& other) const {
+    std::vector<const Source*> found{this};
+    for (std::size_t next = 0; next < found.size(); ++next)
+        for (const Operand& operand : found[next]->operands)
+            if (std::ranges::count(found, operand.layer.source.get()) == 0) found.push_back(operand.layer.source.get());
+    return std::find(found.begin() + 1, found.end(), &other) != found.end();
 }
 
 std::shared_ptr<const Source> openSource(const QStringList& paths, const OpenOptions& options) {
@@ -102,6 +85,13 @@ Layer layerOf(const std::shared_ptr<const Source>& source, LayerKind kind, int c
     }
 }
 
+double scaleToJoin(const VolumeInfo& volume, std::span<const Layer> layers) {
+    if (layers.empty()) return 1;
+    const auto metresOf = [](const VolumeInfo& info) { return lengthUnit(QString::fromStdString(info.unit)).metres; };
+    const std::optional<double> own = metresOf(volume), theirs = metresOf(layers.front().field->volume.info);
+    return own && theirs ? *own / *theirs * layers.front().placement.scale : 1;
+}
+
 std::vector<Layer> withSources(std::vector<Layer> layers, std::vector<std::shared_ptr<const Source>> sources,
                                const Progress& progress) {
     // An atlas goes over its scan, in whichever order the two were picked.
@@ -120,102 +110,15 @@ std::vector<Layer> withSources(std::vector<Layer> layers, std::vector<std::share
     return layers;
 }
 
-Scene withoutLayer(Scene scene, std::size_t index) {
-    std::erase_if(scene.keyframes, [&](const Scene& keyframe) { return index == 0 && keyframe.layers.size() == 1; });
-    for (Scene& keyframe : scene.keyframes)
-        if (index < keyframe.layers.size()) keyframe = withoutLayer(std::move(keyframe), index);
-    if (scene.layers.size() == 1) throw Error("a scene needs at least one layer");
-    const Layer oldFirst = scene.layers.front();
-    scene.layers.erase(scene.layers.begin() + static_cast<std::ptrdiff_t>(index));
-    if (scene.layers.front().source == oldFirst.source) return scene;
-
-    scene.cuts.cropFrom = glm::dvec3(0);
-    scene.cuts.cropTo = glm::dvec3(1);
-    const double scale = scene.layers.front().placement.scale;
-    for (Layer& layer : scene.layers) {
-        layer.placement.scale /= scale;
-        layer.placement.shift /= scale;
-    }
-    moveThroughWorld(
-        scene, [scale](glm::dvec3 point) { return point / scale; }, 1 / scale);
-    return scene;
-}
-
 Layer reinterpreted(const Layer& layer, LayerKind kind, int channel) {
     if (layer.kind == kind && layer.channel == channel) return layer;
     Layer fresh = layerOf(layer.source, kind, channel);
     fresh.placement = layer.placement;
     fresh.isCut = layer.isCut;
+    fresh.cleanups = layer.cleanups;
+    // Pieces were found by values, which now mean something else.
+    std::erase_if(fresh.cleanups, [](const Cleanup& step) { return std::holds_alternative<Sieve>(step); });
     return fresh;
-}
-
-Scene withReplaced(Scene scene, const Source& old, const std::shared_ptr<const Source>& source,
-                   const Progress& progress) {
-    const Extent before = extentOf(scene);
-    const bool isAlone =
-        std::ranges::all_of(scene.layers, [&](const Layer& layer) { return layer.source.get() == &old; });
-    const double scale = scaleToJoin(source->volume.info, scene.layers);
-    std::erase_if(scene.layers, [&](const Layer& layer) {
-        return layer.source.get() == &old && layer.channel >= source->volume.info.channels;
-    });
-    if (scene.layers.empty()) throw Error(source->name().toStdString() + ": it lacks the channel that is shown");
-    for (Layer& layer : scene.layers) {
-        if (layer.source.get() != &old) continue;
-        const Layer fresh = layerOf(source, layer.kind, layer.channel, progress);
-        // What was chosen from the old data must not be chosen anew, or equal values would look different.
-        layer.window = windowOf(layer);
-        if (isProjection(scene.mode)) layer.greyRange = greyRangeOf(layer, scene.mode);
-        // Opacity is given for a voxel's depth, and the same matter should stay as clear in other voxels.
-        const double oldEdge = layer.placed().shortestEdge();
-        if (fresh.labels) layer.labels = withLookOf(*layer.labels, *fresh.labels);
-        if (layer.name == old.name().toStdString()) layer.name = fresh.name;
-        layer.field = fresh.field;
-        layer.colours = fresh.colours;
-        layer.source = source;
-        layer.placement.scale = isAlone ? 1 : scale;
-        layer.density = std::clamp(layer.density * fresh.field->volume.info.shortestEdge() * scale / oldEdge,
-                                   leastDensity, mostDensity);
-    }
-    scene.measures.clear();
-    scene.keyframes.clear();
-    scene.timepoint = std::min(scene.timepoint, scene.timepoints() - 1);
-    if (!isAlone) return scene;
-
-    // A specimen that was scanned elsewhere, or in another unit, would be out of sight: the view follows its centre.
-    const glm::dvec3 centre = extentOf(scene).centre;
-    const bool overlaps = scale == 1 && glm::distance(centre, before.centre) < before.radius / 2;
-    if (!overlaps)
-        moveThroughWorld(
-            scene, [&](glm::dvec3 point) { return centre + (point - before.centre) / scale; }, 1 / scale);
-    return scene;
-}
-
-Scene withCorrected(Scene scene, const Source& old, glm::dvec3 spacing, const std::string& unit) {
-    auto source = std::make_shared<Source>(old);
-    source->options.spacing = spacing;
-    source->options.unit = unit;
-    source->volume = withSpacing(old.volume, spacing, unit);
-    const auto correct = [&](std::shared_ptr<const Field>& field) {
-        auto corrected = std::make_shared<Field>(*field);
-        corrected->volume = withSpacing(field->volume, spacing, unit);
-        field = std::move(corrected);
-    };
-    // Measures were taken on voxels, and move with them.
-    const Layer first = scene.layers.front();
-    for (Layer& layer : scene.layers) {
-        if (layer.source.get() != &old) continue;
-        layer.source = source;
-        correct(layer.field);
-        if (layer.kind == LayerKind::Colour) std::ranges::for_each(layer.colours, correct);
-    }
-    const glm::dmat4 newFromOld =
-        scene.layers.front().placed().worldFromVoxel * glm::inverse(first.placed().worldFromVoxel);
-    for (Measure& measure : scene.measures)
-        for (glm::dvec3& point : measure) point = newFromOld * glm::dvec4(point, 1);
-    for (ClipPlane& plane : scene.cuts.planes)
-        plane = {newFromOld * glm::dvec4(plane.point, 1),
-                 glm::normalize(plane.normal * glm::inverse(glm::dmat3(newFromOld)))};
-    return scene;
 }
 
 QStringList noticesOf(std::span<const Layer> layers) {

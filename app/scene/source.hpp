@@ -5,15 +5,25 @@
 
 namespace voxray {
 
-/// A volume, and how to open it again.
+/// A layer as it was when an expression used it.
+struct Operand {
+    QString name;
+    Layer layer;
+};
+
+/// A volume, and how to open or compute it again.
 struct Source {
-    QStringList paths;   ///< absolute; none for the sample
+    QStringList paths;   ///< absolute; none for the sample or an expression
     OpenOptions options; ///< with no progress, and no questions
     Volume volume;
+    QString expression;
+    std::vector<Operand> operands;
 
-    /// What stands for it in a title and among the recent files: of several slices, their folder.
+    /// What stands for it in a title and among the recent files: of several slices, their folder, and of an expression,
+    /// its first operand's.
     QString path() const;
     QString name() const;
+    bool isMadeFrom(const Source& other) const;
 };
 
 QString pathStandingFor(const QStringList& paths);
@@ -30,18 +40,11 @@ Layer layerOf(const std::shared_ptr<const Source>& source, LayerKind kind, int c
 std::vector<Layer> withSources(std::vector<Layer> layers, std::vector<std::shared_ptr<const Source>> sources,
                                const Progress& progress = {});
 
-/// The scene, and its keyframes, without that layer. Lengths follow the unit of whichever layer is then first.
-Scene withoutLayer(Scene scene, std::size_t index);
+/// From the volume's unit to that of the layers. 1 unless both are known.
+double scaleToJoin(const VolumeInfo& volume, std::span<const Layer> layers);
 
 /// The layer with its source read in another way. It keeps its place.
 Layer reinterpreted(const Layer& layer, LayerKind kind, int channel);
-
-/// The scene with one source's layers showing another. They keep their look, and the camera its scale and direction.
-Scene withReplaced(Scene scene, const Source& old, const std::shared_ptr<const Source>& source,
-                   const Progress& progress = {});
-
-/// The scene with a source's spacing and unit corrected, in all its layers.
-Scene withCorrected(Scene scene, const Source& old, glm::dvec3 spacing, const std::string& unit);
 
 /// What the user should know about the volumes that are shown, each line with its file's name.
 QStringList noticesOf(std::span<const Layer> layers);

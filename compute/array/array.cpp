@@ -61,8 +61,9 @@ struct Array::State {
         if (readOnly) throw Error("the array is read-only");
     }
 
-    void attach(const Device& user) {
-        if (device && *device != user)
+    void attach(const Device& user, Access access) {
+        const bool isReadByKin = access == Access::Read && buffer() && device->isKinOf(user);
+        if (device && *device != user && !isReadByKin)
             throw Error("an array on " + device->info().name + " cannot be used on another device (" +
                         user.info().name + ")");
         if (!openEdit.expired())
@@ -92,6 +93,7 @@ struct Array::State {
         } else {
             device->queue().enqueueWriteBuffer(buffer, CL_TRUE, 0, byteCount(), storage.get());
             ++transfers.pushes;
+            device->count({.up = byteCount()});
         }
         ahead = Ahead::Neither;
     }
@@ -103,6 +105,7 @@ struct Array::State {
         } else {
             device->queue().enqueueReadBuffer(buffer, CL_TRUE, 0, byteCount(), storage.get());
             ++transfers.pulls;
+            device->count({.down = byteCount()});
         }
         ahead = Ahead::Neither;
     }
@@ -208,7 +211,7 @@ void Array::markHostChanged() {
 
 const cl::Buffer& Array::prepare(const Device& device, Access access) {
     if (access != Access::Read) state_->requireWritable();
-    state_->attach(device);
+    state_->attach(device, access);
     if (access != Access::Overwrite) state_->push();
     return state_->buffer;
 }
@@ -229,7 +232,7 @@ const cl::Buffer& Array::onDevice(const Device& device) const {
 }
 
 void Array::push(const Device& device) const {
-    state_->attach(device);
+    state_->attach(device, Access::Read);
     state_->push();
 }
 

@@ -43,12 +43,12 @@ private:
 };
 
 /// An n-dimensional array that is mirrored between the host and one device, and copied only when the side that is
-/// behind gets used. The first device to use it keeps it. Any number of threads may read an array that is on no device;
-/// all else belongs to one thread at a time.
+/// behind gets used. The first device to use it keeps it. Any number of threads may read an array that is on no device,
+/// and siblings of its device may read one that is finished there; all else belongs to one thread at a time.
 class Array {
 public:
-    /// Owned storage can be read this far past its end, so that a kernel may fetch small elements a word at a time.
-    static constexpr std::size_t slackBytes = 64;
+    /// Owned storage reaches this far past its end, so that a kernel may take the last elements as a whole vector.
+    static constexpr std::size_t slackBytes = 256;
 
     Array();
     /// Owns its storage, which starts as zeros.

@@ -67,6 +67,15 @@ constexpr bool isInteger(ElementType type) {
     return withElementType(type, []<class T>(T) { return std::is_integral_v<T>; });
 }
 
+constexpr bool isComplex(ElementType type) {
+    return type == ElementType::Complex64 || type == ElementType::Complex128;
+}
+
+/// Whether it holds numbers that a float cannot.
+constexpr bool isWide(ElementType type) {
+    return sizeInBytes(type) > 2 && type != ElementType::Float32 && type != ElementType::Complex64;
+}
+
 /// NumPy's name for the type, such as "uint16".
 constexpr std::string_view nameOf(ElementType type) {
     constexpr std::string_view names[] = {"uint8",  "int8",  "uint16",  "int16",   "uint32",    "int32",

@@ -5,6 +5,8 @@
 #include "compute/device/program_cache.hpp"
 #include "compute/error.hpp"
 
+#include <atomic>
+
 namespace voxray {
 namespace {
 
@@ -16,26 +18,47 @@ cl::Context makeContext(const DeviceInfo& info, std::vector<cl_context_propertie
 
 } // namespace
 
-struct Device::State {
-    State(const DeviceInfo& described, const DeviceOptions& options)
-        : info(described), device(info.id, true), context(makeContext(info, options.contextProperties)),
-          queue(context, device), programs(context, info, options) {}
+/// What siblings share.
+struct Device::Family {
+    Family(DeviceInfo described, DeviceOptions chosen)
+        : info(std::move(described)), options(std::move(chosen)),
+          context(makeContext(info, options.contextProperties)) {}
 
     DeviceInfo info;
-    cl::Device device;
+    DeviceOptions options;
     cl::Context context;
+    std::atomic<std::size_t> bytesUp = 0;
+    std::atomic<std::size_t> bytesDown = 0;
+};
+
+struct Device::State {
+    explicit State(std::shared_ptr<Family> shared)
+        : family(std::move(shared)), device(family->info.id, true), queue(family->context, device),
+          programs(family->context, family->info, family->options) {}
+
+    std::shared_ptr<Family> family;
+    cl::Device device;
     cl::CommandQueue queue;
     ProgramCache programs;
 };
 
-Device::Device(const DeviceInfo& info, const DeviceOptions& options) : state_(std::make_shared<State>(info, options)) {}
+Device::Device(const DeviceInfo& info, const DeviceOptions& options)
+    : state_(std::make_shared<State>(std::make_shared<Family>(info, options))) {}
+
+Device Device::sibling() const {
+    return Device(std::make_shared<State>(state_->family));
+}
+
+bool Device::isKinOf(const Device& other) const {
+    return state_->family == other.state_->family;
+}
 
 const DeviceInfo& Device::info() const {
-    return state_->info;
+    return state_->family->info;
 }
 
 const cl::Context& Device::context() const {
-    return state_->context;
+    return state_->family->context;
 }
 
 const cl::CommandQueue& Device::queue() const {
@@ -73,6 +96,11 @@ void Device::launch(const KernelName& name, const WorkSize& work, std::span<cons
             changed->array->markDeviceChanged(changed->access);
 }
 
+std::size_t Device::longestGroup(const KernelName& name) const {
+    return std::min(state_->programs.kernel(name).getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state_->device),
+                    info().maxWorkItems[0]);
+}
+
 void Device::finish() const {
     queue().finish();
 }
@@ -89,6 +117,15 @@ void Device::forgetPrograms() const {
 
 BuildCount Device::builds() const {
     return state_->programs.builds();
+}
+
+Traffic Device::traffic() const {
+    return {state_->family->bytesUp, state_->family->bytesDown};
+}
+
+void Device::count(Traffic copied) const {
+    state_->family->bytesUp += copied.up;
+    state_->family->bytesDown += copied.down;
 }
 
 } // namespace voxray

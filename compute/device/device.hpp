@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <variant>
@@ -28,6 +29,7 @@ struct KernelName {
     std::string file;
     std::string function;
     std::vector<std::string> defines; ///< "NAME" or "NAME=value"
+    bool roundsExactly = false;       ///< as IEEE 754 says, so that 49 / 7 is 7; pictures do not need that
 };
 
 /// One argument of a launch: an array with what the kernel does to it, an image, or a plain value.
@@ -38,9 +40,14 @@ public:
         Access access;
     };
 
+    struct Bytes {
+        std::span<const std::byte> bytes;
+    };
+
     /// An array as it stands is read-only to the kernel; see `updates` and `overwrites`.
     KernelArgument(const Array& array) : what_(&array) {}
     KernelArgument(Changed changed) : what_(changed) {}
+    KernelArgument(Bytes value) : what_(value.bytes) {}
     KernelArgument(const cl::Memory& image) : what_(&image) {}
     // `cl::Memory` may be incomplete here, so it is ruled out before its traits are asked.
     template <class T>
@@ -66,11 +73,22 @@ struct BuildCount {
     int fromDisk = 0;
 };
 
+/// Bytes copied between the host and a device. One that works in the host's memory has none.
+struct Traffic {
+    std::size_t up = 0;
+    std::size_t down = 0;
+};
+
 /// An opened device: a context, its one in-order queue and its programs. Copies are handles to the same, and belong to
 /// one thread at a time.
 class Device {
 public:
     explicit Device(const DeviceInfo& info, const DeviceOptions& options = {});
+
+    /// The same context with a queue and programs of its own, for another thread. It can read what this one has
+    /// finished.
+    Device sibling() const;
+    bool isKinOf(const Device& other) const;
 
     const DeviceInfo& info() const;
     const cl::Context& context() const;
@@ -83,6 +101,9 @@ public:
     }
     void finish() const;
 
+    /// The most items that a work-group of that kernel can have along its first axis.
+    std::size_t longestGroup(const KernelName& name) const;
+
     /// Throws `Error` if the device cannot hold that much in one piece.
     void requireAllocation(std::size_t bytes) const;
 
@@ -90,11 +111,22 @@ public:
     void forgetPrograms() const;
     BuildCount builds() const;
 
+    /// Of this device and its kin.
+    Traffic traffic() const;
+    void count(Traffic copied) const;
+
     bool operator==(const Device&) const = default;
 
 private:
+    struct Family;
     struct State;
+
+    explicit Device(std::shared_ptr<State> state) : state_(std::move(state)) {}
+
     std::shared_ptr<State> state_;
 };
+
+/// Opens a device when one is first needed, and gives the same one from then on.
+using DeviceSupply = std::function<Device()>;
 
 } // namespace voxray

@@ -30,6 +30,8 @@ DeviceInfo describe(const cl::Platform& platform, const cl::Device& device) {
     info.memoryBytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
     info.maxAllocationBytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
     info.hasImages = device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != CL_FALSE;
+    info.hasDoubles = device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos;
+    info.canDivideExactly = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     info.maxImage3d = {device.getInfo<CL_DEVICE_IMAGE3D_MAX_WIDTH>(), device.getInfo<CL_DEVICE_IMAGE3D_MAX_HEIGHT>(),
                        device.getInfo<CL_DEVICE_IMAGE3D_MAX_DEPTH>()};
     std::copy_n(device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().begin(), 3, info.maxWorkItems.begin());

@@ -29,6 +29,8 @@ struct DeviceInfo {
     std::size_t memoryBytes = 0;
     std::size_t maxAllocationBytes = 0;
     bool hasImages = false;
+    bool hasDoubles = false;
+    bool canDivideExactly = false; ///< floats, and take their roots, with correct rounding
     std::array<std::size_t, 3> maxImage3d{};
     std::array<std::size_t, 3> maxWorkItems{};
 

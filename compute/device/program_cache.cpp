@@ -6,8 +6,12 @@
 namespace voxray {
 namespace {
 
-// Without -w, some drivers print their count of warnings to the user's terminal.
-constexpr const char* flags = "-cl-std=CL1.2 -cl-mad-enable -w";
+std::string flagsFor(const KernelName& name, const DeviceInfo& device) {
+    // Without -w, some drivers print their count of warnings to the user's terminal.
+    const std::string always = "-cl-std=CL1.2 -w";
+    if (!name.roundsExactly) return always + " -cl-mad-enable";
+    return device.canDivideExactly ? always + " -cl-fp32-correctly-rounded-divide-sqrt" : always;
+}
 
 /// Defines go into the source, since drivers split a -D flag at any space in its value.
 std::string preambleFor(const std::vector<std::string>& defines) {
@@ -27,10 +31,10 @@ ProgramCache::ProgramCache(cl::Context context, DeviceInfo device, const DeviceO
       binaries_(options.cacheFolder) {}
 
 cl::Kernel& ProgramCache::kernel(const KernelName& name) {
-    const std::string preamble = preambleFor(name.defines);
-    const std::pair key(name.file, preamble);
+    const std::string preamble = preambleFor(name.defines), flags = flagsFor(name, device_);
+    const std::pair key(name.file, preamble + flags);
     auto found = programs_.find(key);
-    if (found == programs_.end()) found = programs_.emplace(key, Entry{build(name.file, preamble), {}}).first;
+    if (found == programs_.end()) found = programs_.emplace(key, Entry{build(name.file, preamble, flags), {}}).first;
     Entry& entry = found->second;
     try {
         return entry.kernels.try_emplace(name.function, entry.program, name.function.c_str()).first->second;
@@ -40,22 +44,22 @@ cl::Kernel& ProgramCache::kernel(const KernelName& name) {
     }
 }
 
-std::optional<cl::Program> ProgramCache::fromBinary(const BinaryCache::Binary& binary) const {
+std::optional<cl::Program> ProgramCache::fromBinary(const BinaryCache::Binary& binary, const std::string& flags) const {
     try {
         cl::Program program(context_, {cl::Device(device_.id, true)}, cl::Program::Binaries{binary});
-        program.build(flags);
+        program.build(flags.c_str());
         return program;
     } catch (const cl::Error&) {
         return std::nullopt; // the driver changed without changing its version
     }
 }
 
-cl::Program ProgramCache::build(const std::string& file, const std::string& preamble) {
+cl::Program ProgramCache::build(const std::string& file, const std::string& preamble, const std::string& flags) {
     const std::string source = preamble + loadKernelSource(file, sourceFolder_);
     const std::string key =
         device_.platform + '\n' + device_.name + '\n' + device_.driver + '\n' + flags + '\n' + source;
     if (const auto binary = binaries_.load(key)) {
-        if (auto program = fromBinary(*binary)) {
+        if (auto program = fromBinary(*binary, flags)) {
             ++builds_.fromDisk;
             return std::move(*program);
         }
@@ -63,7 +67,7 @@ cl::Program ProgramCache::build(const std::string& file, const std::string& prea
 
     cl::Program program(context_, source);
     try {
-        program.build(flags);
+        program.build(flags.c_str());
     } catch (const cl::Error&) {
         throw Error("the kernel " + file + " does not compile for " + device_.name + ":\n" +
                     program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(cl::Device(device_.id, true)));

@@ -23,8 +23,8 @@ private:
         std::map<std::string, cl::Kernel> kernels;
     };
 
-    cl::Program build(const std::string& file, const std::string& preamble);
-    std::optional<cl::Program> fromBinary(const BinaryCache::Binary& binary) const;
+    cl::Program build(const std::string& file, const std::string& preamble, const std::string& flags);
+    std::optional<cl::Program> fromBinary(const BinaryCache::Binary& binary, const std::string& flags) const;
 
     cl::Context context_;
     DeviceInfo device_;

@@ -1,7 +1,9 @@
 #include "compute/volume/label_map.hpp"
 
+#include "compute/algebra/totals.hpp"
 #include "compute/error.hpp"
 #include "compute/volume/computed_source.hpp"
+#include "compute/volume/resident_source.hpp"
 #include "compute/volume/rows.hpp"
 
 #include <set>
@@ -26,9 +28,27 @@ std::vector<double> distinctValuesOf(const Volume& volume, int channel, const Pr
     return {found.begin(), found.end()};
 }
 
+bool holdsPlainIntegers(const VolumeInfo& info) {
+    return isInteger(info.type) && info.rescale == Rescale{};
+}
+
+/// A mask is its own indices, so one that was computed on a device need not leave it.
+std::optional<LabelMap> residentMaskOf(const Volume& volume) {
+    std::optional<LabelMap> map;
+    if (volume.info.channels > 1 || !holdsPlainIntegers(volume.info)) return map;
+    withResidence(volume, [&](const Device& device) {
+        Workspace workspace(device, Precision::Single);
+        const Term mask = Term::stored(std::make_shared<const DeviceVolume>(workspace.take(volume)));
+        if (rangeOf(workspace, volume.info, mask) == ValueRange{0, 1})
+            map = {{0, 1}, workspace.give(store(workspace, holding(volume.info, ElementType::UInt16), {mask}))};
+    });
+    return map;
+}
+
 } // namespace
 
 LabelMap labelMapOf(const Volume& volume, int channel, const Progress& progress) {
+    if (std::optional<LabelMap> mask = residentMaskOf(volume)) return std::move(*mask);
     const std::vector<double> values = distinctValuesOf(volume, channel, progress);
     VolumeInfo info = volume.info;
     info.type = ElementType::UInt16;
@@ -53,6 +73,7 @@ LabelMap labelMapOf(const Volume& volume, int channel, const Progress& progress)
 
 bool looksLikeLabels(const Field& field) {
     const Summary& summary = field.summary;
+    if (summary.range == ValueRange{0, 1} && holdsPlainIntegers(field.volume.info)) return true;
     const auto isWhole = [](double value) { return value == std::floor(value); };
     if (summary.range.low != 0 || summary.range.high == 0 || !std::ranges::all_of(summary.sample, isWhole))
         return false;

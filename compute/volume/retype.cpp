@@ -23,10 +23,6 @@ bool isIdentity(const Rescale& rescale) {
     return rescale.slope == 1 && rescale.intercept == 0;
 }
 
-bool isComplex(ElementType type) {
-    return withElementType(type, []<class T>(T) { return !std::is_arithmetic_v<T>; });
-}
-
 template <class T> WideValues valuesOf(std::span<const T> stored, const Rescale& rescale) {
     if constexpr (std::is_integral_v<T> && sizeof(T) == sizeof(double))
         if (isIdentity(rescale)) return std::vector<T>(stored.begin(), stored.end());

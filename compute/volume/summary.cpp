@@ -1,6 +1,7 @@
 #include "compute/volume/summary.hpp"
 
-#include "compute/device/work_size.hpp"
+#include "compute/algebra/workspace.hpp"
+#include "compute/volume/resident_source.hpp"
 #include "compute/volume/rows.hpp"
 
 #include <random>
@@ -10,6 +11,57 @@ namespace {
 
 constexpr int maxCellsPerAxis = 48;
 constexpr std::size_t sampleTarget = std::size_t{1} << 17;
+
+/// Ascending. A fixed stride could fall in step with the rows, and see only one side of the volume.
+std::vector<std::uint64_t> sampledOffsets(std::size_t voxelCount) {
+    std::minstd_rand random; // unseeded: the same volume must give the same look
+    const std::size_t longestGap = std::max<std::size_t>(2 * voxelCount / sampleTarget, 1);
+    std::vector<std::uint64_t> offsets;
+    for (std::size_t next = 0; next < voxelCount; next += 1 + random() % longestGap) offsets.push_back(next);
+    return offsets;
+}
+
+// Both fill in the cells and the sample, with stored values.
+
+void surveyOnHost(const Volume& volume, FieldIndex field, const Progress& progress, Summary& summary) {
+    const std::vector<std::uint64_t> offsets = sampledOffsets(volume.info.voxelCount());
+    auto next = offsets.begin();
+    std::size_t rowStart = 0;
+    forEachRow(volume, field, progress, [&](auto row, int y, int z) {
+        const auto width = static_cast<std::size_t>(summary.cellSize.x);
+        const int cellRow = z / summary.cellSize.z * summary.cellCount.y + y / summary.cellSize.y;
+        ValueRange* cell = &summary.cells[static_cast<std::size_t>(cellRow) * summary.cellCount.x];
+        for (std::size_t x = 0; x < row.size(); x += width)
+            cell++->include(rangeOf(row.subspan(x, std::min(width, row.size() - x)), summary.hasGaps));
+
+        for (; next != offsets.end() && *next < rowStart + row.size(); ++next)
+            summary.sample.push_back(static_cast<double>(realValue(row[*next - rowStart])));
+        rowStart += row.size();
+    });
+}
+
+void surveyOnDevice(const Device& device, const Volume& volume, FieldIndex field, Summary& summary) {
+    const VolumeInfo& info = volume.info;
+    Workspace workspace(device, precisionFor(info.type));
+    const std::shared_ptr<const Array> voxels = residentField(volume, field, device);
+    Array ranges(workspace.realType(), {3, summary.cells.size()});
+    const double voxelsPerCell = static_cast<double>(summary.cellSize.x) * summary.cellSize.y * summary.cellSize.z;
+    workspace.launchRows(workspace.kernelReading(info.type, "summary.cl", "rangeOfCells"), summary.cellCount, 1,
+                         100 * voxelsPerCell,
+                         {*voxels, overwrites(ranges), glm::ivec4(info.size, 0), glm::ivec4(summary.cellSize, 0)});
+    const std::vector<double> numbers = workspace.numbersIn(ranges);
+    for (std::size_t cell = 0; cell < summary.cells.size(); ++cell) {
+        summary.cells[cell] = {numbers[3 * cell], numbers[3 * cell + 1]};
+        summary.hasGaps = summary.hasGaps || numbers[3 * cell + 2] != 0;
+    }
+
+    const std::vector<std::uint64_t> offsets = sampledOffsets(info.voxelCount());
+    Array sample(workspace.realType(), {offsets.size()});
+    device.launch(workspace.kernelReading(info.type, "summary.cl", "gather"), {{offsets.size(), 1, 1}},
+                  {static_cast<std::int64_t>(offsets.size()), *voxels,
+                   Array::copyOf(std::span(offsets), {offsets.size()}), overwrites(sample)});
+    summary.sample = workspace.numbersIn(sample);
+}
 
 } // namespace
 
@@ -32,24 +84,11 @@ Summary summarise(const Volume& volume, FieldIndex field, const Progress& progre
     summary.cellCount = divideRoundingUp(info.size, summary.cellSize);
     summary.cells.resize(static_cast<std::size_t>(summary.cellCount.x) * summary.cellCount.y * summary.cellCount.z);
 
-    // A fixed stride could fall in step with the rows, and see only one side of the volume.
-    std::minstd_rand random; // unseeded: the same volume must give the same look
-    const std::size_t longestGap = std::max<std::size_t>(2 * info.voxelCount() / sampleTarget, 1);
-    std::size_t nextSample = 0;
+    if (!withResidence(volume, [&](const Device& device) { surveyOnDevice(device, volume, field, summary); }))
+        surveyOnHost(volume, field, progress, summary);
 
-    forEachRow(volume, field, progress, [&](auto row, int y, int z) {
-        const auto width = static_cast<std::size_t>(summary.cellSize.x);
-        const int cellRow = z / summary.cellSize.z * summary.cellCount.y + y / summary.cellSize.y;
-        ValueRange* cell = &summary.cells[static_cast<std::size_t>(cellRow) * summary.cellCount.x];
-        for (std::size_t x = 0; x < row.size(); x += width)
-            cell++->include(rangeOf(row.subspan(x, std::min(width, row.size() - x)), summary.hasGaps));
-
-        for (; nextSample < row.size(); nextSample += 1 + random() % longestGap)
-            if (const auto value = realValue(row[nextSample]); isFinite(value))
-                summary.sample.push_back(info.rescale.valueOf(static_cast<double>(value)));
-        nextSample -= row.size();
-    });
-
+    std::erase_if(summary.sample, [](double stored) { return !isFinite(stored); });
+    for (double& value : summary.sample) value = info.rescale.valueOf(value);
     for (ValueRange& cell : summary.cells) {
         cell = rescaled(cell, info.rescale);
         summary.range.include(cell);

@@ -18,6 +18,8 @@ struct Rescale {
 
     double valueOf(double stored) const { return stored * slope + intercept; }
     double storedOf(double value) const { return (value - intercept) / slope; }
+
+    bool operator==(const Rescale&) const = default;
 };
 
 /// All that is known of a volume without its voxels.
@@ -35,6 +37,7 @@ struct VolumeInfo {
     std::vector<std::string> warnings;
 
     std::size_t voxelCount() const; ///< of one channel and timepoint
+    int fieldCount() const { return channels * timepoints; }
     glm::dvec3 spacing() const;
     double shortestEdge() const;
     glm::dvec3 centre() const;
@@ -68,6 +71,12 @@ public:
 struct Volume {
     VolumeInfo info;
     std::shared_ptr<const VoxelSource> source;
+};
+
+/// One field of a volume.
+struct VolumeField {
+    Volume volume;
+    FieldIndex field;
 };
 
 /// Boxes of whole slices that cover one field, each of about `voxelsEach`, so that a pass needs little extra memory.

@@ -15,8 +15,26 @@ INLINE bool hasPixels(const Region* region) {
 
 INLINE Ray packetRay(const Parameters* p) {
     const int2 corner = packetCorner(&p->region);
-    return rayThrough(p, p->region.left + corner.x + LANE_NUMBERS % PACKET_WIDTH,
-                      p->region.top + corner.y + LANE_NUMBERS / PACKET_WIDTH);
+    const Int x = p->region.left + corner.x + LANE_NUMBERS % PACKET_WIDTH;
+    const Int y = p->region.top + corner.y + LANE_NUMBERS / PACKET_WIDTH;
+    return rayAlong(p, sightOfCamera(p, x, y), x, y);
+}
+
+// `surface` holds a point and a normal for each pixel of the region. A ray follows the normal, from `nearest`, which is
+// behind the surface, to as far before it.
+INLINE Ray packetRayAcross(const Parameters* p, global const float* surface) {
+    const int2 corner = packetCorner(&p->region);
+    const Int x = corner.x + LANE_NUMBERS % PACKET_WIDTH, y = corner.y + LANE_NUMBERS / PACKET_WIDTH;
+    const Int at = x < p->region.width && y < p->region.height ? 6 * (y * p->region.width + x) : 0;
+    Float numbers[6];
+#pragma unroll
+    for (int index = 0; index < 6; ++index) numbers[index] = BITS_AS_FLOAT(GATHER_WORDS(surface + index, at));
+    const Int isOnSurface = numbers[0] == numbers[0];
+    const Sight sight = {chosen(isOnSurface, vec(numbers[0], numbers[1], numbers[2]), vec(0.0f, 0.0f, 0.0f)),
+                         vec(numbers[3], numbers[4], numbers[5])};
+    Ray ray = rayAlong(p, sight, p->region.left + x, p->region.top + y);
+    ray.leave = isOnSurface ? lesser(ray.leave, ray.eye - p->view.nearest) : 0.0f;
+    return ray;
 }
 
 INLINE Int packedFractions(Float low, Float high) {

@@ -58,8 +58,13 @@ INLINE void applyCut(Cut cut, Ray* ray) {
     ray->startsOnCut = ray->startsOnCut || enters;
 }
 
+// A line in world space, as `View` measures it.
+typedef struct {
+    Vec eye, direction;
+} Sight;
+
 // `x` and `y` count from the top left of the whole picture.
-INLINE Ray rayThrough(const Parameters* p, Int x, Int y) {
+INLINE Sight sightOfCamera(const Parameters* p, Int x, Int y) {
     const View* view = &p->view;
     const float pixel = 1.0f / p->region.pictureHeight;
     const Float u = TO_FLOAT(2 * x + 1 - p->region.pictureWidth) * pixel;
@@ -67,7 +72,13 @@ INLINE Ray rayThrough(const Parameters* p, Int x, Int y) {
 
     const Vec eye = mapPoint(view->worldFromView, vec(u * view->originSpread, v * view->originSpread, 0.0f));
     const Vec ahead = vec(u * view->directionSpread, v * view->directionSpread, -1.0f);
-    const Vec direction = mapDirection(view->worldFromView.axes, scaled(ahead, rsqrt(dotted(ahead, ahead))));
+    const Sight sight = {eye, mapDirection(view->worldFromView.axes, scaled(ahead, rsqrt(dotted(ahead, ahead))))};
+    return sight;
+}
+
+INLINE Ray rayAlong(const Parameters* p, Sight sight, Int x, Int y) {
+    const View* view = &p->view;
+    const Vec eye = sight.eye, direction = sight.direction;
 
     // Counting from just before the volume keeps t small and positive, however far away the eye is.
     Ray ray;

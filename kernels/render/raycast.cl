@@ -8,9 +8,18 @@
 #include "render/pixels.h"
 
 kernel void raycast(const Parameters parameters, Voxels voxels, Table table, Clearance clearance, Palette palette,
-                    global int2* restrict colours, global int* restrict depths) {
+                    global int2* restrict colours, global int* restrict depths
+#ifdef IS_UNROLLED
+                    ,
+                    global const float* restrict surface
+#endif
+) {
     const Parameters* p = &parameters;
     if (!hasPixels(&p->region)) return;
+#ifdef IS_UNROLLED
+    const Ray ray = packetRayAcross(p, surface);
+#else
     const Ray ray = packetRay(p);
+#endif
     storePacket(p, &ray, TRACE(p, voxels, table, clearance, palette, &ray), colours, depths);
 }

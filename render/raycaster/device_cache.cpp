@@ -25,7 +25,8 @@ void DeviceCache::keepOnlyFor(const Scene& scene) {
         wanted.insert(layer.field->volume.source.get());
         if (layer.colours[0]) wanted.insert(layer.colours[0]->volume.source.get());
     }
-    entries_.remove_if([&](const Entry& entry) { return !wanted.contains(entry.field.field().volume.source.get()); });
+    entries_.remove_if([&](const Entry& entry) { return !wanted.contains(entry.source.get()); });
+    cleaner_.keepOnlyFor(scene.layers);
     const std::size_t mostLooks = 4; // the 3D view's and the slices', with room for a copy of the layer
     for (Entry& entry : entries_)
         while (entry.looks.size() > mostLooks) entry.looks.pop_back();
@@ -41,18 +42,40 @@ void DeviceCache::makeRoomFor(std::size_t bytes) {
     }
 }
 
+std::shared_ptr<const Field> DeviceCache::cleaned(std::shared_ptr<const Field> field, const Hiding& hiding,
+                                                  const Progress& progress) {
+    if (!hiding.cleaning.guide) return field;
+    // Each stroke makes another copy of the voxels. A few stay, for the other views and for undo.
+    const int mostKept = 2;
+    int kept = 0;
+    entries_.remove_if([&](const Entry& entry) {
+        return entry.source == field->volume.source && entry.index == field->index && entry.hiding.cleaning.guide &&
+               entry.lastUse != now_ && ++kept > mostKept;
+    });
+    // The summary stays, since looks are chosen from all of the data.
+    auto rest = std::make_shared<Field>(*field);
+    rest->volume = cleaner_.cleaned(field->volume, {&field->index.channel, 1}, {&field->index.timepoint, 1},
+                                    hiding.cleaning, hiding.fill, progress);
+    rest->index = {};
+    rest->summary.hasGaps = rest->summary.hasGaps || !hiding.fill;
+    if (hiding.fill) rest->summary.range.include(*hiding.fill);
+    return rest;
+}
+
 DeviceCache::Entry& DeviceCache::entryFor(const std::shared_ptr<const Field>& field, int timepoint,
-                                          const Progress& progress) {
+                                          const Hiding& hiding, const Progress& progress) {
     const Volume& volume = field->volume;
     const FieldIndex index{field->index.channel, std::min(timepoint, volume.info.timepoints - 1)};
     const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
-        return entry.field.field().volume.source == volume.source && entry.field.field().index == index;
+        return entry.source == volume.source && entry.index == index && entry.hiding == hiding;
     });
     if (found != entries_.end()) {
         entries_.splice(entries_.begin(), entries_, found);
     } else {
         makeRoomFor(bytesOnDevice(volume.info));
-        entries_.push_front({DeviceField(device_, atTimepoint(field, timepoint), usable_, progress)});
+        entries_.push_front(
+            {volume.source, index, hiding,
+             DeviceField(device_, cleaned(atTimepoint(field, timepoint), hiding, progress), usable_, progress)});
         ++uploads_;
     }
     entries_.front().lastUse = now_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/cleaning/cleaner.hpp"
 #include "render/raycaster/device_look.hpp"
 
 #include <list>
@@ -9,7 +10,18 @@ namespace voxray {
 /// The fields and looks that are on a device. What a scene has just asked for stays until the next `keepOnlyFor`.
 class DeviceCache {
 public:
+    /// What is hidden of a field, and the value that stands there; without one, gaps do.
+    struct Hiding {
+        Cleaning cleaning;
+        std::optional<double> fill;
+
+        bool operator==(const Hiding&) const = default;
+    };
+
     struct Entry {
+        std::shared_ptr<const VoxelSource> source;
+        FieldIndex index;
+        Hiding hiding;
         DeviceField field;
         std::list<DeviceLook> looks; ///< the latest first
         std::uint64_t lastUse = 0;
@@ -21,7 +33,8 @@ public:
     /// Drops all that belongs to other volumes, or is stored in another way than this scene needs.
     void keepOnlyFor(const Scene& scene);
 
-    Entry& entryFor(const std::shared_ptr<const Field>& field, int timepoint, const Progress& progress);
+    Entry& entryFor(const std::shared_ptr<const Field>& field, int timepoint, const Hiding& hiding,
+                    const Progress& progress);
     DeviceLook& lookFor(Entry& entry, Look look);
 
     /// Those that the scene can use, fastest first.
@@ -31,8 +44,11 @@ public:
 
 private:
     void makeRoomFor(std::size_t bytes);
+    std::shared_ptr<const Field> cleaned(std::shared_ptr<const Field> field, const Hiding& hiding,
+                                         const Progress& progress);
 
     Device device_;
+    Cleaner cleaner_{device_};
     std::vector<Tracer> tracers_;
     std::vector<Tracer> usable_ = tracers_;
     std::list<Entry> entries_; // the latest first

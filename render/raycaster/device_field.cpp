@@ -2,6 +2,7 @@
 
 #include "compute/device/opencl.hpp"
 #include "compute/error.hpp"
+#include "compute/volume/resident_source.hpp"
 
 namespace voxray {
 namespace {
@@ -45,6 +46,11 @@ cl_channel_type channelTypeOf(ElementType sample) {
     return sample == ElementType::UInt8 ? CL_UNORM_INT8 : CL_UNORM_INT16;
 }
 
+std::shared_ptr<const cl::Image3D> imageFor(const Device& device, ElementType sample, const Shape& size) {
+    return std::make_shared<const cl::Image3D>(device.context(), CL_MEM_READ_ONLY,
+                                               cl::ImageFormat(CL_R, channelTypeOf(sample)), size[0], size[1], size[2]);
+}
+
 } // namespace
 
 DeviceField::DeviceField(const Device& device, std::shared_ptr<const Field> field, std::span<const Tracer> tracers,
@@ -54,7 +60,9 @@ DeviceField::DeviceField(const Device& device, std::shared_ptr<const Field> fiel
     device.requireAllocation(field_->volume.info.voxelCount() * sizeInBytes(coding_.type));
     grid_.sampleBytes = static_cast<int>(sizeInBytes(coding_.type));
     grid_.lowestSample = static_cast<float>(sampleOf(field_->summary.range.low));
-    if (tracer_ == Tracer::Image) {
+    if (residentField(field_->volume, field_->index, device)) {
+        takeOver(device);
+    } else if (tracer_ == Tracer::Image) {
         fillImage(device, progress);
     } else {
         fillBuffer(progress);
@@ -67,12 +75,21 @@ DeviceField::DeviceField(const Device& device, std::shared_ptr<const Field> fiel
         {{blocks[0], blocks[1], blocks[2]}, {16, 4, 1}}, {grid_, samples(), overwrites(blockRanges_)});
 }
 
+void DeviceField::takeOver(const Device& device) {
+    buffer_ = encodedOnDevice(device, coding_, *field_);
+    if (tracer_ != Tracer::Image) return;
+    const Shape size = shapeOf(field_->volume.info.size);
+    const auto image = imageFor(device, coding_.type, size);
+    device.queue().enqueueCopyBufferToImage(buffer_->onDevice(device), *image, 0, {0, 0, 0},
+                                            {size[0], size[1], size[2]});
+    image_ = image;
+    buffer_.reset();
+}
+
 void DeviceField::fillImage(const Device& device, const Progress& progress) {
     const Volume& volume = field_->volume;
     const Shape size = shapeOf(volume.info.size);
-    const auto image = std::make_shared<const cl::Image3D>(device.context(), CL_MEM_READ_ONLY,
-                                                           cl::ImageFormat(CL_R, channelTypeOf(coding_.type)), size[0],
-                                                           size[1], size[2]);
+    const auto image = imageFor(device, coding_.type, size);
 
     Array encoded;
     for (const VoxelBox& box : slabsOf(volume.info, field_->index)) {
@@ -85,6 +102,7 @@ void DeviceField::fillImage(const Device& device, const Progress& progress) {
         device.queue().enqueueWriteImage(*image, CL_TRUE, {0, 0, static_cast<std::size_t>(box.origin.z)},
                                          {size[0], size[1], static_cast<std::size_t>(box.size.z)}, 0, 0,
                                          (needsEncoding ? encoded : stored).bytes().data());
+        device.count({.up = stored.size() * sizeInBytes(coding_.type)});
         report(progress, static_cast<double>(box.origin.z + box.size.z) / volume.info.size.z);
     }
     image_ = image;
@@ -94,15 +112,17 @@ void DeviceField::fillBuffer(const Progress& progress) {
     const Volume& volume = field_->volume;
     if (!coding_.isConverted) {
         // The kernels read the voxels where they lie, and flip the signs as they go.
-        buffer_ = volume.source->read({.size = volume.info.size, .field = field_->index});
-        if (buffer_.hasSlack()) {
+        buffer_ =
+            std::make_shared<const Array>(volume.source->read({.size = volume.info.size, .field = field_->index}));
+        if (buffer_->hasSlack()) {
             if (coding_.flipsSign)
                 grid_.signBits = coding_.type == ElementType::UInt8 ? 0x8080 : static_cast<int>(0x80008000);
             return;
         }
     }
-    buffer_ = Array(coding_.type, shapeOf(volume.info.size));
-    const HostEdit<std::byte> samples = buffer_.editBytes();
+    const auto encoded = std::make_shared<Array>(coding_.type, shapeOf(volume.info.size));
+    buffer_ = encoded;
+    const HostEdit<std::byte> samples = encoded->editBytes();
     const std::size_t sliceBytes = samples.span().size() / volume.info.size.z;
     for (const VoxelBox& box : slabsOf(volume.info, field_->index)) {
         encode(coding_, volume.source->read(box), samples.span().subspan(box.origin.z * sliceBytes));
@@ -119,7 +139,7 @@ std::shared_ptr<Array> DeviceField::spareBlockMap() const {
 }
 
 KernelArgument DeviceField::samples() const {
-    return image_ ? KernelArgument(*image_) : KernelArgument(buffer_);
+    return image_ ? KernelArgument(*image_) : KernelArgument(*buffer_);
 }
 
 std::vector<std::string> definesFor(const std::vector<const DeviceField*>& fields, Tracer tracer) {

@@ -27,6 +27,7 @@ public:
     double samplesPerValue() const;
 
 private:
+    void takeOver(const Device& device);
     void fillImage(const Device& device, const Progress& progress);
     void fillBuffer(const Progress& progress);
     double readScale() const;
@@ -36,7 +37,7 @@ private:
     Tracer tracer_;
     kernel::Grid grid_{};
     std::shared_ptr<const cl::Memory> image_;
-    Array buffer_;
+    std::shared_ptr<const Array> buffer_;
     Array blockRanges_;
     mutable std::vector<std::shared_ptr<Array>> blockMaps_;
 };

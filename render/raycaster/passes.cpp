@@ -57,10 +57,12 @@ struct Planner {
                                                                       : 0;
     }
 
-    Slot slotOf(const Layer& layer, Mode mode) const {
+    Slot slotOf(const Layer& layer, Mode mode, const Cleaning& cleaning) const {
         const VolumeInfo placed = layer.placed();
         const double stepInVoxels = geometry.stepInWorld() / placed.shortestEdge();
-        DeviceCache::Entry& entry = cache.entryFor(layer.field, scene.timepoint, progress);
+        DeviceCache::Entry& entry =
+            cache.entryFor(layer.field, scene.timepoint,
+                           {cleaning, cleaning.guide ? unseenValueOf(layer, mode) : std::nullopt}, progress);
         Slot slot{&entry.field, &cache.lookFor(entry, lookOf(layer, mode, stepInVoxels))};
 
         kernel::Parameters& parameters = slot.parameters;
@@ -89,13 +91,13 @@ struct Planner {
         if (std::ssize(layers) + 3 * colours > kernel::maxSlots)
             throw Error("at most 16 layers can be composited at once, and one of colour counts as 4; hide some");
         Pass pass{.layerCount = static_cast<int>(layers.size())};
-        for (const Layer* layer : layers) pass.slots.push_back(slotOf(*layer, Mode::Composite));
+        for (const Layer* layer : layers) pass.slots.push_back(slotOf(*layer, Mode::Composite, cleaningOf(*layer)));
         for (std::size_t index = 0; index < layers.size(); ++index) {
             const Layer& layer = *layers[index];
             if (layer.kind != LayerKind::Colour) continue;
             pass.slots[index].parameters.colourSlot = static_cast<int>(pass.slots.size());
             for (int channel = 0; channel < 3; ++channel)
-                pass.slots.push_back(slotOf(primaryOf(layer, channel, windowOf(layer)), Mode::Maximum));
+                pass.slots.push_back(slotOf(primaryOf(layer, channel, windowOf(layer)), Mode::Maximum, {}));
         }
         if (pass.slots.size() == 1) pass.trace = traceFunctionOf(Mode::Composite);
         return pass;
@@ -104,7 +106,11 @@ struct Planner {
     void addPasses(const Layer& layer, std::vector<Pass>& passes) const {
         const Mode mode = scene.mode;
         const auto add = [&](const std::string& trace, const Layer& drawn, Blend blend) {
-            passes.push_back({trace, {slotOf(drawn, mode)}, 1, isProjection(mode) ? blend : Blend::Nearer});
+            passes.push_back({trace,
+                              {slotOf(drawn, mode, cleaningOf(layer))},
+                              1,
+                              isProjection(mode) ? blend : Blend::Nearer,
+                              scene.isUnrolled});
         };
         if (layer.kind == LayerKind::Labels) return add("traceFirstLabel", layer, Blend::Over);
         if (layer.kind == LayerKind::Values || !isProjection(mode))

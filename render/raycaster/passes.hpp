@@ -19,6 +19,7 @@ struct Pass {
     std::vector<Slot> slots; ///< the layers, then the fields of their colours
     int layerCount = 1;
     Blend blend = Blend::Add;
+    bool isUnrolled = false;
 };
 
 /// Compositing is one pass through all layers. In the other modes, no layer hides a part of another, so each is a pass.

@@ -24,10 +24,13 @@ kernel::Linear linearOf(const glm::dmat3& matrix) {
 RayGeometry::RayGeometry(const Scene& scene)
     : camera_(scene.camera), isShaded_(scene.isShaded), extent_(extentOf(scene)), planes_(cuttingPlanesOf(scene)),
       stepInWorld_(std::max(scene.stepInVoxels * extent_.shortestEdge, 2 * extent_.radius / maxSamplesPerRay)) {
+    // Parallel rays have no eye to be behind: zooming in must not cut the volume open.
+    if (camera_.isOrthographic) nearestInSteps_ = scene.isUnrolled ? -scene.curved.thickness / 2 / stepInWorld_ : -1e30;
     if (planes_.size() > kernel::maxCuts) throw Error("there are too many clip planes");
 }
 
 bool RayGeometry::isSheet() const {
+    if (nearestInSteps_ < 0 && nearestInSteps_ > -4 * kernel::spanLength) return true;
     return planes_.size() == 2 && planes_[0].normal == -planes_[1].normal &&
            glm::dot(planes_[0].point - planes_[1].point, planes_[0].normal) < 8 * kernel::spanLength * stepInWorld_;
 }
@@ -45,8 +48,7 @@ void RayGeometry::applyTo(kernel::Parameters& parameters, const VolumeInfo& plac
                        .originSpread = static_cast<float>(camera_.isOrthographic ? halfHeight / stepInWorld_ : 0),
                        .directionSpread =
                            static_cast<float>(camera_.isOrthographic ? 0 : halfHeight / camera_.distance),
-                       // Parallel rays have no eye to be behind: zooming in must not cut the volume open.
-                       .nearest = camera_.isOrthographic ? -1e30F : 0,
+                       .nearest = static_cast<float>(nearestInSteps_),
                        .halfDepth = static_cast<float>(span * std::ceil(extent_.radius / stepInWorld_ / span + 1)),
                        .stepInWorld = static_cast<float>(stepInWorld_)};
 

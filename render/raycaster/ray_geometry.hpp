@@ -13,7 +13,7 @@ public:
     /// The scene's step, lengthened if a ray through all layers would otherwise take over 65,536 samples.
     double stepInWorld() const { return stepInWorld_; }
 
-    /// Whether the cuts leave only a sheet, too thin to leap in.
+    /// Whether the rays cross only a sheet, too thin to leap in.
     bool isSheet() const;
 
     /// Sets the view, the cuts and the lighting for one layer. Gradients shorter than `weakestSurface`, in samples over
@@ -26,6 +26,7 @@ private:
     Extent extent_;
     std::vector<ClipPlane> planes_;
     double stepInWorld_;
+    double nearestInSteps_ = 0;
 };
 
 } // namespace voxray

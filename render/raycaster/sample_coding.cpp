@@ -1,5 +1,7 @@
 #include "render/raycaster/sample_coding.hpp"
 
+#include "compute/algebra/fusion.hpp"
+
 #include <cmath>
 
 namespace voxray {
@@ -40,6 +42,16 @@ void encode(const SampleCoding& coding, const Array& stored, std::span<std::byte
             });
         }
     });
+}
+
+std::shared_ptr<const Array> encodedOnDevice(const Device& device, const SampleCoding& coding, const Field& field) {
+    // A gain may be beyond what a float holds.
+    Workspace workspace(device, coding.isConverted ? Precision::Double : Precision::Single);
+    const auto voxels = std::make_shared<const DeviceVolume>(workspace.take(field.volume, field.index));
+    if (!coding.flipsSign && !coding.isConverted) return voxels->fields.front();
+    Term stored = Term::stored(voxels);
+    if (isComplex(voxels->info.type)) stored = {Operation::Hypot, {stored, Term::stored(voxels, 1)}};
+    return store(workspace, holding(voxels->info, coding.type), {(stored - coding.shift) * coding.gain}).fields.front();
 }
 
 } // namespace voxray

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/device/device.hpp"
 #include "compute/volume/field.hpp"
 
 namespace voxray {
@@ -17,5 +18,8 @@ SampleCoding sampleCodingOf(const Field& field);
 
 /// Writes the samples of `stored` to the start of `samples`.
 void encode(const SampleCoding& coding, const Array& stored, std::span<std::byte> samples);
+
+/// The samples of a field that is on the device already: its own array, if they need no change.
+std::shared_ptr<const Array> encodedOnDevice(const Device& device, const SampleCoding& coding, const Field& field);
 
 } // namespace voxray

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/filters/cleanup.hpp"
 #include "compute/volume/field.hpp"
 #include "render/scene/transfer_function.hpp"
 
@@ -50,6 +51,7 @@ struct Layer {
     bool isVisible = true;
     bool isCut = true;
     Placement placement;
+    std::vector<Cleanup> cleanups; ///< what they hide is gone from every view
 
     std::string preset; ///< where `transfer` came from; empty if from none
     TransferFunction transfer;

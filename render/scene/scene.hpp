@@ -2,6 +2,7 @@
 
 #include "render/scene/camera.hpp"
 #include "render/scene/layer.hpp"
+#include "render/scene/sweep.hpp"
 
 #include <glm/vec4.hpp>
 
@@ -33,11 +34,19 @@ struct Cuts {
     bool operator==(const Cuts&) const = default;
 };
 
-/// One of the four pictures of a scene.
-enum class Pane { Volume, Axial, Coronal, Sagittal };
+/// One of the pictures of a scene.
+enum class Pane { Volume, Axial, Coronal, Sagittal, Unrolled };
 
-/// Which of them are shown: one, or all.
-enum class Layout { Volume, Axial, Coronal, Sagittal, Four };
+constexpr bool isSlice(Pane pane) {
+    return pane != Pane::Volume && pane != Pane::Unrolled;
+}
+
+/// Which of them are shown: one, the first four, or the unrolled surface with its slice and the 3D view.
+enum class Layout { Volume, Axial, Coronal, Sagittal, Four, Curved, Unrolled };
+
+constexpr bool isDivided(Layout layout) {
+    return layout == Layout::Four || layout == Layout::Curved;
+}
 
 /// Three slices at right angles, which meet in the crosshair and share their scale.
 struct Slices {
@@ -49,6 +58,17 @@ struct Slices {
     Mode slabMode = Mode::Maximum;
 
     bool operator==(const Slices&) const = default;
+};
+
+/// A swept surface, and how it is shown when unrolled.
+struct Curved {
+    Sweep sweep;
+    double thickness = 0;
+    Mode slabMode = Mode::Average;
+    double zoom = 1;      ///< at 1 it fits its pane
+    glm::dvec2 centre{0}; ///< what shows in the pane's middle, to the right and up from the surface's
+
+    bool operator==(const Curved&) const = default;
 };
 
 /// Two points in world space are a distance, and three an angle at the second.
@@ -78,6 +98,8 @@ struct Scene {
     glm::vec4 background{0, 0, 0, 1}; ///< with straight alpha
     Cuts cuts;
     int timepoint = 0;
+    Curved curved;
+    bool isUnrolled = false; ///< rays cross the swept surface along its normals, instead of leaving the camera
 
     // The renderer reads none of the following: see `sceneOfPane`.
     double secondsPerTimepoint = 0; ///< 0 if unknown

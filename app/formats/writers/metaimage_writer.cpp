@@ -71,8 +71,7 @@ QStringList metaGridOf(VolumeInfo& info) {
 
 /// All but the name of the data file, which ends the header.
 QString metaHeaderOf(VolumeInfo& info) {
-    const bool isComplex = info.type == ElementType::Complex64 || info.type == ElementType::Complex128;
-    if (isComplex)
+    if (isComplex(info.type))
         info.warnings.emplace_back(
             "MetaImage has no complex type, so real and imaginary parts are written as channels");
     if (info.isColour != isColourByCustom(info))
@@ -85,7 +84,7 @@ QString metaHeaderOf(VolumeInfo& info) {
         {"BinaryData = True",
          std::endian::native == std::endian::big ? "BinaryDataByteOrderMSB = True" : "BinaryDataByteOrderMSB = False",
          "CompressedData = False",
-         "ElementNumberOfChannels = " + QString::number(info.channels * (isComplex ? 2 : 1)),
+         "ElementNumberOfChannels = " + QString::number(info.channels * (isComplex(info.type) ? 2 : 1)),
          "ElementType = " + metaTypeOf(info.type),
          "ElementDataFile = "};
     return lines.join('\n');

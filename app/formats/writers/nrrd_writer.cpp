@@ -38,7 +38,7 @@ QStringList nrrdFieldsOf(VolumeInfo& info) {
         kinds += kind;
         directions += direction;
     };
-    if (info.type == ElementType::Complex64 || info.type == ElementType::Complex128) addAxis(2, "complex", "none");
+    if (isComplex(info.type)) addAxis(2, "complex", "none");
     if (info.channels > 1) addAxis(info.channels, kindOfChannels(info), "none");
     for (int axis = 0; axis < 3; ++axis) addAxis(info.size[axis], "domain", vector(info.worldFromVoxel[axis]));
     if (hasTime) addAxis(info.timepoints, "time", vector(glm::dvec3(0), 1));

@@ -1,18 +1,26 @@
 #include "app/gui/actions/action_table.hpp"
 
+#include "app/gui/calculations.hpp"
 #include "app/gui/dialogs/help_dialogs.hpp"
 #include "app/gui/dialogs/spacing_dialog.hpp"
+#include "app/gui/dialogs/statistics_dialog.hpp"
 #include "app/gui/exporter.hpp"
 #include "app/gui/opener.hpp"
+#include "app/gui/panels/sidebar.hpp"
 #include "app/gui/player.hpp"
 #include "app/gui/presets.hpp"
 #include "app/gui/scene_saver.hpp"
 #include "app/gui/switches.hpp"
+#include "app/gui/views/curve_editing.hpp"
 #include "app/gui/views/navigation.hpp"
 #include "app/gui/volume_saver.hpp"
+#include "app/scene/source_edits.hpp"
+#include "render/cleaning/cleaning.hpp"
 #include "render/defaults/framing.hpp"
 
 #include <QCoreApplication>
+#include <QInputDialog>
+#include <QLineEdit>
 #include <QMainWindow>
 
 namespace voxray {
@@ -22,6 +30,10 @@ using Entries = std::vector<ActionEntry>;
 using SceneChange = std::function<void(Scene&)>;
 using SceneTest = std::function<bool(const Scene&)>;
 
+void show3d(Scene& scene) {
+    if (!isDivided(scene.layout)) scene.layout = Layout::Volume;
+}
+
 class ActionTable {
     Q_DECLARE_TR_FUNCTIONS(Actions)
 
@@ -29,8 +41,9 @@ public:
     explicit ActionTable(const ActionTargets& targets) : to(targets) {}
 
     std::vector<MenuEntry> menus() const {
-        return {{tr("&File"), file()},   {tr("&Edit"), history()}, {tr("&View"), view()},   {tr("&Camera"), camera()},
-                {tr("&Layer"), layer()}, {tr("&Tools"), tools()},  {tr("&Movie"), movie()}, {tr("&Help"), help()}};
+        return {{tr("&File"), file()},       {tr("&Edit"), history()}, {tr("&View"), view()},
+                {tr("&Camera"), camera()},   {tr("&Layer"), layer()},  {tr("&Tools"), tools()},
+                {tr("C&ompute"), compute()}, {tr("&Movie"), movie()},  {tr("&Help"), help()}};
     }
 
 private:
@@ -49,6 +62,17 @@ private:
                 [=] { document->edit(QString(text).remove('&'), change); },
                 ofDocument(isChecked),
                 ofDocument(isEnabled)};
+    }
+
+    /// An action that takes a tool up, after `prepare`, or puts it down again.
+    ActionEntry tool(const QString& id, const QString& text, const QString& shortcut, int flags, Tool which,
+                     const SceneChange& prepare = {}) const {
+        const auto isOn = [to = to, which] { return to.tools.tool() == which; };
+        const auto toggle = [=, to = to] {
+            if (prepare && !isOn()) to.document.edit(tr("Layout"), prepare);
+            to.tools.take(isOn() ? Tool::None : which);
+        };
+        return {id, text, shortcut, flags, toggle, isOn};
     }
 
     Entries file() const {
@@ -86,13 +110,14 @@ private:
 
     Entries view() const {
         Entries entries;
-        const QStringList layoutIds{"view3d", "axial", "coronal", "sagittal", "four"},
+        const QStringList layoutIds{"view3d", "axial", "coronal", "sagittal", "four", "curved", "unrolled"},
             modeIds{"composite", "mip", "minip", "average", "iso"};
         for (int index = 0; index < layoutIds.size(); ++index) {
             const auto layout = static_cast<Layout>(index);
             entries.push_back(edit(
                 layoutIds[index], layoutTitles()[index], QString::number(index + 1),
-                InToolBar | (index == 0 ? StartsGroup : 0), [=](Scene& scene) { scene.layout = layout; },
+                (layout <= Layout::Four ? InToolBar : 0) | (index == 0 ? StartsGroup : 0),
+                [=](Scene& scene) { scene.layout = layout; },
                 [=](const Scene& scene) { return scene.layout == layout; }));
         }
         for (int index = 0; index < modeIds.size(); ++index) {
@@ -119,7 +144,7 @@ private:
         const auto side = [&](const char* id, const QString& text, Side chosen, int flags = 0) {
             return edit(id, text, QString(id).left(1).toUpper(), flags | InToolBar, [=](Scene& scene) {
                 lookFrom(scene, {.side = chosen}, views->widthOverHeight());
-                if (scene.layout != Layout::Four) scene.layout = Layout::Volume;
+                show3d(scene);
             });
         };
         const auto turn = [](double right, double up) {
@@ -129,13 +154,13 @@ private:
             return [=](Scene& scene) { zoomPane(scene, views->activePane(), factor); };
         };
         const auto step = [=](int steps) {
-            return [=](Scene& scene) {
-                stepSlice(scene, views->activePane() == Pane::Volume ? Pane::Axial : views->activePane(), steps);
-            };
+            return [=](Scene& scene) { stepSlice(scene, views->activeSlice(), steps); };
         };
         const auto reset = [=](Scene& scene) {
             lookFrom(scene, openingView(scene.layers.front().placed()), views->widthOverHeight());
             scene.slices = framingSlices(scene);
+            scene.curved.zoom = 1;
+            scene.curved.centre = {0, 0};
         };
         return {edit("reset", tr("Rese&t View"), "Home", InToolBar | StartsGroup, reset),
                 edit(
@@ -194,21 +219,13 @@ private:
              [to = to] { askToImportTransfer(to.document, to.window); },
              {},
              hasCurve},
-            {"moveLayer", tr("&Move Layer by Dragging"), "M", StartsGroup,
-             [to = to] { to.tools.moveLayer(!to.tools.movesLayer()); }, [to = to] { return to.tools.movesLayer(); }},
+            tool("moveLayer", tr("&Move Layer by Dragging"), "M", StartsGroup, Tool::MoveLayer),
             edit("putBack", tr("Put Layer &Back"), "", 0,
                  [=](Scene& scene) { selected(scene).placement = {.scale = selected(scene).placement.scale}; }),
             {"spacing", tr("&Correct Spacing…"), "", 0, [to = to] { askForSpacing(to.document, to.window); }}};
     }
 
     Entries tools() const {
-        const auto measure = [&](const char* id, const QString& text, const QString& shortcut, int flags,
-                                 std::size_t points) {
-            const auto isOn = [to = to, points] { return to.tools.pointsWanted() == points; };
-            return ActionEntry{
-                id,  text, shortcut, flags | InToolBar, [=, to = to] { to.tools.startMeasure(isOn() ? 0 : points); },
-                isOn};
-        };
         ActionEntry addPlane = edit("addPlane", tr("Add Clip &Plane"), "X", InToolBar, addClipPlane);
         addPlane.run = [to = to, add = addPlane.run] {
             add();
@@ -222,12 +239,77 @@ private:
                     "removeCuts", tr("&Remove All Cuts"), "", 0,
                     [](Scene& scene) { scene.cuts = {.showData = scene.cuts.showData}; }, {},
                     [](const Scene& scene) { return !cuttingPlanesOf(scene).empty(); }),
-                measure("distance", tr("Measure &Distance"), "D", StartsGroup, 2),
-                measure("angle", tr("Measure &Angle"), "G", 0, 3),
+                tool("distance", tr("Measure &Distance"), "D", InToolBar | StartsGroup, Tool::Distance),
+                tool("angle", tr("Measure &Angle"), "G", InToolBar, Tool::Angle),
                 edit(
                     "removeMeasures", tr("Remove All &Measures"), "", 0, [](Scene& scene) { scene.measures.clear(); },
                     {}, [](const Scene& scene) { return !scene.measures.empty(); }),
                 {"dropTool", tr("Put the &Tool Down"), "Esc", StartsGroup, [to = to] { to.tools.putDown(); }}};
+    }
+
+    Entries compute() const {
+        const auto sieve = [to = to](const QString& name, double leastVoxels) {
+            const Mode mode = to.document.scene().mode;
+            to.document.editLayer(name, [&](Layer& layer) {
+                addCleanup(layer, Sieve{matterOf(layer, mode), leastVoxels});
+            });
+        };
+        const auto askForSize = [=, to = to] {
+            auto* dialog = new QInputDialog(&to.window);
+            dialog->setAttribute(Qt::WA_DeleteOnClose);
+            dialog->setWindowTitle(tr("Hide Small Pieces"));
+            dialog->setLabelText(tr("Hide pieces with fewer voxels than:"));
+            dialog->setIntRange(1, std::numeric_limits<int>::max());
+            dialog->setIntValue(1000);
+            QObject::connect(dialog, &QInputDialog::intValueSelected, dialog,
+                             [=](int least) { sieve(tr("Hide Small Pieces"), least); });
+            dialog->open();
+        };
+        const auto showAll = [](Scene& scene) {
+            for (Layer& layer : scene.layers) layer.cleanups.clear();
+        };
+        const auto showCurve = [to = to](Scene& scene) {
+            if (scene.curved.sweep.points.empty() && scene.layout != Layout::Curved)
+                startCurve(scene, to.views.activeSlice());
+            scene.layout = Layout::Curved;
+            to.window.findChild<Sidebar*>()->reveal("curveSection");
+        };
+        const auto focusExpression = [to = to] {
+            to.window.findChild<Sidebar*>()->reveal("calculatorSection");
+            to.window.findChild<QLineEdit*>("expression")->setFocus(Qt::ShortcutFocusReason);
+        };
+        return {{"calculate", tr("&Calculate…"), "Ctrl+K", InToolBar | StartsGroup, focusExpression},
+                {"statistics", tr("&Statistics…"), "Ctrl+T", 0,
+                 [to = to] { showStatistics(to.document, to.thread, to.window); }},
+                tool("hideInside", tr("Hide &Inside a Lasso"), "H", InToolBar | StartsGroup, Tool::HideInside, show3d),
+                tool("hideOutside", tr("Hide &Outside a Lasso"), "Shift+H", 0, Tool::HideOutside, show3d),
+                {"keepLargest", tr("&Keep the Largest Piece"), "", 0, [=] { sieve(tr("Keep the Largest Piece"), 0); }},
+                {"hideSmall", tr("&Hide Small Pieces…"), "", 0, askForSize},
+                edit("showHidden", tr("Show &All Again"), "", 0, showAll, {},
+                     [](const Scene& scene) {
+                         return std::ranges::any_of(scene.layers,
+                                                    [](const Layer& layer) { return !layer.cleanups.empty(); });
+                     }),
+                {"labelThreshold",
+                 tr("Make a &Label of the Threshold"),
+                 "T",
+                 StartsGroup,
+                 [to = to] { to.calculations.labelThreshold(); },
+                 {},
+                 [to = to] { return !to.document.layer()->labels; }},
+                {"saveMesh", tr("Save &Mesh…"), "", 0, [to = to] { to.calculations.askToSaveMesh(); }},
+                tool("curve", tr("&Draw a Curve to Unroll"), "U", InToolBar | StartsGroup, Tool::Curve, showCurve),
+                edit(
+                    "removeCurve", tr("&Remove the Curve"), "", 0,
+                    [](Scene& scene) { startCurve(scene, paneOfCurve(scene)); }, {},
+                    [](const Scene& scene) { return !scene.curved.sweep.points.empty(); }),
+                {"saveSurface",
+                 tr("Save Sur&face…"),
+                 "",
+                 0,
+                 [to = to] { to.calculations.askToSaveSurface(); },
+                 {},
+                 [to = to] { return unrollingOf(to.document.scene().curved.sweep).has_value(); }}};
     }
 
     Entries movie() const {

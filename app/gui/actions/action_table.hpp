@@ -9,6 +9,7 @@ class QMainWindow;
 
 namespace voxray {
 
+class Calculations;
 class Document;
 class Exporter;
 class Opener;
@@ -28,6 +29,7 @@ struct ActionTargets {
     Exporter& exporter;
     VolumeSaver& saver;
     Player& player;
+    Calculations& calculations;
 };
 
 enum ActionFlag { InToolBar = 1, NeedsNoVolume = 2, StartsGroup = 4 };

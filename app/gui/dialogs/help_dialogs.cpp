@@ -34,6 +34,10 @@ QStringList pointerRows() {
             heading("Any view"),
             row("Pan", "Shift and drag"),
             row("Alone, or all four", "Double-click"),
+            heading("While drawing a curve"),
+            row("Add a point", "Click"),
+            row("Move a point", "Drag"),
+            row("Remove a point", "Right-click"),
             heading("While moving a layer"),
             row("Move it", "Drag"),
             row("Turn it", "Ctrl and drag")};

@@ -4,6 +4,7 @@
 #include "app/gui/dialogs/lengths_edit.hpp"
 #include "app/gui/document.hpp"
 #include "app/gui/panels/plain_label.hpp"
+#include "app/scene/source_edits.hpp"
 #include "compute/volume/derived.hpp"
 #include "render/defaults/framing.hpp"
 

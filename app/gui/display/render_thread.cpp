@@ -50,10 +50,12 @@ RenderThread::RenderThread(ComputeOptions options) : options_(std::move(options)
     inbox_.moveToThread(&thread_);
     thread_.setObjectName("render");
     thread_.start();
+    device_ = post<std::optional<Device>>([this](const Progress&) { return renderer().device(); });
 }
 
 RenderThread::~RenderThread() {
     thread_.requestInterruption();
+    device_ = {};
     QMetaObject::invokeMethod(&inbox_, [this] {
         workshop_.reset();
         thread_.quit();
@@ -72,6 +74,12 @@ Renderer& RenderThread::renderer() {
 
 QFuture<DrawnFrame> RenderThread::drawFrame(const FrameRequest& request) {
     return post<DrawnFrame>([this, request](const Progress& progress) { return workshop().draw(request, progress); });
+}
+
+DeviceSupply RenderThread::siblingSupply() const {
+    return [this, sibling = std::make_shared<std::optional<Device>>()] {
+        return *sibling ? **sibling : sibling->emplace(device_.result()->sibling());
+    };
 }
 
 void RenderThread::reloadKernels() {

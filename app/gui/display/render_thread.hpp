@@ -41,6 +41,9 @@ public:
         return post<Result>([this, work](const Progress& progress) { return work(renderer(), progress); });
     }
 
+    /// For work on one other thread, whose results the renderer can read where they lie. It must not outlive this.
+    DeviceSupply siblingSupply() const;
+
     void reloadKernels();
 
 private:
@@ -67,6 +70,7 @@ private:
     QThread thread_;
     QObject inbox_;
     std::unique_ptr<Workshop> workshop_; // touched only on `thread_`
+    QFuture<std::optional<Device>> device_;
 };
 
 } // namespace voxray

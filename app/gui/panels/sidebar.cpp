@@ -12,7 +12,7 @@
 
 namespace voxray {
 
-Sidebar::Sidebar(Document& document, QWidget& window) {
+Sidebar::Sidebar(Document& document, Calculations& calculations, QWidget& window) {
     setObjectName("sidebar");
     setFixedWidth(fontMetrics().horizontalAdvance('0') * 41);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -25,15 +25,19 @@ Sidebar::Sidebar(Document& document, QWidget& window) {
     column_->setSpacing(0);
     setWidget(content);
 
-    const auto filled = [&](void (*fill)(Form&)) {
+    const auto filled = [&](const std::function<void(Form&)>& fill) {
         auto* form = new Form(document, window);
         fill(*form);
         return form;
     };
     addSection("layerSection", tr("Layers"), filled(fillLayerPanel), true);
     addSection("lookSection", tr("Appearance"), filled(fillLookPanel), true);
+    addSection("calculatorSection", tr("Calculate"),
+               filled([&](Form& form) { fillCalculatorPanel(form, calculations); }), false);
     addSection("sliceSection", tr("Slices"), filled(fillSlicePanel), false);
     addSection("cutSection", tr("Cuts"), filled(fillCutPanel), false);
+    addSection("cleaningSection", tr("Clean Up and Segment"), filled(fillCleaningPanel), false);
+    addSection("curveSection", tr("Curved Surface"), filled(fillCurvePanel), false);
     addSection("measureSection", tr("Measures"), filled(fillMeasurePanel), false);
     addSection("sceneSection", tr("Picture"), filled(fillScenePanel), false);
     addSection("keyframeSection", tr("Keyframes"), filled(fillKeyframePanel), false);
@@ -69,6 +73,11 @@ void Sidebar::addSection(const char* id, const QString& title, Form* form, bool 
         // Once the layout has made room for it.
         if (isOpen) QTimer::singleShot(30, this, [=, this] { ensureWidgetVisible(form, 0, 0); });
     });
+}
+
+void Sidebar::reveal(const char* sectionId) {
+    show();
+    if (auto* header = findChild<QPushButton*>(sectionId); !header->isChecked()) header->click();
 }
 
 // Scrolling the sidebar must not change the controls that pass under the pointer.

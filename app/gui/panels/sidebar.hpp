@@ -8,6 +8,7 @@ class QBoxLayout;
 
 namespace voxray {
 
+class Calculations;
 class Form;
 
 /// The panels, in sections that fold and remember it.
@@ -16,7 +17,9 @@ class Sidebar : public QScrollArea {
 
 public:
     /// The window's actions must be in place.
-    Sidebar(Document& document, QWidget& window);
+    Sidebar(Document& document, Calculations& calculations, QWidget& window);
+
+    void reveal(const char* sectionId);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

@@ -18,7 +18,7 @@ template <class Describe> Reading<QString> aboutVolume(Describe describe) {
 } // namespace
 
 void fillVolumePanel(Form& form) {
-    form.addText("file", Form::tr("File"), [](const Scene&, const Layer& layer) { return layer.source->name(); });
+    form.addText("file", Form::tr("Source"), [](const Scene&, const Layer& layer) { return layer.source->name(); });
     form.addText("voxels", Form::tr("Voxels"),
                  aboutVolume([](const VolumeInfo& info) { return timesOf(info.size, 9); }));
     form.addText("spacingText", Form::tr("Spacing"), aboutVolume([](const VolumeInfo& info) {

@@ -22,10 +22,6 @@ double travelAlong(const PaneFrame& frame, glm::dvec3 point, glm::dvec3 axis, QP
     return std::copysign(1.0, glm::dot(axis, glm::dvec3(frame.camera.worldFromView()[2]))) * moved.y() / pixelsFaceOn;
 }
 
-glm::dvec3 inViewPlane(const PaneFrame& frame, QPointF moved) {
-    return pointInTargetPlane(frame.camera, frame.placeAt(frame.rect.center() + moved)) - frame.camera.target;
-}
-
 Handle cropHandleOf(const Scene& scene, const PaneFrame& frame, int axis, bool isUpper) {
     const glm::dmat4 worldFromFractions = worldFromCropFractions(scene);
     glm::dvec3 fractions = (scene.cuts.cropFrom + scene.cuts.cropTo) / 2.0;
@@ -41,6 +37,10 @@ Handle cropHandleOf(const Scene& scene, const PaneFrame& frame, int axis, bool i
 }
 
 } // namespace
+
+glm::dvec3 inViewPlane(const PaneFrame& frame, QPointF moved) {
+    return pointInTargetPlane(frame.camera, frame.placeAt(frame.rect.center() + moved)) - frame.camera.target;
+}
 
 std::vector<Handle> cutHandlesOf(const Scene& scene, const PaneFrame& frame) {
     std::vector<Handle> handles;

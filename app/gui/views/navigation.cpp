@@ -9,7 +9,20 @@
 
 namespace voxray {
 
+void zoomUnrolled(Scene& scene, double widthOverHeight, double factor, glm::dvec2 place) {
+    const double zoom = std::clamp(scene.curved.zoom * factor, 0.2, 1000.0);
+    const glm::dvec3 target =
+        zoomed(cameraOfPane(scene, Pane::Unrolled, widthOverHeight), zoom / scene.curved.zoom, place).target;
+    scene.curved.centre = {target.x, target.z};
+    scene.curved.zoom = zoom;
+}
+
+void panUnrolled(Scene& scene, double widthOverHeight, glm::dvec2 shift) {
+    scene.curved.centre -= shift * cameraOfPane(scene, Pane::Unrolled, widthOverHeight).halfHeightAtTarget();
+}
+
 void zoomPane(Scene& scene, Pane pane, double factor, glm::dvec2 place) {
+    if (pane == Pane::Unrolled) return zoomUnrolled(scene, 1, factor, {0, 0});
     const Camera before = cameraOfPane(scene, pane);
     const double zoomNow = distanceToFit(extentOf(scene).radius) / before.distance;
     const Camera after = zoomed(before, std::clamp(zoomNow * factor, 0.01, 10000.0) / zoomNow, place);

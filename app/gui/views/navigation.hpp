@@ -9,6 +9,10 @@ namespace voxray {
 void zoomPane(Scene& scene, Pane pane, double factor, glm::dvec2 place = {0, 0});
 void panPane(Scene& scene, Pane pane, glm::dvec2 shift);
 
+// The unrolled surface is fitted to its pane, so its scale depends on that one's shape.
+void zoomUnrolled(Scene& scene, double widthOverHeight, double factor, glm::dvec2 place);
+void panUnrolled(Scene& scene, double widthOverHeight, glm::dvec2 shift);
+
 /// Stops at the volume's ends.
 void stepSlice(Scene& scene, Pane pane, int steps);
 

@@ -1,7 +1,9 @@
 #include "app/gui/views/pane_view.hpp"
 
 #include "app/figure/overlays.hpp"
+#include "app/gui/views/curve_editing.hpp"
 #include "app/gui/views/navigation.hpp"
+#include "render/cleaning/cleaning.hpp"
 #include "render/panes.hpp"
 
 #include <QMouseEvent>
@@ -26,6 +28,10 @@ private:
     const PaneView& view_;
 };
 
+Qt::CursorShape cursorOf(Tool tool) {
+    return tool == Tool::None ? Qt::ArrowCursor : tool == Tool::MoveLayer ? Qt::SizeAllCursor : Qt::CrossCursor;
+}
+
 } // namespace
 
 PaneView::PaneView(Document& document, Tools& tools, RenderThread& thread, Pane pane)
@@ -35,21 +41,20 @@ PaneView::PaneView(Document& document, Tools& tools, RenderThread& thread, Pane 
     setMinimumSize(120, 90);
     setFocusPolicy(Qt::StrongFocus);
     connect(&tools, &Tools::changed, this, [this] {
-        setCursor(tools_.pointsWanted() > 0 ? Qt::CrossCursor
-                  : tools_.movesLayer()     ? Qt::SizeAllCursor
-                                            : Qt::ArrowCursor);
+        setCursor(cursorOf(tools_.tool()));
+        lasso_.clear();
         overlay_->update();
     });
     connect(&pacer(), &FramePacer::drawn, overlay_, qOverload<>(&QWidget::update));
 }
 
 PaneFrame PaneView::frame() const {
-    return {rect(), cameraOfPane(document_.scene(), pane_)};
+    return {rect(), cameraOfPane(document_.scene(), pane_, widthOverHeight())};
 }
 
 void PaneView::showDocument() {
     // A hidden pane must not keep volumes alive.
-    const Scene wanted = isHidden() ? Scene{} : sceneOfPane(document_.scene(), pane_);
+    const Scene wanted = isHidden() ? Scene{} : sceneOfPane(document_.scene(), pane_, widthOverHeight());
     // Overlays wait for their picture, or they would run ahead of it.
     if (wanted == drawn_) return overlay_->update();
     pacer().setScene(drawn_ = wanted);
@@ -59,12 +64,16 @@ void PaneView::paintOver(QPainter& painter) const {
     if (document_.layer() == nullptr) return;
     Scene scene = document_.scene();
     Measure growing = tools_.pointsTaken();
-    if (!growing.empty() && pane_ != Pane::Volume && underMouse()) growing.push_back(slicePointAt(pointer_));
+    if (!growing.empty() && isSlice(pane_) && underMouse()) growing.push_back(slicePointAt(pointer_));
     if (growing.size() > 1) scene.measures.push_back(growing);
     paintOverlays(painter, scene, pane_, rect());
 
     const Canvas canvas(painter, scene, pane_, rect());
     if (pane_ == Pane::Volume && tools_.showsHandles()) paintCuts(canvas, scene);
+    if (!lasso_.isEmpty())
+        canvas.outline(lasso_, tools_.tool() == Tool::HideInside ? QColor(0xff7a70) : QColor(0x7fb8e6));
+    if (pane_ == Pane::Unrolled && scene.curved.sweep.points.size() < 2)
+        canvas.text(rect().center(), Qt::AlignCenter, tr("Draw a curve on the slice"), QColor(0x9298a3));
     if (growing.size() == 1 && showsMeasure(scene, pane_, growing))
         if (const std::optional<QPointF> shown = canvas.frame.pointOf(growing.front()))
             canvas.dot(*shown, measureColour, 3);
@@ -74,14 +83,25 @@ glm::dvec3 PaneView::slicePointAt(QPointF position) const {
     return pointInTargetPlane(frame().camera, frame().placeAt(position));
 }
 
-std::optional<Handle> PaneView::handleAt(QPointF position) const {
-    if (tools_.pointsWanted() > 0 || (pane_ == Pane::Volume && !tools_.showsHandles())) return std::nullopt;
-    const PaneFrame shown = frame();
+std::optional<glm::dvec3> PaneView::pointAt(QPointF position) const {
+    return pointInPane(document_.scene(), pane_, frame().camera, frame().placeAt(position));
+}
+
+std::vector<Handle> PaneView::handles() const {
     const Scene& scene = document_.scene();
+    if (tools_.measures() || tools_.isLasso() || pane_ == Pane::Unrolled) return {};
+    if (pane_ == Pane::Volume) return tools_.showsHandles() ? cutHandlesOf(scene, frame()) : std::vector<Handle>();
+    std::vector<Handle> all = measureHandlesOf(scene, pane_, frame());
+    if (scene.layout == Layout::Curved)
+        std::ranges::move(curveHandlesOf(scene, pane_, frame()), std::back_inserter(all));
+    return all;
+}
+
+std::optional<Handle> PaneView::handleAt(QPointF position) const {
+    const PaneFrame shown = frame();
     std::optional<Handle> nearest;
     double reach = 11;
-    for (const Handle& handle :
-         pane_ == Pane::Volume ? cutHandlesOf(scene, shown) : measureHandlesOf(scene, pane_, shown)) {
+    for (const Handle& handle : handles()) {
         const std::optional<QPointF> point = shown.pointOf(handle.point);
         if (!point || QLineF(*point, position).length() > reach - 0.5) continue;
         reach = QLineF(*point, position).length();
@@ -96,8 +116,16 @@ PaneView::Drag PaneView::dragFor(const QMouseEvent& press) {
     if (press.button() == Qt::MiddleButton || press.modifiers().testFlag(Qt::ShiftModifier) ||
         (!isLeft && pane_ == Pane::Volume))
         return [=, this](QPointF from, QPointF to) {
-            document_.edit(tr("Pan"), [&](Scene& scene) { panPane(scene, pane_, shiftOf(from, to)); });
+            document_.edit(tr("Pan"), [&](Scene& scene) {
+                pane_ == Pane::Unrolled ? panUnrolled(scene, widthOverHeight(), shiftOf(from, to))
+                                        : panPane(scene, pane_, shiftOf(from, to));
+            });
         };
+    const std::optional<Handle> handle = handleAt(press.position());
+    if (!isLeft && handle && handle->remove) {
+        document_.edit(handle->name, handle->remove);
+        return {};
+    }
     if (!isLeft)
         return [=, this](QPointF from, QPointF to) {
             document_.edit(tr("Window"), [&](Scene& scene) {
@@ -106,22 +134,57 @@ PaneView::Drag PaneView::dragFor(const QMouseEvent& press) {
                 dragWindow(selected.kind == LayerKind::Labels ? scene.layers.front() : selected, shiftOf(from, to));
             });
         };
-    if (tools_.movesLayer()) return layerDragFor(press);
-    if (const std::optional<Handle> handle = handleAt(press.position()))
-        return [this, handle, start = document_.scene()](QPointF, QPointF to) {
-            document_.edit(handle->name, [&](Scene& scene) {
-                scene.cuts = start.cuts;
-                scene.measures = start.measures;
-                handle->drag(scene, to - pressedAt_);
-            });
-        };
+    if (tools_.tool() == Tool::MoveLayer && pane_ != Pane::Unrolled) return layerDragFor(press);
+    if (handle) return handleDragFor(*handle);
+    if (tools_.tool() == Tool::Curve && isSlice(pane_) && document_.scene().layout == Layout::Curved)
+        return curveDragFor(press);
     if (pane_ != Pane::Volume) return sliceDragFor(press);
+    if (tools_.isLasso()) return lassoDrag();
     return [=, this](QPointF from, QPointF to) {
         const double degreesPerHalfHeight = 110;
         document_.edit(tr("Turn"), [&](Scene& scene) {
             scene.camera = turned(scene.camera, shiftOf(from, to) * degreesPerHalfHeight);
         });
     };
+}
+
+PaneView::Drag PaneView::handleDragFor(const Handle& handle) {
+    return [this, handle, start = document_.scene()](QPointF, QPointF to) {
+        document_.edit(handle.name, [&](Scene& scene) {
+            scene.cuts = start.cuts;
+            scene.measures = start.measures;
+            scene.curved = start.curved;
+            handle.drag(scene, to - pressedAt_);
+        });
+    };
+}
+
+PaneView::Drag PaneView::curveDragFor(const QMouseEvent& press) {
+    std::optional<std::size_t> added;
+    document_.edit(tr("Edit Curve"),
+                   [&](Scene& scene) { added = addCurvePoint(scene, slicePointAt(press.position())); });
+    return added ? handleDragFor(curveHandlesOf(document_.scene(), pane_, frame())[*added]) : Drag();
+}
+
+PaneView::Drag PaneView::lassoDrag() {
+    lasso_ = {pressedAt_};
+    return [this](QPointF, QPointF to) {
+        if (!lasso_.isEmpty() && QLineF(lasso_.back(), to).length() >= 2) lasso_.append(to);
+        overlay_->update();
+    };
+}
+
+void PaneView::finishLasso() {
+    const QPolygonF drawn = std::exchange(lasso_, {});
+    overlay_->update();
+    // A click or a stray line encloses nothing, and would hide all that is outside of it.
+    if (drawn.size() < 3 || std::min(drawn.boundingRect().width(), drawn.boundingRect().height()) < 4) return;
+    std::vector<glm::dvec2> outline;
+    const auto stride = divideRoundingUp<qsizetype>(drawn.size(), maxLassoPoints);
+    for (qsizetype index = 0; index < drawn.size(); index += stride)
+        outline.push_back(glm::round(frame().placeAt(drawn[index]) * 1e4) / 1e4); // keeps the scene's file short
+    document_.edit(tr("Lasso"), [&](Scene& scene) { addLasso(scene, outline, tools_.tool() == Tool::HideInside); });
+    tools_.take(Tool::None);
 }
 
 PaneView::Drag PaneView::layerDragFor(const QMouseEvent& press) {
@@ -139,21 +202,23 @@ PaneView::Drag PaneView::layerDragFor(const QMouseEvent& press) {
 }
 
 PaneView::Drag PaneView::sliceDragFor(const QMouseEvent& press) {
-    if (press.modifiers().testFlag(Qt::ControlModifier))
+    if (isSlice(pane_) && press.modifiers().testFlag(Qt::ControlModifier))
         return [this](QPointF from, QPointF to) {
             const QPointF pivot = frame().pointOf(document_.scene().slices.crosshair).value_or(rect().center());
             document_.edit(tr("Tilt Slices"), [&](Scene& scene) {
                 tiltSlices(scene, pane_, QLineF(pivot, from).angleTo(QLineF(pivot, to)));
             });
         };
-    const bool isMeasuring = tools_.pointsWanted() > 0;
-    choose(slicePointAt(press.position()));
-    if (isMeasuring) return {};
-    return [this](QPointF, QPointF to) { choose(slicePointAt(to)); };
+    const bool isMeasuring = tools_.measures();
+    const Drag follow = [this](QPointF, QPointF to) {
+        if (const std::optional<glm::dvec3> point = pointAt(to)) choose(*point);
+    };
+    follow({}, press.position());
+    return isMeasuring ? Drag() : follow;
 }
 
 void PaneView::choose(glm::dvec3 point) {
-    if (tools_.pointsWanted() == 0)
+    if (!tools_.measures())
         return document_.edit(tr("Move Crosshair"), [&](Scene& scene) { scene.slices.crosshair = point; });
     if (const std::optional<Measure> measure = tools_.takePoint(point))
         document_.edit(tr("Measure"), [&](Scene& scene) { scene.measures.push_back(*measure); });
@@ -163,18 +228,20 @@ void PaneView::hover(QPointF position) {
     const QPointF from = std::exchange(pointer_, position);
     const bool wasStill = !std::exchange(hasMoved_, hasMoved_ || QLineF(pressedAt_, position).length() > 3);
     if (drag_ && hasMoved_) drag_(wasStill ? pressedAt_ : from, position);
-    if (!drag_ && tools_.pointsWanted() == 0 && !tools_.movesLayer())
-        setCursor(handleAt(position) ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    if (!drag_ && tools_.tool() != Tool::MoveLayer)
+        setCursor(handleAt(position) ? Qt::PointingHandCursor : cursorOf(tools_.tool()));
     if (!tools_.pointsTaken().empty()) overlay_->update();
-    if (pane_ != Pane::Volume) emit pointedAt(slicePointAt(position));
+    if (pane_ != Pane::Volume) emit pointedAt(pointAt(position));
 }
 
 void PaneView::release(const QMouseEvent& event) {
     drag_ = {};
     if (event.button() != Qt::LeftButton) return;
+    if (!lasso_.isEmpty()) return finishLasso();
     if (pane_ != Pane::Volume) {
         // A line can be dragged out as well as clicked.
-        if (hasMoved_ && !tools_.pointsTaken().empty()) choose(slicePointAt(event.position()));
+        const std::optional<glm::dvec3> point = pointAt(event.position());
+        if (point && hasMoved_ && !tools_.pointsTaken().empty()) choose(*point);
     } else if (!hasMoved_ && !handleAt(event.position())) {
         using Point = std::optional<glm::dvec3>;
         const auto pick = [scene = drawn_, place = frame().placeAt(event.position())](
@@ -186,12 +253,24 @@ void PaneView::release(const QMouseEvent& event) {
 }
 
 void PaneView::zoom(double factor, QPointF position) {
-    document_.edit(tr("Zoom"), [&](Scene& scene) { zoomPane(scene, pane_, factor, frame().placeAt(position)); });
+    document_.edit(tr("Zoom"), [&](Scene& scene) {
+        const glm::dvec2 place = frame().placeAt(position);
+        pane_ == Pane::Unrolled ? zoomUnrolled(scene, widthOverHeight(), factor, place)
+                                : zoomPane(scene, pane_, factor, place);
+    });
+}
+
+void PaneView::toggleLayout() {
+    document_.edit(tr("Layout"), [&](Scene& scene) {
+        const bool isUnrolled = pane_ == Pane::Unrolled;
+        const Layout alone = isUnrolled ? Layout::Unrolled : static_cast<Layout>(pane_);
+        scene.layout = isDivided(scene.layout) ? alone : isUnrolled ? Layout::Curved : Layout::Four;
+    });
 }
 
 void PaneView::scroll(const QWheelEvent& event) {
     const int notch = 120;
-    if (pane_ == Pane::Volume || event.modifiers().testFlag(Qt::ControlModifier))
+    if (!isSlice(pane_) || event.modifiers().testFlag(Qt::ControlModifier))
         return zoom(std::pow(1.15, event.angleDelta().y() / static_cast<double>(notch)), event.position());
     scrolledAngle_ += event.angleDelta().y();
     document_.edit(tr("Step Slices"), [&](Scene& scene) { stepSlice(scene, pane_, -scrolledAngle_ / notch); });
@@ -202,12 +281,10 @@ void PaneView::scroll(const QWheelEvent& event) {
 bool PaneView::event(QEvent* event) {
     if (event->type() == QEvent::Resize) overlay_->resize(size());
     if (document_.layer() == nullptr) return Viewport::event(event);
+    if (event->type() == QEvent::Resize && pane_ == Pane::Unrolled) showDocument();
     switch (event->type()) {
     case QEvent::MouseButtonDblClick:
-        if (tools_.pointsWanted() == 0)
-            document_.edit(tr("Layout"), [&](Scene& scene) {
-                scene.layout = scene.layout == Layout::Four ? static_cast<Layout>(pane_) : Layout::Four;
-            });
+        if (tools_.tool() == Tool::None || tools_.tool() == Tool::MoveLayer) toggleLayout();
         hasMoved_ = true; // the release that follows is no click
         return true;
     case QEvent::MouseButtonPress:

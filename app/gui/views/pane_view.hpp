@@ -34,11 +34,19 @@ private:
     Drag dragFor(const QMouseEvent& press);
     Drag layerDragFor(const QMouseEvent& press);
     Drag sliceDragFor(const QMouseEvent& press);
+    Drag handleDragFor(const Handle& handle);
+    Drag curveDragFor(const QMouseEvent& press);
+    Drag lassoDrag();
+    void finishLasso();
+    std::vector<Handle> handles() const;
+    double widthOverHeight() const { return static_cast<double>(width()) / height(); }
+    std::optional<glm::dvec3> pointAt(QPointF position) const;
     std::optional<Handle> handleAt(QPointF position) const;
     glm::dvec3 slicePointAt(QPointF position) const;
     void hover(QPointF position);
     void release(const QMouseEvent& event);
     void scroll(const QWheelEvent& event);
+    void toggleLayout();
     void choose(glm::dvec3 point);
     void zoom(double factor, QPointF position);
 
@@ -49,6 +57,7 @@ private:
     QWidget* overlay_;
     Scene drawn_;
     Drag drag_;
+    QPolygonF lasso_;
     QPointF pressedAt_;
     QPointF pointer_;
     bool hasMoved_ = false;

@@ -6,39 +6,46 @@
 
 namespace voxray {
 
+enum class Tool { None, Distance, Angle, MoveLayer, HideInside, HideOutside, Curve };
+
 /// What the pointer is doing. It is no part of the scene.
 class Tools : public QObject {
     Q_OBJECT
 
 public:
-    /// How many points the measure that is being taken needs; 0 if none is.
-    std::size_t pointsWanted() const { return pointsWanted_; }
+    Tool tool() const { return tool_; }
+    bool measures() const { return tool_ == Tool::Distance || tool_ == Tool::Angle; }
+    bool isLasso() const { return tool_ == Tool::HideInside || tool_ == Tool::HideOutside; }
     const Measure& pointsTaken() const { return pointsTaken_; }
     bool showsHandles() const { return showsHandles_; }
-    /// Whether drags move and turn the selected layer, instead of the view.
-    bool movesLayer() const { return movesLayer_; }
 
     /// What to do next, for the status bar.
     QString hint() const {
-        if (pointsWanted_ == 2) return tr("Click the two ends, on a slice or on a surface");
-        if (pointsWanted_ == 3) return tr("Click an end, the corner, and the other end");
-        if (movesLayer_) return tr("Drag to move the selected layer; with Ctrl, to turn it");
+        switch (tool_) {
+        case Tool::Distance: return tr("Click the two ends, on a slice or on a surface");
+        case Tool::Angle: return tr("Click an end, the corner, and the other end");
+        case Tool::MoveLayer: return tr("Drag to move the selected layer; with Ctrl, to turn it");
+        case Tool::HideInside: return tr("In the 3D view, draw around what is to go");
+        case Tool::HideOutside: return tr("In the 3D view, draw around what is to stay");
+        case Tool::Curve:
+            return tr("Click along the curve on the slice; drag a point to move it, right-click to remove it");
+        case Tool::None: break;
+        }
         return showsHandles_ ? tr("Drag the dots to cut") : QString();
     }
 
-    void startMeasure(std::size_t points) {
-        pointsWanted_ = points;
+    void take(Tool tool) {
+        tool_ = tool;
         pointsTaken_.clear();
-        if (points > 0) movesLayer_ = false;
         emit changed();
     }
 
     /// The measure, once this point completes it.
     std::optional<Measure> takePoint(glm::dvec3 point) {
         pointsTaken_.push_back(point);
-        std::optional<Measure> whole =
-            pointsTaken_.size() == pointsWanted_ ? std::optional(pointsTaken_) : std::nullopt;
-        if (pointsTaken_.size() >= pointsWanted_) startMeasure(0);
+        const bool isWhole = pointsTaken_.size() == (tool_ == Tool::Angle ? 3 : 2);
+        std::optional<Measure> whole = isWhole ? std::optional(pointsTaken_) : std::nullopt;
+        if (isWhole) take(Tool::None);
         emit changed();
         return whole;
     }
@@ -48,24 +55,18 @@ public:
         emit changed();
     }
 
-    void moveLayer(bool isOn) {
-        movesLayer_ = isOn;
-        startMeasure(0);
-    }
-
     void putDown() {
         showsHandles_ = false;
-        moveLayer(false);
+        take(Tool::None);
     }
 
 signals:
     void changed();
 
 private:
-    std::size_t pointsWanted_ = 0;
+    Tool tool_ = Tool::None;
     Measure pointsTaken_;
     bool showsHandles_ = false;
-    bool movesLayer_ = false;
 };
 
 } // namespace voxray

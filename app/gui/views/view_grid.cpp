@@ -1,7 +1,5 @@
 #include "app/gui/views/view_grid.hpp"
 
-#include "render/panes.hpp"
-
 #include <QGridLayout>
 
 namespace voxray {
@@ -12,18 +10,22 @@ ViewGrid::ViewGrid(Document& document, Tools& tools, RenderThread& thread) : doc
     grid->setSpacing(2);
     for (std::size_t pane = 0; pane < views_.size(); ++pane) {
         views_[pane] = new PaneView(document, tools, thread, static_cast<Pane>(pane));
-        const std::vector<Pane> order = panesOf(Layout::Four);
-        const auto cell = static_cast<int>(std::ranges::find(order, static_cast<Pane>(pane)) - order.begin());
-        grid->addWidget(views_[pane], cell / 2, cell % 2);
+        views_[pane]->setParent(this);
     }
     connect(&document, &Document::changed, this, &ViewGrid::arrange);
     arrange();
 }
 
 void ViewGrid::arrange() {
-    const Layout wanted = document_.scene().layout;
-    if (std::exchange(arranged_, wanted) != wanted)
-        for (PaneView* shown : views_) shown->setHidden(std::ranges::count(panesOf(wanted), shown->pane()) == 0);
+    const std::vector<PaneCell> wanted = cellsOf(document_.scene());
+    if (std::exchange(arranged_, wanted) != wanted) {
+        auto* grid = static_cast<QGridLayout*>(layout());
+        for (PaneView* shown : views_) grid->removeWidget(shown);
+        for (const auto& [pane, first, end] : wanted)
+            grid->addWidget(&view(pane), first.y, first.x, end.y - first.y, end.x - first.x);
+        for (PaneView* shown : views_)
+            shown->setHidden(std::ranges::count(wanted, shown->pane(), &PaneCell::pane) == 0);
+    }
     // Slices are quick, so they are asked for before the 3D view.
     std::for_each(views_.rbegin(), views_.rend(), std::mem_fn(&PaneView::showDocument));
 }
@@ -31,7 +33,12 @@ void ViewGrid::arrange() {
 Pane ViewGrid::activePane() const {
     for (const PaneView* shown : views_)
         if (shown == focusWidget() && !shown->isHidden()) return shown->pane();
-    return document_.scene().layout == Layout::Four ? Pane::Volume : static_cast<Pane>(document_.scene().layout);
+    return arranged_.size() > 1 ? Pane::Volume : arranged_.front().pane;
+}
+
+Pane ViewGrid::activeSlice() const {
+    const Pane first = arranged_.front().pane;
+    return isSlice(activePane()) ? activePane() : isSlice(first) ? first : Pane::Axial;
 }
 
 glm::ivec2 ViewGrid::pixelSize() const {

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "app/gui/views/pane_view.hpp"
+#include "render/panes.hpp"
 
 namespace voxray {
 
-/// The four panes, of which it shows those that the scene's layout names.
+/// The panes, of which it shows those that the scene's layout names.
 class ViewGrid : public QWidget {
     Q_OBJECT
 
@@ -12,11 +13,13 @@ public:
     ViewGrid(Document& document, Tools& tools, RenderThread& thread);
 
     /// In the order of `Pane`.
-    const std::array<PaneView*, 4>& views() const { return views_; }
+    const std::array<PaneView*, 5>& views() const { return views_; }
     PaneView& view(Pane pane) const { return *views_[static_cast<std::size_t>(pane)]; }
 
     /// The one that keys act on: the last clicked, of those that are shown.
     Pane activePane() const;
+    /// That one if it is a slice, or else the first slice shown, or else the axial one.
+    Pane activeSlice() const;
     double widthOverHeight() const { return static_cast<double>(width()) / height(); }
     glm::ivec2 pixelSize() const;
 
@@ -27,8 +30,8 @@ private:
     void arrange();
 
     const Document& document_;
-    std::array<PaneView*, 4> views_{};
-    std::optional<Layout> arranged_;
+    std::array<PaneView*, 5> views_{};
+    std::vector<PaneCell> arranged_;
 };
 
 } // namespace voxray

@@ -80,8 +80,9 @@ void describeRescale(const NiftiHeader& header, VolumeInfo& info) {
         info.warnings.emplace_back("its scl_inter is not a number, and is taken as 0");
     }
     // Complex voxels show as magnitudes, to which only the slope's size carries over.
-    if (info.type == ElementType::Complex64 || info.type == ElementType::Complex128) {
+    if (isComplex(info.type)) {
         if (info.rescale.intercept != 0) info.warnings.emplace_back("its scl_inter is not applied to complex voxels");
+        if (header.slope < 0) info.warnings.emplace_back("its scl_slope is applied to complex voxels without its sign");
         info.rescale = {std::abs(header.slope), 0};
     }
 }

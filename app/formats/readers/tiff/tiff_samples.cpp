@@ -68,9 +68,9 @@ bool isElement(TiffSample sample) {
 }
 
 void unpackSamples(const std::byte* row, TiffSample sample, std::span<std::byte> elements) {
-    const bool isComplex = sample.format == SAMPLEFORMAT_COMPLEXINT;
-    const bool isSigned = isComplex || sample.format == SAMPLEFORMAT_INT;
-    const int bits = isComplex ? sample.bits / 2 : sample.bits;
+    const bool isPair = sample.format == SAMPLEFORMAT_COMPLEXINT;
+    const bool isSigned = isPair || sample.format == SAMPLEFORMAT_INT;
+    const int bits = isPair ? sample.bits / 2 : sample.bits;
     withElementType(*elementTypeFor(sample), [&](auto zero) {
         using Part = decltype(realValue(zero));
         for (std::size_t index = 0; index < elements.size() / sizeof(Part); ++index) {

@@ -1,0 +1,75 @@
+#include "app/figure/sweep_overlay.hpp"
+
+#include "render/panes.hpp"
+
+namespace voxray {
+namespace {
+
+void paintPolyline(const Canvas& canvas, const std::vector<glm::dvec3>& points, double width, int alpha) {
+    QPolygonF shown;
+    for (const glm::dvec3& point : points)
+        if (const std::optional<QPointF> place = canvas.frame.pointOf(point)) shown.append(*place);
+    QColor colour = sweepColour;
+    colour.setAlpha(alpha);
+    canvas.painter.setPen(QPen(colour, width * canvas.unit));
+    canvas.painter.drawPolyline(shown);
+}
+
+void paintVeil(const Canvas& canvas, const Unrolling& flat) {
+    const std::size_t stride = 8, stripsPerRib = 4;
+    QColor veil = sweepColour;
+    veil.setAlpha(46);
+    // Strips that are smoothed at their edges would show seams.
+    canvas.painter.setRenderHint(QPainter::Antialiasing, false);
+    canvas.painter.setPen(Qt::NoPen);
+    canvas.painter.setBrush(veil);
+    for (std::size_t at = 0; at + stride < flat.curve.size(); at += stride) {
+        const glm::dvec3 from = flat.curve[at], to = flat.curve[at + stride];
+        QPolygonF strip;
+        for (const glm::dvec3& corner :
+             {from + flat.edges[0], to + flat.edges[0], to + flat.edges[1], from + flat.edges[1]})
+            if (const std::optional<QPointF> place = canvas.frame.pointOf(corner)) strip.append(*place);
+        if (strip.size() == 4) canvas.painter.drawPolygon(strip);
+    }
+    canvas.painter.setRenderHint(QPainter::Antialiasing);
+    for (std::size_t at = 0; at < flat.curve.size(); at += stride * stripsPerRib)
+        paintPolyline(canvas, {flat.curve[at] + flat.edges[0], flat.curve[at] + flat.edges[1]}, 0.8, 110);
+    for (const glm::dvec3& edge : flat.edges) {
+        std::vector<glm::dvec3> rim = flat.curve;
+        for (glm::dvec3& point : rim) point += edge;
+        paintPolyline(canvas, rim, 1.2, 220);
+    }
+    paintPolyline(canvas, flat.curve, 1.8, 255);
+}
+
+void paintCurve(const Canvas& canvas, const Scene& scene, Pane pane, const Unrolling& flat) {
+    const std::size_t last = flat.curve.size() - 1;
+    for (const double side : {-0.5, 0.5, 0.0}) {
+        std::vector<glm::dvec3> line;
+        for (std::size_t at = 0; at <= last; at += 2) {
+            const glm::dvec3 along = flat.curve[std::min(at + 1, last)] - flat.curve[std::max<std::size_t>(at, 1) - 1];
+            const glm::dvec3 normal = glm::normalize(glm::cross(along, scene.curved.sweep.direction));
+            line.push_back(sweptOntoSlice(scene, pane, flat.curve[at] + normal * side * scene.curved.thickness));
+        }
+        paintPolyline(canvas, line, side == 0 ? 1.6 : 0.9, side == 0 ? 255 : 150);
+    }
+}
+
+} // namespace
+
+glm::dvec3 sweptOntoSlice(const Scene& scene, Pane pane, glm::dvec3 point) {
+    const glm::dvec3 normal = cameraOfPane(scene, pane).worldFromView()[2], direction = scene.curved.sweep.direction;
+    return point + direction * glm::dot(scene.slices.crosshair - point, normal) / glm::dot(direction, normal);
+}
+
+void paintSweep(const Canvas& canvas, const Scene& scene, Pane pane) {
+    const std::optional<Unrolling> flat = unrollingOf(scene.curved.sweep);
+    if (flat && pane == Pane::Volume) paintVeil(canvas, *flat);
+    if (!isSlice(pane)) return;
+    if (flat) paintCurve(canvas, scene, pane, *flat);
+    for (const glm::dvec3& point : scene.curved.sweep.points)
+        if (const std::optional<QPointF> place = canvas.frame.pointOf(sweptOntoSlice(scene, pane, point)))
+            canvas.dot(*place, sweepColour, 4.5);
+}
+
+} // namespace voxray

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/gui/display/render_thread.hpp"
+#include "app/gui/document.hpp"
+
+#include <QThreadPool>
+
+namespace voxray {
+
+/// Makes new things from the document's layers, one at a time, beside the renderer and on its device.
+class Calculations : public QObject {
+    Q_OBJECT
+
+public:
+    Calculations(Document& document, RenderThread& thread, QWidget& window);
+    ~Calculations() override { asked_.cancel(); }
+
+    /// A volume becomes a layer. It cancels the one before.
+    void calculate(const QString& expression);
+    /// Of the selected layer.
+    void labelThreshold();
+    void askToSaveMesh();
+    void askToSaveSurface();
+
+signals:
+    void started(const QString& title, const QFuture<void>& progress);
+    /// `number` is empty if a layer was added.
+    void answered(const QString& number, const QStringList& notices);
+    /// The column is from 1, or 0 if the expression is not to blame.
+    void refused(const QString& expression, const QString& message, int column);
+    void saved(const QString& message);
+    void failed(const QString& message);
+
+private:
+    void saveMesh(const Scene& scene, const Layer& layer, const QString& path);
+
+    Document& document_;
+    QWidget& window_;
+    DeviceSupply device_;
+    QFuture<void> asked_;
+    QThreadPool pool_; // its end waits for the files, so that closing the window loses none
+};
+
+} // namespace voxray

@@ -1,0 +1,139 @@
+#include "app/scene/calculation.hpp"
+
+#include "compute/volume/derived.hpp"
+#include "compute/volume/label_map.hpp"
+#include "render/cleaning/cleaner.hpp"
+
+#include <numeric>
+
+namespace voxray {
+namespace {
+
+std::vector<int> countedUpTo(int count) {
+    std::vector<int> numbers(count);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    return numbers;
+}
+
+/// What a layer shows, where it shows it. Hidden voxels are gaps, or the label 0.
+Volume volumeOfLayer(const Layer& layer, const DeviceSupply& device, const Progress& progress) {
+    Volume volume = layer.source->volume;
+    const VolumeInfo info = volume.info;
+    const std::vector<int> channels = layer.kind == LayerKind::Colour ? countedUpTo(3) : std::vector{layer.channel};
+    if (!layer.cleanups.empty() || std::ssize(channels) < info.channels)
+        volume = Cleaner(device()).cleaned(volume, channels, countedUpTo(info.timepoints), cleaningOf(layer),
+                                           layer.labels ? std::optional(0.0) : std::nullopt, progress);
+    volume.info.worldFromVoxel = layer.placed().worldFromVoxel;
+    return volume;
+}
+
+Expression parsedOver(const QString& text, const std::vector<Operand>& operands) {
+    std::vector<std::string> names(operands.size());
+    std::ranges::transform(operands, names.begin(), [](const Operand& operand) { return operand.name.toStdString(); });
+    return parseExpression(text.toStdString(), std::move(names));
+}
+
+Calculation calculateOver(const QString& text, const std::vector<Operand>& operands, const DeviceSupply& device,
+                          const Progress& progress) {
+    const Expression expression = parsedOver(text, operands);
+    std::vector<Volume> inputs;
+    inputs.reserve(operands.size());
+    for (const Operand& operand : operands)
+        inputs.push_back(volumeOfLayer(operand.layer, device, stage(progress, 0, 0)));
+    return calculate(expression, inputs, device, progress);
+}
+
+std::shared_ptr<const Source> sourceOf(Volume volume, const QString& expression, std::vector<Operand> operands,
+                                       const OpenOptions& options) {
+    if (options.spacing) volume = withSpacing(volume, *options.spacing);
+    if (options.unit) volume.info.unit = *options.unit;
+    return std::make_shared<const Source>(Source{.options = {.spacing = options.spacing, .unit = options.unit},
+                                                 .volume = std::move(volume),
+                                                 .expression = expression,
+                                                 .operands = std::move(operands)});
+}
+
+std::vector<Operand> operandsFor(const QString& text, const Scene& scene, std::size_t selected) {
+    std::vector<Operand> all, used;
+    for (const Layer& layer : scene.layers) all.push_back({letterOfLayer(all.size()), layer});
+    const Expression expression = parsedOver(text, all);
+    for (std::size_t index = 0; index < all.size(); ++index)
+        if (expression.uses(index)) used.push_back(all[index]);
+    if (used.empty() && expression.usesCoordinates()) used.push_back(all[selected]);
+    return used;
+}
+
+} // namespace
+
+QString letterOfLayer(std::size_t index) {
+    const QString letters = "abcdfghjklmnopqrstuvw";
+    const auto [round, place] = std::div(static_cast<int>(index), static_cast<int>(letters.size()));
+    return letters[place] + (round == 0 ? QString() : QString::number(round + 1));
+}
+
+std::shared_ptr<const Source> computedSource(const QString& expression, std::vector<Operand> operands,
+                                             const OpenOptions& options, const DeviceSupply& device) {
+    Calculation calculation = calculateOver(expression, operands, device, options.progress);
+    if (!calculation.volume) throw Error("it comes to one number, which is no volume");
+    return sourceOf(std::move(*calculation.volume), expression, std::move(operands), options);
+}
+
+Solution solve(const QString& expression, const Scene& scene, std::size_t selected, const DeviceSupply& device,
+                const Progress& progress) {
+    std::vector<Operand> operands = operandsFor(expression, scene, selected);
+    Calculation calculation = calculateOver(expression, operands, device, stage(progress, 0, 0.9));
+    Solution solution;
+    for (const std::string& warning : calculation.warnings) solution.notices.append(QString::fromStdString(warning));
+    if (calculation.number) {
+        solution.number = QString::fromStdString(textOfNumber(*calculation.number));
+        return solution;
+    }
+    // The operands were placed in the scene's world, and so in its unit.
+    const std::string unit = unitOf(scene).toStdString();
+    const auto source = sourceOf(std::move(*calculation.volume), expression.trimmed(), std::move(operands),
+                                 {.unit = unit.empty() ? std::nullopt : std::optional(unit)});
+    solution.layers = withSources({}, {source}, stage(progress, 0.9, 1));
+    if (solution.layers.size() == 1 && looksLikeLabels(*solution.layers.front().field))
+        solution.layers = {layerOf(source, LayerKind::Labels, 0)};
+    solution.notices = noticesOf(solution.layers);
+    return solution;
+}
+
+void addSolution(Scene& scene, const Solution& solution) {
+    if (scene.layers.size() + solution.layers.size() > maxLayers)
+        throw Error("a scene can have at most 64 layers; remove some");
+    for (const Layer& added : solution.layers) {
+        for (Layer& layer : scene.layers)
+            for (const Operand& operand : added.source->operands)
+                if (layer.field == operand.layer.field && (!added.labels || layer.labels)) layer.isVisible = false;
+        scene.layers.push_back(added);
+    }
+}
+
+QString thresholdExpressionOf(const Scene& scene, std::size_t index) {
+    const Layer& layer = scene.layers[index];
+    QString subject = letterOfLayer(index);
+    if (layer.kind == LayerKind::Colour)
+        subject = QString("max(channel(%1, 1), channel(%1, 2), channel(%1, 3))").arg(subject);
+    if (isComplex(layer.source->volume.info.type)) subject = "abs(" + subject + ')';
+    // Fine enough for the layer's range, and short enough to read.
+    const ValueRange values = layer.field->summary.range;
+    const double finest =
+        values.width() > 0 ? std::max(std::abs(values.low), std::abs(values.high)) / values.width() : 1;
+    const auto text = [&](double value) {
+        return QString::number(value, 'g', std::min(6 + qRound(std::log10(finest)), 17));
+    };
+
+    const std::vector<ValueRange> shown = matterOf(layer, Mode::Composite);
+    if (scene.mode != Mode::Composite || shown.empty()) return subject + " >= " + text(layer.isoValue);
+    if (shown.size() == 1 && shown.front().low > values.low && shown.front().high >= values.high)
+        return subject + " >= " + text(layer.transfer.threshold());
+    QStringList bands;
+    for (const auto [low, high] : shown)
+        bands.append(high >= values.high
+                         ? subject + " >= " + text(std::max(low, values.low))
+                         : (low > values.low ? text(low) + " <= " : "") + subject + " <= " + text(high));
+    return bands.join(" or ");
+}
+
+} // namespace voxray

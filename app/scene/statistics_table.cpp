@@ -1,0 +1,82 @@
+#include "app/scene/statistics_table.hpp"
+
+#include "app/scene/calculation.hpp"
+#include "render/cleaning/cleaner.hpp"
+#include "render/cleaning/layer_mesh.hpp"
+
+#include <QRegularExpression>
+
+namespace voxray {
+namespace {
+
+void addRegions(StatisticsTable& table, const Scene& scene, const VolumeField& values, const Progress& progress) {
+    const auto add = [&](const QString& region, const std::vector<ClipPlane>& planes, int part) {
+        table.rows.push_back({region,
+                              table.measured,
+                              {},
+                              statisticsWithin(values, keptBy(planes, values.volume.info), partOf(progress, part, 3))});
+    };
+    add("Whole volume", {}, 0);
+    const std::vector<ClipPlane> all = cuttingPlanesOf(scene),
+                                 crop(all.begin() + std::ssize(scene.cuts.planes), all.end());
+    if (!crop.empty()) add("Crop box", crop, 1);
+    if (all.size() > crop.size()) add("Within all cuts", all, 2);
+}
+
+/// A spreadsheet would run a name that begins like a formula, and a quote or a tab would shift its columns.
+QString cellOf(QString text) {
+    text = text.replace(QRegularExpression("\\p{Cc}"), " ").replace('"', "''").trimmed();
+    return text.contains(QRegularExpression("^[-=+@]")) ? '\'' + text : text;
+}
+
+} // namespace
+
+StatisticsTable statisticsOf(const Scene& scene, std::size_t selected, const DeviceSupply& device,
+                             const Progress& progress) {
+    const auto hasValues = [](const Layer& layer) { return !layer.labels; };
+    const auto measured = hasValues(scene.layers[selected])
+                              ? scene.layers.begin() + static_cast<std::ptrdiff_t>(selected)
+                              : std::ranges::find_if(scene.layers, hasValues);
+    StatisticsTable table{.unit = unitOf(scene)};
+    std::optional<VolumeField> values;
+    if (measured != scene.layers.end()) {
+        table.measured = QString::fromStdString(measured->name);
+        values = shownOf(*measured, scene.timepoint, std::nullopt, device, stage(progress, 0, 0.1));
+        addRegions(table, scene, *values, stage(progress, 0.1, 0.5));
+    }
+    for (const Layer& layer : scene.layers) {
+        if (!layer.labels || (!layer.isVisible && &layer != &scene.layers[selected])) continue;
+        const Progress part = partOf(stage(progress, 0.5, 1), &layer - scene.layers.data(), scene.layers.size());
+        const std::vector<RegionStatistics> each = statisticsOfLabels(
+            shownOf(layer, scene.timepoint, unseenValueOf(layer, scene.mode), device, stage(part, 0, 0)),
+            layer.labels->size(), values, part);
+        for (std::size_t index = 0; index < each.size(); ++index) {
+            const Label& label = (*layer.labels)[index];
+            const QString name =
+                QString::fromStdString(label.name.empty() ? "Label " + textOfNumber(label.value) : label.name);
+            if (label.value != 0)
+                table.rows.push_back({name, QString::fromStdString(layer.name), label.value, each[index]});
+        }
+    }
+    return table;
+}
+
+QString textOfTable(const StatisticsTable& table) {
+    const QString volume = table.unit.isEmpty() ? "Volume" : "Volume (" + cellOf(table.unit) + "³)";
+    QString text = "Layer\tRegion\tLabel\tVoxels\t" + volume + "\tValues of\tMean\tDeviation\tMinimum\tMaximum\n";
+    const auto number = [](double value) { return QString::number(value, 'g', 12); };
+    for (const auto& [region, layer, label, statistics] : table.rows) {
+        QStringList cells{cellOf(layer),
+                          cellOf(region),
+                          label ? number(*label) : "",
+                          number(statistics.voxels),
+                          number(statistics.physicalVolume),
+                          cellOf(table.measured)};
+        for (const double value : {statistics.mean, statistics.deviation, statistics.range.low, statistics.range.high})
+            cells.append(statistics.range.isEmpty() ? "" : number(value));
+        text += cells.join('\t') + '\n';
+    }
+    return text;
+}
+
+} // namespace voxray

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "compute/device/device.hpp"
+#include "compute/volume/regions.hpp"
+#include "render/scene/scene.hpp"
+
+#include <QStringList>
+
+namespace voxray {
+
+struct StatisticsRow {
+    QString region;
+    QString layer; ///< whose region it is
+    std::optional<double> label;
+    RegionStatistics statistics;
+};
+
+struct StatisticsTable {
+    QString measured; ///< the layer whose values they are; empty if the scene has labels alone
+    QString unit;     ///< of length
+    std::vector<StatisticsRow> rows;
+};
+
+/// Of the selected layer's values, or the first layer's that has any: over its volume, within the cuts, and under each
+/// label of the visible label maps. What is hidden by cleaning does not count.
+StatisticsTable statisticsOf(const Scene& scene, std::size_t selected, const DeviceSupply& device,
+                             const Progress& progress = {});
+
+/// With tabs, as spreadsheets take it from the clipboard.
+QString textOfTable(const StatisticsTable& table);
+
+} // namespace voxray

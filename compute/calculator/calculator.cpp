@@ -1,0 +1,111 @@
+#include "compute/calculator/calculator.hpp"
+
+#include "compute/calculator/functions.hpp"
+#include "compute/filters/resample.hpp"
+
+#include <algorithm>
+#include <cfloat>
+
+namespace voxray {
+namespace {
+
+using StepKind = Expression::Step::Kind;
+
+/// Of the inputs that the expression uses or, if it uses none, of all.
+Grid gridForCoordinates(const Expression& expression, std::span<const DeviceVolume> inputs) {
+    const bool usesAny = std::ranges::count(expression.steps, StepKind::Input, &Expression::Step::kind) > 0;
+    std::optional<Grid> grid;
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+        if (usesAny && !expression.uses(index)) continue;
+        if (!grid) grid = {inputs[index].info, expression.names[index]};
+        if (!isSameGrid(grid->info, inputs[index].info))
+            throw Error("it is not clear on which volume's grid x, y and z lie; say so, as in x + 0 * " + grid->name);
+    }
+    if (!grid) throw Error("x, y and z need a volume, on whose grid they lie");
+    grid->info.channels = grid->info.timepoints = 1;
+    grid->info.isColour = false;
+    return *grid;
+}
+
+bool isBeyondFloats(double number) {
+    return std::isfinite(number) && number != 0 && (std::abs(number) > FLT_MAX || std::abs(number) < FLT_MIN);
+}
+
+} // namespace
+
+Precision precisionFor(const Expression& expression, std::span<const VolumeInfo> inputs) {
+    bool needsDoubles = false;
+    for (const Expression::Step& step : expression.steps) {
+        const VolumeInfo* const input = step.kind == StepKind::Input ? &inputs[step.index] : nullptr;
+        needsDoubles = needsDoubles || isBeyondFloats(std::abs(step.number)) ||
+                       (step.function != nullptr && step.function->name == "double") ||
+                       (input != nullptr && (isWide(input->type) || isBeyondFloats(input->rescale.slope)));
+    }
+    // This far from the origin, as on a microscope's stage, a float's step is a hundredth of a voxel.
+    const auto isFarOut = [](const VolumeInfo& info) { return glm::length(info.centre()) > 1e5 * info.shortestEdge(); };
+    needsDoubles = needsDoubles || (expression.usesCoordinates() && std::ranges::any_of(inputs, isFarOut));
+    return needsDoubles ? Precision::Double : Precision::Single;
+}
+
+Value evaluate(const Expression& expression, std::span<const DeviceVolume> inputs,
+               const std::function<Workspace&()>& workspace) {
+    const std::function<Grid()> defaultGrid = [&] { return gridForCoordinates(expression, inputs); };
+    std::vector<Value> named, stack;
+    for (std::size_t index = 0; index < inputs.size(); ++index)
+        named.push_back(Value::of(inputs[index], expression.names[index]));
+
+    int column = 1;
+    try {
+        for (const Expression::Step& step : expression.steps) {
+            column = step.column;
+            if (step.kind == StepKind::Number) stack.push_back(Value::of(step.number));
+            if (step.kind == StepKind::Input) stack.push_back(named[step.index]);
+            if (step.kind == StepKind::Coordinate) stack.push_back({Term::coordinate(static_cast<int>(step.index))});
+            if (step.function == nullptr) continue;
+
+            const auto workspaceHere = [&]() -> Workspace& {
+                workspace().reach(static_cast<double>(&step - expression.steps.data()) /
+                                  static_cast<double>(expression.steps.size()));
+                return workspace();
+            };
+            Value result =
+                step.function->apply({*step.function, std::span(stack).last(step.index), workspaceHere, defaultGrid});
+            Value last = std::move(stack.back());
+            stack.resize(stack.size() - step.index);
+            stack.push_back(std::move(result));
+            if (step.kind == StepKind::Link) stack.push_back(std::move(last));
+        }
+        Value& result = stack.back();
+        if (result.number()) return result;
+        if (!result.grid) result.grid = defaultGrid();
+        return Value::of(voxelsOf(workspace(), result), {});
+    } catch (const Error& error) {
+        throw ExpressionError(column, error.what());
+    }
+}
+
+Calculation calculate(const Expression& expression, std::span<const Volume> inputs, const DeviceSupply& device,
+                      const Progress& progress) {
+    std::vector<VolumeInfo> infos;
+    for (const Volume& input : inputs) infos.push_back(input.info);
+    std::optional<Workspace> opened;
+    const auto workspace = [&]() -> Workspace& {
+        return opened ? *opened : opened.emplace(device(), precisionFor(expression, infos), progress);
+    };
+    std::vector<DeviceVolume> taken;
+    for (std::size_t index = 0; index < inputs.size(); ++index)
+        taken.push_back(expression.uses(index) ? workspace().take(inputs[index]) : DeviceVolume{infos[index]});
+
+    const Value result = evaluate(expression, taken, workspace);
+    Calculation calculation{.number = result.number()};
+    if (opened) calculation.warnings = opened->warnings();
+    if (!calculation.number) {
+        DeviceVolume voxels = *result.voxels;
+        voxels.info.format = "expression";
+        voxels.info.warnings = calculation.warnings;
+        calculation.volume = workspace().give(std::move(voxels));
+    }
+    return calculation;
+}
+
+} // namespace voxray

@@ -1,0 +1,113 @@
+// The functions that need whole volumes, and so end a fused kernel.
+#include "compute/calculator/functions.hpp"
+#include "compute/error.hpp"
+#include "compute/filters/fft.hpp"
+#include "compute/filters/neighbourhood.hpp"
+#include "compute/filters/pieces.hpp"
+#include "compute/filters/resample.hpp"
+
+namespace voxray {
+namespace {
+
+using Filter = std::function<DeviceVolume(const DeviceVolume&)>;
+
+/// Applies a filter of real volumes to each part of a value. Without a `storage`, a part comes as it is stored.
+Value partByPart(const Call& call, const Value& a, std::optional<Storage> storage, const Filter& filter) {
+    const auto through = [&](const Value& part) {
+        return Value::of(filter(voxelsOf(call.workspace(), part, storage)), a.grid->name);
+    };
+    if (!a.imaginary) return through(a);
+    const Value real = through({.real = a.real, .grid = a.grid});
+    return {real.real, through({.real = *a.imaginary, .grid = a.grid}).real, real.grid};
+}
+
+Storage working(const Call& call) {
+    return {call.workspace().realType()};
+}
+
+/// For voxels in the working precision that a smaller storage holds. They go there if they are the result.
+Value fitting(Value value, const std::optional<Storage>& storage) {
+    if (storage) value.voxels.reset();
+    value.storage = storage;
+    return value;
+}
+
+Value smoothed(const Call& call) {
+    if (call.arguments.size() == 3) throw Error("give one sigma, or one for each of the three axes");
+    const glm::dvec3 sigma = call.arguments.size() == 2 ? glm::dvec3(call.amount(1))
+                                                        : glm::dvec3(call.amount(1), call.amount(2), call.amount(3));
+    return partByPart(call, call.volume(0), working(call),
+                      [&](const DeviceVolume& part) { return gaussian(call.workspace(), part, sigma); });
+}
+
+Value medianFiltered(const Call& call) {
+    const double radius = call.amount(1);
+    const auto filter = [&](const DeviceVolume& part) { return median(call.workspace(), part, radius); };
+    return fitting(partByPart(call, call.realVolume(0), working(call), filter), call[0].storage);
+}
+
+Value slope(const Call& call) {
+    return partByPart(call, call.realVolume(0), working(call),
+                      [&](const DeviceVolume& part) { return gradientMagnitude(call.workspace(), part); });
+}
+
+Function resampling(std::string_view name, Interpolation interpolation) {
+    return {name, "b, a", 2, 2, [=](const Call& call) {
+                const Grid grid = *call.volume(1).grid;
+                const Value b = call.volume(0);
+                Value result = partByPart(call, b, {}, [&](const DeviceVolume& part) {
+                    return resampledOnto(call.workspace(), part, grid.info, interpolation);
+                });
+                result.grid->name = grid.name;
+                const bool keepsValues = interpolation == Interpolation::Nearest && b.storage && b.storage->holds(0);
+                return fitting(result, keepsValues ? b.storage : std::nullopt);
+            }};
+}
+
+Function transform(std::string_view name, FftDirection direction) {
+    return {name, "a", 1, 1, [=](const Call& call) {
+                Workspace& workspace = call.workspace();
+                Value a = call.volume(0);
+                a.voxels.reset(); // it works in place, so it needs a copy
+                const DeviceVolume copy = voxelsOf(workspace, a, Storage{workspace.complexType()});
+                Fft fft(workspace.device(), copy.info.type, copy.info.size, direction);
+                for (const std::shared_ptr<const Array>& field : copy.fields)
+                    fft.transform(*std::const_pointer_cast<Array>(field));
+                return Value::of(copy, a.grid->name);
+            }};
+}
+
+Function shifting(std::string_view name, int roundsUp) {
+    return {name, "a", 1, 1, [=](const Call& call) {
+                const Value a = call.volume(0);
+                const glm::ivec3 shift = (a.grid->info.size + roundsUp) / 2;
+                return Value::of(rolled(call.workspace(), voxelsOf(call.workspace(), a), shift), a.grid->name);
+            }};
+}
+
+Function ofPieces(std::string_view name, PieceTrait trait) {
+    return {name, "mask", 1, 1, [=](const Call& call) {
+                const Value a = call.realVolume(0), truth{.real = {Operation::IsTrue, {a.real}}, .grid = a.grid};
+                const DeviceVolume mask = voxelsOf(call.workspace(), truth, Storage{});
+                Value pieces = Value::of(describePieces(call.workspace(), mask, trait), a.grid->name);
+                return trait == PieceTrait::IsLargest ? fitting(pieces, Storage{}) : pieces;
+            }};
+}
+
+} // namespace
+
+std::vector<Function> volumeFunctions() {
+    return {{"gaussian", "a, sigma", 2, 4, smoothed},
+            {"median", "a, radius", 2, 2, medianFiltered},
+            {"gradient", "a", 1, 1, slope},
+            resampling("resample", Interpolation::Linear),
+            resampling("resample_nearest", Interpolation::Nearest),
+            transform("fft", FftDirection::Forward),
+            transform("ifft", FftDirection::Inverse),
+            shifting("fftshift", 0),
+            shifting("ifftshift", 1),
+            ofPieces("largest_piece", PieceTrait::IsLargest),
+            ofPieces("piece_size", PieceTrait::Size)};
+}
+
+} // namespace voxray

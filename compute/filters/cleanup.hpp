@@ -1,0 +1,36 @@
+#pragma once
+
+#include "compute/volume/value_range.hpp"
+
+#include <glm/mat4x3.hpp>
+#include <glm/vec2.hpp>
+
+#include <variant>
+#include <vector>
+
+namespace voxray {
+
+inline constexpr std::size_t maxLassoPoints = 2000;
+inline constexpr std::size_t maxCleanups = 500;
+
+/// An outline that was drawn over a picture of the volume, and reaches through it along the rays.
+struct Lasso {
+    glm::dmat4x3 pictureFromVoxel{1}; ///< homogeneous; the last coordinate is positive in front of the eye
+    std::vector<glm::dvec2> outline;  ///< what it winds around is inside
+    bool hidesInside = true;
+
+    bool operator==(const Lasso&) const = default;
+};
+
+/// Hides pieces of matter by their size.
+struct Sieve {
+    std::vector<ValueRange> matter; ///< the values that pieces are made of, ascending and apart
+    double leastVoxels = 0;         ///< smaller pieces go; at 0, all but the largest
+
+    bool operator==(const Sieve&) const = default;
+};
+
+/// One step of hiding voxels. It works on what the steps before it left.
+using Cleanup = std::variant<Lasso, Sieve>;
+
+} // namespace voxray

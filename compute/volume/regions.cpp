@@ -1,0 +1,91 @@
+#include "compute/volume/regions.hpp"
+
+#include "compute/volume/rows.hpp"
+
+#include <glm/matrix.hpp>
+
+namespace voxray {
+namespace {
+
+/// Sums about the first value, so that a large mean does not swamp a small deviation.
+struct Tally {
+    double count = 0;
+    double first = 0;
+    double sum = 0;
+    double squares = 0;
+    ValueRange range;
+
+    void add(double value) {
+        if (!std::isfinite(value)) return;
+        if (count == 0) first = value;
+        count += 1;
+        sum += value - first;
+        squares += (value - first) * (value - first);
+        range.include(value);
+    }
+
+    RegionStatistics of(double voxels, const VolumeInfo& grid) const {
+        const double offset = sum / std::max(count, 1.0), variance = squares / std::max(count, 1.0) - offset * offset;
+        return {voxels, voxels * std::abs(glm::determinant(grid.worldFromVoxel)), first + offset,
+                std::sqrt(std::max(variance, 0.0)), range};
+    }
+};
+
+void tallyAtLabels(const VolumeField& indices, const VolumeField& values, std::span<Tally> tallies,
+                   const Progress& progress) {
+    const VolumeInfo& info = values.volume.info;
+    const glm::dmat4 voxelFromLabel = glm::inverse(info.worldFromVoxel) * indices.volume.info.worldFromVoxel;
+    const Array all = values.volume.source->read({.size = info.size, .field = values.field});
+    withElementType(all.type(), [&]<class T>(T) {
+        const std::span<const T> voxels = all.read<T>();
+        for (const VoxelBox& box : slabsOf(indices.volume.info, indices.field)) {
+            const Array slab = indices.volume.source->read(box);
+            auto label = slab.read<std::uint16_t>().begin();
+            for (int row = 0; row < box.size.y * box.size.z; ++row) {
+                const int y = row % box.size.y, z = box.origin.z + row / box.size.y;
+                const glm::dvec3 start = glm::dvec3(voxelFromLabel * glm::dvec4(0, y, z, 1)) + 0.5;
+                for (int x = 0; x < box.size.x; ++x, ++label) {
+                    const glm::dvec3 place = start + glm::dvec3(voxelFromLabel[0]) * static_cast<double>(x);
+                    if (std::min({place.x, place.y, place.z}) < 0 ||
+                        glm::any(glm::greaterThanEqual(place, glm::dvec3(info.size))))
+                        continue;
+                    const glm::vec<3, std::size_t> voxel(place);
+                    const T stored = voxels[(voxel.z * info.size.y + voxel.y) * info.size.x + voxel.x];
+                    tallies[*label].add(info.rescale.valueOf(static_cast<double>(realValue(stored))));
+                }
+            }
+            report(progress, static_cast<double>(box.origin.z + box.size.z) / indices.volume.info.size.z);
+        }
+    });
+}
+
+} // namespace
+
+RegionStatistics statisticsWithin(const VolumeField& values, std::span<const glm::dvec4> planes,
+                                  const Progress& progress) {
+    const VolumeInfo& info = values.volume.info;
+    Tally tally;
+    forEachRow(values.volume, values.field, progress, [&](auto row, int y, int z) {
+        const auto [first, end] = stretchWithin(planes, info.size.x, y, z);
+        for (int x = first; x < end; ++x) tally.add(info.rescale.valueOf(static_cast<double>(realValue(row[x]))));
+    });
+    return tally.of(tally.count, info);
+}
+
+std::vector<RegionStatistics> statisticsOfLabels(const VolumeField& indices, std::size_t labelCount,
+                                                 const std::optional<VolumeField>& values, const Progress& progress) {
+    std::vector<std::size_t> counts(labelCount);
+    for (const VoxelBox& box : slabsOf(indices.volume.info, indices.field)) {
+        report(progress, 0);
+        const Array slab = indices.volume.source->read(box);
+        for (const std::uint16_t label : slab.read<std::uint16_t>()) ++counts[label];
+    }
+    std::vector<Tally> tallies(labelCount);
+    if (values) tallyAtLabels(indices, *values, tallies, progress);
+    std::vector<RegionStatistics> all(labelCount);
+    for (std::size_t label = 0; label < labelCount; ++label)
+        all[label] = tallies[label].of(static_cast<double>(counts[label]), indices.volume.info);
+    return all;
+}
+
+} // namespace voxray

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "compute/progress.hpp"
+#include "compute/volume/half_spaces.hpp"
+#include "compute/volume/value_range.hpp"
+#include "compute/volume/volume.hpp"
+
+#include <optional>
+
+namespace voxray {
+
+/// Of the rescaled, finite values in a part of a volume.
+struct RegionStatistics {
+    double voxels = 0;
+    double physicalVolume = 0; ///< in the cube of the world's unit
+    double mean = 0;           ///< this and the deviation hold only if the range is not empty
+    double deviation = 0;
+    ValueRange range;
+};
+
+/// Of the voxels whose centres are within the planes. Gaps are not counted.
+RegionStatistics statisticsWithin(const VolumeField& values, std::span<const glm::dvec4> planes,
+                                  const Progress& progress = {});
+
+/// For each index of a 16-bit label map: its own voxels, and the values at their centres, from the nearest voxel.
+std::vector<RegionStatistics> statisticsOfLabels(const VolumeField& indices, std::size_t labelCount,
+                                                 const std::optional<VolumeField>& values,
+                                                 const Progress& progress = {});
+
+} // namespace voxray

@@ -1,0 +1,29 @@
+// Kernels that fetch each voxel from another place.
+
+#include "compute/stored.h"
+
+// `numbers` map the output's voxels to the input's. Outside of the input, nearest gives 0 and linear a gap.
+kernel void resample(Rows rows, Stored input, global Scalar* restrict output, int4 inputSize, const Numbers numbers,
+                     int takesNearest) {
+    int3 voxel;
+    if (!findVoxel(rows, &voxel)) return;
+    const Point p = mappedPoint(&numbers, (Point)(voxel.x, voxel.y, voxel.z));
+    Scalar value = takesNearest ? 0 : NAN;
+    if (isWithin(inputSize.xyz, p))
+        value =
+            valueOf(&numbers, takesNearest ? nearestAt(input, inputSize.xyz, p) : linearAt(input, inputSize.xyz, p));
+    output[offsetOf(sizeOf(rows), voxel)] = value;
+}
+
+// What leaves the volume at one face comes back at the other.
+kernel void roll(Rows rows, Stored input, global STORED* restrict output, int4 shift) {
+    int3 voxel;
+    if (!findVoxel(rows, &voxel)) return;
+    const int3 size = sizeOf(rows);
+    const long from = offsetOf(size, voxel), to = offsetOf(size, (voxel + shift.xyz) % size);
+#ifdef IS_COMPLEX
+    output[2 * to] = input[2 * from], output[2 * to + 1] = input[2 * from + 1];
+#else
+    output[to] = input[from];
+#endif
+}

@@ -47,8 +47,8 @@ QString expressionHelp() {
         isInputName(function.name) ? usages.append(QString::fromStdString(function.usage()).replace(' ', QChar::Nbsp))
                                    : operators.append(name);
     }
-    return QString(entry("operators", operators.join(' ')) + entry("coordinates and constants", "x y z pi e i nan inf") +
-            entry("functions", usages.join(' ')))
+    return QString(entry("operators", operators.join(' ')) +
+                   entry("coordinates and constants", "x y z pi e i nan inf") + entry("functions", usages.join(' ')))
         .replace(QChar::Nbsp, ' ');
 }
 

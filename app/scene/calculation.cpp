@@ -79,7 +79,7 @@ std::shared_ptr<const Source> computedSource(const QString& expression, std::vec
 }
 
 Solution solve(const QString& expression, const Scene& scene, std::size_t selected, const DeviceSupply& device,
-                const Progress& progress) {
+               const Progress& progress) {
     std::vector<Operand> operands = operandsFor(expression, scene, selected);
     Calculation calculation = calculateOver(expression, operands, device, stage(progress, 0, 0.9));
     Solution solution;

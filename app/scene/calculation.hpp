@@ -21,7 +21,7 @@ struct Solution {
 
 /// The layers are named by their letters. Coordinates alone lie on the selected one's grid.
 Solution solve(const QString& expression, const Scene& scene, std::size_t selected, const DeviceSupply& device,
-                const Progress& progress = {});
+               const Progress& progress = {});
 
 /// Adds a solution's layers. Values take the place of the layers that they were made from; labels lie over them.
 void addSolution(Scene& scene, const Solution& solution);

@@ -3,3 +3,7 @@ add_executable(textbook textbook.cpp)
 target_link_libraries(textbook PRIVATE OpenCL::OpenCL glm::glm)
 target_compile_options(textbook PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Wno-conversion>)
 set_target_properties(textbook PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+add_executable(bandwidth bandwidth.cpp)
+target_link_libraries(bandwidth PRIVATE voxray_compute)
+set_target_properties(bandwidth PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

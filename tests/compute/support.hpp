@@ -1,12 +1,13 @@
 #pragma once
 
-#include "compute/device/device_info.hpp"
+#include "compute/device/device.hpp"
 #include "compute/error.hpp"
 
 #include <QTemporaryDir>
 #include <QTest>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <optional>
@@ -16,6 +17,13 @@
     do {                                                                                                               \
         const QString thrown = voxray::errorOf([&] { __VA_ARGS__; });                                                  \
         QVERIFY2(thrown.contains(words), qPrintable("the message was \"" + thrown + '"'));                             \
+    } while (false)
+
+#define VERIFY_NEAR(actual, expected, tolerance)                                                                       \
+    do {                                                                                                               \
+        const double got = (actual), wanted = (expected);                                                              \
+        QVERIFY2(std::abs(got - wanted) <= (tolerance),                                                                \
+                 qPrintable(QString(#actual " is %1, not %2").arg(got).arg(wanted)));                                  \
     } while (false)
 
 namespace voxray {
@@ -40,6 +48,11 @@ inline void writeFile(const std::filesystem::path& file, std::string_view conten
 
 inline DeviceInfo fastestDevice() {
     return chooseDevice(listDevices(), "");
+}
+
+inline const Device& testDevice() {
+    static const Device device(fastestDevice());
+    return device;
 }
 
 inline std::optional<DeviceInfo> cpuDevice() {

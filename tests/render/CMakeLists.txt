@@ -1,3 +1,3 @@
-foreach(name closed_form same_picture scene layers panes)
+foreach(name closed_form same_picture scene layers panes cleaning unrolled)
     voxray_test(${name} voxray_render)
 endforeach()

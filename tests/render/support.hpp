@@ -9,13 +9,6 @@
 
 #include <cmath>
 
-#define VERIFY_NEAR(actual, expected, tolerance)                                                                       \
-    do {                                                                                                               \
-        const double got = (actual), wanted = (expected);                                                              \
-        QVERIFY2(std::abs(got - wanted) <= (tolerance),                                                                \
-                 qPrintable(QString(#actual " is %1, not %2").arg(got).arg(wanted)));                                  \
-    } while (false)
-
 #define VERIFY_COLOUR(actual, expected, tolerance)                                                                     \
     do {                                                                                                               \
         const glm::dvec3 seen(actual), meant(expected);                                                                \
@@ -69,11 +62,6 @@ inline Scene sceneWith(const Layer& layer, Mode mode = Mode::Composite) {
 /// The same at every value.
 inline TransferFunction fog(glm::dvec3 colour, double opacity) {
     return TransferFunction({TransferPoint{0, colour, opacity}});
-}
-
-inline const Device& testDevice() {
-    static const Device device(fastestDevice());
-    return device;
 }
 
 /// A frame on the host.

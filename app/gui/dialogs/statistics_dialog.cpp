@@ -60,7 +60,7 @@ private:
 
     QStringList titles() const {
         return {tr("Layer"),   tr("Region"),
-                tr("Voxels"),  table_.unit.isEmpty() ? tr("Volume") : tr("Volume (%1³)").arg(table_.unit),
+                tr("Voxels"),  table_.unit.isEmpty() ? tr("Volume") : tr("Volume (%1)").arg(table_.unit + "³"),
                 tr("Mean"),    tr("Deviation"),
                 tr("Minimum"), tr("Maximum")};
     }

@@ -18,6 +18,18 @@ class ScenesTest : public QObject {
         return pictureFromVoxray(folder_, "render " + arguments + " --size 96x96", name);
     }
 
+    /// The value without the keys that `model` lacks, at any depth.
+    static QJsonValue withKeysOf(const QJsonValue& model, const QJsonValue& value) {
+        if (value.isObject()) {
+            QJsonObject kept;
+            for (const QString& key : model.toObject().keys()) kept.insert(key, withKeysOf(model[key], value[key]));
+            return kept;
+        }
+        QJsonArray entries;
+        for (const auto& entry : value.toArray()) entries.append(withKeysOf(model[entries.size()], entry));
+        return value.isArray() ? entries : value;
+    }
+
     /// With single quotes for double ones.
     void writeJson(const QString& name, QByteArray text) const { folder_.write(name, text.replace('\'', '"')); }
 
@@ -86,16 +98,23 @@ private slots:
                  0);
     }
 
-    // The file has every key of version 1, and must never be edited.
+    // Between them, the files have every key of version 1. They must never be edited.
+    void version1OpensWhole_data() {
+        QTest::addColumn<QString>("name");
+        for (const char* name : {"version1.voxray", "version1_computed.voxray"}) QTest::newRow(name) << name;
+    }
+
     void version1OpensWhole() {
-        QFile stored(QFINDTESTDATA("version1.voxray"));
+        QFETCH(QString, name);
+        QFile stored(QFINDTESTDATA(name));
         QVERIFY(stored.open(QIODevice::ReadOnly));
         const QByteArray text = stored.readAll();
         folder_.write("stored.voxray", text);
         const Outcome outcome = run("render stored.voxray --size 32x32 -o out.png");
         VERIFY_SUCCEEDS(outcome);
         QCOMPARE(outcome.errors, "");
-        QCOMPARE(sceneIn(QImage(folder_.path("out.png"))), QJsonDocument::fromJson(text).object());
+        const QJsonObject expected = QJsonDocument::fromJson(text).object();
+        QCOMPARE(withKeysOf(expected, sceneIn(QImage(folder_.path("out.png")))).toObject(), expected);
     }
 
     void handWrittenSceneNeedsOnlyItsVolumes() {

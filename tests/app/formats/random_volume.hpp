@@ -21,10 +21,6 @@ public:
     template <class T> T pick(const QList<T>& choices) { return choices[bounded(choices.size())]; }
 };
 
-inline bool isComplex(ElementType type) {
-    return type == ElementType::Complex64 || type == ElementType::Complex128;
-}
-
 inline bool isRescaled(const VolumeInfo& info) {
     return info.rescale.slope != 1 || info.rescale.intercept != 0;
 }

@@ -97,7 +97,7 @@ void writeSamples(const Folder& folder, const QString& suffix) {
 class RoundTripTest : public QObject {
     Q_OBJECT
 private slots:
-    void aVolumeComesBackAsItWasOrAWarningSaysWhatChanged_data() { addSuffixes(); }
+    void aVolumeComesBackAsItWasOrAWarningSaysWhatChanged_data() { addSuffixes(keepsNoGeometry); }
     void aVolumeComesBackAsItWasOrAWarningSaysWhatChanged() {
         QFETCH(QString, suffix);
         for (int seed = 0; seed < 8 * elementTypeCount; ++seed) {
@@ -118,7 +118,7 @@ private slots:
         }
     }
 
-    void aPlainVolumeGivesNoWarningButThatNiftiNeedsAnOrientation_data() { addSuffixes(); }
+    void aPlainVolumeGivesNoWarningButThatNiftiNeedsAnOrientation_data() { addSuffixes(keepsNoGeometry); }
     void aPlainVolumeGivesNoWarningButThatNiftiNeedsAnOrientation() {
         QFETCH(QString, suffix);
         const Folder folder;
@@ -299,10 +299,13 @@ private slots:
     }
 
 private:
-    static void addSuffixes() {
+    static constexpr const char* keepsNoGeometry = ".npy";
+
+    static void addSuffixes(const QString& leftOut = {}) {
         QTest::addColumn<QString>("suffix");
         for (const Writer& writer : writers())
-            for (const QString& suffix : writer.suffixes) QTest::newRow(qPrintable(suffix)) << suffix;
+            for (const QString& suffix : writer.suffixes)
+                if (suffix != leftOut) QTest::newRow(qPrintable(suffix)) << suffix;
     }
 
     static QString refusalToWrite(const Volume& volume, const QString& path) {

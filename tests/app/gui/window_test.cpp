@@ -336,11 +336,12 @@ private slots:
 
     void editedKernelIsReloadedAndItsErrorShown() {
         const Scratch kernels;
-        QVERIFY(QDir(kernels.path()).mkpath("render/modes"));
         QByteArray resolve;
         for (const EmbeddedKernelFile& file : embeddedKernelFiles()) {
             const QByteArray text(file.text.data(), static_cast<qsizetype>(file.text.size()));
-            kernels.write(QString::fromStdString(std::string(file.path)), text);
+            const QString name = QString::fromStdString(std::string(file.path));
+            QVERIFY(QDir(kernels.path()).mkpath(QFileInfo(name).path()));
+            kernels.write(name, text);
             if (file.path == "render/resolve.cl") resolve = text;
         }
         qputenv("VOXRAY_KERNEL_DIR", QFile::encodeName(kernels.path()));

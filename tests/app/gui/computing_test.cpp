@@ -1,0 +1,186 @@
+#include "app/files/surface_file.hpp"
+#include "app/scene/source_edits.hpp"
+#include "tests/app/gui/driven_window.hpp"
+
+#include <QClipboard>
+#include <QLabel>
+#include <QPushButton>
+#include <QtEndian>
+
+using namespace voxray;
+
+namespace {
+
+constexpr glm::dvec3 inLarge(15.5), inSmall(26.5, 15.5, 26.5);
+
+bool isLit(const DrivenWindow& window, Pane pane, QPointF place) {
+    return window.settles() && qGray(window.viewport(pane).grabFramebuffer().pixel(place.toPoint())) > 30;
+}
+
+std::array<bool, 2> cubesShownIn(const DrivenWindow& window) {
+    return {isLit(window, Pane::Volume, window.shown(Pane::Volume, inLarge)),
+            isLit(window, Pane::Volume, window.shown(Pane::Volume, inSmall))};
+}
+
+void drawAround(const DrivenWindow& window, glm::dvec3 point) {
+    const QPoint centre = window.viewport().mapTo(&window, window.shown(Pane::Volume, point)).toPoint();
+    QTest::mousePress(window.windowHandle(), Qt::LeftButton, {}, centre + QPoint(-50, -50));
+    for (const QPoint corner : {QPoint(50, -50), QPoint(50, 50), QPoint(-50, 50)})
+        QTest::mouseMove(window.windowHandle(), centre + corner);
+    QTest::mouseRelease(window.windowHandle(), Qt::LeftButton, {}, centre + QPoint(-50, 50));
+}
+
+[[nodiscard]] bool hasLayers(const DrivenWindow& window, std::size_t count) {
+    return eventually([&] { return window.scene().layers.size() == count; });
+}
+
+} // namespace
+
+class ComputingTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void anExpressionBecomesALayerThatASceneRemembers() {
+        const QString saved = folder_.path("computed.voxray");
+        QImage before;
+        {
+            DrivenWindow window(opening(cubes_));
+            QVERIFY(window.shows(cubes_));
+            window.trigger("calculate");
+            const auto* reply = window.findChild<QLabel*>("reply");
+            window.type("expression", "count(a) + q");
+            QVERIFY(eventually([&] { return reply->text().startsWith("column 12: no volume is named q"); }));
+            QCOMPARE(window.findChild<QLineEdit*>("expression")->selectedText(), "q");
+            window.type("expression", "count(a)");
+            QVERIFY(eventually([&] { return reply->text() == "= 1944"; }));
+
+            window.type("expression", "gaussian(a * (z < 23), 1)");
+            QVERIFY(hasLayers(window, 2));
+            QCOMPARE(cubesShownIn(window), (std::array{true, false}));
+            before = window.viewport().grabFramebuffer();
+            window.trigger("undo");
+            QCOMPARE(cubesShownIn(window), (std::array{true, true}));
+            window.trigger("redo");
+            window.trigger("saveSceneAs");
+            window.chooseFile(saved);
+            QVERIFY(eventually([&] { return QFile::exists(saved); }));
+        }
+        DrivenWindow window({.files = {saved}});
+        QVERIFY(window.shows(saved));
+        QCOMPARE(differenceBetween(window.viewport().grabFramebuffer(), before), 0);
+
+        // Another scan in its place goes through the same expression.
+        window.findChild<QListWidget*>("layers")->setCurrentRow(0);
+        window.drop({folder_.write("bright_32x32x32_uint8.raw", QByteArray(twoCubes()).replace('d', 'x'))});
+        window.answer("replace");
+        QVERIFY(eventually([&] { return std::abs(window.scene().layers[1].field->summary.range.high - 120) < 0.01; }));
+    }
+
+    void aLassoAndASieveHideUndoably() {
+        DrivenWindow window(opening(cubes_));
+        QVERIFY(window.shows(cubes_));
+        window.trigger("hideInside");
+        drawAround(window, inSmall);
+        QCOMPARE(cubesShownIn(window), (std::array{true, false}));
+        window.trigger("undo");
+        QCOMPARE(cubesShownIn(window), (std::array{true, true}));
+        window.trigger("hideOutside");
+        window.click(Pane::Volume, inSmall);
+        QVERIFY(window.scene().layers[0].cleanups.empty());
+        drawAround(window, inSmall);
+        QCOMPARE(cubesShownIn(window), (std::array{false, true}));
+        window.trigger("showHidden");
+        window.trigger("keepLargest");
+        QCOMPARE(cubesShownIn(window), (std::array{true, false}));
+        window.trigger("undo");
+        window.trigger("hideSmall");
+        window.awaitDialog<QDialog>()->accept();
+        QCOMPARE(cubesShownIn(window), (std::array{true, false}));
+    }
+
+    void aThresholdBecomesALabelWithStatisticsAndAMesh() {
+        DrivenWindow window(opening(cubes_));
+        QVERIFY(window.shows(cubes_));
+        window.type("threshold", "150");
+        window.trigger("labelThreshold");
+        QVERIFY(hasLayers(window, 2));
+        QCOMPARE(window.document().layer()->name, "a >= 150");
+        QCOMPARE(window.document().layer()->kind, LayerKind::Labels);
+
+        window.trigger("statistics");
+        auto* copy = window.findChild<QPushButton*>("copyTable");
+        QVERIFY(eventually([&] { return copy->isEnabled(); }));
+        copy->click();
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(),
+                        "\tLabel 1\t1\t216\t216\tcubes_32x32x32_uint8.raw\t250\t0\t");
+        window.type("cropTo", "50");
+        QVERIFY(!copy->isEnabled());
+        QVERIFY(eventually([&] { return copy->isEnabled(); }));
+        copy->click();
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "\tCrop box\t\t16384\t");
+
+        window.trigger("undo");
+        window.trigger("saveMesh");
+        QFile mesh(folder_.path("label.stl"));
+        window.chooseFile(mesh.fileName());
+        QVERIFY(eventually([&] { return mesh.exists(); }) && mesh.open(QIODevice::ReadOnly));
+        // A closed surface without holes has two triangles for each vertex, less four.
+        QCOMPARE(qFromLittleEndian<quint32>(mesh.read(84).constData() + 80), 2 * 6 * 36 - 4);
+    }
+
+    void aCurveIsUnrolledAsItsPointsAreDragged() {
+        DrivenWindow window(opening(cubes_));
+        QVERIFY(window.shows(cubes_));
+        window.trigger("curve");
+        QVERIFY(window.settles() && window.viewport(Pane::Unrolled).isVisible());
+        const double z = window.scene().slices.crosshair.z;
+        for (const double x : {3.0, 28.0, 15.5}) window.click(Pane::Axial, {x, 4, z});
+        const std::vector<glm::dvec3> points = window.scene().curved.sweep.points;
+        QVERIFY(points.size() == 3 && std::abs(points[1].x - 15.5) < 0.3);
+        const QPointF middle = window.viewport(Pane::Unrolled).rect().center();
+        QVERIFY(!isLit(window, Pane::Unrolled, middle));
+
+        window.drag(window.viewport(Pane::Axial), window.shown(Pane::Axial, points[1]),
+                    window.shown(Pane::Axial, {15.5, 15.5, z}));
+        QVERIFY(isLit(window, Pane::Unrolled, middle));
+        window.drag(window.viewport(Pane::Unrolled), middle, middle);
+        QVERIFY(glm::distance(window.scene().slices.crosshair, inLarge) < 1);
+
+        window.trigger("saveSurface");
+        window.chooseFile(folder_.path("arch.json"));
+        QVERIFY(eventually([&] { return QFile::exists(folder_.path("arch.json")); }));
+        QCOMPARE(readSurface(folder_.path("arch.json")).controlPoints,
+                 unrollingOf(window.scene().curved.sweep)->surface.controlPoints);
+        const QPointF end = window.shown(Pane::Axial, points[2]);
+        window.drag(window.viewport(Pane::Axial), end, end, Qt::RightButton);
+        QCOMPARE(window.scene().curved.sweep.points.size(), 2);
+    }
+
+    void aCorrectedSpacingReachesKeyframes() {
+        DrivenWindow window(opening(cubes_));
+        QVERIFY(window.shows(cubes_));
+        window.trigger("addKeyframe");
+        const Scene corrected = withCorrected(window.scene(), *window.document().layer()->source, {2, 2, 2}, "mm");
+        QVERIFY(corrected.keyframes[0].layers == corrected.layers);
+        QCOMPARE(corrected.keyframes[0].camera.distance, 2 * window.scene().camera.distance);
+    }
+
+private:
+    static Options opening(const QString& path) {
+        return {.files = {path},
+                .view = viewOf({{"view", "anterior"},
+                                {"ortho", ""},
+                                {"zoom", "1"},
+                                {"layout", "3d"},
+                                {"points", "40,1,1,1,0;60,1,1,1,1"}})};
+    }
+
+    Scratch folder_;
+    QString cubes_ = folder_.write("cubes_32x32x32_uint8.raw", twoCubes());
+};
+
+int main(int argc, char** argv) {
+    return runWindowTests<ComputingTest>(argc, argv);
+}
+
+#include "computing_test.moc"

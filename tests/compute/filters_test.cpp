@@ -1,0 +1,182 @@
+#include "compute/volume/summary.hpp"
+#include "tests/compute/calculating.hpp"
+
+#include <glm/ext/matrix_transform.hpp>
+
+#include <clocale>
+#include <numbers>
+
+using namespace voxray;
+
+namespace {
+
+VolumeInfo floatsOf(glm::ivec3 size, glm::dvec3 spacing = glm::dvec3(1)) {
+    return {.type = ElementType::Float32, .size = size, .worldFromVoxel = glm::scale(glm::dmat4(1), spacing)};
+}
+
+std::size_t offsetOf(glm::ivec3 voxel, glm::ivec3 size) {
+    return (static_cast<std::size_t>(voxel.z) * size.y + voxel.y) * size.x + voxel.x;
+}
+
+/// By flooding.
+std::vector<Complex> pieceSizesOf(std::vector<Complex> mask, glm::ivec3 size) {
+    std::vector<Complex> sizes(mask.size());
+    for (int at = 0; at < std::ssize(mask); ++at) {
+        if (std::exchange(mask[at], 0) == 0.0) continue;
+        std::vector<glm::ivec3> piece{{at % size.x, at / size.x % size.y, at / size.x / size.y}};
+        for (std::size_t next = 0; next < piece.size(); ++next)
+            for (int face = 0; face < 6; ++face) {
+                glm::ivec3 voxel = piece[next];
+                const int index = voxel[face / 2] += face % 2 == 0 ? 1 : -1;
+                if (index >= 0 && index < size[face / 2] && std::exchange(mask[offsetOf(voxel, size)], 0) != 0.0)
+                    piece.push_back(voxel);
+            }
+        for (const glm::ivec3& voxel : piece) sizes[offsetOf(voxel, size)] = static_cast<double>(piece.size());
+    }
+    return sizes;
+}
+
+} // namespace
+
+class FiltersTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    // A cosine that is level at the faces is its own mirror image, so a Gaussian only damps it.
+    void aGaussianDampsAWaveByItsWorldWavelength() {
+        const VolumeInfo info = floatsOf({41, 23, 19}, {0.5, 1, 1.25});
+        const glm::dvec3 frequency = std::numbers::pi * glm::dvec3(3, 2, 1) / (glm::dvec3(info.size) * info.spacing());
+        const auto wave = [&](glm::dvec3 sigma) {
+            return volumeOfWorld(info, [&](glm::dvec3 world) {
+                const glm::dvec3 parts = glm::cos(frequency * (world + info.spacing() / 2.0)) *
+                                         glm::exp(-0.5 * sigma * sigma * frequency * frequency);
+                return parts.x * parts.y * parts.z;
+            });
+        };
+        for (const Device& device : {testDevice(), copying_})
+            VERIFY_VALUES(resultOf("gaussian(a, 2)", {wave({0, 0, 0})}, device), valuesOf(wave({2, 2, 2})), 2e-4);
+        VERIFY_VALUES(resultOf("gaussian(a, 3, 0, 30)", {wave({0, 0, 0})}), valuesOf(wave({3, 0, 30})), 2e-4);
+        VERIFY_ERROR("at most 500 voxels", calculated("gaussian(a, 1e6)", {wave({0, 0, 0})}));
+    }
+
+    void gapsNeitherSpreadNorDarken() {
+        const Volume holed =
+            volumeOfWorld(floatsOf({19, 7, 5}), [](glm::dvec3 world) { return world.x > 6 && world.x < 10 ? NAN : 5; });
+        VERIFY_VALUES(resultOf("gaussian(a, 2)", {holed}), valuesOf(holed), 1e-5);
+        VERIFY_VALUES(resultOf("median(a, 1) + gradient(a)", {holed}), valuesOf(holed), 0);
+    }
+
+    void aMedianTakesTheMiddleOfABall() {
+        VolumeInfo info = floatsOf({37, 9, 5}, {1, 1, 2});
+        info.type = ElementType::Int16;
+        const Volume a = noise(info, -500, 500);
+        const std::vector<Complex> values = valuesOf(a);
+        const Volume expected = madeVolume(info, [&](glm::ivec3 voxel, FieldIndex) {
+            std::vector<double> ball;
+            for (int at = 0; at < 125; ++at) {
+                const glm::ivec3 offset = glm::ivec3(at % 5, at / 5 % 5, at / 25) - 2, near = voxel + offset;
+                const glm::ivec3 mirrored = glm::min(glm::max(near, -1 - near), 2 * info.size - 1 - near);
+                if (glm::length(glm::dvec3(offset) * info.spacing()) <= 2.3)
+                    ball.push_back(values[offsetOf(mirrored, info.size)].real());
+            }
+            std::ranges::sort(ball);
+            return ball[ball.size() / 2];
+        });
+        for (const Device& device : {testDevice(), copying_}) {
+            const Volume found = resultOf("median(a, 2.3)", {a}, device);
+            QCOMPARE(found.info.type, ElementType::Int16);
+            VERIFY_VALUES(found, valuesOf(expected), 0);
+        }
+        VERIFY_ERROR("at most 1000 voxels", calculated("median(a, 1e9)", {a}));
+    }
+
+    void aRampHasItsSlopeOnAShearedGrid() {
+        const VolumeInfo info{.type = ElementType::Float32, .size = {35, 5, 4}, .worldFromVoxel = slantedGrid()};
+        const Volume ramp =
+            volumeOfWorld(info, [](glm::dvec3 world) { return 2 * world.x - 3 * world.y + 6 * world.z; });
+        for (const Device& device : {testDevice(), copying_})
+            VERIFY_VALUES(resultOf("gradient(a)", {ramp}, device), std::vector<Complex>(info.voxelCount(), 7), 1e-4);
+    }
+
+    void nearestResamplingKeepsLabels() {
+        const Volume labels =
+            madeVolume({.size = {3, 1, 1}}, [](glm::ivec3 voxel, FieldIndex) { return 10 + 20 * voxel.x; });
+        const Volume found =
+            resultOf("resample_nearest(a, b)", {labels, noise(floatsOf({8, 1, 1}, {0.4, 1, 1}), 0, 1)});
+        QCOMPARE(found.info.type, ElementType::UInt8);
+        VERIFY_VALUES(found, std::vector<Complex>({10, 10, 30, 30, 50, 50, 50, 0}), 0);
+    }
+
+    void theFftEqualsThePlainSum_data() {
+        QTest::addColumn<QList<int>>("sides");
+        QTest::addColumn<bool>("isDouble");
+        QTest::newRow("small factors") << QList{12, 5, 4} << false;
+        QTest::newRow("a large prime, and an axis of one") << QList{1, 17, 3} << true;
+        QTest::newRow("one voxel") << QList{1, 1, 1} << false;
+    }
+
+    void theFftEqualsThePlainSum() {
+        QFETCH(QList<int>, sides);
+        QFETCH(bool, isDouble);
+        const VolumeInfo info{.type = isDouble ? ElementType::Complex128 : ElementType::Complex64,
+                              .size = {sides[0], sides[1], sides[2]},
+                              .timepoints = 2};
+        const Volume a = noise(info, -1, 1);
+        const std::vector<Complex> values = valuesOf(a);
+        const Volume expected = madeVolume(info, [&](glm::ivec3 frequency, FieldIndex field) {
+            Complex sum;
+            for (int at = 0; at < static_cast<int>(info.voxelCount()); ++at) {
+                const glm::dvec3 place(glm::ivec3(at % sides[0], at / sides[0] % sides[1], at / sides[0] / sides[1]));
+                sum += values[field.timepoint * info.voxelCount() + at] *
+                       std::polar(1.0, -2 * std::numbers::pi *
+                                           glm::dot(place, glm::dvec3(frequency) / glm::dvec3(info.size)));
+            }
+            return sum;
+        });
+        std::setlocale(LC_ALL, "de_DE.UTF-8"); // where it is installed; kernels must not get decimal commas
+        const Volume found = resultOf("fft(a)", {a});
+        std::setlocale(LC_ALL, "C");
+        VERIFY_VALUES(found, valuesOf(expected), isDouble ? 1e-12 : 1e-4);
+        VERIFY_VALUES(resultOf("ifft(a)", {expected}), values, isDouble ? 1e-13 : 1e-5);
+        VERIFY_VALUES(a, values, 0);
+    }
+
+    void aShiftPutsTheZeroFrequencyInTheMiddle() {
+        const Volume line = volumeOfWorld(floatsOf({5, 1, 1}), [](glm::dvec3 world) { return world.x; });
+        VERIFY_VALUES(resultOf("fftshift(a)", {line}), std::vector<Complex>({3, 4, 0, 1, 2}), 0);
+        VERIFY_VALUES(resultOf("ifftshift(a)", {line}), std::vector<Complex>({2, 3, 4, 0, 1}), 0);
+    }
+
+    // At a third, pieces of all sizes wind around each other.
+    void piecesEqualThoseFoundByFlooding() {
+        const VolumeInfo info{.size = {83, 71, 67}};
+        for (unsigned seed = 1; seed <= 3; ++seed) {
+            const Volume mask = noise(info, 0, 1.3 + 0.1 * seed, seed);
+            std::vector<Complex> sizes = pieceSizesOf(valuesOf(mask), info.size);
+            VERIFY_VALUES(resultOf("piece_size(a)", {mask}), sizes, 0);
+            const Complex largest = std::ranges::max(sizes, {}, [](Complex size) { return size.real(); });
+            for (Complex& size : sizes) size = size == largest ? 1 : 0;
+            VERIFY_VALUES(resultOf("largest_piece(a)", {mask}), sizes, 0);
+        }
+        const Volume twins = madeVolume({.size = {3, 1, 1}}, [](glm::ivec3 voxel, FieldIndex) { return voxel.x != 1; });
+        VERIFY_VALUES(resultOf("largest_piece(a)", {twins}), std::vector<Complex>({1, 0, 0}), 0);
+        QCOMPARE(numberOf("count(largest_piece(a > 9))", {twins}), 0);
+    }
+
+    void aDeviceSummarisesAsTheHostDoes() {
+        const Volume result = resultOf("log(a)", {noise(floatsOf({101, 67, 59}), -1, 9)}, copying_);
+        const Volume onHost = volumeInMemory(result.info, result.source->read({.size = result.info.size}));
+        const Summary found = summarise(result), expected = summarise(onHost);
+        QVERIFY(found.hasGaps && found.range == expected.range && found.cells == expected.cells &&
+                found.sample == expected.sample);
+        const VoxelBox box{{3, 5, 7}, {11, 2, 3}};
+        const Array part = result.source->read(box), wanted = onHost.source->read(box);
+        QVERIFY(std::ranges::equal(part.bytes(), wanted.bytes()));
+    }
+
+private:
+    Device copying_ = copyingDevice();
+};
+
+QTEST_GUILESS_MAIN(FiltersTest)
+#include "filters_test.moc"

@@ -83,7 +83,9 @@ std::shared_ptr<Array> Workspace::array(ElementType type, glm::ivec3 size) {
     const auto isFree = [](const std::shared_ptr<Array>& array) { return array.use_count() == 1; };
     for (const std::shared_ptr<Array>& array : arrays_)
         if (isFree(array) && array->type() == type && array->shape() == shape) return array;
-    std::erase_if(arrays_, isFree);
+    // Others make room, but not for something as small as a reduction's partial sums.
+    const double enough = 100.0 * size.x * size.y * size.z;
+    std::erase_if(arrays_, [&](const auto& array) { return isFree(array) && static_cast<double>(array->size()) < enough; });
     return arrays_.emplace_back(std::make_shared<Array>(type, shape));
 }
 

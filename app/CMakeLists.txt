@@ -1,7 +1,7 @@
 add_subdirectory(formats)
 
 # What the window and the command line share. It knows no widget.
-file(GLOB sources CONFIGURE_DEPENDS options/*.cpp files/*.cpp scene/*.cpp figure/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS options/*.cpp files/*.cpp scans/*.cpp scene/*.cpp figure/*.cpp)
 voxray_library(voxray_app ${sources})
 target_link_libraries(voxray_app PUBLIC voxray_render voxray_formats Qt6::Gui)
 

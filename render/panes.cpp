@@ -26,7 +26,7 @@ std::vector<PaneCell> cellsOf(const Scene& scene) {
     case Layout::Curved:
         // A jaw unrolls wide, and a spine tall.
         if (const Pane slice = paneOfCurve(scene); slice != Pane::Axial)
-            return {at(slice, 0, 0), at(Pane::Volume, 1, 0), at(Pane::Unrolled, 2, 0)};
+            return {at(slice, 0, 0), at(Pane::Volume, 0, 1), {Pane::Unrolled, {1, 0}, {2, 2}}};
         return {at(Pane::Axial, 0, 0), at(Pane::Volume, 1, 0), at(Pane::Unrolled, 0, 1, 2)};
     case Layout::Unrolled: return {at(Pane::Unrolled, 0, 0)};
     default: return {at(static_cast<Pane>(scene.layout), 0, 0)};

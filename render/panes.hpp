@@ -13,7 +13,7 @@ struct PaneCell {
     bool operator==(const PaneCell&) const = default;
 };
 
-/// The panes of the scene's layout, in reading order. The last ends where the grid does.
+/// The panes of the scene's layout. The last ends where the grid does.
 std::vector<PaneCell> cellsOf(const Scene& scene);
 
 /// The slice that lies most nearly across the sweep's direction, on which its curve is drawn.

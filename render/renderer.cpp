@@ -8,14 +8,6 @@
 namespace voxray {
 namespace {
 
-std::vector<Tracer> tracersFor(const Device& device, const RenderOptions& options) {
-    std::vector<Tracer> tracers = tracersOf(device);
-    if (!options.tracer) return tracers;
-    if (std::ranges::count(tracers, *options.tracer) == 0)
-        throw Error(device.info().name + " cannot run the " + std::string(nameOf(*options.tracer)) + " tracer");
-    return {*options.tracer, Tracer::Buffer};
-}
-
 /// One field that packets cannot reach makes all rays single.
 Tracer tracerOf(const Pass& pass) {
     const auto isInPlainBuffer = [](const Slot& slot) { return slot.field->tracer() == Tracer::Buffer; };
@@ -74,8 +66,8 @@ void clear(Frame& frame) {
 
 Renderer::Renderer(Device device, const RenderOptions& options)
     : device_(std::move(device)), options_(options),
-      cache_(std::make_unique<DeviceCache>(device_, tracersFor(device_, options))), tracer_(cache_->tracers().front()) {
-}
+      cache_(std::make_unique<DeviceCache>(device_, tracersFor(device_, options.tracer))),
+      tracer_(cache_->tracers().front()) {}
 
 Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
@@ -119,8 +111,6 @@ void Renderer::launch(Pass& pass, Frame& frame, const Progress& progress) {
     // A display driver resets a GPU whose kernel runs for two seconds.
     const double seconds = (progress ? 0.04 : 0.25) / static_cast<double>(pass.slots.size());
     const int rowsEach = rowsPerLaunch(device_.info(), first, seconds);
-    const glm::ivec2 packet = packetSizeOf(tracer_);
-    const WorkExtent group = packet.x == 1 ? WorkExtent{8, 8, 1} : WorkExtent{4, 4, 1};
     for (int row = 0; row < frame.size.y; row += rowsEach) {
         if (progress) {
             device_.finish();
@@ -137,9 +127,7 @@ void Renderer::launch(Pass& pass, Frame& frame, const Progress& progress) {
             const std::span bytes(reinterpret_cast<const std::uint8_t*>(all.data()), std::span(all).size_bytes());
             layerParameters_.assign(bytes, {bytes.size()});
         }
-        const glm::ivec2 packets = divideRoundingUp({frame.size.x, endRow - row}, packet);
-        device_.launch(name, {{static_cast<std::size_t>(packets.x), static_cast<std::size_t>(packets.y), 1}, group},
-                       arguments);
+        device_.launch(name, workSizeOf(tracer_, {frame.size.x, endRow - row}), arguments);
     }
 }
 

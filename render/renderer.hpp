@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compute/device/tracer.hpp"
 #include "render/frame.hpp"
-#include "render/raycaster/tracer.hpp"
 #include "render/scene/scene.hpp"
 
 namespace voxray {

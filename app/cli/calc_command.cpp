@@ -45,13 +45,13 @@ NamedFiles namedFilesOf(const Options& options) {
 }
 
 /// In the unit of the first that has one.
-std::vector<Volume> openedInputs(const NamedFiles& named, const OpenOptions& options) {
+std::vector<Volume> openedInputs(const NamedFiles& named, const Options& options) {
     TerminalProgress progress("Reading");
     std::vector<Volume> inputs;
     LengthUnit common;
     for (const QStringList& paths : named.paths) {
         const Progress part = partOf(progress.callback(), inputs.size(), named.paths.size());
-        VolumeInfo& info = inputs.emplace_back(openSource(paths, watched(options, part))->volume).info;
+        VolumeInfo& info = inputs.emplace_back(volumeAt(paths, options, part)).info;
         for (const std::string& warning : info.warnings) printWarning(paths.value(0), warning);
         const LengthUnit own = lengthUnit(QString::fromStdString(info.unit));
         if (!common.metres) common = own;
@@ -79,7 +79,7 @@ void runCalc(const Options& options) {
 
     Calculation calculation;
     try {
-        const std::vector<Volume> inputs = openedInputs(named, options.input);
+        const std::vector<Volume> inputs = openedInputs(named, options);
         calculation =
             calculate(expression, inputs, deviceSupplyFor(options.compute), TerminalProgress("Computing").callback());
     } catch (const ExpressionError& error) {
@@ -87,6 +87,10 @@ void runCalc(const Options& options) {
     }
     for (const std::string& warning : calculation.warnings) printMessage(QString::fromStdString("warning: " + warning));
     if (calculation.number) {
+        const Conversion& conversion = options.conversion;
+        if (conversion.crop || conversion.spacing || conversion.size || conversion.type)
+            throw UsageError("the result is one number, but --crop, --resample, --resize and --type change only a "
+                             "volume that is written; convert the input first");
         if (!options.output.isEmpty())
             printWarning(options.output, "the result is one number, so this file is not written");
         return printResult(QString::fromStdString(textOfNumber(*calculation.number) + '\n'));

@@ -44,7 +44,17 @@ const std::vector<Command>& commands() {
          "FILE...",
          "Print a table of the volume, the crop box and each label",
          {Input, Device, View, SettingGroup::Layer, Subject},
-         runStats}};
+         runStats},
+        {"reconstruct",
+         "PROJECTIONS --geometry FILE -o OUT",
+         "Reconstruct a cone-beam or parallel-beam scan",
+         {Input, Device, SettingGroup::Scanner, SettingGroup::Scan, Output},
+         runReconstruct},
+        {"project",
+         "VOLUME --geometry FILE --detector WxH -o OUT",
+         "Make X-ray pictures of a volume",
+         {Input, Device, SettingGroup::Scanner, Projecting, Output},
+         runProject}};
     return all;
 }
 

@@ -2,8 +2,10 @@
 
 #include "app/cli/terminal.hpp"
 #include "app/formats/write_volume.hpp"
+#include "app/options/device_from_options.hpp"
 #include "app/options/scene_from_options.hpp"
 #include "app/options/setting.hpp"
+#include "app/scene/calculation.hpp"
 
 namespace voxray {
 
@@ -18,7 +20,24 @@ void requireInput(const Options& options) {
 Volume inputVolume(const Options& options) {
     requireInput(options);
     TerminalProgress progress("Reading");
-    return openSource(options.files, watched(options.input, progress.callback()))->volume;
+    return volumeAt(options.files, options, progress.callback());
+}
+
+std::size_t lastVisibleLayerOf(const Scene& scene) {
+    std::size_t last = 0;
+    for (std::size_t index = 0; index < scene.layers.size(); ++index)
+        if (scene.layers[index].isVisible) last = index;
+    return last;
+}
+
+Volume volumeAt(const QStringList& paths, const Options& options, const Progress& progress) {
+    if (!namesScene(paths) || paths.front().endsWith(".png", Qt::CaseInsensitive))
+        return openSource(paths, watched(options.input, progress))->volume;
+    const DeviceSupply device = deviceSupplyFor(options.compute);
+    const Scene scene = readScene(paths.front(), device, {}, progress).scene;
+    Volume volume = volumeOfLayer(scene.layers[lastVisibleLayerOf(scene)], device);
+    volume.info.unit = unitOf(scene).toStdString();
+    return volume;
 }
 
 Scene inputScene(const Options& options, const DeviceSupply& device) {

@@ -18,10 +18,7 @@ std::size_t chosenLayer(const Options& options, const Scene& scene) {
             throw UsageError(QString("--layer: expected a layer from 1 to %1").arg(scene.layers.size()));
         return *options.layer - 1;
     }
-    std::size_t last = 0;
-    for (std::size_t index = 0; index < scene.layers.size(); ++index)
-        if (scene.layers[index].isVisible) last = index;
-    return last;
+    return lastVisibleLayerOf(scene);
 }
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "app/cli/input.hpp"
 #include "app/cli/terminal.hpp"
+#include "app/figure/flat_picture.hpp"
 #include "app/files/mesh_file.hpp"
 #include "app/files/picture_file.hpp"
 #include "app/files/surface_file.hpp"
@@ -29,34 +30,15 @@ int timepointsOf(const Options& options, const VolumeInfo& volume, const SplineS
     return volume.timepoints > 1 ? volume.timepoints : frames.value_or(surface.counts.z);
 }
 
+/// Two points can only mean a straight line, so they get no warning.
 void warnOfLowerDegrees(const QString& path, const SplineSurface& surface) {
     for (int axis = 0; axis < (surface.moves() ? 3 : 2); ++axis)
-        if (const int degree = surface.degrees()[axis]; degree < surface.degree)
+        if (const int degree = surface.degrees()[axis]; degree < surface.degree && degree > 1)
             printWarning(path, QString("along %1 its %2 control points allow only degree %3")
                                    .arg("uvt"[axis])
                                    .arg(surface.counts[axis])
                                    .arg(degree)
                                    .toStdString());
-}
-
-/// In grey, or in the volume's own colours. Gaps are black.
-QImage pictureOf(const Volume& flat, int timepoint, const ValueRange& window) {
-    const VolumeInfo& info = flat.info;
-    const int channels = info.isColour ? 3 : 1;
-    QImage picture(info.size.x, info.size.y, info.isColour ? QImage::Format_RGB888 : QImage::Format_Grayscale8);
-    if (picture.isNull()) throw std::bad_alloc();
-    for (int channel = 0; channel < channels; ++channel) {
-        const Array values = flat.source->read({.size = info.size, .field = {channel, timepoint}});
-        auto value = values.read<float>().begin();
-        for (int y = 0; y < info.size.y; ++y) {
-            uchar* const row = picture.scanLine(y);
-            for (int x = 0; x < info.size.x; ++x) {
-                const double grey = (*value++ - window.low) / window.width();
-                row[x * channels + channel] = static_cast<uchar>(grey > 0 ? std::lround(255 * std::min(grey, 1.0)) : 0);
-            }
-        }
-    }
-    return picture;
 }
 
 void writePictures(const Volume& flat, const Volume& volume, const Options& options) {
@@ -75,7 +57,9 @@ void writePictures(const Volume& flat, const Volume& volume, const Options& opti
 void runReformat(const Options& options) {
     requireReformatNames(options);
     const ReformatOptions& asked = options.reformat;
-    const SplineSurface surface = readSurface(asked.surface);
+    std::vector<std::string> warnings;
+    const SplineSurface surface = readSurface(asked.surface, warnings);
+    for (const std::string& warning : warnings) printWarning(asked.surface, warning);
     warnOfLowerDegrees(asked.surface, surface);
     const Volume volume = inputVolume(options);
     for (const std::string& warning : volume.info.warnings) printWarning(options.files.value(0), warning);

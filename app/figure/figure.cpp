@@ -37,7 +37,8 @@ QImage renderFigure(Renderer& renderer, const Scene& scene, const ExportOptions&
         throw Error(
             QString("these views need a picture of at least %1x%2 pixels").arg(cells.x).arg(cells.y).toStdString());
     if ((scene.layout == Layout::Curved || scene.layout == Layout::Unrolled) && !unrollingOf(scene.curved.sweep))
-        throw Error("there is no curve to unroll; it needs at least two points that differ across its direction");
+        throw Error(
+            "there is no curve to unroll; --curve needs at least two points that differ across --curve-direction");
     QImage figure = isDivided ? QImage(size.x, size.y, QImage::Format_RGBA8888) : QImage();
     if (isDivided && figure.isNull()) throw std::bad_alloc();
 

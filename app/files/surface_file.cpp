@@ -32,7 +32,7 @@ void readControlPoints(const QJsonValue& value, int axis, const QString& place, 
         readControlPoints(list[index], axis - 1, place + '[' + QString::number(index) + ']', surface);
 }
 
-SplineSurface surfaceFrom(const QJsonObject& object) {
+SplineSurface surfaceFrom(const QJsonObject& object, std::vector<std::string>& warnings) {
     const QJsonValue points = object.value("control_points");
     int depth = 0;
     for (QJsonValue inner = points; inner.isArray(); inner = inner.toArray().at(0)) ++depth;
@@ -40,25 +40,27 @@ SplineSurface surfaceFrom(const QJsonObject& object) {
         throw Error(
             R"(it needs "control_points": a list of rows, each a list of [x, y, z]; or a list of such lists, for a surface that moves)");
     SplineSurface surface{.counts = {0, 0, depth == 4 ? 0 : 1}};
-    try {
-        if (object.contains("degree"))
-            surface.degree = wholeNumberFromJson(object.value("degree"), {1, maxSplineDegree});
-    } catch (const Error& error) {
-        throw Error(std::string(R"("degree": )") + error.what());
-    }
-    for (const QString& key : object.keys())
+    surface.degree = object.contains("degree") ? object.value("degree").toInt() : 3;
+    if (surface.degree < 1 || surface.degree > maxSplineDegree)
+        throw Error(R"(its "degree" must be one whole number from 1 to 7, without quotes)");
+    for (const QString& key : object.keys()) {
+        const std::string named = '"' + key.left(40).toStdString() + '"';
         if (key.contains("knot") || key.contains("weight") || key.startsWith("degree_"))
-            throw Error("it has \"" + key.left(40).toStdString() +
-                        "\", but only uniform B-splines of one degree can be read");
+            throw Error("it has " + named + ", but only uniform B-splines of one degree can be read");
+        if (key != "version" && key != "degree" && key != "control_points")
+            warnings.push_back("the unknown key " + named + " is passed over");
+    }
     readControlPoints(points, depth - 2, {}, surface);
+    if (std::ranges::count(surface.controlPoints, surface.controlPoints.front()) == std::ssize(surface.controlPoints))
+        throw Error("all of its control points are the same, so they span no surface");
     return surface;
 }
 
 } // namespace
 
-SplineSurface readSurface(const QString& path) {
+SplineSurface readSurface(const QString& path, std::vector<std::string>& warnings) {
     try {
-        return surfaceFrom(versionedObject(parseJson(readTextFile(path)).object(), surfaceVersion));
+        return surfaceFrom(versionedObject(parseJson(readTextFile(path)).object(), surfaceVersion), warnings);
     } catch (const Error& error) {
         throw Error(path.toStdString() + ": " + error.what());
     }

@@ -8,7 +8,7 @@ namespace voxray {
 
 // Both throw `Error`, which names the file and the cause.
 
-SplineSurface readSurface(const QString& path);
+SplineSurface readSurface(const QString& path, std::vector<std::string>& warnings);
 void writeSurface(const SplineSurface& surface, const QString& path);
 
 } // namespace voxray

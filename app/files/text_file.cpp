@@ -60,6 +60,7 @@ QJsonObject withLowerCaseKeys(const QJsonObject& object) {
 
 QJsonObject versionedObject(const QJsonObject& object, int newest) {
     QJsonObject lowered = withLowerCaseKeys(object);
+    if (lowered.value("version").isString()) throw Error("its version must be a number, without quotes");
     const int version = lowered.contains("version") ? lowered.value("version").toInt() : 1;
     if (version < 1 || version > newest)
         throw Error("its version is not " + std::to_string(newest) + "; it may need a newer Voxray");

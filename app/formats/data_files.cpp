@@ -25,10 +25,8 @@ QString firstText(const QString& path, FileRole role) {
     return textOf(InputFile(path, role).read(16'384));
 }
 
-Volume readDescribed(DescribedVolume described, const Progress& progress) {
-    Array voxels = readVoxels(described.info, described.stored, progress);
-    const VoxelStrides strides = interleavedStrides(described.info);
-    return volumeInMemory(std::move(described.info), std::move(voxels), strides);
+Volume readDescribed(const DescribedVolume& described, const OpenOptions& options) {
+    return storedVolume(described.info, described.stored, interleavedStrides(described.info), options);
 }
 
 } // namespace
@@ -97,7 +95,7 @@ std::optional<QString> fileBeside(const QString& path, const QString& extension)
 std::optional<Volume> DetachedHeader::read(const QString& path, const OpenOptions& options) const {
     const QFileInfo opened(path);
     if (opened.isDir()) return std::nullopt;
-    if (isHeader(firstText(path, FileRole::Opened))) return readDescribed(describe(path, options), options.progress);
+    if (isHeader(firstText(path, FileRole::Opened))) return readDescribed(describe(path, options), options);
 
     const std::optional<QString> header = fileBeside(path, extension);
     const QString text = header ? firstText(*header, FileRole::Header) : QString();
@@ -113,7 +111,7 @@ std::optional<Volume> DetachedHeader::read(const QString& path, const OpenOption
     const QStringList& paths = described.stored.paths;
     if (std::none_of(paths.begin(), paths.end(), [&](const QString& data) { return QFileInfo(data) == opened; }))
         return std::nullopt;
-    return readDescribed(std::move(described), options.progress);
+    return readDescribed(described, options);
 }
 
 } // namespace voxray

@@ -46,7 +46,7 @@ Volume readAnyFormat(const QString& path, const OpenOptions& options) {
     if (!entry.isDir()) {
         const InputFile file(path);
         if (file.size() == 0) throw Error("the file is empty; copy or download it again");
-        if (options.raw.isGiven()) return readRaw(path, options.raw, options.progress);
+        if (options.raw.isGiven()) return readRaw(path, options);
     }
     for (const Format& format : formats())
         if (std::optional<Volume> volume = format.read(path, options)) return std::move(*volume);

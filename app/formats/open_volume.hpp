@@ -59,6 +59,10 @@ struct OpenOptions {
     // Corrections to what the file says.
     std::optional<glm::dvec3> spacing;
     std::optional<std::string> unit;
+
+    /// For one pass through the slices: where the format allows it, each is read from its file only when it is asked
+    /// for.
+    bool staysOnDisk = false;
 };
 
 inline OpenOptions watched(OpenOptions options, Progress progress) {

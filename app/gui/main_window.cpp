@@ -23,7 +23,8 @@ namespace voxray {
 MainWindow::MainWindow(const Options& options)
     : thread_(options.compute), views_(placeViews()), banner_(new MessageBanner(*views_)), status_(new StatusBar) {
     setStatusBar(status_);
-    installActions({*this, document_, tools_, thread_, *views_, opener_, exporter_, saver_, player_, calculations_});
+    installActions(
+        {*this, document_, tools_, thread_, *views_, opener_, exporter_, saver_, player_, calculations_, scanning_});
     placePanels();
     connectViews();
     connectMessages();
@@ -103,6 +104,12 @@ void MainWindow::connectMessages() {
     connect(&opener_, &Opener::failed, this, &MainWindow::showError);
     connect(&opener_, &Opener::opened, banner_, &QWidget::hide);
     connect(&opener_, &Opener::opened, this, showNotices);
+    connect(&opener_, &Opener::foundScan, &scanning_, &Scanning::offer, Qt::QueuedConnection); // once the window shows
+    connect(&scanning_, &Scanning::started, status_, &StatusBar::follow);
+    connect(&scanning_, &Scanning::failed, this, &MainWindow::showError);
+    connect(&scanning_, &Scanning::finished, banner_, &QWidget::hide);
+    connect(&scanning_, &Scanning::finished, this, showNotices);
+    connect(&scanning_, &Scanning::leftEmpty, this, [this] { opener_.open({}); });
     connect(&exporter_, &Exporter::started, status_, &StatusBar::follow);
     connect(&exporter_, &Exporter::failed, this, &MainWindow::showError);
     connect(&exporter_, &Exporter::finished, this, showBriefly);

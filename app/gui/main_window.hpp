@@ -4,6 +4,7 @@
 #include "app/gui/exporter.hpp"
 #include "app/gui/opener.hpp"
 #include "app/gui/player.hpp"
+#include "app/gui/scanning.hpp"
 #include "app/gui/volume_saver.hpp"
 
 #include <QMainWindow>
@@ -43,6 +44,7 @@ private:
     StatusBar* status_;
     Opener opener_{document_, thread_, *views_};
     Calculations calculations_{document_, thread_, *this};
+    Scanning scanning_{document_, thread_, *views_};
     Exporter exporter_{document_, thread_, *views_};
     VolumeSaver saver_{document_, *this};
     Player player_{document_, *views_};

@@ -9,6 +9,7 @@
 #include "app/gui/remembered.hpp"
 #include "app/gui/scene_saver.hpp"
 #include "app/gui/task.hpp"
+#include "app/scans/geometry_file.hpp"
 #include "app/scene/source_edits.hpp"
 
 #include <QDropEvent>
@@ -24,6 +25,19 @@ QStringList localFilesOf(const QMimeData& data) {
     for (const QUrl& url : data.urls())
         if (url.isLocalFile()) paths.append(url.toLocalFile());
     return paths;
+}
+
+/// A scan's folder, its geometry file, or that file together with the projections.
+std::optional<ScanFiles> scanAmong(QStringList paths) {
+    for (qsizetype at = 0; at < paths.size(); ++at) {
+        if (paths.size() > 1 && !holdsGeometry(paths[at])) continue;
+        std::optional<ScanFiles> scan = findScan(paths.takeAt(at));
+        if (!scan) break;
+        paths.removeIf([&](const QString& path) { return holdsGeometry(path) || scan->flags.values().contains(path); });
+        if (!paths.isEmpty()) scan->projections = paths;
+        return scan;
+    }
+    return std::nullopt;
 }
 
 /// A new volume is shown as the last one was, with the aids that the command line leaves out.
@@ -73,6 +87,8 @@ Opener::Opener(Document& document, const RenderThread& thread, QWidget& view)
 }
 
 void Opener::open(Request request) {
+    if (const std::optional<ScanFiles> scan = scanAmong(request.paths))
+        return emit foundScan(*scan, pathStandingFor(request.paths));
     if (namesScene(request.paths) || document_.layer() == nullptr) request.intent = Intent::New;
     request.input.mayAsk = true;
     if (request.intent != Intent::New) return load(request);
@@ -98,7 +114,7 @@ void Opener::askForFolder() {
 
 void Opener::takeDrop(const QStringList& paths) {
     if (paths.size() == 1 && holdsTransfer(paths.front())) return importTransfer(document_, paths.front());
-    if (document_.showsOnlyTheSample() || namesScene(paths)) return open({paths});
+    if (document_.showsOnlyTheSample() || namesScene(paths) || scanAmong(paths)) return open({paths});
     const auto as = [&](Intent intent) { return [this, paths, intent] { open({paths, intent}); }; };
     askQuestion(*view_.window(), tr("How should %1 be opened?").arg(QFileInfo(pathStandingFor(paths)).fileName()),
                 {{"new", tr("On Its Own"), as(Intent::New)},

@@ -3,6 +3,7 @@
 #include "app/gui/display/render_thread.hpp"
 #include "app/gui/document.hpp"
 #include "app/options/scene_from_options.hpp"
+#include "app/scans/scan_search.hpp"
 
 #include <QFutureWatcher>
 #include <QThreadPool>
@@ -39,6 +40,8 @@ public:
 signals:
     void started(const QString& title, const QFuture<void>& progress);
     void opened(const QStringList& notices);
+    /// The path is no volume, but a CT scan's folder or geometry file.
+    void foundScan(const voxray::ScanFiles& files, const QString& path);
     void failed(const QString& message);
 
 protected:

@@ -3,6 +3,7 @@
 #include "app/figure/figure.hpp"
 #include "app/formats/open_volume.hpp"
 #include "app/options/conversion.hpp"
+#include "app/scans/scan_options.hpp"
 #include "render/renderer.hpp"
 
 namespace voxray {
@@ -45,6 +46,9 @@ struct Options {
     ComputeOptions compute;
     ExportOptions picture;
     ReformatOptions reformat;
+    GeometryOptions geometry;
+    ScanOptions scan;
+    ProjectingOptions projecting;
     std::optional<int> layer; ///< from 1
     QString output;
     bool inWindow = false;

@@ -28,6 +28,9 @@ enum class SettingGroup {
     Frames,
     Surface,
     Subject,
+    Scanner,
+    Scan,
+    Projecting,
     Conversion,
     Output,
     Bench,
@@ -49,5 +52,8 @@ const std::vector<Setting>& settings();
 
 /// Those of the groups View and Layer: one or two for each property of a scene, and a few that set several at once.
 std::vector<Setting> viewSettings();
+
+/// Those of the groups Scanner, Scan and Projecting.
+std::vector<Setting> scanSettings();
 
 } // namespace voxray

@@ -40,19 +40,6 @@ Setting choice(Group group, const QString& name, const QStringList& names, const
             }};
 }
 
-template <class Vector> Vector vectorFrom(const QString& text, Bounds bounds) {
-    Vector vector;
-    const QStringList parts = partsOf(text, Vector::length());
-    for (int axis = 0; axis < Vector::length(); ++axis) {
-        if constexpr (std::is_integral_v<typename Vector::value_type>) {
-            vector[axis] = static_cast<int>(wholeNumberFrom(parts[axis], bounds));
-        } else {
-            vector[axis] = numberFrom(parts[axis], bounds);
-        }
-    }
-    return vector;
-}
-
 QStringList tracerNames() {
     QStringList names;
     for (int tracer = 0; tracer <= static_cast<int>(Tracer::Avx512); ++tracer)
@@ -102,7 +89,7 @@ std::vector<Setting> declareSettings() {
          "cpu, gpu, an index from `voxray devices` or part of a name; default: the fastest",
          [](Options& options, const QString& text) { options.compute.device = text; }},
         choice<Tracer>(Group::Device, "tracer", tracerNames(),
-                       "force one form of the raycaster: %1; default: the fastest", OPTION(compute.render.tracer)),
+                       "force one form of the kernels: %1; default: the fastest", OPTION(compute.render.tracer)),
         toggle(Group::Device, "no-sharing", "copy each frame to the window instead of sharing its texture",
                OPTION(compute.neverShares)),
 
@@ -184,7 +171,7 @@ std::vector<Setting> declareSettings() {
 const std::vector<Setting>& settings() {
     static const std::vector<Setting> all = [] {
         std::vector<Setting> declared = declareSettings();
-        std::ranges::move(viewSettings(), std::back_inserter(declared));
+        for (const auto part : {viewSettings, scanSettings}) std::ranges::move(part(), std::back_inserter(declared));
         std::ranges::stable_sort(declared, {}, &Setting::group);
         return declared;
     }();

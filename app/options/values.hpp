@@ -26,6 +26,19 @@ qint64 wholeNumberFrom(const QString& text, Bounds bounds);
 /// The parts of a list such as "640x480" or "0,100".
 QStringList partsOf(const QString& text, int count);
 
+template <class Vector> Vector vectorFrom(const QString& text, Bounds bounds) {
+    Vector vector;
+    const QStringList parts = partsOf(text, Vector::length());
+    for (int axis = 0; axis < Vector::length(); ++axis) {
+        if constexpr (std::is_integral_v<typename Vector::value_type>) {
+            vector[axis] = static_cast<int>(wholeNumberFrom(parts[axis], bounds));
+        } else {
+            vector[axis] = numberFrom(parts[axis], bounds);
+        }
+    }
+    return vector;
+}
+
 /// The index of the name, in any letter case.
 int choiceFrom(const QString& text, const QStringList& names);
 

@@ -15,18 +15,6 @@ std::vector<int> countedUpTo(int count) {
     return numbers;
 }
 
-/// What a layer shows, where it shows it. Hidden voxels are gaps, or the label 0.
-Volume volumeOfLayer(const Layer& layer, const DeviceSupply& device, const Progress& progress) {
-    Volume volume = layer.source->volume;
-    const VolumeInfo info = volume.info;
-    const std::vector<int> channels = layer.kind == LayerKind::Colour ? countedUpTo(3) : std::vector{layer.channel};
-    if (!layer.cleanups.empty() || std::ssize(channels) < info.channels)
-        volume = Cleaner(device()).cleaned(volume, channels, countedUpTo(info.timepoints), cleaningOf(layer),
-                                           layer.labels ? std::optional(0.0) : std::nullopt, progress);
-    volume.info.worldFromVoxel = layer.placed().worldFromVoxel;
-    return volume;
-}
-
 Expression parsedOver(const QString& text, const std::vector<Operand>& operands) {
     std::vector<std::string> names(operands.size());
     std::ranges::transform(operands, names.begin(), [](const Operand& operand) { return operand.name.toStdString(); });
@@ -64,6 +52,17 @@ std::vector<Operand> operandsFor(const QString& text, const Scene& scene, std::s
 }
 
 } // namespace
+
+Volume volumeOfLayer(const Layer& layer, const DeviceSupply& device, const Progress& progress) {
+    Volume volume = layer.source->volume;
+    const VolumeInfo info = volume.info;
+    const std::vector<int> channels = layer.kind == LayerKind::Colour ? countedUpTo(3) : std::vector{layer.channel};
+    if (!layer.cleanups.empty() || std::ssize(channels) < info.channels)
+        volume = Cleaner(device()).cleaned(volume, channels, countedUpTo(info.timepoints), cleaningOf(layer),
+                                           layer.labels ? std::optional(0.0) : std::nullopt, progress);
+    volume.info.worldFromVoxel = layer.placed().worldFromVoxel;
+    return volume;
+}
 
 QString letterOfLayer(std::size_t index) {
     const QString letters = "abcdfghjklmnopqrstuvw";
@@ -107,6 +106,7 @@ void addSolution(Scene& scene, const Solution& solution) {
             for (const Operand& operand : added.source->operands)
                 if (layer.field == operand.layer.field && (!added.labels || layer.labels)) layer.isVisible = false;
         scene.layers.push_back(added);
+        if (scene.timepoint == 0) scene.timepoint = added.field->index.timepoint;
     }
 }
 

@@ -3,9 +3,11 @@
 #include "app/files/picture_file.hpp"
 #include "app/files/text_file.hpp"
 #include "app/options/setting.hpp"
+#include "app/scans/opened_scan.hpp"
 #include "app/scene/calculation.hpp"
 #include "app/scene/json_values.hpp"
 #include "app/scene/properties.hpp"
+#include "compute/volume/derived.hpp"
 #include "render/defaults/framing.hpp"
 #include "render/defaults/presets.hpp"
 #include "render/panes.hpp"
@@ -64,14 +66,24 @@ QJsonObject jsonOfOperand(const Operand& operand, std::vector<const Source*>& so
 /// A volume's keys are its input flags, with their text.
 QJsonObject jsonOfSource(const Source& source, const QDir& folder, std::vector<const Source*>& sources) {
     QJsonArray paths;
-    for (const QString& path : source.paths)
-        paths.append(folder.relativeFilePath(folderOf(path).filePath(QFileInfo(path).fileName())));
-    const auto& [raw, progress, series, mayAsk, spacing, unit] = source.options;
+    const auto relative = [&](const QString& path) {
+        return folder.relativeFilePath(folderOf(path).filePath(QFileInfo(path).fileName()));
+    };
+    for (const QString& path : source.paths) paths.append(relative(path));
+    const auto& [raw, progress, series, mayAsk, spacing, unit, staysOnDisk] = source.options;
     QJsonObject object{{"paths", paths}};
     if (!source.expression.isEmpty()) {
         QJsonArray operands;
         for (const Operand& operand : source.operands) operands.append(jsonOfOperand(operand, sources));
         object = {{"expression", source.expression}, {"operands", operands}};
+    }
+    if (source.scanFlags) {
+        QJsonObject flags;
+        for (auto flag = source.scanFlags->begin(); flag != source.scanFlags->end(); ++flag)
+            flags.insert(flag.key(), flag->isEmpty()         ? QJsonValue(true)
+                                     : namesFile(flag.key()) ? relative(*flag)
+                                                             : *flag);
+        object.insert("reconstruct", flags);
     }
     if (series) object.insert("series", *series);
     if (spacing) object.insert("spacing", jsonOfVector(*spacing));
@@ -143,7 +155,9 @@ public:
         for (const QJsonObject& volume : volumes) requests.push_back(requestOf(volume));
         for (Request& request : requests) {
             request.options.progress = partOf(progress_, sources_.size(), requests.size());
-            sources_.push_back(request.expression ? computed(request) : openSource(request.paths, request.options));
+            sources_.push_back(request.expression  ? computed(request)
+                               : request.scanFlags ? reconstructed(request)
+                                                   : openSource(request.paths, request.options));
         }
         Scene scene = sceneFrom(object);
         for (const QJsonObject& keyframe : keyframes) scene.keyframes.push_back(sceneFrom(keyframe));
@@ -157,6 +171,7 @@ private:
         OpenOptions options;
         std::optional<QString> expression;
         std::vector<QJsonObject> operands;
+        std::optional<ScanFlags> scanFlags;
     };
 
     QString located(const QString& written) const {
@@ -181,6 +196,25 @@ private:
         return paths;
     }
 
+    ScanFlags scanFlagsFrom(const QJsonObject& object) const {
+        ScanFlags flags;
+        for (auto entry = object.begin(); entry != object.end(); ++entry)
+            if (entry.value() != false)
+                flags[entry.key()] = namesFile(entry.key()) ? located(entry->toString()) : flagTextOf(entry.value());
+        return flags;
+    }
+
+    std::shared_ptr<const Source> reconstructed(const Request& request) const {
+        Options options = underKey("reconstruct", [&] { return optionsOfScan(request.paths, *request.scanFlags); });
+        options.input = {.raw = request.options.raw, .series = request.options.series};
+        Volume volume = reconstructScan(options, device_, request.options.progress);
+        if (request.options.spacing) volume = withSpacing(volume, *request.options.spacing, request.options.unit);
+        return std::make_shared<const Source>(Source{.paths = request.paths,
+                                                     .options = watched(request.options, {}),
+                                                     .volume = volume,
+                                                     .scanFlags = request.scanFlags});
+    }
+
     Request requestOf(QJsonObject volume) {
         Request request;
         if (volume.contains("expression")) {
@@ -189,6 +223,8 @@ private:
         } else {
             request.paths = pathsFrom(volume.take("paths"));
         }
+        if (volume.contains("reconstruct"))
+            request.scanFlags = scanFlagsFrom(withLowerCaseKeys(volume.take("reconstruct").toObject()));
         Options options;
         for (const Setting& setting : settings())
             if (setting.group == SettingGroup::Input && volume.contains(setting.name))

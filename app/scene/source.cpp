@@ -32,11 +32,13 @@ QString pathStandingFor(const QStringList& paths) {
 }
 
 QString Source::path() const {
+    if (scanFlags && paths.isEmpty()) return scanFlags->value("geometry");
     return operands.empty() ? pathStandingFor(paths) : operands.front().layer.source->path();
 }
 
 QString Source::name() const {
     if (!expression.isEmpty()) return expression.simplified().left(200);
+    if (scanFlags) return QFileInfo(path()).baseName() + " (reconstructed)";
     return paths.isEmpty() ? "Radiolarian (sample)" : QFileInfo(path()).fileName();
 }
 

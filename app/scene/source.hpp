@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/formats/open_volume.hpp"
+#include "app/scans/scan_options.hpp"
 #include "render/scene/scene.hpp"
 
 namespace voxray {
@@ -18,6 +19,7 @@ struct Source {
     Volume volume;
     QString expression;
     std::vector<Operand> operands;
+    std::optional<ScanFlags> scanFlags; ///< if the paths are projections, from which it was reconstructed
 
     /// What stands for it in a title and among the recent files: of several slices, their folder, and of an expression,
     /// its first operand's.

@@ -9,6 +9,25 @@
 namespace voxray {
 namespace {
 
+const Layer* measuredLayerOf(const Scene& scene, const Layer& selected) {
+    if (!selected.labels) return &selected;
+    const auto claimOf = [&](const Layer& layer) {
+        const auto isIt = [&](const Operand& operand) { return operand.layer.field == layer.field; };
+        return layer.labels ? 0 : std::ranges::any_of(selected.source->operands, isIt) ? 3 : layer.isVisible ? 2 : 1;
+    };
+    const Layer& best = *std::ranges::max_element(scene.layers, {}, claimOf);
+    return best.labels ? nullptr : &best;
+}
+
+QString titleOfValues(const Layer& layer, int timepoint) {
+    const VolumeInfo& info = layer.field->volume.info;
+    QString title = QString::fromStdString(layer.name);
+    if (layer.kind == LayerKind::Colour) title += ", the highest of red, green and blue";
+    if (isComplex(info.type)) title += ", magnitude";
+    if (info.timepoints > 1) title += ", timepoint " + QString::number(std::min(timepoint + 1, info.timepoints));
+    return title;
+}
+
 void addRegions(StatisticsTable& table, const Scene& scene, const VolumeField& values, const Progress& progress) {
     const auto add = [&](const QString& region, const std::vector<ClipPlane>& planes, int part) {
         table.rows.push_back({region,
@@ -33,14 +52,11 @@ QString cellOf(QString text) {
 
 StatisticsTable statisticsOf(const Scene& scene, std::size_t selected, const DeviceSupply& device,
                              const Progress& progress) {
-    const auto hasValues = [](const Layer& layer) { return !layer.labels; };
-    const auto measured = hasValues(scene.layers[selected])
-                              ? scene.layers.begin() + static_cast<std::ptrdiff_t>(selected)
-                              : std::ranges::find_if(scene.layers, hasValues);
+    const Layer* const measured = measuredLayerOf(scene, scene.layers[selected]);
     StatisticsTable table{.unit = unitOf(scene)};
     std::optional<VolumeField> values;
-    if (measured != scene.layers.end()) {
-        table.measured = QString::fromStdString(measured->name);
+    if (measured != nullptr) {
+        table.measured = titleOfValues(*measured, scene.timepoint);
         values = shownOf(*measured, scene.timepoint, std::nullopt, device, stage(progress, 0, 0.1));
         addRegions(table, scene, *values, stage(progress, 0.1, 0.5));
     }

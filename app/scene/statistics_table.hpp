@@ -21,8 +21,9 @@ struct StatisticsTable {
     std::vector<StatisticsRow> rows;
 };
 
-/// Of the selected layer's values, or the first layer's that has any: over its volume, within the cuts, and under each
-/// label of the visible label maps. What is hidden by cleaning does not count.
+/// Of the selected layer's values: over its volume, within the cuts, and under each label of the visible label maps.
+/// For a layer of labels, the values are those that it was made from, or else the first visible. Hidden voxels do not
+/// count.
 StatisticsTable statisticsOf(const Scene& scene, std::size_t selected, const DeviceSupply& device,
                              const Progress& progress = {});
 

@@ -85,7 +85,8 @@ std::shared_ptr<Array> Workspace::array(ElementType type, glm::ivec3 size) {
         if (isFree(array) && array->type() == type && array->shape() == shape) return array;
     // Others make room, but not for something as small as a reduction's partial sums.
     const double enough = 100.0 * size.x * size.y * size.z;
-    std::erase_if(arrays_, [&](const auto& array) { return isFree(array) && static_cast<double>(array->size()) < enough; });
+    std::erase_if(arrays_,
+                  [&](const auto& array) { return isFree(array) && static_cast<double>(array->size()) < enough; });
     return arrays_.emplace_back(std::make_shared<Array>(type, shape));
 }
 

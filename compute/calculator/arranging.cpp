@@ -25,6 +25,8 @@ Function picking(std::string_view name, const FieldAxis& axis) {
                 const Value a = call.volume(0);
                 const double number = call.amount(1);
                 const int count = a.grid->info.*axis.count;
+                if (count == 1 && number > 1 && &axis == &channelAxis)
+                    throw Error("it has one channel; in the window, each channel is a layer with a letter of its own");
                 if (number < 1 || number > count || number != std::floor(number))
                     throw Error(std::string("expected a ") + axis.noun + " from 1 to " + std::to_string(count));
                 const DeviceVolume all = voxelsOf(call.workspace(), a);

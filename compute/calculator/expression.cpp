@@ -20,6 +20,19 @@ std::optional<std::complex<double>> constantNamed(const std::string& name) {
     return std::nullopt;
 }
 
+/// The function whose name differs by one slip: a letter more, less or wrong.
+std::string suggestionFor(const std::string& typed) {
+    for (const Function& function : functions()) {
+        const std::string_view name = function.name;
+        const std::ptrdiff_t head = std::ranges::mismatch(typed, name).in1 - typed.begin();
+        const std::ptrdiff_t tail =
+            std::mismatch(typed.rbegin(), typed.rend(), name.rbegin(), name.rend()).first - typed.rbegin();
+        if (name.size() > 2 && head + tail + 1 >= std::max(std::ssize(typed), std::ssize(name)))
+            return "; is it " + function.usage() + '?';
+    }
+    return {};
+}
+
 /// Recursive descent, with a function for each level of binding, from the loosest to the tightest.
 class Parser {
 public:
@@ -132,7 +145,9 @@ private:
 
     void call(const Token& name) {
         const Function* const function = functionNamed(inLowerCase(name.text));
-        if (function == nullptr) throw ExpressionError(name.column, "there is no function named " + name.text);
+        if (function == nullptr)
+            throw ExpressionError(name.column,
+                                  "there is no function named " + name.text + suggestionFor(inLowerCase(name.text)));
         const int opened = take().column;
         std::size_t count = 0;
         for (bool hasMore = !is({")"}); hasMore; ++count) {

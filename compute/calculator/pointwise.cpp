@@ -44,15 +44,25 @@ Term truthOf(const Value& a) {
     return {Operation::IsTrue, {a.imaginary ? magnitudeOf(a) : a.real}};
 }
 
+/// A number that is compared with floats is taken as one, as in NumPy. Otherwise a voxel of 0.1 would lie above 0.1
+/// whenever some other input calls for doubles.
+Term comparableWith(const Value& other, const Term& term) {
+    const bool isOfFloats =
+        other.voxels && other.voxels->info.type == ElementType::Float32 && other.voxels->info.rescale == Rescale{};
+    const std::optional<double> number = term.number();
+    return isOfFloats && number && std::isnormal(static_cast<float>(*number)) ? static_cast<float>(*number) : term;
+}
+
 Function ordering(std::string_view name, Operation operation, bool swaps) {
     return pointwise(name, "a, b", 2, [=](const Call& call) {
         call.requireReal();
-        return maskOf({operation, {call[swaps ? 1 : 0].real, call[swaps ? 0 : 1].real}});
+        const Value &a = call[swaps ? 1 : 0], &b = call[swaps ? 0 : 1];
+        return maskOf({operation, {comparableWith(b, a.real), comparableWith(a, b.real)}});
     });
 }
 
 Term equalityOf(const Value& a, const Value& b) {
-    const Term real(Operation::Equal, {a.real, b.real});
+    const Term real(Operation::Equal, {comparableWith(b, a.real), comparableWith(a, b.real)});
     if (!a.imaginary && !b.imaginary) return real;
     return real * Term(Operation::Equal, {a.imaginary.value_or(0), b.imaginary.value_or(0)});
 }
@@ -122,6 +132,7 @@ std::vector<Function> pointwiseFunctions() {
                       }),
             pointwise("clamp", "a, low, high", 3, clamped),
             unary("abs", [](const Value& a) { return Value{magnitudeOf(a)}; }),
+            binary("pow", powerOf),
             unary("sqrt", rootOf),
             unary("exp", exponentialOf),
             unary("log", logarithmOf),

@@ -58,6 +58,9 @@ std::size_t readSymbol(std::string_view rest, Token& token) {
         return spelling.size();
     }
     if (rest.front() == '=') throw ExpressionError(token.column, "write == to compare; the result needs no name");
+    if (rest.front() == '?') throw ExpressionError(token.column, "write where(condition, a, b) to choose");
+    if (rest.front() == '.')
+        throw ExpressionError(token.column, "write functions by their bare names, as in sqrt(a) or mean(a)");
     if (rest.front() == '[')
         throw ExpressionError(token.column, "write channel(a, 1) or time(a, 1) to pick from a volume");
     throw ExpressionError(token.column, "this character has no meaning here");

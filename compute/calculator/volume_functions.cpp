@@ -72,7 +72,7 @@ Function transform(std::string_view name, FftDirection direction) {
                 const DeviceVolume copy = voxelsOf(workspace, a, Storage{workspace.complexType()});
                 Fft fft(workspace.device(), copy.info.type, copy.info.size, direction);
                 for (const std::shared_ptr<const Array>& field : copy.fields)
-                    fft.transform(*std::const_pointer_cast<Array>(field));
+                    fft.transform(*std::const_pointer_cast<Array>(field), direction);
                 return Value::of(copy, a.grid->name);
             }};
 }

@@ -39,7 +39,6 @@ void require(VkFFTResult result) {
 /// VkFFT keeps pointers to these.
 struct Fft::Plan {
     Device device;
-    FftDirection direction;
     std::uint64_t bytes;
     cl_device_id id = device.info().id;
     cl_platform_id platform = device.info().platformId;
@@ -50,8 +49,8 @@ struct Fft::Plan {
     VkFFTApplication application{};
 };
 
-Fft::Fft(Device device, ElementType type, glm::ivec3 size, FftDirection direction, std::size_t batches)
-    : plan_(new Plan{std::move(device), direction, sizeInBytes(type) * size.x * size.y * size.z * batches}) {
+Fft::Fft(Device device, ElementType type, glm::ivec3 size, std::optional<FftDirection> only, std::size_t batches)
+    : plan_(new Plan{std::move(device), sizeInBytes(type) * size.x * size.y * size.z * batches}) {
     VkFFTConfiguration configuration{};
     for (int axis = 0; axis < 3; ++axis)
         if (size[axis] > 1) configuration.size[configuration.FFTdim++] = size[axis];
@@ -64,7 +63,8 @@ Fft::Fft(Device device, ElementType type, glm::ivec3 size, FftDirection directio
     configuration.doublePrecision = type == ElementType::Complex128 ? 1 : 0;
     configuration.useLUT = 1; // a GPU's own sine is too rough
     configuration.normalize = 1;
-    (direction == FftDirection::Forward ? configuration.makeForwardPlanOnly : configuration.makeInversePlanOnly) = 1;
+    if (only)
+        (only == FftDirection::Forward ? configuration.makeForwardPlanOnly : configuration.makeInversePlanOnly) = 1;
     require(initialiseInPlainLocale(plan_->application, configuration));
     plan_->isNeeded = true;
 }
@@ -75,14 +75,14 @@ Fft::~Fft() {
     deleteVkFFT(&plan_->application);
 }
 
-void Fft::transform(Array& array) {
+void Fft::transform(Array& array, FftDirection direction) {
     if (array.size() * sizeInBytes(array.type()) != plan_->bytes) throw Error("the array does not fit the transform");
     if (!plan_->isNeeded) return;
     plan_->buffer = array.onDevice(plan_->device, Access::Update)();
     VkFFTLaunchParams launch{};
     launch.commandQueue = &plan_->queue;
     launch.buffer = &plan_->buffer;
-    require(VkFFTAppend(&plan_->application, plan_->direction == FftDirection::Forward ? -1 : 1, &launch));
+    require(VkFFTAppend(&plan_->application, direction == FftDirection::Forward ? -1 : 1, &launch));
 }
 
 } // namespace voxray

@@ -4,6 +4,8 @@
 
 #include <glm/vec3.hpp>
 
+#include <optional>
+
 namespace voxray {
 
 enum class FftDirection { Forward, Inverse };
@@ -12,13 +14,14 @@ enum class FftDirection { Forward, Inverse };
 /// inverse one divides by the number of elements.
 class Fft {
 public:
-    /// For `batches` complex arrays of that size, one after the other. Compiles kernels, which may take seconds.
-    Fft(Device device, ElementType type, glm::ivec3 size, FftDirection direction, std::size_t batches = 1);
+    /// For `batches` complex arrays of that size, one after the other. Compiles kernels, which may take seconds: for
+    /// both directions, or `only` one.
+    Fft(Device device, ElementType type, glm::ivec3 size, std::optional<FftDirection> only, std::size_t batches = 1);
     Fft(const Fft&) = delete;
     Fft& operator=(const Fft&) = delete;
     ~Fft();
 
-    void transform(Array& array);
+    void transform(Array& array, FftDirection direction);
 
 private:
     struct Plan;

@@ -54,6 +54,12 @@ VoxelStrides planarStrides(const VolumeInfo& info) {
     return {1, row, row * info.size.y, info.voxelCount(), info.voxelCount() * info.channels};
 }
 
+bool isPlainStack(const VolumeInfo& info, const VoxelStrides& strides) {
+    const VoxelStrides planar = planarStrides(info);
+    return info.channels == 1 && info.timepoints == 1 && strides.x == planar.x && strides.y == planar.y &&
+           strides.z == planar.z;
+}
+
 Volume volumeInMemory(VolumeInfo info, Array voxels, const VoxelStrides& strides) {
     if (voxels.type() != info.type || !fitsIn(voxels.size(), info, strides))
         throw Error("the voxels do not match the volume's description");

@@ -16,6 +16,9 @@ struct VoxelStrides {
 /// x, y, z, then channels, then timepoints.
 VoxelStrides planarStrides(const VolumeInfo& info);
 
+/// Whether it is one field, stored slice after slice.
+bool isPlainStack(const VolumeInfo& info, const VoxelStrides& strides);
+
 /// A volume over an array in memory, in whatever order it was stored. A box that lies in one run is not copied.
 Volume volumeInMemory(VolumeInfo info, Array voxels, const VoxelStrides& strides);
 Volume volumeInMemory(VolumeInfo info, Array voxels);

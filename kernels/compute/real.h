@@ -1,5 +1,5 @@
 // The numbers that computations work in. The host defines SCALAR as float or double, and LANES as how many neighbouring
-// voxels a work-item takes at once. As in render/lanes.h, comparisons and ?: work lane by lane.
+// voxels a work-item takes at once. As in lanes.h, comparisons and ?: work lane by lane.
 #pragma once
 
 #include "compute/arguments.h"

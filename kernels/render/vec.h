@@ -1,7 +1,7 @@
 // A point, direction or colour for each lane.
 #pragma once
 
-#include "render/lanes.h"
+#include "lanes.h"
 #include "render/parameters.h"
 
 typedef struct {

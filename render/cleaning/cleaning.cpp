@@ -62,6 +62,7 @@ std::optional<double> unseenValueOf(const Layer& layer, Mode mode) {
     const double background = layer.field->landmarks.background;
     // The same in most modes, so that the slices and the 3D view share their voxels.
     const double empty = looksSigned(summary) ? summary.quantile(0.5) : std::min(summary.quantile(0.05), background);
+    if (isProjection(mode) && looksSigned(summary)) return std::nullopt; // zero would read as "no change"
     if (mode == Mode::Maximum || mode == Mode::Average) return empty;
     if (mode == Mode::Minimum) return summary.range.high;
     for (const double value : {empty, summary.range.low, summary.range.high})

@@ -42,7 +42,11 @@ Layer layerOf(const Volume& volume, LayerKind kind, int channel, const Progress&
     if (channel >= volume.info.channels) throw Error("the volume has no channel " + std::to_string(channel + 1));
     if (kind == LayerKind::Labels) return labelLayerOf(volume, channel, progress);
     if (kind == LayerKind::Colour) return colourLayerOf(volume, progress);
-    const std::shared_ptr<const Field> field = fieldOf(volume, {channel}, progress);
+    std::shared_ptr<const Field> field = fieldOf(volume, {channel}, progress);
+    // A series less its baseline begins blank, which says nothing of how the rest should look.
+    for (const int later : {volume.info.timepoints / 2, volume.info.timepoints - 1})
+        if (later > field->index.timepoint && field->summary.range.width() == 0)
+            field = fieldOf(volume, {channel, later}, stage(progress, 1, 1));
     return withPreset({.field = field, .channel = channel}, presetFor(*field));
 }
 

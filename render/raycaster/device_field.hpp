@@ -1,8 +1,8 @@
 #pragma once
 
+#include "compute/device/tracer.hpp"
 #include "kernels/render/parameters.h"
 #include "render/raycaster/sample_coding.hpp"
-#include "render/raycaster/tracer.hpp"
 
 namespace voxray {
 

@@ -11,6 +11,8 @@ namespace {
 
 constexpr double maxSamplesPerRay = 65536;
 
+} // namespace
+
 kernel::Triple tripleOf(glm::vec3 vector) {
     return {vector.x, vector.y, vector.z};
 }
@@ -18,8 +20,6 @@ kernel::Triple tripleOf(glm::vec3 vector) {
 kernel::Linear linearOf(const glm::dmat3& matrix) {
     return {tripleOf(matrix[0]), tripleOf(matrix[1]), tripleOf(matrix[2])};
 }
-
-} // namespace
 
 RayGeometry::RayGeometry(const Scene& scene)
     : camera_(scene.camera), isShaded_(scene.isShaded), extent_(extentOf(scene)), planes_(cuttingPlanesOf(scene)),

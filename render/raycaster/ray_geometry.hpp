@@ -5,6 +5,9 @@
 
 namespace voxray {
 
+kernel::Triple tripleOf(glm::vec3 vector);
+kernel::Linear linearOf(const glm::dmat3& matrix);
+
 /// What the rays of a scene have in common, whichever layer they pass through.
 class RayGeometry {
 public:

@@ -300,7 +300,7 @@ private slots:
         if (!cpu) QSKIP("there is no CPU device; install PoCL");
         const std::array<std::int32_t, 2> unset{-1, -1};
         Array found = Array::copyOf(std::span<const std::int32_t>(unset), {2});
-        Device(*cpu).launch({"render/probe.cl", "probe"}, oneItem, {updates(found)});
+        Device(*cpu).launch({"probe.cl", "probe"}, oneItem, {updates(found)});
 #if defined(__x86_64__) && defined(__GNUC__)
         const bool hasAvx2 = __builtin_cpu_supports("avx2"), hasAvx512 = __builtin_cpu_supports("avx512f");
 #else

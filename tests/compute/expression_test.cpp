@@ -289,6 +289,15 @@ private slots:
         QVERIFY(QString::fromStdString(rough.warnings.at(0)).contains("no double precision"));
     }
 
+    void aWideMaskDoesNotChangeAComparison() {
+        const auto all = [](ElementType type, double value) {
+            return volumeOfWorld({.type = type, .size = {5, 1, 1}}, [=](glm::dvec3) { return value; });
+        };
+        QCOMPARE(numberOf("count(b * (a == 0.1) * (not 0.1 < a))",
+                          {all(ElementType::Float32, 0.1), all(ElementType::Int32, 1)}),
+                 5);
+    }
+
     void divisionAndProductsAreRoundedExactly() {
         const Volume a = madeVolume({.type = ElementType::UInt16, .size = {4001, 1, 1}},
                                     [](glm::ivec3 voxel, FieldIndex) { return voxel.x + 1; });

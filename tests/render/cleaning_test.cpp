@@ -85,6 +85,12 @@ private slots:
         }
     }
 
+    void aSeriesThatBeginsBlankGetsItsLookFromLater() {
+        const Volume cubes = cubesLayer(ElementType::Float32).field->volume;
+        const Layer series = layerOf(resultOf("stack_time(0 * a, a)", {cubes}), LayerKind::Values, 0);
+        QVERIFY(series.transfer == layerOf(cubes, LayerKind::Values, 0).transfer);
+    }
+
     void aSieveSeesWhatALassoHasLeft() {
         Scene scene = sceneWith(cubesLayer());
         const double edge = -5 / scene.camera.halfHeightAtTarget(); // leaves one slice of 144 voxels

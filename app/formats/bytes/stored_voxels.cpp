@@ -3,6 +3,7 @@
 #include "app/formats/bytes/gzip.hpp"
 #include "app/formats/limits.hpp"
 #include "compute/array/host_memory.hpp"
+#include "compute/volume/slice_source.hpp"
 
 #include <QtEndian>
 
@@ -91,6 +92,21 @@ public:
     }
 
     const std::string& warning() const { return warning_; }
+
+    /// Nothing if the voxels are encoded, and so cannot be read in any order.
+    std::optional<SliceReader> sliceReader(const QString& path, FileRole role) {
+        if (encoding_ != Encoding::Raw) return {};
+        const SliceReader reader = [=, start = file_.position(), type = type_,
+                                    swaps = needsSwap_](int z, std::span<std::byte> into) {
+            InputFile file(path, role);
+            file.seek(start + z * std::ssize(into));
+            if (file.read(into) < into.size()) throw file.truncated("it has become shorter since it was opened");
+            if (swaps) swapBytes(into, type);
+        };
+        file_.seek(file_.position() + bytes_);
+        checkEnd(file_, {});
+        return reader;
+    }
 
     /// The quick way for a small gzip file. Nothing where it does not apply, or fails.
     std::optional<Array> readAtOnce() {
@@ -205,6 +221,19 @@ std::int64_t unpackedLength(InputFile& file, std::int64_t expected, const Progre
 
 Array readVoxels(VolumeInfo& info, const StoredVoxels& stored, const Progress& progress) {
     return readNarrowVoxels(info, stored, info.type, byteCountOf(info), progress);
+}
+
+Volume storedVolume(VolumeInfo info, const StoredVoxels& stored, const VoxelStrides& strides,
+                    const OpenOptions& options) {
+    if (options.staysOnDisk && stored.paths.size() == 1 && isPlainStack(info, strides)) {
+        Share share(stored.paths.front(), stored, info.type, checkedByteCountOf(info), stage(options.progress, 0, 0));
+        if (const std::optional<SliceReader> reader = share.sliceReader(stored.paths.front(), stored.role)) {
+            if (!share.warning().empty()) info.warnings.push_back(share.warning());
+            return volumeOfSlices(std::move(info), *reader);
+        }
+    }
+    Array voxels = readVoxels(info, stored, options.progress);
+    return volumeInMemory(std::move(info), std::move(voxels), strides);
 }
 
 Array readNarrowVoxels(VolumeInfo& info, const StoredVoxels& stored, ElementType storedType, std::int64_t storedBytes,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/formats/bytes/encoding.hpp"
+#include "app/formats/open_volume.hpp"
 #include "compute/volume/memory_source.hpp"
 
 #include <QStringList>
@@ -37,6 +38,10 @@ std::int64_t unpackedLength(InputFile& file, std::int64_t expected, const Progre
 /// All the elements that `info` describes, in their stored order and the host's byte order. Nothing is allocated before
 /// the files are known to be long enough. May add to `info.warnings`.
 Array readVoxels(VolumeInfo& info, const StoredVoxels& stored, const Progress& progress);
+
+/// A volume of those elements. They are read now, unless the options let them stay on disk.
+Volume storedVolume(VolumeInfo info, const StoredVoxels& stored, const VoxelStrides& strides,
+                    const OpenOptions& options);
 
 /// For voxels that are stored narrower than `info` says: fills only the array's first `storedBytes`, with elements of
 /// `storedType`. See widening.hpp for the next step.

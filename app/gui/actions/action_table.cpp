@@ -9,6 +9,7 @@
 #include "app/gui/panels/sidebar.hpp"
 #include "app/gui/player.hpp"
 #include "app/gui/presets.hpp"
+#include "app/gui/scanning.hpp"
 #include "app/gui/scene_saver.hpp"
 #include "app/gui/switches.hpp"
 #include "app/gui/views/curve_editing.hpp"
@@ -81,6 +82,15 @@ private:
              [to = to] { to.opener.askForFiles(Opener::Intent::New); }},
             {"openFolder", tr("Open &Folder…"), "Ctrl+Shift+O", NeedsNoVolume, [to = to] { to.opener.askForFolder(); }},
             {"sample", tr("Open S&ample"), "", NeedsNoVolume, [to = to] { to.opener.open({}); }},
+            {"reconstructScan", tr("Reconstruct a &CT Scan…"), "", StartsGroup | NeedsNoVolume,
+             [to = to] { to.scanning.askForProjections(); }},
+            {"simulateScan",
+             tr("Si&mulate a CT Scan…"),
+             "",
+             0,
+             [to = to] { to.scanning.askToSimulate(); },
+             {},
+             [to = to] { return !to.document.layer()->labels; }},
             {"saveScene", tr("&Save Scene"), "Ctrl+S", InToolBar | StartsGroup,
              [to = to] { saveScene(to.document, to.window); }},
             {"saveSceneAs", tr("Save Sce&ne As…"), "Ctrl+Shift+S", 0,

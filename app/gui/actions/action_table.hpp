@@ -15,6 +15,7 @@ class Exporter;
 class Opener;
 class Player;
 class RenderThread;
+class Scanning;
 class Tools;
 class ViewGrid;
 class VolumeSaver;
@@ -30,6 +31,7 @@ struct ActionTargets {
     VolumeSaver& saver;
     Player& player;
     Calculations& calculations;
+    Scanning& scanning;
 };
 
 enum ActionFlag { InToolBar = 1, NeedsNoVolume = 2, StartsGroup = 4 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/raycaster/tracer.hpp"
+#include "compute/device/tracer.hpp"
 
 #include <QString>
 

@@ -56,14 +56,20 @@ void fillCalculatorPanel(Form& form, Calculations& calculations) {
 
     QLabel* const reply = plainLabel({}, "reply");
     reply->setWordWrap(true);
+    reply->setAlignment(Qt::AlignTop);
     reply->setTextInteractionFlags(Qt::TextSelectableByMouse);
     form.addRow({}, reply)->hide();
     form.addText("legend", {}, legendOf);
 
-    const auto say = [reply](const QString& words, bool isError) {
+    const auto say = [reply, edit](const QString& words, bool isError) {
         reply->setText(words);
         reply->setProperty("isError", isError);
         reply->style()->polish(reply);
+        // The sidebar does not ask wrapped text for its height.
+        reply->setFixedHeight(reply->fontMetrics()
+                                  .boundingRect({0, 0, edit->parentWidget()->width(), 0}, Qt::TextWordWrap, words)
+                                  .height() +
+                              2);
         reply->setHidden(words.isEmpty());
     };
     QObject::connect(edit, &QLineEdit::returnPressed, &form, [=, &calculations] {

@@ -25,13 +25,15 @@ private slots:
     void aMistakeIsShownUnderTheExpression() {
         const Outcome outcome = run("calc \"2 × sqr(a)\" a=missing.nii");
         QCOMPARE(outcome.status, 2);
-        QCOMPARE(outcome.errors, "voxray: column 5: there is no function named sqr\n  2 × sqr(a)\n      ^\n");
+        QCOMPARE(outcome.errors,
+                 "voxray: column 5: there is no function named sqr; is it sqrt(a)?\n  2 × sqr(a)\n      ^\n");
     }
 
     void wrongUseIsRefused() {
         VERIFY_REFUSES(run("calc a+1 a=cubes.nrrd"), 2, "name the file to write with -o");
         VERIFY_REFUSES(run("calc a + 1 a=cubes.nrrd"), 2, "put the expression in quotes");
         VERIFY_REFUSES(run("calc a a=cubes.nrrd a=coarse.nrrd"), 2, "two volumes are named a");
+        VERIFY_REFUSES(run("calc sum(a) a=cubes.nrrd --crop :9,:,:"), 2, "only a volume that is written");
         VERIFY_REFUSES(run("calc -a a=cubes.nrrd"), 2, "goes after --");
         VERIFY_REFUSES(run("calc sum(a) a=missing.nii"), 1, "missing.nii");
         const Outcome grids = run("calc a-b a=cubes.nrrd b=coarse.nrrd -o never.nrrd");
@@ -58,6 +60,7 @@ private slots:
                                        QImage(folder_.path(name))),
                      0);
 
+        QCOMPARE(run("calc sum(a) a=masked.voxray").out, QString::number(2 * 1728 * 100) + '\n');
         folder_.write("ahead.voxray",
                       R"({"volumes": [{"paths": []}, {"expression": "a", "operands": [{"name": "a", "volume": 2}]}]})");
         VERIFY_REFUSES(run("render ahead.voxray -o x.png"), 1, R"("operands": "volume")");
@@ -83,7 +86,10 @@ private slots:
         const QImage flat(folder_.path("flat.png"));
         QCOMPARE(QList({qGray(flat.pixel(15, 15)), qGray(flat.pixel(26, 26)), qGray(flat.pixel(26, 5))}),
                  QList({100, 250, 0}));
-        VERIFY_CONTAINS(reformat(QByteArray(plane).replace("1,", "3,")).errors, "allow only degree 1");
+        VERIFY_CONTAINS(reformat(QByteArray(plane).replace("degree", "degre")).errors, "unknown key \"degre\"");
+        VERIFY_CONTAINS(
+            reformat(R"({"control_points": [[[0,0,0], [1,0,0], [2,0,0]], [[0,0,1], [1,0,1], [2,0,1]]]})").errors,
+            "along u its 3 control points allow only degree 2");
         VERIFY_CONTAINS(reformat(QByteArray(plane).replace("31", "-31")).errors, "misses the volume");
         VERIFY_REFUSES(reformat(QByteArray(plane).replace("[62,31,62]", "[62,31]")), 1,
                        "control_points[1][1] is not a point");

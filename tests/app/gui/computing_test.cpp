@@ -149,7 +149,8 @@ private slots:
         window.trigger("saveSurface");
         window.chooseFile(folder_.path("arch.json"));
         QVERIFY(eventually([&] { return QFile::exists(folder_.path("arch.json")); }));
-        QCOMPARE(readSurface(folder_.path("arch.json")).controlPoints,
+        std::vector<std::string> warnings;
+        QCOMPARE(readSurface(folder_.path("arch.json"), warnings).controlPoints,
                  unrollingOf(window.scene().curved.sweep)->surface.controlPoints);
         const QPointF end = window.shown(Pane::Axial, points[2]);
         window.drag(window.viewport(Pane::Axial), end, end, Qt::RightButton);

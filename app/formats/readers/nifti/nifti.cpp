@@ -142,7 +142,7 @@ std::int64_t voxelOffsetOf(const NiftiHeader& header, bool isOneFile, VolumeInfo
     return static_cast<std::int64_t>(header.voxelOffset);
 }
 
-Volume readDescribed(const NiftiHeader& header, StoredVoxels stored, bool isOneFile, const Progress& progress) {
+Volume readDescribed(const NiftiHeader& header, StoredVoxels stored, bool isOneFile, const OpenOptions& options) {
     constexpr int firstCifti = 3000;
     constexpr int lastCifti = 3099;
     if (header.intent >= firstCifti && header.intent <= lastCifti)
@@ -164,8 +164,7 @@ Volume readDescribed(const NiftiHeader& header, StoredVoxels stored, bool isOneF
 
     stored.skippedBytes = voxelOffsetOf(header, isOneFile, info);
     stored.bigEndian = header.bigEndian;
-    Array voxels = readVoxels(info, stored, progress);
-    return volumeInMemory(std::move(info), std::move(voxels), strides);
+    return storedVolume(std::move(info), stored, strides, options);
 }
 
 /// The other half of a pair. Either half may be compressed; the one packed like this half is preferred.
@@ -199,14 +198,14 @@ std::optional<Volume> readNifti(const QString& path, const OpenOptions& options)
                               "; put that in the same folder, or give the size and type of the voxels");
     }
 
-    if (otherHeader) return readDescribed(*header, {.paths = {path}}, false, options.progress);
+    if (otherHeader) return readDescribed(*header, {.paths = {path}}, false, options);
     if (extension == "hdr") {
         const std::optional<QString> image = findHalf(stem, ".img", packing);
         if (image || !header->claimsOneFile)
             return readDescribed(*header, {.paths = {image.value_or(stem + ".img" + packing)}, .role = FileRole::Data},
-                                 false, options.progress);
+                                 false, options);
     }
-    return readDescribed(*header, {.paths = {path}}, true, options.progress);
+    return readDescribed(*header, {.paths = {path}}, true, options);
 }
 
 } // namespace

@@ -75,8 +75,8 @@ std::optional<Volume> readNrrd(const QString& path, const OpenOptions& options) 
     VolumeInfo info{.format = "nrrd", .type = typeOf(header), .warnings = header.warnings};
     const std::vector<std::int64_t> sizes = nrrdSizes(header, info);
     const VoxelStrides strides = describeNrrdAxes(header, sizes, info);
-    Array voxels = readVoxels(info, storageOf(header, path, sizes, info), options.progress);
-    return volumeInMemory(std::move(info), std::move(voxels), strides);
+    const StoredVoxels stored = storageOf(header, path, sizes, info);
+    return storedVolume(std::move(info), stored, strides, options);
 }
 
 } // namespace

@@ -50,7 +50,7 @@ std::optional<Volume> readIfNamedRaw(const QString& path, const OpenOptions& opt
     const RawLayout named = rawLayoutFromName(entry.fileName());
     const bool isRaw = (named.size && named.type) || QDir::match(rawFormat().patterns, entry.fileName());
     if (entry.isDir() || !isRaw) return std::nullopt;
-    return readRaw(path, {}, options.progress);
+    return readRaw(path, options);
 }
 
 } // namespace
@@ -59,7 +59,9 @@ Format rawFormat() {
     return {"raw voxels", {"*.raw", "*.raw.gz", "*.bin", "*.dat", "*.vol"}, readIfNamedRaw};
 }
 
-Volume readRaw(const QString& path, const RawLayout& given, const Progress& progress) {
+Volume readRaw(const QString& path, const OpenOptions& options) {
+    const RawLayout& given = options.raw;
+    const Progress& progress = options.progress;
     const RawName named = parseRawName(path);
     VolumeInfo info = describeRaw(path, given, named);
     const std::int64_t headerBytes = given.headerBytes.value_or(0);
@@ -80,8 +82,7 @@ Volume readRaw(const QString& path, const RawLayout& given, const Progress& prog
     const StoredVoxels stored{.paths = {path},
                               .skippedBytes = headerBytes,
                               .bigEndian = either(given.bigEndian, named.layout.bigEndian).value_or(false)};
-    Array voxels = readVoxels(info, stored, stage(progress, measuring, 1));
-    return volumeInMemory(std::move(info), std::move(voxels));
+    return storedVolume(info, stored, planarStrides(info), watched(options, stage(progress, measuring, 1)));
 }
 
 } // namespace voxray

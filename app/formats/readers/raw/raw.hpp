@@ -8,6 +8,6 @@ namespace voxray {
 Format rawFormat();
 
 /// What `given` leaves open comes from the file's name. Throws `RawLayoutNeeded` unless the two explain every byte.
-Volume readRaw(const QString& path, const RawLayout& given, const Progress& progress);
+Volume readRaw(const QString& path, const OpenOptions& options);
 
 } // namespace voxray

@@ -199,7 +199,7 @@ Volume readSlices(const QStringList& opened, const QStringList& considered, cons
     }
     warnOfLeftOut(unused.values(), "being hidden or named unlike the slices", warnings);
     stack.info.warnings.insert(stack.info.warnings.end(), warnings.begin(), warnings.end());
-    return load(std::move(stack), stage(options.progress, planningShare, 1));
+    return load(std::move(stack), watched(options, stage(options.progress, planningShare, 1)));
 }
 
 std::optional<Volume> readPictureOrFolder(const QString& path, const OpenOptions& options) {
@@ -242,7 +242,7 @@ void offerSiblings(const QString& path) {
 Volume loadOrOfferSiblings(Stack stack, const QString& path, const OpenOptions& options) {
     const bool isAlone = std::ranges::all_of(stack.planes, [&](const Plane& plane) { return plane.path == path; });
     if (options.mayAsk && !options.series && stack.info.size.z == 1 && isAlone) offerSiblings(path);
-    return load(std::move(stack), options.progress);
+    return load(std::move(stack), options);
 }
 
 Format slicesFormat() {

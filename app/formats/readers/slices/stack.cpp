@@ -3,6 +3,7 @@
 #include "app/formats/bytes/stored_voxels.hpp"
 #include "app/formats/limits.hpp"
 #include "compute/parallel.hpp"
+#include "compute/volume/slice_source.hpp"
 
 namespace voxray {
 
@@ -43,12 +44,18 @@ std::int64_t mostUnpackedBytes(std::int64_t storedBytes) {
     return limits::pictureUnquestionedBytes + cappedProduct(storedBytes + 1, limits::pictureCompression);
 }
 
-Volume load(Stack stack, const Progress& progress) {
+Volume load(Stack stack, const OpenOptions& options) {
     VolumeInfo& info = stack.info;
     if (stack.lacksSliceSpacing && info.size.z > 1)
         info.warnings.push_back("it gives no distance between slices, so " +
                                 (QString::number(info.spacing().z) + ' ' + info.unit.c_str()).trimmed().toStdString() +
                                 " is assumed; correct the spacing if that is wrong");
+
+    const VoxelStrides strides = stack.strides.value_or(planarStrides(info));
+    if (options.staysOnDisk && isPlainStack(info, strides))
+        return volumeOfSlices(info, [stack](int z, std::span<std::byte> into) {
+            stack.decode(std::array{PlaneJob{stack.planes[z], into.data()}}, stack.layout);
+        });
 
     Array voxels = allocateVoxels(info);
     {
@@ -67,9 +74,8 @@ Volume load(Stack stack, const Progress& progress) {
             }
             stack.decode(jobs, stack.layout);
         };
-        forEachInParallel((stack.planes.size() + runLength - 1) / runLength, decodeRun, progress);
+        forEachInParallel((stack.planes.size() + runLength - 1) / runLength, decodeRun, options.progress);
     }
-    const VoxelStrides strides = stack.strides.value_or(planarStrides(info));
     return volumeInMemory(std::move(info), std::move(voxels), strides);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/formats/bytes/input_file.hpp"
-#include "compute/progress.hpp"
+#include "app/formats/open_volume.hpp"
 #include "compute/volume/memory_source.hpp"
 
 #include <glm/vec2.hpp>
@@ -67,7 +67,7 @@ struct Stack {
 /// The most that so many stored bytes are believed to unpack to. Blank pictures in the best codecs stay below it.
 std::int64_t mostUnpackedBytes(std::int64_t storedBytes);
 
-/// Decodes the planes on all cores.
-Volume load(Stack stack, const Progress& progress);
+/// Decodes the planes on all cores, unless the options let them stay on disk.
+Volume load(Stack stack, const OpenOptions& options);
 
 } // namespace voxray

@@ -4,9 +4,11 @@
 
 #include <glm/vec2.hpp>
 
+#include <optional>
+
 namespace voxray {
 
-/// The forms that the one raycasting source compiles to. All give the same picture.
+/// The forms that one source over lanes.h compiles to, for rays or for backprojection. All give the same result.
 enum class Tracer {
     Image,    ///< a ray a work-item, filtered by the texture units
     Buffer,   ///< a ray a work-item, for volumes that neither an image nor a packet can reach
@@ -20,10 +22,16 @@ std::string_view nameOf(Tracer tracer);
 /// Those that the device can run, fastest first.
 std::vector<Tracer> tracersOf(const Device& device);
 
+/// The same or, if one is `wanted`, that and the one that can hold anything. Throws `Error` if the device cannot run
+/// it.
+std::vector<Tracer> tracersFor(const Device& device, std::optional<Tracer> wanted);
+
 /// What selects it in the kernels' source.
 std::string defineOf(Tracer tracer);
 
 /// The pixels that one work-item draws.
 glm::ivec2 packetSizeOf(Tracer tracer);
+
+WorkSize workSizeOf(Tracer tracer, glm::ivec2 pixels);
 
 } // namespace voxray

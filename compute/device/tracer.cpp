@@ -1,4 +1,8 @@
-#include "render/raycaster/tracer.hpp"
+#include "compute/device/tracer.hpp"
+
+#include "compute/error.hpp"
+
+#include <algorithm>
 
 namespace voxray {
 namespace {
@@ -36,7 +40,7 @@ std::vector<Tracer> tracersOf(const Device& device) {
     std::vector<Tracer> tracers;
     if (device.info().kind == DeviceKind::Cpu) {
         Array hasAvx2AndAvx512(ElementType::Int32, {2});
-        device.launch({"render/probe.cl", "probe"}, {.group = {1, 1, 1}}, {overwrites(hasAvx2AndAvx512)});
+        device.launch({"probe.cl", "probe"}, {.group = {1, 1, 1}}, {overwrites(hasAvx2AndAvx512)});
         if (hasAvx2AndAvx512.read<std::int32_t>()[1] != 0) tracers.push_back(Tracer::Avx512);
         if (hasAvx2AndAvx512.read<std::int32_t>()[0] != 0) tracers.push_back(Tracer::Avx2);
         tracers.insert(tracers.end(), {Tracer::Portable, Tracer::Buffer, Tracer::Image});
@@ -45,6 +49,20 @@ std::vector<Tracer> tracersOf(const Device& device) {
     }
     if (!device.info().hasImages) std::erase(tracers, Tracer::Image);
     return tracers;
+}
+
+std::vector<Tracer> tracersFor(const Device& device, std::optional<Tracer> wanted) {
+    std::vector<Tracer> tracers = tracersOf(device);
+    if (!wanted) return tracers;
+    if (std::ranges::count(tracers, *wanted) == 0)
+        throw Error(device.info().name + " cannot run the " + std::string(nameOf(*wanted)) + " tracer");
+    return {*wanted, Tracer::Buffer};
+}
+
+WorkSize workSizeOf(Tracer tracer, glm::ivec2 pixels) {
+    const glm::ivec2 packet = packetSizeOf(tracer);
+    const glm::vec<2, std::size_t> packets(divideRoundingUp(pixels, packet));
+    return {{packets.x, packets.y, 1}, packet.x == 1 ? WorkExtent{8, 8, 1} : WorkExtent{4, 4, 1}};
 }
 
 } // namespace voxray

@@ -3,6 +3,7 @@
 //
 // Float and Int hold one value for each ray. Comparisons, !, &&, || and ?: work lane by lane, so code reads the same in
 // both cases; only a branch must ask ANY(mask). Masks are not numbers: true is 1 in a scalar and -1 in a vector.
+// Where the processor can, PICK takes each lane from anywhere in two vectors.
 #pragma once
 
 #define INLINE static inline __attribute__((always_inline))
@@ -14,6 +15,8 @@
 #define ANY(mask) __builtin_ia32_cmpd512_mask(mask, (int16)0, /* not equal */ 4, 0xffff)
 #define GATHER(base, at, scale) __builtin_ia32_gathersiv16si((int16)0, (const void*)(size_t)(base), at, 0xffff, scale)
 #define ROUGH_RSQRT(x) __builtin_ia32_rsqrt14ps512_mask(x, (float16)0, 0xffff)
+#define PICK(first, second, at) __builtin_ia32_vpermi2varps512(first, at, second)
+#define LESSER_END(x) (x.s0 < x.sf ? x.s0 : x.sf)
 
 #elif defined(LANES_AVX2)
 #define LANES 8
@@ -22,6 +25,9 @@
 #define ANY(mask) __builtin_ia32_movmskps256(__builtin_astype(mask, float8))
 #define GATHER(base, at, scale) __builtin_ia32_gatherd_d256((int8)0, (const int*)(size_t)(base), at, (int8)(-1), scale)
 #define ROUGH_RSQRT(x) __builtin_ia32_rsqrtps256(x)
+#define PICK(first, second, at)                                                                                        \
+    (at < 8 ? __builtin_ia32_permvarsf256(first, at) : __builtin_ia32_permvarsf256(second, at))
+#define LESSER_END(x) (x.s0 < x.s7 ? x.s0 : x.s7)
 
 #elif defined(LANES_PORTABLE)
 #define LANES 8
@@ -50,9 +56,11 @@ typedef WIDE(int) Int;
 
 #if LANES == 1
 #define PACKET_WIDTH 1
+#define RECIPROCAL(x) native_recip(x)
 typedef long Offset;
 #else
 #define PACKET_WIDTH 4
+#define RECIPROCAL(x) (1.0f / (x))
 typedef Int Offset; // gathers take 32-bit offsets, so packets reach 2^31 voxels
 #endif
 #define PACKET_HEIGHT (LANES / PACKET_WIDTH)

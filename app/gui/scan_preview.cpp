@@ -1,0 +1,43 @@
+#include "app/gui/scan_preview.hpp"
+
+#include "app/figure/flat_picture.hpp"
+#include "compute/array/host_memory.hpp"
+#include "compute/calculator/value.hpp"
+#include "compute/ct/centre.hpp"
+#include "compute/volume/summary.hpp"
+
+#include <QCoreApplication>
+
+namespace voxray {
+
+ScanSlice ScanPreview::sliceOf(const ScanFiles& files, const Progress& progress) {
+    const Options options = optionsOfScan(files.projections, files.flags);
+    const GeometryOptions& geometry = options.geometry;
+    if (geometry.file.isEmpty() && !geometry.isParallel && !(geometry.sourceToAxis && geometry.sourceToDetector))
+        throw Error("Choose the geometry's file, or type the scanner's two distances.");
+    std::pair reading(files.projections, files.flags);
+    for (const char* flag : {"centre", "filter", "beam-hardening", "rings", "voxel", "no-mask"})
+        reading.second.remove(flag);
+    if (openedWith_ != reading) {
+        openedWith_.reset();
+        opened_ = openScan(options, progress);
+        band_ = middleBandOf(opened_.scan, orbitOf(opened_.scan.geometry, opened_.scan.detector()), progress);
+        openedWith_ = reading;
+    }
+
+    const CentredScan whole = centred(opened_.scan, options.scan, [&] { return band_; });
+    Reconstruction how = reconstructionFor(options, opened_, whole.orbit);
+    const QString plan = QString::fromStdString(describeOrbit(whole.orbit) + ".\n" +
+                                                describeGrid(holding(how.grid, ElementType::Float32)) + ", " +
+                                                describeBytes(4.0 * static_cast<double>(how.grid.voxelCount())) + '.');
+    const double column = whole.orbit.axisColumn();
+    const Orbit ofBand =
+        orbitOf(withAxisAt(band_.geometry, orbitOf(band_.geometry, band_.detector()), column), band_.detector());
+    how.grid = middleSliceOf(whole.orbit, 512);
+    const Volume slice = reconstruct(device_(), band_, ofBand, how, progress);
+    const Summary values = summarise(slice);
+    return {files, pictureOf(slice, 0, {std::min(values.quantile(0.01), 0.0), values.quantile(0.998)}),
+            (QStringList{plan} + opened_.warnings + whole.warnings).join('\n'), column};
+}
+
+} // namespace voxray

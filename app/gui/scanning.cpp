@@ -1,0 +1,139 @@
+#include "app/gui/scanning.hpp"
+
+#include "app/gui/dialogs/file_dialogs.hpp"
+#include "app/gui/dialogs/scan_dialog.hpp"
+#include "app/gui/remembered.hpp"
+#include "app/gui/scene_saver.hpp"
+#include "app/scans/simulation.hpp"
+#include "render/defaults/framing.hpp"
+
+#include <QElapsedTimer>
+#include <QScopedValueRollback>
+
+namespace voxray {
+
+Scanning::Scanning(Document& document, RenderThread& thread, QWidget& view)
+    : document_(document), thread_(thread), view_(view) {
+    connect(&document, &Document::opened, this, [this] {
+        if (!isOpening_ && std::exchange(replaced_, std::nullopt)) running_.cancel();
+    });
+}
+
+void Scanning::offer(const ScanFiles& files, const QString& path) {
+    auto* dialog = new ScanDialog(files, thread_.siblingSupply(), *view_.window());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [=, this] {
+        settleUnsavedWork(document_, *view_.window(),
+                          [this, path, chosen = dialog->files()] { reconstruct(chosen, path); });
+    });
+    connect(dialog, &QDialog::rejected, this, [this] {
+        if (document_.layer() == nullptr) emit leftEmpty();
+    });
+    dialog->open();
+}
+
+void Scanning::askForProjections() {
+    askForPaths(*view_.window(), tr("Projections, or Their Geometry"), QFileDialog::ExistingFiles, {},
+                [this](const QStringList& paths) {
+                    std::optional<ScanFiles> files = findScan(paths.front());
+                    if (!files) {
+                        files = findScan(QFileInfo(paths.front()).path()).value_or(ScanFiles{});
+                        files->projections = paths;
+                    }
+                    offer(*files, pathStandingFor(paths));
+                });
+}
+
+void Scanning::reconstruct(const ScanFiles& files, const QString& path) {
+    running_.cancel();
+    const auto ownRun = std::make_shared<QFuture<void>>();
+    const Task<Layer> task([=, this, device = thread_.siblingSupply()](const Progress& progress) {
+        const auto layerOfVolume = [&](Volume volume) {
+            return layerOf(std::make_shared<const Source>(Source{
+                               .paths = files.projections, .volume = std::move(volume), .scanFlags = files.flags}),
+                           LayerKind::Values, 0);
+        };
+        QElapsedTimer clock;
+        clock.start();
+        qint64 nextLook = 0;
+        const auto look = [&](const std::function<Volume()>& soFar) {
+            const qint64 before = clock.elapsed();
+            if (before < nextLook) return;
+            Layer layer = layerOfVolume(soFar());
+            layer.name = "Unfinished";
+            // Looking may take a fifth of the time.
+            nextLook = clock.elapsed() + std::max<qint64>(4 * (clock.elapsed() - before), 150);
+            QMetaObject::invokeMethod(this, [=, this] {
+                if (!ownRun->isCanceled()) showVolume(layer, path, false);
+            });
+        };
+        return layerOfVolume(
+            reconstructScan(optionsOfScan(files.projections, files.flags), device, progress, {}, look));
+    });
+    running_ = *ownRun = QFuture<void>(task.future());
+    whenFinished(
+        task.future(), this,
+        [=, this](const Layer& layer) {
+            showVolume(layer, path, true);
+            addRecentFile(path);
+            emit finished(noticesOf({&layer, 1}));
+        },
+        [this](const QString& message) { emit failed(message); });
+    auto* watcher = new QFutureWatcher<void>(this);
+    connect(watcher, &QFutureWatcherBase::finished, this, [=, this] {
+        if (ownRun->isCanceled() && running_.isFinished()) withdraw();
+        watcher->deleteLater();
+    });
+    watcher->setFuture(running_);
+    pool_.start(std::function<void()>(task));
+    emit started(tr("Reconstructing"), running_);
+}
+
+void Scanning::showVolume(const Layer& layer, const QString& path, bool isWhole) {
+    Scene scene = document_.scene();
+    if (!replaced_) {
+        replaced_ = {scene, document_.path()};
+        scene = {.layers = {layer},
+                 .background = scene.background,
+                 .layout = scene.layout == Layout::Four ? Layout::Four : Layout::Volume,
+                 .overlays = {.orientation = true, .crosshair = true}};
+        scene.camera = framingWhole(openingView(layer.placed()), extentOf(scene), 1.2);
+        scene.slices = framingSlices(scene);
+    }
+    scene.layers = {layer};
+    const QScopedValueRollback isOwn(isOpening_, true);
+    document_.open(std::move(scene), path);
+    if (isWhole) replaced_.reset();
+}
+
+// A volume that lacks views would pass for the object.
+void Scanning::withdraw() {
+    const std::optional<std::pair<Scene, QString>> old = std::exchange(replaced_, std::nullopt);
+    if (old && !old->first.layers.empty()) return document_.open(old->first, old->second);
+    if (old || document_.layer() == nullptr) emit leftEmpty();
+}
+
+void Scanning::askToSimulate() {
+    askWhereToSave(*view_.window(), tr("Save the Simulated Projections"),
+                   stemOf(document_.layer()->source->path()) + "-scan", {tr("MetaImage (*.mha)")},
+                   [this](const QString& path) { simulate(path); });
+}
+
+void Scanning::simulate(const QString& path) {
+    const Task<QString> task([path, layer = *document_.layer(), timepoint = document_.scene().timepoint,
+                              device = thread_.siblingSupply()](const Progress& progress) {
+        return simulateScan(device(), layer, timepoint, path, progress);
+    });
+    whenFinished(
+        task.future(), this,
+        [=, this](const QString& matrices) {
+            offer({{path}, {{"geometry", matrices}, {"white", "none"}}}, matrices);
+        },
+        [this](const QString& message) { emit failed(message); });
+    running_.cancel();
+    running_ = QFuture<void>(task.future());
+    pool_.start(std::function<void()>(task));
+    emit started(tr("Simulating a scan"), running_);
+}
+
+} // namespace voxray

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "app/gui/display/render_thread.hpp"
+#include "app/gui/document.hpp"
+#include "app/scans/scan_search.hpp"
+
+#include <QThreadPool>
+
+namespace voxray {
+
+/// CT in the window: asks how to reconstruct a scan, shows the volume as it builds up, and simulates scans.
+class Scanning : public QObject {
+    Q_OBJECT
+
+public:
+    Scanning(Document& document, RenderThread& thread, QWidget& view);
+    ~Scanning() override { running_.cancel(); }
+
+    /// `path` is what stands for the scan, in the title and among the recent files.
+    void offer(const ScanFiles& files, const QString& path);
+    void askForProjections();
+    void askToSimulate();
+
+signals:
+    void started(const QString& title, const QFuture<void>& progress);
+    void finished(const QStringList& notices);
+    void failed(const QString& message);
+    /// The unfinished volume must go, and nothing was open before it.
+    void leftEmpty();
+
+private:
+    void reconstruct(const ScanFiles& files, const QString& path);
+    void showVolume(const Layer& layer, const QString& path, bool isWhole);
+    void withdraw();
+    void simulate(const QString& path);
+
+    Document& document_;
+    RenderThread& thread_;
+    QWidget& view_;
+    std::optional<std::pair<Scene, QString>> replaced_; ///< and its path, while an unfinished volume is shown
+    bool isOpening_ = false;
+    QFuture<void> running_;
+    QThreadPool pool_;
+};
+
+} // namespace voxray

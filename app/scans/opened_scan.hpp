@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/options/options.hpp"
+#include "app/scans/geometry_file.hpp"
+#include "compute/ct/reconstruction.hpp"
+
+namespace voxray {
+
+struct OpenedScan {
+    Scan scan;
+    std::optional<VolumeInfo> suggestedGrid;
+    QStringList warnings;
+};
+
+/// Opens the projections that `options.files` or the geometry's file name, with their geometry and corrections. Where
+/// their format allows, they stay on disk.
+OpenedScan openScan(const Options& options, const Progress& progress = {});
+
+/// With `scan`'s geometry slid to the centre of rotation that the options give or ask to be found.
+struct CentredScan {
+    Geometry geometry;
+    Orbit orbit;
+    QStringList warnings;
+};
+
+/// `band` gives the scan's middle band, if that is needed.
+CentredScan centred(const Scan& scan, const ScanOptions& options, const std::function<Scan()>& band);
+
+Reconstruction reconstructionFor(const Options& options, const OpenedScan& opened, const Orbit& orbit);
+
+/// The options that those flags give. Throws `UsageError`.
+Options optionsOfScan(const QStringList& projections, const ScanFlags& flags);
+
+/// All of the above. What the user should know is among the result's warnings, and goes to `planned` before the work.
+Volume reconstructScan(
+    const Options& options, const DeviceSupply& device, const Progress& progress = {},
+    const std::function<void(const Orbit&, const Reconstruction&, const QStringList& warnings)>& planned = {},
+    const PartialListener& listener = {});
+
+} // namespace voxray

@@ -1,0 +1,91 @@
+#include "app/scans/scan_geometry.hpp"
+
+#include "app/formats/placement.hpp"
+#include "app/options/setting.hpp"
+
+#include <glm/ext/matrix_transform.hpp>
+
+namespace voxray {
+namespace {
+
+Geometry circularGeometryFor(const GeometryOptions& options, const VolumeInfo& pictures) {
+    const glm::dvec3 spacing = inMillimetres(pictures).spacing();
+    if (!options.pixel && !options.isParallel && glm::dvec2(spacing) == glm::dvec2(1) && pictures.unit.empty())
+        throw UsageError("the size of the detector's pixels is not known; give it with --pixel");
+    const CircularScanner scanner{options.sourceToAxis, options.sourceToDetector.value_or(0), pictures.size,
+                                  options.pixel.value_or(spacing), options.isocentre.value_or(glm::dvec3(0))};
+    const double arc = options.arcDegrees.value_or(options.isParallel ? 180 : 360);
+    return circularGeometry(scanner, pictures.size.z, options.startDegrees.value_or(0), arc / pictures.size.z);
+}
+
+void warnOfSkipped(const Geometry& geometry, const QString& path, QStringList& warnings) {
+    QStringList views;
+    for (std::size_t index = 0; index < geometry.size(); ++index)
+        if (!geometry[index]) views.append(QString::number(index + 1));
+    if (views.size() == 1) warnings.append(path + ": view " + views.front() + " has no geometry, and is skipped");
+    if (views.size() > 1)
+        warnings.append(path + ": " + QString::number(views.size()) + " views have no geometry, and are skipped: " +
+                        views.mid(0, 12).join(", ") + (views.size() > 12 ? ", …" : ""));
+}
+
+} // namespace
+
+VolumeInfo inMillimetres(VolumeInfo info) {
+    const double scale = 1000 * lengthUnit(QString::fromStdString(info.unit)).metres.value_or(0.001);
+    info.worldFromVoxel = glm::scale(glm::dmat4(1), glm::dvec3(scale)) * info.worldFromVoxel;
+    info.unit = "mm";
+    return info;
+}
+
+std::optional<GeometryFile> geometryFileOf(const GeometryOptions& options) {
+    if (!options.file.isEmpty() && options.isCircular())
+        throw UsageError("give --geometry or the numbers of a circular scan, not both");
+    if (!options.file.isEmpty()) return readGeometry(options.file);
+    if (options.isParallel ? options.sourceToAxis || options.sourceToDetector
+                           : !options.sourceToAxis || !options.sourceToDetector)
+        throw UsageError(
+            "give the geometry: --geometry FILE, or --source-distance and --detector-distance, or --parallel");
+    if (options.sourceToDetector < options.sourceToAxis)
+        throw UsageError("--detector-distance is measured from the source, so it cannot be below --source-distance");
+    return std::nullopt;
+}
+
+glm::dmat4 detectorGridOf(const GeometryOptions& options, const VolumeInfo& pictures) {
+    glm::dmat4 grid = inMillimetres(pictures).worldFromVoxel;
+    for (int axis = 0; axis < 2 && options.pixel; ++axis)
+        grid[axis] = glm::normalize(grid[axis]) * (*options.pixel)[axis];
+    if (options.detectorOrigin) grid[3] = glm::dvec4(*options.detectorOrigin, 0, 1);
+    return grid;
+}
+
+Geometry geometryFor(const GeometryOptions& options, const std::optional<GeometryFile>& file,
+                     const VolumeInfo& pictures, QStringList& warnings) {
+    if (!file) return circularGeometryFor(options, pictures);
+    try {
+        if (file->detector && *file->detector != glm::ivec2(pictures.size))
+            throw Error(QString("its detector has %1×%2 pixels, but the projections have %3×%4")
+                            .arg(file->detector->x)
+                            .arg(file->detector->y)
+                            .arg(pictures.size.x)
+                            .arg(pictures.size.y)
+                            .toStdString());
+        Geometry geometry = viewsFor(*file, pictures.size.z);
+        if (file->isInDetectorMm) {
+            const glm::dmat4 grid = detectorGridOf(options, pictures);
+            if (glm::dvec2(grid[3]) == glm::dvec2(0) && !options.detectorOrigin)
+                throw Error("its matrices lead to millimetres on the detector, but the projections do not say where "
+                            "their first pixel lies; "
+                            "give --detector-origin, and --pixel if they lack that too");
+            geometry = withPixelsMapped(
+                geometry,
+                glm::inverse(glm::dmat3({glm::dvec2(grid[0]), 0}, {glm::dvec2(grid[1]), 0}, {glm::dvec2(grid[3]), 1})));
+        }
+        requireSound(geometry);
+        warnOfSkipped(geometry, options.file, warnings);
+        return geometry;
+    } catch (const Error& error) {
+        throw Error(options.file.toStdString() + ": " + error.what());
+    }
+}
+
+} // namespace voxray

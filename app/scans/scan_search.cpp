@@ -1,0 +1,67 @@
+#include "app/scans/scan_search.hpp"
+
+#include "app/formats/open_volume.hpp"
+#include "app/scans/geometry_file.hpp"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace voxray {
+namespace {
+
+bool isNamedLike(const QFileInfo& entry, const QString& pattern) {
+    return entry.fileName().contains(QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption));
+}
+
+QStringList pathsOfEntries(const QFileInfoList& entries) {
+    QStringList paths;
+    for (const QFileInfo& entry : entries) paths.append(entry.absoluteFilePath());
+    return paths;
+}
+
+QString geometryIn(const QDir& folder) {
+    // A scanner's own file says most. Plain matrices need nothing of the projections' header.
+    for (const char* pattern : {"*.xtekct", "*.txt", "*.csv", "*.tsv", "*.xml"})
+        for (const QString& path : pathsOfEntries(folder.entryInfoList({pattern}, QDir::Files, QDir::Name).mid(0, 20)))
+            if (holdsGeometry(path)) return path;
+    return {};
+}
+
+QStringList projectionsAmong(const QFileInfoList& entries, const QString& stem) {
+    QFileInfoList numbered;
+    for (const QFileInfo& entry : entries)
+        if (entry.isFile() && isNamedLike(entry, R"(\d\.(tiff?|png|bmp|jpe?g)$)")) numbered.append(entry);
+    for (const QFileInfo& entry : entries)
+        if (entry.baseName() == stem) return {entry.absoluteFilePath()};
+    if (numbered.size() >= 3) return pathsOfEntries(numbered);
+    for (const QFileInfo& entry : entries)
+        if (isNamedLike(entry, "proj|^raw$|view|radio|sino") || entries.size() == 1) return {entry.absoluteFilePath()};
+    return {};
+}
+
+} // namespace
+
+std::optional<ScanFiles> findScan(const QString& path) {
+    const QString geometry = QFileInfo(path).isDir() ? geometryIn(path) : holdsGeometry(path) ? path : QString();
+    if (geometry.isEmpty()) return std::nullopt;
+    const QFileInfo file(geometry);
+    ScanFiles found{.flags = {{"geometry", file.absoluteFilePath()}}};
+    if (isNamedLike(file, "\\.xtekct$")) return found;
+
+    QFileInfoList entries =
+        file.dir().entryInfoList(volumeFilePatterns(), QDir::Files | QDir::AllDirs | QDir::NoDotAndDotDot, QDir::Name);
+    // A header stands for its data file.
+    if (std::ranges::any_of(entries, [](const QFileInfo& entry) { return isNamedLike(entry, "\\.(mhd|nhdr|hdr)$"); }))
+        entries.removeIf([](const QFileInfo& entry) { return isNamedLike(entry, "\\.(raw|img)(\\.gz)?$"); });
+    for (const auto& [flag, pattern] :
+         {std::pair("flat", "^(flat|white|bright|gain|air)"), std::pair("dark", "^dark")}) {
+        const auto isOfKind = [pattern = pattern](const QFileInfo& entry) { return isNamedLike(entry, pattern); };
+        if (const auto first = std::ranges::find_if(entries, isOfKind); first != entries.end())
+            found.flags[flag] = first->absoluteFilePath();
+        entries.removeIf(isOfKind);
+    }
+    found.projections = projectionsAmong(entries, file.baseName());
+    return found;
+}
+
+} // namespace voxray

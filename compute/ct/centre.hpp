@@ -1,0 +1,23 @@
+#pragma once
+
+#include "compute/ct/scan.hpp"
+
+// In the orbit's plane, a line is measured from both of its ends. The two agree only if the geometry is right. These
+// take a scan's middle band.
+namespace voxray {
+
+struct FoundCentre {
+    double column = 0;
+    double mismatch = 1; ///< what is left: 0 if opposite rays agree, and about 1 if they are unrelated
+};
+
+/// Throws `Error` if no line is measured twice.
+FoundCentre findCentre(const Scan& band);
+
+/// With the geometry as it is.
+double mismatchOf(const Scan& band);
+
+/// The detector is slid until the rotation axis shows at that column.
+Geometry withAxisAt(const Geometry& geometry, const Orbit& orbit, double column);
+
+} // namespace voxray

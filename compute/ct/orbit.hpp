@@ -1,0 +1,67 @@
+#pragma once
+
+#include "compute/ct/geometry.hpp"
+#include "compute/volume/value_range.hpp"
+#include "compute/volume/volume.hpp"
+
+namespace voxray {
+
+/// How often the lines through the object are measured, which decides the weights.
+enum class Coverage {
+    Twice,     ///< a whole turn
+    ShortArc,  ///< half a turn and the fan
+    Displaced, ///< a whole turn, with a detector that covers little more than half of the object
+    Once       ///< parallel rays, over less than a whole turn
+};
+
+struct OrbitView {
+    int index = 0; ///< among the projections
+    /// Normalised, and with its first two rows swapped if the orbit `isTransposed`: u runs across the axis.
+    ProjectionMatrix pixelFromWorld{1};
+    glm::dvec3 inwards{0}; ///< from the source towards the axis
+    double radius = 0;     ///< between them; 0 for parallel rays
+    double height = 0;     ///< of the source, along the axis
+    double angle = 0;      ///< counter-clockwise about the axis, from the start of the arc
+    double share = 0;      ///< the angle that it stands for
+};
+
+/// What a set of matrices says about the scan. Lengths are in millimetres.
+struct Orbit {
+    bool isParallel = false;
+    bool isTransposed = false; ///< whether the axis lies along the detector's rows
+    glm::ivec2 detector{1};    ///< along u and v
+    glm::dvec3 centre{0};      ///< on the axis, in the plane of the sources
+    glm::dvec3 axis{0, 0, 1};
+    std::vector<OrbitView> views; ///< in the order of the projections
+    double arc = 0;
+    Coverage coverage = Coverage::Twice;
+    ValueRange fan; ///< the angles to the axis that all views cover; of parallel rays, the distances from it
+
+    // What all views see.
+    double fieldRadius = 0;
+    ValueRange heights;      ///< on the axis, from the centre
+    glm::dvec2 narrowing{0}; ///< by how much the bottom and the top close in, for each step away from the axis
+    glm::dvec2 pixelAtAxis{1};
+
+    std::vector<std::string> warnings;
+
+    /// The pixel at which a view sees the ray that lies in the orbit's plane, at that place in the fan.
+    glm::dvec2 pixelOfRay(const OrbitView& view, double fanPlace) const;
+    /// A pixel's ray in the view's frame: towards the axis, across it and along it. Of parallel rays, where it passes.
+    glm::dmat3 rayFromPixel(const OrbitView& view) const;
+    /// The mean u at which the axis shows.
+    double axisColumn() const;
+    /// The axis is z.
+    glm::dmat4 worldFromOrbit() const;
+};
+
+/// Throws `Error` if the views go round no axis.
+Orbit orbitOf(const Geometry& geometry, glm::ivec2 detector);
+
+/// Such as "110 views over 218°, with Parker weights for a short scan".
+std::string describeOrbit(const Orbit& orbit);
+
+/// Covers the field of view, with voxels of that size or number, or else as fine as the detector's pixels.
+VolumeInfo gridFor(const Orbit& orbit, std::optional<glm::dvec3> spacing = {}, std::optional<glm::ivec3> size = {});
+
+} // namespace voxray

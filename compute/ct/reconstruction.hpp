@@ -1,0 +1,25 @@
+#pragma once
+
+#include "compute/ct/view_filter.hpp"
+#include "compute/device/tracer.hpp"
+
+namespace voxray {
+
+struct Reconstruction {
+    VolumeInfo grid; ///< in millimetres; only its size and place count
+    Filtering filtering;
+    bool masks = true;
+    std::optional<Tracer> tracer;
+};
+
+/// Hears, after each batch of views, of a way to get the volume so far, which costs a pass over it.
+using PartialListener = std::function<void(const std::function<Volume()>& soFar)>;
+
+/// By Feldkamp, Davis and Kress (1984), in 1/mm. The result stays on the device.
+Volume reconstruct(const Device& device, const Scan& scan, const Orbit& orbit, const Reconstruction& how,
+                   const Progress& progress = {}, const PartialListener& listener = {});
+
+/// One slice in the orbit's plane, of at most that many voxels a side.
+VolumeInfo middleSliceOf(const Orbit& orbit, int mostVoxels);
+
+} // namespace voxray

@@ -1,0 +1,120 @@
+#include "compute/ct/scan.hpp"
+
+#include "compute/error.hpp"
+#include "compute/parallel.hpp"
+#include "compute/volume/memory_source.hpp"
+#include "compute/volume/rows.hpp"
+#include "compute/volume/slice_source.hpp"
+
+#include <numeric>
+
+namespace voxray {
+namespace {
+
+std::vector<float> partOfPicture(const std::vector<float>& pixels, int width, glm::ivec2 origin, glm::ivec2 size) {
+    std::vector<float> part;
+    for (std::ptrdiff_t y = origin.y; y < origin.y + size.y && !pixels.empty(); ++y)
+        part.insert(part.end(), pixels.begin() + y * width + origin.x, pixels.begin() + y * width + origin.x + size.x);
+    return part;
+}
+
+} // namespace
+
+Volume asProjections(const Volume& volume) {
+    VolumeInfo info = volume.info;
+    if (info.channels > 1 || isComplex(info.type))
+        throw Error("projections have one real value a pixel; pick a channel with calc");
+    if (info.timepoints > 1 && info.size.z > 1)
+        throw Error("it has both slices and timepoints, so it is not one scan; pick a timepoint with calc");
+    if (static_cast<double>(info.size.x) * info.size.y > 1e8)
+        throw Error("a projection can have at most 100 million pixels");
+    if (info.timepoints == 1) return volume;
+    std::swap(info.timepoints, info.size.z);
+    return volumeOfSlices(info, [volume](int view, std::span<std::byte> into) {
+        const Array picture = volume.source->read({.size = volume.info.size, .field = {0, view}});
+        std::ranges::copy(picture.bytes(), into.begin());
+    });
+}
+
+std::vector<float> pixelsOf(const Volume& projections, int view) {
+    const VolumeInfo& info = projections.info;
+    const Array stored = projections.source->read({{0, 0, view}, {info.size.x, info.size.y, 1}});
+    std::vector<float> pixels(stored.size());
+    withElementType(stored.type(), [&]<class T>(T) {
+        std::ranges::transform(stored.read<T>(), pixels.begin(), [&](T element) {
+            return static_cast<float>(info.rescale.valueOf(static_cast<double>(realValue(element))));
+        });
+    });
+    return pixels;
+}
+
+std::vector<float> meanViewOf(const Volume& projections) {
+    const glm::ivec3 size = projections.info.size;
+    std::vector<double> mean(static_cast<std::size_t>(size.x) * size.y);
+    for (int view = 0; view < size.z; ++view)
+        std::ranges::transform(pixelsOf(projections, view), mean, mean.begin(),
+                               [&](double pixel, double sum) { return sum + pixel / size.z; });
+    return {mean.begin(), mean.end()};
+}
+
+std::optional<double> whiteLevelOf(const Volume& projections) {
+    const glm::ivec3 size = projections.info.size;
+    std::vector<float> all, middle;
+    const std::size_t stride = 1 + static_cast<std::size_t>(size.x) * size.y / 50'000;
+    for (const int quarter : {0, 1, 2, 3}) {
+        const std::vector<float> pixels = pixelsOf(projections, size.z * quarter / 4);
+        for (std::size_t at = 0; at < pixels.size(); at += stride) {
+            if (!std::isfinite(pixels[at])) continue;
+            all.push_back(pixels[at]);
+            const auto x = static_cast<int>(at % size.x), y = static_cast<int>(at / size.x);
+            if (std::abs(2 * x + 1 - size.x) <= size.x / 2 && std::abs(2 * y + 1 - size.y) <= size.y / 2)
+                middle.push_back(pixels[at]);
+        }
+    }
+    if (middle.empty()) return std::nullopt;
+    const auto meanOf = [](const std::vector<float>& values) {
+        return std::reduce(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+    };
+    std::ranges::sort(all);
+    // Line integrals are about 0 in air, and no real one reaches 50. Counts are above 0 everywhere.
+    const double darkest = all[all.size() / 50], brightest = all[all.size() - 1 - all.size() / 50];
+    const bool looksLikeCounts =
+        darkest > 0 && meanOf(middle) < meanOf(all) && (brightest > 50 || darkest > 0.02 * brightest);
+    if (!looksLikeCounts) return std::nullopt;
+    // The middle of the air's own spread, since its top is noise.
+    const auto air = std::ranges::lower_bound(all, 0.93 * brightest);
+    return air[(all.end() - air) / 2];
+}
+
+Scan middleBandOf(const Scan& scan, const Orbit& orbit, const Progress& progress) {
+    ValueRange rows;
+    const glm::dmat4 worldFromOrbit = orbit.worldFromOrbit();
+    for (const OrbitView& view : orbit.views)
+        for (const glm::dvec2 corner : {glm::dvec2(1, 1), {1, -1}, {-1, 1}, {-1, -1}}) {
+            const glm::dvec3 shown =
+                view.pixelFromWorld * worldFromOrbit * glm::dvec4(corner * orbit.fieldRadius, 0, 1);
+            rows.include(shown.y / shown.z);
+        }
+    const double margin = 6, last = orbit.detector.y - 1;
+    const auto first = static_cast<int>(std::clamp(rows.low - margin, 0.0, last));
+    glm::ivec2 origin(0, first),
+        size(orbit.detector.x, static_cast<int>(std::clamp(rows.high + margin, 0.0, last)) + 1 - first);
+    if (orbit.isTransposed) origin = {origin.y, origin.x}, size = {size.y, size.x};
+
+    const int width = scan.detector().x;
+    const VolumeInfo info{.type = ElementType::Float32, .size = {size, scan.projections.info.size.z}};
+    Array band(info.type, {info.voxelCount()});
+    {
+        const HostEdit<float> pixels = band.edit<float>();
+        const auto copyView = [&](std::size_t view) {
+            const std::vector<float> part =
+                partOfPicture(pixelsOf(scan.projections, static_cast<int>(view)), width, origin, size);
+            std::ranges::copy(part, pixels.span().subspan(view * part.size()).begin());
+        };
+        forEachInParallel(info.size.z, copyView, progress);
+    }
+    return {volumeInMemory(info, std::move(band)), withPixelsShifted(scan.geometry, -origin),
+            partOfPicture(scan.flat, width, origin, size), partOfPicture(scan.dark, width, origin, size)};
+}
+
+} // namespace voxray

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "compute/ct/orbit.hpp"
+#include "compute/progress.hpp"
+
+namespace voxray {
+
+/// Projections, and what is needed to understand them.
+struct Scan {
+    Volume projections; ///< a slice for each view, of one real channel and one timepoint
+    Geometry geometry;
+    // For each pixel. Without a flat picture, the projections are line integrals.
+    std::vector<float> flat;
+    std::vector<float> dark;
+
+    glm::ivec2 detector() const { return projections.info.size; }
+};
+
+/// A volume whose timepoints, if it has any, follow each other as slices. Throws `Error` if it cannot be projections.
+Volume asProjections(const Volume& volume);
+
+/// The rescaled values of one slice.
+std::vector<float> pixelsOf(const Volume& projections, int view);
+std::vector<float> meanViewOf(const Volume& projections);
+
+/// What an unobstructed pixel counts, if the projections are darker where there is matter, as counts are.
+std::optional<double> whiteLevelOf(const Volume& projections);
+
+/// Only the detector's rows that see the orbit's plane, in memory: enough for that slice, and quick to work on again.
+Scan middleBandOf(const Scan& scan, const Orbit& orbit, const Progress& progress = {});
+
+} // namespace voxray

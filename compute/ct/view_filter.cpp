@@ -1,0 +1,144 @@
+#include "compute/ct/view_filter.hpp"
+
+#include "compute/algebra/workspace.hpp"
+#include "compute/error.hpp"
+#include "compute/parallel.hpp"
+#include "compute/volume/slice_source.hpp"
+
+#include <numbers>
+
+namespace voxray {
+namespace {
+
+constexpr std::size_t batchViews = kernel::viewsPerLaunch;
+
+std::size_t pixelCountOf(const Scan& scan) {
+    return static_cast<std::size_t>(scan.detector().x) * scan.detector().y;
+}
+
+/// The transform of the band-limited ramp's samples (Kak and Slaney). Sampling the ramp itself would lower all values.
+Array responseOf(RampFilter filter, int length) {
+    constexpr double pi = std::numbers::pi;
+    std::vector<double> cosines(length);
+    for (int step = 0; step < length; ++step) cosines[step] = std::cos(2 * pi * step / length);
+    std::vector<float> response(length);
+    for (std::int64_t wave = 0; wave <= length / 2; ++wave) {
+        double gain = 0.25;
+        for (std::int64_t tap = 1; tap < length / 2; tap += 2)
+            gain -= 2 * cosines[wave * tap % length] / (pi * pi * static_cast<double>(tap * tap));
+        const double phase = pi * static_cast<double>(wave) / length;
+        if (filter == RampFilter::SheppLogan && wave > 0) gain *= std::sin(phase) / phase;
+        if (filter == RampFilter::Hann) gain *= 0.5 + 0.5 * cosines[wave];
+        response[wave] = response[(length - wave) % length] = static_cast<float>(gain);
+    }
+    return Array::copyOf(std::span(response), {response.size()});
+}
+
+Array calibrationOf(const Scan& scan) {
+    Array calibration(ElementType::Float32, {3, pixelCountOf(scan)});
+    if (scan.flat.empty()) return calibration;
+    std::vector<float> gains(scan.flat.size());
+    std::ranges::transform(scan.flat, scan.dark, gains.begin(),
+                           [](float flat, float dark) { return std::isfinite(flat - dark) ? flat - dark : 0; });
+    std::vector<float> sorted = gains;
+    const auto middle = sorted.begin() + std::ssize(sorted) / 2;
+    std::ranges::nth_element(sorted, middle);
+    if (!(*middle > 0))
+        throw Error("the flat picture is no brighter than the dark one; check that they are not swapped");
+    const HostEdit<float> entries = calibration.edit<float>();
+    for (std::size_t at = 0; at < gains.size(); ++at) {
+        const bool isDead = gains[at] < 0.02F * *middle;
+        entries[3 * at] = isDead ? 0 : scan.dark[at];
+        entries[3 * at + 1] = isDead ? 0 : 1 / gains[at];
+    }
+    return calibration;
+}
+
+} // namespace
+
+ViewFilter::ViewFilter(const Device& device, const Scan& scan, const Orbit& orbit, const SheetPlan& plan,
+                       const Filtering& filtering, const Progress& progress)
+    : device_(device), scan_(scan), orbit_(orbit),
+      sheet_(plan.sheet), detector_{scan.detector().x, scan.detector().y, 1, 0, !scan.flat.empty()},
+      sentType_(isWide(scan.projections.info.type) ? ElementType::Float32 : scan.projections.info.type),
+      calibration_(calibrationOf(scan)),
+      weights_(Array::copyOf(std::span(reinterpret_cast<const float*>(plan.weights.data()),
+                                       plan.weights.size() * sizeof(kernel::ViewWeights) / sizeof(float)),
+                             {sizeof(kernel::ViewWeights) / sizeof(float), plan.weights.size()})),
+      response_(responseOf(filtering.filter, sheet_.paddedWidth)),
+      pairs_(ElementType::Complex64, {batchViews * sheet_.paddedWidth * sheet_.height / 2}),
+      columns_(ElementType::Float32, {batchViews * sheet_.width * sheet_.height}),
+      uploader_(device, batchViews * pixelCountOf(scan) * sizeInBytes(sentType_)),
+      fft_(device, ElementType::Complex64, {sheet_.paddedWidth, 1, 1}, std::nullopt, batchViews * sheet_.height / 2) {
+    const VolumeInfo& info = scan.projections.info;
+    if (sentType_ == info.type) {
+        detector_.slope = static_cast<float>(info.rescale.slope);
+        detector_.intercept = static_cast<float>(info.rescale.intercept);
+    }
+    std::ranges::transform(filtering.hardening, detector_.hardening,
+                           [](double term) { return static_cast<float>(term); });
+    if (filtering.removesRings) findRings(progress);
+}
+
+KernelName ViewFilter::kernel(const char* function) const {
+    return {"ct/filter.cl", function, {"STORED=" + kernelTypeOf(sentType_)}};
+}
+
+const cl::Memory& ViewFilter::uploaded(int first, int count) {
+    const std::span<std::byte> batch = uploader_.next();
+    const std::size_t bytes = batch.size() / batchViews;
+    forEachInParallel(count, [&](std::size_t at) {
+        const int view = orbit_.views[first + at].index;
+        if (sentType_ == scan_.projections.info.type)
+            return readSlice(scan_.projections, view, batch.subspan(at * bytes, bytes));
+        const std::vector<float> narrowed = pixelsOf(scan_.projections, view);
+        std::ranges::copy(std::as_bytes(std::span(narrowed)), batch.subspan(at * bytes).begin());
+    });
+    return uploader_.send();
+}
+
+// A pixel that errs alike in all views draws a ring. In the mean view it stands out from its neighbours, whereas the
+// object is smeared across the axis; a median keeps the edges of what is round about it.
+void ViewFilter::findRings(const Progress& progress) {
+    const auto views = static_cast<int>(orbit_.views.size());
+    Array sums(ElementType::Float32, {pixelCountOf(scan_)});
+    const WorkSize pixels{{static_cast<std::size_t>(detector_.width), static_cast<std::size_t>(detector_.height), 1},
+                          {32, 8, 1}};
+    for (int first = 0; first < views; first += kernel::viewsPerLaunch) {
+        report(progress, static_cast<double>(first) / views);
+        const int count = std::min<int>(kernel::viewsPerLaunch, views - first);
+        device_.launch(kernel("addViews"), pixels,
+                       {detector_, uploaded(first, count), calibration_, count, updates(sums)});
+    }
+    const std::span<const float> total = sums.read<float>();
+    const HostEdit<float> entries = calibration_.edit<float>();
+    const glm::ivec2 size = orbit_.detector;
+    forEachInParallel(size.y, [&](std::size_t v) {
+        const auto offsetOf = [&](std::size_t u) { return orbit_.isTransposed ? u * size.y + v : v * size.x + u; };
+        for (int u = 0; u < size.x; ++u) {
+            const int reach = std::min({4, u, size.x - 1 - u});
+            std::array<float, 9> window{};
+            for (int near = -reach; near <= reach; ++near) window[near + reach] = total[offsetOf(u + near)];
+            std::nth_element(window.begin(), window.begin() + reach, window.begin() + reach + reach + 1);
+            entries[3 * offsetOf(u) + 2] = (total[offsetOf(u)] - window[reach]) / static_cast<float>(views);
+        }
+    });
+    detector_.hasRings = 1;
+}
+
+const Array& ViewFilter::filtered(int first, int count) {
+    const auto across = [&](int width) {
+        return WorkSize{{static_cast<std::size_t>(width), static_cast<std::size_t>(sheet_.height / 2), batchViews},
+                        {32, 8, 1}};
+    };
+    device_.launch(
+        kernel("weigh"), across(sheet_.paddedWidth),
+        {detector_, sheet_, uploaded(first, count), calibration_, weights_, first, count, overwrites(pairs_)});
+    fft_.transform(pairs_, FftDirection::Forward);
+    device_.launch(kernel("applyResponse"), across(sheet_.paddedWidth), {sheet_, response_, updates(pairs_)});
+    fft_.transform(pairs_, FftDirection::Inverse);
+    device_.launch(kernel("storeColumns"), across(sheet_.width), {sheet_, pairs_, overwrites(columns_)});
+    return columns_;
+}
+
+} // namespace voxray

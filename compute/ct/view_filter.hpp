@@ -1,0 +1,50 @@
+#pragma once
+
+#include "compute/ct/scan.hpp"
+#include "compute/ct/sheet.hpp"
+#include "compute/device/uploader.hpp"
+#include "compute/filters/fft.hpp"
+
+namespace voxray {
+
+enum class RampFilter { Ramp, SheppLogan, Hann };
+
+struct Filtering {
+    RampFilter filter = RampFilter::Ramp;
+    bool removesRings = false;
+    std::array<double, kernel::hardeningTerms> hardening{
+        1}; ///< a line integral p becomes the sum of these times p, p², …
+};
+
+/// Reads, corrects, weights and filters a scan's views, a batch at a time. What it is given must outlive it.
+class ViewFilter {
+public:
+    /// Ring removal reads all views once, which is what `progress` hears of.
+    ViewFilter(const Device& device, const Scan& scan, const Orbit& orbit, const SheetPlan& plan,
+               const Filtering& filtering, const Progress& progress);
+
+    /// Queues the work for the orbit's views from `first` on. The result holds them column by column, until the next
+    /// call.
+    const Array& filtered(int first, int count);
+
+private:
+    const cl::Memory& uploaded(int first, int count);
+    void findRings(const Progress& progress);
+    KernelName kernel(const char* function) const;
+
+    Device device_;
+    const Scan& scan_;
+    const Orbit& orbit_;
+    kernel::Sheet sheet_;
+    kernel::Detector detector_;
+    ElementType sentType_;
+    Array calibration_;
+    Array weights_;
+    Array response_;
+    Array pairs_;
+    Array columns_;
+    Uploader uploader_;
+    Fft fft_;
+};
+
+} // namespace voxray

@@ -1,0 +1,101 @@
+// Voxel-driven backprojection. A work-item keeps a run of voxels along the rotation axis in registers while many views
+// pass, so the volume is read and written once for them all. The axes a, b and c are the grid's, with c nearest to the
+// rotation axis. Sums are stored run by run.
+
+#include "ct/maps.h"
+#include "lanes.h"
+
+#if LANES == 1
+#define RUN singleLaneRun
+#else
+#define RUN LANES
+#endif
+#define VECTORS (RUN / LANES)
+
+#ifdef IN_IMAGES
+#define Views read_only image2d_array_t
+constant sampler_t bilinear = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+
+INLINE Float sampleAt(Views views, int2 size, int view, Float u, Float v) {
+    return read_imagef(views, bilinear, (float4)(v + 0.5f, u + 0.5f, view, 0)).x;
+}
+#else
+#define Views global const float* restrict
+
+INLINE Float downColumn(Views column, Int row, Float part) {
+    return blend(BITS_AS_FLOAT(GATHER_WORDS(column, row)), BITS_AS_FLOAT(GATHER_WORDS(column + 1, row)), part);
+}
+
+#ifdef PICK
+typedef struct __attribute__((packed)) {
+    Float first, second;
+} Window;
+
+INLINE Float downWindow(Views start, Int row, Float part) {
+    const Window window = *(global const Window*)start;
+    return blend(PICK(window.first, window.second, row), PICK(window.first, window.second, row + 1), part);
+}
+#endif
+
+INLINE Float sampleAt(Views views, int2 size, int view, Float u, Float v) {
+    views += (long)view * size.x * size.y;
+    u = confined(u, 0.0f, size.x - 1.01f);
+    v = confined(v, 0.0f, size.y - 1.01f);
+    const Int column = TO_INT(u), row = TO_INT(v);
+    const Float down = v - TO_FLOAT(row);
+#ifdef PICK
+    // A run mostly falls into two vectors' worth of two or three columns. Loading those and picking from them is
+    // several times as fast as gathering.
+    const int left = LESSER_END(column), top = LESSER_END(row);
+    const Float across = u - (float)left;
+    const Int below = row - top;
+    if (!ANY(across >= 2.0f || below > 2 * LANES - 2)) {
+        Views corner = views + left * size.y + top;
+        const Float middle = downWindow(corner + size.y, below, down);
+        const Float near = blend(downWindow(corner, below, down), middle, across);
+        if (!ANY(across > 1.0f)) return near;
+        return across > 1.0f ? blend(middle, downWindow(corner + 2 * size.y, below, down), across - 1.0f) : near;
+    }
+#endif
+    const Int at = column * size.y + row;
+    return blend(downColumn(views, at, down), downColumn(views + size.y, at, down), u - TO_FLOAT(column));
+}
+#endif
+
+// `extent` counts voxels along a and b, and runs along c. Depths are 1 at the rotation axis.
+kernel void backproject(int4 extent, int firstRun, const FieldOfView field, const Batch batch, Views views, int2 size,
+                        int isFirst, global Float* restrict sums) {
+    const int a = get_global_id(0), b = get_global_id(1), run = firstRun + get_global_id(2);
+    if (a >= extent.x || b >= extent.y || !mayBeSeen(&field, a, b, run * RUN + 0.5f * (RUN - 1), 0.5f * RUN)) return;
+    sums += (((long)run * extent.y + b) * extent.x + a) * VECTORS;
+    Float own[VECTORS];
+#pragma unroll
+    for (int vector = 0; vector < VECTORS; ++vector) own[vector] = isFirst ? 0.0f : sums[vector];
+
+    for (int view = 0; view < batch.count; ++view) {
+        const Map map = batch.pixelFromVoxel[view];
+        const float x = MAPPED(map, 0, a, b, run * RUN), y = MAPPED(map, 1, a, b, run * RUN),
+                    w = MAPPED(map, 2, a, b, run * RUN);
+#pragma unroll
+        for (int vector = 0; vector < VECTORS; ++vector) {
+            const Float c = TO_FLOAT(vector * LANES + LANE_NUMBERS);
+            const Float nearness = RECIPROCAL(greater(w + map.at[2][2] * c, 1e-3f));
+            own[vector] +=
+                nearness * nearness *
+                sampleAt(views, size, view, (x + map.at[0][2] * c) * nearness, (y + map.at[1][2] * c) * nearness);
+        }
+    }
+#pragma unroll
+    for (int vector = 0; vector < VECTORS; ++vector) sums[vector] = own[vector];
+}
+
+// Puts the sums in the grid's own order. `axes` says which of x, y and z are a, b and c.
+kernel void finishVolume(int4 size, int4 axes, int4 extent, const FieldOfView field, global const float* restrict sums,
+                         float scale, global float* restrict volume) {
+    const int voxel[3] = {get_global_id(0), get_global_id(1), get_global_id(2)};
+    if (voxel[0] >= size.x || voxel[1] >= size.y) return;
+    const int a = voxel[axes.x], b = voxel[axes.y], c = voxel[axes.z];
+    const long at = (((long)(c / RUN) * extent.y + b) * extent.x + a) * RUN + c % RUN;
+    volume[((long)voxel[2] * size.y + voxel[1]) * size.x + voxel[0]] =
+        mayBeSeen(&field, a, b, c, 0) ? sums[at] * scale : 0;
+}

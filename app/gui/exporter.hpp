@@ -16,7 +16,7 @@ public:
     /// As the window shows it.
     void copy() { copy(document_.scene(), {.size = views_.pixelSize()}); }
 
-    bool isBusy() const { return !lastWritten_.isFinished(); }
+    bool isBusy() const { return lastWritten_.isRunning(); }
 
 signals:
     void started(const QString& title, const QFuture<void>& progress);

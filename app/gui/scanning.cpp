@@ -81,7 +81,7 @@ void Scanning::reconstruct(const ScanFiles& files, const QString& path) {
         [this](const QString& message) { emit failed(message); });
     auto* watcher = new QFutureWatcher<void>(this);
     connect(watcher, &QFutureWatcherBase::finished, this, [=, this] {
-        if (ownRun->isCanceled() && running_.isFinished()) withdraw();
+        if (ownRun->isCanceled() && !running_.isRunning()) withdraw();
         watcher->deleteLater();
     });
     watcher->setFuture(running_);
@@ -110,7 +110,7 @@ void Scanning::showVolume(const Layer& layer, const QString& path, bool isWhole)
 void Scanning::withdraw() {
     const std::optional<std::pair<Scene, QString>> old = std::exchange(replaced_, std::nullopt);
     if (old && !old->first.layers.empty()) return document_.open(old->first, old->second);
-    if (old || document_.layer() == nullptr) emit leftEmpty();
+    if (old) emit leftEmpty();
 }
 
 void Scanning::askToSimulate() {

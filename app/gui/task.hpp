@@ -41,7 +41,7 @@ private:
 };
 
 /// The result of a finished task, or nothing if it was cancelled. Throws what the task threw. Takes the result out, so
-/// that the future does not keep it alive.
+/// that the future does not keep it alive. It then no longer counts as finished: ask whether it is running.
 template <class Result> std::optional<Result> takeOutcome(QFuture<Result> future) {
     future.waitForFinished();
     if (future.isCanceled()) return std::nullopt;

@@ -52,14 +52,14 @@ SheetPlan sheetFor(const Orbit& orbit) {
     // Below two degrees of roll, straightening the rows would blur more than it mends.
     const bool straightens = steepest > 0.035;
     const int left = 2 - static_cast<int>(std::floor(columns.low)),
-              width = left + static_cast<int>(std::ceil(columns.high)) + 3;
+              width = left + static_cast<int>(std::ceil(columns.high)) + 4;
     const int top = 2 + (straightens ? static_cast<int>(std::ceil(std::min(steepest, 2.0) * detector.x / 2)) : 0);
     const bool isLongAbove = orbit.fan.high > -orbit.fan.low;
     SheetPlan plan{{.isTransposed = orbit.isTransposed,
                     .left = left,
                     .top = top,
                     .width = width,
-                    .height = (orbit.detector.y + 1) / 2 * 2 + 2 * top,
+                    .height = (orbit.detector.y + 1) / 2 * 2 + 2 * top + 2,
                     .paddedWidth = smoothLength(2 * width),
                     .isParallel = orbit.isParallel,
                     .coverage = static_cast<int>(orbit.coverage),

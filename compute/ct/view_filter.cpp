@@ -54,6 +54,22 @@ Array calibrationOf(const Scan& scan) {
     return calibration;
 }
 
+float medianOf(std::span<float> values) {
+    std::ranges::sort(values);
+    return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+/// How far the middle of up to nine values stands above their median, once their slope is taken out. They are spoilt.
+float excessOfMiddle(std::span<float> window) {
+    if (window.size() == 1) return 0;
+    std::array<float, 8> steps{};
+    std::ranges::transform(window.subspan(1), window, steps.begin(), std::minus());
+    const float slope = medianOf(std::span(steps).first(window.size() - 1));
+    for (float place = 0; float& value : window) value -= slope * place++;
+    const float middle = window[window.size() / 2];
+    return middle - medianOf(window);
+}
+
 } // namespace
 
 ViewFilter::ViewFilter(const Device& device, const Scan& scan, const Orbit& orbit, const SheetPlan& plan,
@@ -119,8 +135,8 @@ void ViewFilter::findRings(const Progress& progress) {
             const int reach = std::min({4, u, size.x - 1 - u});
             std::array<float, 9> window{};
             for (int near = -reach; near <= reach; ++near) window[near + reach] = total[offsetOf(u + near)];
-            std::nth_element(window.begin(), window.begin() + reach, window.begin() + reach + reach + 1);
-            entries[3 * offsetOf(u) + 2] = (total[offsetOf(u)] - window[reach]) / static_cast<float>(views);
+            entries[3 * offsetOf(u) + 2] =
+                excessOfMiddle(std::span(window).first(2 * reach + 1)) / static_cast<float>(views);
         }
     });
     detector_.hasRings = 1;

@@ -39,8 +39,8 @@ INLINE Float downWindow(Views start, Int row, Float part) {
 
 INLINE Float sampleAt(Views views, int2 size, int view, Float u, Float v) {
     views += (long)view * size.x * size.y;
-    u = confined(u, 0.0f, size.x - 1.01f);
-    v = confined(v, 0.0f, size.y - 1.01f);
+    u = confined(u, 0.0f, size.x - 2.0f);
+    v = confined(v, 0.0f, size.y - 2.0f);
     const Int column = TO_INT(u), row = TO_INT(v);
     const Float down = v - TO_FLOAT(row);
 #ifdef PICK

@@ -109,14 +109,15 @@ kernel void applyResponse(const Sheet sheet, global const float* restrict respon
         pairs[((long)get_global_id(2) * (sheet.height / 2) + pair) * sheet.paddedWidth + x] *= response[x];
 }
 
-// Columns are stored whole, since voxels that are neighbours along the rotation axis fall into one. The rim is zero.
+// Columns are stored whole, since voxels that are neighbours along the rotation axis fall into one. The rim is zero,
+// and two wide at the far ends, so that a sample that is clamped to it has a next neighbour.
 kernel void storeColumns(const Sheet sheet, global const float2* restrict pairs, global float2* restrict columns) {
     const int x = get_global_id(0), pair = get_global_id(1), pairCount = sheet.height / 2;
     if (x >= sheet.width || pair >= pairCount) return;
     const long index = get_global_id(2);
     float2 values =
-        x > 0 && x < sheet.width - 1 ? pairs[(index * pairCount + pair) * sheet.paddedWidth + x] : (float2)0;
+        x > 0 && x < sheet.width - 2 ? pairs[(index * pairCount + pair) * sheet.paddedWidth + x] : (float2)0;
     if (pair == 0) values.x = 0;
-    if (pair == pairCount - 1) values.y = 0;
+    if (pair == pairCount - 1) values = 0;
     columns[(index * sheet.width + x) * pairCount + pair] = values;
 }

@@ -21,7 +21,7 @@ struct TransferPoint {
 class TransferFunction {
 public:
     /// Clear everywhere.
-    TransferFunction() = default;
+    TransferFunction() : points_(1) {}
 
     /// Sorts the points by value; two at one value make a jump. Throws `Error` if there are none, a value is not
     /// finite, or a colour or an opacity lies outside 0 to 1.
@@ -47,7 +47,7 @@ public:
     bool operator==(const TransferFunction&) const = default;
 
 private:
-    std::vector<TransferPoint> points_{TransferPoint{}};
+    std::vector<TransferPoint> points_;
 };
 
 struct GradientPoint {

@@ -29,11 +29,13 @@ void compare(const Device& device) {
     const Orbit orbit = orbitOf(circularGeometry(scanner, views, 0, 0.4), scanner.detector);
     const VolumeInfo grid = gridFor(orbit, glm::dvec3(0.5), glm::ivec3(side));
     const SheetPlan plan = sheetFor(orbit);
-    const Shape sheet{static_cast<std::size_t>(plan.sheet.width), static_cast<std::size_t>(plan.sheet.height), kernel::viewsPerLaunch};
+    const Shape sheet{static_cast<std::size_t>(plan.sheet.width), static_cast<std::size_t>(plan.sheet.height),
+                      kernel::viewsPerLaunch};
     Array columns(ElementType::Float32, sheet), volume(ElementType::Float32, {grid.voxelCount()});
     for (int next = 0; float& value : columns.edit<float>()) value = static_cast<float>(next++ % 1000);
 
-    const cl::Image2D picture(device.context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, cl::ImageFormat(CL_R, CL_FLOAT), sheet[0], sheet[1], 0,
+    const cl::Image2D picture(device.context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                              cl::ImageFormat(CL_R, CL_FLOAT), sheet[0], sheet[1], 0,
                               const_cast<std::byte*>(columns.bytes().data()));
     cl::Kernel textbook(cl::Program(device.context(), textbookSource, true), "backproject");
     textbook.setArg(0, picture);
@@ -48,12 +50,14 @@ void compare(const Device& device) {
     Backprojector backprojector(device, orbit, plan, grid, false);
     const auto inBatchesOf = [&](int count) {
         return [&, count] {
-            for (int first = 0; first < views; first += count) backprojector.add(columns, first, std::min(count, views - first));
+            for (int first = 0; first < views; first += count)
+                backprojector.add(columns, first, std::min(count, views - first));
         };
     };
 
-    const std::pair<const char*, std::function<void()>> all[] = {
-        {"textbook, one launch a view", runTextbook}, {"Voxray, one launch a view", inBatchesOf(1)}, {"Voxray", inBatchesOf(kernel::viewsPerLaunch)}};
+    const std::pair<const char*, std::function<void()>> all[] = {{"textbook, one launch a view", runTextbook},
+                                                                 {"Voxray, one launch a view", inBatchesOf(1)},
+                                                                 {"Voxray", inBatchesOf(kernel::viewsPerLaunch)}};
     std::array<std::vector<double>, std::size(all)> rates;
     for (int round = 0; round < 5; ++round)
         for (std::size_t which = 0; which < rates.size(); ++which) {

@@ -33,6 +33,8 @@ ScanDialog::ScanDialog(ScanFiles files, DeviceSupply device, QWidget& window)
     summary_->setAlignment(Qt::AlignTop);
     summary_->setMinimumHeight(4 * fontMetrics().lineSpacing());
     form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    form_->setHorizontalSpacing(10);
+    form_->setVerticalSpacing(7);
     addFileRows();
     addGeometryRows();
     addCorrectionRows();
@@ -187,7 +189,7 @@ void ScanDialog::previewSoon() {
 
 // One that is under way may finish, so that a dragged slider shows its effect and the scan is not read again.
 void ScanDialog::preview() {
-    if (!previewing_.isFinished()) return rest_.start(30);
+    if (previewing_.isRunning()) return rest_.start(30);
     if (picture_->pixmap().isNull()) picture_->setText(tr("Reading the scan…"));
     const Task<ScanSlice> task([previewer = previewer_, files = files_](const Progress& progress) {
         return previewer->sliceOf(files, progress);

@@ -1,7 +1,7 @@
 file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.cpp)
 foreach(source ${sources})
     string(REPLACE _test.cpp "" name ${source})
-    voxray_test(${name} Qt6::Gui)
+    voxray_test(${name} voxray_app)
     add_dependencies(${name}_test voxray)
 endforeach()
 

@@ -5,6 +5,7 @@
 #include <QClipboard>
 #include <QLabel>
 #include <QPushButton>
+#include <QStatusBar>
 #include <QtEndian>
 
 using namespace voxray;
@@ -155,6 +156,16 @@ private slots:
         const QPointF end = window.shown(Pane::Axial, points[2]);
         window.drag(window.viewport(Pane::Axial), end, end, Qt::RightButton);
         QCOMPARE(window.scene().curved.sweep.points.size(), 2);
+    }
+
+    void aFinishedExportDoesNotHoldTheWindowOpen() {
+        DrivenWindow window(opening(cubes_));
+        QVERIFY(window.shows(cubes_));
+        window.trigger("export");
+        window.awaitDialog<QDialog>()->accept();
+        window.chooseFile(folder_.path("picture.png"));
+        QVERIFY(eventually([&] { return window.statusBar()->currentMessage().startsWith("Saved"); }));
+        QVERIFY(window.close());
     }
 
     void aCorrectedSpacingReachesKeyframes() {

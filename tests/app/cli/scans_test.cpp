@@ -1,0 +1,175 @@
+#include "app/formats/open_volume.hpp"
+#include "tests/app/cli/program.hpp"
+#include "tests/app/scan_files.hpp"
+
+#include <QDir>
+#include <QRegularExpression>
+
+using namespace voxray;
+
+class ScansTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() {
+        Volume projections = rig_.scan().projections;
+        projections.info.worldFromVoxel =
+            glm::translate(glm::dmat4(1), {-50, -30, 0}) * glm::scale(glm::dmat4(1), {1.5, 1.65, 1});
+        for (const char* name : {"views.mha", "views.nii.gz", "views.tif"})
+            writeVolume(projections, folder_.path(name));
+        folder_.write("matrices.txt", table_.toUtf8());
+    }
+
+    void aTableReadsTheSameHoweverItIsSaved() {
+        const auto with = [&](const char* pattern, const QString& after) {
+            return QString(table_).replace(QRegularExpression(pattern, QRegularExpression::MultilineOption), after);
+        };
+        QString inRows, numbered;
+        for (int view = 0; const auto& matrix : rig_.geometry()) {
+            inRows += textOfMatrix(*matrix, "\n") + "\n\n";
+            numbered.prepend(QString::number(view++) + ' ' + textOfMatrix(*matrix) + '\n');
+        }
+        for (const QString& text :
+             {with(" ", ","), with(" ", ", "), with(" ", "\t"), with("\n", "\r\n"), with("\n", "\r"),
+              with("\n", " # note 1, 2\n\n,,,,\n"), "\uFEFFScan 12 of 2024\np11,p12,p13\n" + with(" ", ";"),
+              with("\\.", ",").replace(' ', ';'), with("\\.", ","),
+              with("(\\S+)", "\"\\1\"").replace(' ', ',').replace('.', ','), with("^(.+)$", "[\\1]"), with("e-", "D-"),
+              with("-", "\u2212"), inRows, numbered})
+            QVERIFY2(viewsFor(readGeometry(folder_.write("variant.txt", text.toUtf8())), 120) == rig_.geometry(),
+                     qPrintable(text.left(300)));
+    }
+
+    void eachKindOfGeometryGivesThePhantom() {
+        QString xml = "<?xml version=\"1.0\"?>\n<!DOCTYPE RTKGEOMETRY>\n<RTKThreeDCircularGeometry version=\"3\">\n";
+        for (const auto& matrix : withPixelsMapped(rig_.geometry(), {{1.5, 0, 0}, {0, 1.65, 0}, {-50, -30, 1}}))
+            xml += "<Projection><GantryAngle>0</GantryAngle><Matrix>\n" + textOfMatrix(*matrix, "\n") +
+                   "</Matrix></Projection>\n";
+        folder_.write("rtk.xml", (xml + "</RTKThreeDCircularGeometry>").toUtf8());
+        folder_.write("projtable.txt", projtable().toUtf8());
+        for (const char* arguments :
+             {"views.tif --geometry matrices.txt", "views.mha --geometry rtk.xml",
+              "views.nii.gz --geometry projtable.txt",
+              "views.mha --source-distance 120 --detector-distance 180 --start 17 --centre auto"}) {
+            VERIFY_SUCCEEDS(run(QString("reconstruct -o out.nrrd ") + arguments));
+            QVERIFY2(errorOfPhantom(openVolume(folder_.path("out.nrrd"))) < 0.015, arguments);
+        }
+        folder_.write(
+            "curved.xml",
+            (xml + "<RadiusCylindricalDetector>180</RadiusCylindricalDetector></RTKThreeDCircularGeometry>").toUtf8());
+        VERIFY_REFUSES(run("reconstruct views.mha --geometry curved.xml -o out.nrrd"), 1, "curved");
+    }
+
+    // Whichever way the stage turns for a positive step, the projections tell.
+    void aNikonFolderNeedsNoFlags() {
+        QVERIFY(QDir(folder_.path()).mkdir("nikon"));
+        const Rig rig{{72, 40}, evenDegrees(121, -3, -17), false, -2};
+        for (int view = 0; view < 121; ++view)
+            writeVolume(madeVolume({.type = ElementType::UInt16, .size = {rig.detector, 1}},
+                                   [&](glm::ivec3 pixel, FieldIndex) {
+                                       return 60'000 * std::exp(-rig.integralAt({pixel.x, pixel.y, view}));
+                                   }),
+                        folder_.path(QString::asprintf("nikon/part 7_%04d.tif", view + 1)));
+        const QByteArray text = "[XTekCT]\r\nName=part "
+                                "7\r\nInputSeparator=_\r\nSrcToObject=120\r\nSrcToDetector=180\r\nDetectorPixelsX="
+                                "72\r\nDetectorPixelsY=40\r\n"
+                                "DetectorPixelSizeX=1.5\r\nDetectorPixelSizeY=1,65\r\nObjectOffsetX=2\r\nProjections="
+                                "120\r\nInitialAngle=17\r\nAngularStep=3\r\nWhiteLevel=60000\r\n"
+                                "VoxelsX=50\r\nVoxelsY=50\r\nVoxelsZ=20\r\nVoxelSizeX=1.3\r\nVoxelSizeY=1."
+                                "3\r\nVoxelSizeZ=1.3\r\n[Xrays]\r\nProjections=1\r\n";
+        for (const bool isFlipped : {false, true}) {
+            folder_.write("nikon/part 7.xtekct", isFlipped ? QByteArray(text)
+                                                                 .replace("=17", "=-17")
+                                                                 .replace("Step=3", "Step=-3")
+                                                                 .replace("OffsetX=2", "OffsetX=-2")
+                                                           : text);
+            const Outcome outcome = run("reconstruct nikon -o out.nrrd");
+            VERIFY_SUCCEEDS(outcome);
+            QCOMPARE(outcome.errors.contains("the other sign"), isFlipped);
+            const Volume volume = openVolume(folder_.path("out.nrrd"));
+            QVERIFY(volume.info.size == glm::ivec3(50, 50, 20));
+            VERIFY_NEAR(errorOfPhantom(volume), 0, 0.02);
+        }
+    }
+
+    void aViewWithoutGeometryIsSkippedWithAWarning() {
+        QStringList lines = table_.split('\n');
+        lines[4] = QString("NaN ").repeated(12);
+        lines[50] = QString("0 ").repeated(12);
+        folder_.write("holes.txt", lines.join('\n').toUtf8());
+        folder_.write("holes.projtable", projtable({5, 51}).toUtf8());
+        for (const QString name : {"holes.txt", "holes.projtable"}) {
+            const Outcome outcome = run("reconstruct views.mha -o out.nrrd --geometry " + name);
+            VERIFY_CONTAINS(outcome.errors, "are skipped: 5, 51\n");
+            VERIFY_CONTAINS(outcome.errors, "118 cone-beam views");
+            VERIFY_NEAR(errorOfPhantom(openVolume(folder_.path("out.nrrd"))), 0, 0.02);
+        }
+    }
+
+    void whatCannotBeRightIsRefused() {
+        const auto withTable = [&](const QString& text) {
+            folder_.write("bad.txt", text.toUtf8());
+            return run("reconstruct views.mha --geometry bad.txt -o never.nrrd");
+        };
+        VERIFY_REFUSES(withTable(table_.section('\n', 0, 117)), 1,
+                       "118 views, but there are 120 projections, so view 119");
+        VERIFY_REFUSES(withTable(table_.section('\n', 0, 8) + " 1\n"), 1, "line 9: view 9 has 13 numbers");
+        VERIFY_REFUSES(withTable(table_.section('\n', 0, 118) + "\n1 1 1 1 1 1 1 1 1 1 1 1"), 1,
+                       "view 120 is degenerate");
+        VERIFY_REFUSES(withTable(projtable().replace("@7\n", "@8\n")), 1, "view 8 twice");
+        VERIFY_REFUSES(withTable(""), 1, "no matrix");
+        VERIFY_REFUSES(run("reconstruct views.mha -o never.nrrd"), 2, "give the geometry");
+        VERIFY_REFUSES(run("reconstruct views.mha --geometry matrices.txt --arc 200 -o never.nrrd"), 2, "not both");
+        VERIFY_REFUSES(run("reconstruct views.mha --geometry matrices.txt --dark views.tif -o never.nrrd"), 2,
+                       "--dark needs");
+        VERIFY_CONTAINS(
+            run("reconstruct views.mha --geometry matrices.txt --grid 60000x60000x60000 -o never.nrrd").errors,
+            "larger voxels");
+        QVERIFY(!QFile::exists(folder_.path("never.nrrd")));
+    }
+
+    void projectingAndReconstructingGiveAVolumeBack() {
+        VolumeInfo info{.type = ElementType::Float32,
+                        .size = {64, 64, 64},
+                        .unit = "µm",
+                        .worldFromVoxel = glm::translate(glm::dmat4(glm::dmat3(1000)), glm::dvec3(-31.5))};
+        writeVolume(volumeOfWorld(info, [](glm::dvec3 world) { return densityAt(world / 1000.0); }),
+                    folder_.path("phantom.nrrd"));
+        VERIFY_SUCCEEDS(run("project phantom.nrrd --source-distance 300 --detector-distance 450 --pixel 1.5 --detector "
+                            "70x30 --views 100 --arc -200 --save-geometry made.txt -o made.nii"));
+        VERIFY_SUCCEEDS(run("reconstruct made.nii --geometry made.txt --like phantom.nrrd --filter hann -o out.nrrd"));
+        VERIFY_NEAR(errorOfPhantom(openVolume(folder_.path("out.nrrd"))), 0, 0.03);
+    }
+
+    // This is version 1's form, and must keep opening.
+    void aSceneReconstructsItsScan() {
+        folder_.write(
+            "scan.voxray",
+            R"({"version": 1, "volumes": [{"paths": ["views.mha"], "reconstruct": {"geometry": "matrices.txt", "voxel": "2", "rings": true}}]})");
+        QVERIFY(QDir(folder_.path()).mkdir("elsewhere"));
+        const QImage first = pictureFromVoxray(folder_, "render scan.voxray --size 40x40", "elsewhere/scan.png");
+        QCOMPARE(
+            differenceBetween(pictureFromVoxray(folder_, "render elsewhere/scan.png --size 40x40", "again.png"), first),
+            0);
+        VERIFY_SUCCEEDS(run("convert scan.voxray -o out.nrrd"));
+        VERIFY_NEAR(errorOfPhantom(openVolume(folder_.path("out.nrrd"))), 0, 0.04);
+    }
+
+private:
+    Outcome run(const QString& arguments) const { return runVoxray(folder_, arguments); }
+
+    QString projtable(const QList<int>& without = {}) const {
+        QString text = "projtable.txt version 3\nThu Jan 01 00:00:00 1970\n\n# format: angle / entries of projection "
+                       "matrices\n120\n";
+        for (int view = 0; const auto& matrix : rig_.geometry())
+            if (!without.contains(++view))
+                text += "\n@" + QString::number(view) + "\n1.5 0\n" + textOfMatrix(*matrix, "\n") + '\n';
+        return text;
+    }
+
+    Scratch folder_;
+    Rig rig_{{72, 40}, evenDegrees(120, 3), false, 1.5};
+    QString table_ = tableOf(rig_.geometry());
+};
+
+QTEST_GUILESS_MAIN(ScansTest)
+#include "scans_test.moc"

@@ -1,0 +1,109 @@
+#include "app/gui/dialogs/scan_dialog.hpp"
+#include "tests/app/gui/driven_window.hpp"
+#include "tests/app/scan_files.hpp"
+
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QLabel>
+#include <QStatusBar>
+#include <QToolButton>
+
+using namespace voxray;
+
+namespace {
+
+/// Once the slice has caught up with the controls.
+QImage sliceIn(const ScanDialog& dialog) {
+    const bool isReady = eventually([&] { return dialog.findChild<QAbstractButton*>("reconstruct")->isEnabled(); });
+    return isReady ? dialog.findChild<QLabel*>("scanSlice")->pixmap().toImage() : QImage();
+}
+
+[[nodiscard]] bool showsReconstruction(const DrivenWindow& window) {
+    return eventually([&] {
+        return window.document().layer() != nullptr && window.document().layer()->name.ends_with("(reconstructed)");
+    });
+}
+
+} // namespace
+
+class ScanningTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    // The matrices lack the detector's shift.
+    void initTestCase() {
+        Rig rig{{72, 40}, evenDegrees(120, 3), false, 2.5};
+        writeVolume(rig.scan().projections, scan_.path("projections.nrrd"));
+        rig.shiftInPixels = 0;
+        scan_.write("geometry.txt", tableOf(rig.geometry()).toUtf8());
+    }
+
+    void aDroppedScanIsPreviewedAndBuildsUp() {
+        DrivenWindow window({});
+        QVERIFY(window.shows({}));
+        window.drop({scan_.path()});
+        auto* dialog = window.awaitDialog<ScanDialog>();
+        const QImage blurred = sliceIn(*dialog);
+        dialog->findChild<QToolButton*>("findCentre")->click();
+        const QImage sharp = sliceIn(*dialog);
+        VERIFY_NEAR(dialog->findChild<QDoubleSpinBox*>("centre")->value(), 33, 0.1);
+        dialog->findChild<QComboBox*>("filter")->setCurrentIndex(2);
+        const QImage smooth = sliceIn(*dialog);
+        QVERIFY(!smooth.isNull() && smooth != sharp && sharp != blurred);
+
+        bool hasShownPart = false;
+        connect(&window.document(), &Document::opened, &window,
+                [&] { hasShownPart = hasShownPart || window.document().layer()->name == "Unfinished"; });
+        dialog->accept();
+        QVERIFY(showsReconstruction(window) && hasShownPart && window.settles());
+        VERIFY_NEAR(errorOfPhantom(window.document().layer()->source->volume), 0, 0.02);
+        QVERIFY(qGray(window.viewport().grabFramebuffer().pixel(window.viewport().rect().center())) > 30);
+    }
+
+    void cancellingBringsTheOldSceneBack() {
+        const QString cubes = folder_.write("cubes_32x32x32_uint8.raw", twoCubes());
+        DrivenWindow window({.files = {cubes}});
+        QVERIFY(window.shows(cubes));
+        const Scene before = window.scene();
+        window.drop({scan_.path("geometry.txt")});
+        auto* dialog = window.awaitDialog<ScanDialog>();
+        dialog->findChild<QLineEdit*>("voxel")->setText("0.14"); // so that it is still at work after the first views
+        QVERIFY(!sliceIn(*dialog).isNull());
+        bool wasCancelled = false;
+        connect(&window.document(), &Document::opened, &window, [&] {
+            if (!std::exchange(wasCancelled, true)) window.statusBar()->findChild<QToolButton*>()->click();
+        });
+        dialog->accept();
+        QVERIFY(eventually([&] { return wasCancelled && window.document().path() == cubes; }));
+        QVERIFY(window.scene() == before);
+    }
+
+    void aSimulatedScanGivesTheVolumeBack() {
+        const VolumeInfo info{.type = ElementType::Float32,
+                              .size = {44, 44, 44},
+                              .worldFromVoxel = glm::translate(glm::dmat4(glm::dmat3(1.5)), glm::dvec3(-20))};
+        const QString path = folder_.path("phantom.nrrd");
+        writeVolume(volumeOfWorld(info, densityAt), path);
+        DrivenWindow window({.files = {path}});
+        QVERIFY(window.shows(path));
+        window.trigger("simulateScan");
+        window.chooseFile(folder_.path("simulated.mha"));
+        auto* dialog = window.awaitDialog<ScanDialog>();
+        QVERIFY(!sliceIn(*dialog).isNull());
+        dialog->accept();
+        QVERIFY(showsReconstruction(window));
+        VERIFY_NEAR(errorOfPhantom(window.document().layer()->source->volume), 0, 0.04);
+        QCOMPARE(findScan(folder_.path("simulated.matrices.txt"))->projections,
+                 QStringList{folder_.path("simulated.mha")});
+    }
+
+private:
+    Scratch scan_;
+    Scratch folder_;
+};
+
+int main(int argc, char** argv) {
+    return runWindowTests<ScanningTest>(argc, argv);
+}
+
+#include "scanning_test.moc"

@@ -1,0 +1,246 @@
+#include "compute/ct/centre.hpp"
+#include "compute/ct/reconstruction.hpp"
+#include "tests/compute/phantom.hpp"
+
+#include <numbers>
+
+using namespace voxray;
+
+Q_DECLARE_METATYPE(Rig)
+
+namespace {
+
+Volume reconstructed(const Scan& scan, Reconstruction how = {}, const Device& device = testDevice()) {
+    const Orbit orbit = orbitOf(scan.geometry, scan.detector());
+    if (how.grid.voxelCount() == 1) how.grid = gridFor(orbit, glm::dvec3(1.3));
+    return reconstruct(device, scan, orbit, how);
+}
+
+Rig fullTurn() {
+    return {.degrees = evenDegrees(120, 3)};
+}
+
+/// The scan with each line integral changed.
+Scan distorted(const Rig& rig, const std::function<double(double integral, glm::ivec3 pixel)>& change,
+               ElementType type = ElementType::Float32) {
+    return {madeVolume(rig.pictures(type),
+                       [&](glm::ivec3 pixel, FieldIndex) { return change(rig.integralAt(pixel), pixel); }),
+            rig.geometry()};
+}
+
+} // namespace
+
+class ReconstructionTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void ellipsoidsComeBack_data() {
+        QTest::addColumn<Rig>("rig");
+        QTest::addColumn<QString>("description");
+        std::vector<double> uneven = evenDegrees(150, 2.4);
+        for (double& angle : uneven) angle += 25 * std::sin(glm::radians(angle));
+        std::ranges::shuffle(uneven, std::mt19937(3));
+        const glm::dmat3 oblique = glm::rotate(glm::dmat4(1), 1.0, {1, -2, 0.5});
+        QTest::newRow("full") << fullTurn() << "120 cone-beam views over 360°, as a full scan";
+        QTest::newRow("a turn and a half") << Rig{.degrees = evenDegrees(181, 3)} << "full scan";
+        QTest::newRow("uneven, in any order") << Rig{.degrees = uneven} << "full scan";
+        QTest::newRow("short") << Rig{.degrees = evenDegrees(110, 2)} << "218°, with Parker";
+        QTest::newRow("long, clockwise and oblique")
+            << Rig{.degrees = evenDegrees(150, -2), .turn = oblique} << "Parker";
+        QTest::newRow("displaced to the right") << Rig{{46, 40}, evenDegrees(180, 2), false, 13} << "displaced";
+        QTest::newRow("displaced to the left, upside down")
+            << Rig{{46, 40}, evenDegrees(180, -2), false, -13, 180} << "displaced";
+        QTest::newRow("axis along the rows") << Rig{{40, 66}, evenDegrees(110, 2), false, 0, 90} << "Parker";
+        QTest::newRow("rolled") << Rig{{80, 64}, evenDegrees(120, 3), false, 0, 20} << "full scan";
+        QTest::newRow("one row") << Rig{{72, 1}, evenDegrees(120, 3)} << "full scan";
+        QTest::newRow("parallel") << Rig{{72, 20}, evenDegrees(90, 2), true, 1.5}
+                                  << "parallel-beam views over 178°, each line once";
+        QTest::newRow("parallel, over half a turn")
+            << Rig{{72, 20}, evenDegrees(130, -2), true, 0, 0, oblique} << "each line once";
+        QTest::newRow("parallel and displaced") << Rig{{46, 20}, evenDegrees(180, 2), true, 13} << "displaced";
+    }
+
+    void ellipsoidsComeBack() {
+        QFETCH(Rig, rig);
+        QFETCH(QString, description);
+        const Scan scan = rig.scan();
+        const Orbit orbit = orbitOf(scan.geometry, scan.detector());
+        QVERIFY2(QString::fromStdString(describeOrbit(orbit)).contains(description), describeOrbit(orbit).c_str());
+        QVERIFY2(orbit.warnings.empty(), orbit.warnings.empty() ? "" : orbit.warnings.front().c_str());
+        VERIFY_NEAR(errorOfPhantom(reconstructed(scan), rig.turn[2]), 0, 0.015);
+    }
+
+    void allTracersAgreeOnAnyGrid() {
+        const Scan scan = fullTurn().scan();
+        // The second is so coarse and slanted that a run of voxels spreads over the detector.
+        for (const double spacing : {0.7, 2.9}) {
+            VolumeInfo grid{.size = {29, 23, 19},
+                            .worldFromVoxel =
+                                glm::rotate(glm::dmat4(glm::dmat3(spacing)), spacing > 1 ? 0.5 : 0.01, {1, 1, 0})};
+            grid.worldFromVoxel[3] -= glm::dvec4(grid.centre(), 0);
+            const std::vector<Complex> expected =
+                valuesOf(reconstructed(scan, {.grid = grid, .masks = false, .tracer = Tracer::Buffer}));
+            for (const Tracer tracer : tracersOf(testDevice()))
+                VERIFY_VALUES(reconstructed(scan, {.grid = grid, .masks = false, .tracer = tracer}), expected,
+                              tracer == Tracer::Image ? 3e-5 : 1e-6);
+        }
+        VERIFY_VALUES(reconstructed(scan, {}, copyingDevice()), valuesOf(reconstructed(scan)), 3e-5);
+    }
+
+    void whatSomeViewsMissIsMasked() {
+        const Scan scan = fullTurn().scan();
+        const Volume masked = reconstructed(
+            scan, {.grid = {.size = {45, 45, 45},
+                            .worldFromVoxel = glm::translate(glm::dmat4(glm::dmat3(2)), glm::dvec3(-22))}});
+        const std::vector<Complex> values = valuesOf(masked);
+        int at = 0, wrong = 0;
+        volumeOfWorld(masked.info, [&](glm::dvec3 world) {
+            double margin = INFINITY; // in pixels, to the nearest edge in any view
+            for (const auto& matrix : scan.geometry) {
+                const glm::dvec3 shown = *matrix * glm::dvec4(world, 1);
+                const glm::dvec2 room = glm::dvec2(scan.detector()) / 2.0 -
+                                        glm::abs(glm::dvec2(shown) / shown.z - glm::dvec2(scan.detector() - 1) / 2.0);
+                margin = std::min({margin, room.x, room.y});
+            }
+            wrong += (values[at++] == 0.0 ? margin > 1 : margin < -0.1) ? 1 : 0;
+            return 0;
+        });
+        QCOMPARE(wrong, 0);
+    }
+
+    void skippedViewsLeaveTheirAngleToTheirNeighbours() {
+        Scan scan = distorted({.degrees = evenDegrees(180, 2)}, [](double integral, glm::ivec3 pixel) {
+            return pixel.z % 2 == 1 && pixel.z < 90 ? 1e9 : integral;
+        });
+        for (int view = 1; view < 90; view += 2) scan.geometry[view].reset();
+        VERIFY_NEAR(errorOfPhantom(reconstructed(scan)), 0, 0.015);
+    }
+
+    void countsAreCorrectedDespiteDeadPixels() {
+        const auto flatAt = [](int x, int y) {
+            return x == 30 || (x == 41 && y == 20) ? 0 : 30'000 + 5000 * std::sin(x * y);
+        };
+        Scan scan = distorted(
+            fullTurn(),
+            [&](double integral, glm::ivec3 pixel) {
+                return pixel == glm::ivec3(35, 19, 7)
+                           ? 0
+                           : std::round(900 + pixel.x + flatAt(pixel.x, pixel.y) * std::exp(-integral));
+            },
+            ElementType::UInt16);
+        for (int at = 0; at < 72 * 40; ++at) {
+            scan.dark.push_back(static_cast<float>(900 + at % 72));
+            scan.flat.push_back(scan.dark.back() + static_cast<float>(flatAt(at % 72, at / 72)));
+        }
+        VERIFY_NEAR(errorOfPhantom(reconstructed(scan)), 0, 0.02);
+    }
+
+    void countsAreToldFromLineIntegrals() {
+        const Rig rig{.degrees = evenDegrees(8, 45)};
+        QVERIFY(!whiteLevelOf(rig.scan().projections));
+        QVERIFY(!whiteLevelOf(
+            distorted(rig, [](double integral, glm::ivec3) { return 100 + 1000 * integral; }).projections));
+        for (const double white : {1, 4000})
+            VERIFY_NEAR(
+                whiteLevelOf(distorted(rig, [=](double integral, glm::ivec3) { return white * std::exp(-integral); })
+                                 .projections)
+                        .value_or(0) /
+                    white,
+                1, 0.01);
+    }
+
+    // In the middle of a thin disc, a ramp that stops at the pixels' Nyquist frequency gives the integral of its
+    // response.
+    void eachFilterHasItsResponse() {
+        const Rig rig{{65, 1}, evenDegrees(90, 2), true};
+        const Scan spike = distorted(rig, [](double, glm::ivec3 pixel) { return pixel.x == 32 ? 1 : 0; });
+        const double pi = std::numbers::pi;
+        for (const auto& [filter, integral] : {std::pair(RampFilter::Ramp, 0.25),
+                                               {RampFilter::SheppLogan, 2 / (pi * pi)},
+                                               {RampFilter::Hann, 0.125 - 0.5 / (pi * pi)}})
+            VERIFY_NEAR(
+                valuesOf(reconstructed(spike, {.grid = {.size = {2, 1, 1}}, .filtering = {filter}})).front().real(),
+                pi * integral, 2e-3);
+    }
+
+    void ringsAreRemoved() {
+        const Scan scan = distorted(
+            fullTurn(), [](double integral, glm::ivec3 pixel) { return integral + (pixel.x % 7 == 0 ? 0.15 : 0); });
+        QVERIFY(errorOfPhantom(reconstructed(scan)) > 0.1);
+        VERIFY_NEAR(errorOfPhantom(reconstructed(scan, {.filtering = {.removesRings = true}})), 0, 0.04);
+    }
+
+    void aPolynomialUndoesBeamHardening() {
+        const Scan scan = distorted(fullTurn(), [](double integral, glm::ivec3) {
+            return (std::sqrt(1 + 4 * 0.3 * integral) - 1) / (2 * 0.3);
+        });
+        QVERIFY(errorOfPhantom(reconstructed(scan)) > 0.1);
+        VERIFY_NEAR(errorOfPhantom(reconstructed(scan, {.filtering = {.hardening = {1, 0.3}}})), 0, 0.015);
+    }
+
+    void theCentreOfRotationIsFoundInNoise() {
+        std::mt19937 random(2);
+        std::normal_distribution noise(0.0, 0.01);
+        for (Rig rig : {Rig{{72, 40}, evenDegrees(120, 3), false, 2.3},
+                        {{72, 40}, evenDegrees(115, -2), false, -1.6},
+                        {{46, 40}, evenDegrees(180, 2), false, 13.2},
+                        {{72, 9}, evenDegrees(180, 1), true, -2.7}}) {
+            Scan scan = distorted(rig, [&](double integral, glm::ivec3) { return integral + noise(random); });
+            const double column = (rig.detector.x - 1) / 2.0 - std::exchange(rig.shiftInPixels, 0);
+            scan.geometry = rig.geometry();
+            const Orbit wrong = orbitOf(scan.geometry, scan.detector());
+            const FoundCentre found = findCentre(middleBandOf(scan, wrong));
+            VERIFY_NEAR(found.column, column, 0.15);
+            QVERIFY(found.mismatch < 0.05);
+            scan.geometry = withAxisAt(scan.geometry, wrong, found.column);
+            VERIFY_NEAR(orbitOf(scan.geometry, scan.detector()).axisColumn(), found.column, 1e-6);
+        }
+    }
+
+    void theMiddleBandGivesTheMiddleSlice() {
+        for (const double roll : {1, 90}) {
+            const Scan scan = Rig{{72, 66}, evenDegrees(120, 3), false, 0, roll}.scan();
+            const Orbit orbit = orbitOf(scan.geometry, scan.detector());
+            const Scan band = middleBandOf(scan, orbit);
+            QVERIFY(band.projections.info.voxelCount() < scan.projections.info.voxelCount() / 3);
+            Reconstruction how{.grid = middleSliceOf(orbit, 40), .masks = false};
+            how.grid.worldFromVoxel = glm::dmat4(glm::dmat3(0.7)) * how.grid.worldFromVoxel; // within the field of view
+            VERIFY_VALUES(reconstructed(band, how), valuesOf(reconstructed(scan, how)), 3e-5);
+        }
+    }
+
+    void aCircularScannerEqualsTheRig() {
+        const Rig rig{.degrees = evenDegrees(5, 31), .shiftInPixels = 2};
+        const Geometry made = circularGeometry({120, 180, rig.detector, {1.5, 1.65}, {}, {3, 0}}, 5, 17, 31),
+                       expected = rig.geometry();
+        for (std::size_t view = 0; view < made.size(); ++view)
+            for (int column = 0; column < 4; ++column)
+                VERIFY_NEAR(glm::distance(normalised(*made[view], {})[column], normalised(*expected[view], {})[column]),
+                            0, 1e-9);
+    }
+
+    void badGeometryNamesItsView() {
+        const Rig rig = fullTurn();
+        const auto errorWith = [&](const std::function<void(Geometry&)>& change) {
+            Geometry geometry = rig.geometry();
+            change(geometry);
+            return errorOf([&] { orbitOf(geometry, rig.detector); });
+        };
+        QVERIFY(errorWith([](Geometry& all) { (*all[6])[0] = (*all[6])[1]; }).contains("view 7 is degenerate"));
+        QVERIFY(errorWith([](Geometry& all) { (*all[6])[3].x = INFINITY; }).contains("view 7 is degenerate"));
+        QVERIFY(errorWith([](Geometry& all) { std::ranges::fill(all, all.front()); }).contains("no axis"));
+        QVERIFY(errorWith([](Geometry& all) {
+                    all = withPixelsShifted(all, {90, 0});
+                }).contains("in view 1 the rotation axis misses"));
+        QVERIFY(errorWith([](Geometry& all) {
+                    for (double height = 0; auto& matrix : all)
+                        matrix = *matrix * glm::translate(glm::dmat4(1), {0, 0, height += 0.5});
+                }).contains("helix"));
+        QVERIFY(
+            QString::fromStdString(orbitOf(Rig{.degrees = evenDegrees(60, 2)}.geometry(), rig.detector).warnings.at(0))
+                .contains("span 118°"));
+    }
+};
+
+QTEST_GUILESS_MAIN(ReconstructionTest)
+#include "reconstruction_test.moc"

@@ -1,0 +1,55 @@
+#include "render/radiographs.hpp"
+#include "tests/compute/phantom.hpp"
+#include "tests/render/support.hpp"
+
+using namespace voxray;
+
+namespace {
+
+double errorAgainst(const Volume& found, const Rig& rig) {
+    const std::vector<Complex> one = valuesOf(found), other = valuesOf(rig.scan().projections);
+    double squares = 0;
+    for (std::size_t at = 0; at < one.size(); ++at) squares += std::norm(one[at] - other.at(at));
+    return std::sqrt(squares / static_cast<double>(other.size()));
+}
+
+} // namespace
+
+class RadiographsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    // The integrals reach 1.4, and the error is that of the voxels' steps.
+    void ofEllipsoidsEqualTheirLineIntegrals() {
+        VolumeInfo info = centredGrid({150, 100, 50}, slantedGrid());
+        Layer attenuation, hounsfield;
+        attenuation.field = sampled(info, densityAt);
+        info.type = ElementType::Int16;
+        hounsfield.field = sampled(info, [](glm::dvec3 world) {
+            return glm::length(world) > 34 ? -3024 : densityAt(world) / 0.025 * 1000 - 1000;
+        });
+        for (const bool isParallel : {false, true}) {
+            const Rig rig{{71, 57}, evenDegrees(3, 77), isParallel, 2, 10};
+            for (const Tracer tracer : {tracersOf(testDevice()).front(), Tracer::Buffer})
+                VERIFY_NEAR(errorAgainst(radiographsOf(testDevice(), attenuation, rig.geometry(),
+                                                       {.detector = rig.detector, .tracer = tracer}),
+                                         rig),
+                            0, 0.01);
+            VERIFY_NEAR(
+                errorAgainst(radiographsOf(testDevice(), hounsfield, rig.geometry(), {rig.detector, 0.025}), rig), 0,
+                0.01);
+        }
+    }
+
+    void raysBeginAtTheSourceAndKeepNegativeValues() {
+        Layer block;
+        block.field = sampled(centredGrid({4, 300, 4}), [](glm::dvec3) { return -0.5; });
+        Geometry geometry = Rig{{1, 1}, {0, 0}}.geometry();
+        geometry[1].reset();
+        VERIFY_VALUES(radiographsOf(testDevice(), block, geometry, {}), std::vector<Complex>({-0.5 * (120 + 150), NAN}),
+                      0.01);
+    }
+};
+
+QTEST_GUILESS_MAIN(RadiographsTest)
+#include "radiographs_test.moc"

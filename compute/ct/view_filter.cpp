@@ -70,6 +70,17 @@ float excessOfMiddle(std::span<float> window) {
     return middle - medianOf(window);
 }
 
+std::vector<float> excessesOf(std::span<const float> row) {
+    std::vector<float> excesses(row.size());
+    for (std::size_t u = 0; u < row.size(); ++u) {
+        const std::size_t reach = std::min({std::size_t{4}, u, row.size() - 1 - u});
+        std::array<float, 9> window{};
+        std::ranges::copy(row.subspan(u - reach, 2 * reach + 1), window.begin());
+        excesses[u] = excessOfMiddle(std::span(window).first(2 * reach + 1));
+    }
+    return excesses;
+}
+
 } // namespace
 
 ViewFilter::ViewFilter(const Device& device, const Scan& scan, const Orbit& orbit, const SheetPlan& plan,
@@ -131,13 +142,11 @@ void ViewFilter::findRings(const Progress& progress) {
     const glm::ivec2 size = orbit_.detector;
     forEachInParallel(size.y, [&](std::size_t v) {
         const auto offsetOf = [&](std::size_t u) { return orbit_.isTransposed ? u * size.y + v : v * size.x + u; };
-        for (int u = 0; u < size.x; ++u) {
-            const int reach = std::min({4, u, size.x - 1 - u});
-            std::array<float, 9> window{};
-            for (int near = -reach; near <= reach; ++near) window[near + reach] = total[offsetOf(u + near)];
-            entries[3 * offsetOf(u) + 2] =
-                excessOfMiddle(std::span(window).first(2 * reach + 1)) / static_cast<float>(views);
-        }
+        std::vector<float> row(size.x);
+        for (int u = 0; u < size.x; ++u) row[u] = total[offsetOf(u)] / static_cast<float>(views);
+        // The first pass leaves the object's curvature, which is smooth, and goes in the second.
+        row = excessesOf(excessesOf(row));
+        for (int u = 0; u < size.x; ++u) entries[3 * offsetOf(u) + 2] = row[u];
     });
     detector_.hasRings = 1;
 }

@@ -7,7 +7,7 @@ namespace voxray::kernel {
 
 enum {
     viewsPerLaunch = 16,
-    singleLaneRun = 8, // voxels that a work-item without lanes takes
+    singleLaneRun = 4, // voxels that a work-item without lanes takes
     hardeningTerms = 4
 };
 

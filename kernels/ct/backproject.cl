@@ -65,7 +65,9 @@ INLINE Float sampleAt(Views views, int2 size, int view, Float u, Float v) {
 // `extent` counts voxels along a and b, and runs along c. Depths are 1 at the rotation axis.
 kernel void backproject(int4 extent, int firstRun, const FieldOfView field, const Batch batch, Views views, int2 size,
                         int isFirst, global Float* restrict sums) {
-    const int a = get_global_id(0), b = get_global_id(1), run = firstRun + get_global_id(2);
+    const int i = get_global_id(0), j = get_global_id(1), run = firstRun + get_global_id(2);
+    // A texture unit serves four work-items at once, and a third faster if they form a square than if they form a row.
+    const int a = (i & ~3) | (j & 1) << 1 | (i & 1), b = (j & ~1) | (i >> 1 & 1);
     if (a >= extent.x || b >= extent.y || !mayBeSeen(&field, a, b, run * RUN + 0.5f * (RUN - 1), 0.5f * RUN)) return;
     sums += (((long)run * extent.y + b) * extent.x + a) * VECTORS;
     Float own[VECTORS];

@@ -47,17 +47,20 @@ void compare(const Device& device) {
             device.queue().enqueueNDRangeKernel(textbook, cl::NullRange, {side, side, side}, {32, 4, 2});
         }
     };
-    Backprojector backprojector(device, orbit, plan, grid, false);
-    const auto inBatchesOf = [&](int count) {
+    Backprojector whole(device, orbit, plan, grid, false), masked(device, orbit, plan, grid, true);
+    const auto inBatches = [&](Backprojector& backprojector, int count) {
         return [&, count] {
             for (int first = 0; first < views; first += count)
                 backprojector.add(columns, first, std::min(count, views - first));
         };
     };
 
-    const std::pair<const char*, std::function<void()>> all[] = {{"textbook, one launch a view", runTextbook},
-                                                                 {"Voxray, one launch a view", inBatchesOf(1)},
-                                                                 {"Voxray", inBatchesOf(kernel::viewsPerLaunch)}};
+    // The last skips the voxels outside the field of view, as the command does, and is credited with them.
+    const std::pair<const char*, std::function<void()>> all[] = {
+        {"textbook, one launch a view", runTextbook},
+        {"Voxray, one launch a view", inBatches(whole, 1)},
+        {"Voxray, --no-mask", inBatches(whole, kernel::viewsPerLaunch)},
+        {"Voxray", inBatches(masked, kernel::viewsPerLaunch)}};
     std::array<std::vector<double>, std::size(all)> rates;
     for (int round = 0; round < 5; ++round)
         for (std::size_t which = 0; which < rates.size(); ++which) {

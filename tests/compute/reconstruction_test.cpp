@@ -170,6 +170,11 @@ private slots:
         VERIFY_NEAR(errorOfPhantom(reconstructed(scan, {.filtering = {.removesRings = true}})), 0, 0.04);
     }
 
+    void ringRemovalSparesAScanWithoutRings() {
+        const Scan scan = fullTurn().scan();
+        VERIFY_NEAR(errorOfPhantom(reconstructed(scan, {.filtering = {.removesRings = true}})), 0, 0.03);
+    }
+
     void aPolynomialUndoesBeamHardening() {
         const Scan scan = distorted(fullTurn(), [](double integral, glm::ivec3) {
             return (std::sqrt(1 + 4 * 0.3 * integral) - 1) / (2 * 0.3);

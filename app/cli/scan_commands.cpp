@@ -57,8 +57,11 @@ VolumeInfo picturesFor(const Options& options, const std::optional<GeometryFile>
 void runReconstruct(const Options& given) {
     requireVolumeName(given);
     const Options options = withFoundFiles(given);
+    QStringList told;
     const auto tell = [&](const Orbit& orbit, const Reconstruction& how, const QStringList& warnings) {
-        for (const QString& warning : warnings) printMessage("warning: " + warning);
+        for (const QString& warning : warnings)
+            if (!told.contains(warning)) printMessage("warning: " + warning);
+        told = warnings;
         if (options.scan.findsCentre)
             printMessage("the centre of rotation is at column " + QString::number(orbit.axisColumn(), 'f', 2));
         printMessage(QString::fromStdString(describeOrbit(orbit) + "; into " + describeGrid(inMillimetres(how.grid))));
@@ -89,6 +92,9 @@ void runProject(const Options& options) {
         asked.isHounsfield.value_or(looksLikeHounsfield(layer.field->summary) || layer.field->summary.range.low < -500);
     if (isHounsfield && !asked.isHounsfield)
         printMessage(QString("the values are taken for Hounsfield units, with water at %1/mm").arg(asked.waterPerMm));
+    if (!isHounsfield && !asked.isHounsfield && layer.field->summary.range.high > 10)
+        printMessage(
+            "warning: the values are taken for attenuation in 1/mm, but are far too high for that; see --values");
     const Radiography how{pictures.size, isHounsfield ? std::optional(asked.waterPerMm) : std::nullopt,
                           asked.stepInVoxels, 0, options.compute.render.tracer};
     Volume radiographs = radiographsOf(deviceSupplyFor(options.compute)(), layer, geometry, how,

@@ -22,6 +22,9 @@ ScanSlice ScanPreview::sliceOf(const ScanFiles& files, const Progress& progress)
         openedWith_.reset();
         opened_ = openScan(options, progress);
         band_ = middleBandOf(opened_.scan, orbitOf(opened_.scan.geometry, opened_.scan.detector()), progress);
+        const std::vector<int> blanks = blankViewsOf(band_);
+        skipBlankViews(opened_, blanks);
+        for (const int view : blanks) band_.geometry[view].reset();
         openedWith_ = reading;
     }
 

@@ -76,8 +76,11 @@ Geometry viewsFor(const GeometryFile& file, std::optional<int> count) {
     const bool statesAll = file.statedCount > listed;
     const int total = statesAll ? *file.statedCount : highest + 1 - first;
     if (count && *count != total) {
-        const bool hasHoles = listed < highest + 1 - first;
-        if (*count < total || statesAll || !hasHoles) throw countsDiffer(total, *count);
+        if (*count < total && !statesAll)
+            throw Error("it numbers its views up to " + std::to_string(highest) + ", but there are " +
+                        std::to_string(*count) + " projections");
+        // A table that says how many views it has, and has them all, belongs to other projections.
+        if (statesAll || file.statedCount == total) throw countsDiffer(total, *count);
         if (lowest > 0 && !file.firstNumber)
             throw Error("it is not clear whether its views count from 0 or from 1; add the first or the last, as a "
                         "line of NaN");

@@ -20,6 +20,14 @@ std::optional<std::vector<double>> numbersOfWords(const QStringList& words) {
     return numbers;
 }
 
+/// Words, or the columns' own numbers. Many numbers with a word among them are a view with a mistake.
+bool isTitle(const QString& line, const std::optional<std::vector<double>>& numbers) {
+    if (!numbers) return line.count(QRegularExpression(R"((^|[\s,;])[-+]?\d[\d.]*(e[-+]?\d+)?(?=$|[\s,;]))")) < 9;
+    return numbers->size() >= 12 && std::ranges::adjacent_find(*numbers, [](double one, double next) {
+                                        return next != one + 1;
+                                    }) == numbers->end();
+}
+
 Error wrongLine(qsizetype index, const std::string& cause) {
     return Error{"line " + std::to_string(index + 1) + ": " + cause};
 }
@@ -41,7 +49,15 @@ std::optional<std::vector<double>> numbersOfLine(QString line) {
         apart("[\\s;]+", QRegularExpression::UseUnicodePropertiesOption),
         apartOrComma("[\\s;,]+", QRegularExpression::UseUnicodePropertiesOption),
         commaBetween(",(?!\\d)|(?<!\\d),|\\..*,|,.*\\.");
-    line.remove(comment).replace(betweenQuotes, ";").replace(wrapping, " ").replace(QChar(0x2212), '-');
+    // As spreadsheets, R and Windows spell what is no number.
+    static const QRegularExpression noNumber(
+        R"(#(N/A|DIV/0!|VALUE!|NUM!|REF!)|\bN/?A\b|\bnan\(\w*\)|1\.#(QNAN|IND)\d*)",
+        QRegularExpression::CaseInsensitiveOption);
+    line.replace(noNumber, "nan")
+        .remove(comment)
+        .replace(betweenQuotes, ";")
+        .replace(wrapping, " ")
+        .replace(QChar(0x2212), '-');
     // Commas are decimal if something else separates the numbers, each stands between digits, and there is no point.
     const QStringList words = line.split(apart, Qt::SkipEmptyParts);
     if (words.size() > 1 && !line.contains(commaBetween))
@@ -65,9 +81,7 @@ GeometryFile readMatrixTable(const QString& text) {
     const QStringList lines = linesOfText(text);
     for (qsizetype line = 0; line < lines.size(); ++line) {
         const std::optional<std::vector<double>> numbers = numbersOfLine(lines[line]);
-        const bool isTitle =
-            !numbers && each == 0 && !lines[line].contains(QRegularExpression("^\\W*\\d[^a-zA-Z]{20}"));
-        if (isTitle || (numbers && numbers->empty())) continue;
+        if ((each == 0 && isTitle(lines[line], numbers)) || (numbers && numbers->empty())) continue;
         const std::string view = "view " + std::to_string(file.views.size() + 1);
         if (!numbers) throw wrongLine(line, view + " has a word that is no number");
         if (each == 0) each = numbers->size();

@@ -95,6 +95,14 @@ OpenedScan openScan(const Options& options, const Progress& progress) {
     return opened;
 }
 
+void skipBlankViews(OpenedScan& opened, const std::vector<int>& views) {
+    if (2 * views.size() > opened.scan.geometry.size())
+        throw Error("most projections have no values or no beam; if they are line integrals already, give no flat "
+                    "picture or white level");
+    for (const int view : views) opened.scan.geometry[view].reset();
+    if (!views.empty()) opened.warnings.append(skippingOf(views, "no values or no beam"));
+}
+
 CentredScan centred(const Scan& scan, const ScanOptions& options, const std::function<Scan()>& band) {
     CentredScan result{scan.geometry, orbitOf(scan.geometry, scan.detector())};
     std::optional<double> column = options.centreColumn;
@@ -122,7 +130,8 @@ Reconstruction reconstructionFor(const Options& options, const OpenedScan& opene
                                                                : gridFor(orbit, asked.voxelSize, asked.gridSize);
     if (glm::distance(grid.centre(), orbit.centre) >
         grid.boundingRadius() + orbit.fieldRadius + std::max(-orbit.heights.low, orbit.heights.high))
-        throw Error("the grid lies outside the scan's field of view; leave out --like, or give the scan's --isocentre");
+        throw Error("the grid lies outside the scan's field of view; leave out --like, or give one in the scan's own "
+                    "coordinates");
     return {grid, asked.filtering, !asked.leavesUnmasked, options.compute.render.tracer};
 }
 
@@ -146,18 +155,27 @@ Volume reconstructScan(const Options& options, const DeviceSupply& device, const
                        const std::function<void(const Orbit&, const Reconstruction&, const QStringList&)>& planned,
                        const PartialListener& listener) {
     // A GPU's driver takes a good part of a second to start, in which the files can be opened.
-    std::future<Device> opening = std::async(std::launch::async, device);
+    const std::shared_future<Device> opening = std::async(std::launch::async, device);
     OpenedScan opened = openScan(options, stage(progress, 0, 0.1));
-    Scan& scan = opened.scan;
-    const CentredScan aligned = centred(scan, options.scan, [&] {
-        return middleBandOf(scan, orbitOf(scan.geometry, scan.detector()), stage(progress, 0.1, 0.2));
-    });
-    const Reconstruction how = reconstructionFor(options, opened, aligned.orbit);
-    const QStringList warnings = opened.warnings + aligned.warnings;
-    if (planned) planned(aligned.orbit, how, warnings);
-    Volume volume = reconstruct(opening.get(), scan, aligned.orbit, how, stage(progress, 0.2, 1), listener);
-    for (const QString& warning : warnings) volume.info.warnings.push_back(warning.toStdString());
-    return volume;
+    const Scan& scan = opened.scan;
+    const auto attempt = [&] {
+        const CentredScan aligned = centred(scan, options.scan, [&] {
+            return middleBandOf(scan, orbitOf(scan.geometry, scan.detector()), stage(progress, 0.1, 0.2));
+        });
+        const Reconstruction how = reconstructionFor(options, opened, aligned.orbit);
+        const QStringList warnings = opened.warnings + aligned.warnings;
+        if (planned) planned(aligned.orbit, how, warnings);
+        Volume volume = reconstruct(opening.get(), scan, aligned.orbit, how, stage(progress, 0.2, 1), listener);
+        for (const QString& warning : warnings) volume.info.warnings.push_back(warning.toStdString());
+        return volume;
+    };
+    // Blank views are rare, and looking for them first would read every scan twice.
+    try {
+        return attempt();
+    } catch (const BlankView&) {
+        skipBlankViews(opened, blankViewsOf(scan, stage(progress, 0, 0.1)));
+        return attempt();
+    }
 }
 
 } // namespace voxray

@@ -16,6 +16,9 @@ struct OpenedScan {
 /// their format allows, they stay on disk.
 OpenedScan openScan(const Options& options, const Progress& progress = {});
 
+/// Takes the matrices from those views, with a warning. Throws `Error` if they are most of the scan.
+void skipBlankViews(OpenedScan& opened, const std::vector<int>& views);
+
 /// With `scan`'s geometry slid to the centre of rotation that the options give or ask to be found.
 struct CentredScan {
     Geometry geometry;
@@ -31,7 +34,8 @@ Reconstruction reconstructionFor(const Options& options, const OpenedScan& opene
 /// The options that those flags give. Throws `UsageError`.
 Options optionsOfScan(const QStringList& projections, const ScanFlags& flags);
 
-/// All of the above. What the user should know is among the result's warnings, and goes to `planned` before the work.
+/// All of the above. What the user should know is among the result's warnings, and goes to `planned` before the work,
+/// which begins again without the blank views if it meets one.
 Volume reconstructScan(
     const Options& options, const DeviceSupply& device, const Progress& progress = {},
     const std::function<void(const Orbit&, const Reconstruction&, const QStringList& warnings)>& planned = {},

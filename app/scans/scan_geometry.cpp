@@ -18,17 +18,15 @@ Geometry circularGeometryFor(const GeometryOptions& options, const VolumeInfo& p
     return circularGeometry(scanner, pictures.size.z, options.startDegrees.value_or(0), arc / pictures.size.z);
 }
 
-void warnOfSkipped(const Geometry& geometry, const QString& path, QStringList& warnings) {
-    QStringList views;
-    for (std::size_t index = 0; index < geometry.size(); ++index)
-        if (!geometry[index]) views.append(QString::number(index + 1));
-    if (views.size() == 1) warnings.append(path + ": view " + views.front() + " has no geometry, and is skipped");
-    if (views.size() > 1)
-        warnings.append(path + ": " + QString::number(views.size()) + " views have no geometry, and are skipped: " +
-                        views.mid(0, 12).join(", ") + (views.size() > 12 ? ", …" : ""));
-}
-
 } // namespace
+
+QString skippingOf(const std::vector<int>& views, const QString& lack) {
+    if (views.size() == 1) return "view " + QString::number(views.front() + 1) + " has " + lack + ", and is skipped";
+    QStringList numbers;
+    for (const int view : views) numbers.append(QString::number(view + 1));
+    return QString::number(views.size()) + " views have " + lack +
+           ", and are skipped: " + numbers.mid(0, 12).join(", ") + (views.size() > 12 ? ", …" : "");
+}
 
 VolumeInfo inMillimetres(VolumeInfo info) {
     const double scale = 1000 * lengthUnit(QString::fromStdString(info.unit)).metres.value_or(0.001);
@@ -81,7 +79,10 @@ Geometry geometryFor(const GeometryOptions& options, const std::optional<Geometr
                 glm::inverse(glm::dmat3({glm::dvec2(grid[0]), 0}, {glm::dvec2(grid[1]), 0}, {glm::dvec2(grid[3]), 1})));
         }
         requireSound(geometry);
-        warnOfSkipped(geometry, options.file, warnings);
+        std::vector<int> skipped;
+        for (int view = 0; view < std::ssize(geometry); ++view)
+            if (!geometry[view]) skipped.push_back(view);
+        if (!skipped.empty()) warnings.append(options.file + ": " + skippingOf(skipped, "no geometry"));
         return geometry;
     } catch (const Error& error) {
         throw Error(options.file.toStdString() + ": " + error.what());

@@ -5,6 +5,9 @@
 
 namespace voxray {
 
+/// A warning that those views, counted from 0, are skipped for that lack.
+QString skippingOf(const std::vector<int>& views, const QString& lack);
+
 /// Its lengths in millimetres, which they are taken for if their unit is not known.
 VolumeInfo inMillimetres(VolumeInfo info);
 

@@ -83,7 +83,7 @@ public:
             groupItems_ =
                 std::bit_floor(std::min<std::size_t>(kernel::maxGroupItems, workspace.device().longestGroup(name_)));
         // A lane adds up at most this many values, which keeps the error of its error term below 1e-8.
-        const std::size_t mostRuns = 1024, enoughGroups = 4096;
+        const std::size_t mostRuns = 1024, enoughGroups = 1024;
         const std::size_t steps = divideRoundingUp(grid.voxelCount(), lanes_ * groupItems_);
         runs_ = isCpu ? mostRuns : isTotal ? std::clamp<std::size_t>(steps / enoughGroups, 4, mostRuns) : 1;
         groups_ = divideRoundingUp(steps, runs_);

@@ -1,21 +1,15 @@
 #include "compute/ct/orbit.hpp"
 
+#include "compute/ct/coverage.hpp"
 #include "compute/error.hpp"
 
 #include <glm/gtc/matrix_access.hpp>
 #include <glm/matrix.hpp>
 
-#include <numbers>
 #include <numeric>
 
 namespace voxray {
 namespace {
-
-constexpr double halfTurn = std::numbers::pi, wholeTurn = 2 * halfTurn;
-
-std::string degreesText(double angle) {
-    return std::to_string(std::lround(glm::degrees(angle))) + "°";
-}
 
 glm::dvec3 rowOf(const OrbitView& view, int index) {
     return glm::row(view.pixelFromWorld, index);
@@ -109,93 +103,6 @@ void orient(Orbit& orbit) {
         view.pixelFromWorld = glm::dmat3({0, 1, 0}, {1, 0, 0}, {0, 0, 1}) * view.pixelFromWorld;
 }
 
-/// The views in the order of their angles modulo `period`, each with the gap to the next.
-std::vector<std::pair<OrbitView*, double>> ringOf(std::vector<OrbitView>& views, double period) {
-    std::vector<std::pair<OrbitView*, double>> ring;
-    ring.reserve(views.size());
-    for (OrbitView& view : views) ring.emplace_back(&view, view.angle - period * std::floor(view.angle / period));
-    std::ranges::stable_sort(ring, {}, [](const auto& entry) { return entry.second; });
-    const double end = ring.front().second + period;
-    for (std::size_t at = 0; at < ring.size(); ++at)
-        ring[at].second = (at + 1 < ring.size() ? ring[at + 1].second : end) - ring[at].second;
-    std::ranges::rotate(ring, std::ranges::max_element(ring, {}, [](const auto& entry) { return entry.second; }) + 1);
-    return ring; // the widest gap comes last
-}
-
-/// Whether the last gap is where the scan ends, instead of one of its steps.
-bool isOpen(const std::vector<std::pair<OrbitView*, double>>& ring) {
-    double nextWidest = 0;
-    for (std::size_t at = 0; at + 1 < ring.size(); ++at) nextWidest = std::max(nextWidest, ring[at].second);
-    return ring.back().second > std::max(glm::radians(20.0), 2.5 * nextWidest);
-}
-
-void shareAngles(Orbit& orbit) {
-    const glm::dmat3 axes = orbit.worldFromOrbit();
-    for (OrbitView& view : orbit.views)
-        view.angle = std::atan2(-glm::dot(view.inwards, axes[1]), -glm::dot(view.inwards, axes[0]));
-    auto ring = ringOf(orbit.views, wholeTurn);
-    const bool isShort = isOpen(ring);
-    orbit.arc = isShort ? wholeTurn - ring.back().second : wholeTurn;
-    orbit.coverage = !isShort ? Coverage::Twice : orbit.isParallel ? Coverage::Once : Coverage::ShortArc;
-    double angle = 0;
-    for (auto& [view, gap] : ring) view->angle = std::exchange(angle, angle + gap);
-
-    if (orbit.coverage == Coverage::Once) ring = ringOf(orbit.views, halfTurn);
-    const bool endsOpen = orbit.coverage == Coverage::Once ? isOpen(ring) : isShort;
-    if (endsOpen && orbit.isParallel)
-        orbit.warnings.push_back("the views span " + degreesText(orbit.arc) +
-                                 " where 180° are needed, so edges in some directions are missing");
-    if (endsOpen) ring.back().second = 0;
-    double before = ring.back().second, widest = 0;
-    for (const auto& [view, gap] : ring) {
-        view->share = (std::exchange(before, gap) + gap) / 2;
-        widest = std::max(widest, gap);
-    }
-    if (widest > glm::radians(10.0))
-        orbit.warnings.push_back("views lie up to " + degreesText(widest) + " apart, which leaves streaks");
-}
-
-void measureField(Orbit& orbit) {
-    const glm::dvec2 last(orbit.detector - 1);
-    orbit.fan = orbit.heights = {-INFINITY, INFINITY};
-    for (const OrbitView& view : orbit.views) {
-        const glm::dmat3 rays = orbit.rayFromPixel(view);
-        const double column = orbit.pixelOfRay(view, 0).x;
-        ValueRange fan, rises;
-        for (const double end : {0.0, 1.0}) {
-            const glm::dvec3 side = rays * glm::dvec3(end * last.x, last.y / 2, 1),
-                             rim = rays * glm::dvec3(column, end * (last.y + 1) - 0.5, 1);
-            fan.include(orbit.isParallel ? side.y : std::atan2(side.y, side.x));
-            rises.include(orbit.isParallel ? rim.z : rim.z / rim.x);
-        }
-        orbit.fan = {std::max(orbit.fan.low, fan.low), std::min(orbit.fan.high, fan.high)};
-        if (!orbit.isParallel) {
-            orbit.narrowing += glm::abs(glm::dvec2(rises.low, rises.high)) / static_cast<double>(orbit.views.size());
-            rises = {view.height + rises.low * view.radius, view.height + rises.high * view.radius};
-        }
-        orbit.heights = {std::max(orbit.heights.low, rises.low), std::min(orbit.heights.high, rises.high)};
-        if (!(fan.low < 0 && fan.high > 0))
-            throw Error("in view " + std::to_string(view.index + 1) +
-                        " the rotation axis misses the detector, at column " + std::to_string(std::lround(column)) +
-                        "; check that the geometry belongs to these projections, and their origin");
-    }
-    if (orbit.coverage == Coverage::Twice && std::abs(orbit.fan.low + orbit.fan.high) > 0.1 * orbit.fan.width())
-        orbit.coverage = Coverage::Displaced;
-    const auto [narrow, wide] = std::ranges::minmax({-orbit.fan.low, orbit.fan.high});
-    const double reach = orbit.coverage == Coverage::Displaced ? wide : narrow;
-    const double radius = std::ranges::min(orbit.views, {}, &OrbitView::radius).radius;
-    orbit.fieldRadius = orbit.isParallel ? reach : radius * std::sin(reach);
-    if (orbit.coverage == Coverage::ShortArc && orbit.arc < halfTurn + 2 * reach - glm::radians(2.0))
-        orbit.warnings.push_back(
-            "the views span " + degreesText(orbit.arc) + " where " + degreesText(halfTurn + 2 * reach) +
-            " are needed, so " +
-            (orbit.arc < halfTurn ? "edges in some directions are missing" : "the outer parts are shaded"));
-
-    const OrbitView& first = orbit.views.front();
-    const glm::dmat3 rays = orbit.rayFromPixel(first);
-    orbit.pixelAtAxis = glm::dvec2(glm::length(rays[0]), glm::length(rays[1])) * (orbit.isParallel ? 1 : first.radius);
-}
-
 } // namespace
 
 glm::dvec2 Orbit::pixelOfRay(const OrbitView& view, double fanPlace) const {
@@ -235,8 +142,7 @@ Orbit orbitOf(const Geometry& geometry, glm::ivec2 detector) {
     orbit.isParallel ? fitParallel(orbit) : fitCone(orbit);
     orient(orbit);
     if (orbit.isParallel) centreParallel(orbit);
-    shareAngles(orbit);
-    measureField(orbit);
+    measureCoverage(orbit);
 
     const OrbitView stray =
         std::ranges::max(orbit.views, {}, [](const OrbitView& view) { return std::abs(view.height); });
@@ -245,36 +151,6 @@ Orbit orbitOf(const Geometry& geometry, glm::ivec2 detector) {
                     std::to_string(std::lround(std::abs(stray.height))) +
                     " mm from the plane of the others; FDK needs a circle, not a helix");
     return orbit;
-}
-
-std::string describeOrbit(const Orbit& orbit) {
-    constexpr const char* weights[] = {"as a full scan", "with Parker weights for a short scan",
-                                       "with weights for a displaced detector", "each line once"};
-    return std::to_string(orbit.views.size()) + (orbit.isParallel ? " parallel-beam" : " cone-beam") + " views over " +
-           degreesText(orbit.arc) + ", " + weights[static_cast<int>(orbit.coverage)];
-}
-
-VolumeInfo gridFor(const Orbit& orbit, std::optional<glm::dvec3> spacing, std::optional<glm::ivec3> size) {
-    if (orbit.heights.isEmpty()) throw Error("no place is seen by all views");
-    // The world's own axes, unless the rotation axis lies well off them.
-    const glm::dvec3 leaning = glm::abs(orbit.axis);
-    const bool isAligned = std::max({leaning.x, leaning.y, leaning.z}) > 0.98;
-    const glm::dmat3 axes = isAligned ? glm::dmat3(1) : glm::dmat3(orbit.worldFromOrbit());
-    const glm::dvec3 extent = glm::mix(glm::dvec3(2 * orbit.fieldRadius), glm::dvec3(orbit.heights.width()),
-                                       glm::round(glm::abs(orbit.axis * axes)));
-    const glm::dvec3 perVoxel = extent / glm::dvec3(size.value_or(glm::ivec3(1)));
-    const glm::dvec3 edges = spacing.value_or(glm::dvec3(size ? std::max({perVoxel.x, perVoxel.y, perVoxel.z})
-                                                              : std::min(orbit.pixelAtAxis.x, orbit.pixelAtAxis.y)));
-    const glm::dvec3 counts = size ? glm::dvec3(*size) : glm::max(glm::ceil(extent / edges - 0.01), 1.0);
-    if (std::max({counts.x, counts.y, counts.z}) > 65536)
-        throw Error("the grid would have over 65,536 voxels an axis; give larger voxels");
-
-    VolumeInfo grid{.type = ElementType::Float32,
-                    .size = counts,
-                    .unit = "mm",
-                    .worldFromVoxel = glm::dmat4(glm::dmat3(axes[0] * edges.x, axes[1] * edges.y, axes[2] * edges.z))};
-    grid.worldFromVoxel[3] += glm::dvec4(orbit.centre + orbit.axis * orbit.heights.at(0.5) - grid.centre(), 0);
-    return grid;
 }
 
 } // namespace voxray

@@ -15,7 +15,7 @@ struct Reconstruction {
 /// Hears, after each batch of views, of a way to get the volume so far, which costs a pass over it.
 using PartialListener = std::function<void(const std::function<Volume()>& soFar)>;
 
-/// By Feldkamp, Davis and Kress (1984), in 1/mm. The result stays on the device.
+/// By Feldkamp, Davis and Kress (1984), in 1/mm. The result stays on the device. Throws `BlankView`.
 Volume reconstruct(const Device& device, const Scan& scan, const Orbit& orbit, const Reconstruction& how,
                    const Progress& progress = {}, const PartialListener& listener = {});
 

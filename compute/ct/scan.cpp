@@ -7,6 +7,7 @@
 #include "compute/volume/slice_source.hpp"
 
 #include <numeric>
+#include <random>
 
 namespace voxray {
 namespace {
@@ -19,6 +20,36 @@ std::vector<float> partOfPicture(const std::vector<float>& pixels, int width, gl
 }
 
 } // namespace
+
+bool isBlank(const Scan& scan, std::span<const std::byte> pixels, ElementType type, Rescale rescale) {
+    return withElementType(type, [&]<class T>(T) {
+        const std::span elements(reinterpret_cast<const T*>(pixels.data()), pixels.size() / sizeof(T));
+        const std::size_t looks = 400;
+        std::minstd_rand random;
+        std::size_t measured = 0;
+        for (std::size_t look = 0; look < looks; ++look) {
+            const std::size_t at = random() % elements.size();
+            const double value = rescale.valueOf(static_cast<double>(realValue(elements[at])));
+            const bool hasBeam =
+                scan.flat.empty() || value - scan.dark[at] > 0.005 * std::abs(scan.flat[at] - scan.dark[at]);
+            measured += std::isfinite(value) && hasBeam ? 1 : 0;
+        }
+        return measured < looks / 25;
+    });
+}
+
+std::vector<int> blankViewsOf(const Scan& scan, const Progress& progress) {
+    std::vector<int> views(scan.geometry.size(), -1);
+    const auto look = [&](std::size_t view) {
+        if (!scan.geometry[view]) return;
+        const std::vector<float> pixels = pixelsOf(scan.projections, static_cast<int>(view));
+        if (isBlank(scan, std::as_bytes(std::span(pixels)), ElementType::Float32, {}))
+            views[view] = static_cast<int>(view);
+    };
+    forEachInParallel(views.size(), look, progress);
+    std::erase(views, -1);
+    return views;
+}
 
 Volume asProjections(const Volume& volume) {
     VolumeInfo info = volume.info;

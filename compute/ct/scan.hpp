@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/ct/orbit.hpp"
+#include "compute/error.hpp"
 #include "compute/progress.hpp"
 
 namespace voxray {
@@ -15,6 +16,18 @@ struct Scan {
 
     glm::ivec2 detector() const { return projections.info.size; }
 };
+
+/// A reconstruction has met a view in which nothing was measured.
+class BlankView : public Error {
+public:
+    using Error::Error;
+};
+
+/// Whether a view's pixels, stored in that way, are all but all gaps or without beam. It looks at a few hundred.
+bool isBlank(const Scan& scan, std::span<const std::byte> pixels, ElementType type, Rescale rescale);
+
+/// Of those that have a matrix. Reads them all.
+std::vector<int> blankViewsOf(const Scan& scan, const Progress& progress = {});
 
 /// A volume whose timepoints, if it has any, follow each other as slices. Throws `Error` if it cannot be projections.
 Volume asProjections(const Volume& volume);

@@ -116,10 +116,15 @@ const cl::Memory& ViewFilter::uploaded(int first, int count) {
     const std::size_t bytes = batch.size() / batchViews;
     forEachInParallel(count, [&](std::size_t at) {
         const int view = orbit_.views[first + at].index;
-        if (sentType_ == scan_.projections.info.type)
-            return readSlice(scan_.projections, view, batch.subspan(at * bytes, bytes));
-        const std::vector<float> narrowed = pixelsOf(scan_.projections, view);
-        std::ranges::copy(std::as_bytes(std::span(narrowed)), batch.subspan(at * bytes).begin());
+        const std::span<std::byte> pixels = batch.subspan(at * bytes, bytes);
+        if (sentType_ == scan_.projections.info.type) {
+            readSlice(scan_.projections, view, pixels);
+        } else {
+            const std::vector<float> narrowed = pixelsOf(scan_.projections, view);
+            std::ranges::copy(std::as_bytes(std::span(narrowed)), pixels.begin());
+        }
+        if (isBlank(scan_, pixels, sentType_, {detector_.slope, detector_.intercept}))
+            throw BlankView("nothing was measured in view " + std::to_string(view + 1));
     });
     return uploader_.send();
 }

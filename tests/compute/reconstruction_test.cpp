@@ -116,6 +116,16 @@ private slots:
         VERIFY_NEAR(errorOfPhantom(reconstructed(scan)), 0, 0.015);
     }
 
+    void aDisplacedDetectorKeepsItsFieldAcrossAGap() {
+        Scan scan = Rig{{46, 40}, evenDegrees(120, 3), false, 13}.scan();
+        std::fill_n(scan.geometry.begin() + 30, 7, std::nullopt);
+        QVERIFY(QString::fromStdString(orbitOf(scan.geometry, scan.detector()).warnings.at(0)).contains("24° apart"));
+        VERIFY_NEAR(errorOfPhantom(reconstructed(scan)), 0, 0.05);
+        std::fill_n(scan.geometry.begin() + 30, 40, std::nullopt);
+        QVERIFY(QString::fromStdString(orbitOf(scan.geometry, scan.detector()).warnings.at(0))
+                    .contains("needs a whole turn"));
+    }
+
     void countsAreCorrectedDespiteDeadPixels() {
         const auto flatAt = [](int x, int y) {
             return x == 30 || (x == 41 && y == 20) ? 0 : 30'000 + 5000 * std::sin(x * y);

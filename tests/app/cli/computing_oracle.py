@@ -80,7 +80,7 @@ def check_reformat() -> None:
 
 
 def check_meshes() -> None:
-    world = nibabel.affines.apply_affine(LPS @ AFFINE, np.stack(np.indices((25, 49, 13)), axis=-1))
+    world = nibabel.affines.apply_affine(LPS @ AFFINE, np.moveaxis(np.indices((25, 49, 13)), 0, -1))
     centre = world[12, 24, 6]
     save("ball.nii", (20 - np.linalg.norm(world - centre, axis=-1)).astype(np.float32))
     for name in ("ball.stl", "ball.ply"):

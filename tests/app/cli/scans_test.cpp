@@ -34,7 +34,7 @@ private slots:
               with("\n", " # note 1, 2\n\n,,,,\n"), "\uFEFFScan 12 of 2024\np11,p12,p13\n" + with(" ", ";"),
               with("\\.", ",").replace(' ', ';'), with("\\.", ","),
               with("(\\S+)", "\"\\1\"").replace(' ', ',').replace('.', ','), with("^(.+)$", "[\\1]"), with("e-", "D-"),
-              with("-", "\u2212"), inRows, numbered})
+              "0,1,2,3,4,5,6,7,8,9,10,11\n" + table_, with("-", "\u2212"), inRows, numbered})
             QVERIFY2(viewsFor(readGeometry(folder_.write("variant.txt", text.toUtf8())), 120) == rig_.geometry(),
                      qPrintable(text.left(300)));
     }
@@ -93,7 +93,7 @@ private slots:
 
     void aViewWithoutGeometryIsSkippedWithAWarning() {
         QStringList lines = table_.split('\n');
-        lines[4] = QString("NaN ").repeated(12);
+        lines[4] = QString("NaN #N/A -nan(ind) NA ").repeated(3);
         lines[50] = QString("0 ").repeated(12);
         folder_.write("holes.txt", lines.join('\n').toUtf8());
         folder_.write("holes.projtable", projtable({5, 51}).toUtf8());
@@ -103,6 +103,20 @@ private slots:
             VERIFY_CONTAINS(outcome.errors, "118 cone-beam views");
             VERIFY_NEAR(errorOfPhantom(openVolume(folder_.path("out.nrrd"))), 0, 0.02);
         }
+    }
+
+    void aViewWithoutBeamIsSkippedWithAWarning() {
+        writeVolume(madeVolume(rig_.pictures(ElementType::UInt16),
+                               [&](glm::ivec3 pixel, FieldIndex) {
+                                   return pixel.z == 40 || pixel.z == 99 ? pixel.x % 5
+                                                                         : 50'000 * std::exp(-rig_.integralAt(pixel));
+                               }),
+                    folder_.path("counts.mha"));
+        VERIFY_CONTAINS(run("reconstruct counts.mha --geometry matrices.txt -o out.nrrd").errors,
+                        "no beam, and are skipped: 41, 100\n");
+        VERIFY_NEAR(errorOfPhantom(openVolume(folder_.path("out.nrrd"))), 0, 0.02);
+        VERIFY_CONTAINS(run("reconstruct views.mha --geometry matrices.txt --white 50000 -o never.nrrd").errors,
+                        "line integrals already");
     }
 
     void whatCannotBeRightIsRefused() {
@@ -116,6 +130,7 @@ private slots:
         VERIFY_REFUSES(withTable(table_.section('\n', 0, 118) + "\n1 1 1 1 1 1 1 1 1 1 1 1"), 1,
                        "view 120 is degenerate");
         VERIFY_REFUSES(withTable(projtable().replace("@7\n", "@8\n")), 1, "view 8 twice");
+        VERIFY_REFUSES(withTable("oops" + table_), 1, "line 1: view 1 has a word");
         VERIFY_REFUSES(withTable(""), 1, "no matrix");
         VERIFY_REFUSES(run("reconstruct views.mha -o never.nrrd"), 2, "give the geometry");
         VERIFY_REFUSES(run("reconstruct views.mha --geometry matrices.txt --arc 200 -o never.nrrd"), 2, "not both");

@@ -34,7 +34,7 @@ std::vector<PaneCell> cellsOf(const Scene& scene) {
 }
 
 Pane paneOfCurve(const Scene& scene) {
-    return std::ranges::max({Pane::Axial, Pane::Coronal, Pane::Sagittal}, {}, [&](Pane pane) {
+    return std::ranges::max(std::array{Pane::Axial, Pane::Coronal, Pane::Sagittal}, {}, [&](Pane pane) {
         return std::abs(
             glm::dot(glm::dvec3(cameraOfPane(scene, pane).worldFromView()[2]), scene.curved.sweep.direction));
     });

@@ -77,7 +77,8 @@ Volume radiographsOf(const Device& device, Layer layer, const Geometry& geometry
                                                        .endRow = static_cast<int>(end)};
                                   device.launch(name, workSizeOf(tracer, {how.detector.x, end - first}),
                                                 {parameters, slot.field->samples(), clearance, rays.eyeFromPixel,
-                                                 rays.directionFromPixel, keepsNegatives ? -INFINITY : 0.0F, scale,
+                                                 rays.directionFromPixel,
+                                                 keepsNegatives ? std::numeric_limits<float>::lowest() : 0.0F, scale,
                                                  overwrites(picture)});
                               });
         std::ranges::copy(picture.read<float>(), slice.begin());

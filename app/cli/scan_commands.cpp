@@ -54,9 +54,8 @@ VolumeInfo picturesFor(const Options& options, const std::optional<GeometryFile>
 
 } // namespace
 
-void runReconstruct(const Options& given) {
-    requireVolumeName(given);
-    const Options options = withFoundFiles(given);
+void runReconstruct(const Options& options) {
+    requireVolumeName(options);
     QStringList told;
     const auto tell = [&](const Orbit& orbit, const Reconstruction& how, const QStringList& warnings) {
         for (const QString& warning : warnings)
@@ -66,8 +65,8 @@ void runReconstruct(const Options& given) {
             printMessage("the centre of rotation is at column " + QString::number(orbit.axisColumn(), 'f', 2));
         printMessage(QString::fromStdString(describeOrbit(orbit) + "; into " + describeGrid(inMillimetres(how.grid))));
     };
-    const Volume volume =
-        reconstructScan(options, deviceSupplyFor(options.compute), TerminalProgress("Reconstructing").callback(), tell);
+    const Volume volume = reconstructScan(withFoundFiles(options), deviceSupplyFor(options.compute),
+                                          TerminalProgress("Reconstructing").callback(), tell);
     writeOutputVolume(volume, options);
 }
 

@@ -6,11 +6,19 @@
 #include "app/gui/scene_saver.hpp"
 #include "app/scans/simulation.hpp"
 #include "render/defaults/framing.hpp"
+#include "render/defaults/presets.hpp"
 
 #include <QElapsedTimer>
 #include <QScopedValueRollback>
 
 namespace voxray {
+namespace {
+
+Camera wholeViewOf(const Scene& scene) {
+    return framingWhole(openingView(scene.layers.front().placed()), extentOf(scene), 1.2);
+}
+
+} // namespace
 
 Scanning::Scanning(Document& document, RenderThread& thread, QWidget& view)
     : document_(document), thread_(thread), view_(view) {
@@ -59,7 +67,8 @@ void Scanning::reconstruct(const ScanFiles& files, const QString& path) {
         const auto look = [&](const std::function<Volume()>& soFar) {
             const qint64 before = clock.elapsed();
             if (before < nextLook) return;
-            Layer layer = layerOfVolume(soFar());
+            // Its streaks have both signs, which would otherwise choose the look.
+            Layer layer = withPreset(layerOfVolume(soFar()), "solid");
             layer.name = "Unfinished";
             // Looking may take a fifth of the time.
             nextLook = clock.elapsed() + std::max<qint64>(4 * (clock.elapsed() - before), 150);
@@ -97,10 +106,13 @@ void Scanning::showVolume(const Layer& layer, const QString& path, bool isWhole)
                  .background = scene.background,
                  .layout = scene.layout == Layout::Four ? Layout::Four : Layout::Volume,
                  .overlays = {.orientation = true, .crosshair = true}};
-        scene.camera = framingWhole(openingView(layer.placed()), extentOf(scene), 1.2);
+        scene.camera = wholeViewOf(scene);
         scene.slices = framingSlices(scene);
     }
+    const bool isAsFramed = scene.camera == wholeViewOf(scene);
     scene.layers = {layer};
+    if (isWhole && isAsFramed)
+        scene.camera = framingVisible(scene, static_cast<double>(view_.width()) / view_.height());
     const QScopedValueRollback isOwn(isOpening_, true);
     document_.open(std::move(scene), path);
     if (isWhole) replaced_.reset();

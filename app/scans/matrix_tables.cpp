@@ -22,7 +22,8 @@ std::optional<std::vector<double>> numbersOfWords(const QStringList& words) {
 
 /// Words, or the columns' own numbers. Many numbers with a word among them are a view with a mistake.
 bool isTitle(const QString& line, const std::optional<std::vector<double>>& numbers) {
-    if (!numbers) return line.count(QRegularExpression(R"((^|[\s,;])[-+]?\d[\d.]*(e[-+]?\d+)?(?=$|[\s,;]))")) < 9;
+    if (!numbers)
+        return line.count(QRegularExpression(R"((^|[\s,;])\(?[-+]?\d[\d.]*(e[-+]?\d+)?[-)]?(?=$|[\s,;]))")) < 9;
     return numbers->size() >= 12 && std::ranges::adjacent_find(*numbers, [](double one, double next) {
                                         return next != one + 1;
                                     }) == numbers->end();
@@ -53,6 +54,9 @@ std::optional<std::vector<double>> numbersOfLine(QString line) {
     static const QRegularExpression noNumber(
         R"(#(N/A|DIV/0!|VALUE!|NUM!|REF!)|\bN/?A\b|\bnan\(\w*\)|1\.#(QNAN|IND)\d*)",
         QRegularExpression::CaseInsensitiveOption);
+    // Accountants' brackets around one number mean a minus, and must not pass for those around a row.
+    static const QRegularExpression bracketed(R"(^[^#%/]*\([-+\d.eE]+\))");
+    if (line.contains(bracketed)) return std::nullopt;
     line.replace(noNumber, "nan")
         .remove(comment)
         .replace(betweenQuotes, ";")

@@ -62,7 +62,7 @@ Function ordering(std::string_view name, Operation operation, bool swaps) {
 }
 
 Term equalityOf(const Value& a, const Value& b) {
-    const Term real(Operation::Equal, {comparableWith(b, a.real), comparableWith(a, b.real)});
+    Term real(Operation::Equal, {comparableWith(b, a.real), comparableWith(a, b.real)});
     if (!a.imaginary && !b.imaginary) return real;
     return real * Term(Operation::Equal, {a.imaginary.value_or(0), b.imaginary.value_or(0)});
 }

@@ -26,7 +26,7 @@ int runOf(Tracer tracer) {
 
 glm::ivec3 axesOf(const VolumeInfo& grid, glm::dvec3 rotationAxis) {
     const glm::dvec3 along = glm::abs(rotationAxis * glm::dmat3(grid.worldFromVoxel)) / grid.spacing();
-    const int nearest = std::ranges::max({2, 1, 0}, {}, [&](int axis) { return along[axis]; });
+    const int nearest = std::ranges::max(std::array{2, 1, 0}, {}, [&](int axis) { return along[axis]; });
     return {nearest == 0 ? 1 : 0, nearest == 2 ? 1 : 2, nearest};
 }
 

@@ -25,7 +25,8 @@ std::vector<std::pair<OrbitView*, double>> ringOf(std::vector<OrbitView>& views,
     const double end = ring.front().second + period;
     for (std::size_t at = 0; at < ring.size(); ++at)
         ring[at].second = (at + 1 < ring.size() ? ring[at + 1].second : end) - ring[at].second;
-    std::ranges::rotate(ring, std::ranges::max_element(ring, {}, [](const auto& entry) { return entry.second; }) + 1);
+    std::rotate(ring.begin(), std::ranges::max_element(ring, {}, [](const auto& entry) { return entry.second; }) + 1,
+                ring.end());
     return ring; // the widest gap comes last
 }
 
@@ -39,7 +40,7 @@ bool isOpen(const std::vector<std::pair<OrbitView*, double>>& ring) {
 /// Sets the fan and the heights that all views cover.
 void measureDetector(Orbit& orbit) {
     const glm::dvec2 last(orbit.detector - 1);
-    orbit.fan = orbit.heights = {-INFINITY, INFINITY};
+    orbit.fan = orbit.heights = {-HUGE_VAL, HUGE_VAL};
     std::vector<std::pair<double, int>> middles; // of each view's heights
     for (const OrbitView& view : orbit.views) {
         const glm::dmat3 rays = orbit.rayFromPixel(view);
@@ -109,7 +110,7 @@ void shareAngles(Orbit& orbit) {
 }
 
 void measureField(Orbit& orbit) {
-    const auto [narrow, wide] = std::ranges::minmax({-orbit.fan.low, orbit.fan.high});
+    const auto [narrow, wide] = std::ranges::minmax(std::array{-orbit.fan.low, orbit.fan.high});
     const double reach = orbit.coverage == Coverage::Displaced ? wide : narrow;
     const double radius = std::ranges::min(orbit.views, {}, &OrbitView::radius).radius;
     orbit.fieldRadius = orbit.isParallel ? reach : radius * std::sin(reach);

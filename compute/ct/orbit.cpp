@@ -23,7 +23,7 @@ glm::dvec3 normalOf(const std::vector<glm::dvec3>& points, glm::dvec3 mean) {
     // The adjugate's largest eigenvector is the scatter's smallest.
     const glm::dmat3 adjugate(glm::cross(scatter[1], scatter[2]), glm::cross(scatter[2], scatter[0]),
                               glm::cross(scatter[0], scatter[1]));
-    const int most = std::ranges::max({0, 1, 2}, {}, [&](int axis) { return adjugate[axis][axis]; });
+    const int most = std::ranges::max(std::array{0, 1, 2}, {}, [&](int axis) { return adjugate[axis][axis]; });
     if (!(adjugate[most][most] > 1e-6 * spread * spread))
         throw Error("the views go round no axis; they need at least three directions");
     glm::dvec3 normal = glm::normalize(adjugate[most]);

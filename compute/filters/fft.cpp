@@ -8,7 +8,7 @@
 // VkFFT prints numbers into its kernels, and switches the whole process's locale meanwhile, then back through a pointer
 // that the switch has freed. Here only this thread's locale is switched.
 #ifndef _WIN32
-#define setlocale(category, name) static_cast<char*>(nullptr)
+#define setlocale(category, name) (static_cast<char*>(nullptr))
 #endif
 #define VKFFT_BACKEND 3
 #include <vkFFT.h>

@@ -50,7 +50,7 @@ void addFan(Loop loop, std::vector<CubeTriangle>& triangles) {
                            [&](CubeEdge end) { return shareAFace(loop.front(), end); });
     };
     for (std::size_t turn = 0; turn < loop.size() && hasSpokeInFace(); ++turn)
-        std::ranges::rotate(loop, loop.begin() + 1);
+        std::rotate(loop.begin(), loop.begin() + 1, loop.end());
     for (std::size_t next = 2; next < loop.size(); ++next)
         triangles.push_back({loop.front(), loop[next - 1], loop[next]});
 }

@@ -9,7 +9,7 @@ else
     scan=(--detector 1248x960 --views 496 --arc 198.4 --pixel 0.308) grid=(--grid 512x512x512 --voxel 0.5)
 fi
 mkdir -p "$folder"
-"$voxray" project --sample --spacing 1 --unit mm --source-distance 745 --detector-distance 1200 "${scan[@]}" \
+"$voxray" project --sample --values attenuation --spacing 1 --unit mm --source-distance 745 --detector-distance 1200 "${scan[@]}" \
     --save-geometry "$folder/$size.txt" -o "$folder/$size.mha"
 TIMEFORMAT='%R s'
 for _ in 1 2 3 4; do

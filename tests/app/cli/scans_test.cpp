@@ -131,6 +131,7 @@ private slots:
                        "view 120 is degenerate");
         VERIFY_REFUSES(withTable(projtable().replace("@7\n", "@8\n")), 1, "view 8 twice");
         VERIFY_REFUSES(withTable("oops" + table_), 1, "line 1: view 1 has a word");
+        VERIFY_REFUSES(withTable(QString(table_).replace(QRegularExpression(" -(\\S+)"), " (\\1)")), 1, "no number");
         VERIFY_REFUSES(withTable(""), 1, "no matrix");
         VERIFY_REFUSES(run("reconstruct views.mha -o never.nrrd"), 2, "give the geometry");
         VERIFY_REFUSES(run("reconstruct views.mha --geometry matrices.txt --arc 200 -o never.nrrd"), 2, "not both");

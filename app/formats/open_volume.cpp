@@ -79,6 +79,14 @@ QStringList withoutDataFiles(const QStringList& paths) {
 
 } // namespace
 
+Volume correctedBy(const OpenOptions& options, Volume volume) {
+    if (options.unit) volume.info.unit = *options.unit;
+    if (!options.spacing) return volume;
+    volume = withSpacing(std::move(volume), *options.spacing);
+    if (!isUsable(volume.info.worldFromVoxel)) throw Error("the spacing given describes no volume; check its numbers");
+    return volume;
+}
+
 Volume openVolume(const QString& path, const OpenOptions& options) {
     return openVolume(QStringList{path}, options);
 }
@@ -97,9 +105,7 @@ Volume openVolume(const QStringList& picked, const OpenOptions& options) {
             info.warnings.emplace_back("its spacing or directions describe no volume, so voxels are shown as cubes");
         }
         for (std::string& warning : info.warnings) warning = printable(warning);
-        if (options.spacing) volume = withSpacing(volume, *options.spacing);
-        if (!isUsable(info.worldFromVoxel)) throw Error("the spacing given describes no volume; check its numbers");
-        if (options.unit) volume.info.unit = *options.unit;
+        volume = correctedBy(options, std::move(volume));
         report(options.progress, 1);
         return volume;
     } catch (const RawLayoutNeeded& error) {

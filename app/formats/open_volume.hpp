@@ -70,6 +70,9 @@ inline OpenOptions watched(OpenOptions options, Progress progress) {
     return options;
 }
 
+/// With the spacing and the unit that the options give, either or both. Throws `Error` if they describe no volume.
+Volume correctedBy(const OpenOptions& options, Volume volume);
+
 /// Reads a volume in any known format. Throws `Error` with one line of the form "PATH: cause; way out".
 Volume openVolume(const QString& path, const OpenOptions& options = {});
 

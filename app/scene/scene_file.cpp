@@ -7,7 +7,6 @@
 #include "app/scene/calculation.hpp"
 #include "app/scene/json_values.hpp"
 #include "app/scene/properties.hpp"
-#include "compute/volume/derived.hpp"
 #include "render/defaults/framing.hpp"
 #include "render/defaults/presets.hpp"
 #include "render/panes.hpp"
@@ -207,8 +206,7 @@ private:
     std::shared_ptr<const Source> reconstructed(const Request& request) const {
         Options options = underKey("reconstruct", [&] { return optionsOfScan(request.paths, *request.scanFlags); });
         options.input = {.raw = request.options.raw, .series = request.options.series};
-        Volume volume = reconstructScan(options, device_, request.options.progress);
-        if (request.options.spacing) volume = withSpacing(volume, *request.options.spacing, request.options.unit);
+        const Volume volume = correctedBy(request.options, reconstructScan(options, device_, request.options.progress));
         return std::make_shared<const Source>(Source{.paths = request.paths,
                                                      .options = watched(request.options, {}),
                                                      .volume = volume,

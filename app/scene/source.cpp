@@ -2,7 +2,6 @@
 
 #include "app/files/label_names.hpp"
 #include "app/formats/placement.hpp"
-#include "compute/volume/derived.hpp"
 #include "compute/volume/label_map.hpp"
 #include "compute/volume/radiolarian.hpp"
 #include "render/defaults/layers.hpp"
@@ -51,8 +50,8 @@ bool Source::isMadeFrom(const Source& other) const {
 }
 
 std::shared_ptr<const Source> openSource(const QStringList& paths, const OpenOptions& options) {
-    Source source{.options = options, .volume = paths.isEmpty() ? radiolarian() : openVolume(paths, options)};
-    if (paths.isEmpty() && options.spacing) source.volume = withSpacing(source.volume, *options.spacing, options.unit);
+    Source source{.options = options,
+                  .volume = paths.isEmpty() ? correctedBy(options, radiolarian()) : openVolume(paths, options)};
     source.options.progress = {};
     source.options.mayAsk = false;
     for (const QString& path : paths) source.paths.append(QDir::cleanPath(QFileInfo(path).absoluteFilePath()));

@@ -44,6 +44,10 @@ private slots:
         QCOMPARE(facts["warnings"], QJsonArray());
     }
 
+    void theSamplesUnitIsCorrectedWithoutItsSpacing() {
+        QCOMPARE(run("info --sample --unit nm --json").json()["unit"], "nm");
+    }
+
     // At zoom 1 the 111 pixels span the bounding sphere's 55.4 voxels: two pixels a voxel.
     void mipShowsThePatientsLeftOnTheRightFromTheFront() {
         const QString mip = "--mode mip --range 0,250 --ortho --zoom 1 --view ";

@@ -170,6 +170,15 @@ private slots:
         VERIFY_NEAR(errorOfPhantom(openVolume(folder_.path("out.nrrd"))), 0, 0.04);
     }
 
+    void aReconstructionsUnitIsCorrectedWithoutItsSpacing() {
+        folder_.write(
+            "small.voxray",
+            R"({"volumes": [{"paths": ["views.mha"], "unit": "um", "reconstruct": {"geometry": "matrices.txt", "voxel": "2"}}]})");
+        const QJsonDocument facts = run("info small.voxray --json").json();
+        QCOMPARE(facts["unit"], "µm");
+        QCOMPARE(facts["spacing"], QJsonArray({2, 2, 2}));
+    }
+
 private:
     Outcome run(const QString& arguments) const { return runVoxray(folder_, arguments); }
 

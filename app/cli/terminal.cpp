@@ -1,5 +1,6 @@
 #include "app/cli/terminal.hpp"
 
+#include "app/formats/text.hpp"
 #include "compute/error.hpp"
 
 #include <QJsonDocument>
@@ -15,17 +16,11 @@
 #endif
 
 namespace voxray {
-namespace {
-
-// Text from a file must not be able to steer the terminal.
-std::string printable(QString text) {
-    return text.replace(QRegularExpression("[^\\n\\t\\P{Cc}]"), "?").toStdString();
-}
-
-} // namespace
 
 void printResult(const QString& text) {
-    if (!(std::cout << printable(text) << std::flush)) throw Error("cannot write to the standard output");
+    // Text from a file must not be able to steer the terminal. Tables need their tabs.
+    const QString shown = QString(text).replace(QRegularExpression("[^\\n\\t\\P{Cc}]"), "?");
+    if (!(std::cout << shown.toStdString() << std::flush)) throw Error("cannot write to the standard output");
 }
 
 void printResult(const QJsonObject& object) {
@@ -33,7 +28,8 @@ void printResult(const QJsonObject& object) {
 }
 
 void printMessage(const QString& message) {
-    std::cerr << "voxray: " << printable(message) << '\n';
+    std::cerr << "voxray: ";
+    for (const QString& line : message.split('\n')) std::cerr << printable(line.toStdString()) << '\n';
 }
 
 void printWarning(const QString& path, const std::string& warning) {

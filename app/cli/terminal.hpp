@@ -11,7 +11,7 @@ namespace voxray {
 void printResult(const QString& text);
 void printResult(const QJsonObject& object);
 
-/// To stderr, after the program's name. Control characters other than line ends and tabs are replaced.
+/// To stderr, after the program's name. Each line is made `printable`.
 void printMessage(const QString& message);
 void printWarning(const QString& path, const std::string& warning);
 

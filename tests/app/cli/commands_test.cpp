@@ -136,6 +136,10 @@ private slots:
         QVERIFY(!QFile::exists(folder_.path("x.png")));
     }
 
+    void aMessageCannotSteerTheTerminal() {
+        VERIFY_REFUSES(run("\"a\tb\033c\rd\u200Fe\""), 2, "\"a?b?c?d?e\" is neither");
+    }
+
     void withoutOpenClItSaysWhatToInstall() {
         QDir(folder_.path()).mkdir("no-drivers");
         const QMap<QString, QString> noDrivers{{"OCL_ICD_VENDORS", folder_.path("no-drivers")},

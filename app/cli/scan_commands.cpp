@@ -87,8 +87,7 @@ void runProject(const Options& options) {
     for (const QString& warning : warnings) printMessage("warning: " + warning);
 
     const ProjectingOptions& asked = options.projecting;
-    const bool isHounsfield =
-        asked.isHounsfield.value_or(looksLikeHounsfield(layer.field->summary) || layer.field->summary.range.low < -500);
+    const bool isHounsfield = asked.isHounsfield.value_or(isTakenForHounsfield(layer.field->summary));
     if (isHounsfield && !asked.isHounsfield)
         printMessage(QString("the values are taken for Hounsfield units, with water at %1/mm").arg(asked.waterPerMm));
     if (!isHounsfield && !asked.isHounsfield && layer.field->summary.range.high > 10)

@@ -37,11 +37,13 @@ struct ScanOptions {
     std::optional<glm::dvec3> voxelSize;
 };
 
+inline constexpr double usualWaterPerMm = 0.02;
+
 struct ProjectingOptions {
     std::optional<glm::ivec2> detector;
     int views = 360;
     std::optional<bool> isHounsfield;
-    double waterPerMm = 0.02;
+    double waterPerMm = usualWaterPerMm;
     double stepInVoxels = 0.5;
     QString savedGeometry;
 };

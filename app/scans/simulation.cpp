@@ -15,6 +15,10 @@ Layer inMillimetres(Layer layer) {
     return layer;
 }
 
+bool isTakenForHounsfield(const Summary& summary) {
+    return looksLikeHounsfield(summary) || summary.range.low < -500;
+}
+
 QString simulateScan(const Device& device, const Layer& layer, int timepoint, const QString& path,
                      const Progress& progress) {
     const Layer scanned = inMillimetres(layer);
@@ -38,7 +42,8 @@ QString simulateScan(const Device& device, const Layer& layer, int timepoint, co
         360.0 / views);
 
     const Radiography how{.detector = detector,
-                          .waterPerMm = looksLikeHounsfield(layer.field->summary) ? std::optional(0.02) : std::nullopt,
+                          .waterPerMm = isTakenForHounsfield(layer.field->summary) ? std::optional(usualWaterPerMm)
+                                                                                   : std::nullopt,
                           .stepInVoxels = 0.5 * pixel / volume.shortestEdge(),
                           .timepoint = timepoint};
     writeVolume(radiographsOf(device, scanned, geometry, how, stage(progress, 0, 0.9)), path, stage(progress, 0.9, 1));

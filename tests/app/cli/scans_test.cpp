@@ -1,4 +1,5 @@
 #include "app/formats/open_volume.hpp"
+#include "app/scans/simulation.hpp"
 #include "tests/app/cli/program.hpp"
 #include "tests/app/scan_files.hpp"
 
@@ -154,6 +155,21 @@ private slots:
                             "70x30 --views 100 --arc -200 --save-geometry made.txt -o made.nii"));
         VERIFY_SUCCEEDS(run("reconstruct made.nii --geometry made.txt --like phantom.nrrd --filter hann -o out.nrrd"));
         VERIFY_NEAR(errorOfPhantom(openVolume(folder_.path("out.nrrd"))), 0, 0.03);
+    }
+
+    // Without bone it does not look like a patient. The first view's middle ray crosses 16 mm of water.
+    void waterInAirIsProjectedAsHounsfieldUnits() {
+        const Volume cube =
+            madeVolume({.type = ElementType::Int16, .size = {24, 24, 24}},
+                       [](glm::ivec3 voxel, FieldIndex) { return glm::clamp(voxel, 4, 19) == voxel ? 0 : -1000; });
+        writeVolume(cube, folder_.path("water.nrrd"));
+        VERIFY_SUCCEEDS(run("project water.nrrd --parallel --pixel 1 --detector 9x9 --views 1 -o projected.mha"));
+        simulateScan(testDevice(), {.field = fieldOf(cube)}, 0, folder_.path("simulated.mha"));
+        for (const char* name : {"projected.mha", "simulated.mha"}) {
+            const Volume views = openVolume(folder_.path(name));
+            const glm::ivec3 size = views.info.size;
+            VERIFY_NEAR(pixelsOf(views, 0)[size.y / 2 * size.x + size.x / 2], 16 * 0.02, 0.005);
+        }
     }
 
     // This is version 1's form, and must keep opening.

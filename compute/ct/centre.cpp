@@ -11,7 +11,7 @@ using Profile = std::vector<float>;
 
 /// The line integrals where the orbit's plane meets the detector, smoothed: noise would favour whichever shift
 /// interpolates most.
-Profile profileOf(const Scan& band, const Orbit& orbit, const OrbitView& view) {
+Profile profileOf(const Scan& band, std::span<const float> gains, const Orbit& orbit, const OrbitView& view) {
     const std::vector<float> pixels = pixelsOf(band.projections, view.index);
     const glm::dvec2 middle = orbit.pixelOfRay(view, 0), way = orbit.pixelOfRay(view, orbit.fan.high) - middle;
     Profile sums(orbit.detector.x), weights(orbit.detector.x);
@@ -20,9 +20,7 @@ Profile profileOf(const Scan& band, const Orbit& orbit, const OrbitView& view) {
         for (int v = std::max(static_cast<int>(plane) - 1, 0);
              v < std::min(static_cast<int>(plane) + 3, orbit.detector.y); ++v) {
             const int at = orbit.isTransposed ? u * orbit.detector.y + v : v * orbit.detector.x + u;
-            const float value = band.flat.empty()
-                                    ? pixels[at]
-                                    : -std::log((pixels[at] - band.dark[at]) / (band.flat[at] - band.dark[at]));
+            const float value = gains.empty() ? pixels[at] : -std::log((pixels[at] - band.dark[at]) * gains[at]);
             for (int near = std::max(u - 2, 0); near <= std::min(u + 2, orbit.detector.x - 1) && std::isfinite(value);
                  ++near) {
                 const auto weight = static_cast<float>((3 - std::abs(near - u)) * (2 - std::abs(v - plane)));
@@ -39,7 +37,8 @@ class OppositeRays {
 public:
     explicit OppositeRays(const Scan& band) : orbit_(orbitOf(band.geometry, band.detector())) {
         std::ranges::sort(orbit_.views, {}, &OrbitView::angle);
-        for (const OrbitView& view : orbit_.views) profiles_.push_back(profileOf(band, orbit_, view));
+        const std::vector<float> gains = gainsOf(band);
+        for (const OrbitView& view : orbit_.views) profiles_.push_back(profileOf(band, gains, orbit_, view));
         const int places = 128;
         const std::size_t stride = 1 + (orbit_.arc > 5 ? orbit_.views.size() / 360 : 0);
         for (std::size_t view = 0; view < orbit_.views.size(); view += stride)

@@ -21,7 +21,23 @@ std::vector<float> partOfPicture(const std::vector<float>& pixels, int width, gl
 
 } // namespace
 
-bool isBlank(const Scan& scan, std::span<const std::byte> pixels, ElementType type, Rescale rescale) {
+std::vector<float> gainsOf(const Scan& scan) {
+    if (scan.flat.empty()) return {};
+    std::vector<float> levels(scan.flat.size());
+    std::ranges::transform(scan.flat, scan.dark, levels.begin(),
+                           [](float flat, float dark) { return std::isfinite(flat - dark) ? flat - dark : 0; });
+    std::vector<float> gains = levels;
+    const auto middle = gains.begin() + std::ssize(gains) / 2;
+    std::ranges::nth_element(gains, middle);
+    const float median = *middle;
+    if (!(median > 0))
+        throw Error("the flat picture is no brighter than the dark one; check that they are not swapped");
+    std::ranges::transform(levels, gains.begin(), [=](float level) { return level < 0.02F * median ? 0 : 1 / level; });
+    return gains;
+}
+
+bool isBlank(const Scan& scan, std::span<const float> gains, std::span<const std::byte> pixels, ElementType type,
+             Rescale rescale) {
     return withElementType(type, [&]<class T>(T) {
         const std::span elements(reinterpret_cast<const T*>(pixels.data()), pixels.size() / sizeof(T));
         const std::size_t looks = 400;
@@ -30,8 +46,7 @@ bool isBlank(const Scan& scan, std::span<const std::byte> pixels, ElementType ty
         for (std::size_t look = 0; look < looks; ++look) {
             const std::size_t at = random() % elements.size();
             const double value = rescale.valueOf(static_cast<double>(realValue(elements[at])));
-            const bool hasBeam =
-                scan.flat.empty() || value - scan.dark[at] > 0.005 * std::abs(scan.flat[at] - scan.dark[at]);
+            const bool hasBeam = gains.empty() || (value - scan.dark[at]) * gains[at] > 0.005;
             measured += std::isfinite(value) && hasBeam ? 1 : 0;
         }
         return measured < looks / 25;
@@ -39,11 +54,12 @@ bool isBlank(const Scan& scan, std::span<const std::byte> pixels, ElementType ty
 }
 
 std::vector<int> blankViewsOf(const Scan& scan, const Progress& progress) {
+    const std::vector<float> gains = gainsOf(scan);
     std::vector<int> views(scan.geometry.size(), -1);
     const auto look = [&](std::size_t view) {
         if (!scan.geometry[view]) return;
         const std::vector<float> pixels = pixelsOf(scan.projections, static_cast<int>(view));
-        if (isBlank(scan, std::as_bytes(std::span(pixels)), ElementType::Float32, {}))
+        if (isBlank(scan, gains, std::as_bytes(std::span(pixels)), ElementType::Float32, {}))
             views[view] = static_cast<int>(view);
     };
     forEachInParallel(views.size(), look, progress);

@@ -23,8 +23,12 @@ public:
     using Error::Error;
 };
 
+/// For each pixel 1 / (flat − dark), or 0 if it is dead. None for line integrals. Throws `Error` if most see no beam.
+std::vector<float> gainsOf(const Scan& scan);
+
 /// Whether a view's pixels, stored in that way, are all but all gaps or without beam. It looks at a few hundred.
-bool isBlank(const Scan& scan, std::span<const std::byte> pixels, ElementType type, Rescale rescale);
+bool isBlank(const Scan& scan, std::span<const float> gains, std::span<const std::byte> pixels, ElementType type,
+             Rescale rescale);
 
 /// Of those that have a matrix. Reads them all.
 std::vector<int> blankViewsOf(const Scan& scan, const Progress& progress = {});

@@ -34,22 +34,13 @@ Array responseOf(RampFilter filter, int length) {
     return Array::copyOf(std::span(response), {response.size()});
 }
 
-Array calibrationOf(const Scan& scan) {
+Array calibrationOf(const Scan& scan, std::span<const float> gains) {
     Array calibration(ElementType::Float32, {3, pixelCountOf(scan)});
-    if (scan.flat.empty()) return calibration;
-    std::vector<float> gains(scan.flat.size());
-    std::ranges::transform(scan.flat, scan.dark, gains.begin(),
-                           [](float flat, float dark) { return std::isfinite(flat - dark) ? flat - dark : 0; });
-    std::vector<float> sorted = gains;
-    const auto middle = sorted.begin() + std::ssize(sorted) / 2;
-    std::ranges::nth_element(sorted, middle);
-    if (!(*middle > 0))
-        throw Error("the flat picture is no brighter than the dark one; check that they are not swapped");
+    if (gains.empty()) return calibration;
     const HostEdit<float> entries = calibration.edit<float>();
     for (std::size_t at = 0; at < gains.size(); ++at) {
-        const bool isDead = gains[at] < 0.02F * *middle;
-        entries[3 * at] = isDead ? 0 : scan.dark[at];
-        entries[3 * at + 1] = isDead ? 0 : 1 / gains[at];
+        entries[3 * at] = gains[at] > 0 ? scan.dark[at] : 0;
+        entries[3 * at + 1] = gains[at];
     }
     return calibration;
 }
@@ -88,7 +79,7 @@ ViewFilter::ViewFilter(const Device& device, const Scan& scan, const Orbit& orbi
     : device_(device), scan_(scan), orbit_(orbit),
       sheet_(plan.sheet), detector_{scan.detector().x, scan.detector().y, 1, 0, !scan.flat.empty()},
       sentType_(isWide(scan.projections.info.type) ? ElementType::Float32 : scan.projections.info.type),
-      calibration_(calibrationOf(scan)),
+      gains_(gainsOf(scan)), calibration_(calibrationOf(scan, gains_)),
       weights_(Array::copyOf(std::span(reinterpret_cast<const float*>(plan.weights.data()),
                                        plan.weights.size() * sizeof(kernel::ViewWeights) / sizeof(float)),
                              {sizeof(kernel::ViewWeights) / sizeof(float), plan.weights.size()})),
@@ -123,7 +114,7 @@ const cl::Memory& ViewFilter::uploaded(int first, int count) {
             const std::vector<float> narrowed = pixelsOf(scan_.projections, view);
             std::ranges::copy(std::as_bytes(std::span(narrowed)), pixels.begin());
         }
-        if (isBlank(scan_, pixels, sentType_, {detector_.slope, detector_.intercept}))
+        if (isBlank(scan_, gains_, pixels, sentType_, {detector_.slope, detector_.intercept}))
             throw BlankView("nothing was measured in view " + std::to_string(view + 1));
     });
     return uploader_.send();

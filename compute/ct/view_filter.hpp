@@ -38,6 +38,7 @@ private:
     kernel::Sheet sheet_;
     kernel::Detector detector_;
     ElementType sentType_;
+    std::vector<float> gains_;
     Array calibration_;
     Array weights_;
     Array response_;

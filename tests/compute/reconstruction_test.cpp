@@ -3,6 +3,7 @@
 #include "tests/compute/phantom.hpp"
 
 #include <numbers>
+#include <set>
 
 using namespace voxray;
 
@@ -26,6 +27,17 @@ Scan distorted(const Rig& rig, const std::function<double(double integral, glm::
     return {madeVolume(rig.pictures(type),
                        [&](glm::ivec3 pixel, FieldIndex) { return change(rig.integralAt(pixel), pixel); }),
             rig.geometry()};
+}
+
+/// In counts. The dead columns see nothing, but their readings lie a little above the dark level, as noise has it.
+Scan withDeadColumns(const Rig& rig, const std::set<int>& dead, int viewWithoutBeam = -1) {
+    Scan scan = distorted(rig, [&](double integral, glm::ivec3 pixel) {
+        return 900 + (dead.contains(pixel.x) ? 0.1 : pixel.z == viewWithoutBeam ? 0 : 30'000 * std::exp(-integral));
+    });
+    for (int at = 0; at < rig.detector.x * rig.detector.y; ++at)
+        scan.flat.push_back(dead.contains(at % rig.detector.x) ? 903 : 30'900);
+    scan.dark.assign(scan.flat.size(), 900);
+    return scan;
 }
 
 } // namespace
@@ -210,6 +222,20 @@ private slots:
             scan.geometry = withAxisAt(scan.geometry, wrong, found.column);
             VERIFY_NEAR(orbitOf(scan.geometry, scan.detector()).axisColumn(), found.column, 1e-6);
         }
+    }
+
+    void deadPixelsDoNotMoveTheCentreOfRotation() {
+        Scan scan = withDeadColumns({{72, 40}, evenDegrees(120, 3), false, 2.3}, {20, 21, 44});
+        scan.geometry = fullTurn().geometry();
+        const FoundCentre found = findCentre(middleBandOf(scan, orbitOf(scan.geometry, scan.detector())));
+        VERIFY_NEAR(found.column, 35.5 - 2.3, 0.15);
+        QVERIFY(found.mismatch < 0.05);
+    }
+
+    void deadPixelsDoNotPassForBeam() {
+        const Scan scan = withDeadColumns(fullTurn(), {0, 1, 2, 3, 68, 69, 70, 71}, 40);
+        QCOMPARE(blankViewsOf(scan), std::vector{40});
+        QVERIFY(errorOf([&] { reconstructed(scan); }).contains("nothing was measured in view 41"));
     }
 
     void theMiddleBandGivesTheMiddleSlice() {

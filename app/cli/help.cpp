@@ -79,9 +79,8 @@ QString referencePage() {
         "Only the window needs a display. Results go to stdout; progress and warnings go to stderr. The exit\n"
         "status is 0 on success, 1 on failure and 2 on wrong usage. An output file is replaced whole or not at all.\n"
         "[Rendering](rendering.md) explains the modes, the camera and transfer function files,\n"
-        "[Computing](computing.md) expressions, cleaning and surfaces, and [File formats](formats.md) what is read "
-        "and\n"
-        "written. FILE may also be a folder, or several slices.\n\n"
+        "[Computing](computing.md) expressions, cleaning and surfaces, [Reconstruction](reconstruction.md) CT scans,\n"
+        "and [File formats](formats.md) what is read and written. FILE may also be a folder, or several slices.\n\n"
         "| Command | Does | Options |\n|---|---|---|\n";
     for (const Command& command : commands()) {
         QStringList groups;

@@ -45,14 +45,11 @@ NamedFiles namedFilesOf(const Options& options) {
 }
 
 /// In the unit of the first that has one.
-std::vector<Volume> openedInputs(const NamedFiles& named, const Options& options) {
-    TerminalProgress progress("Reading");
+std::vector<Volume> openedInputs(const NamedFiles& named, const Options& options, const DeviceSupply& device) {
     std::vector<Volume> inputs;
     LengthUnit common;
     for (const QStringList& paths : named.paths) {
-        const Progress part = partOf(progress.callback(), inputs.size(), named.paths.size());
-        VolumeInfo& info = inputs.emplace_back(volumeAt(paths, options, part)).info;
-        for (const std::string& warning : info.warnings) printWarning(paths.value(0), warning);
+        VolumeInfo& info = inputs.emplace_back(volumeAt(paths, options, device)).info;
         const LengthUnit own = lengthUnit(QString::fromStdString(info.unit));
         if (!common.metres) common = own;
         if (!own.metres || own.metres == common.metres) continue;
@@ -79,9 +76,9 @@ void runCalc(const Options& options) {
 
     Calculation calculation;
     try {
-        const std::vector<Volume> inputs = openedInputs(named, options);
-        calculation =
-            calculate(expression, inputs, deviceSupplyFor(options.compute), TerminalProgress("Computing").callback());
+        const DeviceSupply device = deviceSupplyFor(options.compute);
+        const std::vector<Volume> inputs = openedInputs(named, options, device);
+        calculation = calculate(expression, inputs, device, TerminalProgress("Computing").callback());
     } catch (const ExpressionError& error) {
         throw Error(pointingAt(error, text).toStdString());
     }

@@ -2,6 +2,7 @@
 
 #include "app/cli/input.hpp"
 #include "app/cli/terminal.hpp"
+#include "app/options/device_from_options.hpp"
 #include "app/scene/json_values.hpp"
 #include "compute/volume/statistics.hpp"
 
@@ -50,14 +51,11 @@ QString textOf(const QJsonValue& value) {
 } // namespace
 
 void runInfo(const Options& options) {
-    const Volume volume = inputVolume(options);
+    const Volume volume = inputVolume(options, deviceSupplyFor(options.compute));
     const Facts facts = factsOf(volume.info, measure(volume, TerminalProgress("Measuring").callback()));
 
     QJsonArray warnings;
-    for (const std::string& warning : volume.info.warnings) {
-        warnings.append(QString::fromStdString(warning));
-        printWarning(options.files.value(0), warning);
-    }
+    for (const std::string& warning : volume.info.warnings) warnings.append(QString::fromStdString(warning));
     QJsonObject object{{"warnings", warnings}};
     QString text;
     for (const auto& [name, value] : facts) {

@@ -2,7 +2,6 @@
 
 #include "app/cli/terminal.hpp"
 #include "app/formats/write_volume.hpp"
-#include "app/options/device_from_options.hpp"
 #include "app/options/scene_from_options.hpp"
 #include "app/options/setting.hpp"
 #include "app/scene/calculation.hpp"
@@ -15,12 +14,21 @@ void requireInput(const Options& options) {
     if (options.files.isEmpty() && !options.usesSample) throw UsageError("name a volume's file or folder");
 }
 
+Volume readVolume(const QStringList& paths, const Options& options, const DeviceSupply& device,
+                  const Progress& progress) {
+    if (paths.size() != 1 || !namesSceneFile(paths.front()))
+        return openSource(paths, watched(options.input, progress))->volume;
+    const Scene scene = readScene(paths.front(), device, {}, progress).scene;
+    Volume volume = volumeOfLayer(scene.layers[lastVisibleLayerOf(scene)], device);
+    volume.info.unit = unitOf(scene).toStdString();
+    return volume;
+}
+
 } // namespace
 
-Volume inputVolume(const Options& options) {
+Volume inputVolume(const Options& options, const DeviceSupply& device) {
     requireInput(options);
-    TerminalProgress progress("Reading");
-    return volumeAt(options.files, options, progress.callback());
+    return volumeAt(options.files, options, device);
 }
 
 std::size_t lastVisibleLayerOf(const Scene& scene) {
@@ -30,13 +38,9 @@ std::size_t lastVisibleLayerOf(const Scene& scene) {
     return last;
 }
 
-Volume volumeAt(const QStringList& paths, const Options& options, const Progress& progress) {
-    if (!namesScene(paths) || paths.front().endsWith(".png", Qt::CaseInsensitive))
-        return openSource(paths, watched(options.input, progress))->volume;
-    const DeviceSupply device = deviceSupplyFor(options.compute);
-    const Scene scene = readScene(paths.front(), device, {}, progress).scene;
-    Volume volume = volumeOfLayer(scene.layers[lastVisibleLayerOf(scene)], device);
-    volume.info.unit = unitOf(scene).toStdString();
+Volume volumeAt(const QStringList& paths, const Options& options, const DeviceSupply& device) {
+    Volume volume = readVolume(paths, options, device, TerminalProgress("Reading").callback());
+    for (const std::string& warning : volume.info.warnings) printWarning(paths.value(0), warning);
     return volume;
 }
 

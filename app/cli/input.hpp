@@ -4,11 +4,11 @@
 
 namespace voxray {
 
-/// The volume that the command names, or the sample.
-Volume inputVolume(const Options& options);
+/// The volume that the command names, or the sample. Prints its warnings.
+Volume inputVolume(const Options& options, const DeviceSupply& device);
 
-/// The volume in those files. A scene file stands for its last visible layer, as it is computed, cleaned and placed.
-Volume volumeAt(const QStringList& paths, const Options& options, const Progress& progress);
+/// The same for those files. A scene file stands for its last visible layer, as it is computed, cleaned and placed.
+Volume volumeAt(const QStringList& paths, const Options& options, const DeviceSupply& device);
 std::size_t lastVisibleLayerOf(const Scene& scene);
 
 /// The volumes or the scene as the options show it. Prints what the user should know about it.

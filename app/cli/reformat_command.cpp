@@ -61,11 +61,11 @@ void runReformat(const Options& options) {
     const SplineSurface surface = readSurface(asked.surface, warnings);
     for (const std::string& warning : warnings) printWarning(asked.surface, warning);
     warnOfLowerDegrees(asked.surface, surface);
-    const Volume volume = inputVolume(options);
-    for (const std::string& warning : volume.info.warnings) printWarning(options.files.value(0), warning);
+    const DeviceSupply device = deviceSupplyFor(options.compute);
+    const Volume volume = inputVolume(options, device);
 
     TerminalProgress progress("Sampling");
-    Workspace workspace(deviceSupplyFor(options.compute)(), precisionFor(volume.info.type), progress.callback());
+    Workspace workspace(device(), precisionFor(volume.info.type), progress.callback());
     const glm::dvec2 inVoxels = glm::ceil(lengthsOf(workspace, surface) / volume.info.shortestEdge()) + 1.0;
     const Reformatting how{asked.size.value_or(glm::clamp(inVoxels, 2.0, 4096.0)), asked.thickness, asked.takesMaximum,
                            timepointsOf(options, volume.info, surface)};

@@ -74,8 +74,8 @@ void runProject(const Options& options) {
     requireVolumeName(options);
     const std::optional<GeometryFile> file = geometryFileOf(options.geometry);
     const VolumeInfo pictures = picturesFor(options, file);
-    const Volume volume = inputVolume(options);
-    for (const std::string& warning : volume.info.warnings) printWarning(options.files.value(0), warning);
+    const DeviceSupply device = deviceSupplyFor(options.compute);
+    const Volume volume = inputVolume(options, device);
     if (volume.info.fieldCount() > 1)
         printWarning(options.files.value(0), "only its first channel and timepoint are projected");
     const Layer layer = inMillimetres(Layer{.field = fieldOf(volume)});
@@ -95,8 +95,7 @@ void runProject(const Options& options) {
             "warning: the values are taken for attenuation in 1/mm, but are far too high for that; see --values");
     const Radiography how{pictures.size, isHounsfield ? std::optional(asked.waterPerMm) : std::nullopt,
                           asked.stepInVoxels, 0, options.compute.render.tracer};
-    Volume radiographs = radiographsOf(deviceSupplyFor(options.compute)(), layer, geometry, how,
-                                       TerminalProgress("Projecting").callback());
+    Volume radiographs = radiographsOf(device(), layer, geometry, how, TerminalProgress("Projecting").callback());
     radiographs.info.worldFromVoxel = pictures.worldFromVoxel;
     radiographs.info.unit = pictures.unit;
     if (summarise(radiographs).range == ValueRange{0, 0})

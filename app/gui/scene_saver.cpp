@@ -9,10 +9,6 @@
 namespace voxray {
 namespace {
 
-bool namesSceneFile(const QString& path) {
-    return !path.endsWith(".png", Qt::CaseInsensitive) && holdsScene(path);
-}
-
 void writeScene(Document& document, const QString& path, const std::function<void()>& then) {
     try {
         if (!namesSceneFile(path)) throw Error(path.toStdString() + ": not saved; a scene's name must end in .voxray");

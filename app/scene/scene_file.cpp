@@ -309,7 +309,10 @@ private:
 } // namespace
 
 bool holdsScene(const QString& path) {
-    if (isPng(path)) return !sceneInPng(path).isEmpty();
+    return isPng(path) ? !sceneInPng(path).isEmpty() : namesSceneFile(path);
+}
+
+bool namesSceneFile(const QString& path) {
     const bool isZarr = QFileInfo(path).fileName().compare("zarr.json", Qt::CaseInsensitive) == 0;
     return path.endsWith(".voxray", Qt::CaseInsensitive) || (path.endsWith(".json", Qt::CaseInsensitive) && !isZarr);
 }

@@ -25,7 +25,9 @@ struct OpenedScene {
 
 /// Whether it is a scene file, or a PNG that holds a scene.
 bool holdsScene(const QString& path);
-/// Whether they are one such file, and not volumes.
+/// The same without the PNG.
+bool namesSceneFile(const QString& path);
+/// Whether they are one file that holds a scene, and not volumes.
 bool namesScene(const QStringList& paths);
 
 /// Its expressions are computed on that device. Throws `Error` with one line that names the file.

@@ -7,8 +7,6 @@
 #include "app/scene/source.hpp"
 #include "compute/calculator/calculator.hpp"
 
-#include <glm/ext/matrix_transform.hpp>
-
 namespace voxray {
 namespace {
 
@@ -52,9 +50,7 @@ std::vector<Volume> openedInputs(const NamedFiles& named, const Options& options
         VolumeInfo& info = inputs.emplace_back(volumeAt(paths, options, device)).info;
         const LengthUnit own = lengthUnit(QString::fromStdString(info.unit));
         if (!common.metres) common = own;
-        if (!own.metres || own.metres == common.metres) continue;
-        info.worldFromVoxel = glm::scale(glm::dmat4(1), glm::dvec3(*own.metres / *common.metres)) * info.worldFromVoxel;
-        info.unit = common.symbol;
+        if (own.metres) info = inUnit(info, common);
     }
     return inputs;
 }

@@ -88,4 +88,11 @@ LengthUnit lengthUnit(const QString& name) {
     return {printable(name.trimmed().left(longest).toStdString()), std::nullopt};
 }
 
+VolumeInfo inUnit(VolumeInfo info, const LengthUnit& unit) {
+    if (const std::optional<double> own = lengthUnit(QString::fromStdString(info.unit)).metres)
+        info.worldFromVoxel = alignedGrid(glm::dvec3(*own / *unit.metres)) * info.worldFromVoxel;
+    info.unit = unit.symbol;
+    return info;
+}
+
 } // namespace voxray

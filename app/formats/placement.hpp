@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compute/volume/volume.hpp"
+
 #include <QString>
 
 #include <glm/ext/vector_int3_sized.hpp>
@@ -35,5 +37,8 @@ struct LengthUnit {
 };
 
 LengthUnit lengthUnit(const QString& name);
+
+/// With its lengths converted to a known unit. If its own is not known, they are taken to be in that one.
+VolumeInfo inUnit(VolumeInfo info, const LengthUnit& unit);
 
 } // namespace voxray

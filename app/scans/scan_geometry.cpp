@@ -3,7 +3,7 @@
 #include "app/formats/placement.hpp"
 #include "app/options/setting.hpp"
 
-#include <glm/ext/matrix_transform.hpp>
+#include <glm/matrix.hpp>
 
 namespace voxray {
 namespace {
@@ -29,10 +29,7 @@ QString skippingOf(const std::vector<int>& views, const QString& lack) {
 }
 
 VolumeInfo inMillimetres(VolumeInfo info) {
-    const double scale = 1000 * lengthUnit(QString::fromStdString(info.unit)).metres.value_or(0.001);
-    info.worldFromVoxel = glm::scale(glm::dmat4(1), glm::dvec3(scale)) * info.worldFromVoxel;
-    info.unit = "mm";
-    return info;
+    return inUnit(std::move(info), lengthUnit("mm"));
 }
 
 std::optional<GeometryFile> geometryFileOf(const GeometryOptions& options) {

@@ -6,6 +6,8 @@
 #include <QDir>
 #include <QRegularExpression>
 
+#include <glm/trigonometric.hpp>
+
 #include <map>
 
 namespace voxray {

@@ -31,8 +31,7 @@ void convertUnit(VolumeInfo& info, const std::string& format, const QStringList&
     }
     const auto fits = [&](const QString& name) { return *lengthUnit(name).metres <= *own.metres; };
     const LengthUnit unit = lengthUnit(*std::find_if(units.begin(), units.end() - 1, fits));
-    info.unit = unit.symbol;
-    info.worldFromVoxel = alignedGrid(glm::dvec3(*own.metres / *unit.metres)) * info.worldFromVoxel;
+    info = inUnit(info, unit);
     info.warnings.push_back(lack + ", so lengths are converted to " + unit.symbol);
 }
 

@@ -30,8 +30,7 @@ ScanSlice ScanPreview::sliceOf(const ScanFiles& files, const Progress& progress)
 
     const CentredScan whole = centred(opened_.scan, options.scan, [&] { return band_; });
     Reconstruction how = reconstructionFor(options, opened_, whole.orbit);
-    const QString plan = QString::fromStdString(describeOrbit(whole.orbit) + ".\n" +
-                                                describeGrid(holding(how.grid, ElementType::Float32)) + ", " +
+    const QString plan = QString::fromStdString(describeOrbit(whole.orbit) + ".\n" + describeGrid(how.grid) + ", " +
                                                 describeBytes(4.0 * static_cast<double>(how.grid.voxelCount())) + '.');
     const double column = whole.orbit.axisColumn();
     const Orbit ofBand =

@@ -104,7 +104,7 @@ void skipBlankViews(OpenedScan& opened, const std::vector<int>& views) {
 }
 
 CentredScan centred(const Scan& scan, const ScanOptions& options, const std::function<Scan()>& band) {
-    CentredScan result{scan.geometry, orbitOf(scan.geometry, scan.detector())};
+    CentredScan result{orbitOf(scan.geometry, scan.detector())};
     std::optional<double> column = options.centreColumn;
     if (options.findsCentre) {
         const FoundCentre found = findCentre(band());
@@ -113,10 +113,7 @@ CentredScan centred(const Scan& scan, const ScanOptions& options, const std::fun
             result.warnings.append("opposite rays agree poorly at every centre of rotation; check the arc, its "
                                    "direction and the distances");
     }
-    if (column) {
-        result.geometry = withAxisAt(scan.geometry, result.orbit, *column);
-        result.orbit = orbitOf(result.geometry, scan.detector());
-    }
+    if (column) result.orbit = orbitOf(withAxisAt(scan.geometry, result.orbit, *column), scan.detector());
     for (const std::string& warning : result.orbit.warnings) result.warnings.append(QString::fromStdString(warning));
     return result;
 }

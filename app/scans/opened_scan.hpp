@@ -19,9 +19,8 @@ OpenedScan openScan(const Options& options, const Progress& progress = {});
 /// Takes the matrices from those views, with a warning. Throws `Error` if they are most of the scan.
 void skipBlankViews(OpenedScan& opened, const std::vector<int>& views);
 
-/// With `scan`'s geometry slid to the centre of rotation that the options give or ask to be found.
+/// A scan's orbit, slid to the centre of rotation that the options give or ask to be found.
 struct CentredScan {
-    Geometry geometry;
     Orbit orbit;
     QStringList warnings;
 };

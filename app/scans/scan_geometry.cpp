@@ -18,6 +18,15 @@ Geometry circularGeometryFor(const GeometryOptions& options, const VolumeInfo& p
     return circularGeometry(scanner, pictures.size.z, options.startDegrees.value_or(0), arc / pictures.size.z);
 }
 
+/// From a detector's pixels to its millimetres, as the options or else the pictures' header say.
+glm::dmat4 detectorGridOf(const GeometryOptions& options, const VolumeInfo& pictures) {
+    glm::dmat4 grid = inMillimetres(pictures).worldFromVoxel;
+    for (int axis = 0; axis < 2 && options.pixel; ++axis)
+        grid[axis] = glm::normalize(grid[axis]) * (*options.pixel)[axis];
+    if (options.detectorOrigin) grid[3] = glm::dvec4(*options.detectorOrigin, 0, 1);
+    return grid;
+}
+
 } // namespace
 
 QString skippingOf(const std::vector<int>& views, const QString& lack) {
@@ -43,14 +52,6 @@ std::optional<GeometryFile> geometryFileOf(const GeometryOptions& options) {
     if (options.sourceToDetector < options.sourceToAxis)
         throw UsageError("--detector-distance is measured from the source, so it cannot be below --source-distance");
     return std::nullopt;
-}
-
-glm::dmat4 detectorGridOf(const GeometryOptions& options, const VolumeInfo& pictures) {
-    glm::dmat4 grid = inMillimetres(pictures).worldFromVoxel;
-    for (int axis = 0; axis < 2 && options.pixel; ++axis)
-        grid[axis] = glm::normalize(grid[axis]) * (*options.pixel)[axis];
-    if (options.detectorOrigin) grid[3] = glm::dvec4(*options.detectorOrigin, 0, 1);
-    return grid;
 }
 
 Geometry geometryFor(const GeometryOptions& options, const std::optional<GeometryFile>& file,

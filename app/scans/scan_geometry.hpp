@@ -14,9 +14,6 @@ VolumeInfo inMillimetres(VolumeInfo info);
 /// Reads the file that the options name, if they name one. Throws `UsageError` if they give no geometry, or two.
 std::optional<GeometryFile> geometryFileOf(const GeometryOptions& options);
 
-/// From a detector's pixels to its millimetres, as the options or else the pictures' header say.
-glm::dmat4 detectorGridOf(const GeometryOptions& options, const VolumeInfo& pictures);
-
 /// A matrix for each of the pictures, which are a volume's slices. Warns of those that have none.
 Geometry geometryFor(const GeometryOptions& options, const std::optional<GeometryFile>& file,
                      const VolumeInfo& pictures, QStringList& warnings);

@@ -45,17 +45,20 @@ QJsonObject jsonOfProperties(const Owner& owner, const std::vector<Property<Owne
     return object;
 }
 
-/// From 1. A source is listed after those that it was computed from.
-int numberOf(const Source& source, std::vector<const Source*>& sources) {
-    if (std::ranges::count(sources, &source) == 0) {
-        for (const Operand& operand : source.operands) numberOf(*operand.layer.source, sources);
-        sources.push_back(&source);
-    }
+/// Once, and after those that it was computed from.
+void listSource(const Source& source, std::vector<const Source*>& sources) {
+    if (std::ranges::count(sources, &source) > 0) return;
+    for (const Operand& operand : source.operands) listSource(*operand.layer.source, sources);
+    sources.push_back(&source);
+}
+
+/// From 1.
+int numberOf(const Source& source, const std::vector<const Source*>& sources) {
     return static_cast<int>(std::ranges::find(sources, &source) - sources.begin()) + 1;
 }
 
 /// A layer without its look.
-QJsonObject jsonOfOperand(const Operand& operand, std::vector<const Source*>& sources) {
+QJsonObject jsonOfOperand(const Operand& operand, const std::vector<const Source*>& sources) {
     const QJsonObject all = jsonOfProperties(operand.layer, layerProperties());
     QJsonObject object{{"name", operand.name}, {"volume", numberOf(*operand.layer.source, sources)}};
     for (const char* key : {"kind", "channel", "hide", "move", "turn", "mirror", "scale"}) object.insert(key, all[key]);
@@ -63,7 +66,7 @@ QJsonObject jsonOfOperand(const Operand& operand, std::vector<const Source*>& so
 }
 
 /// A volume's keys are its input flags, with their text.
-QJsonObject jsonOfSource(const Source& source, const QDir& folder, std::vector<const Source*>& sources) {
+QJsonObject jsonOfSource(const Source& source, const QDir& folder, const std::vector<const Source*>& sources) {
     QJsonArray paths;
     const auto relative = [&](const QString& path) {
         return folder.relativeFilePath(folderOf(path).filePath(QFileInfo(path).fileName()));
@@ -99,6 +102,7 @@ QJsonObject jsonOfScene(const Scene& scene, std::vector<const Source*>& sources)
     QJsonArray layers, keyframes;
     for (const Layer& layer : scene.layers) {
         QJsonObject object = jsonOfProperties(layer, layerProperties());
+        listSource(*layer.source, sources);
         object.insert("volume", numberOf(*layer.source, sources));
         object.insert("preset", QString::fromStdString(layer.preset));
         layers.append(object);
@@ -338,8 +342,7 @@ QByteArray sceneText(const Scene& scene, const QString& holderPath) {
     if (std::ssize(sources) > maxVolumes)
         throw Error("a scene can hold at most 256 volumes, with those that its expressions use; remove some layers");
     QJsonArray volumes;
-    for (const Source* source : std::vector(sources))
-        volumes.append(jsonOfSource(*source, folderOf(holderPath), sources));
+    for (const Source* source : sources) volumes.append(jsonOfSource(*source, folderOf(holderPath), sources));
     object.insert("volumes", volumes);
     object.insert("version", sceneVersion);
     return readableJson(object);

@@ -63,6 +63,7 @@ struct OpenOptions {
     /// For one pass through the slices: where the format allows it, each is read from its file only when it is asked
     /// for.
     bool staysOnDisk = false;
+    bool slicesAreViews = false; ///< so that no distance between them is missed
 };
 
 inline OpenOptions watched(OpenOptions options, Progress progress) {

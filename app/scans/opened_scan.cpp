@@ -11,13 +11,10 @@ namespace {
 
 Volume openPictures(const QStringList& paths, OpenOptions options, QStringList& warnings) {
     options.staysOnDisk = true;
+    options.slicesAreViews = true;
     const Volume volume = openVolume(paths, options);
     const QString name = paths.front() + ": ";
-    for (const std::string& warning : volume.info.warnings) {
-        // The file's third axis is no length, so nothing about it matters.
-        const QString text = QString::fromStdString(warning);
-        if (!text.contains("distance between slices")) warnings.append(name + text);
-    }
+    for (const std::string& warning : volume.info.warnings) warnings.append(name + QString::fromStdString(warning));
     try {
         return asProjections(volume);
     } catch (const Error& error) {

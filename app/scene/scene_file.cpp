@@ -72,7 +72,7 @@ QJsonObject jsonOfSource(const Source& source, const QDir& folder, const std::ve
         return folder.relativeFilePath(folderOf(path).filePath(QFileInfo(path).fileName()));
     };
     for (const QString& path : source.paths) paths.append(relative(path));
-    const auto& [raw, progress, series, mayAsk, spacing, unit, staysOnDisk] = source.options;
+    const auto& [raw, progress, series, mayAsk, spacing, unit, staysOnDisk, slicesAreViews] = source.options;
     QJsonObject object{{"paths", paths}};
     if (!source.expression.isEmpty()) {
         QJsonArray operands;

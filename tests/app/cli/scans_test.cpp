@@ -86,6 +86,7 @@ private slots:
             const Outcome outcome = run("reconstruct nikon -o out.nrrd");
             VERIFY_SUCCEEDS(outcome);
             QCOMPARE(outcome.errors.contains("the other sign"), isFlipped);
+            QCOMPARE(outcome.errors.count("warning"), isFlipped ? 1 : 0);
             const Volume volume = openVolume(folder_.path("out.nrrd"));
             QVERIFY(volume.info.size == glm::ivec3(50, 50, 20));
             VERIFY_NEAR(errorOfPhantom(volume), 0, 0.02);

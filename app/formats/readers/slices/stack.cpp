@@ -46,7 +46,7 @@ std::int64_t mostUnpackedBytes(std::int64_t storedBytes) {
 
 Volume load(Stack stack, const OpenOptions& options) {
     VolumeInfo& info = stack.info;
-    if (stack.lacksSliceSpacing && info.size.z > 1)
+    if (stack.lacksSliceSpacing && info.size.z > 1 && !options.slicesAreViews)
         info.warnings.push_back("it gives no distance between slices, so " +
                                 (QString::number(info.spacing().z) + ' ' + info.unit.c_str()).trimmed().toStdString() +
                                 " is assumed; correct the spacing if that is wrong");

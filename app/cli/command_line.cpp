@@ -61,7 +61,7 @@ Options optionsOf(const QCommandLineParser& parser, const Command& command) {
     if (isForAllLayers("preset") && isForAllLayers("tf")) throw UsageError("give --preset or --tf, not both");
     if (options.conversion.spacing && options.conversion.size)
         throw UsageError("give --resample or --resize, not both");
-    if (options.usesSample && !options.files.isEmpty() && command.run != runCalc)
+    if (options.usesSample && !options.files.isEmpty() && !command.takesExpression)
         throw UsageError("give a file or --sample, not both");
     return options;
 }
@@ -85,9 +85,12 @@ void run(int& argc, char** argv) {
     for (int index = 0; index < argc; ++index) arguments.append(QString::fromLocal8Bit(argv[index]));
     QCommandLineParser parser;
     declareFlags(parser);
-    if (!parser.parse(arguments))
+    if (!parser.parse(arguments)) {
+        const auto named = std::ranges::find(commands(), arguments.value(1), &Command::name);
+        const bool mayBeExpression = named != commands().end() && named->takesExpression;
         throw UsageError(parser.errorText().chopped(1) +
-                         (arguments.value(1) == "calc" ? "; an expression that begins with - goes after --" : ""));
+                         (mayBeExpression ? "; an expression that begins with - goes after --" : ""));
+    }
 
     const Command& command = commandOf(parser.positionalArguments());
     if (parser.isSet("help")) return printResult(helpFor(command));

@@ -10,6 +10,7 @@ struct Command {
     QString summary;
     std::vector<SettingGroup> groups;
     void (*run)(const Options& options);
+    bool takesExpression = false; ///< as its first argument, which is then no file
 
     bool takes(const Setting& setting) const { return std::ranges::count(groups, setting.group) != 0; }
 };

@@ -62,7 +62,7 @@ QString helpFor(const Command& command) {
         for (const Command& other : commands())
             if (!other.name.isEmpty()) text += entry(usageOf(other), other.summary);
     }
-    if (command.run == runCalc)
+    if (command.takesExpression)
         text += "\nExpressions, as in \"a - mean(a)\" a=scan.nii -o out.nii:\n" + expressionHelp();
     for (const SettingGroup group : command.groups) {
         text += '\n' + titleOf(group) + ":\n";

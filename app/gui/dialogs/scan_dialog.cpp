@@ -3,6 +3,7 @@
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/panels/controls.hpp"
 #include "app/gui/panels/plain_label.hpp"
+#include "app/gui/reply.hpp"
 #include "app/gui/task.hpp"
 #include "app/scene/source.hpp"
 
@@ -14,7 +15,6 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QSlider>
-#include <QStyle>
 
 namespace voxray {
 namespace {
@@ -25,12 +25,10 @@ constexpr int previewSide = 420;
 
 ScanDialog::ScanDialog(ScanFiles files, DeviceSupply device, QWidget& window)
     : QDialog(&window), files_(std::move(files)), previewer_(std::make_shared<ScanPreview>(std::move(device))),
-      form_(new QFormLayout), picture_(plainLabel({}, "scanSlice")), summary_(plainLabel({}, "reply")) {
+      form_(new QFormLayout), picture_(plainLabel({}, "scanSlice")), summary_(replyLabel()) {
     setWindowTitle(tr("Reconstruct"));
     picture_->setFixedSize(previewSide, previewSide);
     picture_->setAlignment(Qt::AlignCenter);
-    summary_->setWordWrap(true);
-    summary_->setAlignment(Qt::AlignTop);
     summary_->setMinimumHeight(4 * fontMetrics().lineSpacing());
     form_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
     form_->setHorizontalSpacing(10);
@@ -198,7 +196,7 @@ void ScanDialog::preview() {
         task.future(), this, [this](const ScanSlice& slice) { showSlice(slice); },
         [this](const QString& message) {
             picture_->clear();
-            say(message, true);
+            setReply(*summary_, message, true);
         });
     previewing_ = QFuture<void>(task.future());
     pool_.start(std::function<void()>(task));
@@ -209,19 +207,13 @@ void ScanDialog::showSlice(const ScanSlice& slice) {
         slice.picture.scaled(picture_->size() * devicePixelRatioF(), Qt::KeepAspectRatio, Qt::SmoothTransformation));
     shown.setDevicePixelRatio(devicePixelRatioF());
     picture_->setPixmap(shown);
-    say(slice.summary, false);
+    setReply(*summary_, slice.summary, false);
     if (slice.files.flags != files_.flags || slice.files.projections != files_.projections) return;
     // A centre that was found is kept as its number.
     if (files_.flags.value("centre") == "auto") files_.flags["centre"] = QString::number(slice.axisColumn, 'g', 9);
     const QSignalBlocker quiet(centre_);
     centre_->setValue(slice.axisColumn);
     start_->setEnabled(true);
-}
-
-void ScanDialog::say(const QString& words, bool isError) {
-    summary_->setText(words);
-    summary_->setProperty("isError", isError);
-    summary_->style()->polish(summary_);
 }
 
 } // namespace voxray

@@ -39,7 +39,6 @@ private:
     void previewSoon();
     void preview();
     void showSlice(const ScanSlice& slice);
-    void say(const QString& words, bool isError);
 
     ScanFiles files_;
     std::shared_ptr<ScanPreview> previewer_;

@@ -1,13 +1,12 @@
 #include "app/gui/calculations.hpp"
 #include "app/gui/panels/controls.hpp"
 #include "app/gui/panels/panels.hpp"
-#include "app/gui/panels/plain_label.hpp"
+#include "app/gui/reply.hpp"
 #include "app/scene/calculation.hpp"
 #include "compute/calculator/functions.hpp"
 
 #include <QLineEdit>
 #include <QMenu>
-#include <QStyle>
 
 namespace voxray {
 namespace {
@@ -54,17 +53,13 @@ void fillCalculatorPanel(Form& form, Calculations& calculations) {
     functions->setMenu(functionMenuFor(*edit));
     form.addRow({}, rowOf({edit, functions}));
 
-    QLabel* const reply = plainLabel({}, "reply");
-    reply->setWordWrap(true);
-    reply->setAlignment(Qt::AlignTop);
+    QLabel* const reply = replyLabel();
     reply->setTextInteractionFlags(Qt::TextSelectableByMouse);
     form.addRow({}, reply)->hide();
     form.addText("legend", {}, legendOf);
 
     const auto say = [reply, edit](const QString& words, bool isError) {
-        reply->setText(words);
-        reply->setProperty("isError", isError);
-        reply->style()->polish(reply);
+        setReply(*reply, words, isError);
         // The sidebar does not ask wrapped text for its height.
         reply->setFixedHeight(reply->fontMetrics()
                                   .boundingRect({0, 0, edit->parentWidget()->width(), 0}, Qt::TextWordWrap, words)

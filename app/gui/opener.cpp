@@ -87,8 +87,16 @@ Opener::Opener(Document& document, const RenderThread& thread, QWidget& view)
 }
 
 void Opener::open(Request request) {
-    if (const std::optional<ScanFiles> scan = scanAmong(request.paths))
-        return emit foundScan(*scan, pathStandingFor(request.paths));
+    if (!offerScan(request.paths)) openVolumes(std::move(request));
+}
+
+bool Opener::offerScan(const QStringList& paths) {
+    const std::optional<ScanFiles> scan = scanAmong(paths);
+    if (scan) emit foundScan(*scan, pathStandingFor(paths));
+    return scan.has_value();
+}
+
+void Opener::openVolumes(Request request) {
     if (namesScene(request.paths) || document_.layer() == nullptr) request.intent = Intent::New;
     request.input.mayAsk = true;
     if (request.intent != Intent::New) return load(request);
@@ -114,8 +122,9 @@ void Opener::askForFolder() {
 
 void Opener::takeDrop(const QStringList& paths) {
     if (paths.size() == 1 && holdsTransfer(paths.front())) return importTransfer(document_, paths.front());
-    if (document_.showsOnlyTheSample() || namesScene(paths) || scanAmong(paths)) return open({paths});
-    const auto as = [&](Intent intent) { return [this, paths, intent] { open({paths, intent}); }; };
+    if (offerScan(paths)) return;
+    if (document_.showsOnlyTheSample() || namesScene(paths)) return openVolumes({paths});
+    const auto as = [&](Intent intent) { return [this, paths, intent] { openVolumes({paths, intent}); }; };
     askQuestion(*view_.window(), tr("How should %1 be opened?").arg(QFileInfo(pathStandingFor(paths)).fileName()),
                 {{"new", tr("On Its Own"), as(Intent::New)},
                  {"add", tr("Add as a Layer"), as(Intent::Add)},

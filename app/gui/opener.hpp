@@ -49,6 +49,9 @@ protected:
 
 private:
     void takeDrop(const QStringList& paths);
+    /// False if the paths are no scan.
+    bool offerScan(const QStringList& paths);
+    void openVolumes(Request request);
     void load(const Request& request);
     void receive();
     void show(OpenedScene result);

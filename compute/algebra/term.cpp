@@ -86,6 +86,10 @@ Term Term::stored(std::shared_ptr<const DeviceVolume> voxels, int part) {
     return Term(Node{.kind = Kind::Voxels, .part = part, .voxels = std::move(voxels)});
 }
 
+Term Term::stored(DeviceVolume voxels) {
+    return stored(std::make_shared<const DeviceVolume>(std::move(voxels)));
+}
+
 Term Term::rescaled(const std::shared_ptr<const DeviceVolume>& voxels, int part) {
     const Rescale& rescale = voxels->info.rescale;
     if (rescale == Rescale{}) return stored(voxels, part);

@@ -68,6 +68,8 @@ public:
     static Term coordinate(int axis);
     /// Without their rescale.
     static Term stored(std::shared_ptr<const DeviceVolume> voxels, int part = 0);
+    /// For voxels that no other term reads: each call makes an input of the kernel.
+    static Term stored(DeviceVolume voxels);
     static Term rescaled(const std::shared_ptr<const DeviceVolume>& voxels, int part = 0);
 
     const Node& node() const { return *node_; }

@@ -3,10 +3,6 @@
 namespace voxray {
 namespace {
 
-Term imaginaryOf(const Value& a) {
-    return a.imaginary.value_or(0);
-}
-
 Value complexOf(const Value& a) {
     return {a.real, imaginaryOf(a)};
 }
@@ -70,6 +66,10 @@ Value powerOf(const Value& base, const Value& exponent) {
     if (isReal) return {{Operation::Power, {base.real, exponent.real}}};
     return chosenBy(isZero(magnitudeOf(base)), {isZero(magnitudeOf(exponent))},
                     exponentialOf(times(logarithmOf(complexOf(base)), exponent)));
+}
+
+Term imaginaryOf(const Value& a) {
+    return a.imaginary.value_or(0);
 }
 
 Term magnitudeOf(const Value& a) {

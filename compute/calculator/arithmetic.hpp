@@ -14,6 +14,7 @@ Value times(const Value& a, const Value& b);
 Value quotientOf(const Value& a, const Value& b);
 Value powerOf(const Value& base, const Value& exponent);
 
+Term imaginaryOf(const Value& a);
 Term magnitudeOf(const Value& a);
 Term phaseOf(const Value& a);
 

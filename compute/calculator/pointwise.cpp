@@ -64,7 +64,7 @@ Function ordering(std::string_view name, Operation operation, bool swaps) {
 Term equalityOf(const Value& a, const Value& b) {
     Term real(Operation::Equal, {comparableWith(b, a.real), comparableWith(a, b.real)});
     if (!a.imaginary && !b.imaginary) return real;
-    return real * Term(Operation::Equal, {a.imaginary.value_or(0), b.imaginary.value_or(0)});
+    return real * Term(Operation::Equal, {imaginaryOf(a), imaginaryOf(b)});
 }
 
 /// For a result that is always one of those values.
@@ -158,7 +158,7 @@ std::vector<Function> pointwiseFunctions() {
                       return Value{a.real, a.imaginary};
                   }),
             unary("real", [](const Value& a) { return Value{a.real}; }),
-            unary("imag", [](const Value& a) { return Value{a.imaginary.value_or(0)}; }),
+            unary("imag", [](const Value& a) { return Value{imaginaryOf(a)}; }),
             unary("phase", [](const Value& a) { return Value{phaseOf(a)}; }),
             unary("conj", conjugateOf)};
 }

@@ -88,7 +88,7 @@ void applyCleanup(Workspace& workspace, const DeviceVolume& volume, const Cleanu
 DeviceVolume withHidden(Workspace& workspace, const DeviceVolume& volume, const std::shared_ptr<const Array>& hidden,
                         double fill) {
     const DeviceVolume mask{{.size = volume.info.size}, {hidden}};
-    const Term isHidden = Term::stored(std::make_shared<const DeviceVolume>(mask));
+    const Term isHidden = Term::stored(mask);
     const auto voxels = std::make_shared<const DeviceVolume>(volume);
 
     const bool staysWhole = isInteger(volume.info.type) && !std::isnan(fill);

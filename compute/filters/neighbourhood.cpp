@@ -77,13 +77,10 @@ DeviceVolume gaussian(Workspace& workspace, const DeviceVolume& volume, glm::dve
         workspace.warn("the grid is sheared, and the Gaussian, which follows its axes, is sheared too");
     const glm::dvec3 usable = glm::min(inVoxels, glm::dvec3(maxSigmaInVoxels));
 
-    const auto termOf = [](DeviceVolume voxels) {
-        return Term::stored(std::make_shared<const DeviceVolume>(std::move(voxels)));
-    };
-    const Term value = termOf(volume), isGap(Operation::IsNan, {value});
+    const Term value = Term::stored(volume), isGap(Operation::IsNan, {value});
     if (sumOf(workspace, info, {isGap}).value == 0) return blurred(workspace, volume, usable);
-    const Term sum = termOf(blurred(workspace, store(workspace, info, {where(isGap, 0, value)}), usable));
-    const Term weight = termOf(blurred(workspace, store(workspace, info, {1 - isGap}), usable));
+    const Term sum = Term::stored(blurred(workspace, store(workspace, info, {where(isGap, 0, value)}), usable));
+    const Term weight = Term::stored(blurred(workspace, store(workspace, info, {1 - isGap}), usable));
     return store(workspace, info, {where(isGap, value, sum / weight)});
 }
 

@@ -38,7 +38,7 @@ std::optional<LabelMap> residentMaskOf(const Volume& volume) {
     if (volume.info.channels > 1 || !holdsPlainIntegers(volume.info)) return map;
     withResidence(volume, [&](const Device& device) {
         Workspace workspace(device, Precision::Single);
-        const Term mask = Term::stored(std::make_shared<const DeviceVolume>(workspace.take(volume)));
+        const Term mask = Term::stored(workspace.take(volume));
         if (rangeOf(workspace, volume.info, mask) == ValueRange{0, 1})
             map = {{0, 1}, workspace.give(store(workspace, holding(volume.info, ElementType::UInt16), {mask}))};
     });

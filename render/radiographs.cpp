@@ -59,7 +59,6 @@ Volume radiographsOf(const Device& device, Layer layer, const Geometry& geometry
     const Tracer tracer = slot.field->tracer();
     const KernelName name{"render/radiograph.cl", "radiograph", definesFor({slot.field}, tracer)};
     const Array& clearance = slot.look->clearance(device, *slot.field);
-    const Workspace workspace(device, Precision::Single);
     for (std::size_t view = 0; view < geometry.size(); ++view) {
         report(progress, static_cast<double>(view) / static_cast<double>(geometry.size()));
         const HostEdit<float> edit = all.edit<float>();
@@ -69,18 +68,18 @@ Volume radiographsOf(const Device& device, Layer layer, const Geometry& geometry
             continue;
         }
         const PixelRays rays = raysOf(*geometry[view], extentOf(scene).centre, step);
-        workspace.inStretches(how.detector.y, 200.0 * parameters.view.halfDepth * how.detector.x, how.detector.y,
-                              [&](std::size_t first, std::size_t end) {
-                                  parameters.region = {.width = how.detector.x,
-                                                       .height = how.detector.y,
-                                                       .firstRow = static_cast<int>(first),
-                                                       .endRow = static_cast<int>(end)};
-                                  device.launch(name, workSizeOf(tracer, {how.detector.x, end - first}),
-                                                {parameters, slot.field->samples(), clearance, rays.eyeFromPixel,
-                                                 rays.directionFromPixel,
-                                                 keepsNegatives ? std::numeric_limits<float>::lowest() : 0.0F, scale,
-                                                 overwrites(picture)});
-                              });
+        device.inStretches(how.detector.y, 200.0 * parameters.view.halfDepth * how.detector.x, how.detector.y,
+                           [&](std::size_t first, std::size_t end) {
+                               parameters.region = {.width = how.detector.x,
+                                                    .height = how.detector.y,
+                                                    .firstRow = static_cast<int>(first),
+                                                    .endRow = static_cast<int>(end)};
+                               device.launch(name, workSizeOf(tracer, {how.detector.x, end - first}),
+                                             {parameters, slot.field->samples(), clearance, rays.eyeFromPixel,
+                                              rays.directionFromPixel,
+                                              keepsNegatives ? std::numeric_limits<float>::lowest() : 0.0F, scale,
+                                              overwrites(picture)});
+                           });
         std::ranges::copy(picture.read<float>(), slice.begin());
     }
     return volumeInMemory(info, std::move(all));

@@ -127,15 +127,13 @@ KernelName Workspace::kernelReading(ElementType stored, const std::string& file,
 
 void Workspace::inStretches(std::size_t count, double costOfEach, std::size_t most,
                             const std::function<void(std::size_t, std::size_t)>& launch) const {
-    const double seconds = 0.1, fitting = seconds * device_.info().estimatedGflops * 1e9 / costOfEach;
-    const auto each = static_cast<std::size_t>(std::clamp(fitting, 1.0, static_cast<double>(most)));
-    for (std::size_t first = 0; first < count; first += each) {
+    device_.inStretches(count, costOfEach, most, [&](std::size_t first, std::size_t end) {
         if (progress_) {
             device_.finish(); // or the work would be queued before anybody could cancel it
             progress_(done_);
         }
-        launch(first, std::min(first + each, count));
-    }
+        launch(first, end);
+    });
 }
 
 void Workspace::launchRows(const KernelName& name, glm::ivec3 size, int lanes, double cost,

@@ -69,7 +69,7 @@ public:
                     std::initializer_list<KernelArgument> arguments) const {
         launchRows(name, size, lanes, cost, std::span(arguments.begin(), arguments.size()));
     }
-    /// Calls `launch(first, end)` on stretches of `count` things, each too short to wake a display driver's watchdog.
+    /// As the device's, and reports progress before each stretch.
     void inStretches(std::size_t count, double costOfEach, std::size_t most,
                      const std::function<void(std::size_t first, std::size_t end)>& launch) const;
 

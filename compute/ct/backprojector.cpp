@@ -79,12 +79,11 @@ void Backprojector::add(const Array& columns, int first, int count) {
     const glm::vec<2, std::size_t> plane(divideRoundingUp(extent_, glm::ivec3(4)) *
                                          4); // the kernel reorders blocks of 4 by 2
     const double costOfRuns = 20.0 * count * runOf(tracer_) * static_cast<double>(plane.x * plane.y);
-    Workspace(device_, Precision::Single)
-        .inStretches(extent_.z, costOfRuns, extent_.z, [&](std::size_t from, std::size_t end) {
-            device_.launch(kernel("backproject"), {{plane.x, plane.y, end - from}, {16, 16, 1}},
-                           {glm::ivec4(extent_, 0), static_cast<int>(from), field_, batch, views, size,
-                            isEmpty_ ? 1 : 0, overwrites(sums_)});
-        });
+    device_.inStretches(extent_.z, costOfRuns, extent_.z, [&](std::size_t from, std::size_t end) {
+        device_.launch(kernel("backproject"), {{plane.x, plane.y, end - from}, {16, 16, 1}},
+                       {glm::ivec4(extent_, 0), static_cast<int>(from), field_, batch, views, size, isEmpty_ ? 1 : 0,
+                        overwrites(sums_)});
+    });
     isEmpty_ = false;
     device_.queue().flush();
 }

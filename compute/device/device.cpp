@@ -5,6 +5,7 @@
 #include "compute/device/program_cache.hpp"
 #include "compute/error.hpp"
 
+#include <algorithm>
 #include <atomic>
 
 namespace voxray {
@@ -99,6 +100,13 @@ void Device::launch(const KernelName& name, const WorkSize& work, std::span<cons
 std::size_t Device::longestGroup(const KernelName& name) const {
     return std::min(state_->programs.kernel(name).getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state_->device),
                     info().maxWorkItems[0]);
+}
+
+void Device::inStretches(std::size_t count, double costOfEach, std::size_t most,
+                         const std::function<void(std::size_t, std::size_t)>& work) const {
+    const double seconds = 0.1, fitting = seconds * info().estimatedGflops * 1e9 / costOfEach;
+    const auto each = static_cast<std::size_t>(std::clamp(fitting, 1.0, static_cast<double>(most)));
+    for (std::size_t first = 0; first < count; first += each) work(first, std::min(first + each, count));
 }
 
 void Device::finish() const {

@@ -99,6 +99,9 @@ public:
     void launch(const KernelName& name, const WorkSize& work, std::initializer_list<KernelArgument> arguments) const {
         launch(name, work, std::span(arguments.begin(), arguments.size()));
     }
+    /// Calls `work(first, end)` on stretches of `count` things, each too short to wake a display driver's watchdog.
+    void inStretches(std::size_t count, double costOfEach, std::size_t most,
+                     const std::function<void(std::size_t first, std::size_t end)>& work) const;
     void finish() const;
 
     /// The most items that a work-group of that kernel can have along its first axis.

@@ -52,6 +52,13 @@ VolumeInfo picturesFor(const Options& options, const std::optional<GeometryFile>
     return pictures;
 }
 
+bool showMatter(const Volume& radiographs) {
+    const auto isMatter = [](float integral) { return std::isfinite(integral) && integral != 0; };
+    for (int view = 0; view < radiographs.info.size.z; ++view)
+        if (std::ranges::any_of(pixelsOf(radiographs, view), isMatter)) return true;
+    return false;
+}
+
 } // namespace
 
 void runReconstruct(const Options& options) {
@@ -98,7 +105,7 @@ void runProject(const Options& options) {
     Volume radiographs = radiographsOf(device(), layer, geometry, how, TerminalProgress("Projecting").callback());
     radiographs.info.worldFromVoxel = pictures.worldFromVoxel;
     radiographs.info.unit = pictures.unit;
-    if (summarise(radiographs).range == ValueRange{0, 0})
+    if (!showMatter(radiographs))
         printMessage("warning: no ray meets any matter; check that the volume lies where the geometry looks");
     writeOutputVolume(radiographs, options);
     if (!asked.savedGeometry.isEmpty()) writeGeometry(geometry, asked.savedGeometry);

@@ -54,13 +54,14 @@ bool isBlank(const Scan& scan, std::span<const float> gains, std::span<const std
 }
 
 std::vector<int> blankViewsOf(const Scan& scan, const Progress& progress) {
+    const VolumeInfo& info = scan.projections.info;
     const std::vector<float> gains = gainsOf(scan);
     std::vector<int> views(scan.geometry.size(), -1);
     const auto look = [&](std::size_t view) {
         if (!scan.geometry[view]) return;
-        const std::vector<float> pixels = pixelsOf(scan.projections, static_cast<int>(view));
-        if (isBlank(scan, gains, std::as_bytes(std::span(pixels)), ElementType::Float32, {}))
-            views[view] = static_cast<int>(view);
+        Array pixels(info.type, {info.voxelCount() / info.size.z});
+        readSlice(scan.projections, static_cast<int>(view), pixels.editBytes().span());
+        if (isBlank(scan, gains, pixels.bytes(), info.type, info.rescale)) views[view] = static_cast<int>(view);
     };
     forEachInParallel(views.size(), look, progress);
     std::erase(views, -1);

@@ -37,9 +37,6 @@ kernel::Map mapOf(const glm::dmat4x3& matrix) {
 
 SheetPlan sheetFor(const Orbit& orbit) {
     const glm::dvec2 detector(orbit.detector);
-    const auto shearOf = [&](const OrbitView& view) {
-        return strideAcross(orbit, view).y / strideAcross(orbit, view).x;
-    };
     // The filter's tails reach past a displaced detector's short side, and the far half of the object needs them.
     const double reach = std::max(-orbit.fan.low, orbit.fan.high);
     ValueRange columns{0, detector.x - 1};
@@ -47,7 +44,8 @@ SheetPlan sheetFor(const Orbit& orbit) {
     for (const OrbitView& view : orbit.views) {
         for (const double side : {-reach, reach})
             columns.include(std::clamp(orbit.pixelOfRay(view, side).x, -2 * detector.x, 3 * detector.x));
-        steepest = std::max(steepest, std::abs(shearOf(view)));
+        const glm::dvec2 stride = strideAcross(orbit, view);
+        steepest = std::max(steepest, std::abs(stride.y / stride.x));
     }
     // Below two degrees of roll, straightening the rows would blur more than it mends.
     const bool straightens = steepest > 0.035;
@@ -67,10 +65,11 @@ SheetPlan sheetFor(const Orbit& orbit) {
                     .overscan = static_cast<float>((orbit.arc - std::numbers::pi) / 2)}};
 
     for (const OrbitView& view : orbit.views) {
-        const double shear = straightens ? shearOf(view) : 0, depth = orbit.isParallel ? 1 : view.radius;
+        const glm::dvec2 stride = strideAcross(orbit, view);
+        const double shear = straightens ? stride.y / stride.x : 0, depth = orbit.isParallel ? 1 : view.radius;
         const glm::dmat3 rays = orbit.rayFromPixel(view);
         // Feldkamp's weight is the source's path, times the focal length in pixels, over the depth squared.
-        const double scale = view.share * std::abs(strideAcross(orbit, view).x) / depth;
+        const double scale = view.share * std::abs(stride.x) / depth;
         plan.weights.push_back({mapOf({rays[0], rays[1], glm::dvec3(0), rays[2]}), static_cast<float>(scale),
                                 static_cast<float>(view.angle), static_cast<float>(shear)});
         const glm::dmat3 sheetFromPixel({1, -shear, 0}, {0, 1, 0}, {left, top + shear * detector.x / 2, 1});

@@ -173,6 +173,19 @@ private slots:
         }
     }
 
+    void projectWarnsOnlyIfAllRaysMiss() {
+        folder_.write("cubes_32x32x32_uint8.raw", twoCubes());
+        const QString project =
+            "project cubes_32x32x32_uint8.raw --parallel --pixel 1 --detector 9x9 --views 2 -o rays.mha";
+        VERIFY_CONTAINS(run(project + " --isocentre 0,0,500").errors, "no ray meets any matter");
+        // In each case, only one of the two views looks through the cube.
+        for (const char* isocentre : {"100,16,16", "16,100,16"}) {
+            const Outcome outcome = run(project + " --isocentre " + isocentre);
+            VERIFY_SUCCEEDS(outcome);
+            QVERIFY(!outcome.errors.contains("no ray"));
+        }
+    }
+
     // This is version 1's form, and must keep opening.
     void aSceneReconstructsItsScan() {
         folder_.write(

@@ -31,30 +31,25 @@ struct Tally {
     }
 };
 
-void tallyAtLabels(const VolumeField& indices, const VolumeField& values, std::span<Tally> tallies,
-                   const Progress& progress) {
-    const VolumeInfo& info = values.volume.info;
-    const glm::dmat4 voxelFromLabel = glm::inverse(info.worldFromVoxel) * indices.volume.info.worldFromVoxel;
-    const Array all = values.volume.source->read({.size = info.size, .field = values.field});
+/// `slab` holds the labels in `box`, and `all` the whole field of values that `info` describes.
+void tallyAtLabels(const Array& slab, const VoxelBox& box, const glm::dmat4& worldFromLabel, const Array& all,
+                   const VolumeInfo& info, std::span<Tally> tallies) {
+    const glm::dmat4 voxelFromLabel = glm::inverse(info.worldFromVoxel) * worldFromLabel;
     withElementType(all.type(), [&]<class T>(T) {
         const std::span<const T> voxels = all.read<T>();
-        for (const VoxelBox& box : slabsOf(indices.volume.info, indices.field)) {
-            const Array slab = indices.volume.source->read(box);
-            auto label = slab.read<std::uint16_t>().begin();
-            for (int row = 0; row < box.size.y * box.size.z; ++row) {
-                const int y = row % box.size.y, z = box.origin.z + row / box.size.y;
-                const glm::dvec3 start = glm::dvec3(voxelFromLabel * glm::dvec4(0, y, z, 1)) + 0.5;
-                for (int x = 0; x < box.size.x; ++x, ++label) {
-                    const glm::dvec3 place = start + glm::dvec3(voxelFromLabel[0]) * static_cast<double>(x);
-                    if (std::min({place.x, place.y, place.z}) < 0 ||
-                        glm::any(glm::greaterThanEqual(place, glm::dvec3(info.size))))
-                        continue;
-                    const glm::vec<3, std::size_t> voxel(place);
-                    const T stored = voxels[(voxel.z * info.size.y + voxel.y) * info.size.x + voxel.x];
-                    tallies[*label].add(info.rescale.valueOf(static_cast<double>(realValue(stored))));
-                }
+        auto label = slab.read<std::uint16_t>().begin();
+        for (int row = 0; row < box.size.y * box.size.z; ++row) {
+            const int y = row % box.size.y, z = box.origin.z + row / box.size.y;
+            const glm::dvec3 start = glm::dvec3(voxelFromLabel * glm::dvec4(0, y, z, 1)) + 0.5;
+            for (int x = 0; x < box.size.x; ++x, ++label) {
+                const glm::dvec3 place = start + glm::dvec3(voxelFromLabel[0]) * static_cast<double>(x);
+                if (std::min({place.x, place.y, place.z}) < 0 ||
+                    glm::any(glm::greaterThanEqual(place, glm::dvec3(info.size))))
+                    continue;
+                const glm::vec<3, std::size_t> voxel(place);
+                const T stored = voxels[(voxel.z * info.size.y + voxel.y) * info.size.x + voxel.x];
+                tallies[*label].add(info.rescale.valueOf(static_cast<double>(realValue(stored))));
             }
-            report(progress, static_cast<double>(box.origin.z + box.size.z) / indices.volume.info.size.z);
         }
     });
 }
@@ -74,17 +69,20 @@ RegionStatistics statisticsWithin(const VolumeField& values, std::span<const glm
 
 std::vector<RegionStatistics> statisticsOfLabels(const VolumeField& indices, std::size_t labelCount,
                                                  const std::optional<VolumeField>& values, const Progress& progress) {
+    const VolumeInfo& grid = indices.volume.info;
+    const Array voxels =
+        values ? values->volume.source->read({.size = values->volume.info.size, .field = values->field}) : Array();
     std::vector<std::size_t> counts(labelCount);
-    for (const VoxelBox& box : slabsOf(indices.volume.info, indices.field)) {
-        report(progress, 0);
+    std::vector<Tally> tallies(labelCount);
+    for (const VoxelBox& box : slabsOf(grid, indices.field)) {
         const Array slab = indices.volume.source->read(box);
         for (const std::uint16_t label : slab.read<std::uint16_t>()) ++counts[label];
+        if (values) tallyAtLabels(slab, box, grid.worldFromVoxel, voxels, values->volume.info, tallies);
+        report(progress, static_cast<double>(box.origin.z + box.size.z) / grid.size.z);
     }
-    std::vector<Tally> tallies(labelCount);
-    if (values) tallyAtLabels(indices, *values, tallies, progress);
     std::vector<RegionStatistics> all(labelCount);
     for (std::size_t label = 0; label < labelCount; ++label)
-        all[label] = tallies[label].of(static_cast<double>(counts[label]), indices.volume.info);
+        all[label] = tallies[label].of(static_cast<double>(counts[label]), grid);
     return all;
 }
 

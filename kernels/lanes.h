@@ -53,6 +53,7 @@ INLINE bool anyLane(int8 mask) {
 
 typedef WIDE(float) Float;
 typedef WIDE(int) Int;
+typedef WIDE(uint) Bits;
 
 #if LANES == 1
 #define PACKET_WIDTH 1
@@ -73,12 +74,12 @@ typedef union {
 
 // PoCL turns the standard conversions, min, max and mix on wide vectors into slow calls; these forms stay inline.
 #if LANES > 1 && defined(__clang__)
-#define TO_INT(x) __builtin_convertvector(x, Int)
-#define TO_FLOAT(x) __builtin_convertvector(x, Float)
+#define CONVERTED(type, x) __builtin_convertvector(x, WIDE(type))
 #else
-#define TO_INT(x) WIDE(convert_int)(x)
-#define TO_FLOAT(x) WIDE(convert_float)(x)
+#define CONVERTED(type, x) WIDE(convert_##type)(x)
 #endif
+#define TO_INT(x) CONVERTED(int, x)
+#define TO_FLOAT(x) CONVERTED(float, x)
 #define BITS_AS_FLOAT(x) WIDE(as_float)(x)
 #define FLOAT_AS_BITS(x) WIDE(as_int)(x)
 

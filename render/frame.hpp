@@ -7,6 +7,11 @@
 
 namespace voxray {
 
+struct PixelRect {
+    glm::ivec2 origin{0}; ///< from the top left
+    glm::ivec2 size{0};
+};
+
 /// What the renderer draws: a rectangle of pixels without their background, top row first.
 struct Frame {
     glm::ivec2 size{0};

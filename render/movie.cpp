@@ -65,7 +65,7 @@ Layer mixed(Layer from, const Layer& to, Mode mode, double fraction) {
     const double faintest = 1e-3; // stands for hidden, so that a layer fades in and out
     from.density =
         geometricMix(from.isVisible ? from.density : faintest, to.isVisible ? to.density : faintest, fraction);
-    from.isVisible = from.isVisible || (to.isVisible && mode == Mode::Composite);
+    from.isVisible = from.isVisible || (to.isVisible && showsTransfer(mode));
     from.isoValue = std::lerp(from.isoValue, to.isoValue, fraction);
     from.greyRange = mixed(greyRangeOf(from, mode), greyRangeOf(to, mode), fraction);
     from.window = mixed(windowOf(from), windowOf(to), fraction);

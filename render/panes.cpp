@@ -78,6 +78,8 @@ Scene sceneOfPane(const Scene& scene, Pane pane, double widthOverHeight) {
                 .cuts = scene.cuts,
                 .timepoint = scene.timepoint};
     if (pane == Pane::Volume) {
+        if (!isProjection(scene.mode)) drawn.lighting = scene.lighting;
+        if (scene.mode == Mode::Cinematic) drawn.photography = scene.photography;
         // Only cut faces show the window.
         if (cuttingPlanesOf(scene).empty())
             for (Layer& layer : drawn.layers) layer.window.reset();

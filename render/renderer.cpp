@@ -1,31 +1,31 @@
 #include "render/renderer.hpp"
 
 #include "compute/error.hpp"
+#include "render/cinematic/path_tracer.hpp"
+#include "render/cinematic/studio.hpp"
 #include "render/panes.hpp"
-#include "render/raycaster/passes.hpp"
 #include "render/raycaster/ray_geometry.hpp"
+#include "render/raycaster/shade_maps.hpp"
 
 namespace voxray {
 namespace {
 
-/// One field that packets cannot reach makes all rays single.
-Tracer tracerOf(const Pass& pass) {
-    const auto isInPlainBuffer = [](const Slot& slot) { return slot.field->tracer() == Tracer::Buffer; };
-    return std::ranges::any_of(pass.slots, isInPlainBuffer) ? Tracer::Buffer : pass.slots.front().field->tracer();
-}
-
-KernelName kernelOf(const Pass& pass) {
-    std::vector<const DeviceField*> fields(pass.slots.size());
-    std::ranges::transform(pass.slots, fields.begin(), &Slot::field);
-    std::vector<std::string> defines = definesFor(fields, tracerOf(pass));
-    const auto any = [&](const auto& holds) { return std::ranges::any_of(pass.slots, holds); };
-    if (any([](const Slot& slot) { return slot.parameters.holdsLabels != 0; })) defines.emplace_back("HAS_LABELS");
-    if (any([](const Slot& slot) { return slot.parameters.levels.rowsPerSlope > 0; }))
-        defines.emplace_back("HAS_GRADIENT_AXIS");
+KernelName kernelOf(const Pass& pass, bool hasShade) {
+    std::vector<std::string> defines = definesOf(pass);
+    if (hasShade) defines.emplace_back("HAS_SHADE");
     if (pass.trace.empty()) return {"render/layers.cl", "raycastLayers", defines};
     defines.push_back("TRACE=" + pass.trace);
     if (pass.isUnrolled) defines.emplace_back("IS_UNROLLED");
     return {"render/raycast.cl", "raycast", defines};
+}
+
+bool needsShade(const Scene& scene) {
+    return scene.isShaded && !isProjection(scene.mode) && (scene.lighting.castsShadows || scene.lighting.occludesSky);
+}
+
+/// Kernels over grids and pictures write buffers.
+Tracer stripTracerAmong(std::span<const Tracer> tracers) {
+    return tracers.front() == Tracer::Image ? Tracer::Buffer : tracers.front();
 }
 
 /// As many rows as take about `seconds` if no sample can be skipped, in whole work-groups.
@@ -64,71 +64,94 @@ void clear(Frame& frame) {
 
 } // namespace
 
+/// All that is kept on the device between frames.
+struct Renderer::Stores {
+    Stores(const Device& device, const std::vector<Tracer>& tracers)
+        : cache(device, tracers), shade(device, stripTracerAmong(tracers)), paths(device, stripTracerAmong(tracers)) {}
+
+    DeviceCache cache;
+    ShadeMaps shade;
+    PathTracer paths;
+    PassArguments arguments;
+    Frame passFrame, preview, refined;
+    Array surfacePoints;
+};
+
 Renderer::Renderer(Device device, const RenderOptions& options)
     : device_(std::move(device)), options_(options),
-      cache_(std::make_unique<DeviceCache>(device_, tracersFor(device_, options.tracer))),
-      tracer_(cache_->tracers().front()) {}
+      stores_(std::make_unique<Stores>(device_, tracersFor(device_, options.tracer))),
+      tracer_(stores_->cache.tracers().front()) {}
 
 Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
 
 int Renderer::setUpCount() const {
-    return cache_->uploads() + device_.builds().fromSource + device_.builds().fromDisk;
+    return stores_->cache.uploads() + device_.builds().fromSource + device_.builds().fromDisk;
 }
 
+ShadeWork Renderer::shadeWork() const {
+    return stores_->shade.work();
+}
+
+// All else that is kept belongs to a look, and goes with it.
 void Renderer::reloadKernels() {
     device_.forgetPrograms();
-    cache_->clear();
+    stores_->cache.clear();
 }
 
-void Renderer::launch(Pass& pass, Frame& frame, const Progress& progress) {
+void Renderer::raycast(Pass& pass, bool hasShade, Frame& frame, const Progress& progress) {
     tracer_ = tracerOf(pass);
-    const KernelName name = kernelOf(pass);
-    std::vector<float> colours;
-    for (const Slot& slot : pass.slots)
-        for (const glm::vec3& colour : slot.palette) colours.insert(colours.end(), {colour.r, colour.g, colour.b});
-    if (!std::ranges::equal(std::as_bytes(std::span(colours)), palettes_.bytes()))
-        palettes_.assign(std::span(colours), {colours.size()});
-
-    const auto argumentsOf = [&](const Slot& slot) {
-        // A kernel that does not skip never reads the map, and any buffer can stand in for it.
-        const Array& map =
-            slot.parameters.skipsEmptySpace != 0 ? slot.look->clearance(device_, *slot.field) : palettes_;
-        return std::array{slot.field->samples(), slot.look->table(), KernelArgument(map)};
-    };
-    const kernel::Parameters& first = pass.slots.front().parameters;
-    std::vector<KernelArgument> arguments;
-    if (pass.trace.empty()) {
-        arguments = {pass.layerCount, layerParameters_, palettes_, overwrites(frame.colours), overwrites(frame.depths)};
-        for (std::size_t slot = 0; slot < kernel::maxSlots; ++slot)
-            std::ranges::copy(argumentsOf(pass.slots[slot % pass.slots.size()]), std::back_inserter(arguments));
-    } else {
-        const auto [voxels, table, map] = argumentsOf(pass.slots.front());
-        arguments = {first, voxels, table, map, palettes_, overwrites(frame.colours), overwrites(frame.depths)};
-        if (pass.isUnrolled) arguments.emplace_back(surfacePoints_);
-    }
+    const KernelName name = kernelOf(pass, hasShade);
+    const Slot& first = pass.slots.front();
 
     // A display driver resets a GPU whose kernel runs for two seconds.
     const double seconds = (progress ? 0.04 : 0.25) / static_cast<double>(pass.slots.size());
-    const int rowsEach = rowsPerLaunch(device_.info(), first, seconds);
+    const int rowsEach = rowsPerLaunch(device_.info(), first.parameters, seconds);
     for (int row = 0; row < frame.size.y; row += rowsEach) {
         if (progress) {
             device_.finish();
             progress(static_cast<double>(row) / frame.size.y);
         }
         const int endRow = std::min(row + rowsEach, frame.size.y);
-        std::vector<kernel::Parameters> all;
         for (Slot& slot : pass.slots) {
             slot.parameters.region.firstRow = row;
             slot.parameters.region.endRow = endRow;
-            all.push_back(slot.parameters);
         }
-        if (pass.trace.empty()) {
-            const std::span bytes(reinterpret_cast<const std::uint8_t*>(all.data()), std::span(all).size_bytes());
-            layerParameters_.assign(bytes, {bytes.size()});
-        }
+        // Maps that are not read need only be of the right kind.
+        std::vector<KernelArgument> arguments = stores_->arguments.of(device_, pass, BlockMap::Clearance);
+        arguments.insert(arguments.end(), {hasShade ? stores_->shade.maps() : first.field->samples(),
+                                           overwrites(frame.colours), overwrites(frame.depths)});
+        if (pass.isUnrolled) arguments.emplace_back(stores_->surfacePoints);
         device_.launch(name, workSizeOf(tracer_, {frame.size.x, endRow - row}), arguments);
     }
+}
+
+bool Renderer::aimPaths(const Scene& scene, glm::ivec2 pictureSize, const PixelRect& region, const Progress& progress) {
+    requirePictureSize(pictureSize, maxAntialias);
+    const std::vector<Pass> passes = passesOf(scene, stores_->cache, stage(progress, 0, 0));
+    if (passes.empty()) return false;
+    tracer_ = tracerOf(passes.front());
+    stores_->paths.aim(scene, passes.front(), pictureSize, region);
+    return true;
+}
+
+Refinement Renderer::refine(const Scene& scene, glm::ivec2 size, bool isContinued, const Progress& progress) {
+    PathTracer& paths = stores_->paths;
+    const bool hasPaths = aimPaths(scene, size, {.size = size}, progress);
+    const Frame* frame = nullptr;
+    if (hasPaths && (isContinued ? paths.refine(progress) : paths.developedSamples() > 0)) {
+        paths.print(stores_->refined, stores_->preview.size == size ? &stores_->preview : nullptr);
+        frame = &stores_->refined;
+    } else if (!hasPaths || !isContinued) {
+        draw(previewOf(scene), size, {.size = size}, stores_->preview, progress);
+        frame = &stores_->preview;
+    }
+    if (!hasPaths) return {frame};
+    return {frame, paths.developedSamples(), paths.wantedSamples(), paths.isFinished()};
+}
+
+int Renderer::samplesFor(const Scene& scene, glm::ivec2 size) {
+    return aimPaths(scene, size, {.size = glm::ivec2(1)}, {}) ? stores_->paths.wantedSamples() : 1;
 }
 
 void Renderer::draw(const Scene& scene, glm::ivec2 pictureSize, const PixelRect& region, Frame& frame,
@@ -136,9 +159,15 @@ void Renderer::draw(const Scene& scene, glm::ivec2 pictureSize, const PixelRect&
     requirePictureSize(pictureSize, maxAntialias);
     requirePictureSize(region.size, maxAntialias);
     frame.resize(region.size);
-    std::vector<Pass> passes = passesOf(scene, *cache_, stage(progress, 0, 0));
-    if (passes.empty() || (scene.isUnrolled && !evaluateSweep(device_, scene, pictureSize, region, surfacePoints_)))
+    if (scene.mode == Mode::Cinematic) {
+        if (!aimPaths(scene, pictureSize, region, progress)) return clear(frame);
+        stores_->paths.finish(progress);
+        return stores_->paths.print(frame);
+    }
+    std::vector<Pass> passes = passesOf(scene, stores_->cache, stage(progress, 0, 0));
+    if (passes.empty() || (scene.isUnrolled && !evaluateSweep(device_, scene, pictureSize, region, stores_->surfacePoints)))
         return clear(frame);
+    if (needsShade(scene)) stores_->shade.applyTo(scene, passes);
 
     for (std::size_t index = 0; index < passes.size(); ++index) {
         for (Slot& slot : passes[index].slots) {
@@ -148,15 +177,17 @@ void Renderer::draw(const Scene& scene, glm::ivec2 pictureSize, const PixelRect&
             if (!options_.skipsEmptySpace) parameters.skipsEmptySpace = 0;
             if (options_.lightsEverySample) parameters.lighting.batchLimit = 0;
         }
-        if (index > 0) passFrame_.resize(region.size);
-        launch(passes[index], index > 0 ? passFrame_ : frame, partOf(progress, index, passes.size()));
-        if (index > 0) blendInto(device_, frame, passFrame_, passes[index].blend);
+        if (index > 0) stores_->passFrame.resize(region.size);
+        raycast(passes[index], needsShade(scene), index > 0 ? stores_->passFrame : frame, partOf(progress, index, passes.size()));
+        if (index > 0) blendInto(device_, frame, stores_->passFrame, passes[index].blend);
     }
 }
 
 Array Renderer::picture(const Scene& scene, glm::ivec2 size, const Progress& progress, int antialias) {
     requirePictureSize(size, 1);
-    const int tileRows = (1 << 22) / (size.x * antialias * antialias);
+    // A pixel of paths takes ten times the memory, and they are spread over its area already.
+    if (scene.mode == Mode::Cinematic) antialias = 1;
+    const int tileRows = (scene.mode == Mode::Cinematic ? 1 << 21 : 1 << 22) / (size.x * antialias * antialias);
     Array whole(ElementType::UInt8, {4, static_cast<std::size_t>(size.x), static_cast<std::size_t>(size.y)});
     const HostEdit<std::byte> pixels = whole.editBytes();
     auto next = pixels.begin();
@@ -178,7 +209,9 @@ std::optional<glm::dvec3> Renderer::pick(const Scene& scene, glm::dvec2 place) {
     const int half = 8192;
     const glm::ivec2 pixel(glm::floor(glm::dvec2(1 + place.x, 1 - place.y) * static_cast<double>(half)));
     Frame frame;
-    draw(scene, glm::ivec2(2 * half), {pixel, glm::ivec2(1)}, frame);
+    Scene unshaded = previewOf(scene);
+    unshaded.lighting = {};
+    draw(unshaded, glm::ivec2(2 * half), {pixel, glm::ivec2(1)}, frame);
     const std::span<const std::uint16_t> colour = frame.colours.read<std::uint16_t>();
     const int faintest = 65535 / 100;
     if (std::max({colour[0], colour[1], colour[2]}) < faintest && (isProjection(scene.mode) || colour[3] < faintest))

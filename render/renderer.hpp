@@ -6,8 +6,8 @@
 
 namespace voxray {
 
-class DeviceCache;
 struct Pass;
+struct ShadeWork;
 
 /// How to render, as opposed to what. The defaults are the fastest.
 struct RenderOptions {
@@ -16,13 +16,16 @@ struct RenderOptions {
     bool lightsEverySample = false; ///< faint neighbours otherwise share their light; this is their reference
 };
 
-struct PixelRect {
-    glm::ivec2 origin{0}; ///< from the top left
-    glm::ivec2 size{0};
-};
-
 inline constexpr int maxPictureSide = 16384;
 inline constexpr int maxAntialias = 4;
+
+/// How far the picture of a cinematic scene has come.
+struct Refinement {
+    const Frame* frame = nullptr; ///< null if there is no better one yet; it lasts until the renderer's next use
+    int samples = 0;              ///< in the best frame so far; with none, that is the preview
+    int wantedSamples = 0;
+    bool isFinished = true;
+};
 
 /// Draws scenes on one device. What it keeps there is only a cache.
 class Renderer {
@@ -40,13 +43,22 @@ public:
     /// Grows whenever a field is sent to the device or a program is built, so a frame's time can be told from those.
     int setUpCount() const;
 
+    ShadeWork shadeWork() const;
+
     /// Queues the work for one rectangle of a picture; its pixels are the same in whatever rectangle they are drawn.
-    /// With `progress`, it works in smaller pieces and waits between them, so that it can be cancelled.
+    /// With `progress`, it works in smaller pieces and waits between them, so that it can be cancelled. A cinematic frame has no depths.
     void draw(const Scene& scene, glm::ivec2 pictureSize, const PixelRect& region, Frame& frame,
               const Progress& progress = {});
 
+    /// Works on a cinematic scene's whole picture for a moment. Calls that go on until it is finished give what `draw`
+    /// does. The first for a scene, whose `isContinued` is false, gives the best frame at hand without adding to it.
+    Refinement refine(const Scene& scene, glm::ivec2 size, bool isContinued, const Progress& progress = {});
+
+    /// The paths a pixel that a cinematic scene asks for, or else that make its picture clean.
+    int samplesFor(const Scene& scene, glm::ivec2 size);
+
     /// A whole picture over the scene's background, as 8-bit RGBA with straight alpha, top row first. It is drawn in
-    /// tiles, so its size is not limited by the device's memory. Each pixel is the mean of `antialias` squared rays.
+    /// tiles, so its size is not limited by the device's memory. Each pixel is the mean of `antialias` squared rays, unless it is one of paths.
     Array picture(const Scene& scene, glm::ivec2 size, const Progress& progress = {}, int antialias = 1);
 
     /// The point in world space that is seen at a place in the picture, as camera.hpp gives places. Nothing where
@@ -57,16 +69,16 @@ public:
     void reloadKernels();
 
 private:
-    void launch(Pass& pass, Frame& frame, const Progress& progress);
+    struct Stores;
+
+    void raycast(Pass& pass, bool hasShade, Frame& frame, const Progress& progress);
+    /// Returns whether there is anything to trace.
+    bool aimPaths(const Scene& scene, glm::ivec2 pictureSize, const PixelRect& region, const Progress& progress);
 
     Device device_;
     RenderOptions options_;
-    std::unique_ptr<DeviceCache> cache_;
+    std::unique_ptr<Stores> stores_;
     Tracer tracer_;
-    Frame passFrame_;
-    Array palettes_;
-    Array layerParameters_;
-    Array surfacePoints_;
 };
 
 } // namespace voxray

@@ -42,8 +42,8 @@ void paintColourBar(const Canvas& canvas, const Scene& scene, Pane pane) {
     const auto layer = std::ranges::find_if(
         scene.layers, [](const Layer& one) { return one.isVisible && one.kind == LayerKind::Values; });
     if (layer == scene.layers.end() || (pane == Pane::Volume && scene.mode == Mode::Isosurface)) return;
-    const bool showsTransfer = pane == Pane::Volume && scene.mode == Mode::Composite;
-    const ValueRange values = showsTransfer          ? layer->transfer.span()
+    const bool isTransfer = pane == Pane::Volume && showsTransfer(scene.mode);
+    const ValueRange values = isTransfer          ? layer->transfer.span()
                               : pane == Pane::Volume ? greyRangeOf(*layer, scene.mode)
                                                      : windowOf(*layer);
 
@@ -54,7 +54,7 @@ void paintColourBar(const Canvas& canvas, const Scene& scene, Pane pane) {
     for (int stop = 0; stop <= 64; ++stop) {
         const double fraction = stop / 64.0;
         gradient.setColorAt(fraction,
-                            qColourOf(showsTransfer ? layer->transfer.at(values.at(fraction)).colour
+                            qColourOf(isTransfer ? layer->transfer.at(values.at(fraction)).colour
                                                     : colourMaps().at(layer->colourMap).at(fraction) * layer->tint));
     }
     canvas.painter.setPen(QPen(canvas.ink, 0.8 * unit));

@@ -48,7 +48,7 @@ void Calculations::labelThreshold() {
 void Calculations::askToSaveMesh() {
     Layer layer = *document_.layer();
     // The surface lies where the Threshold slider says.
-    if (document_.scene().mode == Mode::Composite) layer.isoValue = layer.transfer.threshold();
+    if (showsTransfer(document_.scene().mode)) layer.isoValue = layer.transfer.threshold();
     askWhereToSave(window_, tr("Save Mesh"), stemOf(layer.source->path()), {tr("STL (*.stl)"), tr("PLY (*.ply)")},
                    [this, layer, scene = document_.scene()](const QString& path) { saveMesh(scene, layer, path); });
 }

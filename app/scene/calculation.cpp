@@ -125,7 +125,7 @@ QString thresholdExpressionOf(const Scene& scene, std::size_t index) {
     };
 
     const std::vector<ValueRange> shown = matterOf(layer, Mode::Composite);
-    if (scene.mode != Mode::Composite || shown.empty()) return subject + " >= " + text(layer.isoValue);
+    if (!showsTransfer(scene.mode) || shown.empty()) return subject + " >= " + text(layer.isoValue);
     if (shown.size() == 1 && shown.front().low > values.low && shown.front().high >= values.high)
         return subject + " >= " + text(layer.transfer.threshold());
     QStringList bands;

@@ -60,7 +60,7 @@ template <class Owner> struct Declare {
 // NOLINTEND(bugprone-macro-parentheses)
 
 QStringList modeNames() {
-    return {"composite", "mip", "minip", "average", "iso"};
+    return {"composite", "mip", "minip", "average", "iso", "cinematic"};
 }
 
 QStringList kindNames() {

@@ -36,6 +36,10 @@ glm::ivec2 packetSizeOf(Tracer tracer) {
     return traitsOf(tracer).packetSize;
 }
 
+int lanesOf(Tracer tracer) {
+    return packetSizeOf(tracer).x * packetSizeOf(tracer).y;
+}
+
 std::vector<Tracer> tracersOf(const Device& device) {
     std::vector<Tracer> tracers;
     if (device.info().kind == DeviceKind::Cpu) {
@@ -63,6 +67,11 @@ WorkSize workSizeOf(Tracer tracer, glm::ivec2 pixels) {
     const glm::ivec2 packet = packetSizeOf(tracer);
     const glm::vec<2, std::size_t> packets(divideRoundingUp(pixels, packet));
     return {{packets.x, packets.y, 1}, packet.x == 1 ? WorkExtent{8, 8, 1} : WorkExtent{4, 4, 1}};
+}
+
+WorkSize stripsOf(Tracer tracer, glm::ivec3 cells) {
+    const glm::vec<3, std::size_t> items(divideRoundingUp(cells.x, lanesOf(tracer)), cells.y, cells.z);
+    return {{items.x, items.y, items.z}, lanesOf(tracer) == 1 ? WorkExtent{16, 8, 1} : WorkExtent{4, 4, 1}};
 }
 
 } // namespace voxray

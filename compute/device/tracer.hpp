@@ -3,6 +3,7 @@
 #include "compute/device/device.hpp"
 
 #include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
 
 #include <optional>
 
@@ -32,6 +33,11 @@ std::string defineOf(Tracer tracer);
 /// The pixels that one work-item draws.
 glm::ivec2 packetSizeOf(Tracer tracer);
 
+int lanesOf(Tracer tracer);
+
 WorkSize workSizeOf(Tracer tracer, glm::ivec2 pixels);
+
+/// For a kernel whose lanes take neighbours along x.
+WorkSize stripsOf(Tracer tracer, glm::ivec3 cells);
 
 } // namespace voxray

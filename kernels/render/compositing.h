@@ -18,7 +18,7 @@ INLINE Sum sumOf(Vec colour, Float alpha, Float t) {
 }
 
 INLINE Sum emptySum(void) {
-    return sumOf(vec(0.0f, 0.0f, 0.0f), 0.0f, 0.0f);
+    return sumOf(nothing(), 0.0f, 0.0f);
 }
 
 INLINE Sum plusShare(Sum sum, Sum more, Float share) {

@@ -17,7 +17,7 @@ INLINE Vec acrossLabelAt(const Grid* grid, Voxels voxels, Vec point) {
     point = clampedToGrid(grid, point);
     const Float own = labelAt(grid, voxels, point);
     const Vec cell = vec(TO_FLOAT(TO_INT(point.x)), TO_FLOAT(TO_INT(point.y)), TO_FLOAT(TO_INT(point.z)));
-    Vec across = vec(0.0f, 0.0f, 0.0f);
+    Vec across = nothing();
     for (int index = 0; index < 64; ++index) {
         const Vec voxel =
             vec(cell.x + ((index & 3) - 1.0f), cell.y + ((index >> 2 & 3) - 1.0f), cell.z + ((index >> 4) - 1.0f));

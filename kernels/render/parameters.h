@@ -15,7 +15,8 @@ enum {
     maxSlots = 16,     // fields that one launch mixes
     paletteKnots = 33,
     gradientRows = 64, // of a transfer table with a second axis
-    tableRowBits = 10  // a transfer table's entries are wrapped into rows of this power of two
+    tableRowBits = 10, // a transfer table's entries are wrapped into rows of this power of two
+    widestStrip = 16   // the most lanes of any tracer; rows that are worked on in strips are padded to this
 };
 
 typedef struct {
@@ -79,7 +80,21 @@ typedef struct {
     float cutDepth;          // how many steps deep a cut face is lit as a face
     float batchLimit;        // samples that add less opacity than this to a pixel may share their light
     int isOn;
+    Triple key, halfwayToKey; // in view space
+    float keyPower, skyPower; // 1 in the default rig
 } Lighting;
+
+// Two grids of cubic cells, in one array of bytes: how much of the sky reaches each point, along the world's axes, and
+// after it how much of the key light, with z along its rays.
+typedef struct {
+    Affine skyCellFromVoxel;
+    Linear liftFromNormal; // moves a point off its surface, which would otherwise shade itself
+    Affine keyCellFromSkyCell;
+    Extent skySize;
+    int keySide;
+    int rowLength, sliceLength;
+    int hasSky, hasKey;
+} ShadeLayout;
 
 // Keeps the points, in voxel coordinates, at which dot(normal, point) + offset is positive.
 typedef struct {
@@ -94,6 +109,7 @@ typedef struct {
     Region region;
     View view;
     Lighting lighting;
+    ShadeLayout shade;
     Triple surfaceColour;
     float greyOffset, greyScale; // grey = offset + scale * level; the palette colours it
     float coverOpacity;          // of labels drawn flat, or the factor that makes a cut face from a sample's opacity
@@ -105,6 +121,6 @@ typedef struct {
 } Parameters;
 
 #ifdef __cplusplus
-static_assert(sizeof(Parameters) == 128 * sizeof(float) && alignof(Parameters) == sizeof(float));
+static_assert(sizeof(Parameters) == 177 * sizeof(float) && alignof(Parameters) == sizeof(float));
 } // namespace voxray::kernel
 #endif

@@ -30,7 +30,7 @@ INLINE Ray packetRayAcross(const Parameters* p, global const float* surface) {
 #pragma unroll
     for (int index = 0; index < 6; ++index) numbers[index] = BITS_AS_FLOAT(GATHER_WORDS(surface + index, at));
     const Int isOnSurface = numbers[0] == numbers[0];
-    const Sight sight = {chosen(isOnSurface, vec(numbers[0], numbers[1], numbers[2]), vec(0.0f, 0.0f, 0.0f)),
+    const Sight sight = {chosen(isOnSurface, vec(numbers[0], numbers[1], numbers[2]), nothing()),
                          vec(numbers[3], numbers[4], numbers[5])};
     Ray ray = rayAlong(p, sight, p->region.left + x, p->region.top + y);
     ray.leave = isOnSurface ? lesser(ray.leave, ray.eye - p->view.nearest) : 0.0f;
@@ -41,22 +41,35 @@ INLINE Int packedFractions(Float low, Float high) {
     return TO_INT(low * 65535.0f + 0.5f) | TO_INT(high * 65535.0f + 0.5f) << 16;
 }
 
-// A colour is four 16-bit fractions, premultiplied. A depth is the distance from the eye, or infinity.
+// A colour is four 16-bit fractions, premultiplied.
+typedef struct {
+    IntLanes redGreen, blueAlpha;
+} PackedColours;
+
+INLINE PackedColours packedColours(Vec colour, Float alpha) {
+    const PackedColours packed = {{packedFractions(confined(colour.x, 0.0f, alpha), confined(colour.y, 0.0f, alpha))},
+                                  {packedFractions(confined(colour.z, 0.0f, alpha), alpha)}};
+    return packed;
+}
+
+INLINE int2 packedColourIn(const PackedColours* packed, int lane) {
+    return (int2)(packed->redGreen.lane[lane], packed->blueAlpha.lane[lane]);
+}
+
+// A depth is the distance from the eye, or infinity.
 INLINE void storePacket(const Parameters* p, const Ray* ray, Sum sum, global int2* restrict colours,
                         global int* restrict depths) {
     const Region region = p->region;
     const int2 corner = packetCorner(&region);
     const Float alpha = saturated(sum.alpha);
     const Float depth = alpha > 0.0f ? (meanDepth(sum) - ray->eye) * p->view.stepInWorld : INFINITY;
-    const IntLanes redGreen = {
-        packedFractions(confined(sum.colour.x, 0.0f, alpha), confined(sum.colour.y, 0.0f, alpha))};
-    const IntLanes blueAlpha = {packedFractions(confined(sum.colour.z, 0.0f, alpha), alpha)};
+    const PackedColours packed = packedColours(sum.colour, alpha);
     const IntLanes depthBits = {FLOAT_AS_BITS(depth)};
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane) {
         const int x = corner.x + lane % PACKET_WIDTH, y = corner.y + lane / PACKET_WIDTH;
         if (x >= region.width || y >= region.endRow) continue;
-        colours[y * region.width + x] = (int2)(redGreen.lane[lane], blueAlpha.lane[lane]);
+        colours[y * region.width + x] = packedColourIn(&packed, lane);
         depths[y * region.width + x] = depthBits.lane[lane];
     }
 }

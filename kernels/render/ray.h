@@ -19,6 +19,10 @@ INLINE Vec pointAt(const Ray* ray, Float t) {
     return plusScaled(ray->origin, ray->step, t);
 }
 
+INLINE Int hasFace(const Ray* ray) {
+    return dotted(ray->face, ray->face) > 0.0f;
+}
+
 // Roberts' R2 sequence gives neighbours offsets far apart, which turns wood grain into the finest noise. It is a
 // lattice, and would make moire with a curved surface, so each tile of 4 by 4 pixels starts it somewhere else.
 INLINE Float jitterOf(Int x, Int y) {
@@ -63,32 +67,36 @@ typedef struct {
     Vec eye, direction;
 } Sight;
 
-// `x` and `y` count from the top left of the whole picture.
-INLINE Sight sightOfCamera(const Parameters* p, Int x, Int y) {
+// A ray through a lens: it leaves the eye's plane `aside` from the middle, and is tilted by `tilt`. Both are in view
+// space. `x` and `y` count pixels from the top left corner of the whole picture.
+INLINE Sight sightThroughLens(const Parameters* p, Float x, Float y, Vec aside, Vec tilt) {
     const View* view = &p->view;
     const float pixel = 1.0f / p->region.pictureHeight;
-    const Float u = TO_FLOAT(2 * x + 1 - p->region.pictureWidth) * pixel;
-    const Float v = TO_FLOAT(p->region.pictureHeight - 2 * y - 1) * pixel;
+    const Float u = (2.0f * x - (float)p->region.pictureWidth) * pixel;
+    const Float v = ((float)p->region.pictureHeight - 2.0f * y) * pixel;
 
-    const Vec eye = mapPoint(view->worldFromView, vec(u * view->originSpread, v * view->originSpread, 0.0f));
-    const Vec ahead = vec(u * view->directionSpread, v * view->directionSpread, -1.0f);
-    const Sight sight = {eye, mapDirection(view->worldFromView.axes, scaled(ahead, rsqrt(dotted(ahead, ahead))))};
+    const Vec eye = plusScaled(aside, vec(u, v, 0.0f), view->originSpread);
+    const Vec ahead = plusScaled(vec(tilt.x, tilt.y, -1.0f), vec(u, v, 0.0f), view->directionSpread);
+    const Sight sight = {mapPoint(view->worldFromView, eye),
+                         mapDirection(view->worldFromView.axes, scaled(ahead, rsqrt(dotted(ahead, ahead))))};
     return sight;
 }
 
-INLINE Ray rayAlong(const Parameters* p, Sight sight, Int x, Int y) {
-    const View* view = &p->view;
-    const Vec eye = sight.eye, direction = sight.direction;
+INLINE Sight sightOfCamera(const Parameters* p, Int x, Int y) {
+    return sightThroughLens(p, TO_FLOAT(x) + 0.5f, TO_FLOAT(y) + 0.5f, nothing(), nothing());
+}
 
-    // Counting from just before the volume keeps t small and positive, however far away the eye is.
+// Its t is 0 at the line's eye, and it begins at `first`.
+INLINE Ray rayOn(const Parameters* p, Sight line, Float first) {
+    const View* view = &p->view;
     Ray ray;
-    ray.eye = dotted(eye, direction) + view->halfDepth + jitterOf(x, y);
-    ray.origin = mapPoint(view->voxelFromWorld, plusScaled(eye, direction, -ray.eye));
-    ray.step = mapDirection(view->voxelFromWorld.axes, direction);
+    ray.eye = 0;
+    ray.origin = mapPoint(view->voxelFromWorld, line.eye);
+    ray.step = mapDirection(view->voxelFromWorld.axes, line.direction);
     ray.stepsPerVoxel = vec(safeReciprocal(ray.step.x), safeReciprocal(ray.step.y), safeReciprocal(ray.step.z));
 
     const Vec near = faceCrossings(&p->grid, &ray, -1), far = faceCrossings(&p->grid, &ray, 1);
-    ray.enter = greater(greater(near.x, near.y), greater(near.z, ray.eye + view->nearest));
+    ray.enter = greater(greater(near.x, near.y), greater(near.z, first));
     ray.leave = lesser(lesser(far.x, far.y), far.z);
     ray.face = vec(oneIf(near.x == ray.enter), oneIf(near.y == ray.enter), oneIf(near.z == ray.enter));
     ray.startsOnCut = 0;
@@ -101,5 +109,22 @@ INLINE Ray rayAlong(const Parameters* p, Sight sight, Int x, Int y) {
     // These bounds also end a ray whose numbers have overflowed.
     ray.enter = confined(ray.enter, 0.0f, 2 * view->halfDepth);
     ray.leave = confined(ray.leave, 0.0f, 2 * view->halfDepth);
+    return ray;
+}
+
+// Counting from just before the volume keeps t small and positive, however far away the eye is. This is the eye's t.
+INLINE Float eyeAlong(const Parameters* p, Sight sight) {
+    return dotted(sight.eye, sight.direction) + p->view.halfDepth;
+}
+
+INLINE Sight movedAlong(Sight sight, Float steps) {
+    const Sight moved = {plusScaled(sight.eye, sight.direction, steps), sight.direction};
+    return moved;
+}
+
+INLINE Ray rayAlong(const Parameters* p, Sight sight, Int x, Int y) {
+    const Float eye = eyeAlong(p, sight) + jitterOf(x, y);
+    Ray ray = rayOn(p, movedAlong(sight, -eye), eye + p->view.nearest);
+    ray.eye = eye;
     return ray;
 }

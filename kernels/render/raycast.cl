@@ -1,25 +1,25 @@
 // Draws one layer into a region of a picture. The host names the mode's function in TRACE. lanes.h, voxels.h and
 // spans.h ask for the other defines.
 
+#include "render/layer_set.h"
 #include "render/modes/composite.h"
 #include "render/modes/first_label.h"
 #include "render/modes/isosurface.h"
 #include "render/modes/projections.h"
 #include "render/pixels.h"
 
-kernel void raycast(const Parameters parameters, Voxels voxels, Table table, Clearance clearance, Palette palette,
-                    global int2* restrict colours, global int* restrict depths
+kernel void raycast(LAYER_ARGUMENTS, Voxels shade, global int2* restrict colours, global int* restrict depths
 #ifdef IS_UNROLLED
                     ,
                     global const float* restrict surface
 #endif
 ) {
-    const Parameters* p = &parameters;
+    TAKE_LAYERS;
     if (!hasPixels(&p->region)) return;
 #ifdef IS_UNROLLED
     const Ray ray = packetRayAcross(p, surface);
 #else
     const Ray ray = packetRay(p);
 #endif
-    storePacket(p, &ray, TRACE(p, voxels, table, clearance, palette, &ray), colours, depths);
+    storePacket(p, &ray, TRACE(p, voxels, table, clearance, palette, shade, &ray), colours, depths);
 }

@@ -24,6 +24,17 @@ INLINE Int gradientRowAt(const Parameters* p, Voxels voxels, Vec point) {
     return 1 + TO_INT(lesser(square * ROUGH_RSQRT(square) * p->levels.rowsPerSlope + 0.5f, gradientRows - 2.0f));
 }
 
+// With the gradient's say, where it has one.
+INLINE Material exactMaterialAt(const Parameters* p, Voxels voxels, Table table, Vec point) {
+    const Float sample = sampleOrLabelAt(p, voxels, point);
+    const Material material = classify(&p->levels, table, sample);
+#ifdef HAS_GRADIENT_AXIS
+    if (p->levels.rowsPerSlope > 0.0f && ANY(material.opacity > 0.0f))
+        return classifyInRow(&p->levels, table, sample, gradientRowAt(p, voxels, point));
+#endif
+    return material;
+}
+
 typedef struct {
     Material at[spanLength];
 } Span;
@@ -57,29 +68,39 @@ INLINE Span spanOf(const Parameters* p, Voxels voxels, Table table, const Ray* r
     return span;
 }
 
-INLINE Light lightInside(const Parameters* p, Voxels voxels, const Ray* ray, Vec point) {
+INLINE Vec normalInside(const Parameters* p, Voxels voxels, const Ray* ray, Vec point, Float noise) {
 #ifdef HAS_LABELS
-    if (p->holdsLabels) return lightOn(&p->lighting, ray, acrossLabelAt(&p->grid, voxels, point), 1e-30f);
+    if (p->holdsLabels) return normalAcross(&p->lighting, ray, acrossLabelAt(&p->grid, voxels, point), 1e-30f);
 #endif
-    return lightOnRelief(p, ray, reliefAt(&p->grid, voxels, point));
+    return normalOfRelief(&p->lighting, ray, reliefAt(&p->grid, voxels, point), noise);
 }
 
-INLINE Light lightAt(const Parameters* p, Voxels voxels, Table table, const Ray* ray, Float t) {
-    const Light light = lightInside(p, voxels, ray, pointAt(ray, t));
+// Where a cut or the volume's boundary goes through matter, the surface is that face, whatever the gradient says.
+INLINE Vec normalAt(const Parameters* p, Voxels voxels, Table table, const Ray* ray, Float t, Float noise) {
+    const Vec normal = normalInside(p, voxels, ray, pointAt(ray, t), noise);
 
-    const Float nearness = saturated(2.0f - (t - ray->enter) * (2.0f / p->lighting.cutDepth));
-    if (!ANY(nearness > 0.0f)) return light;
+    const Float nearness = saturated(2.0f - (t - ray->enter) * (2.0f / p->lighting.cutDepth)) * oneIf(hasFace(ray));
+    if (!ANY(nearness > 0.0f)) return normal;
     const Float atFace = materialAt(p, voxels, table, ray, ray->enter).opacity;
     const Float here = materialAt(p, voxels, table, ray, t).opacity;
-    return withCutFace(p, ray, light, nearness * saturated(atFace / greater(here, 1e-20f)));
+    return blended(normal, normalOfFace(&p->lighting, ray), nearness * saturated(atFace / greater(here, 1e-20f)));
+}
+
+INLINE Light lightAt(const Parameters* p, Voxels voxels, Table table, Voxels shade, const Ray* ray, Float t) {
+    return lightOn(p, shade, pointAt(ray, t), normalAt(p, voxels, table, ray, t, 1.0f));
 }
 
 // A cut through matter is covered with the slice that lies there.
 INLINE Material cutFaceOf(const Parameters* p, Voxels voxels, Table table, Palette palette, const Ray* ray) {
     const Float sample = sampleAt(&p->grid, voxels, pointAt(ray, ray->enter));
     const Float opacity = saturated(classify(&p->levels, table, sample).opacity * p->coverOpacity);
-    Vec colour = paletteColour(p, palette, levelOf(&p->levels, sample));
-    if (p->lighting.isOn)
-        colour = scaled(colour, 0.55f + 0.45f * lightOn(&p->lighting, ray, ray->face, 1e-30f).diffuse);
-    return (Material){colour, ray->startsOnCut && ray->enter < ray->leave ? opacity : 0.0f};
+    return (Material){paletteColour(p, palette, levelOf(&p->levels, sample)),
+                      ray->startsOnCut && ray->enter < ray->leave ? opacity : 0.0f};
+}
+
+// The light is weak there, so that the slice can be read.
+INLINE Material litCutFace(const Parameters* p, Voxels shade, const Ray* ray, Material face) {
+    if (!p->lighting.isOn) return face;
+    const Light light = lightOn(p, shade, pointAt(ray, ray->enter), normalOfFace(&p->lighting, ray));
+    return (Material){scaled(face.colour, 0.55f + 0.45f * light.diffuse), face.opacity};
 }

@@ -37,21 +37,32 @@ INLINE Float confinedSample(const Walk* walk, const Ray* ray, int k) {
     return confined(walk->t + (k + 0.5f), ray->enter, ray->leave);
 }
 
+// The block that holds a point, and its byte in a map of blocks.
+typedef struct {
+    Vec centre;
+    Int mark;
+} Block;
+
+INLINE Block blockAround(const Grid* grid, Clearance map, Vec point) {
+    point = scaled(clampedToGrid(grid, point), 1.0f / blockSide);
+    const Int x = TO_INT(point.x), y = TO_INT(point.y), z = TO_INT(point.z);
+    const Int at = (z * grid->blocks.y + y) * grid->paddedBlocksX + x;
+    const Block block = {scaled(vec(TO_FLOAT(x) + 0.5f, TO_FLOAT(y) + 0.5f, TO_FLOAT(z) + 0.5f), (float)blockSide),
+                         GATHER_BYTES(map, at)};
+    return block;
+}
+
 // Moves the rays that `mayLeap` on to their next span that may show something. Returns whether any ray is still live.
 // All lanes leap as far as they can before any samples, since a sample costs as much for one lane as for all.
 INLINE bool findSpan(const Parameters* p, Clearance clearance, const Ray* ray, Int mayLeap, Walk* walk) {
     while (p->skipsEmptySpace && ANY(walk->live)) {
-        const Vec point = scaled(clampedToGrid(&p->grid, pointAt(ray, walk->t)), 1.0f / blockSide);
-        const Int x = TO_INT(point.x), y = TO_INT(point.y), z = TO_INT(point.z);
-        const Int block = (z * p->grid.blocks.y + y) * p->grid.paddedBlocksX + x;
-        const Int distance = GATHER_BYTES(clearance, block);
-        const Int isClear = walk->live && mayLeap && distance > 0;
+        const Block block = blockAround(&p->grid, clearance, pointAt(ray, walk->t));
+        const Int isClear = walk->live && mayLeap && block.mark > 0;
         if (!ANY(isClear)) break;
 
         // A cube of blocks around this one is empty. The margin covers the rounding of a texture unit's weights.
-        const Vec centre = scaled(vec(TO_FLOAT(x) + 0.5f, TO_FLOAT(y) + 0.5f, TO_FLOAT(z) + 0.5f), (float)blockSide);
-        const Float reach = (TO_FLOAT(distance) - 0.5f) * (float)blockSide - 0.02f;
-        const Vec exits = planeCrossings(ray, centre, vec(reach, reach, reach));
+        const Float reach = (TO_FLOAT(block.mark) - 0.5f) * (float)blockSide - 0.02f;
+        const Vec exits = planeCrossings(ray, block.centre, vec(reach, reach, reach));
         const Float ahead = confined(lesser(lesser(exits.x, exits.y), exits.z) - walk->t, 0.0f, 1e6f);
         const Float leap = isClear ? wholeSpansIn(ahead) : 0.0f;
         if (!ANY(leap > 0.0f)) break;

@@ -13,6 +13,10 @@ INLINE Vec vec(Float x, Float y, Float z) {
     return result;
 }
 
+INLINE Vec nothing(void) {
+    return vec(0.0f, 0.0f, 0.0f);
+}
+
 INLINE Vec vecOf(Triple same) {
     return vec(same.x, same.y, same.z);
 }
@@ -23,6 +27,14 @@ INLINE Vec scaled(Vec v, Float factor) {
 
 INLINE Vec plusScaled(Vec base, Vec v, Float factor) {
     return vec(base.x + v.x * factor, base.y + v.y * factor, base.z + v.z * factor);
+}
+
+INLINE Vec filtered(Vec light, Vec colour) {
+    return vec(light.x * colour.x, light.y * colour.y, light.z * colour.z);
+}
+
+INLINE Vec blended(Vec from, Vec to, Float fraction) {
+    return plusScaled(from, plusScaled(to, from, -1.0f), fraction);
 }
 
 INLINE Vec chosen(Int mask, Vec ifSet, Vec otherwise) {

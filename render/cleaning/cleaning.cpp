@@ -73,7 +73,7 @@ std::optional<double> unseenValueOf(const Layer& layer, Mode mode) {
 std::vector<ValueRange> matterOf(const Layer& layer, Mode mode) {
     if (layer.labels) return rangesOfVisible(*layer.labels);
     if (mode == Mode::Isosurface) return {{layer.isoValue, endless}};
-    if (mode == Mode::Composite) return rangesShownBy(layer.transfer);
+    if (showsTransfer(mode)) return rangesShownBy(layer.transfer);
     return {{layer.field->landmarks.edge, endless}};
 }
 

@@ -12,7 +12,7 @@ namespace {
 bool mayShow(const Layer& layer, Mode mode, const ValueRange& values) {
     if (values.isEmpty()) return false;
     if (layer.kind == LayerKind::Labels) return values.high > 0;
-    if (mode == Mode::Composite)
+    if (showsTransfer(mode))
         return layer.transfer.highestOpacityWithin(values) > 0.05 * layer.transfer.mostOpaque().opacity;
     if (mode == Mode::Isosurface) return values.high >= layer.isoValue;
     return mode == Mode::Minimum || values.high > greyRangeOf(layer, mode).at(0.15);

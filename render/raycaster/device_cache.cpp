@@ -89,7 +89,7 @@ DeviceLook& DeviceCache::lookFor(Entry& entry, Look look) {
         looks.splice(looks.begin(), looks, found);
         return looks.front();
     }
-    return looks.emplace_front(device_, entry.field, std::move(look));
+    return looks.emplace_front(device_, entry.field, std::move(look), ++looksMade_);
 }
 
 } // namespace voxray

@@ -53,6 +53,7 @@ private:
     std::vector<Tracer> usable_ = tracers_;
     std::list<Entry> entries_; // the latest first
     std::uint64_t now_ = 0;
+    std::uint64_t looksMade_ = 0;
     int uploads_ = 0;
 };
 

@@ -28,6 +28,18 @@ Tracer firstThatHolds(std::span<const Tracer> tracers, const DeviceInfo& device,
     throw Error("no tracer can hold this volume");
 }
 
+cl_channel_type channelTypeOf(ElementType sample) {
+    if (sample == ElementType::Float32) return CL_FLOAT;
+    return sample == ElementType::UInt8 ? CL_UNORM_INT8 : CL_UNORM_INT16;
+}
+
+std::shared_ptr<const cl::Image3D> imageFor(const Device& device, ElementType sample, const Shape& size) {
+    return std::make_shared<const cl::Image3D>(device.context(), CL_MEM_READ_ONLY,
+                                               cl::ImageFormat(CL_R, channelTypeOf(sample)), size[0], size[1], size[2]);
+}
+
+} // namespace
+
 kernel::Grid gridOf(glm::ivec3 size) {
     const glm::ivec3 blocks = divideRoundingUp(size, glm::ivec3(kernel::blockSide));
     const int paddedBlocksX = divideRoundingUp<int>(blocks.x, kernel::clearanceRun) * kernel::clearanceRun;
@@ -40,18 +52,6 @@ kernel::Grid gridOf(glm::ivec3 size) {
             .blocks = {blocks.x, blocks.y, blocks.z},
             .paddedBlocksX = paddedBlocksX};
 }
-
-cl_channel_type channelTypeOf(ElementType sample) {
-    if (sample == ElementType::Float32) return CL_FLOAT;
-    return sample == ElementType::UInt8 ? CL_UNORM_INT8 : CL_UNORM_INT16;
-}
-
-std::shared_ptr<const cl::Image3D> imageFor(const Device& device, ElementType sample, const Shape& size) {
-    return std::make_shared<const cl::Image3D>(device.context(), CL_MEM_READ_ONLY,
-                                               cl::ImageFormat(CL_R, channelTypeOf(sample)), size[0], size[1], size[2]);
-}
-
-} // namespace
 
 DeviceField::DeviceField(const Device& device, std::shared_ptr<const Field> field, std::span<const Tracer> tracers,
                          const Progress& progress)

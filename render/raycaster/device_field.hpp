@@ -6,6 +6,9 @@
 
 namespace voxray {
 
+/// Throws `Error` if the kernels cannot count that far.
+kernel::Grid gridOf(glm::ivec3 size);
+
 /// A field as the kernels read it: its samples, and the range of each block of them.
 class DeviceField {
 public:

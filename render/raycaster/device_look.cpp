@@ -19,8 +19,8 @@ TransferTable tableFor(const Look& look, const ValueRange& data) {
 
 } // namespace
 
-DeviceLook::DeviceLook(const Device& device, const DeviceField& field, Look look)
-    : look_(std::move(look)), table_(tableFor(look_, field.field().summary.range)) {
+DeviceLook::DeviceLook(const Device& device, const DeviceField& field, Look look, std::uint64_t serial)
+    : look_(std::move(look)), serial_(serial), table_(tableFor(look_, field.field().summary.range)) {
     if (field.tracer() == Tracer::Image) {
         const Shape& shape = table_.entries.shape();
         tableImage_ = std::make_shared<const cl::Image2D>(device.context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
@@ -42,6 +42,7 @@ void DeviceLook::chooseLevels(const DeviceField& field) {
     float visibleAbove = summary.hasGaps && isProjection(look_.mode) ? nothingHidden : static_cast<float>(rounding);
     switch (look_.mode) {
     case Mode::Composite:
+    case Mode::Cinematic:
         valuesPerLevel_ = domain.width() / (table_.entryCount() - 1);
         valueAtLevelZero_ = domain.low - valuesPerLevel_ / 2; // kernels round down
         visibleAbove = nothingHidden;
@@ -91,6 +92,18 @@ const Array& DeviceLook::clearance(const Device& device, const DeviceField& fiel
     device.launch(named("widenClearance"), runs, {grid, 2, *scratch, overwrites(*distances)});
     clearance_ = distances;
     return *clearance_;
+}
+
+const Array& DeviceLook::majorants(const Device& device, const DeviceField& field) {
+    if (majorants_) return *majorants_;
+    const Array& distances = clearance(device, field);
+    const std::shared_ptr<Array> marks = field.spareBlockMap();
+    const Shape& shape = marks->shape();
+    majorantMarks_ = majorantMarksOf(table_);
+    device.launch({"render/cinematic/majorants.cl", "findMajorants"}, {{shape[0], shape[1], shape[2]}, {16, 4, 1}},
+                  {field.grid(), levels_, field.blockRanges(), majorantMarks_, distances, overwrites(*marks)});
+    majorants_ = marks;
+    return *majorants_;
 }
 
 KernelArgument DeviceLook::table() const {

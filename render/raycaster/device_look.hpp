@@ -22,12 +22,16 @@ struct Look {
 /// A look as the kernels read it: the scale of levels, the transfer table, and the map of empty space.
 class DeviceLook {
 public:
-    DeviceLook(const Device& device, const DeviceField& field, Look look);
+    DeviceLook(const Device& device, const DeviceField& field, Look look, std::uint64_t serial);
 
     const Look& look() const { return look_; }
     KernelArgument table() const;
-    /// Made at the first call.
+    /// Tells it from every other look of its cache, past ones too.
+    std::uint64_t serial() const { return serial_; }
+
+    // Each is made at the first call.
     const Array& clearance(const Device& device, const DeviceField& field);
+    const Array& majorants(const Device& device, const DeviceField& field);
 
     /// Sets the levels, the surface's colour, and the greys that show `range` from black to white.
     void applyTo(kernel::Parameters& parameters, const ValueRange& range) const;
@@ -39,13 +43,15 @@ private:
     void chooseLevels(const DeviceField& field);
 
     Look look_;
+    std::uint64_t serial_;
     TransferTable table_;
+    Array majorantMarks_;
     std::shared_ptr<const cl::Memory> tableImage_;
     kernel::Levels levels_{};
     double valueAtLevelZero_ = 0;
     double valuesPerLevel_ = 1;
     double contrastInSamples_ = 1;
-    std::shared_ptr<const Array> clearance_;
+    std::shared_ptr<const Array> clearance_, majorants_;
 };
 
 } // namespace voxray

@@ -12,7 +12,8 @@ namespace {
 
 std::string traceFunctionOf(Mode mode) {
     switch (mode) {
-    case Mode::Composite: return "traceComposite";
+    case Mode::Composite:
+    case Mode::Cinematic: return "traceComposite";
     case Mode::Maximum:
     case Mode::Minimum: return "traceMaximum";
     case Mode::Average: return "traceAverage";
@@ -66,7 +67,10 @@ struct Planner {
         Slot slot{&entry.field, &cache.lookFor(entry, lookOf(layer, mode, stepInVoxels))};
 
         kernel::Parameters& parameters = slot.parameters;
-        const double weakestSurface = 1e-4 * slot.look->contrastInSamples();
+        // Compositing lights all but noise as a surface. Paths take only a strong gradient for one.
+        const double shareOfContrast =
+            scene.mode == Mode::Cinematic ? 0.05 * 2 * placed.shortestEdge() / geometry.featureInWorld() : 1e-4;
+        const double weakestSurface = shareOfContrast * slot.look->contrastInSamples();
         parameters.grid = entry.field.grid();
         geometry.applyTo(parameters, placed, layer.isCut, weakestSurface);
         slot.look->applyTo(parameters, isProjection(mode) ? greyRangeOf(layer, mode) : windowOf(layer));
@@ -131,7 +135,7 @@ std::vector<Pass> passesOf(const Scene& scene, DeviceCache& cache, const Progres
     if (visible.empty()) return {};
 
     const Planner planner{scene, cache, progress};
-    if (scene.mode == Mode::Composite) return {planner.composite(visible)};
+    if (showsTransfer(scene.mode)) return {planner.composite(visible)};
     // Labels lie over all values.
     std::stable_partition(visible.begin(), visible.end(),
                           [](const Layer* layer) { return layer->kind != LayerKind::Labels; });

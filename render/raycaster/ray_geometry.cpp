@@ -11,6 +11,17 @@ namespace {
 
 constexpr double maxSamplesPerRay = 65536;
 
+/// Paths take no steps. For them it is only the unit of length, to which the limit on their extinction refers.
+double stepInVoxelsOf(const Scene& scene) {
+    return scene.mode == Mode::Cinematic ? 0.5 : scene.stepInVoxels;
+}
+
+/// A light's brightness on the screen, against that of the same light in the default rig.
+float shownPowerOf(const Rig& rig, double Rig::*power, glm::dvec3 Rig::*colour) {
+    const auto brightnessIn = [&](const Rig& one) { return one.*power * brightnessOf(lightOf(one.*colour)); };
+    return static_cast<float>(std::sqrt(brightnessIn(rig) / brightnessIn({})));
+}
+
 } // namespace
 
 kernel::Triple tripleOf(glm::vec3 vector) {
@@ -21,9 +32,18 @@ kernel::Linear linearOf(const glm::dmat3& matrix) {
     return {tripleOf(matrix[0]), tripleOf(matrix[1]), tripleOf(matrix[2])};
 }
 
+kernel::Affine affineOf(const glm::dmat4& matrix) {
+    return {linearOf(matrix), tripleOf(matrix[3])};
+}
+
+glm::dmat4 matrixOf(const kernel::Affine& affine) {
+    const auto column = [](kernel::Triple part, double last) { return glm::dvec4(part.x, part.y, part.z, last); };
+    return {column(affine.axes.x, 0), column(affine.axes.y, 0), column(affine.axes.z, 0), column(affine.origin, 1)};
+}
+
 RayGeometry::RayGeometry(const Scene& scene)
-    : camera_(scene.camera), isShaded_(scene.isShaded), extent_(extentOf(scene)), planes_(cuttingPlanesOf(scene)),
-      stepInWorld_(std::max(scene.stepInVoxels * extent_.shortestEdge, 2 * extent_.radius / maxSamplesPerRay)) {
+    : camera_(scene.camera), isShaded_(scene.isShaded), lighting_(scene.lighting), extent_(extentOf(scene)), planes_(cuttingPlanesOf(scene)),
+      stepInWorld_(std::max(stepInVoxelsOf(scene) * extent_.shortestEdge, 2 * extent_.radius / maxSamplesPerRay)) {
     // Parallel rays have no eye to be behind: zooming in must not cut the volume open.
     if (camera_.isOrthographic) nearestInSteps_ = scene.isUnrolled ? -scene.curved.thickness / 2 / stepInWorld_ : -1e30;
     if (planes_.size() > kernel::maxCuts) throw Error("there are too many clip planes");
@@ -54,11 +74,17 @@ void RayGeometry::applyTo(kernel::Parameters& parameters, const VolumeInfo& plac
 
     // Gradients and normals are covectors: they map by the transpose of the inverse.
     const double cutDepthInVoxels = 4;
+    const glm::dvec3 key = glm::transpose(glm::dmat3(worldFromView)) * worldFromKey(lighting_, camera_)[2];
+    const glm::dvec3 halfway = key + glm::dvec3(0, 0, 1);
     parameters.lighting = {.viewFromGradient =
                                linearOf(glm::transpose(voxelFromEdges * glm::dmat3(worldFromView)) / weakestSurface),
                            .cutDepth = static_cast<float>(std::max(cutDepthInVoxels * edge / stepInWorld_, 4.0)),
                            .batchLimit = 0.05F,
-                           .isOn = isShaded_ ? 1 : 0};
+                           .isOn = isShaded_ ? 1 : 0,
+                           .key = tripleOf(key),
+                           .halfwayToKey = tripleOf(halfway / std::max(glm::length(halfway), 0.3)),
+                           .keyPower = shownPowerOf(lighting_.rig, &Rig::keyPower, &Rig::keyColour),
+                           .skyPower = shownPowerOf(lighting_.rig, &Rig::skyPower, &Rig::skyColour)};
     parameters.cutCount = isCut ? static_cast<int>(planes_.size()) : 0;
     std::ranges::transform(planes_, parameters.cuts, [&](const ClipPlane& plane) {
         const double offset = glm::dot(plane.normal, plane.point - glm::dvec3(placed.worldFromVoxel[3])) / edge;

@@ -7,6 +7,8 @@ namespace voxray {
 
 kernel::Triple tripleOf(glm::vec3 vector);
 kernel::Linear linearOf(const glm::dmat3& matrix);
+kernel::Affine affineOf(const glm::dmat4& matrix);
+glm::dmat4 matrixOf(const kernel::Affine& affine);
 
 /// What the rays of a scene have in common, whichever layer they pass through.
 class RayGeometry {
@@ -15,6 +17,9 @@ public:
 
     /// The scene's step, lengthened if a ray through all layers would otherwise take over 65,536 samples.
     double stepInWorld() const { return stepInWorld_; }
+
+    /// The least that a picture of the whole can show, or that its voxels can.
+    double featureInWorld() const { return std::max(2 * extent_.shortestEdge, extent_.radius / 100); }
 
     /// Whether the rays cross only a sheet, too thin to leap in.
     bool isSheet() const;
@@ -26,6 +31,7 @@ public:
 private:
     Camera camera_;
     bool isShaded_;
+    Lighting lighting_;
     Extent extent_;
     std::vector<ClipPlane> planes_;
     double stepInWorld_;

@@ -1,7 +1,9 @@
 #include "render/raycaster/transfer_table.hpp"
 
-#include "kernels/render/parameters.h"
+#include "compute/device/work_size.hpp"
+#include "kernels/render/cinematic/parameters.h"
 
+#include <bit>
 #include <cmath>
 
 namespace voxray {
@@ -103,6 +105,24 @@ TransferTable tabulate(std::span<const Label> labels, double depthInVoxels) {
         return TransferPoint{0, label.colour, label.isVisible ? opacity : 0};
     });
     return tableOf({0, static_cast<double>(points.size() - 1)}, points, factorsOf({}), depthInVoxels);
+}
+
+Array majorantMarksOf(const TransferTable& table) {
+    const std::size_t bins = kernel::majorantBins, entriesPerBin = table.entryCount() / bins;
+    const std::span<const std::uint16_t> entries = table.entries.read<std::uint16_t>();
+    std::vector<std::uint8_t> marks(bins * bins);
+    for (std::size_t last = 0; last < bins; ++last) {
+        std::uint16_t root = 0;
+        for (std::size_t entry = last * entriesPerBin; entry < (last + 1) * entriesPerBin; ++entry)
+            root = std::max(root, entries[4 * entry + 3]);
+        const auto depth = static_cast<float>(std::min<double>(-std::log1p(-std::pow(root / 65535.0, 2)), kernel::deepestStep));
+        const int roundedUp = divideRoundingUp(std::bit_cast<int>(depth), 1 << kernel::majorantShift) - kernel::majorantBias;
+        const auto mark = static_cast<std::uint8_t>(std::max<int>(roundedUp, kernel::firstMajorant));
+        marks[last * bins + last] = mark;
+        for (std::size_t first = 0; first < last; ++first)
+            marks[first * bins + last] = std::max(marks[first * bins + last - 1], mark);
+    }
+    return Array::copyOf(std::span(marks), {bins, bins});
 }
 
 } // namespace voxray

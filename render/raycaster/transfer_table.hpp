@@ -22,4 +22,7 @@ TransferTable tabulate(const TransferFunction& transfer, const GradientOpacity& 
 /// An entry for each label, by its index.
 TransferTable tabulate(std::span<const Label> labels, double depthInVoxels);
 
+/// For each first and last bin of entries, the majorant of the densest between them, as majorants.cl reads it.
+Array majorantMarksOf(const TransferTable& table);
+
 } // namespace voxray

@@ -2,13 +2,19 @@
 
 #include "render/scene/camera.hpp"
 #include "render/scene/layer.hpp"
+#include "render/scene/lighting.hpp"
 #include "render/scene/sweep.hpp"
 
 #include <glm/vec4.hpp>
 
 namespace voxray {
 
-enum class Mode { Composite, Maximum, Minimum, Average, Isosurface };
+enum class Mode { Composite, Maximum, Minimum, Average, Isosurface, Cinematic };
+
+/// Whether the transfer function says what matter there is.
+constexpr bool showsTransfer(Mode mode) {
+    return mode == Mode::Composite || mode == Mode::Cinematic;
+}
 
 constexpr bool isProjection(Mode mode) {
     return mode == Mode::Maximum || mode == Mode::Minimum || mode == Mode::Average;
@@ -95,6 +101,8 @@ struct Scene {
     Mode mode = Mode::Composite;
     double stepInVoxels = 0.5; ///< in the shortest voxel edge of any layer
     bool isShaded = true;
+    Lighting lighting;
+    Photography photography;
     glm::vec4 background{0, 0, 0, 1}; ///< with straight alpha
     Cuts cuts;
     int timepoint = 0;

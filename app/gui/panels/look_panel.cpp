@@ -12,7 +12,7 @@ namespace voxray {
 namespace {
 
 bool hasCurve(const Scene& scene, const Layer& layer) {
-    return scene.mode == Mode::Composite && layer.kind != LayerKind::Labels;
+    return showsTransfer(scene.mode) && layer.kind != LayerKind::Labels;
 }
 
 bool hasSurface(const Scene& scene, const Layer& layer) {
@@ -123,7 +123,7 @@ void fillLookPanel(Form& form) {
     };
     form.showWhen({form.addSlider("opacity", Form::tr("Opacity"), densities, inLayer<double>(&Layer::density))},
                   [](const Scene& scene, const Layer& layer) {
-                      return scene.mode == Mode::Composite || layer.kind == LayerKind::Labels;
+                      return showsTransfer(scene.mode) || layer.kind == LayerKind::Labels;
                   });
     form.showWhen({addEdges(form)}, hasCurve);
 

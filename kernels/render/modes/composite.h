@@ -6,11 +6,10 @@
 
 // A gradient costs seven samples, so neighbours that add little to the pixel share one, taken where their opacity is
 // centred. A batch of them ends with its span, or as soon as it matters.
-INLINE Sum traceComposite(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette,
-                          const Ray* ray) {
+INLINE Sum traceComposite(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette, Voxels shade, const Ray* ray) {
     Sum sum = emptySum();
     if (p->coverOpacity > 0.0f && ANY(ray->startsOnCut)) {
-        const Material face = cutFaceOf(p, voxels, table, palette, ray);
+        const Material face = litCutFace(p, shade, ray, cutFaceOf(p, voxels, table, palette, ray));
         sum = sumOf(face.colour, face.opacity, ray->enter);
     }
     for (Walk walk = startWalk(ray); findSpan(p, clearance, ray, -1, &walk); advance(&walk, ray, (float)spanLength)) {
@@ -25,7 +24,7 @@ INLINE Sum traceComposite(const Parameters* p, Voxels voxels, Table table, Clear
             Sum shown = batch;
             if (p->lighting.isOn)
                 shown.colour =
-                    lit(batch.colour, batch.alpha, lightAt(p, voxels, table, ray, greater(meanDepth(batch), walk.t)));
+                    lit(batch.colour, batch.alpha, lightAt(p, voxels, table, shade, ray, greater(meanDepth(batch), walk.t)));
             sum = plusShare(sum, shown, oneIf(ends));
             batch = plusShare(emptySum(), batch, oneIf(!ends));
             walk.live = walk.live && sum.alpha < OPAQUE_ENOUGH;

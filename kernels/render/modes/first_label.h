@@ -4,8 +4,7 @@
 #include "render/compositing.h"
 #include "render/spans.h"
 
-INLINE Sum traceFirstLabel(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette,
-                           const Ray* ray) {
+INLINE Sum traceFirstLabel(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette, Voxels shade, const Ray* ray) {
     Int hits = 0;
     Float where = ray->enter;
     for (Walk walk = startWalk(ray); findSpan(p, clearance, ray, -1, &walk); advance(&walk, ray, (float)spanLength)) {
@@ -20,6 +19,6 @@ INLINE Sum traceFirstLabel(const Parameters* p, Voxels voxels, Table table, Clea
     if (!ANY(hits)) return emptySum();
 
     Vec colour = materialAt(p, voxels, table, ray, where).colour;
-    if (p->lighting.isOn) colour = lit(colour, 1.0f, lightAt(p, voxels, table, ray, where));
+    if (p->lighting.isOn) colour = lit(colour, 1.0f, lightAt(p, voxels, table, shade, ray, where));
     return sumOf(colour, oneIf(hits) * p->coverOpacity, where);
 }

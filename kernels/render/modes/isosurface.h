@@ -24,14 +24,13 @@ INLINE Float refinedCrossing(const Parameters* p, Voxels voxels, const Ray* ray,
     return t;
 }
 
-INLINE Sum traceIsosurface(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette,
-                           const Ray* ray) {
+INLINE Sum traceIsosurface(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette, Voxels shade, const Ray* ray) {
     Walk walk = startWalk(ray);
     if (!ANY(walk.live)) return emptySum();
 
     // The volume's faces close the solid. An eye inside the solid sees its boundary from within.
     const Int startsSolid = isSolidAt(p, voxels, ray, ray->enter);
-    const Int hitsFace = walk.live && startsSolid && dotted(ray->face, ray->face) > 0.0f;
+    const Int hitsFace = walk.live && startsSolid && hasFace(ray);
     Int hits = hitsFace;
     Float where = ray->enter;
 
@@ -56,8 +55,10 @@ INLINE Sum traceIsosurface(const Parameters* p, Voxels voxels, Table table, Clea
         colour = chosen(showsData, paletteColour(p, palette, level), colour);
     }
     if (p->lighting.isOn) {
-        const Light light = lightOnRelief(p, ray, reliefAt(&p->grid, voxels, pointAt(ray, where)));
-        colour = lit(colour, 1.0f, withCutFace(p, ray, light, oneIf(hitsFace)));
+        const Vec point = pointAt(ray, where);
+        const Vec normal = chosen(hitsFace, normalOfFace(&p->lighting, ray),
+                                  normalOfRelief(&p->lighting, ray, reliefAt(&p->grid, voxels, point), 1.0f));
+        colour = lit(colour, 1.0f, lightOn(p, shade, point, normal));
     }
     return sumOf(colour, oneIf(hits), where);
 }

@@ -1,0 +1,185 @@
+// From a film's sums to a frame: denoising, exposure and the tone curve.
+//
+// The denoiser is an edge-avoiding à-trous wavelet filter (Dammertz and others, 2010), steered by each pixel's variance
+// (Schied and others, 2017). It smooths only the light that falls on the matter: the guides' colour is divided out
+// before, and multiplied in after. As the variance falls, so does its effect.
+
+#include "render/cinematic/colour.h"
+#include "render/cinematic/parameters.h"
+#include "render/pixels.h"
+#include "render/strips.h"
+
+#define Planes global const float* restrict
+
+// A strip of pixels. Those outside the film read as anything.
+typedef struct {
+    int at, planeLength;
+    Int isInside;
+} Strip;
+
+INLINE Strip stripAt(const FilmLayout* film, int x, int y) {
+    const Strip strip = {y * film->rowLength + x + widestStrip, film->planeLength,
+                         x + LANE_NUMBERS >= 0 && x + LANE_NUMBERS < (y >= 0 && y < film->height ? film->width : 0)};
+    return strip;
+}
+
+#define PLANE(planes, plane, strip) STRIP_AT(float, (planes) + (long)(plane) * (strip).planeLength + (strip).at)
+
+INLINE Vec threeOf(Planes planes, int first, Strip strip) {
+    return vec(PLANE(planes, first, strip), PLANE(planes, first + 1, strip), PLANE(planes, first + 2, strip));
+}
+
+INLINE void storeThree(global float* planes, int first, Strip strip, Vec parts) {
+    PLANE(planes, first, strip) = parts.x;
+    PLANE(planes, first + 1, strip) = parts.y;
+    PLANE(planes, first + 2, strip) = parts.z;
+}
+
+INLINE Float squaredDistance(Vec one, Vec other) {
+    const Vec apart = plusScaled(one, other, -1.0f);
+    return dotted(apart, apart);
+}
+
+INLINE Sum guideOf(Planes sums, Strip strip) {
+    const Sum sum = {chosen(strip.isInside, threeOf(sums, colourPlane, strip), nothing()),
+                     strip.isInside ? PLANE(sums, alphaPlane, strip) : 0.0f, strip.isInside ? PLANE(sums, depthPlane, strip) : 0.0f};
+    return sum;
+}
+
+// The radius, in pixels, to which the lens spreads what a pixel shows.
+INLINE Float confusionOf(const Exposure* exposure, Sum guide) {
+    const Float radius = magnitude(meanDepth(guide) - exposure->lens.focusDepth) * (exposure->lens.spread / exposure->stepsPerPixel);
+    return guide.alpha > 0.0f ? radius : 1e6f;
+}
+
+// Out of focus even the guides are noisy, but there they can have no detail to lose.
+INLINE Sum meanGuideAt(const FilmLayout* film, const Exposure* exposure, Planes sums, int2 start) {
+    const Sum own = guideOf(sums, stripAt(film, start.x, start.y));
+    if (exposure->lens.spread == 0.0f) return plusShare(emptySum(), own, 1.0f / exposure->guides);
+
+    Sum total = emptySum();
+    Float weights = 0;
+    for (int down = -guideBlurReach; down <= guideBlurReach; ++down) {
+        for (int right = -guideBlurReach; right <= guideBlurReach; ++right) {
+            const Strip strip = stripAt(film, start.x + right, start.y + down);
+            if (!ANY(strip.isInside)) continue;
+            const Sum other = guideOf(sums, strip);
+            const Float radius = lesser(confusionOf(exposure, own), confusionOf(exposure, other));
+            const Float variance = confined(radius * radius * (2.0f / exposure->guides), 1e-3f, 2.0f);
+            const Float weight = oneIf(strip.isInside) * decayOver(0.5f * (down * down + right * right) / variance);
+            total = plusShare(total, other, weight);
+            weights += weight;
+        }
+    }
+    return plusShare(emptySum(), total, 1.0f / (greater(weights, 1e-20f) * (float)exposure->guides));
+}
+
+// Black matter still has a sheen, which must not be divided by nothing.
+INLINE Vec divisorOf(Vec colour) {
+    return plusScaled(colour, vec(1.0f, 1.0f, 1.0f), 0.04f);
+}
+
+kernel void estimateLight(const FilmLayout film, const Exposure exposure, const int denoises, Planes sums, global float* restrict guides,
+                           global float* restrict estimates) {
+    const int2 start = stripStart().xy;
+    if (start.x >= film.width || start.y >= film.height) return;
+    const Strip strip = stripAt(&film, start.x, start.y);
+    const Sum guide = meanGuideAt(&film, &exposure, sums, start);
+    const Vec colour = scaled(guide.colour, 1.0f / greater(guide.alpha, 1e-20f)), divisor = divisorOf(colour);
+    storeThree(guides, colourPlane, strip, colour);
+    PLANE(guides, depthPlane, strip) = meanDepth(guide) / exposure.stepsPerPixel;
+
+    const Float hits = PLANE(sums, hitsPlane, strip), each = 1.0f / greater(hits, 1.0f);
+    const Vec normal = scaled(threeOf(sums, normalPlane, strip), each), light = scaled(threeOf(sums, lightPlane, strip), each);
+    PLANE(guides, alphaPlane, strip) = denoises ? guide.alpha : hits / (float)exposure.paths;
+    storeThree(guides, normalPlane, strip, normal);
+    PLANE(guides, normalVariancePlane, strip) = (greater(1.0f - dotted(normal, normal), 0.0f) + 2.0f * each * each) * each;
+
+    // A few samples that happen to agree prove little, so a typical variance counts as one more.
+    const Float brightness = brightnessOf(light), scale = 1.0f / brightnessOf(divisor);
+    const Float variance = greater(PLANE(sums, squaresPlane, strip) * each - brightness * brightness, 0.0f) * scale * scale;
+    storeThree(estimates, lightPlane, strip, vec(light.x / divisor.x, light.y / divisor.y, light.z / divisor.z));
+    PLANE(estimates, variancePlane, strip) = (variance + each * each) * each;
+    PLANE(estimates, weightPlane, strip) = guide.alpha > 0.0f ? hits / (float)exposure.paths : 0.0f;
+}
+
+typedef struct {
+    Vec light, normal, colour;
+    Float variance, normalVariance, alpha, depth;
+} Tap;
+
+INLINE Tap tapAt(Planes guides, Planes estimates, Strip strip) {
+    const Tap tap = {threeOf(estimates, lightPlane, strip),       threeOf(guides, normalPlane, strip),
+                     threeOf(guides, colourPlane, strip),         PLANE(estimates, variancePlane, strip),
+                     PLANE(guides, normalVariancePlane, strip), PLANE(guides, alphaPlane, strip),
+                     PLANE(guides, depthPlane, strip)};
+    return tap;
+}
+
+#ifndef TN
+#define TN 12.0f
+#define TC 30.0f
+#define TA 4.0f
+#define TD 0.03f
+#define TL 0.12f
+#endif
+
+// How unlikely it is that two pixels are lit alike. Differences that their noise explains do not count.
+INLINE Float unlikeness(const Tap* one, const Tap* other, float squaredPixelsApart) {
+    const Float turned = squaredDistance(one->normal, other->normal) - 2.0f * (one->normalVariance + other->normalVariance);
+    const Float opacity = one->alpha - other->alpha, depth = one->depth - other->depth;
+    const Float brightness = brightnessOf(one->light) - brightnessOf(other->light);
+    return TN * greater(turned, 0.0f) + TC * squaredDistance(one->colour, other->colour) + TA * opacity * opacity +
+           depth * depth * (TD / (squaredPixelsApart + 1.0f)) +
+           TL * brightness * brightness * RECIPROCAL(one->variance + other->variance + 1e-12f);
+}
+
+kernel void filterLight(const FilmLayout film, const int spacing, Planes guides, Planes estimates, global float* restrict smoother) {
+    const int2 start = stripStart().xy;
+    if (start.x >= film.width || start.y >= film.height) return;
+    const Strip strip = stripAt(&film, start.x, start.y);
+    const Tap own = tapAt(guides, estimates, strip);
+
+    Vec light = nothing();
+    Float variance = 0, weights = 0;
+    const Int shows = strip.isInside && own.alpha > 0.0f;
+    for (int down = -filterReach; down <= filterReach && ANY(shows); ++down) {
+        for (int right = -filterReach; right <= filterReach; ++right) {
+            const Strip beside = stripAt(&film, start.x + right * spacing, start.y + down * spacing);
+            const Int counts = shows && beside.isInside;
+            if (!ANY(counts)) continue;
+            const Tap other = tapAt(guides, estimates, beside);
+            const float apart = down * down + right * right;
+            const Float weight = PLANE(estimates, weightPlane, beside) * decayOver(0.4f * apart + unlikeness(&own, &other, apart * spacing * spacing));
+            light = chosen(counts, plusScaled(light, other.light, weight), light);
+            variance += counts ? other.variance * weight * weight : 0.0f;
+            weights += counts ? weight : 0.0f;
+        }
+    }
+    const Int hasLight = weights > 1e-12f;
+    storeThree(smoother, lightPlane, strip, chosen(hasLight, scaled(light, 1.0f / weights), nothing()));
+    PLANE(smoother, variancePlane, strip) = hasLight ? variance / (weights * weights) : 1e3f;
+    PLANE(smoother, weightPlane, strip) = hasLight ? weights : 0.0f;
+}
+
+// The preview shows through at first, while the light is still rough.
+kernel void printFrame(const FilmLayout film, const Print print, Planes guides,
+                       Planes estimates, global const int* restrict preview, global int2* restrict colours) {
+    const int2 start = stripStart().xy;
+    if (start.x >= print.width || start.y >= print.height) return;
+    const Strip strip = stripAt(&film, print.left + start.x, print.top + start.y);
+    const Vec light = filtered(threeOf(estimates, lightPlane, strip), divisorOf(threeOf(guides, colourPlane, strip)));
+    Float alpha = saturated(PLANE(guides, alphaPlane, strip));
+    Vec colour = scaled(colourOfLight(scaled(light, print.gain), print.isFilmic), alpha);
+
+    const int first = start.y * print.width + start.x;
+    if (print.previewShare > 0.0f) {
+        const Int at = start.x + LANE_NUMBERS < print.width ? 2 * (first + LANE_NUMBERS) : 0;
+        const Int redGreen = GATHER_WORDS(preview, at), blueAlpha = GATHER_WORDS(preview + 1, at);
+        const Vec old = vec(TO_FLOAT(redGreen & 0xffff), TO_FLOAT(redGreen >> 16 & 0xffff), TO_FLOAT(blueAlpha & 0xffff));
+        colour = blended(colour, scaled(old, 1.0f / 65535), print.previewShare);
+        alpha = blend(alpha, TO_FLOAT(blueAlpha >> 16 & 0xffff) * (1.0f / 65535), print.previewShare);
+    }
+    const PackedColours packed = packedColours(colour, alpha);
+    for (int lane = 0; lane < LANES && start.x + lane < print.width; ++lane) colours[first + lane] = packedColourIn(&packed, lane);
+}

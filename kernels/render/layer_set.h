@@ -1,0 +1,71 @@
+// The layers of a launch, so that one source serves a single layer and several. OpenCL 1.2 has no arrays of images, and
+// no struct may hold one. So a single layer is passed part by part, and several are all in buffers.
+//
+// A kernel declares LAYER_ARGUMENTS and begins with TAKE_LAYERS, which names the first layer's parameters `p`. A
+// function declares LAYERS and is handed THE_LAYERS. OPEN_LAYER names the parts of one: p, voxels, table, clearance and
+// palette.
+#pragma once
+
+#include "render/spans.h"
+
+#ifdef MANY_LAYERS
+
+typedef struct {
+    global const uchar* voxels;
+    global const int* table;
+    global const uchar* clearance;
+} Slot;
+
+// The first `count` slots are layers. Those after them hold the colours of RGB layers.
+typedef struct {
+    int count;
+    global const Parameters* parameters;
+    global const float* palettes;
+    Slot slots[maxSlots];
+} LayerSet;
+
+#define EACH_SLOT(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
+#define AS_ARGUMENTS(n) , global const uchar *voxels##n, global const int *table##n, global const uchar *clearance##n
+#define AS_SLOT(n) {voxels##n, table##n, clearance##n},
+
+#define LAYER_ARGUMENTS const int count, global const Parameters *all, Palette palettes EACH_SLOT(AS_ARGUMENTS)
+#define TAKE_LAYERS                                                                                                    \
+    const LayerSet layerSet = {count, all, palettes, {EACH_SLOT(AS_SLOT)}}, *layers = &layerSet;                       \
+    const Parameters parameters = all[0], *p = &parameters
+#define LAYERS const LayerSet* layers
+#define THE_LAYERS layers
+#define MOST_LAYERS maxSlots
+#define LAYER_COUNT layers->count
+#define OPEN_LAYER(n)                                                                                                  \
+    const Parameters parameters = layers->parameters[n], *p = &parameters;                                             \
+    global const uchar *voxels = layers->slots[n].voxels, *clearance = layers->slots[n].clearance;                     \
+    global const int* table = layers->slots[n].table;                                                                  \
+    global const float* palette = layers->palettes + (n)*3 * paletteKnots
+
+// An RGB layer's stored colour, and any other's `fromTable`.
+INLINE Vec ownColourAt(LAYERS, int layer, Vec point, Vec fromTable) {
+    const int first = layers->parameters[layer].colourSlot;
+    if (first == 0) return fromTable;
+    Float parts[3];
+    for (int channel = 0; channel < 3; ++channel) {
+        OPEN_LAYER(first + channel);
+        parts[channel] = saturated(levelOf(&p->levels, sampleAt(&p->grid, voxels, point)));
+    }
+    return vec(parts[0], parts[1], parts[2]);
+}
+
+#else
+
+#define LAYER_ARGUMENTS const Parameters parameters, Voxels voxels, Table table, Clearance clearance, Palette palette
+#define TAKE_LAYERS const Parameters* p = &parameters
+#define LAYERS const Parameters *p, Voxels voxels, Table table, Clearance clearance, Palette palette
+#define THE_LAYERS p, voxels, table, clearance, palette
+#define MOST_LAYERS 1
+#define LAYER_COUNT 1
+#define OPEN_LAYER(n)
+
+INLINE Vec ownColourAt(LAYERS, int layer, Vec point, Vec fromTable) {
+    return fromTable;
+}
+
+#endif

@@ -1,0 +1,85 @@
+#include "render/cinematic/film.hpp"
+
+#include <glm/geometric.hpp>
+
+namespace voxray {
+namespace {
+
+constexpr int pixelsPerTile = kernel::tileSide * kernel::tileSide;
+
+kernel::FilmLayout layoutOf(const PixelRect& region) {
+    const glm::ivec2 unit(kernel::widestStrip, kernel::tileSide), padded = divideRoundingUp(region.size, unit) * unit;
+    return {region.origin.x, region.origin.y, region.size.x, region.size.y, padded.x, padded.x * padded.y};
+}
+
+} // namespace
+
+void makeRoom(Array& planes, const kernel::FilmLayout& layout, int count) {
+    const std::size_t size = static_cast<std::size_t>(layout.planeLength) * count + std::size_t{2} * kernel::widestStrip;
+    if (planes.size() >= size) return;
+    planes = {}; // first, so that the two are never held together
+    planes = Array(ElementType::Float32, {size});
+}
+
+bool Film::load(Shot shot, int samples) {
+    shot_ = std::move(shot);
+    Fingerprint wanted;
+    wanted.add(shot_.studio, shot_.region);
+    for (Slot& slot : shot_.pass.slots) {
+        slot.parameters.region = {.pictureWidth = shot_.pictureSize.x, .pictureHeight = shot_.pictureSize.y};
+        wanted.add(slot.look->serial(), slot.parameters, slot.palette);
+    }
+    if (batch_.endSample > samples) loaded_ = {};
+    return loaded_.update(wanted, [&] {
+        layout_ = layoutOf(shot_.region);
+        batch_ = {};
+        makeRoom(sums_, layout_, kernel::filmPlanes);
+    });
+}
+
+// A few guides smooth the edges of what is in focus, but blur needs many.
+int Film::mostGuides() const {
+    return shot_.studio.lens.spread > 0 ? 1024 : 8;
+}
+
+void Film::expose(int endSample, double seconds) {
+    if (isBetweenBatches()) batch_.endSample = endSample;
+    const Pass& pass = shot_.pass;
+    const double operationsPerTile = 200.0 * std::max(pass.slots.front().parameters.view.halfDepth, 300.0F) *
+                                     pass.layerCount * pixelsPerTile * (batch_.endSample - batch_.firstSample);
+    const double tiles = seconds * device_.info().estimatedGflops * 1e9 / operationsPerTile;
+    batch_.endTile = static_cast<int>(
+        std::min<double>(batch_.firstTile + std::max<double>(tiles, 4 * device_.info().computeUnits), tileCount()));
+
+    const Tracer tracer = tracerOf(pass);
+    const auto itemsPerTile = static_cast<std::size_t>(pixelsPerTile / lanesOf(tracer));
+    const WorkSize work{{(batch_.endTile - batch_.firstTile) * itemsPerTile, 1, 1}, {itemsPerTile, 1, 1}};
+    const auto launch = [&](const char* file, const char* function, const kernel::Batch& batch) {
+        std::vector<KernelArgument> arguments = arguments_.of(device_, pass, BlockMap::Majorants);
+        arguments.insert(arguments.end(), {shot_.studio, layout_, batch, overwrites(sums_)});
+        device_.launch({file, function, definesOf(pass)}, work, arguments);
+    };
+    kernel::Batch guides = batch_;
+    guides.endSample = std::min(guides.endSample, mostGuides());
+    // Half a launch would leave some sums ahead of the others.
+    const Fingerprint whole = std::exchange(loaded_, {});
+    launch("render/cinematic/paths.cl", "tracePaths", batch_);
+    if (guides.firstSample < guides.endSample) launch("render/cinematic/guides.cl", "traceGuides", guides);
+    loaded_ = whole;
+
+    batch_.firstTile = batch_.endTile % tileCount();
+    if (isBetweenBatches()) batch_.firstSample = batch_.endSample;
+}
+
+double Film::samplesOnAverage() const {
+    return std::lerp(batch_.firstSample, batch_.endSample, static_cast<double>(batch_.firstTile) / tileCount());
+}
+
+kernel::Exposure Film::exposure() const {
+    const kernel::View& view = shot_.pass.slots.front().parameters.view;
+    const kernel::Triple& eye = view.worldFromView.origin;
+    const float halfHeight = view.originSpread + view.directionSpread * std::max(glm::length(glm::vec3(eye.x, eye.y, eye.z)), view.halfDepth / 4);
+    return {samples(), std::min(samples(), mostGuides()), 2 * halfHeight / static_cast<float>(shot_.pictureSize.y), shot_.studio.lens};
+}
+
+} // namespace voxray

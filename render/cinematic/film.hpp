@@ -1,0 +1,55 @@
+#pragma once
+
+#include "kernels/render/cinematic/parameters.h"
+#include "render/raycaster/fingerprint.hpp"
+#include "render/raycaster/pass_arguments.hpp"
+
+namespace voxray {
+
+/// All that decides the paths of a rectangle of pixels.
+struct Shot {
+    Pass pass;
+    kernel::Studio studio{};
+    glm::ivec2 pictureSize{1};
+    PixelRect region;
+};
+
+/// Sums over the paths of a shot's pixels, which grow batch by batch.
+class Film {
+public:
+    explicit Film(Device device) : device_(std::move(device)) {}
+
+    /// Starts anew, unless it holds this very shot and no more than `samples`. Returns whether it did. The shot's pass
+    /// must stay valid for as long as the film is exposed.
+    bool load(Shot shot, int samples);
+
+    /// Queues about `seconds` of work on the batch under way, or on a new one that ends at `endSample`.
+    void expose(int endSample, double seconds);
+
+    bool isBetweenBatches() const { return batch_.firstTile == 0; }
+    /// That all pixels have.
+    int samples() const { return batch_.firstSample; }
+    /// With the part of the batch that is done.
+    double samplesOnAverage() const;
+
+    const kernel::FilmLayout& layout() const { return layout_; }
+    kernel::Exposure exposure() const;
+    const Array& sums() const { return sums_; }
+
+private:
+    int tileCount() const { return layout_.planeLength / (kernel::tileSide * kernel::tileSide); }
+    int mostGuides() const;
+
+    Device device_;
+    Shot shot_;
+    Fingerprint loaded_;
+    PassArguments arguments_;
+    kernel::FilmLayout layout_{};
+    kernel::Batch batch_{};
+    Array sums_;
+};
+
+/// Makes `planes` hold that many planes of the layout. Their contents are lost.
+void makeRoom(Array& planes, const kernel::FilmLayout& layout, int count);
+
+} // namespace voxray

@@ -1,0 +1,68 @@
+#include "render/cinematic/studio.hpp"
+
+#include "render/raycaster/ray_geometry.hpp"
+
+#include <cmath>
+
+namespace voxray {
+namespace {
+
+kernel::Lamp lampOf(glm::dvec3 direction, double widthDegrees, glm::dvec3 colour, double power) {
+    // A cap of that radiance gives the irradiance that a whole sky of radiance `power` would.
+    const double angle = glm::radians(widthDegrees / 2), sine = std::sin(angle);
+    return {tripleOf(direction), tripleOf(lightOf(colour) * power / (sine * sine)), static_cast<float>(1 - std::cos(angle))};
+}
+
+} // namespace
+
+kernel::Lens lensOf(const Photography& photography, double focusDepth) {
+    return {static_cast<float>(std::tan(glm::radians(photography.apertureDegrees / 2))),
+            static_cast<float>(std::clamp(focusDepth, -1e7, 1e7))};
+}
+
+kernel::Studio studioOf(const Scene& scene) {
+    const Rig& rig = scene.lighting.rig;
+    const Photography& photography = scene.photography;
+    const RayGeometry geometry(scene);
+
+    // Behind the subject, on the side that the key leaves dark.
+    Lighting rim = scene.lighting;
+    rim.rig.azimuthDegrees = 180 + 55 * std::tanh(3 * std::sin(glm::radians(rig.azimuthDegrees)));
+    rim.rig.elevationDegrees = 20;
+    const double rimWidthDegrees = 35;
+
+    kernel::Studio studio{
+        .lamps = {lampOf(worldFromKey(scene.lighting, scene.camera)[2], rig.widthDegrees, rig.keyColour, rig.keyPower),
+                  lampOf(worldFromKey(rim, scene.camera)[2], rimWidthDegrees, rig.rimColour, rig.rimPower)},
+        .up = tripleOf(worldFromRig(scene.lighting, scene.camera)[1]),
+        .sky = tripleOf(lightOf(rig.skyColour) * rig.skyPower),
+        .ground = tripleOf(lightOf(rig.groundColour) * rig.skyPower),
+        .gloss = static_cast<float>(rig.gloss),
+        .stepsPerFeature = static_cast<float>(geometry.featureInWorld() / geometry.stepInWorld())};
+    if (photography.focus && photography.apertureDegrees > 0) {
+        const glm::dvec3 ahead = -scene.camera.worldFromView()[2];
+        const double depth = glm::dot(*photography.focus - extentOf(scene).centre, ahead) / geometry.stepInWorld();
+        studio.lens = lensOf(photography, depth);
+    }
+    return studio;
+}
+
+Scene previewOf(Scene scene) {
+    if (scene.mode != Mode::Cinematic) return scene;
+    scene.mode = Mode::Composite;
+    scene.lighting.castsShadows = scene.lighting.occludesSky = true;
+    for (double* power : {&scene.lighting.rig.keyPower, &scene.lighting.rig.skyPower})
+        *power *= std::exp2(scene.photography.exposureStops);
+    return scene;
+}
+
+bool shareTheirPaths(Scene one, const Scene& other) {
+    one.photography.samples = other.photography.samples;
+    one.photography.denoises = other.photography.denoises;
+    one.photography.exposureStops = other.photography.exposureStops;
+    one.photography.tone = other.photography.tone;
+    one.background = other.background;
+    return one.mode == Mode::Cinematic && one == other;
+}
+
+} // namespace voxray

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "render/raycaster/fingerprint.hpp"
+#include "render/raycaster/passes.hpp"
+
+namespace cl {
+class Image3D;
+}
+
+namespace voxray {
+
+/// How often each part has been made.
+struct ShadeWork {
+    int matter = 0;
+    int sky = 0;
+    int key = 0;
+
+    bool operator==(const ShadeWork&) const = default;
+};
+
+/// Soft shadows and ambient occlusion for the interactive modes. The layers become one coarse grid of matter, from which
+/// come a map of the sky's light and one of the key's. Each is kept until what it depends on changes, so turning the
+/// camera remakes at most the last.
+class ShadeMaps {
+public:
+    /// `strips` is the tracer for kernels that work on rows of a grid.
+    ShadeMaps(Device device, Tracer strips) : device_(std::move(device)), strips_(strips) {}
+
+    /// Brings the maps up to date, and tells the passes' layers where they lie in them.
+    void applyTo(const Scene& scene, std::span<Pass> passes);
+
+    /// As the passes' tracer reads them.
+    KernelArgument maps() const;
+    ShadeWork work() const { return work_; }
+    void clear();
+
+private:
+    struct Cells;
+
+    static Cells cellsAround(const Scene& scene);
+    void allocate(const Cells& cells, bool needsImage);
+    void makeMatter(const Cells& cells, std::span<const Pass> passes);
+    void makeSkyMap(const Cells& cells);
+    void makeKeyMap(const Cells& cells, const glm::dmat4& cellFromKeyCell, double widthDegrees);
+    void copyToImage(int firstSlice, int slices);
+
+    Device device_;
+    Tracer strips_;
+    Fingerprint shapeOf_, matterOf_, skyOf_, keyOf_;
+    Array matter_, skyTotals_, maps_;
+    std::array<Array, 2> fronts_;
+    std::shared_ptr<const cl::Image3D> image_;
+    ShadeWork work_;
+};
+
+} // namespace voxray

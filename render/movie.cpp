@@ -94,12 +94,35 @@ Cuts mixed(Cuts from, Cuts to, const Extent& extent, double fraction) {
     return from;
 }
 
+Lighting mixed(Lighting from, const Lighting& to, double fraction) {
+    Rig& rig = from.rig;
+    for (double Rig::*part : {&Rig::widthDegrees, &Rig::keyPower, &Rig::rimPower, &Rig::skyPower, &Rig::gloss})
+        rig.*part = std::lerp(rig.*part, to.rig.*part, fraction);
+    for (glm::dvec3 Rig::*part : {&Rig::keyColour, &Rig::rimColour, &Rig::skyColour, &Rig::groundColour})
+        rig.*part += (to.rig.*part - rig.*part) * fraction;
+    rig.azimuthDegrees = std::remainder(
+        rig.azimuthDegrees + std::remainder(to.rig.azimuthDegrees - rig.azimuthDegrees, 360) * fraction, 360);
+    rig.elevationDegrees = std::lerp(rig.elevationDegrees, to.rig.elevationDegrees, fraction);
+    return from;
+}
+
+Photography mixed(Photography from, const Photography& to, double fraction) {
+    // A lens that opens or shuts has only one focus that matters.
+    if (from.apertureDegrees == 0) from.focus = to.focus;
+    if (from.focus && to.focus && to.apertureDegrees > 0) from.focus = glm::mix(*from.focus, *to.focus, fraction);
+    from.exposureStops = std::lerp(from.exposureStops, to.exposureStops, fraction);
+    from.apertureDegrees = std::lerp(from.apertureDegrees, to.apertureDegrees, fraction);
+    return from;
+}
+
 /// What cannot change gradually changes at the next keyframe.
 Scene mixed(Scene from, const Scene& to, double fraction) {
     if (fraction <= 0) return from;
     if (fraction >= 1) return to;
     const double eased = glm::smoothstep(0.0, 1.0, fraction);
     from.camera = mixed(from.camera, to.camera, eased);
+    from.lighting = mixed(from.lighting, withFixing(to.lighting, to.camera, from.lighting.isFixed), eased);
+    from.photography = mixed(from.photography, to.photography, eased);
     from.cuts = mixed(from.cuts, to.cuts, extentOf(from), eased);
     for (std::size_t index = 0; index < std::min(from.layers.size(), to.layers.size()); ++index)
         from.layers[index] = mixed(from.layers[index], to.layers[index], from.mode, eased);

@@ -2,7 +2,7 @@
 
 #include "compute/error.hpp"
 #include "render/cinematic/path_tracer.hpp"
-#include "render/cinematic/studio.hpp"
+#include "render/cinematic/preview.hpp"
 #include "render/panes.hpp"
 #include "render/raycaster/ray_geometry.hpp"
 #include "render/raycaster/shade_maps.hpp"
@@ -161,11 +161,13 @@ void Renderer::draw(const Scene& scene, glm::ivec2 pictureSize, const PixelRect&
     frame.resize(region.size);
     if (scene.mode == Mode::Cinematic) {
         if (!aimPaths(scene, pictureSize, region, progress)) return clear(frame);
+        stores_->preview = {}; // it is of the paths that were there
         stores_->paths.finish(progress);
         return stores_->paths.print(frame);
     }
     std::vector<Pass> passes = passesOf(scene, stores_->cache, stage(progress, 0, 0));
-    if (passes.empty() || (scene.isUnrolled && !evaluateSweep(device_, scene, pictureSize, region, stores_->surfacePoints)))
+    if (passes.empty() ||
+        (scene.isUnrolled && !evaluateSweep(device_, scene, pictureSize, region, stores_->surfacePoints)))
         return clear(frame);
     if (needsShade(scene)) stores_->shade.applyTo(scene, passes);
 
@@ -178,7 +180,8 @@ void Renderer::draw(const Scene& scene, glm::ivec2 pictureSize, const PixelRect&
             if (options_.lightsEverySample) parameters.lighting.batchLimit = 0;
         }
         if (index > 0) stores_->passFrame.resize(region.size);
-        raycast(passes[index], needsShade(scene), index > 0 ? stores_->passFrame : frame, partOf(progress, index, passes.size()));
+        raycast(passes[index], needsShade(scene), index > 0 ? stores_->passFrame : frame,
+                partOf(progress, index, passes.size()));
         if (index > 0) blendInto(device_, frame, stores_->passFrame, passes[index].blend);
     }
 }

@@ -46,7 +46,8 @@ public:
     ShadeWork shadeWork() const;
 
     /// Queues the work for one rectangle of a picture; its pixels are the same in whatever rectangle they are drawn.
-    /// With `progress`, it works in smaller pieces and waits between them, so that it can be cancelled. A cinematic frame has no depths.
+    /// With `progress`, it works in smaller pieces and waits between them, so that it can be cancelled. A cinematic
+    /// frame has no depths.
     void draw(const Scene& scene, glm::ivec2 pictureSize, const PixelRect& region, Frame& frame,
               const Progress& progress = {});
 
@@ -58,7 +59,8 @@ public:
     int samplesFor(const Scene& scene, glm::ivec2 size);
 
     /// A whole picture over the scene's background, as 8-bit RGBA with straight alpha, top row first. It is drawn in
-    /// tiles, so its size is not limited by the device's memory. Each pixel is the mean of `antialias` squared rays, unless it is one of paths.
+    /// tiles, so its size is not limited by the device's memory. Each pixel is the mean of `antialias` squared rays,
+    /// unless it is one of paths.
     Array picture(const Scene& scene, glm::ivec2 size, const Progress& progress = {}, int antialias = 1);
 
     /// The point in world space that is seen at a place in the picture, as camera.hpp gives places. Nothing where

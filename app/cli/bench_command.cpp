@@ -20,8 +20,10 @@ int framesOf(const Options& options) {
 /// The sorted times of one turn. The frame before it warms up, and the last is the scene as it was given.
 std::vector<double> timeTurn(Scene scene, const Options& options,
                              const std::function<void(const Scene&)>& drawAndWait) {
-    drawAndWait(scene);
     const double startDegrees = scene.camera.azimuthDegrees;
+    // Not where the first frame is, or what is kept from it would make that one free.
+    scene.camera.azimuthDegrees -= 0.5;
+    drawAndWait(scene);
     const TransferFunction given = scene.layers.front().transfer;
     const int frames = framesOf(options);
     std::vector<double> milliseconds;
@@ -80,8 +82,8 @@ void runBench(const Options& options) {
     if (isDivided(whole.layout)) throw UsageError("the benchmark times one view; choose it with --layout");
     const Pane pane = cellsOf(whole).front().pane;
     const Scene scene = sceneOfPane(whole, pane, static_cast<double>(options.picture.size.x) / options.picture.size.y);
-    if (options.timesEdits && scene.mode != Mode::Composite)
-        throw UsageError("--edits needs the composite mode, in 3D");
+    if (options.timesEdits && !showsTransfer(scene.mode))
+        throw UsageError("--edits needs the composite or the cinematic mode, in 3D");
     Run run = options.inWindow ? runInWindow(scene, options) : runWithoutWindow(scene, options);
     if (hasOverlays(whole)) {
         run.lastFrame.setDevicePixelRatio(1);

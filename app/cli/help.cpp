@@ -18,9 +18,9 @@ QString flagOf(const Setting& setting) {
 }
 
 QString titleOf(SettingGroup group) {
-    return QStringList{"Input",      "Device",  "View",      "Layer",    "Picture",        "Export",
-                       "Frames",     "Surface", "Subject",   "Geometry", "Reconstruction", "Projection",
-                       "Conversion", "Output",  "Benchmark", "Report"}[static_cast<int>(group)];
+    return QStringList{"Input",      "Device",     "View",    "Light",     "Layer",    "Picture",
+                       "Export",     "Frames",     "Surface", "Subject",   "Geometry", "Reconstruction",
+                       "Projection", "Conversion", "Output",  "Benchmark", "Report"}[static_cast<int>(group)];
 }
 
 QString remarkOn(SettingGroup group) {

@@ -27,6 +27,18 @@ void writeStill(Renderer& renderer, const Scene& scene, const ExportOptions& opt
     writePicture(picture, path, options.leavesSceneOut ? QByteArray() : sceneText(scene, path));
 }
 
+/// One count for all frames, since grain that came and went would flicker. 0 if none of those tried needs one.
+int samplesForMovie(Renderer& renderer, const Scene& scene, MovieKind kind, int frames, glm::ivec2 size) {
+    int most = 0;
+    for (int frame = 0; frame < frames; frame += divideRoundingUp(frames, 8)) {
+        const Scene shown = sceneOfFrame(scene, kind, frame, frames);
+        if (shown.mode == Mode::Cinematic && shown.photography.samples == 0 &&
+            std::ranges::count(cellsOf(shown), Pane::Volume, &PaneCell::pane) > 0)
+            most = std::max(most, renderer.samplesFor(sceneOfPane(shown, Pane::Volume), size));
+    }
+    return most;
+}
+
 } // namespace
 
 QImage renderFigure(Renderer& renderer, const Scene& scene, const ExportOptions& options, const Progress& progress) {
@@ -88,8 +100,10 @@ void exportScene(Renderer& renderer, const Scene& scene, const ExportOptions& op
               frames = options.frames.value_or(natural);
     std::optional<Mp4Writer> mp4;
     if (namesMp4(path)) mp4.emplace(path, options.size, options.framesPerSecond);
+    const int samples = samplesForMovie(renderer, scene, *options.movie, frames, options.size);
     for (int frame = 0; frame < frames; ++frame) {
-        const Scene shown = sceneOfFrame(scene, *options.movie, frame, frames);
+        Scene shown = sceneOfFrame(scene, *options.movie, frame, frames);
+        if (shown.mode == Mode::Cinematic && shown.photography.samples == 0) shown.photography.samples = samples;
         const Progress part = partOf(progress, frame, frames);
         if (mp4) {
             mp4->add(renderFigure(renderer, shown, options, part));

@@ -43,7 +43,7 @@ void paintColourBar(const Canvas& canvas, const Scene& scene, Pane pane) {
         scene.layers, [](const Layer& one) { return one.isVisible && one.kind == LayerKind::Values; });
     if (layer == scene.layers.end() || (pane == Pane::Volume && scene.mode == Mode::Isosurface)) return;
     const bool isTransfer = pane == Pane::Volume && showsTransfer(scene.mode);
-    const ValueRange values = isTransfer          ? layer->transfer.span()
+    const ValueRange values = isTransfer             ? layer->transfer.span()
                               : pane == Pane::Volume ? greyRangeOf(*layer, scene.mode)
                                                      : windowOf(*layer);
 
@@ -55,7 +55,7 @@ void paintColourBar(const Canvas& canvas, const Scene& scene, Pane pane) {
         const double fraction = stop / 64.0;
         gradient.setColorAt(fraction,
                             qColourOf(isTransfer ? layer->transfer.at(values.at(fraction)).colour
-                                                    : colourMaps().at(layer->colourMap).at(fraction) * layer->tint));
+                                                 : colourMaps().at(layer->colourMap).at(fraction) * layer->tint));
     }
     canvas.painter.setPen(QPen(canvas.ink, 0.8 * unit));
     canvas.painter.setBrush(gradient);

@@ -7,6 +7,7 @@
 #include "app/gui/dialogs/question.hpp"
 #include "app/gui/display/render_thread.hpp"
 #include "app/gui/panels/controls.hpp"
+#include "render/cinematic/preview.hpp"
 #include "render/defaults/framing.hpp"
 #include "render/defaults/presets.hpp"
 
@@ -62,7 +63,7 @@ void requestThumbnail(QListWidget& list, int row, const Offer& offer, const Docu
             Scene scene = start;
             scene.layers[index] = offer.appliedTo(scene.layers[index]);
             scene.camera = framingVisible(scene, static_cast<double>(pixels.width()) / pixels.height());
-            return imageOf(renderer.picture(scene, {pixels.width(), pixels.height()}, progress));
+            return imageOf(renderer.picture(previewOf(scene), {pixels.width(), pixels.height()}, progress));
         });
     whenFinished(picture, &list, [&list, row](const QImage& image) {
         QIcon icon(QPixmap::fromImage(image));

@@ -31,8 +31,8 @@ inline QStringList layoutTitles() {
 
 /// In the order of `Mode`.
 inline QStringList modeTitles() {
-    return {QObject::tr("Volume"), QObject::tr("Maximum (MIP)"), QObject::tr("Minimum (MinIP)"), QObject::tr("Average"),
-            QObject::tr("Isosurface")};
+    return {QObject::tr("Volume"),  QObject::tr("Maximum (MIP)"), QObject::tr("Minimum (MinIP)"),
+            QObject::tr("Average"), QObject::tr("Isosurface"),    QObject::tr("Cinematic")};
 }
 
 } // namespace voxray

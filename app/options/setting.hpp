@@ -22,6 +22,7 @@ enum class SettingGroup {
     Input,
     Device,
     View,
+    Light,
     Layer,
     Picture,
     Export,
@@ -50,7 +51,8 @@ struct Setting {
 /// In the order in which they are applied. Two may have one name, if no command takes both.
 const std::vector<Setting>& settings();
 
-/// Those of the groups View and Layer: one or two for each property of a scene, and a few that set several at once.
+/// Those of the groups View, Light and Layer: one or two for each property of a scene, and a few that set several at
+/// once.
 std::vector<Setting> viewSettings();
 
 /// Those of the groups Scanner, Scan and Projecting.

@@ -22,15 +22,26 @@ template <class Owner> void checkOnBlank(const Property<Owner>& property, const 
     }
 }
 
-Setting settingOf(const Property<Scene>& property, const QString& flag, const QString& help,
+Setting settingOf(SettingGroup group, const Property<Scene>& property, const QString& flag, const QString& help,
                   std::optional<bool> state = {}) {
-    return {SettingGroup::View, flag, property.valueName, help,
-            [&property, state](Options& options, const QString& text) {
+    return {group, flag, property.valueName, help, [&property, state](Options& options, const QString& text) {
                 const QJsonValue value = state ? QJsonValue(*state) : jsonFromFlag(text);
                 checkOnBlank(property, value);
                 options.view.edits.push_back(
                     {property.name, [&property, value](Scene& scene) { property.set(scene, value); }});
             }};
+}
+
+void addSettings(std::vector<Setting>& all, SettingGroup group, const std::vector<Property<Scene>>& properties) {
+    for (const Property<Scene>& property : properties) {
+        if (!property.valueName.isEmpty()) {
+            all.push_back(settingOf(group, property, property.name, property.help));
+            continue;
+        }
+        const bool isOn = property.get({}).toBool();
+        all.push_back(settingOf(group, property, property.name, property.help + (isOn ? "; on by default" : ""), true));
+        all.push_back(settingOf(group, property, "no-" + property.name, {}, false));
+    }
 }
 
 /// "2:text" is for the second layer. Without a number it is for all of that kind, or for all if there are none.
@@ -117,15 +128,8 @@ Setting sieveSetting() {
 
 std::vector<Setting> viewSettings() {
     std::vector<Setting> all;
-    for (const Property<Scene>& property : sceneProperties()) {
-        if (!property.valueName.isEmpty()) {
-            all.push_back(settingOf(property, property.name, property.help));
-            continue;
-        }
-        const bool isOn = property.get({}).toBool();
-        all.push_back(settingOf(property, property.name, property.help + (isOn ? "; on by default" : ""), true));
-        all.push_back(settingOf(property, "no-" + property.name, {}, false));
-    }
+    addSettings(all, SettingGroup::View, sceneProperties());
+    addSettings(all, SettingGroup::Light, lightProperties());
     all.push_back({SettingGroup::View, "zoom", "Z",
                    "at 1 the volume's bounding sphere fills the picture's height; without it, what is visible is "
                    "framed; 0.01 to 10000",

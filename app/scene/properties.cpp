@@ -2,62 +2,13 @@
 
 #include "app/options/setting.hpp"
 #include "app/scene/cleanup_json.hpp"
-#include "app/scene/json_values.hpp"
+#include "app/scene/declare.hpp"
 #include "app/scene/source.hpp"
 #include "render/defaults/presets.hpp"
 #include "render/scene/colour_map.hpp"
 
 namespace voxray {
 namespace {
-
-constexpr Bounds coordinates{-1e30, 1e30};
-
-/// Declares properties by type. `member` takes an owner, const or not, and returns the part that is meant.
-template <class Owner> struct Declare {
-    template <class Member, class ToJson, class FromJson>
-    static Property<Owner> any(const QString& name, const QString& valueName, const QString& help, Member member,
-                               ToJson toJson, FromJson fromJson) {
-        return {name, valueName, help, [=](const Owner& owner) { return QJsonValue(toJson(member(owner))); },
-                [=](Owner& owner, const QJsonValue& value) { member(owner) = fromJson(value); }};
-    }
-
-    template <class Member> static Property<Owner> toggle(const QString& name, const QString& help, Member member) {
-        return any(name, {}, help, member, std::identity(), boolFromJson);
-    }
-
-    template <class Member>
-    static Property<Owner> number(const QString& name, const QString& valueName, Bounds bounds, QString help,
-                                  Member member) {
-        const Owner defaults;
-        if (bounds.high < 1e9)
-            help += QString("; %1 to %2, default %3").arg(bounds.low).arg(bounds.high).arg(member(defaults));
-        return any(name, valueName, help, member, std::identity(),
-                   [=](const QJsonValue& value) { return numberFromJson(value, bounds); });
-    }
-
-    template <class Member>
-    static Property<Owner> vector(const QString& name, Bounds bounds, const QString& help, Member member) {
-        return any(name, "X,Y,Z", help, member, jsonOfVector<glm::dvec3>,
-                   [=](const QJsonValue& value) { return vectorFromJson(value, bounds); });
-    }
-
-    /// `names` are in the order of the member's values.
-    template <class Member>
-    static Property<Owner> choice(const QString& name, const QStringList& names, const QString& help, Member member) {
-        using Value = std::remove_cvref_t<std::invoke_result_t<Member, Owner&>>;
-        return any(
-            name, "NAME", help.arg(names.join(", ")), member,
-            [=](Value value) { return names[static_cast<int>(value)]; },
-            [=](const QJsonValue& value) { return static_cast<Value>(choiceFrom(value.toString(), names)); });
-    }
-};
-
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a member's name
-#define PART(member)                                                                                                   \
-    [](auto& owner) -> auto& {                                                                                         \
-        return owner.member;                                                                                           \
-    }
-// NOLINTEND(bugprone-macro-parentheses)
 
 QStringList modeNames() {
     return {"composite", "mip", "minip", "average", "iso", "cinematic"};
@@ -217,7 +168,7 @@ const std::vector<Property<Scene>>& sceneProperties() {
         As::number("distance", "LENGTH", {1e-35, 1e40}, "from the eye to that point", PART(camera.distance)),
         As::number("step", "S", {0.01, 100}, "the distance between samples, in shortest voxel edges",
                    PART(stepInVoxels)),
-        As::toggle("shading", "composite, iso: light the colours", PART(isShaded)),
+        As::toggle("shading", "composite, iso: light the colours; cinematic: give matter surfaces", PART(isShaded)),
         As::any("background", "COLOUR", "a colour's name, #RRGGBB or transparent; default black", PART(background),
                 jsonOfVector<glm::vec4>, colourFromJson),
         {"timepoint", "N", "which to show, from 1", [](const Scene& scene) { return scene.timepoint + 1; },

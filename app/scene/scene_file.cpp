@@ -45,6 +45,12 @@ QJsonObject jsonOfProperties(const Owner& owner, const std::vector<Property<Owne
     return object;
 }
 
+std::vector<Property<Scene>> allSceneProperties() {
+    std::vector<Property<Scene>> all = sceneProperties();
+    std::ranges::copy(lightProperties(), std::back_inserter(all));
+    return all;
+}
+
 /// Once, and after those that it was computed from.
 void listSource(const Source& source, std::vector<const Source*>& sources) {
     if (std::ranges::count(sources, &source) > 0) return;
@@ -108,7 +114,7 @@ QJsonObject jsonOfScene(const Scene& scene, std::vector<const Source*>& sources)
         layers.append(object);
     }
     for (const Scene& keyframe : scene.keyframes) keyframes.append(jsonOfScene(keyframe, sources));
-    QJsonObject object = jsonOfProperties(scene, sceneProperties());
+    QJsonObject object = jsonOfProperties(scene, allSceneProperties());
     object.insert("layers", layers);
     if (!keyframes.isEmpty()) object.insert("keyframes", keyframes);
     return object;
@@ -293,7 +299,7 @@ private:
         if (!object.contains("view") && !object.contains("azimuth") && !object.contains("elevation"))
             scene.camera = openingView(scene.layers.front().placed());
         scene.slices = framingSlices(scene);
-        setProperties(scene, sceneProperties(), object);
+        setProperties(scene, allSceneProperties(), object);
         if (!object.contains("curve-reach") && !scene.curved.sweep.points.empty())
             scene.curved.sweep.reach = fullReachOf(scene);
         if (!object.contains("distance")) scene.camera = framingVisible(scene, 4.0 / 3);

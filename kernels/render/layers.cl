@@ -6,7 +6,8 @@
 #include "render/pixels.h"
 
 // Adds one layer's span to the mixtures. A sample keeps the light of the one before it until they matter together.
-INLINE void mixSpan(LAYERS, int layer, Voxels shade, const Ray* ray, const Walk* walk, Float unhidden, Mixture* mixtures) {
+INLINE void mixSpan(LAYERS, int layer, Voxels shade, const Ray* ray, const Walk* walk, Float unhidden,
+                    Mixture* mixtures) {
     OPEN_LAYER(layer);
     const Span span = spanOf(p, voxels, table, ray, walk);
 

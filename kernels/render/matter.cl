@@ -16,7 +16,8 @@ INLINE Float keptShareAround(const Parameters* p, const MatterSource* source, Ve
                   confined(0.5f + inside.y, 0.0f, lesser(thickness.y, 1.0f)) *
                   confined(0.5f + inside.z, 0.0f, lesser(thickness.z, 1.0f));
     for (int index = 0; index < p->cutCount; ++index)
-        share *= saturated(0.5f + (dotted(vecOf(p->cuts[index].normal), point) + p->cuts[index].offset) * source->cellsPerEdge);
+        share *= saturated(0.5f + (dotted(vecOf(p->cuts[index].normal), point) + p->cuts[index].offset) *
+                                      source->cellsPerEdge);
     return share;
 }
 
@@ -25,7 +26,8 @@ INLINE Float cellDepthAt(const Parameters* p, Voxels voxels, Table table, const 
     const Float sample = sampleAt(&p->grid, voxels, point);
     return oneIf(!isGap(sample) && levelOf(&p->levels, sample) > 0.0f) * DEEPEST_CELL;
 #else
-    return lesser(depthOfOpacity(exactMaterialAt(p, voxels, table, point).opacity) * source->stepsPerCell, DEEPEST_CELL);
+    return lesser(depthOfOpacity(exactMaterialAt(p, voxels, table, point).opacity) * source->stepsPerCell,
+                  DEEPEST_CELL);
 #endif
 }
 
@@ -38,7 +40,8 @@ kernel void addMatter(const Parameters parameters, Voxels voxels, Table table, C
     const Float kept = keptShareAround(p, &source, centre);
 
     Float depth = 0;
-    if (ANY(kept > 0.0f) && ANY(kept > 0.0f && blockAround(&p->grid, clearance, centre).mark < source.clearanceNeeded)) {
+    if (ANY(kept > 0.0f) &&
+        ANY(kept > 0.0f && blockAround(&p->grid, clearance, centre).mark < source.clearanceNeeded)) {
         const int side = source.samplesASide;
         for (int index = 0; index < side * side * side; ++index) {
             const Vec within = vec((index % side + 0.5f) / side - 0.5f, (index / side % side + 0.5f) / side - 0.5f,

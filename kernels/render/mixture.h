@@ -31,4 +31,3 @@ INLINE Vec colourOfMixture(const Mixture* mixture) {
 INLINE Sum sumOfMixture(const Mixture* mixture, Float t) {
     return sumOf(colourOfMixture(mixture), 1.0f - mixture->clearness, t);
 }
-

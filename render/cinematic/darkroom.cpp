@@ -24,12 +24,14 @@ void Darkroom::develop(const Film& film, bool denoises, const Progress& progress
     makeRoom(estimates_, layout_, kernel::estimatePlanes);
     if (denoises) makeRoom(smoother_, layout_, kernel::estimatePlanes);
     const WorkSize work = stripsOf(strips_, {layout_.width, layout_.height, 1});
-    device_.launch(kernelNamed("estimateLight"), work,
-                   {layout_, film.exposure(), denoises ? 1 : 0, film.sums(), overwrites(guides_), overwrites(estimates_)});
+    device_.launch(
+        kernelNamed("estimateLight"), work,
+        {layout_, film.exposure(), denoises ? 1 : 0, film.sums(), overwrites(guides_), overwrites(estimates_)});
     for (int spacing = 1; denoises && spacing <= widestSpacing; spacing *= 2) {
         if (progress) device_.finish();
         report(progress, static_cast<double>(spacing) / (2 * widestSpacing));
-        device_.launch(kernelNamed("filterLight"), work, {layout_, spacing, guides_, estimates_, overwrites(smoother_)});
+        device_.launch(kernelNamed("filterLight"), work,
+                       {layout_, spacing, guides_, estimates_, overwrites(smoother_)});
         std::swap(estimates_, smoother_);
     }
     samples_ = film.samples();
@@ -47,7 +49,8 @@ void Darkroom::print(const Photography& photography, const PixelRect& region, Fr
                               .isFilmic = photography.tone == Tone::Filmic ? 1 : 0,
                               .previewShare = static_cast<float>(previewShare)};
     device_.launch(kernelNamed("printFrame"), stripsOf(strips_, {region.size, 1}),
-                   {layout_, print, guides_, estimates_, preview != nullptr ? preview->colours : guides_, overwrites(frame.colours)});
+                   {layout_, print, guides_, estimates_, preview != nullptr ? preview->colours : guides_,
+                    overwrites(frame.colours)});
 }
 
 } // namespace voxray

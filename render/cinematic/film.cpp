@@ -2,6 +2,8 @@
 
 #include <glm/geometric.hpp>
 
+#include <utility>
+
 namespace voxray {
 namespace {
 
@@ -15,7 +17,8 @@ kernel::FilmLayout layoutOf(const PixelRect& region) {
 } // namespace
 
 void makeRoom(Array& planes, const kernel::FilmLayout& layout, int count) {
-    const std::size_t size = static_cast<std::size_t>(layout.planeLength) * count + std::size_t{2} * kernel::widestStrip;
+    const std::size_t size =
+        static_cast<std::size_t>(layout.planeLength) * count + std::size_t{2} * kernel::widestStrip;
     if (planes.size() >= size) return;
     planes = {}; // first, so that the two are never held together
     planes = Array(ElementType::Float32, {size});
@@ -78,8 +81,11 @@ double Film::samplesOnAverage() const {
 kernel::Exposure Film::exposure() const {
     const kernel::View& view = shot_.pass.slots.front().parameters.view;
     const kernel::Triple& eye = view.worldFromView.origin;
-    const float halfHeight = view.originSpread + view.directionSpread * std::max(glm::length(glm::vec3(eye.x, eye.y, eye.z)), view.halfDepth / 4);
-    return {samples(), std::min(samples(), mostGuides()), 2 * halfHeight / static_cast<float>(shot_.pictureSize.y), shot_.studio.lens};
+    const float halfHeight =
+        view.originSpread +
+        view.directionSpread * std::max(glm::length(glm::vec3(eye.x, eye.y, eye.z)), view.halfDepth / 4);
+    return {samples(), std::min(samples(), mostGuides()), 2 * halfHeight / static_cast<float>(shot_.pictureSize.y),
+            shot_.studio.lens};
 }
 
 } // namespace voxray

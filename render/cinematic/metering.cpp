@@ -12,9 +12,12 @@ Metering meteringOf(const Film& trial) {
     double variances = 0, covered = 0, depths = 0, attention = 0;
     for (int y = 0; y < layout.height; ++y) {
         for (int x = 0; x < layout.width; ++x) {
-            const auto at = [&](int plane) -> double { return sums[plane * layout.planeLength + y * layout.rowLength + x]; };
+            const auto at = [&](int plane) -> double {
+                return sums[plane * layout.planeLength + y * layout.rowLength + x];
+            };
             // Shades on a screen go with about the root of the light.
-            const double mean = brightnessOf({at(kernel::lightPlane), at(kernel::lightPlane + 1), at(kernel::lightPlane + 2)}) / paths;
+            const double mean =
+                brightnessOf({at(kernel::lightPlane), at(kernel::lightPlane + 1), at(kernel::lightPlane + 2)}) / paths;
             variances += (at(kernel::squaresPlane) / paths - mean * mean) / (4 * (mean + 0.05));
             covered += at(kernel::alphaPlane) > 0 ? 1 : 0;
 
@@ -31,7 +34,8 @@ Metering meteringOf(const Film& trial) {
 
 int samplesToClean(const Metering& metering, bool denoises) {
     const double bearable = denoises ? 0.03 : 0.01, needed = std::pow(metering.noise / bearable, 2);
-    return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::clamp(needed, denoises ? 32.0 : 128.0, denoises ? 512.0 : 4096.0))));
+    return static_cast<int>(
+        std::bit_ceil(static_cast<unsigned>(std::clamp(needed, denoises ? 32.0 : 128.0, denoises ? 512.0 : 4096.0))));
 }
 
 } // namespace voxray

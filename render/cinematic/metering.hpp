@@ -6,7 +6,7 @@ namespace voxray {
 
 /// What a small trial picture tells of a scene.
 struct Metering {
-    double noise = 0;                 ///< of one path, as a share of the screen's range, over the pixels that show matter
+    double noise = 0; ///< of one path, as a share of the screen's range, over the pixels that show matter
     std::optional<double> focusDepth; ///< of what is seen, as `kernel::Lens` has depths
 };
 

@@ -54,7 +54,9 @@ void PathTracer::finish(const Progress& progress) {
 
 bool PathTracer::refine(const Progress& progress) {
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
-    const auto hasNews = [&] { return film_.isBetweenBatches() && (film_.samples() > darkroom_.samples() || film_.samples() == wanted_); };
+    const auto hasNews = [&] {
+        return film_.isBetweenBatches() && (film_.samples() > darkroom_.samples() || film_.samples() == wanted_);
+    };
     while (!hasNews()) {
         if (std::chrono::steady_clock::now() > deadline) return false;
         report(progress, 0);
@@ -68,7 +70,8 @@ bool PathTracer::refine(const Progress& progress) {
 
 void PathTracer::print(Frame& frame, const Frame* preview) const {
     const double fadedAt = std::min(wanted_, photography_.denoises ? 8 : 64);
-    darkroom_.print(photography_, region_, frame, preview, preview != nullptr ? std::max(1 - darkroom_.samples() / fadedAt, 0.0) : 0);
+    darkroom_.print(photography_, region_, frame, preview,
+                    preview != nullptr ? std::max(1 - darkroom_.samples() / fadedAt, 0.0) : 0);
 }
 
 } // namespace voxray

@@ -7,7 +7,8 @@ namespace voxray {
 /// Takes the picture of a cinematic scene, all at once or piece by piece. Both give the same.
 class PathTracer {
 public:
-    PathTracer(const Device& device, Tracer strips) : device_(device), trial_(device), film_(device), darkroom_(device, strips) {}
+    PathTracer(const Device& device, Tracer strips)
+        : device_(device), trial_(device), film_(device), darkroom_(device, strips) {}
 
     /// Keeps the paths at hand if they belong to this picture. The pass must stay valid until the next call.
     void aim(const Scene& scene, const Pass& pass, glm::ivec2 pictureSize, const PixelRect& region);
@@ -15,7 +16,9 @@ public:
     /// As the scene asks, or as make it clean.
     int wantedSamples() const { return wanted_; }
     int developedSamples() const { return darkroom_.samples(); }
-    bool isFinished() const { return darkroom_.samples() == wanted_ && darkroom_.isDenoised() == photography_.denoises; }
+    bool isFinished() const {
+        return darkroom_.samples() == wanted_ && darkroom_.isDenoised() == photography_.denoises;
+    }
 
     void finish(const Progress& progress);
 

@@ -2,6 +2,9 @@
 
 #include "render/raycaster/ray_geometry.hpp"
 
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+
 #include <cmath>
 
 namespace voxray {
@@ -10,7 +13,8 @@ namespace {
 kernel::Lamp lampOf(glm::dvec3 direction, double widthDegrees, glm::dvec3 colour, double power) {
     // A cap of that radiance gives the irradiance that a whole sky of radiance `power` would.
     const double angle = glm::radians(widthDegrees / 2), sine = std::sin(angle);
-    return {tripleOf(direction), tripleOf(lightOf(colour) * power / (sine * sine)), static_cast<float>(1 - std::cos(angle))};
+    return {tripleOf(direction), tripleOf(lightOf(colour) * power / (sine * sine)),
+            static_cast<float>(1 - std::cos(angle))};
 }
 
 } // namespace
@@ -45,24 +49,6 @@ kernel::Studio studioOf(const Scene& scene) {
         studio.lens = lensOf(photography, depth);
     }
     return studio;
-}
-
-Scene previewOf(Scene scene) {
-    if (scene.mode != Mode::Cinematic) return scene;
-    scene.mode = Mode::Composite;
-    scene.lighting.castsShadows = scene.lighting.occludesSky = true;
-    for (double* power : {&scene.lighting.rig.keyPower, &scene.lighting.rig.skyPower})
-        *power *= std::exp2(scene.photography.exposureStops);
-    return scene;
-}
-
-bool shareTheirPaths(Scene one, const Scene& other) {
-    one.photography.samples = other.photography.samples;
-    one.photography.denoises = other.photography.denoises;
-    one.photography.exposureStops = other.photography.exposureStops;
-    one.photography.tone = other.photography.tone;
-    one.background = other.background;
-    return one.mode == Mode::Cinematic && one == other;
 }
 
 } // namespace voxray

@@ -42,7 +42,8 @@ glm::dmat4 matrixOf(const kernel::Affine& affine) {
 }
 
 RayGeometry::RayGeometry(const Scene& scene)
-    : camera_(scene.camera), isShaded_(scene.isShaded), lighting_(scene.lighting), extent_(extentOf(scene)), planes_(cuttingPlanesOf(scene)),
+    : camera_(scene.camera), isShaded_(scene.isShaded), lighting_(scene.lighting), extent_(extentOf(scene)),
+      planes_(cuttingPlanesOf(scene)),
       stepInWorld_(std::max(stepInVoxelsOf(scene) * extent_.shortestEdge, 2 * extent_.radius / maxSamplesPerRay)) {
     // Parallel rays have no eye to be behind: zooming in must not cut the volume open.
     if (camera_.isOrthographic) nearestInSteps_ = scene.isUnrolled ? -scene.curved.thickness / 2 / stepInWorld_ : -1e30;

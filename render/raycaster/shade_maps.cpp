@@ -31,7 +31,7 @@ kernel::MatterSource matterSourceOf(const kernel::Parameters& parameters, const 
     const glm::dvec3 voxelsPerCell(glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2]));
     const double most = std::max({voxelsPerCell.x, voxelsPerCell.y, voxelsPerCell.z});
     const int side = samplesASideFor(most);
-    const double reachInBlocks = std::numbers::sqrt3 * most * (0.5 - 0.5 / side) / kernel::blockSide;
+    const double reachInBlocks = std::numbers::sqrt3 * most * (0.5 - 0.5 / side) / static_cast<int>(kernel::blockSide);
     return {.voxelFromCell = affineOf(voxelFromCell),
             .cellsPerVoxel = tripleOf(1.0 / voxelsPerCell),
             .cellsPerEdge =
@@ -89,15 +89,17 @@ ShadeMaps::Cells ShadeMaps::cellsAround(const Scene& scene) {
     for (const Layer& layer : scene.layers) {
         const VolumeInfo volume = layer.placed();
         glm::dvec3 reach(0);
-        for (int axis = 0; axis < 3; ++axis) reach += glm::abs(glm::dvec3(volume.worldFromVoxel[axis])) * (0.5 * volume.size[axis]);
+        for (int axis = 0; axis < 3; ++axis)
+            reach += glm::abs(glm::dvec3(volume.worldFromVoxel[axis])) * (0.5 * volume.size[axis]);
         if (!layer.isVisible) continue;
         low = glm::min(low, volume.centre() - reach);
         high = glm::max(high, volume.centre() + reach);
     }
     const Extent extent = extentOf(scene);
     const glm::dvec3 box = high - low;
-    const double edge = std::max({extent.shortestEdge, std::cbrt(box.x) * std::cbrt(box.y) * std::cbrt(box.z / mostCells),
-                                  glm::length(box) / mostCellsAcross});
+    const double edge =
+        std::max({extent.shortestEdge, std::cbrt(box.x) * std::cbrt(box.y) * std::cbrt(box.z / mostCells),
+                  glm::length(box) / mostCellsAcross});
 
     // The strips at a row's ends are empty, so that a line of light can enter anywhere.
     glm::ivec3 size = glm::ivec3(glm::ceil(box / edge)) + 2 * marginInCells;
@@ -126,7 +128,8 @@ void ShadeMaps::allocate(const Cells& cells, bool needsImage) {
     matter_ = Array(ElementType::UInt16, {size.x, size.y, size.z});
     skyTotals_ = Array(ElementType::UInt16, matter_.shape());
     maps_ = Array(ElementType::UInt8, {whole.x, whole.y, whole.z});
-    for (Array& front : fronts_) front = Array(ElementType::Float32, {side + std::size_t{2} * kernel::widestStrip, side});
+    for (Array& front : fronts_)
+        front = Array(ElementType::Float32, {side + std::size_t{2} * kernel::widestStrip, side});
     if (needsImage)
         image_ = std::make_shared<const cl::Image3D>(device_.context(), CL_MEM_READ_ONLY,
                                                      cl::ImageFormat(CL_R, CL_UNORM_INT8), whole.x, whole.y, whole.z);
@@ -194,8 +197,8 @@ void ShadeMaps::copyToImage(int firstSlice, int slices) {
     if (!image_) return;
     const Shape& shape = maps_.shape();
     const auto first = static_cast<std::size_t>(firstSlice);
-    device_.queue().enqueueCopyBufferToImage(maps_.onDevice(device_), *image_, first * shape[0] * shape[1], {0, 0, first},
-                                             {shape[0], shape[1], static_cast<std::size_t>(slices)});
+    device_.queue().enqueueCopyBufferToImage(maps_.onDevice(device_), *image_, first * shape[0] * shape[1],
+                                             {0, 0, first}, {shape[0], shape[1], static_cast<std::size_t>(slices)});
 }
 
 void ShadeMaps::applyTo(const Scene& scene, std::span<Pass> passes) {
@@ -208,7 +211,8 @@ void ShadeMaps::applyTo(const Scene& scene, std::span<Pass> passes) {
     matter.add(cells.worldFromCell);
     for (const Pass& pass : passes)
         for (const Slot& slot : std::span(pass.slots).first(pass.layerCount))
-            matter.add(slot.look->serial(), slot.parameters.view.voxelFromWorld, slot.parameters.cutCount, slot.parameters.cuts);
+            matter.add(slot.look->serial(), slot.parameters.view.voxelFromWorld, slot.parameters.cutCount,
+                       slot.parameters.cuts);
     matterOf_.update(matter, [&] { makeMatter(cells, passes); });
     if (lighting.occludesSky) skyOf_.update(matter, [&] { makeSkyMap(cells); });
 
@@ -227,7 +231,8 @@ void ShadeMaps::applyTo(const Scene& scene, std::span<Pass> passes) {
     layout.hasKey = lighting.castsShadows ? 1 : 0;
     for (Pass& pass : passes) {
         for (Slot& slot : pass.slots) {
-            layout.skyCellFromVoxel = affineOf(glm::inverse(matrixOf(slot.parameters.view.voxelFromWorld) * cells.worldFromCell));
+            layout.skyCellFromVoxel =
+                affineOf(glm::inverse(matrixOf(slot.parameters.view.voxelFromWorld) * cells.worldFromCell));
             slot.parameters.shade = layout;
         }
     }

@@ -18,9 +18,9 @@ struct ShadeWork {
     bool operator==(const ShadeWork&) const = default;
 };
 
-/// Soft shadows and ambient occlusion for the interactive modes. The layers become one coarse grid of matter, from which
-/// come a map of the sky's light and one of the key's. Each is kept until what it depends on changes, so turning the
-/// camera remakes at most the last.
+/// Soft shadows and ambient occlusion for the interactive modes. The layers become one coarse grid of matter, from
+/// which come a map of the sky's light and one of the key's. Each is kept until what it depends on changes, so turning
+/// the camera remakes at most the last.
 class ShadeMaps {
 public:
     /// `strips` is the tracer for kernels that work on rows of a grid.

@@ -115,8 +115,10 @@ Array majorantMarksOf(const TransferTable& table) {
         std::uint16_t root = 0;
         for (std::size_t entry = last * entriesPerBin; entry < (last + 1) * entriesPerBin; ++entry)
             root = std::max(root, entries[4 * entry + 3]);
-        const auto depth = static_cast<float>(std::min<double>(-std::log1p(-std::pow(root / 65535.0, 2)), kernel::deepestStep));
-        const int roundedUp = divideRoundingUp(std::bit_cast<int>(depth), 1 << kernel::majorantShift) - kernel::majorantBias;
+        const auto depth =
+            static_cast<float>(std::min<double>(-std::log1p(-std::pow(root / 65535.0, 2)), kernel::deepestStep));
+        const int roundedUp =
+            divideRoundingUp(std::bit_cast<int>(depth), 1 << kernel::majorantShift) - kernel::majorantBias;
         const auto mark = static_cast<std::uint8_t>(std::max<int>(roundedUp, kernel::firstMajorant));
         marks[last * bins + last] = mark;
         for (std::size_t first = 0; first < last; ++first)

@@ -4,6 +4,7 @@
 #include <glm/gtc/color_space.hpp>
 #include <glm/matrix.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace voxray {
@@ -50,6 +51,11 @@ std::span<const RigPreset> rigPresets() {
     return all;
 }
 
+std::optional<int> presetOf(const Rig& rig) {
+    const auto found = std::ranges::find(rigPresets(), rig, &RigPreset::rig);
+    return found == rigPresets().end() ? std::nullopt : std::optional(static_cast<int>(found - rigPresets().begin()));
+}
+
 glm::dmat3 worldFromRig(const Lighting& lighting, const Camera& camera) {
     return (lighting.isFixed ? Camera{} : camera).worldFromView();
 }
@@ -64,6 +70,13 @@ Lighting litFrom(Lighting lighting, const Camera& camera, glm::dvec3 direction) 
     lighting.rig.azimuthDegrees = glm::degrees(std::atan2(seen.x, seen.z));
     lighting.rig.elevationDegrees = glm::degrees(std::atan2(seen.y, std::hypot(seen.x, seen.z)));
     return lighting;
+}
+
+Lighting withFixing(const Lighting& lighting, const Camera& camera, bool isFixed) {
+    if (lighting.isFixed == isFixed) return lighting;
+    Lighting changed = lighting;
+    changed.isFixed = isFixed;
+    return litFrom(changed, camera, worldFromKey(lighting, camera)[2]);
 }
 
 glm::dvec3 lightOf(glm::dvec3 colour) {

@@ -2,13 +2,14 @@
 
 #include "render/scene/camera.hpp"
 
+#include <optional>
 #include <span>
 #include <string_view>
 
 namespace voxray {
 
-/// Lights around a scene: a round key light, a rim light that faces it from behind, and a sky. Colours are sRGB. A power
-/// of 1 makes white matte matter that faces the light just white, before the tone curve.
+/// Lights around a scene: a round key light, a rim light that faces it from behind, and a sky. Colours are sRGB. A
+/// power of 1 makes white matte matter that faces the light just white, before the tone curve.
 struct Rig {
     double azimuthDegrees = -33;  ///< the key, to the right of the eye
     double elevationDegrees = 35; ///< and above it
@@ -25,6 +26,8 @@ struct Rig {
     bool operator==(const Rig&) const = default;
 };
 
+inline constexpr double narrowestKeyDegrees = 1, widestKeyDegrees = 120, mostPower = 100;
+
 struct RigPreset {
     std::string_view name;
     std::string_view title;
@@ -33,6 +36,9 @@ struct RigPreset {
 
 /// The first is the default.
 std::span<const RigPreset> rigPresets();
+
+/// The index of the preset that has this very rig.
+std::optional<int> presetOf(const Rig& rig);
 
 struct Lighting {
     Rig rig;
@@ -53,6 +59,9 @@ glm::dmat3 worldFromKey(const Lighting& lighting, const Camera& camera);
 /// With the key light in that direction of world space.
 Lighting litFrom(Lighting lighting, const Camera& camera, glm::dvec3 direction);
 
+/// Fixed or not, with the key light where it is.
+Lighting withFixing(const Lighting& lighting, const Camera& camera, bool isFixed);
+
 /// Linear light, from sRGB.
 glm::dvec3 lightOf(glm::dvec3 colour);
 double brightnessOf(glm::dvec3 light);
@@ -60,6 +69,7 @@ double brightnessOf(glm::dvec3 light);
 enum class Tone { Filmic, Linear };
 
 inline constexpr int maxSamples = 65536;
+inline constexpr double mostStops = 10, widestApertureDegrees = 30;
 
 /// How the cinematic mode takes its picture.
 struct Photography {

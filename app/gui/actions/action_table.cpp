@@ -42,9 +42,9 @@ public:
     explicit ActionTable(const ActionTargets& targets) : to(targets) {}
 
     std::vector<MenuEntry> menus() const {
-        return {{tr("&File"), file()},       {tr("&Edit"), history()}, {tr("&View"), view()},
-                {tr("&Camera"), camera()},   {tr("&Layer"), layer()},  {tr("&Tools"), tools()},
-                {tr("C&ompute"), compute()}, {tr("&Movie"), movie()},  {tr("&Help"), help()}};
+        return {{tr("&File"), file()},   {tr("&Edit"), history()}, {tr("&View"), view()},   {tr("&Camera"), camera()},
+                {tr("L&ight"), light()}, {tr("&Layer"), layer()},  {tr("&Tools"), tools()}, {tr("C&ompute"), compute()},
+                {tr("&Movie"), movie()}, {tr("&Help"), help()}};
     }
 
 private:
@@ -136,12 +136,19 @@ private:
                 modeIds[index], modeTitles()[index], QString("Ctrl+%1").arg(index + 1), index == 0 ? StartsGroup : 0,
                 [=](Scene& scene) { scene.mode = mode; }, [=](const Scene& scene) { return scene.mode == mode; }));
         }
+        // It is also the one mode in the tool bar, where a second click must lead back.
+        const auto isCinematic = [](const Scene& scene) { return scene.mode == Mode::Cinematic; };
         entries.push_back(edit(
-            "shading", tr("Lighting"), "", StartsGroup, [](Scene& scene) { scene.isShaded = !scene.isShaded; },
-            &Scene::isShaded));
+            "cinematic", modeTitles().back(), "Ctrl+6", InToolBar,
+            [=](Scene& scene) {
+                scene.mode = isCinematic(scene) ? Mode::Composite : Mode::Cinematic;
+                show3d(scene);
+            },
+            isCinematic));
         for (const OverlaySwitch& overlay : overlaySwitches())
             entries.push_back(edit(
-                overlay.id, overlay.title, "", 0, [=](Scene& scene) { scene.overlays.*overlay.member ^= true; },
+                overlay.id, overlay.title, "", overlay.member == &Overlays::scaleBar ? StartsGroup : 0,
+                [=](Scene& scene) { scene.overlays.*overlay.member ^= true; },
                 [=](const Scene& scene) { return scene.overlays.*overlay.member; }));
         const auto sidebar = [to = to] { return to.window.findChild<QWidget*>("sidebar"); };
         entries.push_back({"showSidebar", tr("Sidebar"), "F9", StartsGroup | NeedsNoVolume,
@@ -191,6 +198,37 @@ private:
                 edit("turnDown", tr("Turn Down"), "Alt+Down", 0, turn(0, -15)),
                 edit("nextSlice", tr("Next Slice"), "PgDown", StartsGroup, step(1)),
                 edit("previousSlice", tr("Previous Slice"), "PgUp", 0, step(-1))};
+    }
+
+    Entries light() const {
+        const auto shade = [&](const char* id, const QString& text, const QString& shortcut, bool Lighting::*member) {
+            return edit(
+                id, text, shortcut, 0, [=](Scene& scene) { scene.lighting.*member ^= true; },
+                [=](const Scene& scene) { return scene.lighting.*member || scene.mode == Mode::Cinematic; },
+                [](const Scene& scene) {
+                    return scene.isShaded && !isProjection(scene.mode) && scene.mode != Mode::Cinematic;
+                });
+        };
+        Entries entries{edit(
+                            "shading", tr("Shade Sur&faces"), "", 0, [](Scene& scene) { scene.isShaded ^= true; },
+                            &Scene::isShaded),
+                        shade("shadows", tr("&Shadows"), "Shift+S", &Lighting::castsShadows),
+                        shade("occlusion", tr("Ambient &Occlusion"), "Shift+O", &Lighting::occludesSky)};
+        for (const RigPreset& preset : rigPresets())
+            entries.push_back(edit(
+                QString::fromUtf8(preset.name) + "Light", QString::fromUtf8(preset.title), "",
+                preset.rig == Rig{} ? StartsGroup : 0, [rig = preset.rig](Scene& scene) { scene.lighting.rig = rig; },
+                [rig = preset.rig](const Scene& scene) { return scene.lighting.rig == rig; }));
+        ActionEntry focus = tool("focus", tr("Focus on a &Point"), "F", 0, Tool::Focus, show3d);
+        focus.isEnabled = [to = to] { return to.document.scene().mode == Mode::Cinematic; };
+        entries.insert(
+            entries.end(),
+            {tool("moveLight", tr("&Move the Light by Dragging"), "Shift+L", StartsGroup, Tool::MoveLight, show3d),
+             focus,
+             edit(
+                 "autoFocus", tr("Focus &Automatically"), "", 0, [](Scene& scene) { scene.photography.focus.reset(); },
+                 {}, [](const Scene& scene) { return scene.photography.focus.has_value(); })});
+        return entries;
     }
 
     Entries layer() const {

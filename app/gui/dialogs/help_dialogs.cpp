@@ -25,6 +25,7 @@ QStringList pointerRows() {
             row("Pan", "Right-drag"),
             row("Zoom to the cursor", "Wheel"),
             row("Put the crosshair there", "Click"),
+            row("Move the light", "Ctrl and drag"),
             heading("Slices"),
             row("Move the crosshair", "Click or drag"),
             row("Step through", "Wheel"),

@@ -1,6 +1,7 @@
 #include "app/gui/display/frame_pacer.hpp"
 
 #include "compute/device/failure.hpp"
+#include "render/cinematic/preview.hpp"
 
 namespace voxray {
 
@@ -10,14 +11,17 @@ FramePacer::FramePacer(RenderThread& thread, int view, bool drawsDrafts)
     restTimer_.setInterval(120);
     patienceTimer_.setSingleShot(true);
     patienceTimer_.setInterval(400);
-    connect(&restTimer_, &QTimer::timeout, this, [this] { request(true); });
+    connect(&restTimer_, &QTimer::timeout, this, [this] { request(FrameKind::Sharp); });
     connect(&patienceTimer_, &QTimer::timeout, this, [this] { emit waitingChanged(true); });
     connect(&watcher_, &QFutureWatcherBase::finished, this, &FramePacer::receive);
 }
 
 void FramePacer::setScene(const Scene& scene) {
+    keepsPaths_ = keepsPaths_ && shareTheirPaths(scene_, scene);
     scene_ = scene;
-    redraw();
+    if (!keepsPaths_) return redraw();
+    isStale_ = true;
+    if (!isDrawing_) startOver();
 }
 
 void FramePacer::setFullSize(glm::ivec2 size) {
@@ -26,20 +30,26 @@ void FramePacer::setFullSize(glm::ivec2 size) {
 
 void FramePacer::redraw() {
     isStale_ = true;
+    keepsPaths_ = false;
     restTimer_.stop();
-    if (!isDrawing_) return request(false);
+    if (!isDrawing_) return startOver();
     // A draft is left to finish, or a steady drag would never show a frame.
-    if (isSharpening_) watcher_.cancel();
+    if (kind_ != FrameKind::Draft) watcher_.cancel();
 }
 
-void FramePacer::request(bool sharpens) {
+void FramePacer::startOver() {
+    request(keepsPaths_ ? FrameKind::Sharp : FrameKind::Draft);
+}
+
+void FramePacer::request(FrameKind kind) {
     if (fullSize_.x < 1 || fullSize_.y < 1) return;
     isStale_ = false;
     isDrawing_ = true;
-    isSharpening_ = sharpens;
-    if (!sharpens) patienceTimer_.start();
-    const glm::ivec2 size = sharpens || !drawsDrafts_ ? fullSize_ : governor_.draftSize(fullSize_);
-    watcher_.setFuture(thread_.drawFrame({scene_, size, fullSize_, freeSlot_, sharpens}));
+    kind_ = kind;
+    // The first paths may wait for their kernels.
+    if (kind == FrameKind::Draft || (scene_.mode == Mode::Cinematic && !keepsPaths_)) patienceTimer_.start();
+    const glm::ivec2 size = kind == FrameKind::Draft && drawsDrafts_ ? governor_.draftSize(fullSize_) : fullSize_;
+    watcher_.setFuture(thread_.drawFrame({scene_, size, fullSize_, freeSlot_, kind}));
 }
 
 void FramePacer::receive() {
@@ -47,16 +57,22 @@ void FramePacer::receive() {
     patienceTimer_.stop();
     emit waitingChanged(false);
     try {
-        if (const std::optional<DrawnFrame> frame = takeOutcome(watcher_.future())) {
-            freeSlot_ ^= 1;
-            governor_.learnFrom(frame->report);
-            if (!isStale_ && !frame->report.isSharp()) restTimer_.start();
-            emit drawn(*frame);
-        }
+        if (const std::optional<DrawnFrame> frame = takeOutcome(watcher_.future())) take(*frame);
     } catch (const std::exception& failure) {
+        keepsPaths_ = false;
         emit failed(QString::fromStdString(describeFailure(failure)));
     }
-    if (isStale_ && !isDrawing_) request(false);
+    if (isStale_ && !isDrawing_) startOver();
+}
+
+void FramePacer::take(const DrawnFrame& frame) {
+    if (frame.hasPicture()) freeSlot_ ^= 1;
+    governor_.learnFrom(frame.report);
+    if (!isStale_) {
+        keepsPaths_ = frame.report.samples > 0;
+        if (!frame.report.isFinal) kind_ == FrameKind::Draft ? restTimer_.start() : request(FrameKind::Refined);
+    }
+    if (frame.hasPicture()) emit drawn(frame);
 }
 
 } // namespace voxray

@@ -8,8 +8,8 @@
 
 namespace voxray {
 
-/// Decides which frame is drawn next: a draft of the newest scene while it changes, a sharp one once it rests, and then
-/// nothing. One frame is under way at a time.
+/// Decides which frame is drawn next: a draft of the newest scene while it changes, a sharp one once it rests, better
+/// and better ones if it is cinematic, and then nothing. One frame is under way at a time.
 class FramePacer : public QObject {
     Q_OBJECT
 
@@ -24,7 +24,7 @@ public:
     /// Whether nothing is left to draw.
     bool isSettled() const { return !isDrawing_ && !isStale_ && !restTimer_.isActive(); }
     /// Whether the newest scene has yet to be shown, if only as a draft.
-    bool isBehind() const { return isStale_ || (isDrawing_ && !isSharpening_); }
+    bool isBehind() const { return isStale_ || (isDrawing_ && kind_ == FrameKind::Draft); }
 
 signals:
     /// The frame's pixels must be used before this returns.
@@ -34,8 +34,10 @@ signals:
     void waitingChanged(bool isWaiting);
 
 private:
-    void request(bool sharpens);
+    void request(FrameKind kind);
+    void startOver();
     void receive();
+    void take(const DrawnFrame& frame);
 
     RenderThread& thread_;
     bool drawsDrafts_;
@@ -48,7 +50,8 @@ private:
     int freeSlot_;
     bool isStale_ = false;
     bool isDrawing_ = false;
-    bool isSharpening_ = false;
+    FrameKind kind_ = FrameKind::Draft; ///< of the last request
+    bool keepsPaths_ = false;           ///< the picture on the screen is of paths that the scene still has
 };
 
 } // namespace voxray

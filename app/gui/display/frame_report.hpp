@@ -15,6 +15,9 @@ struct FrameReport {
     QString device;
     Tracer tracer = Tracer::Image;
     bool isShared = false;
+    int samples = 0; ///< of a cinematic scene's paths; with none, the frame is its preview
+    int wantedSamples = 0;
+    bool isFinal = true; ///< no later frame of this scene will be better
 
     bool isSharp() const { return size == fullSize; }
 };

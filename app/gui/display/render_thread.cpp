@@ -2,6 +2,7 @@
 
 #include "app/gui/display/shared_textures.hpp"
 #include "app/options/device_from_options.hpp"
+#include "render/cinematic/preview.hpp"
 
 #include <QElapsedTimer>
 
@@ -14,19 +15,27 @@ struct RenderThread::Workshop {
         : shared(options.neverShares ? nullptr : SharedTextures::tryToOpen(info, standardDeviceOptions(), surface)),
           renderer(shared ? shared->device() : Device(info, standardDeviceOptions()), options.render) {}
 
+    Refinement render(const FrameRequest& request, const Progress& progress) {
+        const bool isDraft = request.kind == FrameKind::Draft, isCinematic = request.scene.mode == Mode::Cinematic;
+        if (isCinematic && !isDraft)
+            return renderer.refine(request.scene, request.size, request.kind == FrameKind::Refined, progress);
+        renderer.draw(previewOf(request.scene), request.size, {.size = request.size}, frame,
+                      isDraft ? Progress{} : progress);
+        return {.frame = &frame, .isFinished = !isCinematic && request.size == request.fullSize};
+    }
+
     DrawnFrame draw(const FrameRequest& request, const Progress& progress) {
         QElapsedTimer clock;
         clock.start();
         const int setUpsBefore = renderer.setUpCount();
-        renderer.draw(request.scene, request.size, {.size = request.size}, frame,
-                      request.isCancellable ? progress : Progress{});
+        const Refinement rendered = render(request, progress);
 
         DrawnFrame drawn;
         const glm::vec4 background(glm::vec3(request.scene.background), 1);
-        if (shared) {
-            drawn.texture = shared->write(request.slot, frame, background);
-        } else {
-            resolve(renderer.device(), frame, background, copies[request.slot]);
+        if (rendered.frame != nullptr && shared) {
+            drawn.texture = shared->write(request.slot, *rendered.frame, background);
+        } else if (rendered.frame != nullptr) {
+            resolve(renderer.device(), *rendered.frame, background, copies[request.slot]);
             drawn.pixels = copies[request.slot].bytes();
         }
         drawn.report = {.size = request.size,
@@ -35,7 +44,10 @@ struct RenderThread::Workshop {
                         .includesSetUp = renderer.setUpCount() != setUpsBefore,
                         .device = QString::fromStdString(renderer.device().info().name),
                         .tracer = renderer.tracer(),
-                        .isShared = shared != nullptr};
+                        .isShared = shared != nullptr,
+                        .samples = rendered.samples,
+                        .wantedSamples = rendered.wantedSamples,
+                        .isFinal = rendered.isFinished};
         return drawn;
     }
 

@@ -10,18 +10,24 @@
 
 namespace voxray {
 
+/// The frames of one scene come in this order. Only a cinematic one has the last, and has many of it.
+enum class FrameKind { Draft, Sharp, Refined };
+
 struct FrameRequest {
     Scene scene;
     glm::ivec2 size{1};
     glm::ivec2 fullSize{1};
-    int slot = 0; ///< which texture or buffer to write; each view has its own
-    bool isCancellable = false;
+    int slot = 0;                      ///< which texture or buffer to write; each view has its own
+    FrameKind kind = FrameKind::Draft; ///< a draft cannot be cancelled
 };
 
 struct DrawnFrame {
     FrameReport report;
     unsigned texture = 0;              ///< if shared
     std::span<const std::byte> pixels; ///< if not; they last until their slot is asked for again
+
+    /// Paths may have been added without a better picture to show for them yet.
+    bool hasPicture() const { return texture != 0 || !pixels.empty(); }
 };
 
 /// Owns the device and the renderer, and does what it is asked in order, off the UI thread. A device that cannot be

@@ -14,7 +14,7 @@ glm::ivec2 ResolutionGovernor::draftSize(glm::ivec2 fullSize) const {
 }
 
 void ResolutionGovernor::learnFrom(const FrameReport& frame) {
-    if (frame.includesSetUp) return;
+    if (frame.includesSetUp || frame.wantedSamples > 0) return;
     const double fewestPixels = 128 * 96;
     const double estimate = targetMilliseconds * frame.size.x * frame.size.y / std::max(frame.milliseconds, 0.01);
     // A size that changed with every frame would shimmer.

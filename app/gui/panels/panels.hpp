@@ -9,6 +9,7 @@ class Calculations;
 
 void fillLayerPanel(Form& form);
 void fillLookPanel(Form& form);
+void fillLightPanel(Form& form);
 void fillScenePanel(Form& form);
 void fillSlicePanel(Form& form);
 void fillCutPanel(Form& form);

@@ -16,7 +16,6 @@ void fillScenePanel(Form& form) {
         return Scale{.slid = {0.1, 2}, .allowed = {0.01, 100}, .unit = " vox", .isLogarithmic = true};
     };
     form.addSlider("step", Form::tr("Step"), steps, inScene<double>(&Scene::stepInVoxels));
-    form.addToggle("shading", Form::tr("Lighting"), inScene<bool>(&Scene::isShaded));
 
     const std::vector<OverlaySwitch> overlays = overlaySwitches();
     const auto toggle = [&](std::size_t index) {

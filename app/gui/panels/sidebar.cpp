@@ -32,6 +32,7 @@ Sidebar::Sidebar(Document& document, Calculations& calculations, QWidget& window
     };
     addSection("layerSection", tr("Layers"), filled(fillLayerPanel), true);
     addSection("lookSection", tr("Appearance"), filled(fillLookPanel), true);
+    addSection("lightSection", tr("Light"), filled(fillLightPanel), false);
     addSection("calculatorSection", tr("Calculate"),
                filled([&](Form& form) { fillCalculatorPanel(form, calculations); }), false);
     addSection("sliceSection", tr("Slices"), filled(fillSlicePanel), false);

@@ -17,7 +17,7 @@ StatusBar::StatusBar()
     // What comes and goes here must never resize the picture.
     setFixedHeight(fontMetrics().height() + 14);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    time_->setMinimumWidth(fontMetrics().horizontalAdvance(tr("000.0 ms at 00 %")));
+    time_->setMinimumWidth(fontMetrics().horizontalAdvance(tr("000 of 000 samples")));
     time_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     addWidget(waiting_);
     waiting_->hide();
@@ -58,6 +58,9 @@ void StatusBar::showFrame(const FrameReport& frame) {
     nextDraftShown_.setRemainingTime(250);
     device_->setText(frame.device);
     path_->setText(frame.isShared ? tr("shared texture") : tr("copied frames"));
+    if (frame.wantedSamples > 0)
+        return time_->setText(frame.isFinal ? tr("%1 samples").arg(frame.samples)
+                                            : tr("%1 of %2 samples").arg(frame.samples).arg(frame.wantedSamples));
     const QString time = QString::number(frame.milliseconds, 'f', frame.milliseconds < 100 ? 1 : 0);
     time_->setText(frame.isSharp() ? tr("%1 ms").arg(time)
                                    : tr("%1 ms at %2 %").arg(time).arg(100 * frame.size.y / frame.fullSize.y));

@@ -8,6 +8,11 @@
 #include <glm/ext/matrix_transform.hpp>
 
 namespace voxray {
+namespace {
+
+constexpr double lightRadiansPerHalfHeight = 1.9;
+
+} // namespace
 
 void zoomUnrolled(Scene& scene, double widthOverHeight, double factor, glm::dvec2 place) {
     const double zoom = std::clamp(scene.curved.zoom * factor, 0.2, 1000.0);
@@ -63,6 +68,23 @@ void lookFrom(Scene& scene, Camera direction, double widthOverHeight) {
     direction.isOrthographic = scene.camera.isOrthographic;
     scene.camera = direction;
     scene.camera = framingVisible(scene, widthOverHeight);
+}
+
+void putLightAt(Scene& scene, glm::dvec2 place) {
+    const double away = std::max(glm::length(place), 1e-9), angle = std::min(away * lightRadiansPerHalfHeight, 3.1);
+    const glm::dvec3 seen(place / away * std::sin(angle), std::cos(angle));
+    scene.lighting = litFrom(scene.lighting, scene.camera, glm::dmat3(scene.camera.worldFromView()) * seen);
+}
+
+glm::dvec2 placeOfLight(const Scene& scene) {
+    const glm::dvec3 seen = worldFromKey(scene.lighting, scene.camera)[2] * glm::dmat3(scene.camera.worldFromView());
+    const double aside = std::max(std::hypot(seen.x, seen.y), 1e-9);
+    return glm::dvec2(seen) / aside * std::atan2(aside, seen.z) / lightRadiansPerHalfHeight;
+}
+
+void focusOn(Scene& scene, glm::dvec3 point) {
+    scene.photography.focus = point;
+    if (scene.photography.apertureDegrees == 0) scene.photography.apertureDegrees = 3;
 }
 
 void dragWindow(Layer& layer, glm::dvec2 shift) {

@@ -25,6 +25,14 @@ void turnLayer(Layer& layer, const Camera& camera, double degrees);
 /// Keeps the projection, and frames what is visible.
 void lookFrom(Scene& scene, Camera direction, double widthOverHeight);
 
+// The picture as a map of where the key light comes from: the eye is in its middle, and what is behind the volume is
+// far from there.
+void putLightAt(Scene& scene, glm::dvec2 place);
+glm::dvec2 placeOfLight(const Scene& scene);
+
+/// Opens a lens that is shut, or nothing would change.
+void focusOn(Scene& scene, glm::dvec3 point);
+
 /// To the right widens the window, and up darkens the picture.
 void dragWindow(Layer& layer, glm::dvec2 shift);
 

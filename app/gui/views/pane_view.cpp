@@ -70,6 +70,10 @@ void PaneView::paintOver(QPainter& painter) const {
 
     const Canvas canvas(painter, scene, pane_, rect());
     if (pane_ == Pane::Volume && tools_.showsHandles()) paintCuts(canvas, scene);
+    if (pane_ == Pane::Volume && tools_.tool() == Tool::MoveLight) {
+        const glm::dvec2 place = placeOfLight(scene) * (height() / 2.0);
+        canvas.dot(QRectF(rect()).center() + QPointF(place.x, -place.y), QColor(0xffe08a), 7);
+    }
     if (!lasso_.isEmpty())
         canvas.outline(lasso_, tools_.tool() == Tool::HideInside ? QColor(0xff7a70) : QColor(0x7fb8e6));
     if (pane_ == Pane::Unrolled && scene.curved.sweep.points.size() < 2)
@@ -140,6 +144,7 @@ PaneView::Drag PaneView::dragFor(const QMouseEvent& press) {
         return curveDragFor(press);
     if (pane_ != Pane::Volume) return sliceDragFor(press);
     if (tools_.isLasso()) return lassoDrag();
+    if (tools_.tool() == Tool::MoveLight || press.modifiers().testFlag(Qt::ControlModifier)) return lightDrag();
     return [=, this](QPointF from, QPointF to) {
         const double degreesPerHalfHeight = 110;
         document_.edit(tr("Turn"), [&](Scene& scene) {
@@ -172,6 +177,15 @@ PaneView::Drag PaneView::lassoDrag() {
         if (!lasso_.isEmpty() && QLineF(lasso_.back(), to).length() >= 2) lasso_.append(to);
         overlay_->update();
     };
+}
+
+PaneView::Drag PaneView::lightDrag() {
+    const Drag follow = [this](QPointF, QPointF to) {
+        document_.edit(tr("Move Light"), [&](Scene& scene) { putLightAt(scene, frame().placeAt(to)); });
+    };
+    follow({}, pressedAt_);
+    hasMoved_ = true; // the release that follows is no click
+    return follow;
 }
 
 void PaneView::finishLasso() {
@@ -218,6 +232,10 @@ PaneView::Drag PaneView::sliceDragFor(const QMouseEvent& press) {
 }
 
 void PaneView::choose(glm::dvec3 point) {
+    if (tools_.tool() == Tool::Focus && pane_ == Pane::Volume) {
+        document_.edit(tr("Focus"), [&](Scene& scene) { focusOn(scene, point); });
+        return tools_.take(Tool::None);
+    }
     if (!tools_.measures())
         return document_.edit(tr("Move Crosshair"), [&](Scene& scene) { scene.slices.crosshair = point; });
     if (const std::optional<Measure> measure = tools_.takePoint(point))

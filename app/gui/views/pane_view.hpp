@@ -37,6 +37,7 @@ private:
     Drag handleDragFor(const Handle& handle);
     Drag curveDragFor(const QMouseEvent& press);
     Drag lassoDrag();
+    Drag lightDrag();
     void finishLasso();
     std::vector<Handle> handles() const;
     double widthOverHeight() const { return static_cast<double>(width()) / height(); }

@@ -6,7 +6,7 @@
 
 namespace voxray {
 
-enum class Tool { None, Distance, Angle, MoveLayer, HideInside, HideOutside, Curve };
+enum class Tool { None, Distance, Angle, MoveLayer, HideInside, HideOutside, Curve, MoveLight, Focus };
 
 /// What the pointer is doing. It is no part of the scene.
 class Tools : public QObject {
@@ -29,6 +29,8 @@ public:
         case Tool::HideOutside: return tr("In the 3D view, draw around what is to stay");
         case Tool::Curve:
             return tr("Click along the curve on the slice; drag a point to move it, right-click to remove it");
+        case Tool::MoveLight: return tr("In the 3D view, drag to where the light is to come from");
+        case Tool::Focus: return tr("In the 3D view, click what is to be sharp");
         case Tool::None: break;
         }
         return showsHandles_ ? tr("Drag the dots to cut") : QString();

@@ -42,13 +42,15 @@ INLINE Float squaredDistance(Vec one, Vec other) {
 
 INLINE Sum guideOf(Planes sums, Strip strip) {
     const Sum sum = {chosen(strip.isInside, threeOf(sums, colourPlane, strip), nothing()),
-                     strip.isInside ? PLANE(sums, alphaPlane, strip) : 0.0f, strip.isInside ? PLANE(sums, depthPlane, strip) : 0.0f};
+                     strip.isInside ? PLANE(sums, alphaPlane, strip) : 0.0f,
+                     strip.isInside ? PLANE(sums, depthPlane, strip) : 0.0f};
     return sum;
 }
 
 // The radius, in pixels, to which the lens spreads what a pixel shows.
 INLINE Float confusionOf(const Exposure* exposure, Sum guide) {
-    const Float radius = magnitude(meanDepth(guide) - exposure->lens.focusDepth) * (exposure->lens.spread / exposure->stepsPerPixel);
+    const Float radius =
+        magnitude(meanDepth(guide) - exposure->lens.focusDepth) * (exposure->lens.spread / exposure->stepsPerPixel);
     return guide.alpha > 0.0f ? radius : 1e6f;
 }
 
@@ -79,8 +81,8 @@ INLINE Vec divisorOf(Vec colour) {
     return plusScaled(colour, vec(1.0f, 1.0f, 1.0f), 0.04f);
 }
 
-kernel void estimateLight(const FilmLayout film, const Exposure exposure, const int denoises, Planes sums, global float* restrict guides,
-                           global float* restrict estimates) {
+kernel void estimateLight(const FilmLayout film, const Exposure exposure, const int denoises, Planes sums,
+                          global float* restrict guides, global float* restrict estimates) {
     const int2 start = stripStart().xy;
     if (start.x >= film.width || start.y >= film.height) return;
     const Strip strip = stripAt(&film, start.x, start.y);
@@ -90,14 +92,17 @@ kernel void estimateLight(const FilmLayout film, const Exposure exposure, const 
     PLANE(guides, depthPlane, strip) = meanDepth(guide) / exposure.stepsPerPixel;
 
     const Float hits = PLANE(sums, hitsPlane, strip), each = 1.0f / greater(hits, 1.0f);
-    const Vec normal = scaled(threeOf(sums, normalPlane, strip), each), light = scaled(threeOf(sums, lightPlane, strip), each);
+    const Vec normal = scaled(threeOf(sums, normalPlane, strip), each),
+              light = scaled(threeOf(sums, lightPlane, strip), each);
     PLANE(guides, alphaPlane, strip) = denoises ? guide.alpha : hits / (float)exposure.paths;
     storeThree(guides, normalPlane, strip, normal);
-    PLANE(guides, normalVariancePlane, strip) = (greater(1.0f - dotted(normal, normal), 0.0f) + 2.0f * each * each) * each;
+    PLANE(guides, normalVariancePlane, strip) =
+        (greater(1.0f - dotted(normal, normal), 0.0f) + 2.0f * each * each) * each;
 
     // A few samples that happen to agree prove little, so a typical variance counts as one more.
     const Float brightness = brightnessOf(light), scale = 1.0f / brightnessOf(divisor);
-    const Float variance = greater(PLANE(sums, squaresPlane, strip) * each - brightness * brightness, 0.0f) * scale * scale;
+    const Float variance =
+        greater(PLANE(sums, squaresPlane, strip) * each - brightness * brightness, 0.0f) * scale * scale;
     storeThree(estimates, lightPlane, strip, vec(light.x / divisor.x, light.y / divisor.y, light.z / divisor.z));
     PLANE(estimates, variancePlane, strip) = (variance + each * each) * each;
     PLANE(estimates, weightPlane, strip) = guide.alpha > 0.0f ? hits / (float)exposure.paths : 0.0f;
@@ -109,8 +114,8 @@ typedef struct {
 } Tap;
 
 INLINE Tap tapAt(Planes guides, Planes estimates, Strip strip) {
-    const Tap tap = {threeOf(estimates, lightPlane, strip),       threeOf(guides, normalPlane, strip),
-                     threeOf(guides, colourPlane, strip),         PLANE(estimates, variancePlane, strip),
+    const Tap tap = {threeOf(estimates, lightPlane, strip),     threeOf(guides, normalPlane, strip),
+                     threeOf(guides, colourPlane, strip),       PLANE(estimates, variancePlane, strip),
                      PLANE(guides, normalVariancePlane, strip), PLANE(guides, alphaPlane, strip),
                      PLANE(guides, depthPlane, strip)};
     return tap;
@@ -126,7 +131,8 @@ INLINE Tap tapAt(Planes guides, Planes estimates, Strip strip) {
 
 // How unlikely it is that two pixels are lit alike. Differences that their noise explains do not count.
 INLINE Float unlikeness(const Tap* one, const Tap* other, float squaredPixelsApart) {
-    const Float turned = squaredDistance(one->normal, other->normal) - 2.0f * (one->normalVariance + other->normalVariance);
+    const Float turned =
+        squaredDistance(one->normal, other->normal) - 2.0f * (one->normalVariance + other->normalVariance);
     const Float opacity = one->alpha - other->alpha, depth = one->depth - other->depth;
     const Float brightness = brightnessOf(one->light) - brightnessOf(other->light);
     return TN * greater(turned, 0.0f) + TC * squaredDistance(one->colour, other->colour) + TA * opacity * opacity +
@@ -134,7 +140,8 @@ INLINE Float unlikeness(const Tap* one, const Tap* other, float squaredPixelsApa
            TL * brightness * brightness * RECIPROCAL(one->variance + other->variance + 1e-12f);
 }
 
-kernel void filterLight(const FilmLayout film, const int spacing, Planes guides, Planes estimates, global float* restrict smoother) {
+kernel void filterLight(const FilmLayout film, const int spacing, Planes guides, Planes estimates,
+                        global float* restrict smoother) {
     const int2 start = stripStart().xy;
     if (start.x >= film.width || start.y >= film.height) return;
     const Strip strip = stripAt(&film, start.x, start.y);
@@ -150,7 +157,8 @@ kernel void filterLight(const FilmLayout film, const int spacing, Planes guides,
             if (!ANY(counts)) continue;
             const Tap other = tapAt(guides, estimates, beside);
             const float apart = down * down + right * right;
-            const Float weight = PLANE(estimates, weightPlane, beside) * decayOver(0.4f * apart + unlikeness(&own, &other, apart * spacing * spacing));
+            const Float weight = PLANE(estimates, weightPlane, beside) *
+                                 decayOver(0.4f * apart + unlikeness(&own, &other, apart * spacing * spacing));
             light = chosen(counts, plusScaled(light, other.light, weight), light);
             variance += counts ? other.variance * weight * weight : 0.0f;
             weights += counts ? weight : 0.0f;
@@ -163,8 +171,8 @@ kernel void filterLight(const FilmLayout film, const int spacing, Planes guides,
 }
 
 // The preview shows through at first, while the light is still rough.
-kernel void printFrame(const FilmLayout film, const Print print, Planes guides,
-                       Planes estimates, global const int* restrict preview, global int2* restrict colours) {
+kernel void printFrame(const FilmLayout film, const Print print, Planes guides, Planes estimates,
+                       global const int* restrict preview, global int2* restrict colours) {
     const int2 start = stripStart().xy;
     if (start.x >= print.width || start.y >= print.height) return;
     const Strip strip = stripAt(&film, print.left + start.x, print.top + start.y);
@@ -176,10 +184,12 @@ kernel void printFrame(const FilmLayout film, const Print print, Planes guides,
     if (print.previewShare > 0.0f) {
         const Int at = start.x + LANE_NUMBERS < print.width ? 2 * (first + LANE_NUMBERS) : 0;
         const Int redGreen = GATHER_WORDS(preview, at), blueAlpha = GATHER_WORDS(preview + 1, at);
-        const Vec old = vec(TO_FLOAT(redGreen & 0xffff), TO_FLOAT(redGreen >> 16 & 0xffff), TO_FLOAT(blueAlpha & 0xffff));
+        const Vec old =
+            vec(TO_FLOAT(redGreen & 0xffff), TO_FLOAT(redGreen >> 16 & 0xffff), TO_FLOAT(blueAlpha & 0xffff));
         colour = blended(colour, scaled(old, 1.0f / 65535), print.previewShare);
         alpha = blend(alpha, TO_FLOAT(blueAlpha >> 16 & 0xffff) * (1.0f / 65535), print.previewShare);
     }
     const PackedColours packed = packedColours(colour, alpha);
-    for (int lane = 0; lane < LANES && start.x + lane < print.width; ++lane) colours[first + lane] = packedColourIn(&packed, lane);
+    for (int lane = 0; lane < LANES && start.x + lane < print.width; ++lane)
+        colours[first + lane] = packedColourIn(&packed, lane);
 }

@@ -17,7 +17,8 @@ INLINE int tileOfItem(const Batch* batch) {
 }
 
 INLINE Pixels pixelsOfItem(const FilmLayout* film, const Batch* batch) {
-    const int tile = tileOfItem(batch), tilesAcross = film->rowLength / tileSide, packetsAcross = tileSide / PACKET_WIDTH;
+    const int tile = tileOfItem(batch), tilesAcross = film->rowLength / tileSide,
+              packetsAcross = tileSide / PACKET_WIDTH;
     const int packet = get_global_id(0) % (tileSide * tileSide / LANES);
     const Int x = tile % tilesAcross * tileSide + packet % packetsAcross * PACKET_WIDTH + LANE_NUMBERS % PACKET_WIDTH;
     const Int y = tile / tilesAcross * tileSide + packet / packetsAcross * PACKET_HEIGHT + LANE_NUMBERS / PACKET_WIDTH;
@@ -27,18 +28,22 @@ INLINE Pixels pixelsOfItem(const FilmLayout* film, const Batch* batch) {
 }
 
 // Samples are added to the sums so far one by one, so the result does not depend on how they were split into batches.
-INLINE Float sumSoFar(const FilmLayout* film, const Batch* batch, global const float* planes, int plane, const Pixels* pixels) {
-    return batch->firstSample == 0 ? 0.0f : BITS_AS_FLOAT(GATHER_WORDS(planes + (long)plane * film->planeLength, pixels->at));
+INLINE Float sumSoFar(const FilmLayout* film, const Batch* batch, global const float* planes, int plane,
+                      const Pixels* pixels) {
+    return batch->firstSample == 0 ? 0.0f
+                                   : BITS_AS_FLOAT(GATHER_WORDS(planes + (long)plane * film->planeLength, pixels->at));
 }
 
-INLINE Vec sumsSoFar(const FilmLayout* film, const Batch* batch, global const float* planes, int first, const Pixels* pixels) {
+INLINE Vec sumsSoFar(const FilmLayout* film, const Batch* batch, global const float* planes, int first,
+                     const Pixels* pixels) {
     return vec(sumSoFar(film, batch, planes, first, pixels), sumSoFar(film, batch, planes, first + 1, pixels),
                sumSoFar(film, batch, planes, first + 2, pixels));
 }
 
 INLINE void storeSum(const FilmLayout* film, global float* planes, int plane, const Pixels* pixels, Float sum) {
     const IntLanes at = {pixels->at}, bits = {FLOAT_AS_BITS(sum)};
-    for (int lane = 0; lane < LANES; ++lane) planes[(long)plane * film->planeLength + at.lane[lane]] = as_float(bits.lane[lane]);
+    for (int lane = 0; lane < LANES; ++lane)
+        planes[(long)plane * film->planeLength + at.lane[lane]] = as_float(bits.lane[lane]);
 }
 
 INLINE void storeSums(const FilmLayout* film, global float* planes, int first, const Pixels* pixels, Vec sums) {

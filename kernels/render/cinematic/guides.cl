@@ -1,5 +1,6 @@
 // The colour, opacity and depth that a pixel's paths meet on average. Marching finds them almost without noise, where
-// a path only learns of one point. They guide the denoiser, and give it back the detail that it smooths out of the light.
+// a path only learns of one point. They guide the denoiser, and give it back the detail that it smooths out of the
+// light.
 
 #include "render/cinematic/colour.h"
 #include "render/cinematic/film.h"
@@ -20,16 +21,19 @@ INLINE Sum marchedAlong(LAYERS, const Passage* passage, Float t, Float jitter) {
         }
         t = live ? end : t;
         const Int meetsFace = live && t == passage->faceAt;
-        if (ANY(meetsFace)) sum = over(sum, sumOf(lightOfColour(passage->face.colour), meetsFace ? passage->face.opacity : 0.0f, t));
+        if (ANY(meetsFace))
+            sum = over(sum, sumOf(lightOfColour(passage->face.colour), meetsFace ? passage->face.opacity : 0.0f, t));
     }
     return plusShare(emptySum(), sum, sum.alpha < 0.998f ? 1.0f : 1.0f / sum.alpha);
 }
 
-kernel void traceGuides(LAYER_ARGUMENTS, const Studio studio, const FilmLayout film, const Batch batch, global float* restrict planes) {
+kernel void traceGuides(LAYER_ARGUMENTS, const Studio studio, const FilmLayout film, const Batch batch,
+                        global float* restrict planes) {
     TAKE_LAYERS;
     if (tileOfItem(&batch) >= batch.endTile) return;
     const Pixels pixels = pixelsOfItem(&film, &batch);
-    Sum total = {sumsSoFar(&film, &batch, planes, colourPlane, &pixels), sumSoFar(&film, &batch, planes, alphaPlane, &pixels),
+    Sum total = {sumsSoFar(&film, &batch, planes, colourPlane, &pixels),
+                 sumSoFar(&film, &batch, planes, alphaPlane, &pixels),
                  sumSoFar(&film, &batch, planes, depthPlane, &pixels)};
     for (int sample = batch.firstSample; sample < batch.endSample; ++sample) {
         const Sequence sequence = sequenceOf(pixels.x, pixels.y, sample);

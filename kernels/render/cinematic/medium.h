@@ -47,7 +47,8 @@ INLINE Stretch stretchInLayer(const Parameters* p, Clearance majorants, const Ra
 
     // The first blocks also hold the half voxel before the first voxels' centres.
     const float second = blockSide;
-    const Vec more = vec(oneIf(block.centre.x < second), oneIf(block.centre.y < second), oneIf(block.centre.z < second));
+    const Vec more =
+        vec(oneIf(block.centre.x < second), oneIf(block.centre.y < second), oneIf(block.centre.z < second));
     const Vec exits =
         planeCrossings(ray, plusScaled(block.centre, more, -1.0f), plusScaled(vec(reach, reach, reach), more, 1.0f));
     const Float exit = greater(lesser(lesser(exits.x, exits.y), exits.z), t + nudge);

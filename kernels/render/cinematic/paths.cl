@@ -34,18 +34,21 @@ INLINE Int useOf(const Path* path, int use) {
 // A collision lies a little below the surface that it stands for. Light leaves from above it.
 INLINE Vec liftedOff(const Studio* studio, const Matter* matter, const Scatterer* scatterer, Vec point) {
     const Float freePath = RECIPROCAL(greater(matter->extinction, 1e-20f));
-    return plusScaled(point, scatterer->normal, (1.0f - scatterer->cloud) * lesser(1.0f + freePath, 2.0f + studio->stepsPerFeature));
+    return plusScaled(point, scatterer->normal,
+                      (1.0f - scatterer->cloud) * lesser(1.0f + freePath, 2.0f + studio->stepsPerFeature));
 }
 
 // Prepares the two flights from a collision, and moves the flight's line there.
-INLINE void collide(LAYERS, Linear worldFromView, const Studio* studio, const Passage* passage, Int collides, Flight* flight, Path* path, Totals* totals) {
+INLINE void collide(LAYERS, Linear worldFromView, const Studio* studio, const Passage* passage, Int collides,
+                    Flight* flight, Path* path, Totals* totals) {
     const Matter matter = matterOrFaceAt(THE_LAYERS, passage, flight->t, collides, studio->stepsPerFeature);
     const Int isFirst = collides && path->bounces == 0;
     totals->hits += oneIf(isFirst);
     totals->normal = chosen(isFirst, plusScaled(totals->normal, matter.normal, 1.0f), totals->normal);
 
     // A sheen that is seen only in other matter would add little but sparkles.
-    const Scatterer scatterer = scattererOf(matter.colour, mapDirection(worldFromView, matter.normal), flight->line.direction, oneIf(isFirst) * studio->gloss);
+    const Scatterer scatterer = scattererOf(matter.colour, mapDirection(worldFromView, matter.normal),
+                                            flight->line.direction, oneIf(isFirst) * studio->gloss);
     const Float keyChance = chanceOfKey(studio, &scatterer);
     const Way toLamp = wayToLamp(studio, &scatterer, keyChance, drawFor(path->sequence, useOf(path, forLamp)));
     const Draw draw = drawFor(path->sequence, useOf(path, forScattering));
@@ -57,7 +60,9 @@ INLINE void collide(LAYERS, Linear worldFromView, const Studio* studio, const Pa
     const Int isLast = path->bounces == mostBounces - 1;
     const Float survival = confined(4.0f * largestOf(after), 1e-6f, 1.0f);
     const Float boost = !isLast && fractionOf(draw.spare) < survival ? RECIPROCAL(survival) : 0.0f;
-    path->light = chosen(collides && isLast, plusScaled(path->light, filtered(after, skyTowards(studio, onward.direction)), 1.0f), path->light);
+    path->light =
+        chosen(collides && isLast, plusScaled(path->light, filtered(after, skyTowards(studio, onward.direction)), 1.0f),
+               path->light);
 
     path->prize = chosen(collides, filtered(before, toLamp.prize), path->prize);
     path->onward.direction = chosen(collides, onward.direction, path->onward.direction);
@@ -79,13 +84,17 @@ INLINE void finishSample(Int finishes, Path* path, Totals* totals) {
     path->throughput = chosen(finishes, vec(1.0f, 1.0f, 1.0f), path->throughput);
 }
 
-kernel void tracePaths(LAYER_ARGUMENTS, const Studio studio, const FilmLayout film, const Batch batch, global float* restrict planes) {
+kernel void tracePaths(LAYER_ARGUMENTS, const Studio studio, const FilmLayout film, const Batch batch,
+                       global float* restrict planes) {
     TAKE_LAYERS;
     if (tileOfItem(&batch) >= batch.endTile) return;
     const Pixels pixels = pixelsOfItem(&film, &batch);
-    Totals totals = {sumsSoFar(&film, &batch, planes, lightPlane, &pixels), sumsSoFar(&film, &batch, planes, normalPlane, &pixels),
-                     sumSoFar(&film, &batch, planes, squaresPlane, &pixels), sumSoFar(&film, &batch, planes, hitsPlane, &pixels)};
-    Path path = {.sequence = sequenceOf(pixels.x, pixels.y, batch.firstSample), .isOver = !pixels.isInside, .throughput = vec(1.0f, 1.0f, 1.0f)};
+    Totals totals = {
+        sumsSoFar(&film, &batch, planes, lightPlane, &pixels), sumsSoFar(&film, &batch, planes, normalPlane, &pixels),
+        sumSoFar(&film, &batch, planes, squaresPlane, &pixels), sumSoFar(&film, &batch, planes, hitsPlane, &pixels)};
+    Path path = {.sequence = sequenceOf(pixels.x, pixels.y, batch.firstSample),
+                 .isOver = !pixels.isInside,
+                 .throughput = vec(1.0f, 1.0f, 1.0f)};
     Flight flight = {.line.direction = vec(0.0f, 0.0f, 1.0f)};
 
     for (Int needsCamera = pixels.isInside; ANY(!path.isOver);) {
@@ -95,9 +104,11 @@ kernel void tracePaths(LAYER_ARGUMENTS, const Studio studio, const FilmLayout fi
             Float first = 0;
             if (ANY(needsCamera)) {
                 const Sight fromCamera = lineOfSample(p, studio.lens, &pixels, path.sequence, &first);
-                line = (Sight){chosen(needsCamera, fromCamera.eye, line.eye), chosen(needsCamera, fromCamera.direction, line.direction)};
+                line = (Sight){chosen(needsCamera, fromCamera.eye, line.eye),
+                               chosen(needsCamera, fromCamera.direction, line.direction)};
             }
-            startFlight(&flight, starts, line, needsCamera ? first : 0.0f, path.isAskingLamp ? (Float)SHADOW_ROULETTE : 1.0f,
+            startFlight(&flight, starts, line, needsCamera ? first : 0.0f,
+                        path.isAskingLamp ? (Float)SHADOW_ROULETTE : 1.0f,
                         drawFor(path.sequence, path.isAskingLamp ? useOf(&path, forShadow) : useOf(&path, forFlight)));
         }
 
@@ -112,9 +123,11 @@ kernel void tracePaths(LAYER_ARGUMENTS, const Studio studio, const FilmLayout fi
         path.light = chosen(gotOut, plusScaled(path.light, path.prize, won), path.light);
 
         const Int collides = hasEnded && !gotOut && !path.isAskingLamp;
-        if (ANY(collides)) collide(THE_LAYERS, p->view.worldFromView.axes, &studio, &passage, collides, &flight, &path, &totals);
+        if (ANY(collides))
+            collide(THE_LAYERS, p->view.worldFromView.axes, &studio, &passage, collides, &flight, &path, &totals);
         const Int asksLamp = collides && largestOf(path.prize) > 0.0f;
-        const Int goesOn = hasEnded && !asksLamp && (collides || path.isAskingLamp) && largestOf(path.throughput) > 0.0f;
+        const Int goesOn =
+            hasEnded && !asksLamp && (collides || path.isAskingLamp) && largestOf(path.throughput) > 0.0f;
         path.isAskingLamp = hasEnded ? asksLamp : path.isAskingLamp;
         path.bounces += goesOn ? 1 : 0;
         path.prize = chosen(goesOn, path.onward.prize, path.prize);

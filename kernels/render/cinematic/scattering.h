@@ -42,8 +42,8 @@ INLINE Response responseTo(const Scatterer* scatterer, Vec direction) {
     const float g = SHEEN_FOCUS;
     const Float nearness = inverseRoot(1 + g * g - 2 * g * dotted(direction, scatterer->mirror));
     const Float white = scatterer->sheen * ((1 - g * g) / (4 * PI)) * nearness * nearness * nearness;
-    const Float coloured =
-        scatterer->matte * greater(dotted(direction, scatterer->normal), 0.0f) * (1 / PI) + scatterer->cloud * (0.25f / PI);
+    const Float coloured = scatterer->matte * greater(dotted(direction, scatterer->normal), 0.0f) * (1 / PI) +
+                           scatterer->cloud * (0.25f / PI);
     const Response response = {plusScaled(vec(white, white, white), scatterer->albedo, coloured), white + coloured};
     return response;
 }
@@ -61,9 +61,11 @@ INLINE Vec scatteredDirection(const Scatterer* scatterer, Draw draw) {
     const float g = SHEEN_FOCUS;
     const Int isMatte = takeChance(&draw.x, scatterer->matte);
     Float rest = draw.x;
-    const Int isSheen = !isMatte && takeChance(&rest, scatterer->sheen * RECIPROCAL(greater(1.0f - scatterer->matte, 1e-20f)));
+    const Int isSheen =
+        !isMatte && takeChance(&rest, scatterer->sheen * RECIPROCAL(greater(1.0f - scatterer->matte, 1e-20f)));
     const Float part = (1 - g * g) * RECIPROCAL(1 - g + 2 * g * rest);
-    const Float cosine = isMatte ? rootOf(draw.x) : (isSheen ? (1 + g * g - part * part) * (0.5f / g) : 2.0f * rest - 1.0f);
+    const Float cosine =
+        isMatte ? rootOf(draw.x) : (isSheen ? (1 + g * g - part * part) * (0.5f / g) : 2.0f * rest - 1.0f);
     const Vec axis = chosen(isMatte, scatterer->normal, chosen(isSheen, scatterer->mirror, vec(0.0f, 0.0f, 1.0f)));
     return aroundAxis(axis, cosine, draw.y);
 }

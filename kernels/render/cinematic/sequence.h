@@ -51,7 +51,8 @@ typedef struct {
 // The first two dimensions of Sobol's sequence, shuffled and scrambled anew for each use, as in Burley, "Practical
 // Hash-based Owen Scrambling" (2020). Any first 2^n samples have one point in each of 2^n equal boxes.
 INLINE Draw drawFor(Sequence sequence, Int use) {
-    const Bits seed = hashed(sequence.pixel + WIDE(as_uint)(use) * 0x9e3779b9u), sample = WIDE(as_uint)(sequence.sample);
+    const Bits seed = hashed(sequence.pixel + WIDE(as_uint)(use) * 0x9e3779b9u),
+               sample = WIDE(as_uint)(sequence.sample);
     const Bits first = withHalvesMirrored(scrambled(withHalvesMirrored(sample), seed));
 
     // The second dimension's matrix is Pascal's triangle, modulo 2.

@@ -6,7 +6,8 @@
 
 // A gradient costs seven samples, so neighbours that add little to the pixel share one, taken where their opacity is
 // centred. A batch of them ends with its span, or as soon as it matters.
-INLINE Sum traceComposite(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette, Voxels shade, const Ray* ray) {
+INLINE Sum traceComposite(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette,
+                          Voxels shade, const Ray* ray) {
     Sum sum = emptySum();
     if (p->coverOpacity > 0.0f && ANY(ray->startsOnCut)) {
         const Material face = litCutFace(p, shade, ray, cutFaceOf(p, voxels, table, palette, ray));
@@ -23,8 +24,8 @@ INLINE Sum traceComposite(const Parameters* p, Voxels voxels, Table table, Clear
             if (!ANY(ends)) continue;
             Sum shown = batch;
             if (p->lighting.isOn)
-                shown.colour =
-                    lit(batch.colour, batch.alpha, lightAt(p, voxels, table, shade, ray, greater(meanDepth(batch), walk.t)));
+                shown.colour = lit(batch.colour, batch.alpha,
+                                   lightAt(p, voxels, table, shade, ray, greater(meanDepth(batch), walk.t)));
             sum = plusShare(sum, shown, oneIf(ends));
             batch = plusShare(emptySum(), batch, oneIf(!ends));
             walk.live = walk.live && sum.alpha < OPAQUE_ENOUGH;

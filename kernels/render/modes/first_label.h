@@ -4,7 +4,8 @@
 #include "render/compositing.h"
 #include "render/spans.h"
 
-INLINE Sum traceFirstLabel(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette, Voxels shade, const Ray* ray) {
+INLINE Sum traceFirstLabel(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette,
+                           Voxels shade, const Ray* ray) {
     Int hits = 0;
     Float where = ray->enter;
     for (Walk walk = startWalk(ray); findSpan(p, clearance, ray, -1, &walk); advance(&walk, ray, (float)spanLength)) {

@@ -24,7 +24,8 @@ INLINE Float refinedCrossing(const Parameters* p, Voxels voxels, const Ray* ray,
     return t;
 }
 
-INLINE Sum traceIsosurface(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette, Voxels shade, const Ray* ray) {
+INLINE Sum traceIsosurface(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette,
+                           Voxels shade, const Ray* ray) {
     Walk walk = startWalk(ray);
     if (!ANY(walk.live)) return emptySum();
 

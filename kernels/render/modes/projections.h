@@ -11,7 +11,8 @@ INLINE Sum greySum(const Parameters* p, Palette palette, Float level, Int hasDat
 }
 
 // Levels run from 0 to 1 over the range shown; for the minimum, they run backwards.
-INLINE Sum traceMaximum(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette, Voxels shade, const Ray* ray) {
+INLINE Sum traceMaximum(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette,
+                        Voxels shade, const Ray* ray) {
     Float highest = p->levels.visibleAbove, where = 0.5f * (ray->enter + ray->leave);
     for (Walk walk = startWalk(ray); findSpan(p, clearance, ray, -1, &walk); advance(&walk, ray, (float)spanLength)) {
 #pragma unroll
@@ -28,7 +29,8 @@ INLINE Sum traceMaximum(const Parameters* p, Voxels voxels, Table table, Clearan
 }
 
 // The lowest value has level 0, so spans that hold nothing else add nothing to the total.
-INLINE Sum traceAverage(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette, Voxels shade, const Ray* ray) {
+INLINE Sum traceAverage(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette,
+                        Voxels shade, const Ray* ray) {
     Float total = 0, lengthWithData = 0;
     for (Walk walk = startWalk(ray); findSpan(p, clearance, ray, -1, &walk); advance(&walk, ray, (float)spanLength)) {
 #pragma unroll

@@ -2,12 +2,12 @@
 
 #include "compute/device/tracer.hpp"
 #include "render/frame.hpp"
+#include "render/raycaster/shade_work.hpp"
 #include "render/scene/scene.hpp"
 
 namespace voxray {
 
 struct Pass;
-struct ShadeWork;
 
 /// How to render, as opposed to what. The defaults are the fastest.
 struct RenderOptions {

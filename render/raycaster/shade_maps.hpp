@@ -2,21 +2,13 @@
 
 #include "render/raycaster/fingerprint.hpp"
 #include "render/raycaster/passes.hpp"
+#include "render/raycaster/shade_work.hpp"
 
 namespace cl {
 class Image3D;
 }
 
 namespace voxray {
-
-/// How often each part has been made.
-struct ShadeWork {
-    int matter = 0;
-    int sky = 0;
-    int key = 0;
-
-    bool operator==(const ShadeWork&) const = default;
-};
 
 /// Soft shadows and ambient occlusion for the interactive modes. The layers become one coarse grid of matter, from
 /// which come a map of the sky's light and one of the key's. Each is kept until what it depends on changes, so turning

@@ -13,14 +13,14 @@ namespace voxray {
 struct Rig {
     double azimuthDegrees = -33;  ///< the key, to the right of the eye
     double elevationDegrees = 35; ///< and above it
-    double widthDegrees = 30;
+    double widthDegrees = 24;
     glm::dvec3 keyColour{1, 0.97, 0.93};
-    double keyPower = 1.3;
+    double keyPower = 1;
     glm::dvec3 rimColour{0.85, 0.92, 1};
     double rimPower = 1.2;
     glm::dvec3 skyColour{0.9, 0.95, 1};
     glm::dvec3 groundColour{0.55, 0.52, 0.5};
-    double skyPower = 0.4;
+    double skyPower = 0.17;
     double gloss = 0.5; ///< of surfaces, from 0 to 1
 
     bool operator==(const Rig&) const = default;

@@ -1,3 +1,3 @@
-foreach(name closed_form same_picture scene layers panes cleaning unrolled radiographs)
+foreach(name closed_form same_picture scene layers panes cleaning unrolled radiographs shade cinematic_optics cinematic_pictures)
     voxray_test(${name} voxray_render)
 endforeach()

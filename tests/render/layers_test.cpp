@@ -9,27 +9,6 @@ namespace {
 
 constexpr glm::dvec3 origin{0};
 
-Layer foggyBox(glm::ivec3 size, double edge, glm::dvec3 colour, double opacity, glm::dvec3 centre = {}) {
-    return {.field = sampled(centredGrid(size, glm::dmat3(edge)), [](glm::dvec3) { return 1; }),
-            .placement = {.shift = centre},
-            .transfer = fog(colour, opacity)};
-}
-
-/// Opaque where the values are over a half.
-Layer solidOf(const std::shared_ptr<const Field>& field, glm::dvec3 colour) {
-    return {.field = field,
-            .transfer = TransferFunction({{0.49, colour, 0}, {0.5, colour, 1}}),
-            .isoValue = 0.5,
-            .greyRange = {{0, 1}},
-            .tint = colour};
-}
-
-std::shared_ptr<const Field> ballAt(glm::dvec3 centre, double radius, ElementType type = ElementType::Float32) {
-    VolumeInfo grid = centredGrid(glm::ivec3(32));
-    grid.type = type;
-    return sampled(grid, [=](glm::dvec3 point) { return glm::distance(point, centre) < radius ? 1 : 0; });
-}
-
 /// 16³ bytes for each channel and timepoint, which are counted together.
 Volume stackOf(int channels, int timepoints, const std::function<int(glm::ivec3 voxel, int field)>& valueAt) {
     VolumeInfo info = centredGrid(glm::ivec3(16));

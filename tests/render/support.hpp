@@ -64,6 +64,27 @@ inline TransferFunction fog(glm::dvec3 colour, double opacity) {
     return TransferFunction({TransferPoint{0, colour, opacity}});
 }
 
+inline Layer foggyBox(glm::ivec3 size, double edge, glm::dvec3 colour, double opacity, glm::dvec3 centre = {}) {
+    return {.field = sampled(centredGrid(size, glm::dmat3(edge)), [](glm::dvec3) { return 1; }),
+            .placement = {.shift = centre},
+            .transfer = fog(colour, opacity)};
+}
+
+/// Opaque where the values are over a half.
+inline Layer solidOf(const std::shared_ptr<const Field>& field, glm::dvec3 colour) {
+    return {.field = field,
+            .transfer = TransferFunction({{0.49, colour, 0}, {0.5, colour, 1}}),
+            .isoValue = 0.5,
+            .greyRange = {{0, 1}},
+            .tint = colour};
+}
+
+inline std::shared_ptr<const Field> ballAt(glm::dvec3 centre, double radius, ElementType type = ElementType::Float32) {
+    VolumeInfo grid = centredGrid(glm::ivec3(32));
+    grid.type = type;
+    return sampled(grid, [=](glm::dvec3 point) { return glm::distance(point, centre) < radius ? 1 : 0; });
+}
+
 /// A frame on the host.
 struct Picture {
     glm::ivec2 size;
@@ -80,9 +101,7 @@ struct Picture {
     }
 };
 
-inline Picture drawn(Renderer& renderer, const Scene& scene, glm::ivec2 size, std::optional<PixelRect> region = {}) {
-    Frame frame;
-    renderer.draw(scene, size, region.value_or(PixelRect{.size = size}), frame);
+inline Picture pictureOf(const Frame& frame) {
     const std::span<const std::uint16_t> parts = frame.colours.read<std::uint16_t>();
     const std::span<const float> depths = frame.depths.read<float>();
     Picture picture{frame.size, {}, {depths.begin(), depths.end()}};
@@ -90,6 +109,12 @@ inline Picture drawn(Renderer& renderer, const Scene& scene, glm::ivec2 size, st
         picture.colours.push_back(glm::dvec4(parts[first], parts[first + 1], parts[first + 2], parts[first + 3]) /
                                   65535.0);
     return picture;
+}
+
+inline Picture drawn(Renderer& renderer, const Scene& scene, glm::ivec2 size, std::optional<PixelRect> region = {}) {
+    Frame frame;
+    renderer.draw(scene, size, region.value_or(PixelRect{.size = size}), frame);
+    return pictureOf(frame);
 }
 
 inline Picture drawn(const Scene& scene, glm::ivec2 size, const RenderOptions& options = {}) {

@@ -11,7 +11,8 @@ struct FrameReport {
     glm::ivec2 size{0};
     glm::ivec2 fullSize{0}; ///< larger than `size` if the frame is a draft
     double milliseconds = 0;
-    bool includesSetUp = false; ///< it waited for an upload or a compiler, so its time says little
+    bool includesSetUp = false;   ///< it waited for an upload or a compiler, so its time says little
+    bool includesShadows = false; ///< they were cast anew, which costs the same at any size
     QString device;
     Tracer tracer = Tracer::Image;
     bool isShared = false;

@@ -27,7 +27,7 @@ struct RenderThread::Workshop {
     DrawnFrame draw(const FrameRequest& request, const Progress& progress) {
         QElapsedTimer clock;
         clock.start();
-        const int setUpsBefore = renderer.setUpCount();
+        const int setUpsBefore = renderer.setUpCount(), shadowsBefore = renderer.shadeWork().key;
         const Refinement rendered = render(request, progress);
 
         DrawnFrame drawn;
@@ -42,6 +42,7 @@ struct RenderThread::Workshop {
                         .fullSize = request.fullSize,
                         .milliseconds = static_cast<double>(clock.nsecsElapsed()) / 1e6,
                         .includesSetUp = renderer.setUpCount() != setUpsBefore,
+                        .includesShadows = renderer.shadeWork().key != shadowsBefore,
                         .device = QString::fromStdString(renderer.device().info().name),
                         .tracer = renderer.tracer(),
                         .isShared = shared != nullptr,

@@ -16,16 +16,22 @@ INLINE Vec lightOfColour(Vec colour) {
     return vec(lightOfShade(colour.x), lightOfShade(colour.y), lightOfShade(colour.z));
 }
 
-// The filmic curve is Narkowicz's fit to that of ACES. It deepens shadows, and takes bright colours gently to white.
-INLINE Float shadeOfLight(Float light, bool isFilmic) {
-    if (isFilmic) {
-        light = 0.7f * lesser(light, 100.0f);
-        light = light * (2.51f * light + 0.03f) / (light * (2.43f * light + 0.59f) + 0.14f);
-    }
+// Like film, it has a toe that deepens shadows, and a shoulder that takes bright colours gently to white. The toe is
+// the same for all three parts, or shadows would be garish.
+INLINE Vec filmicOf(Vec light) {
+    light = scaled(light, rootOf(rootOf(largestOf(light))));
+    const Vec squares = filtered(light, light);
+    const float knee = 0.6f;
+    return filtered(light,
+                    vec(inverseRoot(squares.x + knee), inverseRoot(squares.y + knee), inverseRoot(squares.z + knee)));
+}
+
+INLINE Float shadeOfLight(Float light) {
     light = confined(light, 1e-10f, 1.0f);
     return light < 0.0031308f ? 12.92f * light : 1.055f * decayOver(logarithmOf(light) * (-1 / 2.4f)) - 0.055f;
 }
 
 INLINE Vec colourOfLight(Vec light, bool isFilmic) {
-    return vec(shadeOfLight(light.x, isFilmic), shadeOfLight(light.y, isFilmic), shadeOfLight(light.z, isFilmic));
+    if (isFilmic) light = filmicOf(light);
+    return vec(shadeOfLight(light.x), shadeOfLight(light.y), shadeOfLight(light.z));
 }

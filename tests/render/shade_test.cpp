@@ -1,0 +1,134 @@
+#include "tests/render/stage.hpp"
+
+using namespace voxray;
+
+namespace {
+
+constexpr glm::ivec2 size{75, 53};
+
+Scene shadedScene(const std::vector<Layer>& layers, Mode mode, const Rig& rig = {}) {
+    Scene scene = litScene(layers, mode, rig);
+    scene.lighting.castsShadows = scene.lighting.occludesSky = true;
+    return scene;
+}
+
+Shadow shadowOf(Scene scene) {
+    scene.lighting.occludesSky = false;
+    // Shades go with the root of the light.
+    return shadowOnWall(scene, [](glm::dvec4 colour) { return colour.g * colour.g; });
+}
+
+double shareLeftAt(Scene scene, glm::dvec3 point) {
+    const double shaded = seenAt(scene, point).g;
+    scene.lighting.castsShadows = scene.lighting.occludesSky = false;
+    return shaded / seenAt(scene, point).g;
+}
+
+} // namespace
+
+class ShadeTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { qInfo("on %s", testDevice().info().name.c_str()); }
+
+    void shadowFallsWhereGeometryPutsIt() {
+        for (const Mode mode : {Mode::Composite, Mode::Isosurface}) {
+            for (const glm::dvec2 angles : {glm::dvec2(-33, 35), {-50, -5}, {20, 45}}) {
+                const Shadow shadow =
+                    shadowOf(shadedScene({ballAndWall(white)}, mode, keyAlone(angles.x, angles.y, 3)));
+                const glm::dvec3 toLight = directionAt(angles.x, angles.y);
+                VERIFY_COLOUR(shadow.centre, centreOfBallsShadow(toLight), 2);
+                VERIFY_NEAR(ballRadius * std::sqrt(shadow.area / areaOfBallsShadow(toLight)), ballRadius, 1);
+            }
+        }
+    }
+
+    void oneLayerCastsItsShadowOnAnother() {
+        Layer ball = bodyOf(glm::ivec3(16), white, [](glm::dvec3 point) { return glm::length(point) - ballRadius; });
+        ball.placement.shift = ballCentre;
+        const Layer wall = bodyOf({80, 44, 80}, white, [](glm::dvec3 point) { return wallAt - point.y; });
+        Scene scene = shadedScene({wall, ball}, Mode::Composite, keyAlone(-33, 35, 3));
+        VERIFY_COLOUR(shadowOf(scene).centre, centreOfBallsShadow(directionAt(-33, 35)), 2);
+        scene.layers[1].isVisible = false;
+        QCOMPARE(shadowOf(scene).area, 0);
+    }
+
+    void whatIsCutAwayCastsNoShadow() {
+        Scene scene = shadedScene({ballAndWall(white)}, Mode::Composite, keyAlone(-33, 35, 3));
+        scene.cuts.planes = {{{0, 0, 0}, {0, -1, 0}}};
+        QCOMPARE(shadowOf(scene).area, 0);
+    }
+
+    void widerLightCastsASofterShadow() {
+        const auto softShareOf = [](double widthDegrees) {
+            return shadowOf(shadedScene({ballAndWall(white)}, Mode::Composite, keyAlone(-40, 35, widthDegrees)))
+                .softShare;
+        };
+        QVERIFY(softShareOf(20) > 1.5 * softShareOf(2));
+    }
+
+    void openSurfaceDoesNotShadeItself() {
+        const Layer ball = bodyOf(glm::ivec3(60), white, [](glm::dvec3 point) { return glm::length(point) - 25; });
+        for (const Mode mode : {Mode::Composite, Mode::Isosurface})
+            for (const glm::dvec3 point : {glm::dvec3(0), {-12, 0, 12}, {-18, 0, 0}, {5, 0, 16}})
+                VERIFY_NEAR(shareLeftAt(shadedScene({ball}, mode), point), 1, 0.08);
+    }
+
+    void deeperHoleIsDarker() {
+        double before = 1;
+        for (const double depth : {3.0, 8.0, 20.0}) {
+            const Layer block = bodyOf(glm::ivec3(60), white, [=](glm::dvec3 point) {
+                return std::max(-point.y, std::min(6 - std::hypot(point.x, point.z), depth - point.y));
+            });
+            Scene scene = shadedScene({block}, Mode::Isosurface);
+            scene.lighting.castsShadows = false;
+            const double share = shareLeftAt(scene, {0, 0, 0});
+            QVERIFY2(share < before - 0.02, qPrintable(QString::number(share)));
+            before = share;
+        }
+        VERIFY_NEAR(before, 0, 0.6);
+    }
+
+    void lightIsKeptUntilWhatItDependsOnChanges() {
+        Scene scene = shadedScene({ballAndWall(white)}, Mode::Composite);
+        Renderer renderer(testDevice());
+        const auto workAfterDrawing = [&] {
+            const bool isFresh = drawn(renderer, scene, size).colours == drawn(scene, size).colours;
+            return isFresh ? renderer.shadeWork() : ShadeWork{};
+        };
+        QCOMPARE(workAfterDrawing(), (ShadeWork{1, 1, 1}));
+        scene.camera = zoomed(scene.camera, 2, {0.3, 0.1});
+        QCOMPARE(workAfterDrawing(), (ShadeWork{1, 1, 1}));
+        scene.camera.azimuthDegrees = 30; // the key goes along
+        QCOMPARE(workAfterDrawing(), (ShadeWork{1, 1, 2}));
+        scene.lighting.isFixed = true;
+        QCOMPARE(workAfterDrawing(), (ShadeWork{1, 1, 3}));
+        scene.camera.azimuthDegrees = -20;
+        scene.lighting.rig.keyPower = 0.5;
+        QCOMPARE(workAfterDrawing(), (ShadeWork{1, 1, 3}));
+        scene.layers[0].density = 0.1;
+        QCOMPARE(workAfterDrawing(), (ShadeWork{2, 2, 4}));
+        scene.cuts.cropTo.x = 0.5;
+        QCOMPARE(workAfterDrawing(), (ShadeWork{3, 3, 5}));
+    }
+
+    void fixingTheLightLeavesItWhereItIs() {
+        Scene scene = shadedScene({ballAndWall(white)}, Mode::Composite);
+        scene.camera = turned(scene.camera, {40, -25});
+        const Picture before = drawn(scene, size);
+        scene.lighting = withFixing(scene.lighting, scene.camera, true);
+        QVERIFY(scene.lighting.isFixed);
+        VERIFY_ALIKE(drawn(scene, size), before, 40);
+    }
+
+    void everyTracerAgrees() {
+        Scene scene = shadedScene({ballAndWall(white)}, Mode::Composite);
+        scene.camera = turned(scene.camera, {20, 10});
+        const Picture plain = drawn(scene, size, {Tracer::Buffer});
+        for (const Tracer tracer : tracersOf(testDevice())) VERIFY_ALIKE(drawn(scene, size, {tracer}), plain, 40);
+    }
+};
+
+QTEST_APPLESS_MAIN(ShadeTest)
+#include "shade_test.moc"

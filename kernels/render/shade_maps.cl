@@ -89,15 +89,16 @@ kernel void sweepKeyLight(const Grid cells, Voxels matter, const KeySlab slab, c
 
     // Nothing is looked up outside the grid of matter.
     Float passed = 1;
+    const Int isLit = greater(sharp, soft) > 1e-4f;
     const float reach = 0.5f * keySlab + 2;
     if (ANY(distanceOutside(&cells, plusScaled(first, ahead, 0.5f * keySlab)) < reach * reach)) {
         maps += (layout.skySize.z + slab.firstSlice) * layout.sliceLength + start.y * layout.rowLength + start.x;
-#pragma unroll 4
+#pragma unroll
         for (int slice = 0; slice < keySlab; ++slice) {
             // Colours are not linear in light, but nearer to its root.
             storeShade(maps + slice * layout.sliceLength, rootOf(blend(sharp, soft, (float)slice / keySlab) * passed));
             const Vec cell = plusScaled(first, ahead, (float)slice);
-            if (ANY(distanceOutside(&cells, cell) == 0.0f && passed * greater(sharp, soft) > 1e-4f))
+            if (ANY(distanceOutside(&cells, cell) == 0.0f && isLit))
                 passed *= decayOver(sampleAt(&cells, matter, cell) * DEPTH_PER_COUNT);
         }
     }

@@ -12,7 +12,7 @@
 namespace voxray {
 namespace {
 
-constexpr double mostCells = 128 * 128 * 128, mostCellsAcross = 240;
+constexpr double mostCells = 120 * 120 * 120, mostCellsAcross = 218;
 constexpr double liftInCells = 1.5;
 constexpr int marginInCells = 3;
 

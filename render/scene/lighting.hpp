@@ -20,7 +20,7 @@ struct Rig {
     double rimPower = 1.2;
     glm::dvec3 skyColour{0.9, 0.95, 1};
     glm::dvec3 groundColour{0.55, 0.52, 0.5};
-    double skyPower = 0.17;
+    double skyPower = 0.14;
     double gloss = 0.5; ///< of surfaces, from 0 to 1
 
     bool operator==(const Rig&) const = default;

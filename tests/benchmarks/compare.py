@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 HERE = Path(__file__).resolve().parent
 SCENES = ["brain-opaque", "brain-translucent", "head-opaque", "head-sparse", "head-fog"]
@@ -14,6 +15,20 @@ SCENES = ["brain-opaque", "brain-translucent", "head-opaque", "head-sparse", "he
 
 def output_of(command: list[str]) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def size_and_frames_for(device: str) -> tuple[str, str]:
+    return ("1024x768", "12") if device == "cpu" else ("1920x1080", "36")
+
+
+def files_of(volumes: Path, scene: str) -> tuple[str, str]:
+    return str(volumes / f"{scene.split('-')[0]}.nrrd"), str(HERE / "scenes" / f"{scene}.json")
+
+
+def bench_of(options: argparse.Namespace, scene: str, flags: list[str]) -> Any:
+    volume, transfer = files_of(options.volumes, scene)
+    return json.loads(output_of([options.voxray, "bench", volume, "--tf", transfer, "--view", "anterior", "--zoom", "1",
+                                 "--step", "0.5", "--device", options.device, "--json", *flags]))
 
 
 def main() -> None:
@@ -25,22 +40,19 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     on_cpu = options.device == "cpu"
-    size, frames = ("1024x768", "12") if on_cpu else ("1920x1080", "36")
+    size, frames = size_and_frames_for(options.device)
     baseline = ["xvfb-run", "-a", sys.executable, str(HERE / "vtk_cpu.py")] if on_cpu else [options.textbook]
 
     print(f"| Scene | {'VTK' if on_cpu else 'Textbook'}, ms | Voxray, ms | Ratio |\n|---|--:|--:|--:|")
     ratios: list[float] = []
     with tempfile.TemporaryDirectory() as scratch:
         for scene in SCENES:
-            volume = str(options.volumes / f"{scene.split('-')[0]}.nrrd")
-            transfer = str(HERE / "scenes" / f"{scene}.json")
+            volume, transfer = files_of(options.volumes, scene)
             theirs: list[float] = []
             ours: list[float] = []
             for _ in range(options.rounds):
                 theirs.append(float(output_of([*baseline, volume, transfer, size, frames, f"{scratch}/last.ppm"])))
-                result = json.loads(output_of([options.voxray, "bench", volume, "--tf", transfer, "--size", size,
-                                               "--view", "anterior", "--zoom", "1", "--step", "0.5", "--frames", frames,
-                                               "--device", options.device, "--json"]))
+                result = bench_of(options, scene, ["--size", size, "--frames", frames])
                 ours.append(result["median_ms"])
             their_ms, our_ms = statistics.median(theirs), statistics.median(ours)
             ratios.append(their_ms / our_ms)

@@ -107,7 +107,7 @@ private slots:
             };
             const DeviceField field(testDevice(), sampled({.type = ElementType::UInt8, .size = 4 * blocks}, specks),
                                     tracersOf(testDevice()), {});
-            DeviceLook look(testDevice(), field, {.transfer = TransferFunction({{0.4, red, 0}, {1, red, 1}})});
+            DeviceLook look(testDevice(), field, {.transfer = TransferFunction({{0.4, red, 0}, {1, red, 1}})}, 0);
             const std::span<const std::uint8_t> map = look.clearance(testDevice(), field).read<std::uint8_t>();
             for (int row = 0; row < blocks.y * blocks.z; ++row) {
                 for (int x = 0; x < blocks.x; ++x) {

@@ -121,23 +121,16 @@ INLINE Tap tapAt(Planes guides, Planes estimates, Strip strip) {
     return tap;
 }
 
-#ifndef TN
-#define TN 12.0f
-#define TC 30.0f
-#define TA 4.0f
-#define TD 0.03f
-#define TL 0.12f
-#endif
-
 // How unlikely it is that two pixels are lit alike. Differences that their noise explains do not count.
 INLINE Float unlikeness(const Tap* one, const Tap* other, float squaredPixelsApart) {
-    const Float turned =
-        squaredDistance(one->normal, other->normal) - 2.0f * (one->normalVariance + other->normalVariance);
+    const float perTurn = 20, perColour = 50, perOpacity = 4, perSlope = 0.015f, perDeviation = 0.12f; // all squared
+    const Float turn =
+        squaredDistance(one->normal, other->normal) - 3.0f * (one->normalVariance + other->normalVariance);
     const Float opacity = one->alpha - other->alpha, depth = one->depth - other->depth;
     const Float brightness = brightnessOf(one->light) - brightnessOf(other->light);
-    return TN * greater(turned, 0.0f) + TC * squaredDistance(one->colour, other->colour) + TA * opacity * opacity +
-           depth * depth * (TD / (squaredPixelsApart + 1.0f)) +
-           TL * brightness * brightness * RECIPROCAL(one->variance + other->variance + 1e-12f);
+    return perTurn * greater(turn, 0.0f) + perColour * squaredDistance(one->colour, other->colour) +
+           perOpacity * opacity * opacity + depth * depth * (perSlope / (squaredPixelsApart + 1.0f)) +
+           perDeviation * brightness * brightness * RECIPROCAL(one->variance + other->variance + 1e-12f);
 }
 
 kernel void filterLight(const FilmLayout film, const int spacing, Planes guides, Planes estimates,
@@ -158,7 +151,7 @@ kernel void filterLight(const FilmLayout film, const int spacing, Planes guides,
             const Tap other = tapAt(guides, estimates, beside);
             const float apart = down * down + right * right;
             const Float weight = PLANE(estimates, weightPlane, beside) *
-                                 decayOver(0.4f * apart + unlikeness(&own, &other, apart * spacing * spacing));
+                                 decayOver(0.55f * apart + unlikeness(&own, &other, apart * spacing * spacing));
             light = chosen(counts, plusScaled(light, other.light, weight), light);
             variance += counts ? other.variance * weight * weight : 0.0f;
             weights += counts ? weight : 0.0f;

@@ -8,7 +8,7 @@
 #include "render/cinematic/lamps.h"
 #include "render/cinematic/tracking.h"
 
-#define STRETCHES_PER_ROUND 12
+#define STRETCHES_PER_ROUND 10
 #define SHADOW_ROULETTE 0.25f
 
 typedef struct {

@@ -83,6 +83,16 @@ private slots:
         QCOMPARE(differenceBetween(QImage(folder_.path("shown.png")), rendered("")), 0);
     }
 
+    void cinematicBenchEndsWithRendersPicture() {
+        const QString view = "--mode cinematic --samples 5 ", bench = "bench " + cubes_ + "--size 111x111 --frames 2 ";
+        QCOMPARE(differenceBetween(pictureFromVoxray(folder_, bench + view, "last.png"), rendered(view)), 0);
+        QVERIFY(differenceBetween(rendered(view + "--no-denoise"), rendered(view)) > 10);
+        if (!qEnvironmentVariableIsSet("DISPLAY")) QSKIP("there is no display");
+        const QImage shown = pictureFromVoxray(folder_, bench + view + "--window", "shown.png",
+                                               {{"DISPLAY", qEnvironmentVariable("DISPLAY")}});
+        QCOMPARE(differenceBetween(shown, rendered(view)), 0);
+    }
+
     void numbersAreTheSameWhereTheDecimalMarkIsAComma() {
         if (QProcess::execute("localedef", {"-i", "de_DE", "-f", "UTF-8", folder_.path("de_DE.UTF-8")}) != 0)
             QSKIP("the German locale cannot be built here");

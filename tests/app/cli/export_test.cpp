@@ -100,6 +100,18 @@ private slots:
         QVERIFY(frame("turn", 5).isNull());
     }
 
+    void framesOfACinematicMovieAreStillsOfOneSampleCount() {
+        const QString flags = cubes_ + "--mode cinematic --no-denoise --zoom 1 --size 32x32 --view anterior ";
+        VERIFY_SUCCEEDS(run(flags + "--light-fixed --movie turntable --frames 2 -o lit.png"));
+        // Seen from behind, the cubes are mostly in the shade, and have other noise.
+        const auto samplesOf = [&](int number) {
+            return QJsonDocument::fromJson(frame("lit", number).text("VoxrayScene").toUtf8())["samples"].toInt();
+        };
+        QVERIFY(samplesOf(1) > 0);
+        QCOMPARE(samplesOf(2), samplesOf(1));
+        QCOMPARE(differenceBetween(frame("lit", 1), rendered(flags + QString("--samples %1").arg(samplesOf(1)))), 0);
+    }
+
     void sliceMovieShowsEachSliceOnce() {
         VERIFY_SUCCEEDS(run(cubes_ + "--layout axial --slice-range 0,255 --size 32x32 --movie slices -o slice.png"));
         int throughLargeCube = 0;

@@ -61,6 +61,8 @@ private slots:
         QTest::newRow("input") << "--raw-spacing 1,2,0.5 --unit um --mode mip --colour-map viridis --scale-bar";
         QTest::newRow("cut")
             << "--clip 16,16,16,1,-1,0 --crop-from 0,0,0.4 --gradient 0,0;20,1 --opacity 0.3 --azimuth 33.3";
+        QTest::newRow("shadows") << "--shadows --occlusion --lighting dramatic --light-elevation 12.3";
+        QTest::newRow("cinematic") << "--mode cinematic --lighting sunlight --aperture 4 --exposure 0.3";
         QTest::newRow("slices") << "--layout four --slice-tilt 10,0,5 --slab 3 --slice-range 20,120 --show-crosshair "
                                    "--measures 1,2,15,20,9,15 --background white";
         QTest::newRow("layers") << cubes_ + "--kind 2:labels --only-labels 250 --move 2:-9,0,0 --mirror 2:z "
@@ -101,7 +103,8 @@ private slots:
     // Between them, the files have every key of version 1. They must never be edited.
     void version1OpensWhole_data() {
         QTest::addColumn<QString>("name");
-        for (const char* name : {"version1.voxray", "version1_computed.voxray"}) QTest::newRow(name) << name;
+        for (const char* name : {"version1.voxray", "version1_computed.voxray", "version1_lit.voxray"})
+            QTest::newRow(name) << name;
     }
 
     void version1OpensWhole() {
@@ -133,6 +136,18 @@ private slots:
         QVERIFY(layer["points"] != firstLayerWith("")["points"]);
     }
 
+    void singleLightsChangeTheirPresetInAnyOrder() {
+        writeJson("lit.voxray", "{'volumes': {'paths': '" + cubes_.trimmed().toUtf8() +
+                                    "'}, 'light-power': 0.25, 'lighting': 'Sunlight'}");
+        const QJsonObject sunlight = sceneIn(rendered(cubes_ + "--lighting sunlight"));
+        for (const QString& arguments : {QString("lit.voxray"), cubes_ + "--light-power 0.25 --lighting sunlight"}) {
+            const QJsonObject scene = sceneIn(rendered(arguments));
+            QCOMPARE(scene["light-power"], 0.25);
+            QCOMPARE(scene["light-width"], sunlight["light-width"]);
+        }
+        QVERIFY(sunlight["light-width"] != sceneIn(rendered(cubes_))["light-width"]);
+    }
+
     void badSceneNamesTheCause_data() {
         QTest::addColumn<QByteArray>("rest");
         QTest::addColumn<QString>("cause");
@@ -145,6 +160,8 @@ private slots:
         QTest::newRow("layers") << QByteArray("'layers': ['glass']}") << "\"layers\": expected a list";
         QTest::newRow("keyframes") << QByteArray("'keyframes': 3}") << "\"keyframes\": expected a list";
         QTest::newRow("normal") << QByteArray("'clip': [[1, 2, 3, 0, 0, 0]]}") << "normal";
+        QTest::newRow("samples") << QByteArray("'samples': 0}") << "\"samples\"";
+        QTest::newRow("lighting") << QByteArray("'lighting': 'disco'}") << "\"lighting\": expected one of";
         QTest::newRow("cut short") << QByteArray("'mode': ") << "JSON";
     }
     void badSceneNamesTheCause() {

@@ -95,10 +95,12 @@ Cuts mixed(Cuts from, Cuts to, const Extent& extent, double fraction) {
 }
 
 Lighting mixed(Lighting from, const Lighting& to, double fraction) {
-    Rig& rig = from.rig;
-    for (double Rig::*part : {&Rig::widthDegrees, &Rig::keyPower, &Rig::rimPower, &Rig::skyPower, &Rig::gloss})
+    LightRig& rig = from.rig;
+    for (double LightRig::*part :
+         {&LightRig::widthDegrees, &LightRig::keyPower, &LightRig::rimPower, &LightRig::skyPower, &LightRig::gloss})
         rig.*part = std::lerp(rig.*part, to.rig.*part, fraction);
-    for (glm::dvec3 Rig::*part : {&Rig::keyColour, &Rig::rimColour, &Rig::skyColour, &Rig::groundColour})
+    for (glm::dvec3 LightRig::*part :
+         {&LightRig::keyColour, &LightRig::rimColour, &LightRig::skyColour, &LightRig::groundColour})
         rig.*part += (to.rig.*part - rig.*part) * fraction;
     rig.azimuthDegrees = std::remainder(
         rig.azimuthDegrees + std::remainder(to.rig.azimuthDegrees - rig.azimuthDegrees, 360) * fraction, 360);

@@ -25,7 +25,7 @@ kernel::Lens lensOf(const Photography& photography, double focusDepth) {
 }
 
 kernel::Studio studioOf(const Scene& scene) {
-    const Rig& rig = scene.lighting.rig;
+    const LightRig& rig = scene.lighting.rig;
     const Photography& photography = scene.photography;
     const RayGeometry geometry(scene);
 

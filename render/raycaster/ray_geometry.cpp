@@ -17,8 +17,8 @@ double stepInVoxelsOf(const Scene& scene) {
 }
 
 /// A light's brightness on the screen, against that of the same light in the default rig.
-float shownPowerOf(const Rig& rig, double Rig::*power, glm::dvec3 Rig::*colour) {
-    const auto brightnessIn = [&](const Rig& one) { return one.*power * brightnessOf(lightOf(one.*colour)); };
+float shownPowerOf(const LightRig& rig, double LightRig::*power, glm::dvec3 LightRig::*colour) {
+    const auto brightnessIn = [&](const LightRig& one) { return one.*power * brightnessOf(lightOf(one.*colour)); };
     return static_cast<float>(std::sqrt(brightnessIn(rig) / brightnessIn({})));
 }
 
@@ -84,8 +84,8 @@ void RayGeometry::applyTo(kernel::Parameters& parameters, const VolumeInfo& plac
                            .isOn = isShaded_ ? 1 : 0,
                            .key = tripleOf(key),
                            .halfwayToKey = tripleOf(halfway / std::max(glm::length(halfway), 0.3)),
-                           .keyPower = shownPowerOf(lighting_.rig, &Rig::keyPower, &Rig::keyColour),
-                           .skyPower = shownPowerOf(lighting_.rig, &Rig::skyPower, &Rig::skyColour)};
+                           .keyPower = shownPowerOf(lighting_.rig, &LightRig::keyPower, &LightRig::keyColour),
+                           .skyPower = shownPowerOf(lighting_.rig, &LightRig::skyPower, &LightRig::skyColour)};
     parameters.cutCount = isCut ? static_cast<int>(planes_.size()) : 0;
     std::ranges::transform(planes_, parameters.cuts, [&](const ClipPlane& plane) {
         const double offset = glm::dot(plane.normal, plane.point - glm::dvec3(placed.worldFromVoxel[3])) / edge;

@@ -13,19 +13,19 @@ std::span<const RigPreset> rigPresets() {
     static const RigPreset all[] = {{"studio", "Studio", {}},
                                     {"soft",
                                      "Soft",
-                                     {.azimuthDegrees = -25,
-                                      .elevationDegrees = 50,
-                                      .widthDegrees = 70,
+                                     {.azimuthDegrees = -35,
+                                      .elevationDegrees = 45,
+                                      .widthDegrees = 60,
                                       .keyColour = {1, 1, 1},
-                                      .keyPower = 0.5,
+                                      .keyPower = 0.95,
                                       .rimPower = 0,
                                       .skyColour = {1, 1, 1},
                                       .groundColour = {0.78, 0.77, 0.76},
-                                      .skyPower = 0.6,
+                                      .skyPower = 0.33,
                                       .gloss = 0.25}},
                                     {"dramatic",
                                      "Dramatic",
-                                     {.azimuthDegrees = -62,
+                                     {.azimuthDegrees = -55,
                                       .elevationDegrees = 32,
                                       .widthDegrees = 16,
                                       .keyColour = {1, 0.95, 0.88},
@@ -34,7 +34,7 @@ std::span<const RigPreset> rigPresets() {
                                       .rimPower = 1.8,
                                       .skyColour = {0.72, 0.84, 1},
                                       .groundColour = {0.4, 0.42, 0.5},
-                                      .skyPower = 0.08,
+                                      .skyPower = 0.12,
                                       .gloss = 0.7}},
                                     {"sunlight",
                                      "Sunlight",
@@ -51,7 +51,7 @@ std::span<const RigPreset> rigPresets() {
     return all;
 }
 
-std::optional<int> presetOf(const Rig& rig) {
+std::optional<int> presetOf(const LightRig& rig) {
     const auto found = std::ranges::find(rigPresets(), rig, &RigPreset::rig);
     return found == rigPresets().end() ? std::nullopt : std::optional(static_cast<int>(found - rigPresets().begin()));
 }

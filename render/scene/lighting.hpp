@@ -10,7 +10,7 @@ namespace voxray {
 
 /// Lights around a scene: a round key light, a rim light that faces it from behind, and a sky. Colours are sRGB. A
 /// power of 1 makes white matte matter that faces the light just white, before the tone curve.
-struct Rig {
+struct LightRig {
     double azimuthDegrees = -33;  ///< the key, to the right of the eye
     double elevationDegrees = 35; ///< and above it
     double widthDegrees = 24;
@@ -23,7 +23,7 @@ struct Rig {
     double skyPower = 0.14;
     double gloss = 0.5; ///< of surfaces, from 0 to 1
 
-    bool operator==(const Rig&) const = default;
+    bool operator==(const LightRig&) const = default;
 };
 
 inline constexpr double narrowestKeyDegrees = 1, widestKeyDegrees = 120, mostPower = 100;
@@ -31,17 +31,17 @@ inline constexpr double narrowestKeyDegrees = 1, widestKeyDegrees = 120, mostPow
 struct RigPreset {
     std::string_view name;
     std::string_view title;
-    Rig rig;
+    LightRig rig;
 };
 
 /// The first is the default.
 std::span<const RigPreset> rigPresets();
 
 /// The index of the preset that has this very rig.
-std::optional<int> presetOf(const Rig& rig);
+std::optional<int> presetOf(const LightRig& rig);
 
 struct Lighting {
-    Rig rig;
+    LightRig rig;
     bool isFixed = false; ///< the rig stands as for the anterior view, instead of moving with the camera
     // The cinematic mode always has these two.
     bool castsShadows = false;

@@ -6,7 +6,7 @@ namespace {
 
 constexpr glm::ivec2 size{75, 53};
 
-Scene shadedScene(const std::vector<Layer>& layers, Mode mode, const Rig& rig = {}) {
+Scene shadedScene(const std::vector<Layer>& layers, Mode mode, const LightRig& rig = {}) {
     Scene scene = litScene(layers, mode, rig);
     scene.lighting.castsShadows = scene.lighting.occludesSky = true;
     return scene;

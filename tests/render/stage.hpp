@@ -11,11 +11,11 @@ namespace voxray {
 
 inline constexpr glm::dvec3 white{1};
 
-inline Rig keyAlone(double azimuthDegrees, double elevationDegrees, double widthDegrees, double power = 1) {
+inline LightRig keyAlone(double azimuthDegrees, double elevationDegrees, double widthDegrees, double power = 1) {
     return {azimuthDegrees, elevationDegrees, widthDegrees, white, power, white, 0, white, white, 0, 0};
 }
 
-inline Rig skyAlone(double power) {
+inline LightRig skyAlone(double power) {
     return {0, 0, 30, white, 0, white, 0, white, white, power, 0};
 }
 
@@ -36,7 +36,7 @@ inline Layer ballAndWall(glm::dvec3 colour) {
     });
 }
 
-inline Scene litScene(const std::vector<Layer>& layers, Mode mode, const Rig& rig) {
+inline Scene litScene(const std::vector<Layer>& layers, Mode mode, const LightRig& rig) {
     Scene scene = sceneOfLayers(layers, mode);
     scene.isShaded = true;
     scene.lighting.rig = rig;
@@ -44,7 +44,7 @@ inline Scene litScene(const std::vector<Layer>& layers, Mode mode, const Rig& ri
 }
 
 /// With nothing between the paths and the picture.
-inline Scene tracedScene(const std::vector<Layer>& layers, const Rig& rig, int samples) {
+inline Scene tracedScene(const std::vector<Layer>& layers, const LightRig& rig, int samples) {
     Scene scene = litScene(layers, Mode::Cinematic, rig);
     scene.photography = {.samples = samples, .denoises = false, .tone = Tone::Linear};
     return scene;

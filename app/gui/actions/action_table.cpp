@@ -217,7 +217,8 @@ private:
         for (const RigPreset& preset : rigPresets())
             entries.push_back(edit(
                 QString::fromUtf8(preset.name) + "Light", QString::fromUtf8(preset.title), "",
-                preset.rig == Rig{} ? StartsGroup : 0, [rig = preset.rig](Scene& scene) { scene.lighting.rig = rig; },
+                preset.rig == LightRig{} ? StartsGroup : 0,
+                [rig = preset.rig](Scene& scene) { scene.lighting.rig = rig; },
                 [rig = preset.rig](const Scene& scene) { return scene.lighting.rig == rig; }));
         ActionEntry focus = tool("focus", tr("Focus on a &Point"), "F", 0, Tool::Focus, show3d);
         focus.isEnabled = [to = to] { return to.document.scene().mode == Mode::Cinematic; };

@@ -6,7 +6,7 @@
 namespace voxray {
 namespace {
 
-template <class Value> Binding<Value> inRig(Value Rig::*part) {
+template <class Value> Binding<Value> inRig(Value LightRig::*part) {
     return inScene<Value>(&Scene::lighting, &Lighting::rig, part);
 }
 
@@ -40,11 +40,11 @@ std::vector<QWidget*> addRig(Form& form) {
                                        .allowed = {narrowestKeyDegrees, widestKeyDegrees},
                                        .unit = "°",
                                        .isLogarithmic = true}),
-                           inRig(&Rig::widthDegrees)),
+                           inRig(&LightRig::widthDegrees)),
             form.addSlider("lightPower", Form::tr("Key light"), constantly({.slid = {0, 3}, .allowed = {0, mostPower}}),
-                           inRig(&Rig::keyPower)),
+                           inRig(&LightRig::keyPower)),
             form.addSlider("skyPower", Form::tr("Sky"), constantly({.slid = {0, 1.5}, .allowed = {0, mostPower}}),
-                           inRig(&Rig::skyPower))};
+                           inRig(&LightRig::skyPower))};
 }
 
 QWidget* addSamples(Form& form) {
@@ -68,13 +68,13 @@ std::vector<QWidget*> addPhotography(Form& form) {
         [](const Scene& scene, const Layer&) { return scene.photography.tone == Tone::Filmic; },
         [](Scene& scene, Layer&, bool isOn) { scene.photography.tone = isOn ? Tone::Filmic : Tone::Linear; }};
     return {form.addSlider("rimPower", Form::tr("Rim light"), constantly({.slid = {0, 4}, .allowed = {0, mostPower}}),
-                           inRig(&Rig::rimPower)),
+                           inRig(&LightRig::rimPower)),
             form.addRow(Form::tr("Colours"),
-                        rowOf({form.colour("lightColour", Form::tr("Key Light's Colour"), inRig(&Rig::keyColour)),
-                               form.colour("skyColour", Form::tr("Sky's Colour"), inRig(&Rig::skyColour)),
-                               form.colour("groundColour", Form::tr("Ground's Colour"), inRig(&Rig::groundColour)),
-                               form.colour("rimColour", Form::tr("Rim Light's Colour"), inRig(&Rig::rimColour))})),
-            form.addSlider("gloss", Form::tr("Gloss"), constantly({.allowed = {0, 1}}), inRig(&Rig::gloss)),
+                        rowOf({form.colour("lightColour", Form::tr("Key Light's Colour"), inRig(&LightRig::keyColour)),
+                               form.colour("skyColour", Form::tr("Sky's Colour"), inRig(&LightRig::skyColour)),
+                               form.colour("groundColour", Form::tr("Ground's Colour"), inRig(&LightRig::groundColour)),
+                               form.colour("rimColour", Form::tr("Rim Light's Colour"), inRig(&LightRig::rimColour))})),
+            form.addSlider("gloss", Form::tr("Gloss"), constantly({.allowed = {0, 1}}), inRig(&LightRig::gloss)),
             form.addSlider("exposure", Form::tr("Exposure"),
                            constantly({.slid = {-3, 3}, .allowed = {-mostStops, mostStops}, .unit = " EV"}),
                            inPhotography(&Photography::exposureStops)),

@@ -129,14 +129,14 @@ private slots:
         }
     }
 
-    void denoiserIsWorthTwiceTheSamplesEvenWhereNoiseIsLow() {
+    void denoiserHalvesTheSquaredErrorEvenWhereNoiseIsLow() {
         const auto tracedWith = [](int samples, bool denoises) {
             Scene scene = stillLife(samples);
             scene.photography.denoises = denoises;
             return drawn(scene, 2 * size);
         };
         const Picture clean = tracedWith(512, false);
-        VERIFY_ALIKE(tracedWith(16, true), clean, decibelsBetween(tracedWith(32, false), clean));
+        VERIFY_ALIKE(tracedWith(16, true), clean, decibelsBetween(tracedWith(16, false), clean) + 3);
     }
 
     void denoiserKeepsAnEdgeBetweenColours() {

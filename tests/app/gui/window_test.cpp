@@ -282,7 +282,7 @@ private slots:
         window.type("threshold", "120.5");
         QCOMPARE(window.document().layer()->transfer.threshold(), 120.5);
         QTest::keyClick(window.findChild<QComboBox*>("mode"), Qt::Key_End);
-        QCOMPARE(window.scene().mode, Mode::Isosurface);
+        QCOMPARE(window.scene().mode, Mode::Cinematic);
     }
 
     void screenshotHasTheSizeAndBackgroundAskedFor() {

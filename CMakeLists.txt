@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(Voxray VERSION 0.1.0 DESCRIPTION "Volume viewer and raycaster" LANGUAGES CXX)
 
 option(VOXRAY_TESTS "Build the tests" ON)
+option(VOXRAY_MPI "Divide work among the ranks of a cluster, if MPI is installed" ON)
 option(VOXRAY_FUZZ "Build the readers' fuzzers, with sanitizers; needs Clang" OFF)
 option(VOXRAY_WERROR "Treat compiler warnings as errors" OFF)
 option(VOXRAY_UNITY "Compile each folder as one unit" ON)

@@ -9,6 +9,11 @@ void Frame::resize(glm::ivec2 newSize) {
     depths = Array(ElementType::Float32, {pixelCount()});
 }
 
+void clear(Frame& frame) {
+    std::ranges::fill(frame.colours.edit<std::uint16_t>().span(), 0);
+    std::ranges::fill(frame.depths.edit<float>().span(), std::numeric_limits<float>::infinity());
+}
+
 void blendInto(const Device& device, Frame& frame, const Frame& added, Blend how) {
     device.launch({"render/frames.cl", "blendFrames"}, {{frame.pixelCount(), 1, 1}, {256, 1, 1}},
                   {static_cast<int>(frame.pixelCount()), static_cast<int>(how), added.colours, added.depths,

@@ -23,6 +23,9 @@ struct Frame {
     std::size_t pixelCount() const { return static_cast<std::size_t>(size.x) * size.y; }
 };
 
+/// Makes all of it transparent.
+void clear(Frame& frame);
+
 enum class Blend { Add, Over, Nearer };
 
 /// The frames have one size.

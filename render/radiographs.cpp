@@ -1,7 +1,9 @@
 #include "render/radiographs.hpp"
 
+#include "compute/array/host_memory.hpp"
 #include "compute/error.hpp"
 #include "compute/volume/memory_source.hpp"
+#include "render/bricks/large_fields.hpp"
 #include "render/raycaster/passes.hpp"
 #include "render/raycaster/ray_geometry.hpp"
 
@@ -45,6 +47,11 @@ Volume radiographsOf(const Device& device, Layer layer, const Geometry& geometry
                       .stepInVoxels = how.stepInVoxels,
                       .timepoint = how.timepoint};
     DeviceCache cache(device, tracersFor(device, how.tracer));
+    if (needsBricks(scene, device, cache.tracers().front())) {
+        const auto bytes = static_cast<double>(bytesOnDevice(layer.field->volume.info));
+        throw Error("projecting needs the whole volume on the device, in " + describeBytes(bytes) +
+                    " of memory; raise --memory-limit, try another --device, or resample the volume");
+    }
     Slot slot = passesOf(scene, cache, stage(progress, 0, 0)).front().slots.front();
     kernel::Parameters& parameters = slot.parameters;
     const bool keepsNegatives = !how.waterPerMm && values.low < 0;
@@ -73,7 +80,8 @@ Volume radiographsOf(const Device& device, Layer layer, const Geometry& geometry
                                parameters.region = {.width = how.detector.x,
                                                     .height = how.detector.y,
                                                     .firstRow = static_cast<int>(first),
-                                                    .endRow = static_cast<int>(end)};
+                                                    .endRow = static_cast<int>(end),
+                                                    .endColumn = how.detector.x};
                                device.launch(name, workSizeOf(tracer, {how.detector.x, end - first}),
                                              {parameters, slot.field->samples(), clearance, rays.eyeFromPixel,
                                               rays.directionFromPixel,

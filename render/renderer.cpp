@@ -3,37 +3,14 @@
 #include "compute/error.hpp"
 #include "render/cinematic/path_tracer.hpp"
 #include "render/cinematic/preview.hpp"
-#include "render/panes.hpp"
-#include "render/raycaster/ray_geometry.hpp"
-#include "render/raycaster/shade_maps.hpp"
+#include "render/raycaster/raycaster.hpp"
 
 namespace voxray {
 namespace {
 
-KernelName kernelOf(const Pass& pass, bool hasShade) {
-    std::vector<std::string> defines = definesOf(pass);
-    if (hasShade) defines.emplace_back("HAS_SHADE");
-    if (pass.trace.empty()) return {"render/layers.cl", "raycastLayers", defines};
-    defines.push_back("TRACE=" + pass.trace);
-    if (pass.isUnrolled) defines.emplace_back("IS_UNROLLED");
-    return {"render/raycast.cl", "raycast", defines};
-}
-
-bool needsShade(const Scene& scene) {
-    return scene.isShaded && !isProjection(scene.mode) && (scene.lighting.castsShadows || scene.lighting.occludesSky);
-}
-
 /// Kernels over grids and pictures write buffers.
 Tracer stripTracerAmong(std::span<const Tracer> tracers) {
     return tracers.front() == Tracer::Image ? Tracer::Buffer : tracers.front();
-}
-
-/// As many rows as take about `seconds` if no sample can be skipped, in whole work-groups.
-int rowsPerLaunch(const DeviceInfo& device, const kernel::Parameters& parameters, double seconds) {
-    const double operationsPerSample = 100, groupRows = 16;
-    const double samplesPerRow = 2.0 * parameters.view.halfDepth * parameters.region.width;
-    const double rows = seconds * device.estimatedGflops * 1e9 / operationsPerSample / samplesPerRow;
-    return static_cast<int>(std::clamp<double>(groupRows * std::floor(rows / groupRows), groupRows, maxPictureSide));
 }
 
 void requirePictureSize(glm::ivec2 size, int antialias) {
@@ -41,45 +18,24 @@ void requirePictureSize(glm::ivec2 size, int antialias) {
         throw Error("a picture's sides must be from 1 to " + std::to_string(maxPictureSide) + " pixels");
 }
 
-/// Gives each pixel of the region its point on the scene's swept surface. Returns whether there is such a surface.
-bool evaluateSweep(const Device& device, const Scene& scene, glm::ivec2 pictureSize, const PixelRect& region,
-                   Array& points) {
-    const std::optional<Unrolling> flat = unrollingOf(scene.curved.sweep);
-    if (!flat) return false;
-    const auto parametersOf = [&](glm::ivec2 pixel) {
-        const glm::dvec2 place = glm::dvec2(2 * pixel + 1 - pictureSize) / static_cast<double>(pictureSize.y);
-        return parametersAt(*flat, scene.camera, {place.x, -place.y});
-    };
-    const glm::dvec2 first = parametersOf(region.origin);
-    Workspace workspace(device, Precision::Single);
-    evaluateSurface(workspace, flat->surface, {region.size, first, parametersOf(region.origin + 1) - first},
-                    extentOf(scene).centre, RayGeometry(scene).stepInWorld(), points);
-    return true;
-}
-
-void clear(Frame& frame) {
-    std::ranges::fill(frame.colours.edit<std::uint16_t>().span(), 0);
-    std::ranges::fill(frame.depths.edit<float>().span(), std::numeric_limits<float>::infinity());
-}
-
 } // namespace
 
 /// All that is kept on the device between frames.
 struct Renderer::Stores {
-    Stores(const Device& device, const std::vector<Tracer>& tracers)
-        : cache(device, tracers), shade(device, stripTracerAmong(tracers)), paths(device, stripTracerAmong(tracers)) {}
+    Stores(const Device& device, const RenderOptions& options, const std::vector<Tracer>& tracers)
+        : cache(device, tracers), raycaster(device, options, cache, stripTracerAmong(tracers)),
+          paths(device, stripTracerAmong(tracers)) {}
 
     DeviceCache cache;
-    ShadeMaps shade;
+    Raycaster raycaster;
     PathTracer paths;
-    PassArguments arguments;
-    Frame passFrame, preview, refined;
-    Array surfacePoints;
+    Drawing drawing;
+    Frame preview, refined;
 };
 
 Renderer::Renderer(Device device, const RenderOptions& options)
-    : device_(std::move(device)), options_(options),
-      stores_(std::make_unique<Stores>(device_, tracersFor(device_, options.tracer))),
+    : device_(std::move(device)),
+      stores_(std::make_unique<Stores>(device_, options, tracersFor(device_, options.tracer))),
       tracer_(stores_->cache.tracers().front()) {}
 
 Renderer::Renderer(Renderer&& other) noexcept = default;
@@ -90,7 +46,7 @@ int Renderer::setUpCount() const {
 }
 
 ShadeWork Renderer::shadeWork() const {
-    return stores_->shade.work();
+    return stores_->raycaster.shadeWork();
 }
 
 // All else that is kept belongs to a look, and goes with it.
@@ -99,49 +55,26 @@ void Renderer::reloadKernels() {
     stores_->cache.clear();
 }
 
-void Renderer::raycast(Pass& pass, bool hasShade, Frame& frame, const Progress& progress) {
-    tracer_ = tracerOf(pass);
-    const KernelName name = kernelOf(pass, hasShade);
-    const Slot& first = pass.slots.front();
-
-    // A display driver resets a GPU whose kernel runs for two seconds.
-    const double seconds = (progress ? 0.04 : 0.25) / static_cast<double>(pass.slots.size());
-    const int rowsEach = rowsPerLaunch(device_.info(), first.parameters, seconds);
-    for (int row = 0; row < frame.size.y; row += rowsEach) {
-        if (progress) {
-            device_.finish();
-            progress(static_cast<double>(row) / frame.size.y);
-        }
-        const int endRow = std::min(row + rowsEach, frame.size.y);
-        for (Slot& slot : pass.slots) {
-            slot.parameters.region.firstRow = row;
-            slot.parameters.region.endRow = endRow;
-        }
-        // Maps that are not read need only be of the right kind.
-        std::vector<KernelArgument> arguments = stores_->arguments.of(device_, pass, BlockMap::Clearance);
-        arguments.insert(arguments.end(), {hasShade ? stores_->shade.maps() : first.field->samples(),
-                                           overwrites(frame.colours), overwrites(frame.depths)});
-        if (pass.isUnrolled) arguments.emplace_back(stores_->surfacePoints);
-        device_.launch(name, workSizeOf(tracer_, {frame.size.x, endRow - row}), arguments);
-    }
-}
-
 bool Renderer::aimPaths(const Scene& scene, glm::ivec2 pictureSize, const PixelRect& region, const Progress& progress) {
     requirePictureSize(pictureSize, maxAntialias);
     const std::vector<Pass> passes = passesOf(scene, stores_->cache, stage(progress, 0, 0));
     if (passes.empty()) return false;
     tracer_ = tracerOf(passes.front());
-    stores_->paths.aim(scene, passes.front(), pictureSize, region);
+    stores_->paths.aim(scene, passes.front(), pictureSize, region, stage(progress, 0, 0));
     return true;
 }
 
-Refinement Renderer::refine(const Scene& scene, glm::ivec2 size, bool isContinued, const Progress& progress) {
+Refinement Renderer::refine(const Scene& scene, glm::ivec2 size, bool isContinued, const Progress& progress,
+                            const Frame* preview) {
     PathTracer& paths = stores_->paths;
     const bool hasPaths = aimPaths(scene, size, {.size = size}, progress);
     const Frame* frame = nullptr;
     if (hasPaths && (isContinued ? paths.refine(progress) : paths.developedSamples() > 0)) {
-        paths.print(stores_->refined, stores_->preview.size == size ? &stores_->preview : nullptr);
+        if (preview == nullptr && stores_->preview.size == size) preview = &stores_->preview;
+        paths.print(stores_->refined, preview);
         frame = &stores_->refined;
+    } else if (preview != nullptr && (!hasPaths || !isContinued)) {
+        frame = preview;
     } else if (!hasPaths || !isContinued) {
         draw(previewOf(scene), size, {.size = size}, stores_->preview, progress);
         frame = &stores_->preview;
@@ -165,25 +98,22 @@ void Renderer::draw(const Scene& scene, glm::ivec2 pictureSize, const PixelRect&
         stores_->paths.finish(progress);
         return stores_->paths.print(frame);
     }
-    std::vector<Pass> passes = passesOf(scene, stores_->cache, stage(progress, 0, 0));
-    if (passes.empty() ||
-        (scene.isUnrolled && !evaluateSweep(device_, scene, pictureSize, region, stores_->surfacePoints)))
-        return clear(frame);
-    if (needsShade(scene)) stores_->shade.applyTo(scene, passes);
+    stores_->drawing.begin(pictureSize, region, 0);
+    stores_->raycaster.draw(scene, stores_->drawing, frame, progress);
+    tracer_ = stores_->raycaster.tracer().value_or(tracer_);
+}
 
-    for (std::size_t index = 0; index < passes.size(); ++index) {
-        for (Slot& slot : passes[index].slots) {
-            kernel::Parameters& parameters = slot.parameters;
-            parameters.region = {pictureSize.x,   pictureSize.y, region.origin.x,
-                                 region.origin.y, region.size.x, region.size.y};
-            if (!options_.skipsEmptySpace) parameters.skipsEmptySpace = 0;
-            if (options_.lightsEverySample) parameters.lighting.batchLimit = 0;
-        }
-        if (index > 0) stores_->passFrame.resize(region.size);
-        raycast(passes[index], needsShade(scene), index > 0 ? stores_->passFrame : frame,
-                partOf(progress, index, passes.size()));
-        if (index > 0) blendInto(device_, frame, stores_->passFrame, passes[index].blend);
-    }
+int Renderer::overviewOf(const Scene& scene, const Progress& progress) {
+    return voxray::overviewOf(scene, stores_->cache, progress);
+}
+
+bool Renderer::drawSome(const Scene& scene, Drawing& drawing, Frame& frame, std::chrono::milliseconds patience,
+                        const Progress& progress) {
+    requirePictureSize(drawing.pictureSize, maxAntialias);
+    frame.resize(drawing.region.size);
+    const bool isFinished = stores_->raycaster.draw(scene, drawing, frame, progress, patience);
+    tracer_ = stores_->raycaster.tracer().value_or(tracer_);
+    return isFinished;
 }
 
 Array Renderer::picture(const Scene& scene, glm::ivec2 size, const Progress& progress, int antialias) {

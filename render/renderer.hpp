@@ -1,30 +1,29 @@
 #pragma once
 
-#include "compute/device/tracer.hpp"
 #include "render/frame.hpp"
 #include "render/raycaster/shade_work.hpp"
+#include "render/render_options.hpp"
 #include "render/scene/scene.hpp"
+
+#include <chrono>
 
 namespace voxray {
 
-struct Pass;
-
-/// How to render, as opposed to what. The defaults are the fastest.
-struct RenderOptions {
-    std::optional<Tracer> tracer; ///< a volume that it cannot hold is still read from a buffer
-    bool skipsEmptySpace = true;
-    bool lightsEverySample = false; ///< faint neighbours otherwise share their light; this is their reference
-};
+struct Drawing;
 
 inline constexpr int maxPictureSide = 16384;
 inline constexpr int maxAntialias = 4;
 
-/// How far the picture of a cinematic scene has come.
+/// How far a picture has come.
 struct Refinement {
     const Frame* frame = nullptr; ///< null if there is no better one yet; it lasts until the renderer's next use
     int samples = 0;              ///< in the best frame so far; with none, that is the preview
     int wantedSamples = 0;
     bool isFinished = true;
+    int coarseness = 0;       ///< its voxels are up to 2 to this power times the finest
+    bool lacksDetail = false; ///< finer ones would show
+    bool isInRounds = false;  ///< it is one go of several at a level, so its time tells nothing of a frame's
+    double millisecondsFetching = 0;
 };
 
 /// Draws scenes on one device. What it keeps there is only a cache.
@@ -47,13 +46,23 @@ public:
 
     /// Queues the work for one rectangle of a picture; its pixels are the same in whatever rectangle they are drawn.
     /// With `progress`, it works in smaller pieces and waits between them, so that it can be cancelled. A cinematic
-    /// frame has no depths.
+    /// frame has no depths. A volume in bricks is waited for in full detail.
     void draw(const Scene& scene, glm::ivec2 pictureSize, const PixelRect& region, Frame& frame,
               const Progress& progress = {});
 
+    /// As in passes.hpp: 0 unless the scene is drawn from bricks.
+    int overviewOf(const Scene& scene, const Progress& progress = {});
+
+    /// As `draw`, for any mode but the cinematic one, but gives up on missing bricks after about that long. Returns
+    /// whether the drawing is finished; if not, the next call goes on with it.
+    bool drawSome(const Scene& scene, Drawing& drawing, Frame& frame, std::chrono::milliseconds patience,
+                  const Progress& progress = {});
+
     /// Works on a cinematic scene's whole picture for a moment. Calls that go on until it is finished give what `draw`
     /// does. The first for a scene, whose `isContinued` is false, gives the best frame at hand without adding to it.
-    Refinement refine(const Scene& scene, glm::ivec2 size, bool isContinued, const Progress& progress = {});
+    /// It draws a preview unless it is given one.
+    Refinement refine(const Scene& scene, glm::ivec2 size, bool isContinued, const Progress& progress = {},
+                      const Frame* preview = nullptr);
 
     /// The paths a pixel that a cinematic scene asks for, or else that make its picture clean.
     int samplesFor(const Scene& scene, glm::ivec2 size);
@@ -73,12 +82,10 @@ public:
 private:
     struct Stores;
 
-    void raycast(Pass& pass, bool hasShade, Frame& frame, const Progress& progress);
     /// Returns whether there is anything to trace.
     bool aimPaths(const Scene& scene, glm::ivec2 pictureSize, const PixelRect& region, const Progress& progress);
 
     Device device_;
-    RenderOptions options_;
     std::unique_ptr<Stores> stores_;
     Tracer tracer_;
 };

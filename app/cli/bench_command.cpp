@@ -6,7 +6,10 @@
 #include "app/files/picture_file.hpp"
 #include "app/gui/bench_window.hpp"
 #include "app/options/device_from_options.hpp"
+#include "render/easel.hpp"
 #include "render/panes.hpp"
+
+#include <QElapsedTimer>
 
 #include <chrono>
 
@@ -47,23 +50,60 @@ struct Run {
     Tracer tracer = Tracer::Image;
     QString present;
     QImage lastFrame;
+    QJsonObject more;
 };
 
-Run runWithoutWindow(const Scene& scene, const Options& options) {
-    const Device device(chosenDevice(options.compute), standardDeviceOptions());
-    Renderer renderer(device, options.compute.render);
-    Frame frame;
+/// Draws on a device, and waits for each frame.
+struct Offscreen {
+    void show(const Frame& drawn, const Scene& scene) {
+        resolve(renderer.device(), drawn, scene.background, rgba);
+        renderer.device().finish();
+        if (facts.isEmpty()) facts.insert("first_picture_ms", sinceStart.elapsed());
+    }
+
+    std::vector<double> timeFrames(const Scene& scene, const Options& options) {
+        Frame frame;
+        return timeTurn(scene, options, [&](const Scene& turned) {
+            renderer.draw(turned, size, {.size = size}, frame);
+            show(frame, turned);
+        });
+    }
+
+    /// As in the window, the picture has rested before it turns, which tells the easel what its memory holds.
+    std::vector<double> timeDrafts(const Scene& scene, const Options& options) {
+        Easel easel;
+        std::vector<int> coarseness;
+        const auto draft = [&](const Scene& turned) {
+            const Refinement drafted = easel.draft(renderer, turned, size, size);
+            show(*drafted.frame, turned);
+            coarseness.push_back(drafted.coarseness);
+        };
+        draft(scene);
+        const qint64 stopped = sinceStart.elapsed();
+        for (bool isContinued = false; !easel.refine(renderer, scene, size, isContinued).isFinished;)
+            isContinued = true;
+        facts.insert("sharpening_ms", sinceStart.elapsed() - stopped);
+        std::vector<double> milliseconds = timeTurn(scene, options, draft);
+        std::ranges::sort(coarseness);
+        facts.insert("draft_voxel_size", 1 << coarseness[coarseness.size() / 2]);
+        return milliseconds;
+    }
+
+    Renderer renderer;
+    glm::ivec2 size;
+    QElapsedTimer sinceStart;
     Array rgba;
-    std::vector<double> milliseconds = timeTurn(scene, options, [&](const Scene& turned) {
-        renderer.draw(turned, options.picture.size, {.size = options.picture.size}, frame);
-        resolve(device, frame, turned.background, rgba);
-        device.finish();
-    });
-    return {std::move(milliseconds),
-            QString::fromStdString(device.info().name),
-            renderer.tracer(),
-            {},
-            imageOf(std::move(rgba))};
+    QJsonObject facts;
+};
+
+Run runWithoutWindow(const Scene& scene, const Options& options, const Device& device,
+                     const QElapsedTimer& sinceStart) {
+    Offscreen screen{Renderer(device, options.compute.render), options.picture.size, sinceStart};
+    std::vector<double> milliseconds =
+        options.timesDrafts ? screen.timeDrafts(scene, options) : screen.timeFrames(scene, options);
+    return {std::move(milliseconds),         QString::fromStdString(device.info().name),
+            screen.renderer.tracer(),        {},
+            imageOf(std::move(screen.rgba)), screen.facts};
 }
 
 Run runInWindow(const Scene& scene, const Options& options) {
@@ -78,13 +118,17 @@ Run runInWindow(const Scene& scene, const Options& options) {
 
 void runBench(const Options& options) {
     if (!options.output.isEmpty()) requireExportName(options);
-    const Scene whole = inputScene(options, deviceSupplyFor(options.compute));
+    if (options.timesDrafts && options.inWindow) throw UsageError("give --drafts or --window, not both");
+    QElapsedTimer sinceStart;
+    sinceStart.start();
+    const DeviceSupply device = deviceSupplyFor(options.compute);
+    const Scene whole = inputScene(options, device);
     if (isDivided(whole.layout)) throw UsageError("the benchmark times one view; choose it with --layout");
     const Pane pane = cellsOf(whole).front().pane;
     const Scene scene = sceneOfPane(whole, pane, static_cast<double>(options.picture.size.x) / options.picture.size.y);
     if (options.timesEdits && !showsTransfer(scene.mode))
         throw UsageError("--edits needs the composite or the cinematic mode, in 3D");
-    Run run = options.inWindow ? runInWindow(scene, options) : runWithoutWindow(scene, options);
+    Run run = options.inWindow ? runInWindow(scene, options) : runWithoutWindow(scene, options, device(), sinceStart);
     if (hasOverlays(whole)) {
         run.lastFrame.setDevicePixelRatio(1);
         QPainter painter(&run.lastFrame);
@@ -98,6 +142,7 @@ void runBench(const Options& options) {
     QJsonObject result{{"median_ms", median},         {"min_ms", times.front()}, {"max_ms", times.back()},
                        {"frames", framesOf(options)}, {"device", run.device},    {"tracer", tracer}};
     if (options.inWindow) result.insert("present", run.present);
+    for (const QString& key : run.more.keys()) result.insert(key, run.more[key]);
     if (options.asJson) return printResult(result);
     printResult(QString("%1 ms a frame (median of %2) on %3, %4 tracer%5\n")
                     .arg(QString::number(median, 'f', 2), QString::number(framesOf(options)), run.device, tracer,

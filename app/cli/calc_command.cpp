@@ -43,11 +43,12 @@ NamedFiles namedFilesOf(const Options& options) {
 }
 
 /// In the unit of the first that has one.
-std::vector<Volume> openedInputs(const NamedFiles& named, const Options& options, const DeviceSupply& device) {
+std::vector<Volume> openedInputs(const NamedFiles& named, Options options, const DeviceSupply& device) {
     std::vector<Volume> inputs;
     LengthUnit common;
     for (const QStringList& paths : named.paths) {
         VolumeInfo& info = inputs.emplace_back(volumeAt(paths, options, device)).info;
+        options.input.allowance = options.input.allowance.besides(inputs.back());
         const LengthUnit own = lengthUnit(QString::fromStdString(info.unit));
         if (!common.metres) common = own;
         if (own.metres) info = inUnit(info, common);

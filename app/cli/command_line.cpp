@@ -1,5 +1,6 @@
 #include "app/cli/command_line.hpp"
 
+#include "app/cli/cluster.hpp"
 #include "app/cli/help.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/gui/application.hpp"
@@ -10,6 +11,8 @@
 #include <QGuiApplication>
 #include <QLoggingCategory>
 #include <QRegularExpression>
+
+#include <iostream>
 
 namespace voxray {
 namespace {
@@ -66,6 +69,21 @@ Options optionsOf(const QCommandLineParser& parser, const Command& command) {
     return options;
 }
 
+/// The device and its limits are no part of a job, so that a run which lacked memory can go on with more.
+void describeJob(const QCommandLineParser& parser, Team& team) {
+    QStringList words = parser.positionalArguments(), named = words.mid(1);
+    for (const Setting& setting : settings()) {
+        if (setting.group == SettingGroup::Device || !parser.isSet(setting.name)) continue;
+        const QStringList values = setting.valueName.isEmpty() ? QStringList() : parser.values(setting.name);
+        words << "--" + setting.name << values;
+        if (setting.group != SettingGroup::Output) named << values;
+    }
+    team.job = VOXRAY_VERSION + QString('\n') + words.join('\n');
+    for (const QString& value : named)
+        for (const QString& path : {value, value.section(':', 1)}) // after a layer's number
+            if (QFileInfo::exists(path)) team.inputs.append(path);
+}
+
 std::unique_ptr<QCoreApplication> applicationFor(const Command& command, const Options& options, int& argc,
                                                  char** argv) {
     if (command.name.isEmpty() || options.inWindow) return makeGuiApplication(argc, argv, !options.inWindow);
@@ -97,28 +115,42 @@ void run(int& argc, char** argv) {
     if (parser.isSet("version")) return printResult(QString("voxray " VOXRAY_VERSION "\n"));
     if (parser.isSet("reference")) return printResult(referencePage());
 
-    const Options options = optionsOf(parser, command);
+    Options options = optionsOf(parser, command);
+    if (command.canBeDivided != nullptr && command.canBeDivided(options)) {
+        describeJob(parser, options.team);
+        joinCluster(options);
+        if (!options.team.leads()) std::cerr.setstate(std::ios::failbit); // all have the same warnings
+    }
     int programNameOnly = 1; // or Qt would take flags for its own
     const std::unique_ptr<QCoreApplication> application = applicationFor(command, options, programNameOnly, argv);
     QCoreApplication::setApplicationVersion(VOXRAY_VERSION);
     command.run(options);
 }
 
-} // namespace
-
-int runCommandLine(int argc, char** argv) {
+int runAndReport(int argc, char** argv) {
+    const auto fail = [](int exitCode, const QString& message) {
+        std::cerr.clear();
+        printMessage(message);
+        return exitCode;
+    };
     try {
         run(argc, argv);
         return 0;
     } catch (const UsageError& error) {
-        printMessage(error.what() + QString(error.hint == UsageError::Hint::SeeHelp ? "; see --help" : ""));
-        return 2;
+        return fail(2, error.what() + QString(error.hint == UsageError::Hint::SeeHelp ? "; see --help" : ""));
     } catch (const RawLayoutNeeded& error) {
-        printMessage(error.what() + QString(" (--raw-size XxYxZ --raw-type TYPE)"));
+        return fail(1, error.what() + QString(" (--raw-size XxYxZ --raw-type TYPE)"));
     } catch (const std::exception& failure) {
-        printMessage(QString::fromStdString(describeFailure(failure)));
+        return fail(1, QString::fromStdString(describeFailure(failure)));
     }
-    return 1;
+}
+
+} // namespace
+
+int runCommandLine(int argc, char** argv) {
+    const int exitCode = runAndReport(argc, argv);
+    leaveCluster(exitCode);
+    return exitCode;
 }
 
 } // namespace voxray

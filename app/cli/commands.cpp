@@ -6,6 +6,7 @@ namespace voxray {
 
 const std::vector<Command>& commands() {
     using enum SettingGroup;
+    const auto always = [](const Options&) { return true; };
     static const std::vector<Command> all{
         {"", "[FILE...]", "Open the window", {Input, Device, View, Light, SettingGroup::Layer}, runWindow},
         {"devices", "", "List the OpenCL devices", {Device, Report}, runDevices},
@@ -14,7 +15,9 @@ const std::vector<Command>& commands() {
          "FILE... -o OUT.png",
          "Render a picture or a movie",
          {Input, Device, View, Light, SettingGroup::Layer, Picture, Export, Frames, Output},
-         runRender},
+         runRender,
+         false,
+         [](const Options& options) { return options.picture.movie.has_value(); }},
         {"bench",
          "FILE",
          "Time the frames of one turn",
@@ -24,7 +27,9 @@ const std::vector<Command>& commands() {
          "FILE -o OUT",
          "Write a volume in another format",
          {Input, Device, SettingGroup::Conversion, Output},
-         runConvert},
+         runConvert,
+         false,
+         always},
         {"calc",
          "EXPRESSION NAME=FILE...",
          "Compute a volume or a number",
@@ -50,7 +55,9 @@ const std::vector<Command>& commands() {
          "PROJECTIONS --geometry FILE -o OUT",
          "Reconstruct a cone-beam or parallel-beam scan",
          {Input, Device, SettingGroup::Scanner, SettingGroup::Scan, Output},
-         runReconstruct},
+         runReconstruct,
+         false,
+         always},
         {"project",
          "VOLUME --geometry FILE --detector WxH -o OUT",
          "Make X-ray pictures of a volume",

@@ -10,7 +10,8 @@ struct Command {
     QString summary;
     std::vector<SettingGroup> groups;
     void (*run)(const Options& options);
-    bool takesExpression = false; ///< as its first argument, which is then no file
+    bool takesExpression = false;                           ///< as its first argument, which is then no file
+    bool (*canBeDivided)(const Options& options) = nullptr; ///< among the ranks of a cluster
 
     bool takes(const Setting& setting) const { return std::ranges::count(groups, setting.group) != 0; }
 };

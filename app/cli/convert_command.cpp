@@ -1,12 +1,14 @@
 #include "app/cli/commands.hpp"
 
 #include "app/cli/input.hpp"
+#include "app/formats/write_volume.hpp"
 #include "app/options/device_from_options.hpp"
 
 namespace voxray {
 
 void runConvert(const Options& options) {
     requireVolumeName(options);
+    if (!options.team.leads() && writerFor(options.output)->writeTogether == nullptr) return;
     writeOutputVolume(inputVolume(options, deviceSupplyFor(options.compute)), options);
 }
 

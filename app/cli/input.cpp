@@ -1,6 +1,7 @@
 #include "app/cli/input.hpp"
 
 #include "app/cli/terminal.hpp"
+#include "app/formats/streaming/file_stamp.hpp"
 #include "app/formats/write_volume.hpp"
 #include "app/options/scene_from_options.hpp"
 #include "app/options/setting.hpp"
@@ -18,7 +19,7 @@ Volume readVolume(const QStringList& paths, const Options& options, const Device
                   const Progress& progress) {
     if (paths.size() != 1 || !namesSceneFile(paths.front()))
         return openSource(paths, watched(options.input, progress))->volume;
-    const Scene scene = readScene(paths.front(), device, {}, progress).scene;
+    const Scene scene = readScene(paths.front(), device, options.input.allowance, {}, progress).scene;
     Volume volume = volumeOfLayer(scene.layers[lastVisibleLayerOf(scene)], device);
     volume.info.unit = unitOf(scene).toStdString();
     return volume;
@@ -69,8 +70,10 @@ void requireVolumeName(const Options& options, const QStringList& others) {
 }
 
 void writeOutputVolume(const Volume& volume, const Options& options) {
+    Team team = options.team;
+    team.inputs += pathsIn(volume.info.files);
     const std::vector<std::string> losses =
-        writeConverted(volume, options.conversion, options.output, TerminalProgress("Writing").callback());
+        writeConverted(volume, options.conversion, options.output, TerminalProgress("Writing").callback(), team);
     for (const std::string& loss : losses) printWarning(options.output, loss);
 }
 

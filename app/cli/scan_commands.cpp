@@ -72,9 +72,18 @@ void runReconstruct(const Options& options) {
             printMessage("the centre of rotation is at column " + QString::number(orbit.axisColumn(), 'f', 2));
         printMessage(QString::fromStdString(describeOrbit(orbit) + "; into " + describeGrid(inMillimetres(how.grid))));
     };
-    const Volume volume = reconstructScan(withFoundFiles(options), deviceSupplyFor(options.compute),
-                                          TerminalProgress("Reconstructing").callback(), tell);
-    writeOutputVolume(volume, options);
+    Options found = withFoundFiles(options);
+    found.team.inputs << found.files << found.geometry.file << found.scan.flat << found.scan.dark;
+    std::optional<Piecework> pieces;
+    const auto folderForSlabs = [&](const Team& team) -> const Piecework& {
+        found.team = team; // it knows all of the projections' files
+        return pieces.emplace(team, options.output, "slabs");
+    };
+    const Volume volume =
+        reconstructScan(found, deviceSupplyFor(options.compute), TerminalProgress("Reconstructing").callback(),
+                        {.planned = tell, .pieces = folderForSlabs});
+    writeOutputVolume(volume, found);
+    if (pieces && options.team.leads()) pieces->remove();
 }
 
 void runProject(const Options& options) {

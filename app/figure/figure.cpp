@@ -3,6 +3,8 @@
 #include "app/figure/mp4_writer.hpp"
 #include "app/figure/overlays.hpp"
 #include "app/files/picture_file.hpp"
+#include "app/formats/streaming/file_stamp.hpp"
+#include "app/formats/teamwork/piecework.hpp"
 #include "app/scene/scene_file.hpp"
 #include "render/panes.hpp"
 
@@ -38,6 +40,72 @@ int samplesForMovie(Renderer& renderer, const Scene& scene, MovieKind kind, int 
     }
     return most;
 }
+
+class Movie {
+public:
+    Movie(Renderer& renderer, const Scene& scene, MovieKind kind, const ExportOptions& options, QString path)
+        : renderer_(renderer), scene_(scene), kind_(kind), options_(options), path_(std::move(path)),
+          frames_(options.frames.value_or(naturalFrameCount(scene, kind, options.framesPerSecond))) {}
+
+    void writeAlone(const Progress& progress) {
+        std::optional<Mp4Writer> mp4;
+        if (namesMp4(path_)) mp4.emplace(path_, options_.size, options_.framesPerSecond);
+        for (int frame = 0; frame < frames_; ++frame) {
+            const Progress part = partOf(progress, frame, frames_);
+            if (mp4) {
+                mp4->add(renderFigure(renderer_, sceneAt(frame), options_, part));
+            } else {
+                writeStill(renderer_, sceneAt(frame), options_, numberedPath(path_, frame, frames_), part);
+            }
+        }
+        if (mp4) mp4->finish();
+    }
+
+    /// An MP4's frames wait as PNGs, for the leader to encode them in order.
+    void writeTogether(Team team, const Progress& progress) {
+        for (const Layer& layer : scene_.layers) team.inputs += filesOf(*layer.source);
+        std::optional<Mp4Writer> mp4;
+        if (namesMp4(path_) && team.leads()) mp4.emplace(path_, options_.size, options_.framesPerSecond);
+        const Piecework pieces(team, path_, "frames");
+        const auto pathOf = [&](std::size_t frame) {
+            return numberedPath(namesMp4(path_) ? pieces.pathOf("frame.png") : path_, static_cast<int>(frame), frames_);
+        };
+        const auto write = [&](std::size_t frame, const Progress& part) {
+            writeStill(renderer_, sceneAt(static_cast<int>(frame)), options_, pathOf(frame), part);
+        };
+        pieces.divide({"frame", static_cast<std::size_t>(frames_), write, pathOf}, progress);
+        for (int frame = 0; mp4 && frame < frames_; ++frame) {
+            const QImage picture = QImage(pathOf(frame)).convertToFormat(QImage::Format_RGBA8888);
+            if (picture.isNull())
+                throw Error(pathOf(frame).toStdString() + ": it cannot be read; remove it, and run this again");
+            mp4->add(picture);
+        }
+        if (mp4) mp4->finish();
+        if (team.leads()) pieces.remove();
+    }
+
+private:
+    static QStringList filesOf(const Source& source) {
+        QStringList files = source.paths + pathsIn(source.volume.info.files);
+        for (const Operand& operand : source.operands) files += filesOf(*operand.layer.source);
+        return files;
+    }
+
+    Scene sceneAt(int frame) {
+        Scene shown = sceneOfFrame(scene_, kind_, frame, frames_);
+        if (!samples_) samples_ = samplesForMovie(renderer_, scene_, kind_, frames_, options_.size);
+        if (shown.mode == Mode::Cinematic && shown.photography.samples == 0) shown.photography.samples = *samples_;
+        return shown;
+    }
+
+    Renderer& renderer_;
+    const Scene& scene_;
+    MovieKind kind_;
+    const ExportOptions& options_;
+    QString path_;
+    int frames_;
+    std::optional<int> samples_;
+};
 
 } // namespace
 
@@ -87,7 +155,7 @@ QString problemWithName(const QString& path, const ExportOptions& options) {
 }
 
 void exportScene(Renderer& renderer, const Scene& scene, const ExportOptions& options, const QString& path,
-                 const Progress& progress) {
+                 const Progress& progress, const Team& team) {
     const QFileInfo file(path);
     if (const QString problem = problemWithName(path, options); !problem.isEmpty())
         throw Error((path + ": " + problem).toStdString());
@@ -95,23 +163,8 @@ void exportScene(Renderer& renderer, const Scene& scene, const ExportOptions& op
         throw Error(path.toStdString() +
                     ": this format cannot be transparent; use PNG, or give the background a colour");
     if (!options.movie) return writeStill(renderer, scene, options, path, progress);
-
-    const int natural = naturalFrameCount(scene, *options.movie, options.framesPerSecond),
-              frames = options.frames.value_or(natural);
-    std::optional<Mp4Writer> mp4;
-    if (namesMp4(path)) mp4.emplace(path, options.size, options.framesPerSecond);
-    const int samples = samplesForMovie(renderer, scene, *options.movie, frames, options.size);
-    for (int frame = 0; frame < frames; ++frame) {
-        Scene shown = sceneOfFrame(scene, *options.movie, frame, frames);
-        if (shown.mode == Mode::Cinematic && shown.photography.samples == 0) shown.photography.samples = samples;
-        const Progress part = partOf(progress, frame, frames);
-        if (mp4) {
-            mp4->add(renderFigure(renderer, shown, options, part));
-        } else {
-            writeStill(renderer, shown, options, numberedPath(path, frame, frames), part);
-        }
-    }
-    if (mp4) mp4->finish();
+    Movie movie(renderer, scene, *options.movie, options, path);
+    team.isCluster() ? movie.writeTogether(team, progress) : movie.writeAlone(progress);
 }
 
 } // namespace voxray

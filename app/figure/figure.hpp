@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/formats/teamwork/team.hpp"
 #include "render/movie.hpp"
 #include "render/renderer.hpp"
 
@@ -26,7 +27,8 @@ QImage renderFigure(Renderer& renderer, const Scene& scene, const ExportOptions&
 QString problemWithName(const QString& path, const ExportOptions& options);
 
 /// Writes a picture, an MP4, or a movie's frames as NAME_0001.png and so on. Throws `Error`, which names the cause.
+/// A team divides a movie's frames.
 void exportScene(Renderer& renderer, const Scene& scene, const ExportOptions& options, const QString& path,
-                 const Progress& progress = {});
+                 const Progress& progress = {}, const Team& team = {});
 
 } // namespace voxray

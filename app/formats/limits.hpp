@@ -14,12 +14,13 @@ inline constexpr std::int64_t textHeaderBytes = 8'000'000;
 inline constexpr std::int64_t headerFields = std::int64_t{1} << 18;
 inline constexpr std::int64_t fieldCharacters = 4096;
 inline constexpr std::int64_t xmlAttributes = 256; ///< in one tag of a .vti file
-inline constexpr std::int64_t voxelBytes = 1'000'000'000'000;
+inline constexpr std::int64_t voxelBytes = 100'000'000'000'000;
 /// Of compressed data that are not voxels, which take time to pass over.
 inline constexpr std::int64_t skippedBytes = 250'000'000;
 
 // Of Zarr and HDF5.
 inline constexpr std::int64_t chunks = std::int64_t{1} << 22;
+inline constexpr std::int64_t streamedChunks = std::int64_t{1} << 32;
 inline constexpr std::int64_t bytesInChunk = std::int64_t{1} << 31;
 /// How many times its voxels an array's chunks may hold, counting what reaches past its edges.
 inline constexpr std::int64_t chunkOverhang = 256;

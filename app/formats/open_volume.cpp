@@ -4,6 +4,7 @@
 #include "app/formats/format.hpp"
 #include "app/formats/placement.hpp"
 #include "app/formats/readers/raw/raw.hpp"
+#include "app/formats/streaming/streamed_volume.hpp"
 #include "app/formats/text.hpp"
 #include "compute/volume/derived.hpp"
 
@@ -79,6 +80,13 @@ QStringList withoutDataFiles(const QStringList& paths) {
 
 } // namespace
 
+Allowance Allowance::besides(const Volume& open) const {
+    const std::size_t held = open.source->isStreamed() ? MemoryShares(memoryBytes).decodedChunks
+                                                       : open.info.fieldBytes() * open.info.fieldCount();
+    const std::size_t least = std::min<std::size_t>(memoryBytes, 16 << 20); // that streaming works well with
+    return {std::max(memoryBytes - std::min(held, memoryBytes), least), cacheBytes};
+}
+
 Volume correctedBy(const OpenOptions& options, Volume volume) {
     if (options.unit) volume.info.unit = *options.unit;
     if (!options.spacing) return volume;
@@ -96,7 +104,9 @@ Volume openVolume(const QStringList& picked, const OpenOptions& options) {
     const std::string more = paths.size() > 1 ? " and " + std::to_string(paths.size() - 1) + " more" : "";
     const auto line = [&](const char* cause) { return printable(paths.value(0).toStdString() + more + ": " + cause); };
     try {
-        Volume volume = paths.size() > 1 ? readSeveral(paths, options) : readAnyFormat(paths.value(0), options);
+        OpenOptions told = options;
+        told.picked = paths;
+        Volume volume = paths.size() > 1 ? readSeveral(paths, told) : readAnyFormat(paths.value(0), told);
         VolumeInfo& info = volume.info;
         if (!isUsable(info.worldFromVoxel)) {
             info.worldFromVoxel = glm::dmat4(1);
@@ -105,6 +115,7 @@ Volume openVolume(const QStringList& picked, const OpenOptions& options) {
             info.warnings.emplace_back("its spacing or directions describe no volume, so voxels are shown as cubes");
         }
         for (std::string& warning : info.warnings) warning = printable(warning);
+        if (!info.files) noteFiles(info, paths);
         volume = correctedBy(options, std::move(volume));
         report(options.progress, 1);
         return volume;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/array/memory_limit.hpp"
 #include "compute/error.hpp"
 #include "compute/progress.hpp"
 #include "compute/volume/volume.hpp"
@@ -50,6 +51,14 @@ public:
     std::vector<SeriesChoice> choices;
 };
 
+struct Allowance {
+    std::size_t memoryBytes = defaultMemoryLimit(); ///< a larger volume is streamed
+    std::optional<std::int64_t> cacheBytes;         ///< for pyramids; else half of what their drive has free
+
+    /// What is left for further volumes while that one is open.
+    Allowance besides(const Volume& open) const;
+};
+
 struct OpenOptions {
     RawLayout raw; ///< if any part is given, the file is read as raw whatever it holds
     Progress progress;
@@ -64,6 +73,9 @@ struct OpenOptions {
     /// for.
     bool staysOnDisk = false;
     bool slicesAreViews = false; ///< so that no distance between them is missed
+
+    Allowance allowance;
+    QStringList picked; ///< what is being opened; `openVolume` tells the readers
 };
 
 inline OpenOptions watched(OpenOptions options, Progress progress) {

@@ -33,11 +33,15 @@ const Writer* writerFor(const QString& path) {
     return nullptr;
 }
 
-std::vector<std::string> writeVolume(const Volume& volume, const QString& path, const Progress& progress) {
+std::vector<std::string> writeVolume(const Volume& volume, const QString& path, const Progress& progress,
+                                     const Team& team) {
     const auto line = [&](const char* cause) { return printable(path.toStdString() + ": " + cause); };
     try {
-        if (const Writer* writer = writerFor(path)) return writer->write(volume, path, progress);
-        throw Error("its name gives no format; end it in one of " + writtenSuffixes().join(' ').toStdString());
+        const Writer* const writer = writerFor(path);
+        if (writer == nullptr)
+            throw Error("its name gives no format; end it in one of " + writtenSuffixes().join(' ').toStdString());
+        if (writer->writeTogether != nullptr) return writer->writeTogether(volume, path, team, progress);
+        return team.leads() ? writer->write(volume, path, progress) : std::vector<std::string>();
     } catch (const Error& error) {
         throw Error(line(error.what()));
     } catch (const std::bad_alloc&) {

@@ -70,9 +70,12 @@ void MainWindow::connectViews() {
             status_->showReadout(point ? readoutAt(document_.scene(), *point) : tools_.hint());
         });
         connect(&view->pacer(), &FramePacer::waitingChanged, status_, &StatusBar::setWaiting);
-        connect(&view->pacer(), &FramePacer::failed, this,
-                [this](const QString& message) { showError(renderFailure_ = message); });
+        connect(&view->pacer(), &FramePacer::failed, this, [this](const QString& message) {
+            status_->showCoarseness(views_->missingCoarseness());
+            showError(renderFailure_ = message);
+        });
         connect(&view->pacer(), &FramePacer::drawn, this, [this, view](const DrawnFrame& frame) {
+            status_->showCoarseness(views_->missingCoarseness());
             // Among several, the 3D view is the one that takes time, and that can fail alone.
             if (view->pane() != Pane::Volume && isDivided(document_.scene().layout)) return;
             status_->showFrame(frame.report);

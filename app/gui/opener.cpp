@@ -15,6 +15,8 @@
 #include <QDropEvent>
 #include <QMimeData>
 
+#include <set>
+
 namespace voxray {
 namespace {
 
@@ -55,6 +57,13 @@ Reading readingOfNew(Opener::Request request, const Scene& old, double widthOver
         opened.scene.background.a = 1;
         return opened;
     };
+}
+
+Allowance allowanceBeside(std::span<const Layer> layers, Allowance allowance) {
+    std::set<const Source*> counted;
+    for (const Layer& layer : layers)
+        if (counted.insert(layer.source.get()).second) allowance = allowance.besides(layer.source->volume);
+    return allowance;
 }
 
 /// Only the new layers come back, since the others may be edited meanwhile.
@@ -131,10 +140,12 @@ void Opener::takeDrop(const QStringList& paths) {
                  {"replace", tr("Replace, Keep the Look"), as(Intent::Replace)}});
 }
 
-void Opener::load(const Request& request) {
+void Opener::load(Request request) {
     watcher_.cancel();
-    request_ = request;
     const Scene& old = document_.scene();
+    request.input.allowance =
+        request.intent == Intent::Add ? allowanceBeside(old.layers, thread_.allowance()) : thread_.allowance();
+    request_ = request;
     const double shape = view_.window()->isVisible() ? static_cast<double>(view_.width()) / view_.height() : 1;
     const Task<OpenedScene> task(
         request.intent == Intent::New ? readingOfNew(request, old, shape, thread_.siblingSupply())

@@ -52,7 +52,7 @@ private:
     /// False if the paths are no scan.
     bool offerScan(const QStringList& paths);
     void openVolumes(Request request);
-    void load(const Request& request);
+    void load(Request request);
     void receive();
     void show(OpenedScene result);
     void askForLayout(const QString& why);

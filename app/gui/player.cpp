@@ -9,8 +9,13 @@ Player::Player(Document& document, const ViewGrid& views) : document_(document),
     connect(&document, &Document::opened, this, [this] { play(false); });
 }
 
+// A timepoint of a large volume may take minutes.
+void Player::stopReading() {
+    for (auto& [timepoint, reading] : std::exchange(ahead_, {})) reading.cancel();
+}
+
 void Player::play(bool isOn) {
-    ahead_.clear();
+    stopReading();
     if (isOn) {
         timer_.start();
         readAhead();
@@ -27,10 +32,10 @@ void Player::readAhead() {
     for (int offset = 1; offset <= std::min(lead, scene.timepoints()); ++offset) {
         const int timepoint = (scene.timepoint + offset) % scene.timepoints();
         if (wanted.insert(ahead_.extract(timepoint)).inserted) continue;
-        const Task<bool> task([timepoint, layers = scene.layers](const Progress&) {
+        const Task<bool> task([timepoint, layers = scene.layers](const Progress& progress) {
             for (const Layer& layer : layers)
                 for (const auto& field : {layer.field, layer.colours[0], layer.colours[1], layer.colours[2]})
-                    if (field && layer.isVisible) atTimepoint(field, timepoint);
+                    if (field && layer.isVisible) atTimepoint(field, timepoint, progress);
             return true;
         });
         wanted[timepoint] = task.future();

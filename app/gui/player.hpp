@@ -12,6 +12,7 @@ class Player : public QObject {
 
 public:
     Player(Document& document, const ViewGrid& views);
+    ~Player() override { stopReading(); }
 
     bool isPlaying() const { return timer_.isActive(); }
     void play(bool isOn);
@@ -23,6 +24,7 @@ signals:
 private:
     void advance();
     void readAhead();
+    void stopReading();
 
     Document& document_;
     const ViewGrid& views_;

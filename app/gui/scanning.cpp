@@ -76,8 +76,9 @@ void Scanning::reconstruct(const ScanFiles& files, const QString& path) {
                 if (!ownRun->isCanceled()) showVolume(layer, path, false);
             });
         };
-        return layerOfVolume(
-            reconstructScan(optionsOfScan(files.projections, files.flags), device, progress, {}, look));
+        Options options = optionsOfScan(files.projections, files.flags);
+        options.input.allowance = thread_.allowance();
+        return layerOfVolume(reconstructScan(options, device, progress, {.partial = look}));
     });
     running_ = *ownRun = QFuture<void>(task.future());
     whenFinished(

@@ -32,7 +32,7 @@ Volume converted(Volume volume, const Conversion& conversion, const Progress& pr
 } // namespace
 
 std::vector<std::string> writeConverted(Volume volume, const Conversion& conversion, const QString& path,
-                                        const Progress& progress) {
+                                        const Progress& progress, const Team& team) {
     const double converting = conversion.type ? 0.3 : 0;
     volume.info.warnings.clear(); // those of reading have been shown
     try {
@@ -41,7 +41,7 @@ std::vector<std::string> writeConverted(Volume volume, const Conversion& convers
         throw Error(path.toStdString() + ": " + error.what());
     }
     std::vector<std::string> warnings = volume.info.warnings;
-    std::ranges::move(writeVolume(volume, path, stage(progress, converting, 1)), std::back_inserter(warnings));
+    std::ranges::move(writeVolume(volume, path, stage(progress, converting, 1), team), std::back_inserter(warnings));
     return warnings;
 }
 

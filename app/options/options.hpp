@@ -21,10 +21,18 @@ struct ViewOptions {
     bool has(const QString& flag) const { return std::ranges::count(edits, flag, &Edit::flag) > 0; }
 };
 
+/// A process's place among those of its team on the same machine.
+struct Seat {
+    int index = 0;
+    int count = 1;
+};
+
 struct ComputeOptions {
     QString device; ///< as `chooseDevice` takes it
     RenderOptions render;
     bool neverShares = false; ///< copy frames to the window even where the kernel could write its texture
+    Allowance allowance;
+    Seat seat;
 };
 
 struct ReformatOptions {
@@ -53,7 +61,10 @@ struct Options {
     QString output;
     bool inWindow = false;
     bool timesEdits = false;
+    bool timesDrafts = false;
     bool asJson = false;
+    bool ignoresMpi = false;
+    Team team;
 };
 
 } // namespace voxray

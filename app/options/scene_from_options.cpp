@@ -29,8 +29,8 @@ OpenedScene openVolumes(const QStringList& paths, const OpenOptions& input) {
 OpenedScene openScene(const QStringList& paths, const OpenOptions& input, const ViewOptions& view,
                       double widthOverHeight, const DeviceSupply& device, const Relocations& relocations) {
     const bool isStored = namesScene(paths);
-    OpenedScene opened =
-        isStored ? readScene(paths.front(), device, relocations, input.progress) : openVolumes(paths, input);
+    OpenedScene opened = isStored ? readScene(paths.front(), device, input.allowance, relocations, input.progress)
+                                  : openVolumes(paths, input);
     Scene& scene = opened.scene;
     Camera& camera = scene.camera;
     if (!isStored && !view.has("azimuth") && !view.has("elevation"))

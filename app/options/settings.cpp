@@ -92,6 +92,18 @@ std::vector<Setting> declareSettings() {
                        "force one form of the kernels: %1; default: the fastest", OPTION(compute.render.tracer)),
         toggle(Group::Device, "no-sharing", "copy each frame to the window instead of sharing its texture",
                OPTION(compute.neverShares)),
+        {Group::Device, "memory-limit", "SIZE",
+         "most memory for voxels, such as 512M or 8G; larger volumes are streamed; default: three quarters of the "
+         "machine's",
+         [](Options& options, const QString& text) {
+             options.input.allowance.memoryBytes = options.compute.allowance.memoryBytes = byteCountFrom(text, 1024);
+         }},
+        {Group::Device, "cache-limit", "SIZE",
+         "most room on disk for the pyramids of such volumes; default: half of what is free",
+         [](Options& options, const QString& text) {
+             options.input.allowance.cacheBytes = options.compute.allowance.cacheBytes = byteCountFrom(text, 0);
+         }},
+        toggle(Group::Device, "no-mpi", "work alone, even if mpirun or srun started this process", OPTION(ignoresMpi)),
 
         {Group::Picture, "size", "WxH",
          QString("in pixels, up to %1 a side; default %2x%3").arg(maxPictureSide).arg(size.x).arg(size.y),
@@ -161,6 +173,8 @@ std::vector<Setting> declareSettings() {
 
         toggle(Group::Bench, "window", "time the real window, until each frame is shown", OPTION(inWindow)),
         toggle(Group::Bench, "edits", "also shift the transfer function before each frame", OPTION(timesEdits)),
+        toggle(Group::Bench, "drafts",
+               "time what the window shows of a large volume while it turns, not its full detail", OPTION(timesDrafts)),
 
         toggle(Group::Report, "json", "print JSON", OPTION(asJson)),
     };

@@ -26,6 +26,16 @@ qint64 wholeNumberFrom(const QString& text, Bounds bounds) {
     return static_cast<qint64>(number);
 }
 
+qint64 byteCountFrom(const QString& text, qint64 least) {
+    const QRegularExpressionMatch match =
+        QRegularExpression(R"(^\s*(\d+\.?\d*|\.\d+)\s*(?:([KMGT])I?)?B?\s*$)").match(text.toUpper());
+    const qsizetype power = match.hasCaptured(2) ? QString("KMGT").indexOf(match.captured(2)) + 1 : 0;
+    const double bytes = std::ldexp(match.captured(1).toDouble(), static_cast<int>(10 * power));
+    if (!match.hasMatch() || bytes < static_cast<double>(least) || bytes > 1e18)
+        throw UsageError("expected a size with its unit, such as 512M or 1.5G");
+    return static_cast<qint64>(bytes);
+}
+
 QStringList partsOf(const QString& text, int count) {
     QStringList parts = text.split(QRegularExpression("[xX×,]"));
     if (parts.size() != count) throw UsageError(QString("expected %1 numbers").arg(count));

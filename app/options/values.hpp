@@ -23,6 +23,9 @@ inline constexpr Bounds lengthBounds{1e-30, 1e30};
 double numberFrom(const QString& text, Bounds bounds = {});
 qint64 wholeNumberFrom(const QString& text, Bounds bounds);
 
+/// "512M", "1.5 GB" or "2GiB", all in powers of 1024, or a plain number of bytes.
+qint64 byteCountFrom(const QString& text, qint64 least);
+
 /// The parts of a list such as "640x480" or "0,100".
 QStringList partsOf(const QString& text, int count);
 

@@ -1,7 +1,9 @@
 #include "app/scans/opened_scan.hpp"
 
+#include "app/formats/streaming/file_stamp.hpp"
 #include "app/options/setting.hpp"
 #include "app/scans/scan_geometry.hpp"
+#include "app/scans/slab_files.hpp"
 #include "compute/ct/centre.hpp"
 
 #include <future>
@@ -76,6 +78,24 @@ void settleSigns(OpenedScan& opened, const std::vector<Geometry>& others, const 
             "the projections fit better with the other sign of the file's turn or axis offset, so that is used");
 }
 
+/// Each slab goes through all of the views.
+Volume reconstructInSlabs(const Options& options, const Device& device, const Scan& scan, const Orbit& orbit,
+                          Reconstruction how, const Progress& progress, const ScanHooks& hooks) {
+    const VolumeInfo info = reconstructedInfo(how.grid);
+    Team team = options.team;
+    team.inputs += pathsIn(scan.projections.info.files);
+    const qint64 depth = team.agreeOnLeast(slabsToReconstruct(device, info, team.size).front().size.z);
+    const std::vector<VoxelBox> slabs = slabsOf(info, {}, info.voxelCount() / info.size.z * depth);
+    const SlabMaker make = [&](const VoxelBox& slab, const Progress& part) {
+        how.part = slab;
+        return reconstruct(device, scan, orbit, how, part);
+    };
+    if (hooks.pieces) return slabsInFiles(info, slabs, make, hooks.pieces(team), progress);
+    requireWithinLimit(static_cast<double>(info.fieldBytes()), options.input.allowance.memoryBytes,
+                       "the reconstruction", "choose larger voxels, or write it to a file with `voxray reconstruct`");
+    return slabsInMemory(info, slabs, make, progress);
+}
+
 } // namespace
 
 OpenedScan openScan(const Options& options, const Progress& progress) {
@@ -146,28 +166,32 @@ Options optionsOfScan(const QStringList& projections, const ScanFlags& flags) {
 }
 
 Volume reconstructScan(const Options& options, const DeviceSupply& device, const Progress& progress,
-                       const std::function<void(const Orbit&, const Reconstruction&, const QStringList&)>& planned,
-                       const PartialListener& listener) {
+                       const ScanHooks& hooks) {
     // A GPU's driver takes a good part of a second to start, in which the files can be opened.
     const std::shared_future<Device> opening = std::async(std::launch::async, device);
     OpenedScan opened = openScan(options, stage(progress, 0, 0.1));
     const Scan& scan = opened.scan;
+    const auto skipBlanks = [&] { skipBlankViews(opened, blankViewsOf(scan, stage(progress, 0, 0.1))); };
     const auto attempt = [&] {
         const CentredScan aligned = centred(scan, options.scan, [&] {
             return middleBandOf(scan, orbitOf(scan.geometry, scan.detector()), stage(progress, 0.1, 0.2));
         });
         const Reconstruction how = reconstructionFor(options, opened, aligned.orbit);
         const QStringList warnings = opened.warnings + aligned.warnings;
-        if (planned) planned(aligned.orbit, how, warnings);
-        Volume volume = reconstruct(opening.get(), scan, aligned.orbit, how, stage(progress, 0.2, 1), listener);
+        if (hooks.planned) hooks.planned(aligned.orbit, how, warnings);
+        const Progress working = stage(progress, 0.2, 1);
+        Volume volume = options.team.isCluster() || slabsToReconstruct(opening.get(), how.grid, 1).size() > 1
+                            ? reconstructInSlabs(options, opening.get(), scan, aligned.orbit, how, working, hooks)
+                            : reconstruct(opening.get(), scan, aligned.orbit, how, working, hooks.partial);
         for (const QString& warning : warnings) volume.info.warnings.push_back(warning.toStdString());
         return volume;
     };
-    // Blank views are rare, and looking for them first would read every scan twice.
+    // Blank views are rare, and looking for them first reads every scan twice. But a rank with no slab would meet none.
+    if (options.team.isCluster()) skipBlanks();
     try {
         return attempt();
     } catch (const BlankView&) {
-        skipBlankViews(opened, blankViewsOf(scan, stage(progress, 0, 0.1)));
+        skipBlanks();
         return attempt();
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/formats/teamwork/piecework.hpp"
 #include "app/options/options.hpp"
 #include "app/scans/geometry_file.hpp"
 #include "compute/ct/reconstruction.hpp"
@@ -33,11 +34,17 @@ Reconstruction reconstructionFor(const Options& options, const OpenedScan& opene
 /// The options that those flags give. Throws `UsageError`.
 Options optionsOfScan(const QStringList& projections, const ScanFlags& flags);
 
-/// All of the above. What the user should know is among the result's warnings, and goes to `planned` before the work,
-/// which begins again without the blank views if it meets one.
-Volume reconstructScan(
-    const Options& options, const DeviceSupply& device, const Progress& progress = {},
-    const std::function<void(const Orbit&, const Reconstruction&, const QStringList& warnings)>& planned = {},
-    const PartialListener& listener = {});
+struct ScanHooks {
+    /// Hears what the user should know before the work, which begins again without the blank views if it meets one.
+    std::function<void(const Orbit&, const Reconstruction&, const QStringList& warnings)> planned;
+    PartialListener partial;
+    /// Gives a folder for slabs, if the volume is too large for the device or a team shares it. Without one, they are
+    /// put together in memory.
+    std::function<const Piecework&(const Team&)> pieces;
+};
+
+/// All of the above. What the user should know is among the result's warnings.
+Volume reconstructScan(const Options& options, const DeviceSupply& device, const Progress& progress = {},
+                       const ScanHooks& hooks = {});
 
 } // namespace voxray

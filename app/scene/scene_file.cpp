@@ -78,7 +78,8 @@ QJsonObject jsonOfSource(const Source& source, const QDir& folder, const std::ve
         return folder.relativeFilePath(folderOf(path).filePath(QFileInfo(path).fileName()));
     };
     for (const QString& path : source.paths) paths.append(relative(path));
-    const auto& [raw, progress, series, mayAsk, spacing, unit, staysOnDisk, slicesAreViews] = source.options;
+    const auto& [raw, progress, series, mayAsk, spacing, unit, staysOnDisk, slicesAreViews, allowance, picked] =
+        source.options;
     QJsonObject object{{"paths", paths}};
     if (!source.expression.isEmpty()) {
         QJsonArray operands;
@@ -147,9 +148,10 @@ std::vector<QJsonObject> takeObjects(QJsonObject& owner, const QString& key, qsi
 
 class SceneReader {
 public:
-    SceneReader(const QString& path, DeviceSupply device, Relocations relocations, Progress progress)
-        : path_(path), folder_(folderOf(path)), device_(std::move(device)), relocations_(std::move(relocations)),
-          progress_(std::move(progress)) {}
+    SceneReader(const QString& path, DeviceSupply device, const Allowance& allowance, Relocations relocations,
+                Progress progress)
+        : path_(path), folder_(folderOf(path)), device_(std::move(device)), allowance_(allowance),
+          relocations_(std::move(relocations)), progress_(std::move(progress)) {}
 
     OpenedScene read() {
         QJsonObject object =
@@ -164,9 +166,11 @@ public:
         for (const QJsonObject& volume : volumes) requests.push_back(requestOf(volume));
         for (Request& request : requests) {
             request.options.progress = partOf(progress_, sources_.size(), requests.size());
+            request.options.allowance = allowance_;
             sources_.push_back(request.expression  ? computed(request)
                                : request.scanFlags ? reconstructed(request)
                                                    : openSource(request.paths, request.options));
+            allowance_ = allowance_.besides(sources_.back()->volume);
         }
         Scene scene = sceneFrom(object);
         for (const QJsonObject& keyframe : keyframes) scene.keyframes.push_back(sceneFrom(keyframe));
@@ -215,7 +219,7 @@ private:
 
     std::shared_ptr<const Source> reconstructed(const Request& request) const {
         Options options = underKey("reconstruct", [&] { return optionsOfScan(request.paths, *request.scanFlags); });
-        options.input = {.raw = request.options.raw, .series = request.options.series};
+        options.input = {.raw = request.options.raw, .series = request.options.series, .allowance = allowance_};
         const Volume volume = correctedBy(request.options, reconstructScan(options, device_, request.options.progress));
         return std::make_shared<const Source>(Source{.paths = request.paths,
                                                      .options = watched(request.options, {}),
@@ -309,6 +313,7 @@ private:
     QString path_;
     QDir folder_;
     DeviceSupply device_;
+    Allowance allowance_;
     Relocations relocations_;
     Progress progress_;
     std::vector<std::shared_ptr<const Source>> sources_;
@@ -331,10 +336,10 @@ bool namesScene(const QStringList& paths) {
     return paths.size() == 1 && holdsScene(paths.front());
 }
 
-OpenedScene readScene(const QString& path, const DeviceSupply& device, const Relocations& relocations,
-                      const Progress& progress) {
+OpenedScene readScene(const QString& path, const DeviceSupply& device, const Allowance& allowance,
+                      const Relocations& relocations, const Progress& progress) {
     try {
-        return SceneReader(path, device, relocations, progress).read();
+        return SceneReader(path, device, allowance, relocations, progress).read();
     } catch (const VolumeMissing&) {
         throw;
     } catch (const Error& error) {

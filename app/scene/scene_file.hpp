@@ -31,8 +31,8 @@ bool namesSceneFile(const QString& path);
 bool namesScene(const QStringList& paths);
 
 /// Its expressions are computed on that device. Throws `Error` with one line that names the file.
-OpenedScene readScene(const QString& path, const DeviceSupply& device, const Relocations& relocations = {},
-                      const Progress& progress = {});
+OpenedScene readScene(const QString& path, const DeviceSupply& device, const Allowance& allowance,
+                      const Relocations& relocations = {}, const Progress& progress = {});
 
 /// The scene as JSON, with paths that lead from the folder of the file that is to hold it.
 QByteArray sceneText(const Scene& scene, const QString& holderPath);

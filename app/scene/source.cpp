@@ -70,7 +70,7 @@ std::vector<std::shared_ptr<const Source>> openSources(const QStringList& paths,
     for (const QString& path : paths) {
         each.progress = partOf(options.progress, sources.size(), paths.size());
         try {
-            sources.push_back(openSource({path}, each));
+            each.allowance = each.allowance.besides(sources.emplace_back(openSource({path}, each))->volume);
         } catch (const RawLayoutNeeded& error) {
             throw Error(error.what()); // a layout is asked for one file at a time
         }

@@ -8,11 +8,14 @@ namespace voxray {
 struct DeviceVolume {
     VolumeInfo info;
     std::vector<std::shared_ptr<const Array>> fields; ///< the channels of the first timepoint, then of the next
+    std::shared_ptr<const VoxelSource> streamed;      ///< instead of those, if it is too large; only formulas read it
 
     /// A lone channel or timepoint stands for all.
+    FieldIndex own(FieldIndex index) const {
+        return {info.channels == 1 ? 0 : index.channel, info.timepoints == 1 ? 0 : index.timepoint};
+    }
     const std::shared_ptr<const Array>& field(FieldIndex index) const {
-        return fields[(info.timepoints == 1 ? 0 : index.timepoint) * info.channels +
-                      (info.channels == 1 ? 0 : index.channel)];
+        return fields[own(index).timepoint * info.channels + own(index).channel];
     }
 };
 

@@ -10,8 +10,11 @@ namespace voxray {
 /// Whether a few such terms still fit one kernel together. Larger ones must be stored first.
 bool isSmall(std::span<const Term> terms);
 
+bool readsStreamed(std::span<const Term> terms);
+
 /// Computes a volume of that description from one term or, if its type is complex, two. They give values, which are
-/// stored through its rescale. An integer type must be able to hold them.
+/// stored through its rescale. An integer type must be able to hold them. If a term reads a streamed volume, the result
+/// is streamed too, and each of its boxes is computed when it is read.
 DeviceVolume store(Workspace& workspace, const VolumeInfo& info, std::vector<Term> parts);
 
 enum class Totalling { Sum, SumOfProducts, Range };

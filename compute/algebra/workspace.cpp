@@ -1,6 +1,8 @@
 #include "compute/algebra/workspace.hpp"
 
 #include "compute/error.hpp"
+#include "compute/volume/boxes.hpp"
+#include "compute/volume/computed_source.hpp"
 #include "compute/volume/resident_source.hpp"
 #include "kernels/compute/arguments.h"
 
@@ -58,7 +60,32 @@ ElementType Workspace::complexType() const {
     return precision_ == Precision::Double ? ElementType::Complex128 : ElementType::Complex64;
 }
 
+void Workspace::requireRoomFor(double bytes) {
+    const auto count = [&](const Array& array) {
+        bytes += static_cast<double>(array.size() * sizeInBytes(array.type()));
+    };
+    std::erase_if(taken_, [](const auto& array) { return array.expired(); });
+    for (const std::weak_ptr<const Array>& weak : taken_)
+        if (const std::shared_ptr<const Array> array = weak.lock()) count(*array);
+    for (const std::shared_ptr<Array>& array : arrays_)
+        if (array.use_count() > 1) count(*array);
+    // Tables and partial sums are no voxels, and a tiny limit must leave room for a slab.
+    const std::size_t least = std::size_t{64} << 20;
+    if (bytes > least) requireWithinLimit(bytes, device_.memoryLimit(), "this", "take a part of the volume");
+}
+
+DeviceVolume Workspace::stream(const Volume& volume) const {
+    const DeviceInfo& device = device_.info();
+    const VolumeInfo info =
+        holding(volume.info, readableBy(device, Array(volume.info.type, {1})).type(), volume.info.rescale);
+    const auto read = [device, source = volume.source](const VoxelBox& box) {
+        return readableBy(device, source->read(box));
+    };
+    return {info, {}, computedVolume(info, read).source};
+}
+
 DeviceVolume Workspace::take(const Volume& volume, std::optional<FieldIndex> only) {
+    requireRoomFor(static_cast<double>(volume.info.fieldBytes()) * (only ? 1 : volume.info.fieldCount()));
     DeviceVolume taken{volume.info};
     for (const FieldIndex index : only ? std::vector{*only} : fieldsOf(volume.info)) {
         std::shared_ptr<const Array> field = residentField(volume, index, device_);
@@ -66,6 +93,7 @@ DeviceVolume Workspace::take(const Volume& volume, std::optional<FieldIndex> onl
             field = std::make_shared<const Array>(
                 readableBy(device_.info(), volume.source->read({.size = volume.info.size, .field = index})));
         taken.info.type = field->type();
+        taken_.emplace_back(field);
         taken.fields.push_back(std::move(field));
     }
     if (only) taken.info.channels = taken.info.timepoints = 1;
@@ -87,6 +115,7 @@ std::shared_ptr<Array> Workspace::array(ElementType type, glm::ivec3 size) {
     const double enough = 100.0 * size.x * size.y * size.z;
     std::erase_if(arrays_,
                   [&](const auto& array) { return isFree(array) && static_cast<double>(array->size()) < enough; });
+    requireRoomFor(static_cast<double>(voxelsIn({.size = size}) * sizeInBytes(type)));
     return arrays_.emplace_back(std::make_shared<Array>(type, shape));
 }
 

@@ -38,8 +38,11 @@ public:
     ElementType realType() const;
     ElementType complexType() const;
 
-    /// All fields of a volume, or one. Those that are on this device already stay there.
+    /// All fields of a volume, or one. Those that are on this device already stay there. Like `array`, throws `Error`
+    /// past the device's memory limit.
     DeviceVolume take(const Volume& volume, std::optional<FieldIndex> only = {});
+    /// A volume that is read box by box, by formulas alone.
+    DeviceVolume stream(const Volume& volume) const;
     /// A volume that any thread can read, whose voxels stay on the device.
     Volume give(DeviceVolume volume);
 
@@ -80,11 +83,14 @@ public:
     const std::vector<std::string>& warnings() const { return warnings_; }
 
 private:
+    void requireRoomFor(double bytes);
+
     Device device_;
     Precision precision_;
     Progress progress_;
     double done_ = 0;
     std::vector<std::shared_ptr<Array>> arrays_;
+    std::vector<std::weak_ptr<const Array>> taken_;
     std::vector<std::string> warnings_;
 };
 

@@ -2,6 +2,7 @@
 #include "compute/calculator/functions.hpp"
 #include "compute/error.hpp"
 #include "compute/filters/resample.hpp"
+#include "compute/volume/computed_source.hpp"
 
 #include <glm/matrix.hpp>
 
@@ -29,13 +30,22 @@ Function picking(std::string_view name, const FieldAxis& axis) {
                     throw Error("it has one channel; in the window, each channel is a layer with a letter of its own");
                 if (number < 1 || number > count || number != std::floor(number))
                     throw Error(std::string("expected a ") + axis.noun + " from 1 to " + std::to_string(count));
-                const DeviceVolume all = voxelsOf(call.workspace(), a);
+                const DeviceVolume all = voxelsOrStreamOf(call.workspace(), a);
                 DeviceVolume picked{all.info};
                 picked.info.*axis.count = 1;
                 picked.info.isColour = all.info.isColour && picked.info.channels > 1;
-                for (FieldIndex field : fieldsOf(picked.info)) {
-                    field.*axis.index = static_cast<int>(number) - 1;
-                    picked.fields.push_back(all.field(field));
+                const auto chosen = [&axis, index = static_cast<int>(number) - 1](FieldIndex field) {
+                    field.*axis.index = index;
+                    return field;
+                };
+                if (all.streamed) {
+                    const auto read = [=](const VoxelBox& box) {
+                        return all.streamed->read({box.origin, box.size, chosen(box.field)});
+                    };
+                    picked.streamed = computedVolume(picked.info, read).source;
+                } else {
+                    for (const FieldIndex field : fieldsOf(picked.info))
+                        picked.fields.push_back(all.field(chosen(field)));
                 }
                 return Value::of(std::move(picked), a.grid->name);
             }};

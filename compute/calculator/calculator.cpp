@@ -31,6 +31,20 @@ bool isBeyondFloats(double number) {
     return std::isfinite(number) && number != 0 && (std::abs(number) > FLT_MAX || std::abs(number) < FLT_MIN);
 }
 
+/// Whether the inputs fit the device whole, with a result in the working precision beside them.
+bool fitTogether(const Expression& expression, std::span<const Volume> inputs, const Workspace& workspace) {
+    double bytes = 0, result = 0;
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+        if (!expression.uses(index)) continue;
+        const VolumeInfo& info = inputs[index].info;
+        const std::size_t working = holding(info, workspace.realType()).fieldBytes();
+        if (std::max(working, info.fieldBytes()) >= workspace.device().info().maxAllocationBytes) return false;
+        bytes += static_cast<double>(info.fieldBytes()) * info.fieldCount();
+        result = std::max(result, static_cast<double>(working) * info.fieldCount());
+    }
+    return bytes + result <= static_cast<double>(workspace.device().memoryLimit());
+}
+
 } // namespace
 
 Precision precisionFor(const Expression& expression, std::span<const VolumeInfo> inputs) {
@@ -78,7 +92,9 @@ Value evaluate(const Expression& expression, std::span<const DeviceVolume> input
         Value& result = stack.back();
         if (result.number()) return result;
         if (!result.grid) result.grid = defaultGrid();
-        return Value::of(voxelsOf(workspace(), result), {});
+        // Even voxels that are streamed as they are go through a formula, whose source can make a pyramid.
+        if (result.voxels && result.voxels->streamed) result.voxels.reset();
+        return Value::of(voxelsOrStreamOf(workspace(), result), {});
     } catch (const Error& error) {
         throw ExpressionError(column, error.what());
     }
@@ -94,7 +110,9 @@ Calculation calculate(const Expression& expression, std::span<const Volume> inpu
     };
     std::vector<DeviceVolume> taken;
     for (std::size_t index = 0; index < inputs.size(); ++index)
-        taken.push_back(expression.uses(index) ? workspace().take(inputs[index]) : DeviceVolume{infos[index]});
+        taken.push_back(!expression.uses(index)                        ? DeviceVolume{infos[index]}
+                        : fitTogether(expression, inputs, workspace()) ? workspace().take(inputs[index])
+                                                                       : workspace().stream(inputs[index]));
 
     const Value result = evaluate(expression, taken, workspace);
     Calculation calculation{.number = result.number()};
@@ -103,7 +121,8 @@ Calculation calculate(const Expression& expression, std::span<const Volume> inpu
         DeviceVolume voxels = *result.voxels;
         voxels.info.format = "expression";
         voxels.info.warnings = calculation.warnings;
-        calculation.volume = workspace().give(std::move(voxels));
+        calculation.volume =
+            voxels.streamed ? Volume{voxels.info, voxels.streamed} : workspace().give(std::move(voxels));
     }
     return calculation;
 }

@@ -7,7 +7,7 @@ namespace voxray {
 
 struct Calculation {
     std::optional<std::complex<double>> number;
-    std::optional<Volume> volume; ///< if it is no number; its voxels stay on the device
+    std::optional<Volume> volume; ///< if it is no number; its voxels stay on the device, or are streamed
     std::vector<std::string> warnings;
 };
 

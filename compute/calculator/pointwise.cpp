@@ -12,7 +12,7 @@ Value placed(const Call& call, Value result, std::span<const Value> arguments) {
     result.grid = commonGrid(arguments);
     if (isSmall(result.parts())) return result;
     if (!result.grid) result.grid = call.defaultGrid();
-    return Value::of(voxelsOf(call.workspace(), result), result.grid->name);
+    return Value::of(voxelsOrStreamOf(call.workspace(), result), result.grid->name);
 }
 
 Function pointwise(std::string_view name, std::string_view arguments, std::size_t count, const Apply& apply) {

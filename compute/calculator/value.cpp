@@ -1,5 +1,6 @@
 #include "compute/calculator/value.hpp"
 
+#include "compute/array/host_memory.hpp"
 #include "compute/error.hpp"
 #include "compute/filters/resample.hpp"
 
@@ -101,7 +102,7 @@ std::optional<Storage> commonStorage(std::span<const Value> values) {
     return std::ranges::all_of(values, fits) ? first->storage : std::nullopt;
 }
 
-DeviceVolume voxelsOf(Workspace& workspace, const Value& value, std::optional<Storage> storage) {
+DeviceVolume voxelsOrStreamOf(Workspace& workspace, const Value& value, std::optional<Storage> storage) {
     if (value.voxels && (!storage || *storage == Storage{value.voxels->info.type, value.voxels->info.rescale}))
         return *value.voxels;
     if (!storage)
@@ -109,6 +110,17 @@ DeviceVolume voxelsOf(Workspace& workspace, const Value& value, std::optional<St
     std::vector<Term> parts = value.parts();
     parts.resize(isComplex(storage->type) ? 2 : 1);
     return store(workspace, holding(value.grid->info, storage->type, storage->rescale), parts);
+}
+
+DeviceVolume voxelsOf(Workspace& workspace, const Value& value, std::optional<Storage> storage) {
+    DeviceVolume voxels = voxelsOrStreamOf(workspace, value, storage);
+    if (!voxels.streamed) return voxels;
+    const VolumeInfo& info = voxels.info;
+    const std::size_t bytesEach = sizeInBytes(info.type) + 2 * sizeInBytes(workspace.realType());
+    const double bytes = static_cast<double>(info.voxelCount() * bytesEach) * info.fieldCount();
+    throw Error("this function cannot work slab by slab, and needs at least " + describeBytes(bytes) +
+                " of memory, where " + describeBytes(static_cast<double>(workspace.device().memoryLimit())) +
+                " must do for the whole expression; raise --memory-limit, or take a part of the volume");
 }
 
 std::string describeGrid(const VolumeInfo& info) {

@@ -46,6 +46,9 @@ std::optional<Grid> commonGrid(std::span<const Value> values);
 std::optional<Storage> commonStorage(std::span<const Value> values);
 
 /// The voxels of a value that has a grid, in that storage or else in their own. Computes them unless they exist.
+DeviceVolume voxelsOrStreamOf(Workspace& workspace, const Value& value, std::optional<Storage> storage = {});
+
+/// The same for a function that needs them all at once. Throws `Error` if they are streamed.
 DeviceVolume voxelsOf(Workspace& workspace, const Value& value, std::optional<Storage> storage = {});
 
 /// Such as "256×256×113 voxels of 1×1×2 mm".

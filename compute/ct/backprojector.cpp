@@ -3,6 +3,7 @@
 #include "compute/algebra/workspace.hpp"
 #include "compute/device/opencl.hpp"
 #include "compute/error.hpp"
+#include "compute/volume/derived.hpp"
 
 #include <glm/matrix.hpp>
 
@@ -40,10 +41,11 @@ kernel::FieldOfView fieldOfViewOf(const Orbit& orbit, const glm::dmat4& worldFro
 } // namespace
 
 Backprojector::Backprojector(const Device& device, const Orbit& orbit, const SheetPlan& plan, const VolumeInfo& grid,
-                             bool masks, std::optional<Tracer> tracer)
-    : device_(device), plan_(plan), grid_(grid), tracer_(tracerForSheet(device, plan.sheet, tracer)),
-      axes_(axesOf(grid, orbit.axis)),
-      extent_(grid.size[axes_.x], grid.size[axes_.y], divideRoundingUp(grid.size[axes_.z], runOf(tracer_))),
+                             const VoxelBox& box, bool masks, std::optional<Tracer> tracer)
+    : device_(device), plan_(plan), grid_(cropped({grid}, box.origin, box.size).info),
+      tracer_(tracerForSheet(device, plan.sheet, tracer)), axes_(axesOf(grid, orbit.axis)),
+      extent_(box.size[axes_.x], box.size[axes_.y], divideRoundingUp(box.size[axes_.z], runOf(tracer_))),
+      origin_(box.origin[axes_.x], box.origin[axes_.y], box.origin[axes_.z], 0),
       worldFromPermuted_(grid.worldFromVoxel[axes_.x], grid.worldFromVoxel[axes_.y], grid.worldFromVoxel[axes_.z],
                          grid.worldFromVoxel[3]),
       field_(fieldOfViewOf(orbit, worldFromPermuted_, masks)) {
@@ -81,8 +83,8 @@ void Backprojector::add(const Array& columns, int first, int count) {
     const double costOfRuns = 20.0 * count * runOf(tracer_) * static_cast<double>(plane.x * plane.y);
     device_.inStretches(extent_.z, costOfRuns, extent_.z, [&](std::size_t from, std::size_t end) {
         device_.launch(kernel("backproject"), {{plane.x, plane.y, end - from}, {16, 16, 1}},
-                       {glm::ivec4(extent_, 0), static_cast<int>(from), field_, batch, views, size, isEmpty_ ? 1 : 0,
-                        overwrites(sums_)});
+                       {glm::ivec4(extent_, 0), origin_, static_cast<int>(from), field_, batch, views, size,
+                        isEmpty_ ? 1 : 0, overwrites(sums_)});
     });
     isEmpty_ = false;
     device_.queue().flush();
@@ -93,7 +95,7 @@ Volume Backprojector::volume(double scale) const {
     const glm::vec<3, std::size_t> size(grid_.size);
     return workspace.give(workspace.volumeOf(grid_, [&](FieldIndex, Array& output) {
         device_.launch(kernel("finishVolume"), {{size.x, size.y, size.z}, {32, 8, 1}},
-                       {glm::ivec4(grid_.size, 0), glm::ivec4(axes_, 0), glm::ivec4(extent_, 0), field_, sums_,
+                       {glm::ivec4(grid_.size, 0), glm::ivec4(axes_, 0), glm::ivec4(extent_, 0), origin_, field_, sums_,
                         static_cast<float>(scale), overwrites(output)});
     }));
 }

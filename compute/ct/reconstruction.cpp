@@ -6,17 +6,22 @@
 
 namespace voxray {
 
+VolumeInfo reconstructedInfo(const VolumeInfo& grid) {
+    return {.format = "reconstruction",
+            .type = ElementType::Float32,
+            .size = grid.size,
+            .unit = "mm",
+            .worldFromVoxel = grid.worldFromVoxel,
+            .hasOrientation = grid.hasOrientation};
+}
+
 Volume reconstruct(const Device& device, const Scan& scan, const Orbit& orbit, const Reconstruction& how,
                    const Progress& progress, const PartialListener& listener) {
-    const VolumeInfo grid{.format = "reconstruction",
-                          .type = ElementType::Float32,
-                          .size = how.grid.size,
-                          .unit = "mm",
-                          .worldFromVoxel = how.grid.worldFromVoxel,
-                          .hasOrientation = how.grid.hasOrientation};
+    const VolumeInfo grid = reconstructedInfo(how.grid);
     const SheetPlan plan = sheetFor(orbit);
     const double preparing = how.filtering.removesRings ? 0.2 : 0;
-    Backprojector backprojector(device, orbit, plan, grid, how.masks, how.tracer);
+    Backprojector backprojector(device, orbit, plan, grid, how.part.value_or(VoxelBox{.size = grid.size}), how.masks,
+                                how.tracer);
     ViewFilter filter(device, scan, orbit, plan, how.filtering, stage(progress, 0, preparing));
 
     const auto views = static_cast<int>(orbit.views.size());
@@ -28,6 +33,20 @@ Volume reconstruct(const Device& device, const Scan& scan, const Orbit& orbit, c
         if (listener && done < views) listener([&] { return backprojector.volume(static_cast<double>(views) / done); });
     }
     return backprojector.volume();
+}
+
+std::vector<VoxelBox> slabsToReconstruct(const Device& device, const VolumeInfo& grid, int fewest) {
+    const std::size_t sliceVoxels = grid.voxelCount() / grid.size.z, sliceBytes = sliceVoxels * sizeof(float);
+    const std::size_t copies = 2, longestRun = 16; // the sums, and the volume that they are put in order into
+    requireWithinLimit(static_cast<double>(copies * sliceBytes), device.memoryLimit(),
+                       "one slice of the reconstruction", "choose larger voxels");
+    const auto slices = static_cast<std::size_t>(grid.size.z);
+    const std::size_t fitting =
+        std::min(device.memoryLimit() / copies, device.info().maxAllocationBytes / 10 * 9) / sliceBytes;
+    if (fewest == 1 && slices <= fitting) return {{.size = grid.size}};
+    const std::size_t share = divideRoundingUp(slices, fewest * longestRun) * longestRun;
+    return slabsOf(grid, {},
+                   sliceVoxels * std::min(share, fitting < longestRun ? fitting : fitting / longestRun * longestRun));
 }
 
 VolumeInfo middleSliceOf(const Orbit& orbit, int mostVoxels) {

@@ -58,6 +58,12 @@ const DeviceInfo& Device::info() const {
     return state_->family->info;
 }
 
+std::size_t Device::memoryLimit() const {
+    // What a CPU's driver reports is only its own guess at a fair share of the host's memory.
+    const std::size_t allowed = state_->family->options.memoryLimit;
+    return info().sharesHostMemory() ? allowed : std::min(allowed, info().memoryBytes / 10 * 9);
+}
+
 const cl::Context& Device::context() const {
     return state_->family->context;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/array/array.hpp"
+#include "compute/array/memory_limit.hpp"
 #include "compute/device/device_info.hpp"
 #include "compute/device/work_size.hpp"
 
@@ -20,9 +21,10 @@ class Memory;
 namespace voxray {
 
 struct DeviceOptions {
-    std::filesystem::path cacheFolder;            ///< for compiled programs; none are kept if it is empty
-    std::filesystem::path kernelFolder;           ///< to read sources from; the embedded ones are used if it is empty
-    std::vector<std::intptr_t> contextProperties; ///< pairs of name and value, as for sharing with OpenGL
+    std::filesystem::path cacheFolder;              ///< for compiled programs; none are kept if it is empty
+    std::filesystem::path kernelFolder;             ///< to read sources from; the embedded ones are used if it is empty
+    std::vector<std::intptr_t> contextProperties;   ///< pairs of name and value, as for sharing with OpenGL
+    std::size_t memoryLimit = defaultMemoryLimit(); ///< for voxels
 };
 
 struct KernelName {
@@ -91,6 +93,8 @@ public:
     bool isKinOf(const Device& other) const;
 
     const DeviceInfo& info() const;
+    /// For voxels: what the options allow, and the device has to spare.
+    std::size_t memoryLimit() const;
     const cl::Context& context() const;
     const cl::CommandQueue& queue() const;
 

@@ -26,8 +26,7 @@ private:
 
 void requireInside(const VolumeInfo& info, const VoxelBox& box) {
     const auto within = [](int index, int count) { return index >= 0 && index < count; };
-    const bool isInside = box.level == 0 && within(box.field.channel, info.channels) &&
-                          within(box.field.timepoint, info.timepoints) &&
+    const bool isInside = within(box.field.channel, info.channels) && within(box.field.timepoint, info.timepoints) &&
                           glm::all(glm::greaterThanEqual(box.origin, glm::ivec3(0))) &&
                           glm::all(glm::greaterThan(box.size, glm::ivec3(0))) &&
                           glm::all(glm::lessThanEqual(box.size, info.size - box.origin));

@@ -6,7 +6,7 @@
 
 namespace voxray {
 
-/// Throws `Error` unless the volume has the whole box, at full resolution.
+/// Throws `Error` unless the volume has the whole box.
 void requireInside(const VolumeInfo& info, const VoxelBox& box);
 
 Shape shapeOf(const VoxelBox& box);

@@ -20,11 +20,6 @@ Volume retyped(const Volume& volume, ElementType type, const Progress& progress 
 /// Reads the volume once if it has a rescale.
 Volume withoutRescale(const Volume& volume, const Progress& progress = {});
 
-enum class Interpolation {
-    Linear, ///< where voxels grow, each is the mean of all that it covers, so that fine detail does not alias
-    Nearest ///< makes no new values, as labels need
-};
-
 /// Another number of voxels within the same outer faces. The type and the rescale stay.
 Volume resampled(const Volume& volume, glm::ivec3 size, Interpolation interpolation);
 

@@ -1,5 +1,6 @@
 #include "compute/volume/field.hpp"
 
+#include "compute/pyramid/pyramid.hpp"
 #include "compute/volume/rows.hpp"
 
 #include <deque>
@@ -14,10 +15,12 @@ struct Field::Memo {
 };
 
 std::shared_ptr<const Field> fieldOf(Volume volume, FieldIndex index, const Progress& progress) {
-    Summary summary = summarise(volume, index, progress);
+    std::shared_ptr<const Pyramid> pyramid = volume.source->pyramid(index, Interpolation::Linear, progress);
+    Summary summary =
+        pyramid ? summaryOf(*pyramid, volume.info, stage(progress, 1, 1)) : summarise(volume, index, progress);
     const Landmarks landmarks = landmarksOf(summary);
-    return std::make_shared<const Field>(
-        Field{std::move(volume), index, std::move(summary), landmarks, std::make_shared<Field::Memo>()});
+    return std::make_shared<const Field>(Field{std::move(volume), index, std::move(summary), landmarks,
+                                               std::make_shared<Field::Memo>(), std::move(pyramid)});
 }
 
 std::optional<double> valueAt(const Volume& volume, FieldIndex index, glm::dvec3 voxel) {
@@ -34,7 +37,8 @@ std::optional<double> valueAt(const Volume& volume, FieldIndex index, glm::dvec3
     });
 }
 
-std::shared_ptr<const Field> atTimepoint(const std::shared_ptr<const Field>& field, int timepoint) {
+std::shared_ptr<const Field> atTimepoint(const std::shared_ptr<const Field>& field, int timepoint,
+                                         const Progress& progress) {
     const FieldIndex index{field->index.channel, std::min(timepoint, field->volume.info.timepoints - 1)};
     if (index == field->index) return field;
     Field::Memo& memo = *field->memo;
@@ -43,7 +47,7 @@ std::shared_ptr<const Field> atTimepoint(const std::shared_ptr<const Field>& fie
         if (known->index == index) return known;
 
     lock.unlock(); // reading ahead must not hold up the timepoint that is being drawn
-    std::shared_ptr<const Field> read = fieldOf(field->volume, index);
+    std::shared_ptr<const Field> read = fieldOf(field->volume, index, progress);
     lock.lock();
     const std::size_t mostRemembered = 8;
     if (memo.timepoints.size() == mostRemembered) memo.timepoints.pop_front();
@@ -58,15 +62,20 @@ Moments momentsOf(const Field& field) {
     const double median = field.summary.quantile(0.5), unit = std::max(field.summary.range.width(), 1e-300);
     const Rescale rescale = field.volume.info.rescale;
     double count = 0, sum = 0, squares = 0;
-    forEachRow(field.volume, field.index, {}, [&](auto row, int, int) {
-        for (const auto element : row) {
-            if (!isFinite(realValue(element))) continue;
-            const double offset = (rescale.valueOf(static_cast<double>(realValue(element))) - median) / unit;
-            count += 1;
-            sum += offset;
-            squares += offset * offset;
-        }
-    });
+    const auto add = [&](double value) {
+        const double offset = (value - median) / unit;
+        count += 1;
+        sum += offset;
+        squares += offset * offset;
+    };
+    if (field.pyramid) {
+        std::ranges::for_each(field.summary.sample, add);
+    } else {
+        forEachRow(field.volume, field.index, {}, [&](auto row, int, int) {
+            for (const auto element : row)
+                if (isFinite(realValue(element))) add(rescale.valueOf(static_cast<double>(realValue(element))));
+        });
+    }
     const double mean = sum / std::max(count, 1.0), variance = squares / std::max(count, 1.0) - mean * mean;
     return field.memo->moments.emplace(Moments{median + unit * mean, unit * std::sqrt(std::max(variance, 0.0))});
 }

@@ -19,7 +19,8 @@ struct Field {
     FieldIndex index;
     Summary summary;
     Landmarks landmarks;
-    std::shared_ptr<Memo> memo; ///< of the functions below
+    std::shared_ptr<Memo> memo;             ///< of the functions below
+    std::shared_ptr<const Pyramid> pyramid; ///< if the volume is streamed
 };
 
 std::shared_ptr<const Field> fieldOf(Volume volume, FieldIndex index = {}, const Progress& progress = {});
@@ -30,9 +31,10 @@ std::optional<double> valueAt(const Volume& volume, FieldIndex index, glm::dvec3
 // Any thread may call these. They read the voxels only when first asked.
 
 /// The same channel at that timepoint, or at the volume's last. The latest few are remembered.
-std::shared_ptr<const Field> atTimepoint(const std::shared_ptr<const Field>& field, int timepoint);
+std::shared_ptr<const Field> atTimepoint(const std::shared_ptr<const Field>& field, int timepoint,
+                                         const Progress& progress = {});
 
-/// Of all finite values.
+/// Of all finite values or, if the volume is streamed, of its summary's sample.
 Moments momentsOf(const Field& field);
 
 } // namespace voxray

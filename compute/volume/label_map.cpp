@@ -2,7 +2,8 @@
 
 #include "compute/algebra/totals.hpp"
 #include "compute/error.hpp"
-#include "compute/volume/computed_source.hpp"
+#include "compute/pyramid/pyramid.hpp"
+#include "compute/volume/derived.hpp"
 #include "compute/volume/resident_source.hpp"
 #include "compute/volume/rows.hpp"
 
@@ -54,21 +55,22 @@ LabelMap labelMapOf(const Volume& volume, int channel, const Progress& progress)
     info.type = ElementType::UInt16;
     info.channels = 1;
     info.rescale = {};
-    return {values, computedVolume(std::move(info), [volume, channel, values](VoxelBox box) {
-                box.field.channel = channel;
-                const Array stored = volume.source->read(box);
-                Array indices(ElementType::UInt16, shapeOf(box));
-                withElementType(stored.type(), [&]<class T>(T) {
-                    const HostEdit<std::uint16_t> edit = indices.edit<std::uint16_t>();
-                    std::size_t index = 0;
-                    std::ranges::transform(stored.read<T>(), edit.begin(), [&](T element) {
-                        const double value = labelValueOf(element, volume.info.rescale);
-                        if (values[index] != value) index = std::ranges::lower_bound(values, value) - values.begin();
-                        return static_cast<std::uint16_t>(index);
-                    });
-                });
-                return indices;
-            })};
+    const auto indicesOf = [values, rescale = volume.info.rescale](std::span<const Array> stored) {
+        Array indices(ElementType::UInt16, stored.front().shape());
+        withElementType(stored.front().type(), [&]<class T>(T) {
+            const HostEdit<std::uint16_t> edit = indices.edit<std::uint16_t>();
+            std::size_t index = 0;
+            std::ranges::transform(stored.front().read<T>(), edit.begin(), [&](T element) {
+                const double value = labelValueOf(element, rescale);
+                // A file's own coarse levels may hold values that are no labels.
+                if (values[index] != value)
+                    index = std::lower_bound(values.begin(), values.end() - 1, value) - values.begin();
+                return static_cast<std::uint16_t>(index);
+            });
+        });
+        return indices;
+    };
+    return {values, pointwiseVolume(std::move(info), volume, {channel}, Interpolation::Nearest, indicesOf)};
 }
 
 bool looksLikeLabels(const Field& field) {
@@ -81,7 +83,11 @@ bool looksLikeLabels(const Field& field) {
     // In measured data, neighbours differ more often than not.
     double pairs = 0, differing = 0;
     const Rescale rescale = field.volume.info.rescale;
-    forEachRow(field.volume, field.index, {}, [&](auto row, int, int) {
+    const glm::ivec3 size = field.volume.info.size;
+    const int slices = std::min(size.z, 8);
+    const Volume looked =
+        field.pyramid ? cropped(field.volume, {0, 0, (size.z - slices) / 2}, {size.x, size.y, slices}) : field.volume;
+    forEachRow(looked, field.index, {}, [&](auto row, int, int) {
         for (std::size_t x = 1; x < row.size(); ++x) {
             if (labelValueOf(row[x], rescale) == 0 || labelValueOf(row[x - 1], rescale) == 0) continue;
             pairs += 1;

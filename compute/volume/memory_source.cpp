@@ -6,11 +6,6 @@
 namespace voxray {
 namespace {
 
-std::size_t offsetOf(const VoxelStrides& strides, glm::ivec3 voxel, FieldIndex field) {
-    return voxel.x * strides.x + voxel.y * strides.y + voxel.z * strides.z + field.channel * strides.channel +
-           field.timepoint * strides.timepoint;
-}
-
 /// Divides instead of multiplying, since the sizes in a damaged file can be large enough to wrap around.
 bool fitsIn(std::size_t elements, const VolumeInfo& info, const VoxelStrides& strides) {
     if (elements == 0) return false;
@@ -28,9 +23,11 @@ bool fitsIn(std::size_t elements, const VolumeInfo& info, const VoxelStrides& st
     return true;
 }
 
+} // namespace
+
 Array boxOf(const Array& voxels, const VoxelStrides& strides, const VoxelBox& box) {
     const Shape shape = shapeOf(box);
-    const std::size_t first = offsetOf(strides, box.origin, box.field);
+    const std::size_t first = strides.offsetOf(box.origin, box.field);
     const bool isOneRun = (shape[0] == 1 || strides.x == 1) && (shape[1] == 1 || strides.y == shape[0]) &&
                           (shape[2] == 1 || strides.z == shape[0] * shape[1]);
     if (isOneRun) return voxels.view(first, shape);
@@ -41,13 +38,11 @@ Array boxOf(const Array& voxels, const VoxelStrides& strides, const VoxelBox& bo
         const HostEdit<T> edit = copy.edit<T>();
         T* to = edit.span().data();
         for (std::size_t z = 0; z < shape[2]; ++z)
-            for (std::size_t y = 0; y < shape[1]; ++y)
-                for (std::size_t x = 0; x < shape[0]; ++x) *to++ = from[x * strides.x + y * strides.y + z * strides.z];
+            for (std::size_t y = 0; y < shape[1]; ++y, to += shape[0])
+                gatherRow(from + y * strides.y + z * strides.z, strides.x, std::span(to, shape[0]));
     });
     return copy;
 }
-
-} // namespace
 
 VoxelStrides planarStrides(const VolumeInfo& info) {
     const auto row = static_cast<std::size_t>(info.size.x);

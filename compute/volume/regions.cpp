@@ -1,5 +1,6 @@
 #include "compute/volume/regions.hpp"
 
+#include "compute/volume/boxes.hpp"
 #include "compute/volume/rows.hpp"
 
 #include <glm/matrix.hpp>
@@ -31,10 +32,23 @@ struct Tally {
     }
 };
 
-/// `slab` holds the labels in `box`, and `all` the whole field of values that `info` describes.
-void tallyAtLabels(const Array& slab, const VoxelBox& box, const glm::dmat4& worldFromLabel, const Array& all,
-                   const VolumeInfo& info, std::span<Tally> tallies) {
-    const glm::dmat4 voxelFromLabel = glm::inverse(info.worldFromVoxel) * worldFromLabel;
+/// At least one voxel of the values, and all that the labels in `box` may fall into.
+VoxelBox valuesUnder(const VoxelBox& box, const glm::dmat4& voxelFromLabel, const VolumeField& values) {
+    glm::dvec3 low(HUGE_VAL), high(-HUGE_VAL);
+    for (int corner = 0; corner < 8; ++corner) {
+        const glm::dvec3 place =
+            voxelFromLabel * glm::dvec4(box.origin + (box.size - 1) * cellIn(glm::ivec3(2), corner), 1);
+        low = glm::min(low, place);
+        high = glm::max(high, place + 1.0);
+    }
+    const glm::dvec3 last = values.volume.info.size - 1;
+    const glm::ivec3 first = glm::clamp(low, glm::dvec3(0), last);
+    return {first, glm::ivec3(glm::clamp(high, glm::dvec3(0), last)) - first + 1, values.field};
+}
+
+/// `slab` holds the labels in `box`, and `all` the box `under` of the field of values that `info` describes.
+void tallyAtLabels(const Array& slab, const VoxelBox& box, const glm::dmat4& voxelFromLabel, const Array& all,
+                   const VoxelBox& under, const VolumeInfo& info, std::span<Tally> tallies) {
     withElementType(all.type(), [&]<class T>(T) {
         const std::span<const T> voxels = all.read<T>();
         auto label = slab.read<std::uint16_t>().begin();
@@ -46,8 +60,7 @@ void tallyAtLabels(const Array& slab, const VoxelBox& box, const glm::dmat4& wor
                 if (std::min({place.x, place.y, place.z}) < 0 ||
                     glm::any(glm::greaterThanEqual(place, glm::dvec3(info.size))))
                     continue;
-                const glm::vec<3, std::size_t> voxel(place);
-                const T stored = voxels[(voxel.z * info.size.y + voxel.y) * info.size.x + voxel.x];
+                const T stored = voxels[indexIn(under.size, glm::ivec3(place) - under.origin)];
                 tallies[*label].add(info.rescale.valueOf(static_cast<double>(realValue(stored))));
             }
         }
@@ -70,14 +83,23 @@ RegionStatistics statisticsWithin(const VolumeField& values, std::span<const glm
 std::vector<RegionStatistics> statisticsOfLabels(const VolumeField& indices, std::size_t labelCount,
                                                  const std::optional<VolumeField>& values, const Progress& progress) {
     const VolumeInfo& grid = indices.volume.info;
-    const Array voxels =
-        values ? values->volume.source->read({.size = values->volume.info.size, .field = values->field}) : Array();
+    Array voxels;
+    VoxelBox under;
     std::vector<std::size_t> counts(labelCount);
     std::vector<Tally> tallies(labelCount);
     for (const VoxelBox& box : slabsOf(grid, indices.field)) {
         const Array slab = indices.volume.source->read(box);
         for (const std::uint16_t label : slab.read<std::uint16_t>()) ++counts[label];
-        if (values) tallyAtLabels(slab, box, grid.worldFromVoxel, voxels, values->volume.info, tallies);
+        if (values) {
+            const auto& [info, source] = values->volume;
+            const glm::dmat4 voxelFromLabel = glm::inverse(info.worldFromVoxel) * grid.worldFromVoxel;
+            if (source->isStreamed() || voxels.size() == 0) {
+                under = source->isStreamed() ? valuesUnder(box, voxelFromLabel, *values)
+                                             : VoxelBox{.size = info.size, .field = values->field};
+                voxels = source->read(under);
+            }
+            tallyAtLabels(slab, box, voxelFromLabel, voxels, under, info, tallies);
+        }
         report(progress, static_cast<double>(box.origin.z + box.size.z) / grid.size.z);
     }
     std::vector<RegionStatistics> all(labelCount);

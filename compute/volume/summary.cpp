@@ -21,23 +21,25 @@ std::vector<std::uint64_t> sampledOffsets(std::size_t voxelCount) {
     return offsets;
 }
 
-// Both fill in the cells and the sample, with stored values.
+Summary withEmptyCells(const VolumeInfo& info) {
+    Summary summary;
+    summary.cellSize = divideRoundingUp(info.size, glm::ivec3(maxCellsPerAxis));
+    summary.cellCount = divideRoundingUp(info.size, summary.cellSize);
+    summary.cells.resize(static_cast<std::size_t>(summary.cellCount.x) * summary.cellCount.y * summary.cellCount.z);
+    return summary;
+}
 
-void surveyOnHost(const Volume& volume, FieldIndex field, const Progress& progress, Summary& summary) {
-    const std::vector<std::uint64_t> offsets = sampledOffsets(volume.info.voxelCount());
-    auto next = offsets.begin();
-    std::size_t rowStart = 0;
-    forEachRow(volume, field, progress, [&](auto row, int y, int z) {
-        const auto width = static_cast<std::size_t>(summary.cellSize.x);
-        const int cellRow = z / summary.cellSize.z * summary.cellCount.y + y / summary.cellSize.y;
-        ValueRange* cell = &summary.cells[static_cast<std::size_t>(cellRow) * summary.cellCount.x];
-        for (std::size_t x = 0; x < row.size(); x += width)
-            cell++->include(rangeOf(row.subspan(x, std::min(width, row.size() - x)), summary.hasGaps));
-
-        for (; next != offsets.end() && *next < rowStart + row.size(); ++next)
-            summary.sample.push_back(static_cast<double>(realValue(row[*next - rowStart])));
-        rowStart += row.size();
-    });
+/// From one whose cells and sample hold stored values.
+Summary completed(Summary summary, const Rescale& rescale) {
+    std::erase_if(summary.sample, [](double stored) { return !isFinite(stored); });
+    for (double& value : summary.sample) value = rescale.valueOf(value);
+    for (ValueRange& cell : summary.cells) {
+        cell = rescaled(cell, rescale);
+        summary.range.include(cell);
+    }
+    if (summary.range.isEmpty()) summary.range = {0, 0};
+    std::ranges::sort(summary.sample);
+    return summary;
 }
 
 void surveyOnDevice(const Device& device, const Volume& volume, FieldIndex field, Summary& summary) {
@@ -77,25 +79,44 @@ double Summary::fractionWithin(const ValueRange& values) const {
     return static_cast<double>(count) / static_cast<double>(sample.size());
 }
 
+Summariser::Summariser(const VolumeInfo& info)
+    : rescale_(info.rescale), summary_(withEmptyCells(info)), offsets_(sampledOffsets(info.voxelCount())) {}
+
+void Summariser::add(const Array& slab, const VoxelBox& box) {
+    withElementType(slab.type(), [&]<class T>(T) {
+        const std::span<const T> voxels = slab.read<T>();
+        const std::size_t width = summary_.cellSize.x, rowLength = box.size.x;
+        const T* row = voxels.data();
+        for (int z = box.origin.z; z < box.origin.z + box.size.z; ++z) {
+            for (int y = 0; y < box.size.y; ++y, row += rowLength) {
+                const int cellRow = z / summary_.cellSize.z * summary_.cellCount.y + y / summary_.cellSize.y;
+                ValueRange* cell = &summary_.cells[static_cast<std::size_t>(cellRow) * summary_.cellCount.x];
+                for (std::size_t x = 0; x < rowLength; x += width)
+                    cell++->include(rangeOf(std::span(row + x, std::min(width, rowLength - x)), summary_.hasGaps));
+            }
+        }
+        std::vector<double>& sample = summary_.sample;
+        while (sample.size() < offsets_.size() && offsets_[sample.size()] < voxelsSeen_ + voxels.size())
+            sample.push_back(static_cast<double>(realValue(voxels[offsets_[sample.size()] - voxelsSeen_])));
+        voxelsSeen_ += voxels.size();
+    });
+}
+
+Summary Summariser::finish() {
+    return completed(std::move(summary_), rescale_);
+}
+
 Summary summarise(const Volume& volume, FieldIndex field, const Progress& progress) {
-    const VolumeInfo& info = volume.info;
-    Summary summary;
-    summary.cellSize = divideRoundingUp(info.size, glm::ivec3(maxCellsPerAxis));
-    summary.cellCount = divideRoundingUp(info.size, summary.cellSize);
-    summary.cells.resize(static_cast<std::size_t>(summary.cellCount.x) * summary.cellCount.y * summary.cellCount.z);
+    Summary onDevice = withEmptyCells(volume.info);
+    if (withResidence(volume, [&](const Device& device) { surveyOnDevice(device, volume, field, onDevice); }))
+        return completed(std::move(onDevice), volume.info.rescale);
 
-    if (!withResidence(volume, [&](const Device& device) { surveyOnDevice(device, volume, field, summary); }))
-        surveyOnHost(volume, field, progress, summary);
-
-    std::erase_if(summary.sample, [](double stored) { return !isFinite(stored); });
-    for (double& value : summary.sample) value = info.rescale.valueOf(value);
-    for (ValueRange& cell : summary.cells) {
-        cell = rescaled(cell, info.rescale);
-        summary.range.include(cell);
+    Summariser summariser(volume.info);
+    for (const VoxelBox& box : slabsOf(volume.info, field)) {
+        summariser.add(volume.source->read(box), box);
+        report(progress, static_cast<double>(box.origin.z + box.size.z) / volume.info.size.z);
     }
-    if (summary.range.isEmpty()) summary.range = {0, 0};
-    std::ranges::sort(summary.sample);
-    return summary;
+    return summariser.finish();
 }
 
 } // namespace voxray

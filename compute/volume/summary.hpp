@@ -10,6 +10,9 @@ namespace voxray {
 struct Summary {
     ValueRange range;     ///< of the finite values; 0 to 0 if there are none
     bool hasGaps = false; ///< whether any voxel is NaN or infinite
+    /// If not, it is of a coarse copy: voxels may lie outside the ranges, and `hasGaps` says only that there may be
+    /// any.
+    bool isComplete = true;
 
     std::vector<double> sample; ///< finite values from evenly scattered voxels, ascending
 
@@ -20,6 +23,21 @@ struct Summary {
     /// The value that `fraction` of the voxels lie below.
     double quantile(double fraction) const;
     double fractionWithin(const ValueRange& values) const;
+};
+
+/// Takes a field's slabs in order.
+class Summariser {
+public:
+    explicit Summariser(const VolumeInfo& info);
+
+    void add(const Array& slab, const VoxelBox& box);
+    Summary finish();
+
+private:
+    Rescale rescale_;
+    Summary summary_;
+    std::vector<std::uint64_t> offsets_; ///< of the voxels to sample
+    std::size_t voxelsSeen_ = 0;
 };
 
 Summary summarise(const Volume& volume, FieldIndex field = {}, const Progress& progress = {});

@@ -1,11 +1,14 @@
 #pragma once
 
 #include "compute/array/array.hpp"
+#include "compute/progress.hpp"
+#include "compute/volume/value_range.hpp"
 
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,8 +38,11 @@ struct VolumeInfo {
     glm::dmat4 worldFromVoxel{1}; ///< World space is LPS, and integer indices are voxel centres.
     bool hasOrientation = false;  ///< whether the file says how its axes lie in the body
     std::vector<std::string> warnings;
+    /// The files and folders that it came from, if any. While they stay as they are, so does what is made from it.
+    std::shared_ptr<const std::vector<std::string>> files;
 
     std::size_t voxelCount() const; ///< of one channel and timepoint
+    std::size_t fieldBytes() const { return voxelCount() * sizeInBytes(type); }
     int fieldCount() const { return channels * timepoints; }
     glm::dvec3 spacing() const;
     double shortestEdge() const;
@@ -56,8 +62,14 @@ struct VoxelBox {
     glm::ivec3 origin{0};
     glm::ivec3 size{0};
     FieldIndex field;
-    int level = 0; ///< 0 is full resolution
 };
+
+enum class Interpolation {
+    Linear, ///< where voxels grow, each is the mean of all that it covers, so that fine detail does not alias
+    Nearest ///< makes no new values, as labels need
+};
+
+struct Pyramid;
 
 /// Where a volume's voxels come from. Any thread may read.
 class VoxelSource {
@@ -66,6 +78,22 @@ public:
 
     /// The box in the stored type, x fastest. The result may share the source's storage, and is then read-only.
     virtual Array read(const VoxelBox& box) const = 0;
+
+    // The rest is for sources that are too large to hold, and fetch what is read.
+
+    virtual bool isStreamed() const { return false; }
+
+    /// The cells of a grid from the origin, any part of which costs as much to read as all of it.
+    virtual glm::ivec3 grain() const { return glm::ivec3(1); }
+
+    /// On the box's stored, finite values, if they can be told without reading it. They need not be tight.
+    virtual std::optional<ValueRange> boundsOf(const VoxelBox& /*box*/) const { return std::nullopt; }
+
+    /// Null unless it is streamed. May read the whole field, the first time.
+    virtual std::shared_ptr<const Pyramid> pyramid(FieldIndex /*field*/, Interpolation /*thinning*/,
+                                                   const Progress& /*progress*/) const {
+        return nullptr;
+    }
 };
 
 struct Volume {

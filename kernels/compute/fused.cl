@@ -13,6 +13,7 @@ typedef struct {
     Real x, y, z;
 } Place;
 
+// Within the box that a launch works on.
 INLINE Place voxelsAt(long at, int2 size) {
     const long row = at / size.x, slice = row / size.y;
     int x = at - row * size.x, y = row - slice * size.y, z = slice;
@@ -30,9 +31,10 @@ typedef struct {
     Real first, second;
 } Results;
 
-INLINE Results evaluate(long at, int2 size, const Numbers* numbers INPUTS) {
+INLINE Results evaluate(long at, int2 size, int4 origin, const Numbers* numbers INPUTS) {
 #ifdef USES_COORDINATES
-    const Place voxel = voxelsAt(at, size);
+    const Place within = voxelsAt(at, size);
+    const Place voxel = {within.x + (Scalar)origin.x, within.y + (Scalar)origin.y, within.z + (Scalar)origin.z};
 #endif
     STATEMENTS
     return (Results){FIRST, SECOND};
@@ -46,10 +48,10 @@ INLINE Results evaluate(long at, int2 size, const Numbers* numbers INPUTS) {
 
 #ifdef OUTPUT
 
-kernel void store(long count, long firstGroup, int runs, int2 size, const Numbers numbers,
+kernel void store(long count, long firstGroup, int runs, int2 size, int4 origin, const Numbers numbers,
                   global OUTPUT* restrict output INPUTS) {
     FOR_EACH_VECTOR(at) {
-        const Results results = evaluate(at, size, &numbers INPUT_NAMES);
+        const Results results = evaluate(at, size, origin, &numbers INPUT_NAMES);
 #ifdef IS_COMPLEX
         Real low, high;
         low.even = results.first.lo, low.odd = results.second.lo;
@@ -94,11 +96,11 @@ INLINE Total merged(Total one, Total other) {
 }
 
 // Nothing depends on which item runs when, so each run gives the same bits.
-kernel void total(long count, long firstGroup, int runs, int2 size, const Numbers numbers,
+kernel void total(long count, long firstGroup, int runs, int2 size, int4 origin, const Numbers numbers,
                   global Total* restrict totals INPUTS) {
     Real a = EMPTY_A, b = EMPTY_B, counted = 0;
     FOR_EACH_VECTOR(at) {
-        const Results results = evaluate(at, size, &numbers INPUT_NAMES);
+        const Results results = evaluate(at, size, origin, &numbers INPUT_NAMES);
 #ifdef SUMS_PRODUCTS
         Real value = results.first * results.second;
 #else

@@ -62,22 +62,24 @@ INLINE Float sampleAt(Views views, int2 size, int view, Float u, Float v) {
 }
 #endif
 
-// `extent` counts voxels along a and b, and runs along c. Depths are 1 at the rotation axis.
-kernel void backproject(int4 extent, int firstRun, const FieldOfView field, const Batch batch, Views views, int2 size,
-                        int isFirst, global Float* restrict sums) {
+// `extent` counts voxels along a and b, and runs along c, of the part of the grid that begins at `origin`. Depths are 1
+// at the rotation axis.
+kernel void backproject(int4 extent, int4 origin, int firstRun, const FieldOfView field, const Batch batch, Views views,
+                        int2 size, int isFirst, global Float* restrict sums) {
     const int i = get_global_id(0), j = get_global_id(1), run = firstRun + get_global_id(2);
     // A texture unit serves four work-items at once, and a third faster if they form a square than if they form a row.
-    const int a = (i & ~3) | (j & 1) << 1 | (i & 1), b = (j & ~1) | (i >> 1 & 1);
-    if (a >= extent.x || b >= extent.y || !mayBeSeen(&field, a, b, run * RUN + 0.5f * (RUN - 1), 0.5f * RUN)) return;
-    sums += (((long)run * extent.y + b) * extent.x + a) * VECTORS;
+    const int across = (i & ~3) | (j & 1) << 1 | (i & 1), down = (j & ~1) | (i >> 1 & 1);
+    const int a = origin.x + across, b = origin.y + down, start = origin.z + run * RUN;
+    if (across >= extent.x || down >= extent.y || !mayBeSeen(&field, a, b, start + 0.5f * (RUN - 1), 0.5f * RUN))
+        return;
+    sums += (((long)run * extent.y + down) * extent.x + across) * VECTORS;
     Float own[VECTORS];
 #pragma unroll
     for (int vector = 0; vector < VECTORS; ++vector) own[vector] = isFirst ? 0.0f : sums[vector];
 
     for (int view = 0; view < batch.count; ++view) {
         const Map map = batch.pixelFromVoxel[view];
-        const float x = MAPPED(map, 0, a, b, run * RUN), y = MAPPED(map, 1, a, b, run * RUN),
-                    w = MAPPED(map, 2, a, b, run * RUN);
+        const float x = MAPPED(map, 0, a, b, start), y = MAPPED(map, 1, a, b, start), w = MAPPED(map, 2, a, b, start);
 #pragma unroll
         for (int vector = 0; vector < VECTORS; ++vector) {
             const Float c = TO_FLOAT(vector * LANES + LANE_NUMBERS);
@@ -92,12 +94,12 @@ kernel void backproject(int4 extent, int firstRun, const FieldOfView field, cons
 }
 
 // Puts the sums in the grid's own order. `axes` says which of x, y and z are a, b and c.
-kernel void finishVolume(int4 size, int4 axes, int4 extent, const FieldOfView field, global const float* restrict sums,
-                         float scale, global float* restrict volume) {
+kernel void finishVolume(int4 size, int4 axes, int4 extent, int4 origin, const FieldOfView field,
+                         global const float* restrict sums, float scale, global float* restrict volume) {
     const int voxel[3] = {get_global_id(0), get_global_id(1), get_global_id(2)};
     if (voxel[0] >= size.x || voxel[1] >= size.y) return;
     const int a = voxel[axes.x], b = voxel[axes.y], c = voxel[axes.z];
     const long at = (((long)(c / RUN) * extent.y + b) * extent.x + a) * RUN + c % RUN;
     volume[((long)voxel[2] * size.y + voxel[1]) * size.x + voxel[0]] =
-        mayBeSeen(&field, a, b, c, 0) ? sums[at] * scale : 0;
+        mayBeSeen(&field, origin.x + a, origin.y + b, origin.z + c, 0) ? sums[at] * scale : 0;
 }

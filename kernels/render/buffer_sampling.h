@@ -1,7 +1,7 @@
 // What a texture unit does, done by hand. Gathers are the cost, so each is used as fully as it can be.
 #pragma once
 
-#include "render/voxels.h"
+#include "render/bricks.h"
 
 #ifndef IN_IMAGES
 
@@ -34,13 +34,24 @@ INLINE Int cellAlong(Float coordinate, int lastCell) {
     return TO_INT(lesser(coordinate, (float)lastCell));
 }
 
-INLINE Cell cellAround(const Grid* grid, Vec point) {
+// It has the voxels from one before the point's cell to two after it.
+INLINE Home homeAround(const Grid* grid, Voxels voxels, Vec point) {
+    point = clampedToGrid(grid, point);
+    return homeOf(grid, voxels, cellAlong(point.x, grid->lastCell.x), cellAlong(point.y, grid->lastCell.y),
+                  cellAlong(point.z, grid->lastCell.z));
+}
+
+INLINE Offset offsetOf(const Grid* grid, Home home, Int x, Int y, Int z) {
+    return home.origin + (Offset)z * grid->stride.z + y * grid->stride.y + x;
+}
+
+INLINE Cell cellAround(const Grid* grid, Home home, Vec point) {
     point = clampedToGrid(grid, point);
     Cell cell;
     cell.x = cellAlong(point.x, grid->lastCell.x);
     cell.y = cellAlong(point.y, grid->lastCell.y);
     cell.z = cellAlong(point.z, grid->lastCell.z);
-    cell.at = (Offset)cell.z * grid->stride.z + cell.y * grid->stride.y + cell.x;
+    cell.at = offsetOf(grid, home, cell.x, cell.y, cell.z);
     cell.fraction = vec(point.x - TO_FLOAT(cell.x), point.y - TO_FLOAT(cell.y), point.z - TO_FLOAT(cell.z));
     return cell;
 }
@@ -50,8 +61,10 @@ INLINE Float alongX(const Grid* grid, Voxels voxels, Offset at, Float fraction, 
     return blend(isGap(pair.first) ? forGaps : pair.first, isGap(pair.second) ? forGaps : pair.second, fraction);
 }
 
-INLINE Float sampleAt(const Grid* grid, Voxels voxels, Vec point) {
-    const Cell cell = cellAround(grid, point);
+// At a point within one voxel of `centre`, and from the same brick as that.
+INLINE Float sampleNear(const Grid* grid, Voxels voxels, Vec centre, Vec point) {
+    const Home home = homeAround(grid, voxels, centre);
+    const Cell cell = cellAround(grid, home, point);
     const Vec f = cell.fraction;
     const Extent next = grid->stride;
 
@@ -65,7 +78,7 @@ INLINE Float sampleAt(const Grid* grid, Voxels voxels, Vec point) {
                               alongX(grid, movedBy(grid, voxels, next.y), cell.at, f.x, nearest), f.y);
     const Float above = blend(alongX(grid, movedBy(grid, voxels, next.z), cell.at, f.x, nearest),
                               alongX(grid, movedBy(grid, voxels, next.z + next.y), cell.at, f.x, nearest), f.y);
-    return blend(below, above, f.z);
+    return home.isAbsent ? grid->bricks.blankSample : blend(below, above, f.z);
 }
 
 // Samples one voxel apart along x.
@@ -97,7 +110,7 @@ INLINE Float betweenRows(const Grid* grid, Voxels voxels, Offset at, int toNextR
 
 // Equals what seven samples give, but shares their voxels: 16 pairs instead of 28. Cannot handle gaps.
 INLINE Relief reliefFromSharedVoxels(const Grid* grid, Voxels voxels, Vec point) {
-    const Cell cell = cellAround(grid, point);
+    const Cell cell = cellAround(grid, homeAround(grid, voxels, point), point);
     const Vec f = cell.fraction;
     const int y = grid->stride.y, z = grid->stride.z;
     const Row y0z0 = rowThrough(grid, voxels, &cell), y1z0 = rowThrough(grid, movedBy(grid, voxels, y), &cell);

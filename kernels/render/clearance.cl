@@ -8,8 +8,9 @@ INLINE bool mayShow(const Levels* levels, global const int* visibleBefore, float
     const float one = levelOf(levels, samples.x), other = levelOf(levels, samples.y);
     const float low = one < other ? one : other, high = one < other ? other : one;
     const float rounding = 0.01f;
-    return high >= levels->visibleAbove && visibleBefore[tableEntryOf(levels, high + rounding) + 1] >
-                                               visibleBefore[tableEntryOf(levels, low - rounding)];
+    return (high >= levels->visibleAbove || low < levels->visibleBelow) &&
+           visibleBefore[tableEntryOf(levels, high + rounding) + 1] >
+               visibleBefore[tableEntryOf(levels, low - rounding)];
 }
 
 // A work-item takes one run of blocks along x.

@@ -11,7 +11,7 @@
 #ifdef MANY_LAYERS
 
 typedef struct {
-    global const uchar* voxels;
+    global VoxelByte* voxels;
     global const int* table;
     global const uchar* clearance;
 } Slot;
@@ -25,7 +25,7 @@ typedef struct {
 } LayerSet;
 
 #define EACH_SLOT(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
-#define AS_ARGUMENTS(n) , global const uchar *voxels##n, global const int *table##n, global const uchar *clearance##n
+#define AS_ARGUMENTS(n) , global VoxelByte *voxels##n, global const int *table##n, global const uchar *clearance##n
 #define AS_SLOT(n) {voxels##n, table##n, clearance##n},
 
 #define LAYER_ARGUMENTS const int count, global const Parameters *all, Palette palettes EACH_SLOT(AS_ARGUMENTS)
@@ -38,7 +38,8 @@ typedef struct {
 #define LAYER_COUNT layers->count
 #define OPEN_LAYER(n)                                                                                                  \
     const Parameters parameters = layers->parameters[n], *p = &parameters;                                             \
-    global const uchar *voxels = layers->slots[n].voxels, *clearance = layers->slots[n].clearance;                     \
+    global VoxelByte* voxels = layers->slots[n].voxels;                                                                \
+    global const uchar* clearance = layers->slots[n].clearance;                                                        \
     global const int* table = layers->slots[n].table;                                                                  \
     global const float* palette = layers->palettes + (n)*3 * paletteKnots
 
@@ -54,6 +55,20 @@ INLINE Vec ownColourAt(LAYERS, int layer, Vec point, Vec fromTable) {
     return vec(parts[0], parts[1], parts[2]);
 }
 
+#ifdef IN_BRICKS
+// As `wishForBox`, for a layer and its colours, which have the same bricks.
+INLINE Int wishInLayer(LAYERS, int layer, BrickBox box, int wish, Int wishes) {
+    const int first = layers->parameters[layer].colourSlot;
+    Int lacks = 0;
+    for (int part = 0; part < (first == 0 ? 1 : 4); ++part) {
+        OPEN_LAYER(part == 0 ? layer : first + part - 1);
+        const Int lacksHere = wishForBox(&p->grid, voxels, layers->slots[layer].clearance, box, wish, wishes);
+        lacks = lacks || lacksHere;
+    }
+    return lacks;
+}
+#endif
+
 #else
 
 #define LAYER_ARGUMENTS const Parameters parameters, Voxels voxels, Table table, Clearance clearance, Palette palette
@@ -67,5 +82,11 @@ INLINE Vec ownColourAt(LAYERS, int layer, Vec point, Vec fromTable) {
 INLINE Vec ownColourAt(LAYERS, int layer, Vec point, Vec fromTable) {
     return fromTable;
 }
+
+#ifdef IN_BRICKS
+INLINE Int wishInLayer(LAYERS, int layer, BrickBox box, int wish, Int wishes) {
+    return wishForBox(&p->grid, voxels, clearance, box, wish, wishes);
+}
+#endif
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "render/layer_set.h"
 #include "render/mixture.h"
-#include "render/pixels.h"
+#include "render/trips.h"
 
 // Adds one layer's span to the mixtures. A sample keeps the light of the one before it until they matter together.
 INLINE void mixSpan(LAYERS, int layer, Voxels shade, const Ray* ray, const Walk* walk, Float unhidden,
@@ -38,23 +38,52 @@ INLINE void mixSpan(LAYERS, int layer, Voxels shade, const Ray* ray, const Walk*
     }
 }
 
-kernel void raycastLayers(LAYER_ARGUMENTS, Voxels shade, global int2* restrict colours, global int* restrict depths) {
+#ifdef IN_BRICKS
+// For the bricks of all layers that have a span at `t`.
+INLINE Int mustWaitForSpans(LAYERS, const Ray* rays, const Walk* walks, Float t, Int ask) {
+    Int waits = 0;
+    // A ray that waits for one layer must keep its bricks in the others.
+    for (int wish = brickIsUsed; wish <= brickIsNeeded && ANY(ask); ++wish, ask = waits) {
+        for (int layer = 0; layer < LAYER_COUNT; ++layer) {
+            const Int isHere = ask && walks[layer].live && walks[layer].t == t;
+            if (!ANY(isHere)) continue;
+            OPEN_LAYER(layer);
+            const Int lacks = wishInLayer(THE_LAYERS, layer, bricksOfSpan(p, &rays[layer], t), wish, isHere);
+            waits = waits || lacks;
+        }
+    }
+    return waits;
+}
+#endif
+
+kernel void raycastLayers(LAYER_ARGUMENTS, Voxels shade, global int2* restrict colours,
+                          global int* restrict depths HALT_ARGUMENTS) {
     TAKE_LAYERS;
-    if (!hasPixels(&p->region)) return;
+    if (!hasPixels(&p->region) || isOver(THE_HALT)) return;
+    const Ray anywhere = {.leave = 1.0f};
+    Trip trip = tripFrom(THE_HALT, startWalk(&anywhere));
     Ray rays[MOST_LAYERS];
     Walk walks[MOST_LAYERS];
     for (int layer = 0; layer < LAYER_COUNT; ++layer) {
         OPEN_LAYER(layer);
         rays[layer] = packetRay(p);
         walks[layer] = startWalk(&rays[layer]);
+        walks[layer].live = walks[layer].live && trip.isToDo;
+        advance(&walks[layer], &rays[layer], greater(trip.walk.t - walks[layer].t, 0.0f));
         findSpan(p, clearance, &rays[layer], -1, &walks[layer]);
     }
 
-    Sum sum = emptySum();
+    Sum sum = trip.kept;
     for (;;) {
         Float t = INFINITY;
         for (int layer = 0; layer < LAYER_COUNT; ++layer) t = walks[layer].live ? lesser(walks[layer].t, t) : t;
-        const Int live = t < INFINITY && sum.alpha < OPAQUE_ENOUGH;
+        Int live = t < INFINITY && sum.alpha < OPAQUE_ENOUGH;
+#ifdef IN_BRICKS
+        live = live && trip.walk.waitsAt == INFINITY;
+        const Int waits = mustWaitForSpans(THE_LAYERS, rays, walks, live ? t : 0.0f, live);
+        trip.walk.waitsAt = waits ? t : trip.walk.waitsAt;
+        live = live && !waits;
+#endif
         if (!ANY(live)) break;
         t = live ? t : 0.0f;
 
@@ -70,5 +99,6 @@ kernel void raycastLayers(LAYER_ARGUMENTS, Voxels shade, global int2* restrict c
         }
         for (int k = 0; k < spanLength; ++k) sum = over(sum, sumOfMixture(&mixtures[k], t + (k + 0.5f)));
     }
-    storePacket(p, &rays[0], toppedUp(sum), colours, depths);
+    trip.kept = sum;
+    storePacket(p, &rays[0], toppedUp(sum), endTrip(THE_HALT, &trip), colours, depths);
 }

@@ -32,10 +32,21 @@ INLINE Float cellDepthAt(const Parameters* p, Voxels voxels, Table table, const 
 }
 
 kernel void addMatter(const Parameters parameters, Voxels voxels, Table table, Clearance clearance,
-                      const MatterSource source, const Grid cells, global ushort* restrict matter) {
+                      const MatterSource source, const Grid cells, global ushort* restrict matter
+#ifdef IN_BRICKS
+                      ,
+                      const int isResumed, global Int* restrict waiting
+#endif
+) {
     const Parameters* p = &parameters;
-    const int3 start = stripStart();
-    if (start.x >= cells.size.x || start.y >= cells.size.y || start.z >= cells.size.z) return;
+    const int3 start = stripStart() + (int3)(source.first.x, source.first.y, source.first.z);
+    if (start.x >= source.end.x || start.y >= source.end.y || start.z >= source.end.z) return;
+    const int at = start.z * cells.stride.z + start.y * cells.stride.y + start.x;
+    Int isToDo = -1, waits = 0;
+#ifdef IN_BRICKS
+    if (isResumed) isToDo = waiting[at / LANES];
+    if (!ANY(isToDo)) return;
+#endif
     const Vec centre = mapPoint(source.voxelFromCell, stripPoints(start));
     const Float kept = keptShareAround(p, &source, centre);
 
@@ -46,12 +57,24 @@ kernel void addMatter(const Parameters parameters, Voxels voxels, Table table, C
         for (int index = 0; index < side * side * side; ++index) {
             const Vec within = vec((index % side + 0.5f) / side - 0.5f, (index / side % side + 0.5f) / side - 0.5f,
                                    (index / (side * side) + 0.5f) / side - 0.5f);
-            depth += cellDepthAt(p, voxels, table, &source,
-                                 plusScaled(centre, mapDirection(source.voxelFromCell.axes, within), 1.0f));
+            const Vec point = plusScaled(centre, mapDirection(source.voxelFromCell.axes, within), 1.0f);
+            depth += cellDepthAt(p, voxels, table, &source, point);
+#ifdef IN_BRICKS
+            // A cell is done in one go, so it needs all of its bricks at once.
+            const Int lacks = wishForBox(&p->grid, voxels, clearance, bricksBetween(&p->grid, point, point),
+                                         brickIsNeeded, isToDo && kept > 0.0f);
+            waits = waits || lacks;
+#endif
         }
         depth *= kept / (float)(side * side * side);
     }
-    matter += start.z * cells.stride.z + start.y * cells.stride.y + start.x;
-    const Float before = source.isFirst ? 0.0f : TO_FLOAT(STRIP_AT(ushort, matter));
-    STRIP_AT(ushort, matter) = CONVERTED(ushort, TO_INT(lesser(before + depth / DEPTH_PER_COUNT + 0.5f, 65535.0f)));
+#ifdef IN_BRICKS
+    waiting[at / LANES] = waits;
+    const bool isFirst = source.isFirst && !isResumed;
+#else
+    const bool isFirst = source.isFirst;
+#endif
+    const Float before = isFirst ? 0.0f : TO_FLOAT(STRIP_AT(ushort, matter + at));
+    const Float added = isToDo && !waits ? depth / DEPTH_PER_COUNT + 0.5f : 0.0f;
+    STRIP_AT(ushort, matter + at) = CONVERTED(ushort, TO_INT(lesser(before + added, 65535.0f)));
 }

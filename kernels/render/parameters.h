@@ -19,6 +19,16 @@ enum {
     widestStrip = 16   // the most lanes of any tracer; rows that are worked on in strips are padded to this
 };
 
+// Of bricks; see bricks.h.
+enum {
+    brickRim = 3,        // voxels: one before and two after, for gradients
+    tableAlignment = 64, // bytes
+    // A level's table is a word for each brick, and then a byte for each brick for each of these wishes.
+    brickIsUsed = 0,
+    brickIsNeeded = 1,
+    wordsOfHalt = 6 // that a ray keeps while it waits
+};
+
 typedef struct {
     float x, y, z;
 } Triple;
@@ -37,6 +47,16 @@ typedef struct {
     Triple origin;
 } Affine;
 
+// If a grid is in bricks, its blocks are those, and its strides are those within a slot.
+typedef struct {
+    int shift; // a brick's side is this power of two
+    int slotVoxels;
+    int rimVoxels; // in a slot, before the first of the brick itself
+    int tableAt;   // in units of `tableAlignment`
+    int count;     // with padding
+    float blankSample;
+} Bricks;
+
 typedef struct {
     Extent size;
     Extent stride;   // in voxels; 0 along an axis of length 1, so that the neighbour there is the voxel itself
@@ -46,6 +66,7 @@ typedef struct {
     int sampleBytes;
     int signBits;       // flipping these makes a pair of signed voxels unsigned
     float lowestSample; // stands in for a gap in a gradient
+    Bricks bricks;
 } Grid;
 
 // A level is a sample on the scale that the mode works in: level = (sample - origin) * scale.
@@ -53,6 +74,7 @@ typedef struct {
     float origin;
     float scale;
     float visibleAbove; // lower levels add nothing to the picture
+    float visibleBelow; // unless they are lower than this
     int lastEntry;      // of the transfer table, which levels index
     float
         rowsPerSlope; // from a gradient's length, as `Lighting` scales it, to the table's second axis; 0 if it has none
@@ -61,7 +83,8 @@ typedef struct {
 typedef struct {
     int pictureWidth, pictureHeight;
     int left, top, width, height; // the part of the picture that the output holds
-    int firstRow, endRow;         // the rows of that part which this launch draws
+    int firstRow, endRow;         // what this launch draws of that part
+    int firstColumn, endColumn;
 } Region;
 
 // World space is moved to the volume's centre and measured in steps, so floats suffice wherever the volume lies.
@@ -121,6 +144,6 @@ typedef struct {
 } Parameters;
 
 #ifdef __cplusplus
-static_assert(sizeof(Parameters) == 177 * sizeof(float) && alignof(Parameters) == sizeof(float));
+static_assert(sizeof(Parameters) == 186 * sizeof(float) && alignof(Parameters) == sizeof(float));
 } // namespace voxray::kernel
 #endif

@@ -6,11 +6,12 @@
 
 // The top left pixel of this work-item's packet, within the region.
 INLINE int2 packetCorner(const Region* region) {
-    return (int2)(get_global_id(0) * PACKET_WIDTH, region->firstRow + get_global_id(1) * PACKET_HEIGHT);
+    return (int2)(region->firstColumn + get_global_id(0) * PACKET_WIDTH,
+                  region->firstRow + get_global_id(1) * PACKET_HEIGHT);
 }
 
 INLINE bool hasPixels(const Region* region) {
-    return packetCorner(region).x < region->width && packetCorner(region).y < region->endRow;
+    return packetCorner(region).x < region->endColumn && packetCorner(region).y < region->endRow;
 }
 
 INLINE Ray packetRay(const Parameters* p) {
@@ -57,18 +58,18 @@ INLINE int2 packedColourIn(const PackedColours* packed, int lane) {
 }
 
 // A depth is the distance from the eye, or infinity.
-INLINE void storePacket(const Parameters* p, const Ray* ray, Sum sum, global int2* restrict colours,
+INLINE void storePacket(const Parameters* p, const Ray* ray, Sum sum, Int isDone, global int2* restrict colours,
                         global int* restrict depths) {
     const Region region = p->region;
     const int2 corner = packetCorner(&region);
     const Float alpha = saturated(sum.alpha);
     const Float depth = alpha > 0.0f ? (meanDepth(sum) - ray->eye) * p->view.stepInWorld : INFINITY;
     const PackedColours packed = packedColours(sum.colour, alpha);
-    const IntLanes depthBits = {FLOAT_AS_BITS(depth)};
+    const IntLanes depthBits = {FLOAT_AS_BITS(depth)}, done = {isDone};
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane) {
         const int x = corner.x + lane % PACKET_WIDTH, y = corner.y + lane / PACKET_WIDTH;
-        if (x >= region.width || y >= region.endRow) continue;
+        if (x >= region.width || y >= region.endRow || !done.lane[lane]) continue;
         colours[y * region.width + x] = packedColourIn(&packed, lane);
         depths[y * region.width + x] = depthBits.lane[lane];
     }

@@ -23,6 +23,7 @@ typedef struct {
     int samplesASide;
     int clearanceNeeded; // at a cell's centre, for all of its samples to be clear
     int isFirst;
+    Extent first, end; // the cells of this launch
 } MatterSource;
 
 // Parallel lines that cross one slice of the grid with each step. The slices' rows run along x.

@@ -1,15 +1,16 @@
 // Walking along a ray in spans of a few samples, and leaping over those that cannot show.
 #pragma once
 
+#include "render/bricks.h"
 #include "render/ray.h"
-#include "render/voxels.h"
-
-// For each block of voxels, the Chebyshev distance in blocks to the nearest one that may show something.
-#define Clearance global const uchar* restrict
 
 typedef struct {
     Float t;  // where the current span begins
     Int live; // whether the ray goes on
+#ifdef IN_BRICKS
+    Float waitsAt;  // infinity unless it has stopped for a brick
+    BrickBox known; // to be there
+#endif
 } Walk;
 
 INLINE Float wholeSpansIn(Float length) {
@@ -17,7 +18,11 @@ INLINE Float wholeSpansIn(Float length) {
 }
 
 INLINE Walk startWalk(const Ray* ray) {
-    const Walk walk = {wholeSpansIn(ray->enter), ray->enter < ray->leave};
+    Walk walk = {wholeSpansIn(ray->enter), ray->enter < ray->leave};
+#ifdef IN_BRICKS
+    walk.waitsAt = INFINITY;
+    walk.known.first.x = -1;
+#endif
     return walk;
 }
 
@@ -44,10 +49,10 @@ typedef struct {
 } Block;
 
 INLINE Block blockAround(const Grid* grid, Clearance map, Vec point) {
-    point = scaled(clampedToGrid(grid, point), 1.0f / blockSide);
+    point = scaled(clampedToGrid(grid, point), 1.0f / BLOCK_SIDE(grid));
     const Int x = TO_INT(point.x), y = TO_INT(point.y), z = TO_INT(point.z);
     const Int at = (z * grid->blocks.y + y) * grid->paddedBlocksX + x;
-    const Block block = {scaled(vec(TO_FLOAT(x) + 0.5f, TO_FLOAT(y) + 0.5f, TO_FLOAT(z) + 0.5f), (float)blockSide),
+    const Block block = {scaled(vec(TO_FLOAT(x) + 0.5f, TO_FLOAT(y) + 0.5f, TO_FLOAT(z) + 0.5f), BLOCK_SIDE(grid)),
                          GATHER_BYTES(map, at)};
     return block;
 }
@@ -61,7 +66,7 @@ INLINE bool findSpan(const Parameters* p, Clearance clearance, const Ray* ray, I
         if (!ANY(isClear)) break;
 
         // A cube of blocks around this one is empty. The margin covers the rounding of a texture unit's weights.
-        const Float reach = (TO_FLOAT(block.mark) - 0.5f) * (float)blockSide - 0.02f;
+        const Float reach = (TO_FLOAT(block.mark) - 0.5f) * BLOCK_SIDE(&p->grid) - 0.02f;
         const Vec exits = planeCrossings(ray, block.centre, vec(reach, reach, reach));
         const Float ahead = confined(lesser(lesser(exits.x, exits.y), exits.z) - walk->t, 0.0f, 1e6f);
         const Float leap = isClear ? wholeSpansIn(ahead) : 0.0f;
@@ -69,4 +74,28 @@ INLINE bool findSpan(const Parameters* p, Clearance clearance, const Ray* ray, I
         advance(walk, ray, leap);
     }
     return ANY(walk->live);
+}
+
+#ifdef IN_BRICKS
+// All that a span can make a mode sample: the step before it, and near the ray's entry that too.
+INLINE BrickBox bricksOfSpan(const Parameters* p, const Ray* ray, Float t) {
+    const Float from = t - ray->enter < p->lighting.cutDepth ? ray->enter - 0.5f : t - 1.0f;
+    return bricksBetween(&p->grid, pointAt(ray, from), pointAt(ray, lesser(t + (float)spanLength, ray->leave + 0.5f)));
+}
+#endif
+
+// As `findSpan`, and stops the rays whose span lacks a brick.
+INLINE bool nextSpan(const Parameters* p, Voxels voxels, Clearance clearance, const Ray* ray, Int mayLeap, Walk* walk) {
+    if (!findSpan(p, clearance, ray, mayLeap, walk)) return false;
+#ifdef IN_BRICKS
+    const BrickBox box = bricksOfSpan(p, ray, walk->t);
+    const Int isNew = !isSamePlace(box.first, walk->known.first) || !isSamePlace(box.last, walk->known.last);
+    const Int waits = mustWaitFor(&p->grid, voxels, clearance, box, walk->live && isNew);
+    walk->known = box;
+    walk->waitsAt = waits ? walk->t : walk->waitsAt;
+    walk->live = walk->live && !waits;
+    return ANY(walk->live);
+#else
+    return true;
+#endif
 }

@@ -1,17 +1,33 @@
-// How voxels are stored: in an image, or in a buffer of SAMPLE_BYTES each. Floats may have gaps: NaN or infinity.
+// How voxels are stored: in an image, or in a buffer of SAMPLE_BYTES each, whole or IN_BRICKS. Floats may have gaps:
+// NaN or infinity.
 #pragma once
 
 #include "render/vec.h"
 
+// For each block of voxels, the Chebyshev distance in blocks to the nearest one that may show something.
+#define Clearance global const uchar* restrict
+
+#ifdef IN_BRICKS
+#define VoxelByte uchar // rays leave their wishes in the pool
+#define BLOCK_SIDE(grid) ((float)(1 << (grid)->bricks.shift))
+#else
+#define VoxelByte const uchar
+#define BLOCK_SIDE(grid) ((float)blockSide)
+#endif
+
 #ifdef IN_IMAGES
 #define Voxels read_only image3d_t
 #else
-#define Voxels global const uchar* restrict
+#ifdef IN_BRICKS
+#define Voxels global VoxelByte*
+#else
+#define Voxels global VoxelByte* restrict
+#endif
 #ifndef SAMPLE_BYTES
 #define SAMPLE_BYTES (grid->sampleBytes) // for layers of several types
 #endif
 
-INLINE global const uchar* movedBy(const Grid* grid, Voxels voxels, int count) {
+INLINE global VoxelByte* movedBy(const Grid* grid, Voxels voxels, int count) {
     return voxels + (long)count * SAMPLE_BYTES;
 }
 #endif

@@ -1,5 +1,7 @@
 #include "render/cinematic/film.hpp"
 
+#include "render/bricks/brick_rounds.hpp"
+
 #include <glm/geometric.hpp>
 
 #include <utility>
@@ -45,7 +47,7 @@ int Film::mostGuides() const {
     return shot_.studio.lens.spread > 0 ? 1024 : 8;
 }
 
-void Film::expose(int endSample, double seconds) {
+void Film::expose(int endSample, double seconds, const Progress& progress) {
     if (isBetweenBatches()) batch_.endSample = endSample;
     const Pass& pass = shot_.pass;
     const double operationsPerTile = 200.0 * std::max(pass.slots.front().parameters.view.halfDepth, 300.0F) *
@@ -54,13 +56,27 @@ void Film::expose(int endSample, double seconds) {
     batch_.endTile = static_cast<int>(
         std::min<double>(batch_.firstTile + std::max<double>(tiles, 4 * device_.info().computeUnits), tileCount()));
 
+    const bool isInBricks = pass.slots.front().field->pool() != nullptr;
+    if (isInBricks) {
+        batch_.endTile = std::min<int>(batch_.endTile, batch_.firstTile + kernel::mostHaltedTiles);
+        makeRoomForHalts(halts_, kernel::wordsOfPathHalt,
+                         std::size_t{pixelsPerTile} * std::min<int>(tileCount(), kernel::mostHaltedTiles));
+    }
+
     const Tracer tracer = tracerOf(pass);
     const auto itemsPerTile = static_cast<std::size_t>(pixelsPerTile / lanesOf(tracer));
-    const WorkSize work{{(batch_.endTile - batch_.firstTile) * itemsPerTile, 1, 1}, {itemsPerTile, 1, 1}};
-    const auto launch = [&](const char* file, const char* function, const kernel::Batch& batch) {
-        std::vector<KernelArgument> arguments = arguments_.of(device_, pass, BlockMap::Majorants);
-        arguments.insert(arguments.end(), {shot_.studio, layout_, batch, overwrites(sums_)});
-        device_.launch({file, function, definesOf(pass)}, work, arguments);
+    const auto launch = [&](const char* file, const char* function, kernel::Batch batch) {
+        const auto launchTiles = [&](const BrickRounds::Patch& patch, int isResumed) {
+            batch.firstTile = patch.first.x;
+            batch.endTile = patch.end.x;
+            std::vector<KernelArgument> arguments = arguments_.of(device_, pass, BlockMap::Majorants);
+            arguments.insert(arguments.end(), {shot_.studio, layout_, batch, overwrites(sums_)});
+            if (isInBricks) arguments.insert(arguments.end(), {isResumed, overwrites(halts_)});
+            const WorkSize work{{(batch.endTile - batch.firstTile) * itemsPerTile, 1, 1}, {itemsPerTile, 1, 1}};
+            device_.launch({file, function, definesOf(pass)}, work, arguments);
+        };
+        BrickRounds({{batch.firstTile, 0, 0}, {batch.endTile, 1, 1}}, glm::ivec3(1))
+            .work(pass.slots, launchTiles, progress);
     };
     kernel::Batch guides = batch_;
     guides.endSample = std::min(guides.endSample, mostGuides());

@@ -23,8 +23,9 @@ public:
     /// must stay valid for as long as the film is exposed.
     bool load(Shot shot, int samples);
 
-    /// Queues about `seconds` of work on the batch under way, or on a new one that ends at `endSample`.
-    void expose(int endSample, double seconds);
+    /// Queues about `seconds` of work on the batch under way, or on a new one that ends at `endSample`. Missing bricks
+    /// are waited for, which `progress` can cancel.
+    void expose(int endSample, double seconds, const Progress& progress);
 
     bool isBetweenBatches() const { return batch_.firstTile == 0; }
     /// That all pixels have.
@@ -46,7 +47,7 @@ private:
     PassArguments arguments_;
     kernel::FilmLayout layout_{};
     kernel::Batch batch_{};
-    Array sums_;
+    Array sums_, halts_;
 };
 
 /// Makes `planes` hold that many planes of the layout. Their contents are lost.

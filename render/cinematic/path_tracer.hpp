@@ -11,7 +11,8 @@ public:
         : device_(device), trial_(device), film_(device), darkroom_(device, strips) {}
 
     /// Keeps the paths at hand if they belong to this picture. The pass must stay valid until the next call.
-    void aim(const Scene& scene, const Pass& pass, glm::ivec2 pictureSize, const PixelRect& region);
+    void aim(const Scene& scene, const Pass& pass, glm::ivec2 pictureSize, const PixelRect& region,
+             const Progress& progress);
 
     /// As the scene asks, or as make it clean.
     int wantedSamples() const { return wanted_; }

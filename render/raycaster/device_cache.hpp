@@ -18,12 +18,20 @@ public:
         bool operator==(const Hiding&) const = default;
     };
 
+    /// One level of a field, whole or in bricks.
+    struct Form {
+        DeviceField field;
+        std::list<DeviceLook> looks; ///< the latest first
+    };
+
     struct Entry {
         std::shared_ptr<const VoxelSource> source;
         FieldIndex index;
         Hiding hiding;
-        DeviceField field;
-        std::list<DeviceLook> looks; ///< the latest first
+        std::shared_ptr<const Field> field; ///< at that timepoint, less what is hidden
+        std::vector<VolumeField> levels;    ///< as `levelsOf` gives them, if the scene is in bricks
+        std::shared_ptr<BrickPool> pool;
+        std::list<Form> forms;
         std::uint64_t lastUse = 0;
     };
 
@@ -32,10 +40,13 @@ public:
 
     /// Drops all that belongs to other volumes, or is stored in another way than this scene needs.
     void keepOnlyFor(const Scene& scene);
+    /// Whether that scene needs them.
+    bool isInBricks() const { return poolCount_ > 0; }
 
-    Entry& entryFor(const std::shared_ptr<const Field>& field, int timepoint, const Hiding& hiding,
-                    const Progress& progress);
-    DeviceLook& lookFor(Entry& entry, Look look);
+    Entry& entryFor(const Layer& layer, int timepoint, const Hiding& hiding, const Progress& progress);
+    Form& wholeFormOf(Entry& entry, std::size_t level, const Progress& progress);
+    Form& brickedFormOf(Entry& entry, std::size_t level);
+    DeviceLook& lookFor(Form& form, Look look);
 
     /// Those that the scene can use, fastest first.
     std::span<const Tracer> tracers() const { return usable_; }
@@ -51,7 +62,8 @@ private:
     Cleaner cleaner_{device_};
     std::vector<Tracer> tracers_;
     std::vector<Tracer> usable_ = tracers_;
-    std::list<Entry> entries_; // the latest first
+    std::size_t poolCount_ = 0; ///< that share the memory for bricks
+    std::list<Entry> entries_;  // the latest first
     std::uint64_t now_ = 0;
     std::uint64_t looksMade_ = 0;
     int uploads_ = 0;

@@ -40,23 +40,23 @@ std::shared_ptr<const cl::Image3D> imageFor(const Device& device, ElementType sa
 
 } // namespace
 
-kernel::Grid gridOf(glm::ivec3 size) {
-    const glm::ivec3 blocks = divideRoundingUp(size, glm::ivec3(kernel::blockSide));
+kernel::Grid gridOf(glm::ivec3 size, int blockSide, std::optional<glm::ivec3> storedSize) {
+    const glm::ivec3 blocks = divideRoundingUp(size, glm::ivec3(blockSide)), stored = storedSize.value_or(size);
     const int paddedBlocksX = divideRoundingUp<int>(blocks.x, kernel::clearanceRun) * kernel::clearanceRun;
-    if (static_cast<std::size_t>(size.x) * size.y > maxOffset / 2 ||
+    if (static_cast<std::size_t>(stored.x) * stored.y > maxOffset / 2 ||
         static_cast<std::size_t>(paddedBlocksX) * blocks.y * blocks.z > maxOffset)
         throw Error("the volume is too large to render");
     return {.size = {size.x, size.y, size.z},
-            .stride = {size.x > 1 ? 1 : 0, size.y > 1 ? size.x : 0, size.z > 1 ? size.x * size.y : 0},
+            .stride = {size.x > 1 ? 1 : 0, size.y > 1 ? stored.x : 0, size.z > 1 ? stored.x * stored.y : 0},
             .lastCell = {std::max(size.x - 2, 0), std::max(size.y - 2, 0), std::max(size.z - 2, 0)},
             .blocks = {blocks.x, blocks.y, blocks.z},
             .paddedBlocksX = paddedBlocksX};
 }
 
 DeviceField::DeviceField(const Device& device, std::shared_ptr<const Field> field, std::span<const Tracer> tracers,
-                         const Progress& progress)
+                         const Progress& progress, std::size_t level)
     : field_(std::move(field)), coding_(sampleCodingOf(*field_)),
-      tracer_(firstThatHolds(tracers, device.info(), *field_)), grid_(gridOf(field_->volume.info.size)) {
+      tracer_(firstThatHolds(tracers, device.info(), *field_)), grid_(gridOf(field_->volume.info.size)), level_(level) {
     device.requireAllocation(field_->volume.info.voxelCount() * sizeInBytes(coding_.type));
     grid_.sampleBytes = static_cast<int>(sizeInBytes(coding_.type));
     grid_.lowestSample = static_cast<float>(sampleOf(field_->summary.range.low));
@@ -73,6 +73,13 @@ DeviceField::DeviceField(const Device& device, std::shared_ptr<const Field> fiel
     device.launch(
         {"render/block_ranges.cl", "findBlockRanges", definesFor({this}, image_ ? Tracer::Image : Tracer::Buffer)},
         {{blocks[0], blocks[1], blocks[2]}, {16, 4, 1}}, {grid_, samples(), overwrites(blockRanges_)});
+}
+
+DeviceField::DeviceField(std::shared_ptr<const Field> field, std::shared_ptr<BrickPool> pool, std::size_t level,
+                         Tracer tracer)
+    : field_(std::move(field)), coding_(sampleCodingOf(*field_)), tracer_(tracer), grid_(pool->open(level)),
+      level_(level), pool_(std::move(pool)) {
+    grid_.lowestSample = static_cast<float>(sampleOf(field_->summary.range.low));
 }
 
 void DeviceField::takeOver(const Device& device) {
@@ -139,6 +146,7 @@ std::shared_ptr<Array> DeviceField::spareBlockMap() const {
 }
 
 KernelArgument DeviceField::samples() const {
+    if (pool_) return pool_->buffer();
     return image_ ? KernelArgument(*image_) : KernelArgument(*buffer_);
 }
 
@@ -150,6 +158,7 @@ std::vector<std::string> definesFor(const std::vector<const DeviceField*>& field
         list.push_back("SAMPLE_BYTES=" + std::to_string(bytes));
     if (std::ranges::any_of(fields, [](const DeviceField* one) { return one->field().summary.hasGaps; }))
         list.emplace_back("HAS_GAPS");
+    if (fields.front()->pool() != nullptr) list.emplace_back("IN_BRICKS");
     return list;
 }
 

@@ -10,7 +10,9 @@ float toFloat(double number) {
 }
 
 // The other modes have no use for a table: to them, every level is visible.
-TransferTable tableFor(const Look& look, const ValueRange& data) {
+TransferTable tableFor(const Look& look, const Summary& summary) {
+    ValueRange data = summary.range;
+    if (!summary.isComplete && look.mode == Mode::Composite && !look.labels) data.include(look.transfer.span());
     if (look.labels) return tabulate(*look.labels, look.depthPerStepInVoxels);
     if (look.mode == Mode::Composite)
         return tabulate(look.transfer, look.gradientOpacity, data, look.depthPerStepInVoxels);
@@ -20,7 +22,7 @@ TransferTable tableFor(const Look& look, const ValueRange& data) {
 } // namespace
 
 DeviceLook::DeviceLook(const Device& device, const DeviceField& field, Look look, std::uint64_t serial)
-    : look_(std::move(look)), serial_(serial), table_(tableFor(look_, field.field().summary.range)) {
+    : look_(std::move(look)), serial_(serial), table_(tableFor(look_, field.field().summary)) {
     if (field.tracer() == Tracer::Image) {
         const Shape& shape = table_.entries.shape();
         tableImage_ = std::make_shared<const cl::Image2D>(device.context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
@@ -28,6 +30,22 @@ DeviceLook::DeviceLook(const Device& device, const DeviceField& field, Look look
                                                           0, const_cast<std::byte*>(table_.entries.bytes().data()));
     }
     chooseLevels(field);
+    if (field.pool() != nullptr) blankSample_ = sampleThatShowsNothing(field);
+}
+
+float DeviceLook::sampleThatShowsNothing(const DeviceField& field) const {
+    if (field.field().summary.hasGaps && field.grid().sampleBytes == sizeof(float)) return NAN;
+    if (look_.mode != Mode::Composite) return levels_.origin;
+    // The middle of the longest run of clear entries, which no rounding can leave.
+    const std::span<const std::int32_t> visibleBefore = table_.visibleBefore.read<std::int32_t>();
+    std::span<const std::int32_t> longest = visibleBefore.first(1);
+    for (auto start = visibleBefore.begin(); start != visibleBefore.end();) {
+        const auto end = std::upper_bound(start, visibleBefore.end(), *start);
+        if (end - start > std::ssize(longest)) longest = {start, end};
+        start = end;
+    }
+    const std::ptrdiff_t entry = longest.begin() - visibleBefore.begin() + (std::ssize(longest) - 2) / 2;
+    return toFloat(field.sampleOf(valueAtLevelZero_ + (static_cast<double>(entry) + 0.5) * valuesPerLevel_));
 }
 
 void DeviceLook::chooseLevels(const DeviceField& field) {
@@ -70,6 +88,9 @@ void DeviceLook::chooseLevels(const DeviceField& field) {
     levels_ = {.origin = toFloat(field.sampleOf(valueAtLevelZero_)),
                .scale = toFloat(1 / (field.samplesPerValue() * valuesPerLevel_)),
                .visibleAbove = visibleAbove,
+               // A coarse copy may not have the lowest value.
+               .visibleBelow =
+                   look_.mode == Mode::Average && !summary.isComplete ? -static_cast<float>(rounding) : nothingHidden,
                .lastEntry = table_.entryCount() - 1};
 
     // A few wild voxels must not make all other contrast look like noise.
@@ -78,6 +99,8 @@ void DeviceLook::chooseLevels(const DeviceField& field) {
 }
 
 const Array& DeviceLook::clearance(const Device& device, const DeviceField& field) {
+    if (std::exchange(rangesVersion_, field.rangesVersion()) != field.rangesVersion())
+        clearance_ = majorants_ = nullptr;
     if (clearance_) return *clearance_;
     const kernel::Grid& grid = field.grid();
     const std::shared_ptr<Array> distances = field.spareBlockMap(), scratch = field.spareBlockMap();
@@ -95,11 +118,11 @@ const Array& DeviceLook::clearance(const Device& device, const DeviceField& fiel
 }
 
 const Array& DeviceLook::majorants(const Device& device, const DeviceField& field) {
-    if (majorants_) return *majorants_;
     const Array& distances = clearance(device, field);
+    if (majorants_) return *majorants_;
     const std::shared_ptr<Array> marks = field.spareBlockMap();
     const Shape& shape = marks->shape();
-    majorantMarks_ = majorantMarksOf(table_);
+    if (majorantMarks_.size() == 0) majorantMarks_ = majorantMarksOf(table_);
     device.launch({"render/cinematic/majorants.cl", "findMajorants"}, {{shape[0], shape[1], shape[2]}, {16, 4, 1}},
                   {field.grid(), levels_, field.blockRanges(), majorantMarks_, distances, overwrites(*marks)});
     majorants_ = marks;
@@ -113,6 +136,7 @@ KernelArgument DeviceLook::table() const {
 void DeviceLook::applyTo(kernel::Parameters& parameters, const ValueRange& range) const {
     const glm::vec3 colour = look_.transfer.mostOpaque().colour;
     parameters.levels = levels_;
+    parameters.grid.bricks.blankSample = blankSample_;
     parameters.surfaceColour = {colour.r, colour.g, colour.b};
     parameters.greyOffset = toFloat((valueAtLevelZero_ - range.low) / range.width());
     parameters.greyScale = toFloat(valuesPerLevel_ / range.width());

@@ -29,11 +29,12 @@ public:
     /// Tells it from every other look of its cache, past ones too.
     std::uint64_t serial() const { return serial_; }
 
-    // Each is made at the first call.
+    // Each is made at the first call, and again when more is known of the field's bricks.
     const Array& clearance(const Device& device, const DeviceField& field);
     const Array& majorants(const Device& device, const DeviceField& field);
 
-    /// Sets the levels, the surface's colour, and the greys that show `range` from black to white.
+    /// Sets the levels, what absent bricks read as, the surface's colour, and the greys that show `range` from black to
+    /// white.
     void applyTo(kernel::Parameters& parameters, const ValueRange& range) const;
 
     /// The span of samples that the look is about, against which a gradient is strong or weak.
@@ -41,6 +42,7 @@ public:
 
 private:
     void chooseLevels(const DeviceField& field);
+    float sampleThatShowsNothing(const DeviceField& field) const;
 
     Look look_;
     std::uint64_t serial_;
@@ -52,6 +54,8 @@ private:
     double valuesPerLevel_ = 1;
     double contrastInSamples_ = 1;
     std::shared_ptr<const Array> clearance_, majorants_;
+    int rangesVersion_ = 0; ///< that those were made from
+    float blankSample_ = 0;
 };
 
 } // namespace voxray

@@ -42,7 +42,7 @@ std::vector<KernelArgument> PassArguments::of(const Device& device, const Pass& 
         // No kernel reads the map of a colour's channel, or one that it does not skip by. Any buffer can stand in.
         const bool isWalked = static_cast<int>(index) < pass.layerCount;
         const Array& blocks = isWalked && map == BlockMap::Majorants ? slot.look->majorants(device, *slot.field)
-                              : isWalked && slot.parameters.skipsEmptySpace != 0
+                              : isWalked && (slot.parameters.skipsEmptySpace != 0 || slot.field->pool() != nullptr)
                                   ? slot.look->clearance(device, *slot.field)
                                   : palettes_;
         return std::array{slot.field->samples(), slot.look->table(), KernelArgument(blocks)};

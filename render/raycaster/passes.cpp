@@ -1,6 +1,7 @@
 #include "render/raycaster/passes.hpp"
 
 #include "compute/error.hpp"
+#include "render/bricks/large_fields.hpp"
 #include "render/defaults/grey_range.hpp"
 #include "render/raycaster/ray_geometry.hpp"
 #include "render/scene/colour_map.hpp"
@@ -41,11 +42,38 @@ Layer primaryOf(const Layer& layer, int channel, const ValueRange& range) {
             .tint = glm::dmat3(1)[channel]};
 }
 
+DeviceCache::Entry& entryOf(const Scene& scene, DeviceCache& cache, const Layer& layer, Mode mode,
+                            const Cleaning& cleaning, const Progress& progress) {
+    return cache.entryFor(layer, scene.timepoint,
+                          {cleaning, cleaning.guide ? unseenValueOf(layer, mode) : std::nullopt}, progress);
+}
+
+/// A level whose voxels are a little too large will do, since sizes are rounded when they are halved.
+int coarsenessOf(double edge, const Scene& scene) {
+    return static_cast<int>(std::ceil(std::log2(std::max(edge / extentOf(scene).shortestEdge / 1.2, 1.0))));
+}
+
+bool shareTheirGrid(const DeviceField& one, const DeviceField& other) {
+    return one.field().volume.info.size == other.field().volume.info.size &&
+           one.grid().bricks.shift == other.grid().bricks.shift;
+}
+
 struct Planner {
     const Scene& scene;
     DeviceCache& cache;
     const Progress& progress;
+    int coarseness;
+    bool isInBricks;
     RayGeometry geometry{scene};
+
+    DeviceCache::Form& formOf(DeviceCache::Entry& entry, const VolumeInfo& placed) const {
+        std::size_t level = std::max<std::size_t>(entry.levels.size(), 1) - 1;
+        if (!isInBricks) return cache.wholeFormOf(entry, level, progress);
+        while (level > 0 &&
+               (coarseness == 0 || coarsenessOf(coarsenedEdgeOf(placed, entry.levels, level), scene) > coarseness))
+            --level;
+        return cache.brickedFormOf(entry, level);
+    }
 
     float coverOpacityOf(const Layer& layer, Mode mode, double stepInVoxels) const {
         if (layer.kind == LayerKind::Labels) {
@@ -54,32 +82,36 @@ struct Planner {
         }
         // Matter that is opaque within a few voxels gets a solid face, and fog a faint one.
         const double depthInVoxels = 12;
-        return scene.cuts.showData && layer.kind == LayerKind::Values ? static_cast<float>(depthInVoxels / stepInVoxels)
-                                                                      : 0;
+        return scene.cuts.showData && layer.kind == LayerKind::Values
+                   ? static_cast<float>(std::max(depthInVoxels / stepInVoxels, 1.0))
+                   : 0;
     }
 
     Slot slotOf(const Layer& layer, Mode mode, const Cleaning& cleaning) const {
-        const VolumeInfo placed = layer.placed();
-        const double stepInVoxels = geometry.stepInWorld() / placed.shortestEdge();
-        DeviceCache::Entry& entry =
-            cache.entryFor(layer.field, scene.timepoint,
-                           {cleaning, cleaning.guide ? unseenValueOf(layer, mode) : std::nullopt}, progress);
-        Slot slot{&entry.field, &cache.lookFor(entry, lookOf(layer, mode, stepInVoxels))};
+        VolumeInfo placed = layer.placed();
+        const double stepInVoxels = geometry.stepInWorld() / placed.shortestEdge(), finestEdge = placed.shortestEdge();
+        DeviceCache::Form& form = formOf(entryOf(scene, cache, layer, mode, cleaning, progress), placed);
+        Slot slot{&form.field, &cache.lookFor(form, lookOf(layer, mode, stepInVoxels))};
+        if (const VolumeInfo& level = form.field.field().volume.info; form.field.level() > 0) {
+            placed.size = level.size;
+            placed.worldFromVoxel *= level.worldFromVoxel;
+        }
 
         kernel::Parameters& parameters = slot.parameters;
         // Compositing lights all but noise as a surface. Paths take only a strong gradient for one.
         const double shareOfContrast =
             scene.mode == Mode::Cinematic ? 0.05 * 2 * placed.shortestEdge() / geometry.featureInWorld() : 1e-4;
         const double weakestSurface = shareOfContrast * slot.look->contrastInSamples();
-        parameters.grid = entry.field.grid();
+        parameters.grid = form.field.grid();
         geometry.applyTo(parameters, placed, layer.isCut, weakestSurface);
         slot.look->applyTo(parameters, isProjection(mode) ? greyRangeOf(layer, mode) : windowOf(layer));
         parameters.coverOpacity = coverOpacityOf(layer, mode, stepInVoxels);
         parameters.skipsEmptySpace = geometry.isSheet() ? 0 : 1;
         if (isProjection(mode)) parameters.lighting.isOn = 0;
         if (const GradientOpacity& gradient = slot.look->look().gradientOpacity; !gradient.empty()) {
-            const double overTwoEdges = gradient.back().magnitude * 2 * layer.field->volume.info.shortestEdge();
-            const double lastSlope = std::abs(overTwoEdges * entry.field.samplesPerValue()) / weakestSurface;
+            const double overTwoEdges = gradient.back().magnitude * 2 * layer.field->volume.info.shortestEdge() *
+                                        placed.shortestEdge() / finestEdge;
+            const double lastSlope = std::abs(overTwoEdges * form.field.samplesPerValue()) / weakestSurface;
             parameters.levels.rowsPerSlope =
                 static_cast<float>((kernel::gradientRows - 2) / std::clamp(lastSlope, 1e-9, 1e30));
         }
@@ -100,8 +132,12 @@ struct Planner {
             const Layer& layer = *layers[index];
             if (layer.kind != LayerKind::Colour) continue;
             pass.slots[index].parameters.colourSlot = static_cast<int>(pass.slots.size());
-            for (int channel = 0; channel < 3; ++channel)
+            for (int channel = 0; channel < 3; ++channel) {
                 pass.slots.push_back(slotOf(primaryOf(layer, channel, windowOf(layer)), Mode::Maximum, {}));
+                if (!shareTheirGrid(*pass.slots.back().field, *pass.slots[index].field))
+                    throw Error(
+                        "the channels of this colour volume are too large to be shown together; raise --memory-limit");
+            }
         }
         if (pass.slots.size() == 1) pass.trace = traceFunctionOf(Mode::Composite);
         return pass;
@@ -127,14 +163,39 @@ struct Planner {
 
 } // namespace
 
-std::vector<Pass> passesOf(const Scene& scene, DeviceCache& cache, const Progress& progress) {
+int overviewOf(const Scene& scene, DeviceCache& cache, const Progress& progress) {
     cache.keepOnlyFor(scene);
+    if (!cache.isInBricks()) return 0;
+    int coarseness = 1;
+    for (const Layer& layer : scene.layers) {
+        if (!layer.isVisible) continue;
+        const Mode mode = showsTransfer(scene.mode) ? Mode::Composite : scene.mode;
+        const std::span<const VolumeField> levels =
+            entryOf(scene, cache, layer, mode, cleaningOf(layer), progress).levels;
+        coarseness =
+            std::max(coarseness, coarsenessOf(coarsenedEdgeOf(layer.placed(), levels, levels.size() - 1), scene));
+    }
+    return coarseness;
+}
+
+Scene withStepsFor(Scene scene, int coarseness) {
+    scene.stepInVoxels = std::ldexp(scene.stepInVoxels, coarseness);
+    return scene;
+}
+
+bool takesOnePass(const Scene& scene) {
+    return showsTransfer(scene.mode) ||
+           shownFieldsOf(scene).size() + std::ranges::count(scene.layers, true, &Layer::isVisible) <= 2;
+}
+
+std::vector<Pass> passesOf(const Scene& scene, DeviceCache& cache, const Progress& progress, int coarseness) {
+    const bool isInBricks = coarseness < overviewOf(scene, cache, progress);
     std::vector<const Layer*> visible;
     for (const Layer& layer : scene.layers)
         if (layer.isVisible) visible.push_back(&layer);
     if (visible.empty()) return {};
 
-    const Planner planner{scene, cache, progress};
+    const Planner planner{scene, cache, progress, coarseness, isInBricks};
     if (showsTransfer(scene.mode)) return {planner.composite(visible)};
     // Labels lie over all values.
     std::stable_partition(visible.begin(), visible.end(),

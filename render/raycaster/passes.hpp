@@ -22,8 +22,18 @@ struct Pass {
     bool isUnrolled = false;
 };
 
+// A scene in bricks can be drawn at a coarseness c: from the levels whose voxels are up to 2^c times the shortest edge.
+
+/// The least coarseness at which the scene is drawn without bricks, from its fields' overviews. 0 if it needs none.
+int overviewOf(const Scene& scene, DeviceCache& cache, const Progress& progress);
+
+/// With the longer steps that suit the coarseness.
+Scene withStepsFor(Scene scene, int coarseness);
+
 /// Compositing is one pass through all layers. In the other modes, no layer hides a part of another, so each is a pass.
 /// Throws `Error` if there are more than a pass can hold.
-std::vector<Pass> passesOf(const Scene& scene, DeviceCache& cache, const Progress& progress);
+std::vector<Pass> passesOf(const Scene& scene, DeviceCache& cache, const Progress& progress, int coarseness = 0);
+
+bool takesOnePass(const Scene& scene);
 
 } // namespace voxray

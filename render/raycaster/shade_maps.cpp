@@ -2,6 +2,7 @@
 
 #include "compute/device/opencl.hpp"
 #include "kernels/render/shade_parameters.h"
+#include "render/bricks/brick_rounds.hpp"
 #include "render/raycaster/pass_arguments.hpp"
 #include "render/raycaster/ray_geometry.hpp"
 
@@ -31,7 +32,9 @@ kernel::MatterSource matterSourceOf(const kernel::Parameters& parameters, const 
     const glm::dvec3 voxelsPerCell(glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2]));
     const double most = std::max({voxelsPerCell.x, voxelsPerCell.y, voxelsPerCell.z});
     const int side = samplesASideFor(most);
-    const double reachInBlocks = std::numbers::sqrt3 * most * (0.5 - 0.5 / side) / static_cast<int>(kernel::blockSide);
+    const kernel::Bricks& bricks = parameters.grid.bricks;
+    const int blockSide = bricks.count > 0 ? 1 << bricks.shift : static_cast<int>(kernel::blockSide);
+    const double reachInBlocks = std::numbers::sqrt3 * most * (0.5 - 0.5 / side) / blockSide;
     return {.voxelFromCell = affineOf(voxelFromCell),
             .cellsPerVoxel = tripleOf(1.0 / voxelsPerCell),
             .cellsPerEdge =
@@ -82,6 +85,12 @@ struct ShadeMaps::Cells {
     kernel::ShadeLayout layout;
 
     glm::ivec3 size() const { return {grid.size.x, grid.size.y, grid.size.z}; }
+
+    glm::dmat4 cellFromKeyCell(const Scene& scene) const {
+        const glm::dmat4 unmoved(1);
+        return glm::translate(unmoved, centre) * glm::dmat4(-worldFromKey(scene.lighting, scene.camera)) *
+               glm::translate(unmoved, glm::dvec3(-0.5 * (layout.keySide - 1)));
+    }
 };
 
 ShadeMaps::Cells ShadeMaps::cellsAround(const Scene& scene) {
@@ -140,7 +149,7 @@ void ShadeMaps::clear() {
     image_.reset();
 }
 
-void ShadeMaps::makeMatter(const Cells& cells, std::span<const Pass> passes) {
+void ShadeMaps::makeMatter(const Cells& cells, std::span<const Pass> passes, const Progress& progress) {
     bool isFirst = true;
     for (const Pass& pass : passes) {
         for (const Slot& slot : std::span(pass.slots).first(pass.layerCount)) {
@@ -148,10 +157,25 @@ void ShadeMaps::makeMatter(const Cells& cells, std::span<const Pass> passes) {
             if (slot.look->look().mode == Mode::Isosurface) defines.emplace_back("IS_SOLID");
             kernel::MatterSource source = matterSourceOf(slot.parameters, cells.worldFromCell);
             source.isFirst = std::exchange(isFirst, false) ? 1 : 0;
-            device_.launch({"render/matter.cl", "addMatter", defines}, stripsOf(slot.field->tracer(), cells.size()),
-                           {slot.parameters, slot.field->samples(), slot.look->table(),
-                            slot.look->clearance(device_, *slot.field), source, cells.grid,
-                            source.isFirst != 0 ? overwrites(matter_) : updates(matter_)});
+            const DeviceField& field = *slot.field;
+            const auto launch = [&](const BrickRounds::Patch& patch, int isResumed) {
+                source.first = {patch.first.x, patch.first.y, patch.first.z};
+                source.end = {patch.end.x, patch.end.y, patch.end.z};
+                std::vector<KernelArgument> arguments{slot.parameters,
+                                                      field.samples(),
+                                                      slot.look->table(),
+                                                      slot.look->clearance(device_, field),
+                                                      source,
+                                                      cells.grid,
+                                                      source.isFirst != 0 ? overwrites(matter_) : updates(matter_)};
+                if (field.pool() != nullptr) {
+                    makeRoomForHalts(waiting_, 1, matter_.size());
+                    arguments.insert(arguments.end(), {isResumed, overwrites(waiting_)});
+                }
+                device_.launch({"render/matter.cl", "addMatter", defines},
+                               stripsOf(field.tracer(), patch.end - patch.first), arguments);
+            };
+            BrickRounds({{}, cells.size()}, {kernel::widestStrip, 1, 1}).work({&slot, 1}, launch, progress);
         }
     }
     ++work_.matter;
@@ -201,7 +225,7 @@ void ShadeMaps::copyToImage(int firstSlice, int slices) {
                                              {0, 0, first}, {shape[0], shape[1], static_cast<std::size_t>(slices)});
 }
 
-void ShadeMaps::applyTo(const Scene& scene, std::span<Pass> passes) {
+void ShadeMaps::update(const Scene& scene, std::span<const Pass> passes, const Progress& progress) {
     const Lighting& lighting = scene.lighting;
     const Cells cells = cellsAround(scene);
     const bool needsImage = tracerOf(passes.front()) == Tracer::Image;
@@ -213,20 +237,21 @@ void ShadeMaps::applyTo(const Scene& scene, std::span<Pass> passes) {
         for (const Slot& slot : std::span(pass.slots).first(pass.layerCount))
             matter.add(slot.look->serial(), slot.parameters.view.voxelFromWorld, slot.parameters.cutCount,
                        slot.parameters.cuts);
-    matterOf_.update(matter, [&] { makeMatter(cells, passes); });
+    matterOf_.update(matter, [&] { makeMatter(cells, passes, progress); });
     if (lighting.occludesSky) skyOf_.update(matter, [&] { makeSkyMap(cells); });
 
-    const glm::dmat4 unmoved(1);
-    const glm::dmat4 cellFromKeyCell = glm::translate(unmoved, cells.centre) *
-                                       glm::dmat4(-worldFromKey(lighting, scene.camera)) *
-                                       glm::translate(unmoved, glm::dvec3(-0.5 * (cells.layout.keySide - 1)));
+    const glm::dmat4 cellFromKeyCell = cells.cellFromKeyCell(scene);
     if (lighting.castsShadows)
         keyOf_.update(matter.add(cellFromKeyCell, lighting.rig.widthDegrees),
                       [&] { makeKeyMap(cells, cellFromKeyCell, lighting.rig.widthDegrees); });
+}
 
+void ShadeMaps::applyTo(const Scene& scene, std::span<Pass> passes) {
+    const Lighting& lighting = scene.lighting;
+    const Cells cells = cellsAround(scene);
     kernel::ShadeLayout layout = cells.layout;
     layout.liftFromNormal = linearOf(glm::dmat3(scene.camera.worldFromView()) * liftInCells);
-    layout.keyCellFromSkyCell = affineOf(glm::inverse(cellFromKeyCell));
+    layout.keyCellFromSkyCell = affineOf(glm::inverse(cells.cellFromKeyCell(scene)));
     layout.hasSky = lighting.occludesSky ? 1 : 0;
     layout.hasKey = lighting.castsShadows ? 1 : 0;
     for (Pass& pass : passes) {
@@ -238,8 +263,8 @@ void ShadeMaps::applyTo(const Scene& scene, std::span<Pass> passes) {
     }
 }
 
-KernelArgument ShadeMaps::maps() const {
-    return image_ ? KernelArgument(static_cast<const cl::Memory&>(*image_)) : KernelArgument(maps_);
+KernelArgument ShadeMaps::maps(Tracer tracer) const {
+    return tracer == Tracer::Image ? KernelArgument(static_cast<const cl::Memory&>(*image_)) : KernelArgument(maps_);
 }
 
 } // namespace voxray

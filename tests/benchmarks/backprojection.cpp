@@ -47,7 +47,8 @@ void compare(const Device& device) {
             device.queue().enqueueNDRangeKernel(textbook, cl::NullRange, {side, side, side}, {32, 4, 2});
         }
     };
-    Backprojector whole(device, orbit, plan, grid, false), masked(device, orbit, plan, grid, true);
+    Backprojector whole(device, orbit, plan, grid, {.size = grid.size}, false),
+        masked(device, orbit, plan, grid, {.size = grid.size}, true);
     const auto inBatches = [&](Backprojector& backprojector, int count) {
         return [&, count] {
             for (int first = 0; first < views; first += count)

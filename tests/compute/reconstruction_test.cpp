@@ -7,8 +7,6 @@
 
 using namespace voxray;
 
-Q_DECLARE_METATYPE(Rig)
-
 namespace {
 
 Volume reconstructed(const Scan& scan, Reconstruction how = {}, const Device& device = testDevice()) {

@@ -163,8 +163,7 @@ private slots:
                                                                    {one, {1, 1, std::numeric_limits<int>::max()}},
                                                                    {zero, {1, 0, 1}},
                                                                    {zero, one, {2, 0}},
-                                                                   {zero, one, {0, -1}},
-                                                                   {zero, one, {}, 1}})
+                                                                   {zero, one, {0, -1}}})
             VERIFY_ERROR("no such voxels", volume.source->read(box));
     }
 

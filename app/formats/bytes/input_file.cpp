@@ -14,7 +14,8 @@ std::string subjectOf(const QString& path, FileRole role) {
 
 } // namespace
 
-InputFile::InputFile(const QString& path, FileRole role) : file_(path), subject_(subjectOf(path, role)) {
+InputFile::InputFile(const QString& path, FileRole role, Buffering buffering)
+    : file_(path), subject_(subjectOf(path, role)) {
     const QFileInfo entry(path);
     if (!entry.exists())
         throw Error(subject_ + (role == FileRole::Opened ? " does not exist; check its name and folder"
@@ -22,7 +23,8 @@ InputFile::InputFile(const QString& path, FileRole role) : file_(path), subject_
     if (entry.isDir()) throw Error(subject_ + " is a folder; name a file instead");
     // Asked before opening, since a pipe would wait there for its writer.
     if (!entry.isFile()) throw Error(subject_ + " is a pipe or device, not a regular file; save its contents first");
-    if (!file_.open(QIODevice::ReadOnly)) throw unreadable();
+    if (!file_.open(QIODevice::ReadOnly | (buffering == Buffering::None ? QIODevice::Unbuffered : QIODevice::NotOpen)))
+        throw unreadable();
     size_ = file_.size();
 }
 
@@ -41,6 +43,11 @@ QByteArray InputFile::read(std::int64_t mostBytes) {
     QByteArray bytes(std::clamp<std::int64_t>(bytesLeft(), 0, mostBytes), Qt::Uninitialized);
     bytes.resize(static_cast<qsizetype>(read(std::as_writable_bytes(std::span(bytes.data(), bytes.size())))));
     return bytes;
+}
+
+void InputFile::readAt(std::int64_t position, std::span<std::byte> into) {
+    seek(position);
+    if (read(into) < into.size()) throw truncated("it has become shorter since it was opened");
 }
 
 QByteArray InputFile::peek(std::int64_t mostBytes) {

@@ -14,10 +14,12 @@ namespace voxray {
 /// How messages speak of a file: as the one that the user opened, or as a part that belongs to it.
 enum class FileRole { Opened, Header, Data };
 
+enum class Buffering { Usual, None };
+
 /// A regular file, open for reading. Every failure is an `Error` that says which file it was.
 class InputFile final : public ByteStream {
 public:
-    explicit InputFile(const QString& path, FileRole role = FileRole::Opened);
+    explicit InputFile(const QString& path, FileRole role = FileRole::Opened, Buffering buffering = Buffering::Usual);
 
     std::int64_t size() const { return size_; }
     std::int64_t position() const { return file_.pos(); }
@@ -29,6 +31,8 @@ public:
 
     std::size_t read(std::span<std::byte> into) override;
     QByteArray read(std::int64_t mostBytes);
+    /// All of `into`, which the file was found to hold.
+    void readAt(std::int64_t position, std::span<std::byte> into);
     QByteArray peek(std::int64_t mostBytes);
 
     /// Such as `its data file "scan.raw"`.

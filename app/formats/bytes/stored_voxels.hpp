@@ -20,11 +20,17 @@ struct StoredVoxels {
     std::int64_t skippedBytes = 0; ///< counted after decompression, but before text is decoded
     bool isAtEnd = false;          ///< instead of `skippedBytes`: the voxels are the last bytes
     bool bigEndian = false;
-    bool hasTrailer = false; ///< whether it is normal for more bytes to follow the voxels
+    bool isHalfFloat = false; ///< stored in 16 bits, though the volume is of floats; only `storedVolume` heeds it
+    bool hasTrailer = false;  ///< whether it is normal for more bytes to follow the voxels
 };
 
 /// Of all channels and timepoints. Never overflows.
 std::int64_t byteCountOf(const VolumeInfo& info);
+
+/// The same, but throws `Error` past the limit.
+std::int64_t checkedByteCountOf(const VolumeInfo& info);
+
+Array allocateBytes(ElementType type, std::int64_t bytes);
 
 /// Zeros for all channels and timepoints. Throws `Error` past the limit, and past this machine's memory.
 Array allocateVoxels(const VolumeInfo& info);
@@ -39,7 +45,7 @@ std::int64_t unpackedLength(InputFile& file, std::int64_t expected, const Progre
 /// the files are known to be long enough. May add to `info.warnings`.
 Array readVoxels(VolumeInfo& info, const StoredVoxels& stored, const Progress& progress);
 
-/// A volume of those elements. They are read now, unless the options let them stay on disk.
+/// A volume of those elements. They are read now, unless they are too many or the options let them stay on disk.
 Volume storedVolume(VolumeInfo info, const StoredVoxels& stored, const VoxelStrides& strides,
                     const OpenOptions& options);
 

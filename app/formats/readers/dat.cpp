@@ -127,20 +127,20 @@ DescribedVolume describeDat(const QString& path, const OpenOptions& /*options*/)
 }
 
 /// Another kind of .dat holds three sizes and then the voxels, all as uint16. Only an exact fit tells it.
-std::optional<Volume> readBinaryDat(const QString& path, const Progress& progress) {
+std::optional<Volume> readBinaryDat(const QString& path, const OpenOptions& options) {
     if (!path.endsWith(".dat", Qt::CaseInsensitive) || QFileInfo(path).isDir()) return std::nullopt;
     constexpr qsizetype headerBytes = 6;
     InputFile file(path);
     const glm::ivec3 size = BinaryHeader{file.read(headerBytes)}.threeAt<quint16>(0);
     if (file.bytesLeft() == 0 || file.bytesLeft() != std::int64_t{2} * size.x * size.y * size.z) return std::nullopt;
-    VolumeInfo info{.format = "dat", .type = ElementType::UInt16, .size = size};
-    Array voxels = readVoxels(info, {.paths = {path}, .start = headerBytes, .encoding = Encoding::Raw}, progress);
-    return volumeInMemory(std::move(info), std::move(voxels));
+    const VolumeInfo info{.format = "dat", .type = ElementType::UInt16, .size = size};
+    return storedVolume(info, {.paths = {path}, .start = headerBytes, .encoding = Encoding::Raw}, planarStrides(info),
+                        options);
 }
 
 std::optional<Volume> readDat(const QString& path, const OpenOptions& options) {
     std::optional<Volume> volume = DetachedHeader{".dat", isDatHeader, describeDat}.read(path, options);
-    return volume ? volume : readBinaryDat(path, options.progress);
+    return volume ? volume : readBinaryDat(path, options);
 }
 
 } // namespace

@@ -75,8 +75,7 @@ std::optional<Volume> readMgh(const QString& path, const OpenOptions& options) {
     describeMghPlacement(header, info);
     const StoredVoxels stored{
         .paths = {path}, .skippedBytes = MghHeader::length, .bigEndian = true, .hasTrailer = true};
-    Array voxels = readVoxels(info, stored, options.progress);
-    return volumeInMemory(std::move(info), std::move(voxels));
+    return storedVolume(info, stored, planarStrides(info), options);
 }
 
 } // namespace

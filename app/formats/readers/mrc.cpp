@@ -4,6 +4,7 @@
 #include "app/formats/format.hpp"
 #include "app/formats/limits.hpp"
 #include "app/formats/placement.hpp"
+#include "app/formats/streaming/streamed_volume.hpp"
 
 #include <QDir>
 #include <QFileInfo>
@@ -173,7 +174,8 @@ void describeMrcPlacement(const MrcHeader& header, VolumeInfo& info) {
     }
 }
 
-Array readMrcVoxels(MrcMode mode, VolumeInfo& info, const StoredVoxels& stored, const Progress& progress) {
+/// Nibbles or complex shorts.
+Array readPackedMrcVoxels(MrcMode mode, VolumeInfo& info, const StoredVoxels& stored, const Progress& progress) {
     const std::int64_t bytes = byteCountOf(info);
     const Progress reading = stage(progress, 0, 0.7);
     const Progress widening = stage(progress, 0.7, 1);
@@ -183,9 +185,8 @@ Array readMrcVoxels(MrcMode mode, VolumeInfo& info, const StoredVoxels& stored, 
         widenNibbles(voxels, info.size.x, widening);
         return voxels;
     }
-    if (mode != MrcMode::Halves && mode != MrcMode::ComplexShorts) return readVoxels(info, stored, progress);
     Array voxels = readNarrowVoxels(info, stored, ElementType::Int16, bytes / 2, reading);
-    (mode == MrcMode::Halves ? widenHalves : widenShorts)(voxels, widening);
+    widenShorts(voxels, widening);
     return voxels;
 }
 
@@ -199,10 +200,15 @@ std::optional<Volume> readMrc(const QString& path, const OpenOptions& options) {
     info.type = mrcType(header, info);
     describeMrcAxes(header, info);
     describeMrcPlacement(header, info);
-    const StoredVoxels stored{
-        .paths = {path}, .skippedBytes = MrcHeader::length + header.extensionBytes(), .bigEndian = header.bigEndian};
-    Array voxels = readMrcVoxels(header.mode(), info, stored, options.progress);
+    const StoredVoxels stored{.paths = {path},
+                              .skippedBytes = MrcHeader::length + header.extensionBytes(),
+                              .bigEndian = header.bigEndian,
+                              .isHalfFloat = header.mode() == MrcMode::Halves};
     const VoxelStrides strides = interleavedStrides(info);
+    if (header.mode() != MrcMode::Nibbles && header.mode() != MrcMode::ComplexShorts)
+        return storedVolume(std::move(info), stored, strides, options);
+    requireRoomFor(info, options);
+    Array voxels = readPackedMrcVoxels(header.mode(), info, stored, options.progress);
     return volumeInMemory(std::move(info), std::move(voxels), strides);
 }
 

@@ -1,6 +1,5 @@
 #include "app/formats/bytes/binary_header.hpp"
 #include "app/formats/bytes/stored_voxels.hpp"
-#include "app/formats/bytes/widening.hpp"
 #include "app/formats/format.hpp"
 #include "app/formats/limits.hpp"
 #include "app/formats/readers/arrays/array_axes.hpp"
@@ -89,12 +88,9 @@ std::optional<Volume> readNpy(const QString& path, const OpenOptions& options) {
     const std::vector<AxisRole> roles = assignAxes(shape, {}, info);
     info.isColour = roles.back() == AxisRole::Channel && isColourByCustom(info);
 
-    const StoredVoxels stored{.paths = {path}, .skippedBytes = header.length, .bigEndian = type.bigEndian};
-    Array voxels = type.isHalf ? readNarrowVoxels(info, stored, ElementType::UInt16, byteCountOf(info) / 2,
-                                                  stage(options.progress, 0, 0.7))
-                               : readVoxels(info, stored, options.progress);
-    if (type.isHalf) widenHalves(voxels, stage(options.progress, 0.7, 1));
-    return volumeInMemory(std::move(info), std::move(voxels), stridesOf(shape, roles));
+    const StoredVoxels stored{
+        .paths = {path}, .skippedBytes = header.length, .bigEndian = type.bigEndian, .isHalfFloat = type.isHalf};
+    return storedVolume(std::move(info), stored, stridesOf(shape, roles), options);
 }
 
 } // namespace

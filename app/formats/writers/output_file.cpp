@@ -41,6 +41,11 @@ QString dataPathFor(const QString& headerPath) {
 
 } // namespace
 
+Error notWritten(const QString& cause) {
+    return Error{"it cannot be written (" + cause.toStdString() +
+                 "); choose a folder that exists, may be written to and has room"};
+}
+
 OutputFile::OutputFile(const QString& path) : file_(path) {
     // Qt would put a plain file in the place of a pipe or a device.
     if (const QFileInfo old(path); old.exists() && !old.isFile())
@@ -67,9 +72,7 @@ void OutputFile::commit() {
 }
 
 void OutputFile::require(bool success) const {
-    if (!success)
-        throw Error("it cannot be written (" + file_.errorString().toStdString() +
-                    "); choose a folder that exists, may be written to and has room");
+    if (!success) throw notWritten(file_.errorString());
 }
 
 void commitDetached(OutputFile& header, const QString& headerPath, const QString& text,

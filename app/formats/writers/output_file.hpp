@@ -1,11 +1,15 @@
 #pragma once
 
+#include "compute/error.hpp"
+
 #include <QSaveFile>
 
 #include <functional>
 #include <span>
 
 namespace voxray {
+
+Error notWritten(const QString& cause);
 
 /// A file that takes the place of the one at its path only when it is committed. Failures throw `Error`.
 class OutputFile {

@@ -2,6 +2,7 @@
 
 #include "app/formats/readers/zarr/zarr_store.hpp"
 #include "app/formats/text.hpp"
+#include "app/formats/writers/output_file.hpp"
 
 #include <cstdio>
 
@@ -12,15 +13,18 @@
 namespace voxray {
 namespace {
 
-/// A link stays, and what it points to is replaced.
-QString folderToReplace(const QString& path) {
-    const QFileInfo entry(QDir::cleanPath(path));
-    return entry.exists() ? entry.canonicalFilePath() : entry.absoluteFilePath();
+void requireReplaceable(const QString& path) {
+    const QDir::Filters everything = QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot;
+    const bool isEmptyFolder = QFileInfo(path).isDir() && QDir(path).isEmpty(everything);
+    if (QFileInfo::exists(path) && !isEmptyFolder && !isZarrFolder(path))
+        throw Error("it exists and is not a Zarr folder, so it is left alone; choose another name, or remove it");
 }
 
-Error folderNotWritten(const QString& cause) {
-    return Error{"it cannot be written (" + cause.toStdString() +
-                 "); choose a folder that exists, may be written to and has room"};
+/// A link stays, and what it points to is replaced.
+QString folderToReplace(const QString& path) {
+    requireReplaceable(path);
+    const QFileInfo entry(QDir::cleanPath(path));
+    return entry.exists() ? entry.canonicalFilePath() : entry.absoluteFilePath();
 }
 
 /// In one step, where the system and the drive can.
@@ -35,39 +39,40 @@ bool exchangeFolders([[maybe_unused]] const QString& a, [[maybe_unused]] const Q
 
 } // namespace
 
-ZarrOutputFolder::ZarrOutputFolder(const QString& path)
-    : path_(folderToReplace(path)), scratch_(QFileInfo(path_).dir().filePath(".voxray-XXXXXX")) {
-    requireReplaceable();
-    if (!scratch_.isValid()) throw folderNotWritten(scratch_.errorString());
-}
+ZarrOutputFolder::ZarrOutputFolder(const QString& path, const Team& team)
+    : path_(folderToReplace(path)), scratch_(team, path_, "chunks") {}
 
 void ZarrOutputFolder::write(const QString& key, QByteArrayView bytes) const {
-    QFile file(scratch_.filePath("new/" + key));
+    QFile file(scratch_.pathOf("new/" + key));
     QDir().mkpath(QFileInfo(file).path());
     if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), bytes.size()) != bytes.size() || !file.flush())
-        throw folderNotWritten(file.errorString());
+        throw notWritten(file.errorString());
+}
+
+QByteArray ZarrOutputFolder::read(const QString& key) const {
+    QFile file(scratch_.pathOf("new/" + key));
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
 void ZarrOutputFolder::commit() {
-    requireReplaceable();
-    // No plain rename replaces a folder that has contents. Either way, the old one goes with the scratch folder.
-    if (exchangeFolders(scratch_.filePath("new"), path_)) return;
-    const QString old = scratch_.filePath("old");
-    const bool replaces = QFileInfo::exists(path_);
-    if (replaces && !QDir().rename(path_, old)) throw folderNotWritten("the old folder cannot be moved");
-    if (QDir().rename(scratch_.filePath("new"), path_)) return;
-    if (replaces && !QDir().rename(old, path_)) {
-        scratch_.setAutoRemove(false);
-        throw Error("it cannot be replaced; the old folder is now " + inQuotes(old) + ", so move it back");
-    }
-    throw folderNotWritten("the new folder cannot be moved there");
+    requireReplaceable(path_);
+    scratch_.disown(); // the old folder is about to stand for its pieces
+    replace();
+    scratch_.remove();
 }
 
-void ZarrOutputFolder::requireReplaceable() const {
-    const QDir::Filters everything = QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot;
-    const bool isEmptyFolder = QFileInfo(path_).isDir() && QDir(path_).isEmpty(everything);
-    if (QFileInfo::exists(path_) && !isEmptyFolder && !isZarrFolder(path_))
-        throw Error("it exists and is not a Zarr folder, so it is left alone; choose another name, or remove it");
+// No plain rename replaces a folder that has contents. Either way, the old one ends in the scratch folder.
+void ZarrOutputFolder::replace() {
+    if (exchangeFolders(scratch_.pathOf("new"), path_)) return;
+    const QString old = scratch_.pathOf("old");
+    const bool replaces = QFileInfo::exists(path_);
+    if (replaces && !QDir().rename(path_, old)) throw notWritten("the old folder cannot be moved");
+    if (QDir().rename(scratch_.pathOf("new"), path_)) return;
+    if (replaces && !QDir().rename(old, path_)) {
+        scratch_.keep();
+        throw Error("it cannot be replaced; the old folder is now " + inQuotes(old) + ", so move it back");
+    }
+    throw notWritten("the new folder cannot be moved there");
 }
 
 } // namespace voxray

@@ -1,23 +1,28 @@
 #pragma once
 
-#include <QTemporaryDir>
+#include "app/formats/teamwork/piecework.hpp"
 
 namespace voxray {
 
 /// A folder that takes the place of the Zarr at its path only when it is committed. Failures throw `Error`.
 class ZarrOutputFolder {
 public:
-    explicit ZarrOutputFolder(const QString& path);
+    ZarrOutputFolder(const QString& path, const Team& team);
 
-    /// Any thread may call it.
+    const Piecework& pieces() const { return scratch_; }
+
+    // Any thread may call these.
     void write(const QString& key, QByteArrayView bytes) const;
+    QByteArray read(const QString& key) const;
+
+    /// For the team's leader.
     void commit();
 
 private:
-    void requireReplaceable() const;
+    void replace();
 
     QString path_;
-    QTemporaryDir scratch_; ///< beside the path, since only a rename within one drive is a single step
+    Piecework scratch_; ///< beside the path, since only a rename within one drive is a single step
 };
 
 } // namespace voxray

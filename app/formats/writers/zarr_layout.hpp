@@ -1,7 +1,6 @@
 #pragma once
 
-#include "app/formats/writers/pyramid.hpp"
-#include "compute/volume/volume.hpp"
+#include "compute/pyramid/halving.hpp"
 
 #include <QJsonObject>
 

@@ -1,85 +1,124 @@
-#include "app/formats/readers/arrays/array_box.hpp"
 #include "app/formats/write_volume.hpp"
 #include "app/formats/writers/adaptation.hpp"
 #include "app/formats/writers/zarr_folder.hpp"
 #include "app/formats/writers/zarr_layout.hpp"
+#include "compute/device/work_size.hpp"
 #include "compute/error.hpp"
 #include "compute/parallel.hpp"
+#include "compute/volume/boxes.hpp"
+#include "compute/volume/computed_source.hpp"
 
 #include <QJsonDocument>
 
 #include <blosc.h>
 #include <glm/matrix.hpp>
 
-#include <cstring>
-
 namespace voxray {
 namespace {
 
-/// Takes the slices of one field at one level, in order. Each full slab is written as chunks, and goes on, halved, to
-/// the next level, so that the source is read once.
-class LevelWriter {
+/// One level, written and read back in slabs that are one chunk deep. Each level is made from the one before it, so
+/// that no slab depends on another of its own level, and a team can divide them.
+class WrittenLevel {
 public:
-    LevelWriter(const ZarrOutputFolder& folder, const VolumeInfo& info, std::span<const PyramidLevel> levels,
-                std::size_t index, FieldIndex field)
-        : folder_(folder), level_(levels[index]), chunkSize_(zarrChunkSizeOf(level_.size, info.type)),
-          keyPrefix_(zarrFieldFolder(info, index, field)) {
-        if (index + 1 < levels.size()) coarser_ = std::make_unique<LevelWriter>(folder, info, levels, index + 1, field);
+    WrittenLevel(const ZarrOutputFolder& folder, const VolumeInfo& info, std::span<const PyramidLevel> levels,
+                 std::size_t index)
+        : folder_(folder), info_(info), index_(index), level_(levels[index]),
+          chunkSize_(zarrChunkSizeOf(level_.size, info.type)), chunks_(divideRoundingUp(level_.size, chunkSize_)) {}
+
+    std::size_t slabCount() const { return static_cast<std::size_t>(chunks_.z) * info_.fieldCount(); }
+
+    VoxelBox slabAt(std::size_t index) const {
+        const auto field = static_cast<int>(index / chunks_.z);
+        return slabFrom(static_cast<int>(index % chunks_.z) * chunkSize_.z,
+                        {field % info_.channels, field / info_.channels});
     }
 
-    void add(const Array& slices, const Progress& progress) {
-        const std::size_t width = level_.size.x, height = level_.size.y;
-        const std::size_t sliceBytes = sizeInBytes(slices.type()) * width * height;
-        for (std::size_t slice = 0; slice < slices.shape()[2]; ++slice) {
-            const std::size_t depth = std::min(chunkSize_.z, level_.size.z - slabStart_);
-            if (slicesInSlab_ == 0) slab_ = Array(slices.type(), {width, height, depth});
-            std::memcpy(&slab_.editBytes()[slicesInSlab_ * sliceBytes], &slices.bytes()[slice * sliceBytes],
-                        sliceBytes);
-            if (++slicesInSlab_ == depth) finishSlab(progress);
+    void write(const VoxelBox& slab, const Array& voxels, const Progress& progress) const {
+        const std::span<const std::byte> all = voxels.bytes();
+        forEachChunkOf(slab, progress, [&](const QString& key, const VoxelBox& chunk, std::span<std::byte> plain) {
+            copyOverlap(all, slab, plain, chunk);
+            std::vector<char> packed(plain.size() + BLOSC_MAX_OVERHEAD);
+            const int length =
+                blosc_compress_ctx(zarrBloscLevel, BLOSC_SHUFFLE, sizeInBytes(info_.type), plain.size(), plain.data(),
+                                   packed.data(), packed.size(), zarrBloscCompressor, 0, 1);
+            if (length <= 0) throw Error("the Blosc library cannot compress it with zstd; choose another format");
+            folder_.write(key, QByteArrayView(packed.data(), length));
+        });
+    }
+
+    /// A slab of the next level. It is made of whole slabs of this one, whose depth is even.
+    Array halvedInto(const WrittenLevel& coarser, const VoxelBox& wanted) const {
+        const int factor = coarser.level_.shrink.z / level_.shrink.z;
+        const int end = std::min((wanted.origin.z + wanted.size.z) * factor, level_.size.z);
+        Array voxels(info_.type, shapeOf(wanted));
+        const HostEdit<std::byte> edit = voxels.editBytes();
+        auto next = edit.begin();
+        for (int z = wanted.origin.z * factor; z < end; z += chunkSize_.z) {
+            const Array part = halved(read(slabFrom(z, wanted.field)), level_, coarser.level_, Interpolation::Linear);
+            next = std::ranges::copy(part.bytes(), next).out;
         }
+        return voxels;
     }
 
 private:
-    void finishSlab(const Progress& progress) {
-        const ArrayBox box{{slabStart_, 0, 0}, {std::int64_t(slicesInSlab_), level_.size.y, level_.size.x}};
-        const Tiling chunks(box, {chunkSize_.z, chunkSize_.y, chunkSize_.x});
-        const auto write = [&](std::size_t index) {
-            const auto at = static_cast<std::int64_t>(index);
-            writeChunk(chunks.position(at), chunks.cell(at), box);
-        };
-        forEachInParallel(chunks.count(), write, progress);
-        slabStart_ += static_cast<int>(std::exchange(slicesInSlab_, 0));
-        if (!coarser_) return;
-        for (int axis = 2; axis >= 0; --axis)
-            if (coarser_->level_.shrink[axis] > level_.shrink[axis]) slab_ = halved(slab_, axis);
-        coarser_->add(std::exchange(slab_, {}), progress);
+    using ChunkVisitor = std::function<void(const QString& key, const VoxelBox& chunk, std::span<std::byte> zeros)>;
+
+    VoxelBox slabFrom(int z, FieldIndex field) const {
+        return {{0, 0, z}, {level_.size.x, level_.size.y, std::min(chunkSize_.z, level_.size.z - z)}, field};
     }
 
-    void writeChunk(const Extents& position, const ArrayBox& chunk, const ArrayBox& slabBox) const {
-        const std::size_t elementBytes = sizeInBytes(slab_.type());
-        const std::span<const std::byte> slab = slab_.bytes();
-        std::vector<std::byte> voxels(productOf(chunk.size) * elementBytes);
-        forEachSharedRun(slabBox, chunk, [&](std::int64_t from, std::int64_t to, std::int64_t count) {
-            std::memcpy(&voxels[to * elementBytes], &slab[from * elementBytes], count * elementBytes);
+    void forEachChunkOf(const VoxelBox& slab, const Progress& progress, const ChunkVisitor& visit) const {
+        const QString folder = zarrFieldFolder(info_, index_, slab.field);
+        const auto visitOne = [&](std::size_t index) {
+            const glm::ivec3 cell = cellIn(chunks_, index) + slab.origin / chunkSize_;
+            const VoxelBox chunk{cell * chunkSize_, chunkSize_};
+            std::vector<std::byte> zeros(voxelsIn(chunk) * sizeInBytes(info_.type));
+            visit(folder + QString("/%1/%2/%3").arg(cell.z).arg(cell.y).arg(cell.x), chunk, zeros);
+        };
+        forEachInParallel(static_cast<std::size_t>(chunks_.x) * chunks_.y, visitOne, progress);
+    }
+
+    Array read(const VoxelBox& slab) const {
+        Array voxels(info_.type, shapeOf(slab));
+        const HostEdit<std::byte> edit = voxels.editBytes();
+        forEachChunkOf(slab, {}, [&](const QString& key, const VoxelBox& chunk, std::span<std::byte> plain) {
+            const QByteArray packed = folder_.read(key);
+            std::size_t length = 0;
+            if (blosc_cbuffer_validate(packed.data(), packed.size(), &length) != 0 ||
+                blosc_decompress_ctx(packed.data(), plain.data(), plain.size(), 1) != std::ssize(plain))
+                throw Error("its chunk " + key.toStdString() + " was lost after it was written; remove " +
+                            folder_.pieces().pathOf({}).toStdString() + ", and start again");
+            copyOverlap(plain, chunk, edit.span(), slab);
         });
-        std::vector<char> packed(voxels.size() + BLOSC_MAX_OVERHEAD);
-        const int length = blosc_compress_ctx(zarrBloscLevel, BLOSC_SHUFFLE, elementBytes, voxels.size(), voxels.data(),
-                                              packed.data(), packed.size(), zarrBloscCompressor, 0, 1);
-        if (length <= 0) throw Error("the Blosc library cannot compress it with zstd; choose another format");
-        QString key = keyPrefix_;
-        for (const std::int64_t number : position) key += '/' + QString::number(number);
-        folder_.write(key, QByteArrayView(packed.data(), length));
+        return voxels;
     }
 
     const ZarrOutputFolder& folder_;
+    const VolumeInfo& info_;
+    std::size_t index_;
     PyramidLevel level_;
-    glm::ivec3 chunkSize_;
-    QString keyPrefix_;
-    std::unique_ptr<LevelWriter> coarser_;
-    Array slab_;
-    int slabStart_ = 0;
-    std::size_t slicesInSlab_ = 0;
+    glm::ivec3 chunkSize_, chunks_;
 };
+
+void writeLevels(const Volume& volume, std::span<const PyramidLevel> levels, const ZarrOutputFolder& folder,
+                 const Progress& progress) {
+    double all = 0, done = 0;
+    for (const PyramidLevel& level : levels) all += static_cast<double>(voxelsIn({.size = level.size}));
+    for (std::size_t index = 0; index < levels.size(); ++index) {
+        const WrittenLevel level(folder, volume.info, levels, index);
+        const auto writeSlab = [&](std::size_t piece, const Progress& part) {
+            const VoxelBox slab = level.slabAt(piece);
+            level.write(slab,
+                        index == 0 ? volume.source->read(slab)
+                                   : WrittenLevel(folder, volume.info, levels, index - 1).halvedInto(level, slab),
+                        part);
+        };
+        const double from = std::exchange(done, done + static_cast<double>(voxelsIn({.size = levels[index].size})));
+        folder.pieces().divide({QString("level-%1").arg(index), level.slabCount(), writeSlab},
+                               stage(progress, from / all, done / all));
+    }
+    report(progress, 1);
+}
 
 /// OME-Zarr 0.4 has only a scale and a translation.
 void warnOfLostPlacement(VolumeInfo& info) {
@@ -101,8 +140,9 @@ void warnOfLostPlacement(VolumeInfo& info) {
                                    "with left and right exchanged; NIfTI and NRRD keep them");
 }
 
-std::vector<std::string> writeZarr(const Volume& original, const QString& path, const Progress& progress) {
-    ZarrOutputFolder folder(path);
+std::vector<std::string> writeZarrTogether(const Volume& original, const QString& path, const Team& team,
+                                           const Progress& progress) {
+    ZarrOutputFolder folder(path, team);
     Volume volume = original;
     VolumeInfo& info = volume.info;
     info.warnings.clear();
@@ -110,6 +150,9 @@ std::vector<std::string> writeZarr(const Volume& original, const QString& path, 
     warnOfLostPlacement(info);
 
     const std::vector<PyramidLevel> levels = pyramidOf(info.size, info.spacing(), zarrCubeEdge);
+    writeLevels(volume, levels, folder, writing);
+    if (!team.leads()) return {};
+
     const auto writeJson = [&](const QString& key, const QJsonObject& object) {
         folder.write(key, QJsonDocument(object).toJson());
     };
@@ -117,26 +160,18 @@ std::vector<std::string> writeZarr(const Volume& original, const QString& path, 
     writeJson(".zattrs", zarrImageAttributes(info, levels));
     for (std::size_t index = 0; index < levels.size(); ++index)
         writeJson(QString::number(index) + "/.zarray", zarrArrayMetadata(info, levels[index]));
-
-    const double sliceCount = static_cast<double>(info.size.z) * info.channels * info.timepoints;
-    double slicesDone = 0;
-    for (int timepoint = 0; timepoint < info.timepoints; ++timepoint)
-        for (int channel = 0; channel < info.channels; ++channel) {
-            LevelWriter finest(folder, info, levels, 0, {channel, timepoint});
-            for (const VoxelBox& box : slabsOf(info, {channel, timepoint})) {
-                const double fraction = slicesDone / sliceCount;
-                finest.add(volume.source->read(box), stage(writing, fraction, fraction));
-                report(writing, (slicesDone += box.size.z) / sliceCount);
-            }
-        }
     folder.commit();
     return info.warnings;
+}
+
+std::vector<std::string> writeZarr(const Volume& volume, const QString& path, const Progress& progress) {
+    return writeZarrTogether(volume, path, {}, progress);
 }
 
 } // namespace
 
 Writer zarrWriter() {
-    return {"OME-Zarr", {".ome.zarr", ".zarr"}, writeZarr};
+    return {"OME-Zarr", {".ome.zarr", ".zarr"}, writeZarr, writeZarrTogether};
 }
 
 } // namespace voxray

@@ -49,7 +49,7 @@ void FramePacer::request(FrameKind kind) {
     // The first paths may wait for their kernels.
     if (kind == FrameKind::Draft || (scene_.mode == Mode::Cinematic && !keepsPaths_)) patienceTimer_.start();
     const glm::ivec2 size = kind == FrameKind::Draft && drawsDrafts_ ? governor_.draftSize(fullSize_) : fullSize_;
-    watcher_.setFuture(thread_.drawFrame({scene_, size, fullSize_, freeSlot_, kind}));
+    watcher_.setFuture(thread_.drawFrame({scene_, size, fullSize_, freeSlot_, kind, !drawsDrafts_}));
 }
 
 void FramePacer::receive() {
@@ -60,6 +60,7 @@ void FramePacer::receive() {
         if (const std::optional<DrawnFrame> frame = takeOutcome(watcher_.future())) take(*frame);
     } catch (const std::exception& failure) {
         keepsPaths_ = false;
+        missingCoarseness_ = 0;
         emit failed(QString::fromStdString(describeFailure(failure)));
     }
     if (isStale_ && !isDrawing_) startOver();
@@ -67,6 +68,7 @@ void FramePacer::receive() {
 
 void FramePacer::take(const DrawnFrame& frame) {
     if (frame.hasPicture()) freeSlot_ ^= 1;
+    missingCoarseness_ = frame.report.lacksDetail ? frame.report.coarseness : 0;
     governor_.learnFrom(frame.report);
     if (!isStale_) {
         keepsPaths_ = frame.report.samples > 0;

@@ -9,7 +9,7 @@
 namespace voxray {
 
 /// Decides which frame is drawn next: a draft of the newest scene while it changes, a sharp one once it rests, better
-/// and better ones if it is cinematic, and then nothing. One frame is under way at a time.
+/// and better ones if it is cinematic or in bricks, and then nothing. One frame is under way at a time.
 class FramePacer : public QObject {
     Q_OBJECT
 
@@ -25,6 +25,8 @@ public:
     bool isSettled() const { return !isDrawing_ && !isStale_ && !restTimer_.isActive(); }
     /// Whether the newest scene has yet to be shown, if only as a draft.
     bool isBehind() const { return isStale_ || (isDrawing_ && kind_ == FrameKind::Draft); }
+    /// The last frame's, if finer voxels would show. Otherwise 0.
+    int missingCoarseness() const { return missingCoarseness_; }
 
 signals:
     /// The frame's pixels must be used before this returns.
@@ -48,6 +50,7 @@ private:
     QTimer restTimer_;
     QTimer patienceTimer_;
     int freeSlot_;
+    int missingCoarseness_ = 0;
     bool isStale_ = false;
     bool isDrawing_ = false;
     FrameKind kind_ = FrameKind::Draft; ///< of the last request

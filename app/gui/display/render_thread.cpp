@@ -2,7 +2,8 @@
 
 #include "app/gui/display/shared_textures.hpp"
 #include "app/options/device_from_options.hpp"
-#include "render/cinematic/preview.hpp"
+#include "compute/device/failure.hpp"
+#include "render/easel.hpp"
 
 #include <QElapsedTimer>
 
@@ -12,16 +13,15 @@ namespace voxray {
 
 struct RenderThread::Workshop {
     Workshop(const ComputeOptions& options, const DeviceInfo& info, QSurface& surface)
-        : shared(options.neverShares ? nullptr : SharedTextures::tryToOpen(info, standardDeviceOptions(), surface)),
-          renderer(shared ? shared->device() : Device(info, standardDeviceOptions()), options.render) {}
+        : shared(options.neverShares ? nullptr
+                                     : SharedTextures::tryToOpen(info, deviceOptionsFor(options, info), surface)),
+          renderer(shared ? shared->device() : Device(info, deviceOptionsFor(options, info)), options.render) {}
 
     Refinement render(const FrameRequest& request, const Progress& progress) {
-        const bool isDraft = request.kind == FrameKind::Draft, isCinematic = request.scene.mode == Mode::Cinematic;
-        if (isCinematic && !isDraft)
-            return renderer.refine(request.scene, request.size, request.kind == FrameKind::Refined, progress);
-        renderer.draw(previewOf(request.scene), request.size, {.size = request.size}, frame,
-                      isDraft ? Progress{} : progress);
-        return {.frame = &frame, .isFinished = !isCinematic && request.size == request.fullSize};
+        Easel& easel = easels.try_emplace(request.slot / 2, request.wantsEveryVoxel).first->second;
+        if (request.kind == FrameKind::Draft)
+            return easel.draft(renderer, request.scene, request.size, request.fullSize, progress);
+        return easel.refine(renderer, request.scene, request.size, request.kind == FrameKind::Refined, progress);
     }
 
     DrawnFrame draw(const FrameRequest& request, const Progress& progress) {
@@ -35,27 +35,33 @@ struct RenderThread::Workshop {
         if (rendered.frame != nullptr && shared) {
             drawn.texture = shared->write(request.slot, *rendered.frame, background);
         } else if (rendered.frame != nullptr) {
-            resolve(renderer.device(), *rendered.frame, background, copies[request.slot]);
-            drawn.pixels = copies[request.slot].bytes();
+            std::shared_ptr<Array>& copy = copies[request.slot];
+            if (!copy) copy = std::make_shared<Array>();
+            resolve(renderer.device(), *rendered.frame, background, *copy);
+            drawn.pixels = copy->bytes();
+            drawn.storage = copy;
         }
         drawn.report = {.size = request.size,
                         .fullSize = request.fullSize,
                         .milliseconds = static_cast<double>(clock.nsecsElapsed()) / 1e6,
-                        .includesSetUp = renderer.setUpCount() != setUpsBefore,
+                        .millisecondsFetching = rendered.millisecondsFetching,
+                        .includesSetUp = renderer.setUpCount() != setUpsBefore || rendered.isInRounds,
                         .includesShadows = renderer.shadeWork().key != shadowsBefore,
                         .device = QString::fromStdString(renderer.device().info().name),
                         .tracer = renderer.tracer(),
                         .isShared = shared != nullptr,
                         .samples = rendered.samples,
                         .wantedSamples = rendered.wantedSamples,
+                        .coarseness = rendered.coarseness,
+                        .lacksDetail = rendered.lacksDetail,
                         .isFinal = rendered.isFinished};
         return drawn;
     }
 
     std::unique_ptr<SharedTextures> shared; // first, so that OpenGL outlives all that holds the OpenCL context
     Renderer renderer;
-    Frame frame;
-    std::map<int, Array> copies;
+    std::map<int, Easel> easels; // of each view
+    std::map<int, std::shared_ptr<Array>> copies;
 };
 
 RenderThread::RenderThread(ComputeOptions options) : options_(std::move(options)) {
@@ -63,13 +69,26 @@ RenderThread::RenderThread(ComputeOptions options) : options_(std::move(options)
     inbox_.moveToThread(&thread_);
     thread_.setObjectName("render");
     thread_.start();
+    openDevice();
+}
+
+void RenderThread::openDevice() {
+    const std::lock_guard lock(deviceMutex_);
     device_ = post<std::optional<Device>>([this](const Progress&) { return renderer().device(); });
+}
+
+// All that was on the device can be made again from the scene.
+void RenderThread::recoverFrom(const std::exception& failure) {
+    if (!workshop_ || !isDeviceFailure(failure)) return;
+    workshop_.reset();
+    openDevice();
 }
 
 RenderThread::~RenderThread() {
     thread_.requestInterruption();
-    device_ = {};
     QMetaObject::invokeMethod(&inbox_, [this] {
+        const std::lock_guard lock(deviceMutex_);
+        device_ = {};
         workshop_.reset();
         thread_.quit();
     });
@@ -91,7 +110,11 @@ QFuture<DrawnFrame> RenderThread::drawFrame(const FrameRequest& request) {
 
 DeviceSupply RenderThread::siblingSupply() const {
     return [this, sibling = std::make_shared<std::optional<Device>>()] {
-        return *sibling ? **sibling : sibling->emplace(device_.result()->sibling());
+        if (*sibling) return **sibling;
+        std::unique_lock lock(deviceMutex_);
+        const QFuture<std::optional<Device>> opening = device_;
+        lock.unlock();
+        return sibling->emplace(opening.result()->sibling());
     };
 }
 

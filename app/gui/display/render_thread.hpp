@@ -8,9 +8,11 @@
 #include <QOffscreenSurface>
 #include <QThread>
 
+#include <mutex>
+
 namespace voxray {
 
-/// The frames of one scene come in this order. Only a cinematic one has the last, and has many of it.
+/// The frames of one scene come in this order. Only one of paths or in bricks has the last, and has many of it.
 enum class FrameKind { Draft, Sharp, Refined };
 
 struct FrameRequest {
@@ -19,19 +21,21 @@ struct FrameRequest {
     glm::ivec2 fullSize{1};
     int slot = 0;                      ///< which texture or buffer to write; each view has its own
     FrameKind kind = FrameKind::Draft; ///< a draft cannot be cancelled
+    bool wantsEveryVoxel = false;      ///< as `Easel` takes it, from a view's first request
 };
 
 struct DrawnFrame {
     FrameReport report;
-    unsigned texture = 0;              ///< if shared
-    std::span<const std::byte> pixels; ///< if not; they last until their slot is asked for again
+    unsigned texture = 0;                 ///< if shared
+    std::span<const std::byte> pixels;    ///< if not; they last until their slot is asked for again
+    std::shared_ptr<const Array> storage; ///< of those, which may have to outlive the device
 
     /// Paths may have been added without a better picture to show for them yet.
     bool hasPicture() const { return texture != 0 || !pixels.empty(); }
 };
 
 /// Owns the device and the renderer, and does what it is asked in order, off the UI thread. A device that cannot be
-/// opened makes each task fail with the reason.
+/// opened makes each task fail with the reason. One that fails is opened anew for the next task.
 class RenderThread {
 public:
     explicit RenderThread(ComputeOptions options);
@@ -50,6 +54,8 @@ public:
     /// For work on one other thread, whose results the renderer can read where they lie. It must not outlive this.
     DeviceSupply siblingSupply() const;
 
+    const Allowance& allowance() const { return options_.allowance; }
+
     void reloadKernels();
 
 private:
@@ -57,6 +63,8 @@ private:
 
     Workshop& workshop();
     Renderer& renderer();
+    void openDevice();
+    void recoverFrom(const std::exception& failure);
 
     template <class Result> QFuture<Result> post(const std::function<Result(const Progress&)>& work) {
         const Task<Result> task([this, work](const Progress& progress) {
@@ -65,7 +73,12 @@ private:
                 progress(fraction);
             };
             untilClosing(0);
-            return work(untilClosing);
+            try {
+                return work(untilClosing);
+            } catch (const std::exception& failure) {
+                recoverFrom(failure);
+                throw;
+            }
         });
         QMetaObject::invokeMethod(&inbox_, [task] { task(); });
         return task.future();
@@ -76,6 +89,7 @@ private:
     QThread thread_;
     QObject inbox_;
     std::unique_ptr<Workshop> workshop_; // touched only on `thread_`
+    mutable std::mutex deviceMutex_;
     QFuture<std::optional<Device>> device_;
 };
 

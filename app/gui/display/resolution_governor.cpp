@@ -17,7 +17,8 @@ void ResolutionGovernor::learnFrom(const FrameReport& frame) {
     if (frame.includesSetUp || frame.wantedSamples > 0) return;
     const double fewestPixels = 128 * 96;
     const double allowed = targetMilliseconds * (frame.includesShadows ? 1.75 : 1);
-    const double estimate = allowed * frame.size.x * frame.size.y / std::max(frame.milliseconds, 0.01);
+    const double estimate =
+        allowed * frame.size.x * frame.size.y / std::max(frame.milliseconds - frame.millisecondsFetching, 0.01);
     // A size that changed with every frame would shimmer.
     if (estimate < 0.85 * affordablePixels_ || estimate > 1.25 * affordablePixels_)
         affordablePixels_ = std::max(estimate, fewestPixels);

@@ -44,7 +44,7 @@ Sidebar::Sidebar(Document& document, Calculations& calculations, QWidget& window
     addSection("keyframeSection", tr("Keyframes"), filled(fillKeyframePanel), false);
     addSection("placementSection", tr("Layer's Position"), filled(fillPlacementPanel), false);
     addSection("volumeSection", tr("Layer's Volume"), filled(fillVolumePanel), false);
-    column_->addStretch();
+    column_->addStretch(1);
 
     for (QWidget* control : findChildren<QWidget*>()) {
         if (qobject_cast<QComboBox*>(control) == nullptr && qobject_cast<QSlider*>(control) == nullptr) continue;

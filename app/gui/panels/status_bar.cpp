@@ -12,7 +12,8 @@ namespace voxray {
 
 StatusBar::StatusBar()
     : device_(plainLabel({}, "device")), path_(plainLabel({}, "path")), time_(plainLabel({}, "frameTime")),
-      waiting_(plainLabel(tr("Preparing the picture…"))), readout_(plainLabel({}, "readout")) {
+      detail_(plainLabel({}, "detail")), waiting_(plainLabel(tr("Preparing the picture…"))),
+      readout_(plainLabel({}, "readout")) {
     setSizeGripEnabled(false);
     // What comes and goes here must never resize the picture.
     setFixedHeight(fontMetrics().height() + 14);
@@ -23,7 +24,8 @@ StatusBar::StatusBar()
     waiting_->hide();
     readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     addWidget(readout_, 1);
-    for (QLabel* label : {device_, path_, time_}) addPermanentWidget(label);
+    for (QLabel* label : {detail_, device_, path_, time_}) addPermanentWidget(label);
+    detail_->hide();
 }
 
 void StatusBar::follow(const QString& title, const QFuture<void>& task) {
@@ -64,6 +66,11 @@ void StatusBar::showFrame(const FrameReport& frame) {
     const QString time = QString::number(frame.milliseconds, 'f', frame.milliseconds < 100 ? 1 : 0);
     time_->setText(frame.isSharp() ? tr("%1 ms").arg(time)
                                    : tr("%1 ms at %2 %").arg(time).arg(100 * frame.size.y / frame.fullSize.y));
+}
+
+void StatusBar::showCoarseness(int coarseness) {
+    detail_->setText(tr("Loading detail: at 1:%1").arg(1 << coarseness));
+    detail_->setVisible(coarseness > 0);
 }
 
 void StatusBar::showReadout(const QString& text) {

@@ -20,6 +20,8 @@ public:
     /// Shows the task's progress, and a button that cancels it, until it ends.
     void follow(const QString& title, const QFuture<void>& task);
     void showFrame(const FrameReport& frame);
+    /// Of the coarsest among the views that lack detail. 0 if none does.
+    void showCoarseness(int coarseness);
     void showReadout(const QString& text);
     void setWaiting(bool isWaiting);
 
@@ -27,6 +29,7 @@ private:
     QLabel* device_;
     QLabel* path_;
     QLabel* time_;
+    QLabel* detail_;
     QLabel* waiting_;
     QLabel* readout_;
     QDeadlineTimer nextDraftShown_;

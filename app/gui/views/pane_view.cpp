@@ -180,7 +180,7 @@ PaneView::Drag PaneView::lassoDrag() {
 }
 
 PaneView::Drag PaneView::lightDrag() {
-    const Drag follow = [this](QPointF, QPointF to) {
+    Drag follow = [this](QPointF, QPointF to) {
         document_.edit(tr("Move Light"), [&](Scene& scene) { putLightAt(scene, frame().placeAt(to)); });
     };
     follow({}, pressedAt_);

@@ -11,12 +11,24 @@ glm::dvec3 voxelAt(const Layer& layer, glm::dvec3 point) {
     return glm::inverse(layer.placed().worldFromVoxel) * glm::dvec4(point, 1);
 }
 
+/// A streamed volume's voxel is on disk, where the pointer cannot wait for whole slices to be unpacked. What cannot be
+/// read is for the views to report.
+std::optional<double> valueAtHand(const Field& field, int timepoint, glm::dvec3 voxel) {
+    const Volume& volume = field.volume;
+    if (volume.source->isStreamed() && volume.source->grain() == glm::ivec3(volume.info.size.x, volume.info.size.y, 1))
+        return {};
+    try {
+        return valueAt(volume, {field.index.channel, timepoint}, voxel);
+    } catch (const Error&) {
+        return {};
+    }
+}
+
 QString valueTextOf(const Layer& layer, glm::dvec3 point, int timepoint) {
     QStringList parts;
     for (const auto& field :
          layer.kind == LayerKind::Colour ? std::span(layer.colours.data(), 3) : std::span(&layer.field, 1)) {
-        const std::optional<double> value =
-            valueAt(field->volume, {field->index.channel, timepoint}, voxelAt(layer, point));
+        const std::optional<double> value = valueAtHand(*field, timepoint, voxelAt(layer, point));
         if (!value) return {};
         const Label* const label = layer.labels ? &layer.labels->at(static_cast<std::size_t>(*value)) : nullptr;
         parts.append(label != nullptr

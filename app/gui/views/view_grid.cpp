@@ -50,6 +50,13 @@ bool ViewGrid::isSettled() const {
     return std::ranges::all_of(views_, [](PaneView* shown) { return shown->isHidden() || shown->pacer().isSettled(); });
 }
 
+int ViewGrid::missingCoarseness() const {
+    int greatest = 0;
+    for (PaneView* view : views_)
+        if (view->isVisible()) greatest = std::max(greatest, view->pacer().missingCoarseness());
+    return greatest;
+}
+
 bool ViewGrid::isBehind() const {
     return std::ranges::any_of(views_, [](PaneView* shown) { return !shown->isHidden() && shown->pacer().isBehind(); });
 }

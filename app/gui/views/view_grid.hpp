@@ -25,6 +25,8 @@ public:
 
     bool isSettled() const;
     bool isBehind() const;
+    /// The greatest among the views that are shown.
+    int missingCoarseness() const;
 
 private:
     void arrange();

@@ -16,6 +16,16 @@ INLINE int tileOfItem(const Batch* batch) {
     return batch->firstTile + get_global_id(0) / (tileSide * tileSide / LANES);
 }
 
+#ifdef IN_BRICKS
+INLINE int haltOfItem(const Batch* batch) {
+    const int itemsPerTile = tileSide * tileSide / LANES;
+    return tileOfItem(batch) % mostHaltedTiles * itemsPerTile + get_global_id(0) % itemsPerTile;
+}
+#define HALTS_OF(Type) , const int isResumed, global Type *restrict halts
+#else
+#define HALTS_OF(Type)
+#endif
+
 INLINE Pixels pixelsOfItem(const FilmLayout* film, const Batch* batch) {
     const int tile = tileOfItem(batch), tilesAcross = film->rowLength / tileSide,
               packetsAcross = tileSide / PACKET_WIDTH;

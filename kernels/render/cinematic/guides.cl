@@ -6,12 +6,32 @@
 #include "render/cinematic/film.h"
 #include "render/cinematic/medium.h"
 
-INLINE Sum marchedAlong(LAYERS, const Passage* passage, Float t, Float jitter) {
-    Sum sum = emptySum();
-    for (Int live = t < passage->leave; ANY(live); live = live && t < passage->leave && sum.alpha < 0.998f) {
+// One sample of each lane's, as far as it has come.
+typedef struct {
+    Sum sum;
+    Float t;
+} March;
+
+// What a packet keeps while it waits for bricks.
+typedef struct {
+    March march;
+    Sum total;
+    Int sample;
+} GuideHalt;
+
+INLINE Int goesOn(const March* march, const Passage* passage) {
+    return march->t < passage->leave && march->sum.alpha < 0.998f;
+}
+
+// Returns whether all lanes have come to their ends.
+INLINE bool marchOn(LAYERS, const Passage* passage, Float jitter, March* march) {
+    Sum sum = march->sum;
+    Float t = march->t;
+    for (Int live = goesOn(march, passage); ANY(live); live = live && goesOn(march, passage)) {
         // The thinner a block is sure to be, the longer its steps.
         const Stretch stretch = stretchAhead(THE_LAYERS, passage, t);
         const Float end = lesser(t + greater(0.2f * RECIPROCAL(greater(stretch.majorant, 1e-20f)), 1.0f), stretch.end);
+        live = live && !mustWaitToGo(THE_LAYERS, passage, t, end, live);
         const Int samples = live && stretch.majorant > 0.0f;
         if (ANY(samples)) {
             const Float at = blend(t, end, jitter);
@@ -23,29 +43,46 @@ INLINE Sum marchedAlong(LAYERS, const Passage* passage, Float t, Float jitter) {
         const Int meetsFace = live && t == passage->faceAt;
         if (ANY(meetsFace))
             sum = over(sum, sumOf(lightOfColour(passage->face.colour), meetsFace ? passage->face.opacity : 0.0f, t));
+        *march = (March){sum, t};
     }
-    return plusShare(emptySum(), sum, sum.alpha < 0.998f ? 1.0f : 1.0f / sum.alpha);
+    return !ANY(goesOn(march, passage));
 }
 
 kernel void traceGuides(LAYER_ARGUMENTS, const Studio studio, const FilmLayout film, const Batch batch,
-                        global float* restrict planes) {
+                        global float* restrict planes HALTS_OF(GuideHalt)) {
     TAKE_LAYERS;
     if (tileOfItem(&batch) >= batch.endTile) return;
     const Pixels pixels = pixelsOfItem(&film, &batch);
     Sum total = {sumsSoFar(&film, &batch, planes, colourPlane, &pixels),
                  sumSoFar(&film, &batch, planes, alphaPlane, &pixels),
                  sumSoFar(&film, &batch, planes, depthPlane, &pixels)};
-    for (int sample = batch.firstSample; sample < batch.endSample; ++sample) {
+    int sample = batch.firstSample, resumedSample = -1;
+    March march = {emptySum(), 0.0f};
+#ifdef IN_BRICKS
+    halts += haltOfItem(&batch);
+    if (isResumed) {
+        const IntLanes samples = {halts->sample};
+        sample = resumedSample = samples.lane[0];
+        if (sample == batch.endSample) return;
+        march = halts->march, total = halts->total;
+    }
+#endif
+    for (; sample < batch.endSample; ++sample) {
         const Sequence sequence = sequenceOf(pixels.x, pixels.y, sample);
         Float first;
         const Sight line = lineOfSample(p, studio.lens, &pixels, sequence, &first);
         Passage passage;
         beginPassage(THE_LAYERS, line, first, &passage);
         passage.leave = pixels.isInside ? passage.leave : 0.0f;
-        Sum sum = marchedAlong(THE_LAYERS, &passage, first, drawFor(sequence, (int)forFlight).x);
+        if (sample != resumedSample) march = (March){emptySum(), first};
+        if (!marchOn(THE_LAYERS, &passage, drawFor(sequence, (int)forFlight).x, &march)) break;
+        Sum sum = plusShare(emptySum(), march.sum, march.sum.alpha < 0.998f ? 1.0f : 1.0f / march.sum.alpha);
         sum.depth = sum.alpha * depthAlongAxis(p, movedAlong(line, meanDepth(sum)).eye);
         total = plusShare(total, sum, 1.0f);
     }
+#ifdef IN_BRICKS
+    *halts = (GuideHalt){march, total, sample};
+#endif
     storeSums(&film, planes, colourPlane, &pixels, total.colour);
     storeSum(&film, planes, alphaPlane, &pixels, total.alpha);
     storeSum(&film, planes, depthPlane, &pixels, total.depth);

@@ -43,10 +43,10 @@ INLINE Stretch stretchInLayer(const Parameters* p, Clearance majorants, const Ra
                            ray->step.z < 0.0f ? (Float)-nudge : nudge);
     const Block block = blockAround(&p->grid, majorants, plusScaled(pointAt(ray, t), onward, 1.0f));
     const Int isClear = block.mark < (int)firstMajorant;
-    const Float reach = ((isClear ? TO_FLOAT(block.mark) : 1.0f) - 0.5f) * (float)blockSide;
+    const Float reach = ((isClear ? TO_FLOAT(block.mark) : 1.0f) - 0.5f) * BLOCK_SIDE(&p->grid);
 
     // The first blocks also hold the half voxel before the first voxels' centres.
-    const float second = blockSide;
+    const float second = BLOCK_SIDE(&p->grid);
     const Vec more =
         vec(oneIf(block.centre.x < second), oneIf(block.centre.y < second), oneIf(block.centre.z < second));
     const Vec exits =
@@ -69,6 +69,32 @@ INLINE Stretch stretchAhead(LAYERS, const Passage* passage, Float t) {
         all.end = lesser(own.end, all.end);
     }
     return all;
+}
+
+// Which of the lanes that `ask` lack a brick for going from `from` to `to`, which lie within one stretch. The brick's
+// own majorant must be known by then, or the paths would depend on what was read before.
+INLINE Int mustWaitToGo(LAYERS, const Passage* passage, Float from, Float to, Int ask) {
+    Int waits = 0;
+#ifdef IN_BRICKS
+    for (int wish = brickIsUsed; wish <= brickIsNeeded && ANY(ask); ++wish, ask = waits) {
+        for (int layer = 0; layer < LAYER_COUNT; ++layer) {
+            OPEN_LAYER(layer);
+            const Ray* ray = &passage->rays[layer];
+            const Int isInside = ask && to >= ray->enter && from < ray->leave && ray->enter < ray->leave;
+            if (!ANY(isInside)) continue;
+            // Near its entry, a ray looks back at the face that it came through.
+            const Float start = greater(from, ray->enter);
+            const Float back = hasFace(ray) && start < ray->enter + p->lighting.cutDepth ? ray->enter : start;
+            for (int end = 0; end < 2; ++end) {
+                const BrickBox box =
+                    bricksBetween(&p->grid, pointAt(ray, end ? to : back), pointAt(ray, end ? to : start));
+                const Int lacks = wishInLayer(THE_LAYERS, layer, box, wish, isInside);
+                waits = waits || lacks;
+            }
+        }
+    }
+#endif
+    return waits;
 }
 
 INLINE Float extinctionOf(const Ray* ray, Float t, Material material) {

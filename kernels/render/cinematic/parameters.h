@@ -12,6 +12,9 @@ enum {
     tileSide = 8, // pixels
     lampCount = 2,
     mostBounces = 16,
+    // With bricks: what a pixel keeps while it waits, and how many tiles can do so at once.
+    wordsOfPathHalt = 41,
+    mostHaltedTiles = 8192,
 
     // A map of majorants is a map of clearances, whose zeros are replaced by marks from `firstMajorant` up. Adding the
     // bias to such a mark gives the top 12 bits of a float: a bound on the optical depth of a step in that block.

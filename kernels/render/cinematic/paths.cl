@@ -27,6 +27,15 @@ typedef struct {
     Float squares, hits;
 } Totals;
 
+// What a packet keeps while it waits for bricks.
+typedef struct {
+    Path path;
+    Flight flight;
+    Totals totals;
+} PathHalt;
+
+typedef char pathHaltHasItsSize[sizeof(PathHalt) == wordsOfPathHalt * sizeof(Float) ? 1 : -1];
+
 INLINE Int useOf(const Path* path, int use) {
     return path->bounces * (int)usesPerBounce + use;
 }
@@ -85,7 +94,7 @@ INLINE void finishSample(Int finishes, Path* path, Totals* totals) {
 }
 
 kernel void tracePaths(LAYER_ARGUMENTS, const Studio studio, const FilmLayout film, const Batch batch,
-                       global float* restrict planes) {
+                       global float* restrict planes HALTS_OF(PathHalt)) {
     TAKE_LAYERS;
     if (tileOfItem(&batch) >= batch.endTile) return;
     const Pixels pixels = pixelsOfItem(&film, &batch);
@@ -96,8 +105,17 @@ kernel void tracePaths(LAYER_ARGUMENTS, const Studio studio, const FilmLayout fi
                  .isOver = !pixels.isInside,
                  .throughput = vec(1.0f, 1.0f, 1.0f)};
     Flight flight = {.line.direction = vec(0.0f, 0.0f, 1.0f)};
+    Int needsCamera = pixels.isInside, waits = 0;
+#ifdef IN_BRICKS
+    halts += haltOfItem(&batch);
+    if (isResumed) {
+        if (!ANY(!halts->path.isOver)) return;
+        path = halts->path, flight = halts->flight, totals = halts->totals;
+        needsCamera = 0;
+    }
+#endif
 
-    for (Int needsCamera = pixels.isInside; ANY(!path.isOver);) {
+    while (ANY(!path.isOver && !waits)) {
         const Int starts = !flight.isOn && !path.isOver;
         if (ANY(starts)) {
             Sight line = flight.line;
@@ -115,8 +133,8 @@ kernel void tracePaths(LAYER_ARGUMENTS, const Studio studio, const FilmLayout fi
         Passage passage;
         beginPassage(THE_LAYERS, flight.line, flight.first, &passage);
         flight.isOn = flight.isOn && flight.t < passage.leave;
-        for (int stretch = 0; stretch < STRETCHES_PER_ROUND && ANY(flight.isOn); ++stretch)
-            advanceFlight(THE_LAYERS, &passage, &flight);
+        for (int stretch = 0; stretch < STRETCHES_PER_ROUND && ANY(flight.isOn && !waits); ++stretch)
+            advanceFlight(THE_LAYERS, &passage, &flight, &waits);
 
         const Int hasEnded = !flight.isOn && !path.isOver, gotOut = hasEnded && !wasStopped(&flight);
         const Float won = path.isAskingLamp ? greater(flight.passed, SHADOW_ROULETTE) : 1.0f;
@@ -137,6 +155,9 @@ kernel void tracePaths(LAYER_ARGUMENTS, const Studio studio, const FilmLayout fi
         finishSample(needsCamera, &path, &totals);
         path.isOver = path.isOver || path.sequence.sample == batch.endSample;
     }
+#ifdef IN_BRICKS
+    *halts = (PathHalt){path, flight, totals};
+#endif
     storeSums(&film, planes, lightPlane, &pixels, totals.light);
     storeSums(&film, planes, normalPlane, &pixels, totals.normal);
     storeSum(&film, planes, squaresPlane, &pixels, totals.squares);

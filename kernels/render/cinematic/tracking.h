@@ -36,18 +36,21 @@ INLINE Int wasStopped(const Flight* flight) {
     return flight->passed < flight->stopsBelow;
 }
 
-// On to the next tentative collision, or to the end of the stretch.
-INLINE void advanceFlight(LAYERS, const Passage* passage, Flight* flight) {
+// On to the next tentative collision, or to the end of the stretch. A lane that `waits` for a brick stays as it is.
+INLINE void advanceFlight(LAYERS, const Passage* passage, Flight* flight, Int* waits) {
     const Stretch stretch = stretchAhead(THE_LAYERS, passage, flight->t);
     const Float depth = stretch.majorant * (stretch.end - flight->t);
-    const Int collides = flight->isOn && flight->depthToGo < depth, goesOn = flight->isOn && !collides;
+    const Float meanFreePath = RECIPROCAL(greater(stretch.majorant, 1e-20f));
+    const Int mayCollide = flight->depthToGo < depth;
+    const Float stop = mayCollide ? flight->t + flight->depthToGo * meanFreePath : stretch.end;
+    const Int lacks = mustWaitToGo(THE_LAYERS, passage, flight->t, stop, flight->isOn && !*waits);
+    *waits = *waits || lacks;
+    const Int moves = flight->isOn && !*waits, collides = moves && mayCollide, goesOn = moves && !collides;
     flight->depthToGo -= goesOn ? depth : 0.0f;
-    flight->t = goesOn ? stretch.end : flight->t;
+    flight->t = moves ? stop : flight->t;
     flight->passed *= goesOn && flight->t == passage->faceAt ? 1.0f - passage->face.opacity : 1.0f;
 
     if (ANY(collides)) {
-        const Float meanFreePath = RECIPROCAL(greater(stretch.majorant, 1e-20f));
-        flight->t += collides ? flight->depthToGo * meanFreePath : 0.0f;
         const Float stopped = saturated(extinctionAt(THE_LAYERS, passage, flight->t) * meanFreePath);
         flight->passed *= collides ? 1.0f - stopped : 1.0f;
         flight->random = collides ? flight->random * 747796405u + 2891336453u : flight->random;

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "render/classification.h"
-#include "render/compositing.h"
 #include "render/sampling.h"
 #include "render/shading.h"
-#include "render/traversal.h"
+#include "render/trips.h"
 
 INLINE Int isSolidAt(const Parameters* p, Voxels voxels, const Ray* ray, Float t) {
     const Float sample = sampleAt(&p->grid, voxels, pointAt(ray, t));
@@ -25,25 +24,26 @@ INLINE Float refinedCrossing(const Parameters* p, Voxels voxels, const Ray* ray,
 }
 
 INLINE Sum traceIsosurface(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette,
-                           Voxels shade, const Ray* ray) {
-    Walk walk = startWalk(ray);
-    if (!ANY(walk.live)) return emptySum();
+                           Voxels shade, const Ray* ray, Trip* trip) {
+    Walk* walk = &trip->walk;
+    if (!ANY(walk->live)) return emptySum();
 
     // The volume's faces close the solid. An eye inside the solid sees its boundary from within.
-    const Int startsSolid = isSolidAt(p, voxels, ray, ray->enter);
-    const Int hitsFace = walk.live && startsSolid && hasFace(ray);
+    const Int startsSolid = trip->isFresh ? isSolidAt(p, voxels, ray, ray->enter) : trip->kept.alpha > 0.0f;
+    trip->kept.alpha = oneIf(startsSolid);
+    const Int hitsFace = walk->live && startsSolid && hasFace(ray);
     Int hits = hitsFace;
     Float where = ray->enter;
 
-    for (walk.live = walk.live && !hits; findSpan(p, clearance, ray, !startsSolid, &walk);
-         advance(&walk, ray, (float)spanLength)) {
+    for (walk->live = walk->live && !hits; nextSpan(p, voxels, clearance, ray, !startsSolid, walk);
+         advance(walk, ray, (float)spanLength)) {
 #pragma unroll
         for (int k = 0; k < spanLength; ++k) {
-            const Float t = confinedSample(&walk, ray, k);
-            const Int crosses = walk.live && isSolidAt(p, voxels, ray, t) != startsSolid;
+            const Float t = confinedSample(walk, ray, k);
+            const Int crosses = walk->live && isSolidAt(p, voxels, ray, t) != startsSolid;
             where = crosses ? t : where;
             hits = hits || crosses;
-            walk.live = walk.live && !crosses;
+            walk->live = walk->live && !crosses;
         }
     }
     if (!ANY(hits)) return emptySum();

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "render/classification.h"
-#include "render/compositing.h"
 #include "render/sampling.h"
-#include "render/traversal.h"
+#include "render/trips.h"
 
 INLINE Sum greySum(const Parameters* p, Palette palette, Float level, Int hasData, Float t) {
     return sumOf(paletteColour(p, palette, level), oneIf(hasData), t);
@@ -12,36 +11,43 @@ INLINE Sum greySum(const Parameters* p, Palette palette, Float level, Int hasDat
 
 // Levels run from 0 to 1 over the range shown; for the minimum, they run backwards.
 INLINE Sum traceMaximum(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette,
-                        Voxels shade, const Ray* ray) {
-    Float highest = p->levels.visibleAbove, where = 0.5f * (ray->enter + ray->leave);
-    for (Walk walk = startWalk(ray); findSpan(p, clearance, ray, -1, &walk); advance(&walk, ray, (float)spanLength)) {
+                        Voxels shade, const Ray* ray, Trip* trip) {
+    Float highest = trip->isFresh ? p->levels.visibleAbove : trip->kept.alpha;
+    Float where = trip->isFresh ? 0.5f * (ray->enter + ray->leave) : trip->kept.depth;
+    for (Walk* walk = &trip->walk; nextSpan(p, voxels, clearance, ray, -1, walk);
+         advance(walk, ray, (float)spanLength)) {
 #pragma unroll
         for (int k = 0; k < spanLength; ++k) {
-            const Float t = confinedSample(&walk, ray, k), sample = sampleAt(&p->grid, voxels, pointAt(ray, t));
+            const Float t = confinedSample(walk, ray, k), sample = sampleAt(&p->grid, voxels, pointAt(ray, t));
             const Float level = greater(levelOf(&p->levels, sample), -1.0f);
-            const Int isHigher = walk.live && !isGap(sample) && level > highest;
+            const Int isHigher = walk->live && !isGap(sample) && level > highest;
             highest = isHigher ? level : highest;
             where = isHigher ? t : where;
         }
-        walk.live = walk.live && highest < 1.0f;
+        walk->live = walk->live && highest < 1.0f;
     }
+    trip->kept.alpha = highest;
+    trip->kept.depth = where;
     return greySum(p, palette, highest, ray->enter < ray->leave && highest > -INFINITY, where);
 }
 
 // The lowest value has level 0, so spans that hold nothing else add nothing to the total.
 INLINE Sum traceAverage(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette,
-                        Voxels shade, const Ray* ray) {
-    Float total = 0, lengthWithData = 0;
-    for (Walk walk = startWalk(ray); findSpan(p, clearance, ray, -1, &walk); advance(&walk, ray, (float)spanLength)) {
+                        Voxels shade, const Ray* ray, Trip* trip) {
+    Float total = trip->kept.alpha, lengthWithData = trip->kept.depth;
+    for (Walk* walk = &trip->walk; nextSpan(p, voxels, clearance, ray, -1, walk);
+         advance(walk, ray, (float)spanLength)) {
 #pragma unroll
         for (int k = 0; k < spanLength; ++k) {
-            const Float sample = sampleAt(&p->grid, voxels, pointAt(ray, walk.t + (k + 0.5f)));
-            const Int counts = walk.live && !isGap(sample);
-            const Float coverage = coverageOf(&walk, ray, k);
+            const Float sample = sampleAt(&p->grid, voxels, pointAt(ray, walk->t + (k + 0.5f)));
+            const Int counts = walk->live && !isGap(sample);
+            const Float coverage = coverageOf(walk, ray, k);
             total += counts ? levelOf(&p->levels, sample) * coverage : 0.0f;
             lengthWithData += counts ? coverage : 0.0f;
         }
     }
+    trip->kept.alpha = total;
+    trip->kept.depth = lengthWithData;
 #ifndef HAS_GAPS
     lengthWithData = ray->leave - ray->enter; // the spans that were skipped count too
 #endif

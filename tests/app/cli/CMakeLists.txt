@@ -4,6 +4,7 @@ foreach(source ${sources})
     voxray_test(${name} voxray_app)
     add_dependencies(${name}_test voxray)
 endforeach()
+target_compile_definitions(large_test PRIVATE $<TARGET_PROPERTY:voxray_cli,COMPILE_DEFINITIONS>)
 
 add_test(NAME reference_page COMMAND sh -c "\"$0\" --reference | diff \"$1\" -"
          $<TARGET_FILE:voxray> ${PROJECT_SOURCE_DIR}/docs/command-line.md)

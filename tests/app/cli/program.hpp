@@ -19,9 +19,10 @@ struct Outcome {
     QJsonDocument json() const { return QJsonDocument::fromJson(out.toUtf8()); }
 };
 
-/// Runs the real program in a folder, with no display unless `variables` give one.
-inline Outcome runVoxray(const Scratch& folder, const QString& arguments,
-                         const QMap<QString, QString>& variables = {}) {
+/// Runs the real program in a folder, with no display unless `variables` give one. `launcher` is a command that
+/// starts it.
+inline Outcome runVoxray(const Scratch& folder, const QString& arguments, const QMap<QString, QString>& variables = {},
+                         const QString& launcher = {}) {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) environment.remove(name);
     for (auto entry = variables.begin(); entry != variables.end(); ++entry) environment.insert(entry.key(), *entry);
@@ -29,7 +30,9 @@ inline Outcome runVoxray(const Scratch& folder, const QString& arguments,
     QProcess process;
     process.setProcessEnvironment(environment);
     process.setWorkingDirectory(folder.path());
-    process.start(QStandardPaths::findExecutable("voxray", {here, here + "/.."}), QProcess::splitCommand(arguments));
+    QStringList words = QProcess::splitCommand(launcher);
+    words << QStandardPaths::findExecutable("voxray", {here, here + "/.."}) << QProcess::splitCommand(arguments);
+    process.start(words.front(), words.mid(1));
     const bool hasExited = process.waitForFinished(280'000) && process.exitStatus() == QProcess::NormalExit;
     return {hasExited ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
 }

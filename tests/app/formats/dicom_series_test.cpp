@@ -61,6 +61,16 @@ class DicomSeriesTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void evenSlicesStreamAndUnevenOnesSayWhatTheyNeed() {
+        Disc disc;
+        disc.addSlices({4, 0, 2, 6});
+        const Volume streamed = openStreamed(disc.root());
+        QVERIFY(streamed.source->isStreamed());
+        QCOMPARE(firstOfEachSlice(streamed), series(4, 0, 20));
+        disc.addSlices({10});
+        QVERIFY(refusalOf(disc.root(), {.allowance = {0}}).contains("of memory at once"));
+    }
+
     void slicesAscendAlongTheirNormalWhateverTheirNamesAndNumbers() {
         Disc disc;
         QStringList paths;

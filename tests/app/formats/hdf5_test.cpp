@@ -1,5 +1,6 @@
 #include "app/formats/readers/hdf5/hdf5_library.hpp"
 #include "app/formats/readers/hdf5/isolation.hpp"
+#include "compute/pyramid/pyramid.hpp"
 #include "tests/app/formats/support.hpp"
 
 #include <blosc.h>
@@ -210,6 +211,27 @@ private slots:
         QVERIFY(volume.info.channels == 2 && volume.info.timepoints == 11 && volume.info.warnings.empty());
         QCOMPARE(valuesOf(volume, {1, 10}), series(3, 2100) + series(3, 2104) + series(3, 2112) + series(3, 2116));
         QVERIFY(places(volume, {-0.5, -0.5, -0.5}, {10, -4, 0}) && places(volume, {2.5, 1.5, 1.5}, {11.5, 0, 6}));
+    }
+
+    void imarisStreamsFromItsOwnLevels() {
+        {
+            const NewFile file(path_);
+            for (const int level : {0, 1}) {
+                const QByteArray channel =
+                    "/DataSet/ResolutionLevel " + QByteArray::number(level) + "/TimePoint 0/Channel 0";
+                const QByteArray side = level == 0 ? "=30" : "=15";
+                file.ramp(channel + "/Data", Lengths(3, 32 >> level), H5T_STD_U16LE, compressedChunks, 1000 * level);
+                file.letters(channel, {"ImageSizeX" + side, "ImageSizeY" + side, "ImageSizeZ" + side});
+            }
+            file.group("/DataSetInfo/Image");
+            file.letters("/DataSetInfo/Image",
+                         {"ExtMin0=0", "ExtMax0=60", "ExtMin1=0", "ExtMax1=60", "ExtMin2=0", "ExtMax2=60"});
+        }
+        const Volume volume = openStreamed(path_);
+        QCOMPARE(valuesOf(volume), valuesOf(openVolume(path_)));
+        const Volume level = volume.source->pyramid({}, Interpolation::Linear, {})->levels.at(0);
+        QCOMPARE(valuesOf(level).first(17), series(15, 1000) + series(2, 1016));
+        QVERIFY(places(level, {0, 1, 14}, {0.5, 2.5, 28.5}));
     }
 
     void imarisThatLacksAChannelIsRefused() {

@@ -180,7 +180,8 @@ private slots:
         VERIFY_REFUSED(file(Nifti1().voxelOffset(NAN).file()), "vox_offset");
         VERIFY_REFUSED(file(Nifti1().file().left(200)), "truncated.*header");
         VERIFY_REFUSED(file(Nifti1().file().chopped(1)), "truncated.*399.*400");
-        VERIFY_REFUSED(file(Nifti1().dim({3, 30000, 30000, 30000}).file()), "54.0 TB.*limit");
+        VERIFY_REFUSED(file(Nifti1().dim({3, 30000, 30000, 30000}).file()), "truncated");
+        VERIFY_REFUSED(file(Nifti1().dim({4, 30000, 30000, 30000, 10}).file()), "540.0 TB.*limit");
         VERIFY_REFUSED(file(gzipped(Nifti1().dim({3, 3000, 3000, 3000}).file())), "cannot hold the 54.0 GB");
     }
 };

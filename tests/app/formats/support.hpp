@@ -23,6 +23,11 @@
 
 namespace voxray {
 
+/// However small it is.
+inline Volume openStreamed(const QString& path) {
+    return openVolume(path, {.allowance = {.memoryBytes = 0}});
+}
+
 class Folder {
 public:
     QString path(const QString& name) const { return folder_.filePath(name); }

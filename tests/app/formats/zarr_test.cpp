@@ -245,6 +245,15 @@ private slots:
             series(60, 1.5, 0));
     }
 
+    void absentChunksAreKnownToBeEmptyWithoutReading() {
+        const Store store;
+        store.json("zarr.json", array3 + ", 'fill_value':7").chunks("c/%1/%2/%3");
+        QDir(store.path("c/1")).removeRecursively();
+        const Volume volume = openStreamed(store.path());
+        QVERIFY(volume.source->boundsOf({{0, 0, 2}, {5, 4, 1}}) == (ValueRange{7, 7}));
+        QVERIFY(!volume.source->boundsOf({{4, 3, 1}, {1, 1, 2}}));
+    }
+
     void lastChunkOfAVerySparseArrayIsFound() {
         const Store store;
         store.json(".zarray", array2 + ", 'shape':[2,2000], 'chunks':[1,1], 'dtype':'|u1'")
@@ -261,6 +270,7 @@ private slots:
             const Store store;
             const Volume volume = store.shards(isIndexFirst).open();
             QCOMPARE(valuesOf(volume), expected);
+            QCOMPARE(valuesOf(openStreamed(store.path())), expected);
             QCOMPARE(warningsOf(volume), "");
             const QByteArray whole = store.get("c/1/0/0");
             for (qsizetype length = 0; length < whole.size(); ++length)

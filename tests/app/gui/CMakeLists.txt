@@ -4,6 +4,7 @@ foreach(source ${sources})
     voxray_test(${name} voxray_gui)
     set_tests_properties(${name} PROPERTIES RESOURCE_LOCK display)
 endforeach()
+target_link_libraries(large_window_test PRIVATE ${CMAKE_DL_LIBS})
 
 # What must be set before Qt and OpenCL start.
 add_test(NAME window_hidpi COMMAND window_test pictureHasTheScreensOwnPixels wheelZoomsToTheCursor)

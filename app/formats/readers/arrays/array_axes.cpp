@@ -135,6 +135,24 @@ VoxelStrides stridesOf(const Extents& shape, const std::vector<AxisRole>& roles)
     return {byRole[0], byRole[1], byRole[2], byRole[3], byRole[4]};
 }
 
+ArrayBox arrayBoxOf(const VoxelBox& box, const std::vector<AxisRole>& roles) {
+    const std::array origins{box.origin.x, box.origin.y, box.origin.z, box.field.channel, box.field.timepoint};
+    ArrayBox along;
+    for (const AxisRole role : roles) {
+        along.origin.push_back(origins.at(static_cast<int>(role)));
+        along.size.push_back(role < Channel ? box.size[static_cast<int>(role)] : 1);
+    }
+    return along;
+}
+
+glm::ivec3 spatialPartOf(const Extents& shape, const std::vector<AxisRole>& roles) {
+    glm::ivec3 lengths(1);
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+        if (roles[axis] < Channel)
+            lengths[static_cast<int>(roles[axis])] = static_cast<int>(std::min(shape[axis], limits::axisLength));
+    return lengths;
+}
+
 QStringList spacingAttributes() {
     return QStringList(std::begin(spacingNames), std::end(spacingNames)) << "unit"
                                                                          << "units";

@@ -29,6 +29,12 @@ std::vector<AxisRole> assignAxes(const Extents& shape, std::vector<AxisLabel> la
 /// Of voxels that are stored with these axes, slowest first.
 VoxelStrides stridesOf(const Extents& shape, const std::vector<AxisRole>& roles);
 
+/// The same voxels along an array's axes.
+ArrayBox arrayBoxOf(const VoxelBox& box, const std::vector<AxisRole>& roles);
+
+/// The lengths of the x, y and z axes of a shape.
+glm::ivec3 spatialPartOf(const Extents& shape, const std::vector<AxisRole>& roles);
+
 /// The attributes that `placeByAttributes` heeds.
 QStringList spacingAttributes();
 

@@ -74,18 +74,18 @@ ArrayBox Tiling::cell(std::int64_t index) const {
     return box;
 }
 
-void checkChunking(const ArrayBox& box, const Extents& chunkShape, std::int64_t elementBytes) {
+void checkChunking(const ArrayBox& box, const Extents& chunkShape, std::int64_t elementBytes, std::int64_t mostChunks) {
     const std::int64_t bytesEach = limits::cappedProduct(productOf(chunkShape), elementBytes);
     if (bytesEach > limits::bytesInChunk)
         throw Error("its chunks are of " + describeBytes(static_cast<double>(bytesEach)) + ", over the limit of " +
                     describeBytes(limits::bytesInChunk) + "; save it with smaller chunks");
     const std::int64_t count = Tiling(box, chunkShape).count();
-    if (count > limits::chunks)
-        throw Error("it has " + std::to_string(count) + " chunks, over the limit of " + std::to_string(limits::chunks) +
+    if (count > mostChunks)
+        throw Error("it has " + std::to_string(count) + " chunks, over the limit of " + std::to_string(mostChunks) +
                     "; save it with larger chunks");
     // Chunks at the edges are decoded whole.
     const std::int64_t wanted = productOf(box.size) * elementBytes;
-    if (count * bytesEach > std::max(limits::bytesInChunk, wanted * limits::chunkOverhang))
+    if (limits::cappedProduct(count, bytesEach) > std::max(limits::bytesInChunk, wanted * limits::chunkOverhang))
         throw Error("its chunks hold more than the limit of " + std::to_string(limits::chunkOverhang) +
                     " times its voxels; save it with chunks that fit its shape");
 }

@@ -47,6 +47,6 @@ private:
 
 /// Throws `Error` if the chunks are so large, or so many, that reading the box would take far longer than its size
 /// says.
-void checkChunking(const ArrayBox& box, const Extents& chunkShape, std::int64_t elementBytes);
+void checkChunking(const ArrayBox& box, const Extents& chunkShape, std::int64_t elementBytes, std::int64_t mostChunks);
 
 } // namespace voxray

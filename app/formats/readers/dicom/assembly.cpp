@@ -1,10 +1,13 @@
 #include "app/formats/bytes/stored_voxels.hpp"
 #include "app/formats/readers/dicom/frame_reader.hpp"
 #include "app/formats/readers/dicom/layout.hpp"
+#include "app/formats/streaming/streamed_volume.hpp"
 #include "compute/parallel.hpp"
-#include "compute/volume/memory_source.hpp"
+#include "compute/volume/boxes.hpp"
+#include "compute/volume/computed_source.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 #include <utility>
 
@@ -126,12 +129,16 @@ template <class T> void spreadRow(const Layout& layout, const std::vector<Placed
     }
 }
 
+bool areInPlace(const std::vector<PlacedSlice>& slices) {
+    return std::ranges::all_of(slices,
+                               [&](const PlacedSlice& placed) { return placed.z == double(&placed - slices.data()); });
+}
+
 void spreadSlices(const Layout& layout, std::byte* voxels, const Progress& progress) {
     const VoxelStrides strides = interleavedStrides(layout.info);
     for (std::size_t time = 0; time < layout.timepoints.size(); ++time) {
         const std::vector<PlacedSlice>& slices = layout.timepoints[time];
-        const auto isInPlace = [&](const PlacedSlice& placed) { return placed.z == double(&placed - slices.data()); };
-        if (std::ranges::all_of(slices, isInPlace)) continue;
+        if (areInPlace(slices)) continue;
         withPixelType(layout.info.type, [&]<class T>(T) {
             T* const first = reinterpret_cast<T*>(voxels) + time * strides.timepoint;
             const T blank = lowestOf(std::span<const T>(first, slices.size() * strides.z), layout.info.rescale);
@@ -142,10 +149,58 @@ void spreadSlices(const Layout& layout, std::byte* voxels, const Progress& progr
     }
 }
 
+/// Evenly spaced slices that are decoded when they are read. It has its own copies of their descriptions.
+class SlicesOnDisk {
+public:
+    explicit SlicesOnDisk(Layout layout) : layout_(std::move(layout)) {
+        for (std::vector<PlacedSlice>& slices : layout_.timepoints) {
+            for (PlacedSlice& placed : slices) {
+                placed.image = &images_.try_emplace(placed.image, *placed.image).first->second;
+                placed.slice = &slices_.emplace_back(*placed.slice);
+            }
+        }
+    }
+
+    Array read(const VoxelBox& box) const {
+        const VolumeInfo& info = layout_.info;
+        const VoxelStrides strides = interleavedStrides(info);
+        const std::span slices = std::span(layout_.timepoints[box.field.timepoint]).subspan(box.origin.z, box.size.z);
+        std::map<const Image*, std::shared_ptr<FrameReader>> readers;
+        for (const PlacedSlice& placed : slices)
+            readers.try_emplace(placed.image, std::make_shared<FrameReader>(*placed.image));
+
+        Array voxels(info.type, shapeOf(box));
+        const HostEdit<std::byte> edit = voxels.editBytes();
+        forEachInParallel(slices.size(), [&](std::size_t z) {
+            Array plane(info.type, {strides.z});
+            run({readers.at(slices[z].image), {{&slices[z], plane.editBytes().span().data()}}}, layout_);
+            const Array part = boxOf(
+                plane, strides, {{box.origin.x, box.origin.y, 0}, {box.size.x, box.size.y, 1}, {box.field.channel}});
+            std::ranges::copy(part.bytes(), &edit[z * part.bytes().size()]);
+        });
+        return voxels;
+    }
+
+private:
+    Layout layout_;
+    std::map<const Image*, Image> images_;
+    std::deque<Slice> slices_;
+};
+
 } // namespace
 
-Volume assemble(const Layout& layout, const Progress& progress) {
-    const VolumeInfo& info = layout.info;
+Volume assemble(const Layout& layout, const OpenOptions& options) {
+    const Progress& progress = options.progress;
+    VolumeInfo info = layout.info;
+    QStringList paths;
+    for (const std::vector<PlacedSlice>& slices : layout.timepoints)
+        for (const PlacedSlice& placed : slices) paths.append(placed.image->path);
+    noteFiles(info, paths);
+    if (mustStream(info, options) && std::ranges::all_of(layout.timepoints, areInPlace)) {
+        const auto read = std::bind_front(&SlicesOnDisk::read, std::make_shared<const SlicesOnDisk>(layout));
+        return streamedVolume({{computedVolume(info, read), {info.size.x, info.size.y, 1}}}, options);
+    }
+    requireRoomFor(info, options);
     Array voxels = allocateVoxels(info);
     {
         const HostEdit<std::byte> edit = voxels.editBytes();

@@ -82,7 +82,7 @@ Volume readStack(const Survey& found, const std::vector<Stack>& stacks, const QS
 
     Layout layout = layoutOf(stack);
     layout.info.warnings.insert(layout.info.warnings.begin(), warnings.begin(), warnings.end());
-    return assemble(layout, stage(options.progress, surveyShare, 1));
+    return assemble(layout, watched(options, stage(options.progress, surveyShare, 1)));
 }
 
 std::optional<Volume> readFolder(const QString& folder, const QString& opened, const OpenOptions& options) {

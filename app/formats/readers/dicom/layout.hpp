@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/formats/open_volume.hpp"
 #include "app/formats/readers/dicom/stacks.hpp"
-#include "compute/progress.hpp"
 
 namespace voxray::dicom {
 
@@ -23,7 +23,7 @@ struct Layout {
 
 Layout layoutOf(const Stack& stack);
 
-/// Reads the slices, on all cores.
-Volume assemble(const Layout& layout, const Progress& progress);
+/// Reads the slices, on all cores, unless they are too many.
+Volume assemble(const Layout& layout, const OpenOptions& options);
 
 } // namespace voxray::dicom

@@ -93,6 +93,8 @@ std::optional<Volume> readHdf5(const QString& path, const OpenOptions& options) 
     if (dataset.isUnwritten)
         info.warnings.emplace_back("its dataset was never written, so all voxels have the fill value");
 
+    if (mustStream(info, options))
+        return streamedVolume({hdf5OnDisk(path, {dataset}, dataset.shape, roles, info, options)}, options);
     Array voxels = readHdf5Voxels(path, {dataset}, dataset.shape, info, options.progress);
     return volumeInMemory(std::move(info), std::move(voxels), stridesOf(dataset.shape, roles));
 }

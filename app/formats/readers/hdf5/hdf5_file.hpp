@@ -1,10 +1,8 @@
 #pragma once
 
-#include "app/formats/readers/arrays/array_box.hpp"
+#include "app/formats/readers/arrays/array_axes.hpp"
 #include "app/formats/readers/hdf5/isolation.hpp"
-#include "compute/error.hpp"
-#include "compute/progress.hpp"
-#include "compute/volume/volume.hpp"
+#include "app/formats/streaming/streamed_volume.hpp"
 
 #include <QJsonObject>
 #include <QStringList>
@@ -33,6 +31,10 @@ Hdf5Outline outlineHdf5(const QString& path, const QStringList& attributeNames, 
 /// The voxels that `info` describes: the box of `shape` at the start of each dataset, one after the other.
 Array readHdf5Voxels(const QString& path, const std::vector<Hdf5Object>& datasets, const Extents& shape,
                      const VolumeInfo& info, const Progress& progress);
+
+/// The same as it is read box by box: one dataset whose axes have those roles, or else one for each field.
+VoxelsOnDisk hdf5OnDisk(const QString& path, const std::vector<Hdf5Object>& datasets, const Extents& shape,
+                        const std::vector<AxisRole>& roles, VolumeInfo info, const OpenOptions& options);
 
 /// Far longer than the library computes on any sound object, or on a few megabytes of voxels.
 inline constexpr std::chrono::seconds hdf5Patience{4};

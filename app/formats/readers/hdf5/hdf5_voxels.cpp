@@ -1,7 +1,11 @@
 #include "app/formats/bytes/stored_voxels.hpp"
+#include "app/formats/limits.hpp"
+#include "app/formats/readers/arrays/array_levels.hpp"
 #include "app/formats/readers/hdf5/hdf5_file.hpp"
 #include "app/formats/readers/hdf5/hdf5_library.hpp"
 #include "app/formats/text.hpp"
+#include "compute/volume/boxes.hpp"
+#include "compute/volume/computed_source.hpp"
 
 #include <QFile>
 
@@ -98,21 +102,15 @@ void checkDataset(const Hdf5Object& dataset, const Extents& shape, ElementType t
         throw Error(subject + " is smaller than the image, or of another type; export the file again");
 }
 
-} // namespace
-
-Array readHdf5Voxels(const QString& path, const std::vector<Hdf5Object>& datasets, const Extents& shape,
-                     const VolumeInfo& info, const Progress& progress) {
-    for (const Hdf5Object& dataset : datasets) checkDataset(dataset, shape, info.type);
-    Array voxels = allocateVoxels(info);
+/// The box of each dataset, one after the other.
+void readBoxes(const QString& path, std::span<const Hdf5Object> datasets, const ArrayBox& box, Array& voxels,
+               const Progress& progress) {
     const HostEdit<std::byte> edit = voxels.editBytes();
     const std::size_t total = edit.span().size();
-
-    const ArrayBox box = wholeOf(shape);
-    const auto elementBytes = static_cast<std::int64_t>(sizeInBytes(info.type));
+    const auto elementBytes = static_cast<std::int64_t>(sizeInBytes(voxels.type()));
     std::chrono::seconds patience = hdf5Patience;
     for (const Hdf5Object& dataset : datasets) {
         if (dataset.chunkShape.empty()) continue;
-        checkChunking(box, dataset.chunkShape, elementBytes);
         constexpr std::int64_t slowestBytesPerSecond = 4'000'000;
         const std::chrono::seconds decoding(productOf(dataset.chunkShape) * elementBytes / slowestBytesPerSecond);
         patience = std::max(patience, hdf5Patience + decoding);
@@ -129,7 +127,50 @@ Array readHdf5Voxels(const QString& path, const std::vector<Hdf5Object>& dataset
     runHdf5Job({sendAll, [&](const QByteArray& message) { placed += placeRuns(message, edit.span()); },
                 [&] { report(progress, static_cast<double>(placed) / static_cast<double>(total)); }, patience});
     if (placed != total) throw Error("the file is damaged: not all its voxels can be read; copy or export it again");
+}
+
+/// Each read starts a process, so it should be worth a few megabytes.
+glm::ivec3 grainOf(const Hdf5Object& dataset, const std::vector<AxisRole>& roles, const VolumeInfo& info,
+                   std::size_t memoryLimit) {
+    const std::size_t wanted =
+        std::min<std::size_t>(4 << 20, MemoryShares(memoryLimit).decodedChunks / 16) / sizeInBytes(info.type);
+    glm::ivec3 grain = dataset.chunkShape.empty() ? glm::ivec3(8) : spatialPartOf(dataset.chunkShape, roles);
+    while (2 * voxelsIn({.size = glm::min(grain, info.size)}) <= wanted && glm::any(glm::lessThan(grain, info.size)))
+        grain[std::ranges::min(std::array{0, 1, 2}, {},
+                               [&](int axis) { return grain[axis] < info.size[axis] ? grain[axis] : INT_MAX; })] *= 2;
+    return grain;
+}
+
+} // namespace
+
+Array readHdf5Voxels(const QString& path, const std::vector<Hdf5Object>& datasets, const Extents& shape,
+                     const VolumeInfo& info, const Progress& progress) {
+    for (const Hdf5Object& dataset : datasets) checkDataset(dataset, shape, info.type);
+    Array voxels = allocateVoxels(info);
+    for (const Hdf5Object& dataset : datasets)
+        if (!dataset.chunkShape.empty())
+            checkChunking(wholeOf(shape), dataset.chunkShape, static_cast<std::int64_t>(sizeInBytes(info.type)),
+                          limits::chunks);
+    readBoxes(path, datasets, wholeOf(shape), voxels, progress);
     return voxels;
+}
+
+VoxelsOnDisk hdf5OnDisk(const QString& path, const std::vector<Hdf5Object>& datasets, const Extents& shape,
+                        const std::vector<AxisRole>& roles, VolumeInfo info, const OpenOptions& options) {
+    for (const Hdf5Object& dataset : datasets) {
+        checkDataset(dataset, shape, info.type);
+        if (!dataset.chunkShape.empty()) requireStreamableChunks(shape, dataset.chunkShape, info.type, options);
+    }
+    noteFiles(info, {path});
+    const auto read = [=, type = info.type, channels = info.channels](const VoxelBox& box) {
+        const Hdf5Object& dataset =
+            datasets[datasets.size() == 1 ? 0 : box.field.timepoint * channels + box.field.channel];
+        const ArrayBox wanted = arrayBoxOf(box, roles);
+        Array stored(type, {voxelsIn(box)});
+        readBoxes(path, {&dataset, 1}, wanted, stored, {});
+        return boxOf(stored, stridesOf(wanted.size, roles), {.size = box.size});
+    };
+    return {computedVolume(info, read), grainOf(datasets.front(), roles, info, options.allowance.memoryBytes)};
 }
 
 } // namespace voxray

@@ -1,9 +1,10 @@
 #include "app/formats/readers/hdf5/imaris.hpp"
 
 #include "app/formats/placement.hpp"
-#include "app/formats/readers/arrays/array_axes.hpp"
+#include "app/formats/readers/arrays/array_levels.hpp"
 #include "app/formats/series.hpp"
 #include "app/formats/text.hpp"
+#include "compute/pyramid/pyramid.hpp"
 
 #include <QRegularExpression>
 
@@ -16,10 +17,11 @@ struct ImarisImage {
     std::int64_t timepoints = 0;
     std::int64_t channels = 0;
     Extents shape; ///< z, y, x
+    int level = 0;
 
     QByteArray channelPath(std::int64_t timepoint, std::int64_t channel) const {
-        return "/DataSet" + suffix + "/ResolutionLevel 0/TimePoint " + QByteArray::number(qint64{timepoint}) +
-               "/Channel " + QByteArray::number(qint64{channel});
+        return "/DataSet" + suffix + "/ResolutionLevel " + QByteArray::number(level) + "/TimePoint " +
+               QByteArray::number(qint64{timepoint}) + "/Channel " + QByteArray::number(qint64{channel});
     }
     QByteArray infoPath() const { return "/DataSetInfo" + suffix + "/Image"; }
     Extents wholeShape() const { return {timepoints, channels, shape[0], shape[1], shape[2]}; }
@@ -50,7 +52,7 @@ Extents trueShapeOf(const Hdf5Outline& outline, const ImarisImage& image) {
     Extents shape;
     for (const QString axis : {"Z", "Y", "X"}) {
         std::optional<double> length = numberOf(attributeOf(outline, image.channelPath(0, 0), "ImageSize" + axis));
-        if (!length) length = numberOf(attributeOf(outline, image.infoPath(), axis));
+        if (!length && image.level == 0) length = numberOf(attributeOf(outline, image.infoPath(), axis));
         if (!length || !(*length >= 1 && *length < 1e15) || *length != std::floor(*length))
             throw Error("it gives no whole number as its ImageSize" + axis.toStdString() + "; export the file again");
         shape.push_back(static_cast<std::int64_t>(*length));
@@ -100,6 +102,39 @@ void placeByExtents(const Hdf5Outline& outline, const ImarisImage& image, Volume
     info.unit = lengthUnit(attributeOf(outline, image.infoPath(), "Unit").toString("um")).symbol;
 }
 
+/// Sets the sizes and the type in `info`.
+std::vector<Hdf5Object> datasetsOf(const Hdf5Outline& outline, const ImarisImage& image, VolumeInfo& info) {
+    assignAxes(image.wholeShape(), {{"t"}, {"c"}, {"z"}, {"y"}, {"x"}}, info);
+    std::vector<Hdf5Object> datasets;
+    for (int timepoint = 0; timepoint < info.timepoints; ++timepoint)
+        for (int channel = 0; channel < info.channels; ++channel)
+            datasets.push_back(datasetOf(outline, image.channelPath(timepoint, channel)));
+    info.type = datasets.front().type;
+    return datasets;
+}
+
+/// All levels have the same extents.
+Volume streamedImaris(const QString& path, const Hdf5Outline& outline, ImarisImage image, const VolumeInfo& finest,
+                      const OpenOptions& options) {
+    std::vector<VoxelsOnDisk> levels;
+    for (VolumeInfo info = finest; outline.contains(image.channelPath(0, 0)); ++image.level) {
+        try {
+            image.shape = trueShapeOf(outline, image);
+            const std::vector<Hdf5Object> datasets = datasetsOf(outline, image, info);
+            if (!levels.empty()) requireCoarser(info, levels.back().volume.info);
+            info.worldFromVoxel =
+                finest.worldFromVoxel * finestFromShrunk(glm::dvec3(finest.size) / glm::dvec3(info.size));
+            levels.push_back(
+                hdf5OnDisk(path, datasets, image.shape, {AxisRole::Z, AxisRole::Y, AxisRole::X}, info, options));
+        } catch (const Error& error) {
+            if (levels.empty()) throw;
+            levels.front().volume.info.warnings.push_back(unusedLevels(image.level, error));
+            break;
+        }
+    }
+    return streamedVolume(std::move(levels), options);
+}
+
 } // namespace
 
 QStringList imarisAttributes() {
@@ -114,14 +149,9 @@ std::optional<Volume> readImaris(const QString& path, const Hdf5Outline& outline
     for (const ImarisImage& image : images) labels.append(labelOf("DataSet" + image.suffix, image.wholeShape()));
     VolumeInfo info{.format = "imaris"};
     const ImarisImage& image = images[chooseSeries(labels, {path}, options, info.warnings)];
-    assignAxes(image.wholeShape(), {{"t"}, {"c"}, {"z"}, {"y"}, {"x"}}, info);
+    const std::vector<Hdf5Object> datasets = datasetsOf(outline, image, info);
     placeByExtents(outline, image, info);
-
-    std::vector<Hdf5Object> datasets;
-    for (int timepoint = 0; timepoint < info.timepoints; ++timepoint)
-        for (int channel = 0; channel < info.channels; ++channel)
-            datasets.push_back(datasetOf(outline, image.channelPath(timepoint, channel)));
-    info.type = datasets.front().type;
+    if (mustStream(info, options)) return streamedImaris(path, outline, image, info, options);
     Array voxels = readHdf5Voxels(path, datasets, image.shape, info, options.progress);
     return volumeInMemory(std::move(info), std::move(voxels));
 }

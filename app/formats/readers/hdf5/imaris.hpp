@@ -8,7 +8,7 @@ namespace voxray {
 /// The attributes that the outline needs to have.
 QStringList imarisAttributes();
 
-/// The finest level of a file of Imaris 5.5 or later. Nothing for any other HDF5 file.
+/// A file of Imaris 5.5 or later. Nothing for any other HDF5 file.
 std::optional<Volume> readImaris(const QString& path, const Hdf5Outline& outline, const OpenOptions& options);
 
 } // namespace voxray

@@ -2,10 +2,45 @@
 
 #include "app/formats/bytes/stored_voxels.hpp"
 #include "app/formats/limits.hpp"
+#include "app/formats/streaming/streamed_volume.hpp"
+#include "app/formats/streaming/strided_bytes.hpp"
 #include "compute/parallel.hpp"
+#include "compute/volume/boxes.hpp"
+#include "compute/volume/computed_source.hpp"
 #include "compute/volume/slice_source.hpp"
 
 namespace voxray {
+namespace {
+
+Array decodedBox(const Stack& stack, const VoxelBox& box) {
+    const PixelLayout& layout = stack.layout;
+    const std::size_t sliceBytes = layout.bytes() / layout.samples;
+    Array voxels(layout.type, shapeOf(box));
+    const HostEdit<std::byte> edit = voxels.editBytes();
+    forEachInParallel(box.size.z, [&](std::size_t slice) {
+        const int z = box.origin.z + static_cast<int>(slice);
+        Array samples(ElementType::UInt8, {static_cast<std::size_t>(layout.bytes())});
+        const Plane& plane = stack.planes[stack.placeOf({z, box.field.channel / layout.samples, box.field.timepoint})];
+        stack.decode(std::array{PlaneJob{plane, samples.editBytes().span().data(), sliceBytes}}, layout);
+        copyOverlap(samples.bytes().subspan(box.field.channel % layout.samples * sliceBytes),
+                    {{0, 0, z}, {layout.size, 1}}, edit.span(), box);
+    });
+    return voxels;
+}
+
+Volume streamedStack(const Stack& stack, const VoxelStrides& strides, const OpenOptions& options) {
+    if (std::ranges::all_of(stack.planes, [](const Plane& plane) { return plane.plainAt >= 0; })) {
+        FileStretches files{.bytesEach = stack.layout.bytes(), .role = stack.planes.front().role};
+        for (const Plane& plane : stack.planes)
+            files.stretches.push_back({plane.path, plane.plainAt + plane.shift, plane.needsSwap});
+        return streamedVolume({{volumeInPlace(stack.info, std::move(files), strides)}}, options);
+    }
+    if (stack.strides) requireRoomFor(stack.info, options);
+    return streamedVolume({{computedVolume(stack.info, std::bind_front(decodedBox, stack)), {stack.layout.size, 1}}},
+                          options);
+}
+
+} // namespace
 
 using limits::cappedProduct;
 using limits::checkedCount;
@@ -34,10 +69,9 @@ StackIndex Stack::shape() const {
     return {info.size.z, info.channels / layout.samples, info.timepoints};
 }
 
-Plane& Stack::at(StackIndex index) {
+std::size_t Stack::placeOf(StackIndex index) const {
     const StackIndex lengths = shape();
-    return planes[index[SliceAxis] +
-                  lengths[SliceAxis] * (index[ChannelAxis] + lengths[ChannelAxis] * index[TimeAxis])];
+    return index[SliceAxis] + lengths[SliceAxis] * (index[ChannelAxis] + lengths[ChannelAxis] * index[TimeAxis]);
 }
 
 std::int64_t mostUnpackedBytes(std::int64_t storedBytes) {
@@ -51,11 +85,15 @@ Volume load(Stack stack, const OpenOptions& options) {
                                 (QString::number(info.spacing().z) + ' ' + info.unit.c_str()).trimmed().toStdString() +
                                 " is assumed; correct the spacing if that is wrong");
 
+    QStringList paths;
+    for (const Plane& plane : stack.planes) paths.append(plane.path);
+    noteFiles(info, paths);
     const VoxelStrides strides = stack.strides.value_or(planarStrides(info));
     if (options.staysOnDisk && isPlainStack(info, strides))
         return volumeOfSlices(info, [stack](int z, std::span<std::byte> into) {
             stack.decode(std::array{PlaneJob{stack.planes[z], into.data()}}, stack.layout);
         });
+    if (mustStream(info, options)) return streamedStack(stack, strides, options);
 
     Array voxels = allocateVoxels(info);
     {

@@ -29,6 +29,8 @@ struct Plane {
     FileRole role = FileRole::Opened;
     std::uint64_t directory = 0; ///< in a TIFF file, the offset of the page's tags
     std::int64_t shift = 0;      ///< how far the pixels lie behind those that the tags describe
+    std::int64_t plainAt = -1;   ///< where those begin, if they are one run of elements, with one sample a pixel
+    bool needsSwap = false;
 };
 
 /// A plane, and the slices of the volume that its samples go to.
@@ -61,13 +63,14 @@ struct Stack {
     /// Sets the size and type in `info`, and makes room for the planes. Throws `Error` past the limits.
     void reshape(StackIndex lengths);
     StackIndex shape() const;
-    Plane& at(StackIndex index);
+    std::size_t placeOf(StackIndex index) const; ///< among the planes
+    Plane& at(StackIndex index) { return planes[placeOf(index)]; }
 };
 
 /// The most that so many stored bytes are believed to unpack to. Blank pictures in the best codecs stay below it.
 std::int64_t mostUnpackedBytes(std::int64_t storedBytes);
 
-/// Decodes the planes on all cores, unless the options let them stay on disk.
+/// Decodes the planes on all cores, unless they are too many or the options let them stay on disk.
 Volume load(Stack stack, const OpenOptions& options);
 
 } // namespace voxray

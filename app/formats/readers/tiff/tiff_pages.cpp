@@ -2,11 +2,25 @@
 
 #include "app/formats/readers/tiff/tiff_file.hpp"
 #include "app/formats/readers/tiff/tiff_pixels.hpp"
+#include "app/formats/readers/tiff/tiff_samples.hpp"
 
 #include <glm/geometric.hpp>
 
 namespace voxray {
 namespace {
+
+/// Of an uncompressed page: whether its strips are rows of the volume as they lie there.
+bool holdsPlainElements(const TiffFile& tiff, const PixelLayout& layout) {
+    TIFF* const handle = tiff.handle();
+    const TiffSample sample{tiff.tag<std::uint16_t>(TIFFTAG_SAMPLEFORMAT).value_or(SAMPLEFORMAT_UINT),
+                            tiff.tag<std::uint16_t>(TIFFTAG_BITSPERSAMPLE).value_or(1)};
+    if (TIFFIsTiled(handle) != 0 || layout.samples > 1 || !isElement(sample) || isComplex(layout.type) ||
+        tiff.tag<std::uint16_t>(TIFFTAG_FILLORDER) == FILLORDER_LSB2MSB)
+        return false;
+    for (std::uint32_t strip = 0; strip + 1 < TIFFNumberOfStrips(handle); ++strip)
+        if (TIFFGetStrileByteCount(handle, strip) != TIFFStripSize64(handle)) return false;
+    return true;
+}
 
 void findRoomForPlanes(const TiffFile& tiff, TiffPage& page) {
     TIFF* const handle = tiff.handle();
@@ -17,6 +31,10 @@ void findRoomForPlanes(const TiffFile& tiff, TiffPage& page) {
     for (std::uint32_t block = 0; block < count; ++block) {
         if (TIFFGetStrileOffset(handle, block) != end) return;
         end += TIFFGetStrileByteCount(handle, block);
+    }
+    if (holdsPlainElements(tiff, page.layout) && end - start >= static_cast<std::uint64_t>(page.layout.bytes())) {
+        page.plane.plainAt = static_cast<std::int64_t>(start);
+        page.plane.needsSwap = TIFFIsByteSwapped(handle) != 0;
     }
     if (start < page.plane.directory || end <= start) return;
     page.storedBytes = static_cast<std::int64_t>(end - start);

@@ -1,6 +1,7 @@
 #include "app/formats/bytes/widening.hpp"
 #include "app/formats/format.hpp"
 #include "app/formats/readers/vtk/legacy_contents.hpp"
+#include "app/formats/streaming/streamed_volume.hpp"
 #include "app/formats/text.hpp"
 
 #include <QFileInfo>
@@ -28,9 +29,8 @@ Array readFractions(const VolumeInfo& info, const LegacyArray& array, const QStr
     return voxels;
 }
 
-Array readLegacyArray(VolumeInfo& info, const LegacyArray& array, const QString& path, const Progress& progress) {
+Array readBitsOrFractions(VolumeInfo& info, const LegacyArray& array, const QString& path, const Progress& progress) {
     if (array.storage == LegacyStorage::Fractions) return readFractions(info, array, path, progress);
-    if (array.storage != LegacyStorage::Bits) return readVoxels(info, storageOf(array, path), progress);
     Array voxels =
         readNarrowVoxels(info, storageOf(array, path), info.type, array.end - array.start, stage(progress, 0, 0.2));
     widenBits(voxels, stage(progress, 0.2, 1));
@@ -45,8 +45,12 @@ std::optional<Volume> readVtkLegacy(const QString& path, const OpenOptions& opti
     const LegacyArray& array =
         contents.arrays[chooseVtkArray({contents.arrays.begin(), contents.arrays.end()}, path, options, info.warnings)];
     describeVtkArray(contents.grid, array, info);
-    Array voxels = readLegacyArray(info, array, path, stage(options.progress, 0.2, 1));
     const VoxelStrides strides = interleavedStrides(info);
+    const Progress reading = stage(options.progress, 0.2, 1);
+    if (array.storage != LegacyStorage::Bits && array.storage != LegacyStorage::Fractions)
+        return storedVolume(std::move(info), storageOf(array, path), strides, watched(options, reading));
+    requireRoomFor(info, options);
+    Array voxels = readBitsOrFractions(info, array, path, reading);
     return volumeInMemory(std::move(info), std::move(voxels), strides);
 }
 

@@ -3,6 +3,7 @@
 #include "app/formats/limits.hpp"
 #include "app/formats/readers/vtk/block_codecs.hpp"
 #include "app/formats/readers/vtk/xml_values.hpp"
+#include "app/formats/streaming/streamed_volume.hpp"
 #include "app/formats/text.hpp"
 
 #include <QFileInfo>
@@ -109,8 +110,9 @@ std::optional<Volume> readVtkXml(const QString& path, const OpenOptions& options
     }
     const std::size_t chosen = chooseVtkArray({piece.arrays.begin(), piece.arrays.end()}, path, options, info.warnings);
     describeVtkArray(contents.grid, piece.arrays[chosen], info);
-    Array voxels = readParts(checkedParts(contents, chosen, info, path), contents.packing, info, path,
-                             stage(options.progress, 0.1, 1));
+    const std::vector<VtiPart> parts = checkedParts(contents, chosen, info, path);
+    requireRoomFor(info, options);
+    Array voxels = readParts(parts, contents.packing, info, path, stage(options.progress, 0.1, 1));
     const VoxelStrides strides = interleavedStrides(info);
     return volumeInMemory(std::move(info), std::move(voxels), strides);
 }

@@ -2,7 +2,7 @@
 #include "app/formats/format.hpp"
 #include "app/formats/limits.hpp"
 #include "app/formats/readers/zarr/zarr_chunks.hpp"
-#include "app/formats/readers/zarr/zarr_image.hpp"
+#include "app/formats/readers/zarr/zarr_levels.hpp"
 #include "app/formats/series.hpp"
 
 #include <QDir>
@@ -91,8 +91,17 @@ std::optional<Volume> readZarr(const QString& path, const OpenOptions& options) 
     const std::vector<AxisRole> roles =
         chosen.image ? chosen.image->describe(0, array.shape, info) : describeBareArray(array, info);
 
+    if (mustStream(info, options)) {
+        std::vector<VoxelsOnDisk> levels;
+        if (chosen.image) levels = coarserZarrLevels(store, *chosen.image, info, options);
+        levels.insert(levels.begin(), zarrOnDisk(array, roles, info, options));
+        return streamedVolume(std::move(levels), options);
+    }
+
     Array voxels = allocateVoxels(info);
+    noteFiles(info, {array.node.folder});
     const ArrayBox whole = wholeOf(array.shape);
+    checkChunking(whole, array.chunkShape, static_cast<std::int64_t>(sizeInBytes(array.storedType())), limits::chunks);
     // Nothing tells a sparse array from one whose copying was cut short.
     if (const std::int64_t absent = readZarrBox(array, whole, voxels.editBytes().span(), options.progress))
         info.warnings.push_back("it lacks " + std::to_string(absent) + " of its " +

@@ -187,8 +187,6 @@ std::size_t batchLength(std::size_t bytesInChunk, std::size_t bytesInBox) {
 std::int64_t readZarrBox(const ZarrArray& array, const ArrayBox& box, std::span<std::byte> into,
                          const Progress& progress) {
     const auto storedBytes = static_cast<std::int64_t>(sizeInBytes(array.storedType()));
-    checkChunking(box, array.chunkShape, storedBytes);
-
     const ArrayBox storedBox = inOrder(box, array.encoding.order);
     const std::size_t fullBatch = batchLength(productOf(array.chunkShape) * storedBytes, into.size());
     const bool fillsWithZeros = array.fillValue.count('\0') == array.fillValue.size();
@@ -228,6 +226,19 @@ std::int64_t readZarrBox(const ZarrArray& array, const ArrayBox& box, std::span<
     }
     finishBatch();
     return absentFiles;
+}
+
+bool storesAnyOf(const ZarrArray& array, const ArrayBox& box) {
+    const Tiling grid(box, array.fileShape);
+    ChunkFiles files(array);
+    bool isStored = false;
+    for (std::int64_t index = 0; index < grid.count() && !isStored; ++index) {
+        const Piece file{grid.cell(index), files.at(grid.position(index))};
+        if (file.stretch && !array.shardIndex) return true;
+        if (file.stretch)
+            findInShard(array, file, box, [&](const Piece& chunk) { isStored = isStored || chunk.stretch; });
+    }
+    return isStored;
 }
 
 } // namespace voxray

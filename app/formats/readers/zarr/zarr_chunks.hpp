@@ -11,4 +11,7 @@ namespace voxray {
 std::int64_t readZarrBox(const ZarrArray& array, const ArrayBox& box, std::span<std::byte> into,
                          const Progress& progress);
 
+/// If not, all of the box has the fill value. It decodes no chunk.
+bool storesAnyOf(const ZarrArray& array, const ArrayBox& box);
+
 } // namespace voxray

@@ -3,6 +3,8 @@
 #include "app/formats/readers/arrays/array_axes.hpp"
 #include "app/formats/readers/zarr/zarr_store.hpp"
 
+#include <QJsonArray>
+
 namespace voxray {
 
 /// A pyramid of arrays, finest first: one entry of a group's "multiscales".
@@ -13,6 +15,7 @@ public:
     /// The group's path, and the image's own name if it has one.
     QString name() const;
 
+    int levelCount() const { return static_cast<int>(multiscale_["datasets"].toArray().size()); }
     ZarrNode level(ZarrStore& store, int index) const;
 
     /// Sets the sizes, placement and unit of a level of that shape, and returns the role of each axis.

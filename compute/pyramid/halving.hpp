@@ -1,8 +1,6 @@
 #pragma once
 
-#include "compute/array/array.hpp"
-
-#include <glm/vec3.hpp>
+#include "compute/volume/volume.hpp"
 
 namespace voxray {
 
@@ -15,7 +13,8 @@ struct PyramidLevel {
 /// steps, so that thick slices are kept until the voxels have become cubes.
 std::vector<PyramidLevel> pyramidOf(glm::ivec3 size, glm::dvec3 spacing, int coarsestLength);
 
-/// The mean of each two neighbours along an axis of a 3D array. An odd last one stays as it is.
-Array halved(const Array& voxels, int axis);
+/// Whole slices of one level as those of the next: the mean of each two neighbours, or the first of them. An odd last
+/// one stays as it is.
+Array halved(const Array& slices, const PyramidLevel& from, const PyramidLevel& to, Interpolation interpolation);
 
 } // namespace voxray

@@ -1,0 +1,40 @@
+#include "app/formats/streaming/file_stamp.hpp"
+
+#include <QCryptographicHash>
+#include <QDateTime>
+#include <QDirIterator>
+
+namespace voxray {
+
+QString digestOf(const QString& text) {
+    return QCryptographicHash::hash(text.toUtf8(), QCryptographicHash::Sha256).first(8).toHex();
+}
+
+QString stampOfFiles(const QStringList& paths, const Progress& progress) {
+    quint64 sum = 0; // since folders are listed in no fixed order
+    const auto add = [&](const QFileInfo& file) {
+        report(progress, 0);
+        // A copy may keep the time of modification, but not that of the last change.
+        const QString state = QString("%1 %2 %3 ")
+                                  .arg(file.size())
+                                  .arg(file.lastModified().toMSecsSinceEpoch())
+                                  .arg(file.metadataChangeTime().toMSecsSinceEpoch());
+        sum += digestOf(state + file.absoluteFilePath()).toULongLong(nullptr, 16);
+    };
+    for (const QString& path : paths) {
+        if (path.isEmpty()) continue;
+        if (!QFileInfo(path).isDir()) add(QFileInfo(path));
+        for (QDirIterator files(path, QDir::Files | QDir::Hidden, QDirIterator::Subdirectories); files.hasNext();)
+            if (!files.next().mid(path.size()).contains(unfinishedMark)) add(files.fileInfo());
+    }
+    return QString::number(sum, 16);
+}
+
+QStringList pathsIn(const std::shared_ptr<const std::vector<std::string>>& files) {
+    QStringList paths;
+    if (files)
+        for (const std::string& file : *files) paths.append(QFileInfo(QString::fromStdString(file)).absoluteFilePath());
+    return paths;
+}
+
+} // namespace voxray

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "compute/progress.hpp"
+
+#include <QStringList>
+
+namespace voxray {
+
+/// In the name of a folder that holds the pieces of an output. It may well lie among the inputs, so stamps ignore it.
+inline constexpr const char* unfinishedMark = ".unfinished-";
+
+/// A short name that changes whenever one of the files does, or any in the folders among them.
+QString stampOfFiles(const QStringList& paths, const Progress& progress = {});
+
+/// A short name for a text.
+QString digestOf(const QString& text);
+
+QStringList pathsIn(const std::shared_ptr<const std::vector<std::string>>& files);
+
+} // namespace voxray

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/formats/open_volume.hpp"
+#include "compute/pyramid/building.hpp"
+
+namespace voxray {
+
+struct PyramidRequest {
+    VolumeField field;
+    QString reading; ///< tells the ways to read one file apart
+    Interpolation thinning = Interpolation::Linear;
+    bool wantsCopy = false; ///< of the field itself, unpacked
+};
+
+struct CachedPyramid {
+    Pyramid pyramid;
+    std::optional<CellRanges> ranges;
+    std::optional<Volume> copy;
+};
+
+/// From the cache, if the field's files are as they were, or else built there. The pyramids that were used longest ago
+/// make room. If it is too large even so, its finest levels are left out; with no room at all, it is kept in memory.
+CachedPyramid cachedPyramid(const PyramidRequest& request, const Allowance& allowance, const Progress& progress);
+
+/// Where large things are kept that can be made again.
+QString cacheFolderFor(const QString& kind);
+
+} // namespace voxray

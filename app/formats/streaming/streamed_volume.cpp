@@ -1,0 +1,173 @@
+#include "app/formats/streaming/streamed_volume.hpp"
+
+#include "app/formats/bytes/stored_voxels.hpp"
+#include "app/formats/placement.hpp"
+#include "app/formats/streaming/pyramid_cache.hpp"
+#include "app/formats/text.hpp"
+#include "compute/volume/boxes.hpp"
+#include "compute/volume/tile_cache.hpp"
+
+#include <glm/matrix.hpp>
+
+namespace voxray {
+namespace {
+
+/// One level, read through the cache of chunks that all levels share.
+class LevelOnDisk final : public VoxelSource {
+public:
+    LevelOnDisk(VoxelsOnDisk voxels, std::shared_ptr<TileCache> tiles)
+        : voxels_(std::move(voxels)), tiles_(std::move(tiles)) {}
+
+    Array read(const VoxelBox& box) const override {
+        return named([&] { return tiles_->read(voxels_.volume, voxels_.grain, box); });
+    }
+    glm::ivec3 grain() const override { return voxels_.grain; }
+    std::optional<ValueRange> boundsOf(const VoxelBox& box) const override {
+        return voxels_.boundsOf ? named([&] { return voxels_.boundsOf(box); }) : std::nullopt;
+    }
+
+private:
+    /// Damage may show long after the file was opened.
+    template <class Work> std::invoke_result_t<Work> named(const Work& work) const {
+        try {
+            return work();
+        } catch (const Error& error) {
+            throw Error(printable(voxels_.volume.info.files->front() + ": " + error.what()));
+        }
+    }
+
+    VoxelsOnDisk voxels_;
+    std::shared_ptr<TileCache> tiles_;
+};
+
+class StreamedSource final : public VoxelSource {
+public:
+    StreamedSource(std::vector<VoxelsOnDisk> levels, const OpenOptions& options)
+        : allowance_(options.allowance), reading_(QString("%1 %2 %3")
+                                                      .arg(options.series.value_or(1))
+                                                      .arg(options.raw.headerBytes.value_or(0))
+                                                      .arg(static_cast<int>(options.raw.bigEndian.value_or(false)))) {
+        const auto tiles = std::make_shared<TileCache>(MemoryShares(allowance_.memoryBytes).decodedChunks);
+        for (VoxelsOnDisk& level : levels) {
+            VolumeInfo info = level.volume.info;
+            levels_.push_back({std::move(info), std::make_shared<const LevelOnDisk>(std::move(level), tiles)});
+        }
+    }
+
+    Array read(const VoxelBox& box) const override {
+        const std::shared_ptr<const CachedPyramid> built = builtFor(box.field);
+        return built && built->copy ? built->copy->source->read({box.origin, box.size}) : finest().source->read(box);
+    }
+
+    bool isStreamed() const override { return true; }
+    glm::ivec3 grain() const override { return hasCopies_ ? glm::ivec3(1) : finest().source->grain(); }
+
+    std::optional<ValueRange> boundsOf(const VoxelBox& box) const override {
+        const std::shared_ptr<const CachedPyramid> built = builtFor(box.field);
+        return built && built->ranges ? built->ranges->boundsOf(box) : finest().source->boundsOf(box);
+    }
+
+    std::shared_ptr<const Pyramid> pyramid(FieldIndex field, Interpolation thinning,
+                                           const Progress& progress) const override {
+        const VolumeInfo& info = finest().info;
+        const std::size_t overview = overviewVoxelsFor(info, allowance_.memoryBytes);
+        // Of a long series, each timepoint may well fit.
+        if (info.voxelCount() <= overview || info.fieldBytes() * info.channels <= allowance_.memoryBytes / 2)
+            return nullptr;
+
+        const auto pyramid = std::make_shared<Pyramid>();
+        const glm::dmat4 finestFromWorld = glm::inverse(info.worldFromVoxel);
+        // A file's own levels may hold means, which between two labels would be a third.
+        const std::span<const Volume> own =
+            std::span(levels_).first(thinning == Interpolation::Linear ? levels_.size() : 1);
+        for (const Volume& level : own.subspan(1))
+            pyramid->levels.push_back(asLevel(level, field, finestFromWorld * level.info.worldFromVoxel));
+        if (const Volume& coarsest = own.back(); coarsest.info.voxelCount() > overview) {
+            const bool isAlone = own.size() == 1;
+            const auto built = std::make_shared<const CachedPyramid>(cachedPyramid(
+                {{coarsest, field}, reading_, thinning, isAlone && isSlowInBricks()}, allowance_, progress));
+            for (Volume level : built->pyramid.levels) {
+                level.info.worldFromVoxel = finestFromWorld * coarsest.info.worldFromVoxel * level.info.worldFromVoxel;
+                pyramid->levels.push_back(std::move(level));
+            }
+            if (isAlone) {
+                pyramid->summary = built->pyramid.summary;
+                return remembering(field, built, *pyramid, overview);
+            }
+        }
+        endAtOverview(pyramid->levels, overview);
+        return pyramid;
+    }
+
+private:
+    const Volume& finest() const { return levels_.front(); }
+
+    /// Each brick would cost whole slices, or chunks too large to keep.
+    bool isSlowInBricks() const {
+        const VolumeInfo& info = finest().info;
+        const glm::ivec3 grain = glm::min(finest().source->grain(), info.size);
+        return (grain.x == info.size.x && grain.y == info.size.y) ||
+               voxelsIn({.size = grain}) * sizeInBytes(info.type) >
+                   MemoryShares(allowance_.memoryBytes).decodedChunks / 4;
+    }
+
+    /// Reading profits from what was built for as long as somebody holds the result.
+    std::shared_ptr<const Pyramid> remembering(FieldIndex field, const std::shared_ptr<const CachedPyramid>& built,
+                                               Pyramid pyramid, std::size_t overview) const {
+        endAtOverview(pyramid.levels, overview);
+        const auto both =
+            std::make_shared<const std::pair<Pyramid, std::shared_ptr<const CachedPyramid>>>(std::move(pyramid), built);
+        const std::lock_guard lock(mutex_);
+        std::erase_if(built_, [](const auto& entry) { return entry.second.expired(); });
+        built_.emplace_back(field, built);
+        hasCopies_ = built->copy.has_value();
+        return {both, &both->first};
+    }
+
+    std::shared_ptr<const CachedPyramid> builtFor(FieldIndex field) const {
+        const std::lock_guard lock(mutex_);
+        for (const auto& [index, built] : built_)
+            if (index == field && !built.expired()) return built.lock();
+        return nullptr;
+    }
+
+    Allowance allowance_;
+    QString reading_;
+    std::vector<Volume> levels_;
+    mutable std::mutex mutex_;
+    mutable std::vector<std::pair<FieldIndex, std::weak_ptr<const CachedPyramid>>> built_;
+    mutable std::atomic<bool> hasCopies_ = false;
+};
+
+} // namespace
+
+bool mustStream(const VolumeInfo& info, const OpenOptions& options) {
+    return static_cast<std::size_t>(checkedByteCountOf(info)) > options.allowance.memoryBytes;
+}
+
+void requireRoomFor(const VolumeInfo& info, const OpenOptions& options) {
+    requireWithinLimit(static_cast<double>(checkedByteCountOf(info)), options.allowance.memoryBytes,
+                       "it is stored in a way that cannot be read piece by piece, so it",
+                       "save it as NRRD or OME-Zarr");
+}
+
+void noteFiles(VolumeInfo& info, QStringList paths) {
+    if (info.files)
+        for (const std::string& known : *info.files) paths.append(QString::fromStdString(known));
+    paths.removeDuplicates();
+    std::vector<std::string> files;
+    for (const QString& path : paths) files.push_back(path.toStdString());
+    info.files = std::make_shared<const std::vector<std::string>>(std::move(files));
+}
+
+Volume streamedVolume(std::vector<VoxelsOnDisk> levels, const OpenOptions& options) {
+    VolumeInfo info = levels.front().volume.info;
+    // Nothing can be placed by a grid that describes no volume.
+    if (!isUsable(info.worldFromVoxel)) {
+        levels.resize(1);
+        levels.front().volume.info.worldFromVoxel = glm::dmat4(1);
+    }
+    return {std::move(info), std::make_shared<const StreamedSource>(std::move(levels), options)};
+}
+
+} // namespace voxray

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/formats/bytes/input_file.hpp"
+#include "compute/volume/memory_source.hpp"
+
+namespace voxray {
+
+/// Fills `into` with stored bytes from that offset on, in the host's byte order. For one thread.
+using ByteReader = std::function<void(std::int64_t offset, std::span<std::byte> into)>;
+
+/// Reads in ascending order, and little more than the box.
+Array readStridedBox(const ByteReader& read, ElementType type, const VoxelStrides& strides, const VoxelBox& box);
+
+/// Plain voxels in one or more stretches of files, which follow each other. All but the last have one length.
+struct FileStretches {
+    struct Stretch {
+        QString path;
+        std::int64_t start = 0;
+        bool needsSwap = false;
+    };
+
+    std::vector<Stretch> stretches;
+    std::int64_t bytesEach = 0;
+    FileRole role = FileRole::Opened;
+};
+
+/// Holds no voxels and no open file.
+Volume volumeInPlace(const VolumeInfo& info, FileStretches files, const VoxelStrides& strides);
+
+} // namespace voxray

@@ -1,0 +1,87 @@
+#include "app/formats/teamwork/piecework.hpp"
+
+#include "app/formats/streaming/file_stamp.hpp"
+#include "app/formats/text.hpp"
+#include "app/formats/writers/output_file.hpp"
+#include "compute/error.hpp"
+
+#ifdef Q_OS_LINUX
+#include <unistd.h>
+#endif
+
+namespace voxray {
+namespace {
+
+constexpr const char* jobFileName = "voxray-job";
+
+/// Or a piece could count as done, and yet be lost with its machine's power.
+void flushDriveOf([[maybe_unused]] const QString& path) {
+#ifdef Q_OS_LINUX
+    if (QFile file(path); file.open(QIODevice::ReadOnly)) syncfs(file.handle());
+#endif
+}
+
+} // namespace
+
+Piecework::Piecework(Team team, const QString& outputPath, const QString& kind) : team_(std::move(team)) {
+    const QFileInfo output(QDir::cleanPath(outputPath));
+    if (!team_.isCluster()) {
+        temporary_.emplace(output.dir().absoluteFilePath(".voxray-XXXXXX"));
+        if (!temporary_->isValid()) throw notWritten(temporary_->errorString());
+        folder_ = temporary_->path();
+        return;
+    }
+    folder_ = output.absoluteFilePath() + unfinishedMark + kind;
+    if (team_.leads()) claim();
+    team_.meet();
+    if (!QFile::exists(pathOf(jobFileName)))
+        throw Error("not all ranks can see " + inQuotes(folder_) + "; write to a drive that their machines share");
+}
+
+void Piecework::claim() const {
+    const QString job = digestOf(team_.job) + ' ' + stampOfFiles(team_.inputs);
+    if (QFile old(pathOf(jobFileName)); old.open(QIODevice::ReadOnly)) {
+        if (old.read(job.size() + 1) == job.toLatin1()) return;
+        remove();
+    }
+    QDir().mkdir(folder_);
+    if (!QDir(folder_).isEmpty()) throw Error(inQuotes(folder_) + " is in the way; remove it, or choose another name");
+    note(jobFileName, job);
+}
+
+void Piecework::note(const QString& name, const QString& text) const {
+    OutputFile file(pathOf(name));
+    file.write(text);
+    file.commit();
+}
+
+void Piecework::divide(const Task& task, const Progress& progress) const {
+    for (std::size_t piece = team_.rank; piece < task.pieces; piece += team_.size) {
+        const QString done = QString("%1-%2.done").arg(task.name).arg(piece);
+        if (QFile::exists(pathOf(done)) && (!task.result || QFile::exists(task.result(piece)))) continue;
+        task.make(piece, partOf(progress, piece, task.pieces));
+        if (!team_.isCluster()) continue;
+        flushDriveOf(pathOf(jobFileName));
+        note(done, {});
+    }
+    team_.meet();
+}
+
+void Piecework::disown() const {
+    if (team_.isCluster()) note(jobFileName, {});
+}
+
+void Piecework::keep() {
+    if (temporary_) temporary_->setAutoRemove(false);
+}
+
+void Piecework::remove() const {
+    disown();
+    // The job's file goes last, since only that tells whose the folder is.
+    for (const QFileInfo& entry : QDir(folder_).entryInfoList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot))
+        if (entry.fileName() != jobFileName)
+            entry.isDir() ? QDir(entry.filePath()).removeRecursively() : QFile::remove(entry.filePath());
+    QDir(folder_).removeRecursively();
+}
+
+} // namespace voxray

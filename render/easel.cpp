@@ -1,0 +1,97 @@
+#include "render/easel.hpp"
+
+#include "render/cinematic/preview.hpp"
+#include "render/raycaster/raycaster.hpp"
+
+#include <cmath>
+
+namespace voxray {
+
+using namespace std::chrono_literals;
+
+Easel::Easel(bool wantsEveryVoxel) : wantsEveryVoxel_(wantsEveryVoxel), drawing_(std::make_unique<Drawing>()) {}
+Easel::Easel(Easel&& other) noexcept = default;
+Easel::~Easel() = default;
+
+int Easel::neededFor(const Scene& scene, glm::ivec2 size) const {
+    if (wantsEveryVoxel_) return 0;
+    const Extent extent = extentOf(scene);
+    const Camera& camera = scene.camera;
+    // In perspective the nearest voxels need the most. With the eye among them, all are needed.
+    const double nearest = glm::distance(glm::dvec3(camera.worldFromView()[3]), extent.centre) - extent.radius;
+    const double pixel =
+        2 * camera.halfHeightAtTarget() / size.y * (camera.isOrthographic ? 1 : nearest / camera.distance);
+    return static_cast<int>(std::log2(std::max(pixel / extent.shortestEdge, 1.0)));
+}
+
+void Easel::drawOverview(Renderer& renderer, const Scene& preview, glm::ivec2 size, int overview,
+                         const Progress& progress) {
+    isSharpening_ = false;
+    drawing_->begin(size, {.size = size}, overview);
+    renderer.drawSome(preview, *drawing_, frame_, 0ms, progress);
+    shown_ = overview;
+}
+
+bool Easel::sharpen(Renderer& renderer, const Scene& preview, std::chrono::milliseconds patience,
+                    const Progress& progress) {
+    // The passes of several layers are added up, so a half-done frame of those cannot be shown.
+    const bool isInPlace = takesOnePass(preview);
+    isSharpening_ = !renderer.drawSome(preview, *drawing_, isInPlace ? frame_ : unfinished_, patience, progress);
+    const int level = drawing_->coarseness;
+    if (drawing_->wasCrowded) finestHeld_ = std::max(finestHeld_.value_or(0), level + 1);
+    if (isSharpening_) return isInPlace;
+    if (!isInPlace) std::swap(frame_, unfinished_);
+    shown_ = level;
+    return true;
+}
+
+Refinement Easel::draft(Renderer& renderer, const Scene& scene, glm::ivec2 size, glm::ivec2 fullSize,
+                        const Progress& progress) {
+    const Scene preview = previewOf(scene);
+    const int overview = renderer.overviewOf(preview, progress);
+    isPreviewSharp_ = false;
+    drawOverview(renderer, preview, size, overview, {});
+    drafted_ = std::min(std::max(neededFor(preview, size), finestHeld_.value_or(overview)), overview);
+    double fetching = 0;
+    if (drafted_ < overview) {
+        drawing_->begin(size, {.size = size}, drafted_);
+        sharpen(renderer, preview, 12ms, {});
+        fetching = drawing_->millisecondsFetching;
+    }
+    const bool lacksDetail = shown_ > neededFor(preview, fullSize);
+    return {.frame = &frame_,
+            .isFinished = scene.mode != Mode::Cinematic && size == fullSize && !lacksDetail,
+            .coarseness = shown_,
+            .lacksDetail = lacksDetail,
+            .millisecondsFetching = fetching};
+}
+
+Refinement Easel::refine(Renderer& renderer, const Scene& scene, glm::ivec2 size, bool isContinued,
+                         const Progress& progress) {
+    const Scene preview = previewOf(scene);
+    const int overview = renderer.overviewOf(preview, progress);
+    if (scene.mode == Mode::Cinematic && (overview == 0 || isPreviewSharp_)) {
+        Refinement paths = renderer.refine(scene, size, isContinued, progress, overview > 0 ? &frame_ : nullptr);
+        if (paths.samples == 0) paths.coarseness = shown_;
+        return paths;
+    }
+
+    const int needed = std::min(neededFor(preview, size), overview);
+    bool hasChanged = !isContinued;
+    if (!isContinued) drawOverview(renderer, preview, size, overview, progress);
+    if (shown_ > needed) {
+        // The draft's bricks are at hand, so the first sharp frame is no coarser than that.
+        const int next = isContinued ? shown_ - 1 : std::clamp(drafted_, needed, overview - 1);
+        if (!isSharpening_) drawing_->begin(size, {.size = size}, next);
+        hasChanged = sharpen(renderer, preview, 100ms, progress) || hasChanged;
+        if (!isSharpening_ && !drawing_->wasCrowded) finestHeld_ = std::min(finestHeld_.value_or(shown_), shown_);
+    }
+    isPreviewSharp_ = shown_ <= needed;
+    return {.frame = hasChanged ? &frame_ : nullptr,
+            .isFinished = isPreviewSharp_ && scene.mode != Mode::Cinematic,
+            .coarseness = shown_,
+            .lacksDetail = !isPreviewSharp_,
+            .isInRounds = overview > 0};
+}
+
+} // namespace voxray

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "compute/device/tracer.hpp"
+
+namespace voxray {
+
+/// How to render, as opposed to what. The defaults are the fastest.
+struct RenderOptions {
+    std::optional<Tracer> tracer; ///< a volume that it cannot hold is still read from a buffer
+    bool skipsEmptySpace = true;
+    bool lightsEverySample = false; ///< faint neighbours otherwise share their light; this is their reference
+};
+
+} // namespace voxray

@@ -1,0 +1,247 @@
+// Volumes that are too large for the memory limit, against the same volumes drawn whole.
+#include "compute/pyramid/building.hpp"
+#include "compute/volume/boxes.hpp"
+#include "render/defaults/layers.hpp"
+#include "render/easel.hpp"
+#include "render/panes.hpp"
+#include "tests/compute/calculating.hpp"
+#include "tests/render/stage.hpp"
+
+#include <mutex>
+
+using namespace voxray;
+
+namespace {
+
+constexpr glm::ivec2 size{93, 71};
+/// It holds about a sixth of `ripples`, so a picture takes several passes.
+constexpr std::size_t tinyLimit = 200'000;
+
+Device deviceWith(std::size_t limit) {
+    return Device(fastestDevice(), {.memoryLimit = limit});
+}
+
+VolumeInfo slantedBox(ElementType type = ElementType::UInt16) {
+    VolumeInfo grid = centredGrid({131, 110, 90}, {1, 0.1, 0, 0, 1.1, 0, 0.2, 0, 1.4});
+    grid.type = type;
+    return grid;
+}
+
+/// From 0 to 100, with detail in every voxel, empty corners, and matter on the faces.
+double ripplesAt(glm::dvec3 point) {
+    const double waves = std::sin(point.x / 7) * std::cos(point.y / 5) + std::sin(point.z / 9 + point.x / 11);
+    return std::max(0.0, 100 - glm::dot(point, point) / 55) *
+           (0.5 + 0.22 * waves + 0.05 * std::sin(2 * (point.x + point.y - point.z)));
+}
+
+const std::shared_ptr<const Field>& ripples() {
+    static const auto field = sampled(slantedBox(), ripplesAt);
+    return field;
+}
+
+Layer rippledLayer(const std::shared_ptr<const Field>& field = ripples()) {
+    const TransferFunction ramp({{15, {0.8, 0.2, 0.1}, 0}, {40, {0.9, 0.7, 0.5}, 0.05}, {90, {1, 1, 1}, 0.6}});
+    return {.field = field, .transfer = ramp, .isoValue = 35, .greyRange = {{0, 100}}, .window = {{0, 100}}};
+}
+
+Scene sceneOf(const std::vector<Layer>& layers, Mode mode = Mode::Composite) {
+    Scene scene = sceneOfLayers(layers, mode);
+    scene.camera = framingWhole({.azimuthDegrees = 33, .elevationDegrees = 21}, extentOf(scene), 1.4);
+    scene.isShaded = true;
+    scene.slices = framingSlices(scene);
+    return scene;
+}
+
+Scene changed(Scene scene, const std::function<void(Scene&)>& change) {
+    change(scene);
+    return scene;
+}
+
+/// Streams a field, and counts how often each of its voxels is read once its pyramid is there.
+class WatchedSource final : public VoxelSource {
+public:
+    explicit WatchedSource(Volume whole) : whole_(std::move(whole)), reads_(whole_.info.voxelCount()) {}
+
+    Array read(const VoxelBox& box) const override {
+        const std::lock_guard lock(mutex_);
+        for (std::size_t index = 0; index < voxelsIn(box); ++index)
+            ++reads_[indexIn(whole_.info.size, box.origin + cellIn(box.size, index))];
+        return whole_.source->read(box);
+    }
+    bool isStreamed() const override { return true; }
+    std::shared_ptr<const Pyramid> pyramid(FieldIndex field, Interpolation thinning,
+                                           const Progress& progress) const override {
+        return std::make_shared<const Pyramid>(pyramidInMemory({whole_, field}, thinning, 4096, 1 << 24, progress));
+    }
+
+    int readsOf(glm::ivec3 voxel) const { return reads_[indexIn(whole_.info.size, voxel)]; }
+
+private:
+    Volume whole_;
+    mutable std::mutex mutex_;
+    mutable std::vector<int> reads_;
+};
+
+} // namespace
+
+class BricksTest : public QObject {
+    Q_OBJECT
+
+    const std::vector<Tracer> tracers_ = tracersOf(testDevice());
+    // A texture unit's weights have only 8 bits.
+    const Tracer exact_ = *std::ranges::find_if(tracers_, [](Tracer tracer) { return tracer != Tracer::Image; });
+    Renderer whole_{testDevice(), {exact_}}, bricked_{deviceWith(tinyLimit)};
+
+private slots:
+    void initTestCase() { qInfo("on %s", testDevice().info().name.c_str()); }
+
+    void bricksGiveTheSamePicture_data() {
+        QTest::addColumn<Scene>("scene");
+        const Scene plain = sceneOf({rippledLayer()});
+        QTest::newRow("composite") << plain;
+        QTest::newRow("mip") << sceneOf({rippledLayer()}, Mode::Maximum);
+        QTest::newRow("minip") << changed(sceneOf({rippledLayer()}, Mode::Minimum), [](Scene& scene) {
+            scene.cuts = {.cropFrom = glm::dvec3(0.25), .cropTo = glm::dvec3(0.75)};
+        });
+        QTest::newRow("average") << sceneOf({rippledLayer()}, Mode::Average);
+        QTest::newRow("isosurface") << sceneOf({rippledLayer()}, Mode::Isosurface);
+        QTest::newRow("from inside") << changed(plain, [](Scene& scene) { scene.camera.distance = 20; });
+        QTest::newRow("long steps") << changed(plain, [](Scene& scene) { scene.stepInVoxels = 5; });
+        QTest::newRow("cuts") << changed(plain, [](Scene& scene) {
+            scene.cuts = {.cropFrom = {0.2, 0, 0}, .planes = {{{0, -5, 3}, {0.3, -1, 0.4}}}};
+        });
+        const Scene tilted = changed(plain, [](Scene& scene) { scene.slices.tiltDegrees = {10, 25, 0}; });
+        QTest::newRow("slice") << sceneOfPane(tilted, Pane::Coronal);
+        QTest::newRow("slab") << sceneOfPane(changed(tilted, [](Scene& scene) { scene.slices.thickness = 12; }),
+                                             Pane::Axial);
+        QTest::newRow("unrolled") << sceneOfPane(
+            changed(plain,
+                    [](Scene& scene) {
+                        scene.curved.sweep = {.points = {{-40, 10, 0}, {0, -30, 0}, {40, 10, 0}}, .reach = {-30, 30}};
+                    }),
+            Pane::Unrolled);
+        QTest::newRow("shadows") << changed(
+            plain, [](Scene& scene) { scene.lighting.castsShadows = scene.lighting.occludesSky = true; });
+        QTest::newRow("gaps") << sceneOf({rippledLayer(sampled(slantedBox(ElementType::Float32), [](glm::dvec3 point) {
+            return std::abs(point.x + point.z) < 6 ? NAN : ripplesAt(point);
+        }))});
+
+        const Volume regions = volumeOfWorld(slantedBox(ElementType::UInt8), [](glm::dvec3 point) {
+            return ripplesAt(point + 9.0) > 55 ? 1 + (point.x > 0) + 2 * (point.z > 0) : 0;
+        });
+        const std::vector<Layer> both{rippledLayer(), layerOf(regions, LayerKind::Labels, 0)};
+        QTest::newRow("labels in matter") << sceneOf(both);
+        QTest::newRow("labels on a slice") << sceneOfPane(sceneOf(both), Pane::Axial);
+
+        VolumeInfo coloured = slantedBox(ElementType::UInt8);
+        coloured.channels = 3;
+        const Volume colours = madeVolume(coloured, [](glm::ivec3 voxel, FieldIndex field) {
+            return 2 * ripplesAt(glm::dvec3(voxel - 50 - 8 * field.channel));
+        });
+        QTest::newRow("colour") << sceneOf({layerOf(colours, LayerKind::Colour, 0)});
+        QTest::newRow("channels") << sceneOf(layersOf(colours, 0), Mode::Maximum);
+    }
+    void bricksGiveTheSamePicture() {
+        QFETCH(Scene, scene);
+        QCOMPARE(whole_.overviewOf(scene), 0);
+        QVERIFY(bricked_.overviewOf(scene) > 0);
+        VERIFY_ALIKE(drawn(whole_, scene, size), drawn(bricked_, scene, size), 60);
+    }
+
+    void everyTracerReadsBricks() {
+        const Scene scene = sceneOf({rippledLayer()});
+        for (const Tracer tracer : tracers_) {
+            Renderer forced(deviceWith(tinyLimit), {tracer});
+            VERIFY_ALIKE(drawn(whole_, scene, size), drawn(forced, scene, size), 60);
+        }
+    }
+
+    void pathsThroughBricksAgreeWithinTheirNoise() {
+        Scene scene = sceneOf({rippledLayer()}, Mode::Cinematic);
+        scene.photography = {.samples = 256, .denoises = false, .tone = Tone::Linear};
+        const glm::ivec2 small(40, 30);
+        const Picture truth = drawn(whole_, scene, small);
+        scene.photography.samples = 8;
+        Renderer roomier(deviceWith(5 * tinyLimit));
+        QVERIFY(roomier.overviewOf(scene) > 0);
+        const Picture noisy = drawn(roomier, scene, small);
+        VERIFY_ALIKE(truth, noisy, decibelsBetween(truth, drawn(whole_, scene, small)) - 1);
+        VERIFY_COLOUR(meanLightOf(noisy) / meanLightOf(truth), white, 0.05);
+    }
+
+    void aSmallLargestAllocationMeansBricks() {
+        DeviceInfo cramped = fastestDevice();
+        cramped.maxAllocationBytes = 1 << 20;
+        Renderer renderer((Device(cramped)));
+        const Scene scene = sceneOf({rippledLayer()});
+        QVERIFY(renderer.overviewOf(scene) > 0);
+        VERIFY_ALIKE(drawn(whole_, scene, size), drawn(renderer, scene, size), 60);
+    }
+
+    void hiddenBricksAreNeverReadAndEmptyOnesOnce() {
+        VolumeInfo grid = centredGrid({160, 160, 160});
+        grid.type = ElementType::UInt16;
+        const auto source = std::make_shared<const WatchedSource>(
+            volumeOfWorld(grid, [](glm::dvec3 point) { return point.y > 0 ? 1 : 0; }));
+        Scene scene = sceneWith(solidOf(fieldOf({grid, source}), white));
+        for (const double azimuth : {0, 3, -3, 0}) {
+            scene.camera.azimuthDegrees = azimuth;
+            VERIFY_COLOUR(drawn(bricked_, scene, size).middle(), white, 0.01);
+        }
+        // They lie in no neighbour's rim.
+        QCOMPARE(source->readsOf({84, 44, 84}), 1);
+        QVERIFY(source->readsOf({84, 84, 84}) > 0);
+        QCOMPARE(source->readsOf({84, 132, 84}), 0);
+    }
+
+    void aCoarsePictureComesFirstAndSharpensToTheExport() {
+        Scene scene = sceneOf({rippledLayer()});
+        scene.isShaded = false;
+        const glm::ivec2 large(280, 240);
+        const Picture sharp = drawn(whole_, scene, large);
+        Easel easel;
+        Refinement step = easel.draft(bricked_, scene, large, large);
+        QVERIFY(step.lacksDetail && step.coarseness > 1 && !step.isFinished);
+        VERIFY_ALIKE(sharp, pictureOf(*step.frame), 15);
+        Picture last;
+        for (bool isContinued = false; !step.isFinished; isContinued = true) {
+            step = easel.refine(bricked_, scene, large, isContinued);
+            if (step.frame != nullptr) last = pictureOf(*step.frame);
+            QCOMPARE(step.lacksDetail, !step.isFinished);
+        }
+        VERIFY_ALIKE(sharp, last, 60);
+    }
+
+    void aLevelLiesWhereItsVolumeDoes() {
+        const glm::dvec3 centre(21, -9, 14);
+        const auto ball = sampled(
+            slantedBox(), [&](glm::dvec3 point) { return std::max(0.0, 100 - 4 * glm::distance(point, centre)); });
+        const Scene scene = sceneWith(rippledLayer(ball), Mode::Maximum);
+        const auto centroidOf = [](const Picture& picture) {
+            glm::dvec3 sum(0);
+            for (int y = 0; y < size.y; ++y)
+                for (int x = 0; x < size.x; ++x) sum += glm::dvec3(picture.placeOf(x, y), 1) * picture.at(x, y).r;
+            return glm::dvec2(sum) / sum.z;
+        };
+        Easel easel;
+        const Refinement draft = easel.draft(bricked_, scene, size, size);
+        QVERIFY(draft.coarseness >= 3); // so a level that began at the first voxel's centre would be 3.5 off
+        VERIFY_NEAR(glm::distance(centroidOf(pictureOf(*draft.frame)) * scene.camera.halfHeightAtTarget(),
+                                  {centre.x, centre.z}),
+                    0, 1);
+    }
+
+    void aCancelledPictureDoesNotSpoilTheNext() {
+        const Scene scene = sceneOf({rippledLayer()});
+        Frame frame;
+        int reports = 0;
+        const Progress cancel = [&](double) {
+            if (++reports == 40) throw Cancelled();
+        };
+        QVERIFY_THROWS_EXCEPTION(Cancelled, bricked_.draw(scene, size, {.size = size}, frame, cancel));
+        VERIFY_ALIKE(drawn(whole_, scene, size), drawn(bricked_, scene, size), 60);
+    }
+};
+
+QTEST_GUILESS_MAIN(BricksTest)
+#include "bricks_test.moc"

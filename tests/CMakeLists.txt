@@ -1,5 +1,10 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 
+# Tests spend their time in the libraries, and compile much faster like this.
+if(NOT MSVC)
+    string(APPEND CMAKE_CXX_FLAGS_RELEASE " -O1")
+endif()
+
 # voxray_test(NAME [LIBRARY...]) builds NAME_test.cpp, of the calling folder, as a test program.
 function(voxray_test name)
     add_executable(${name}_test ${name}_test.cpp)

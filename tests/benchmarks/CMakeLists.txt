@@ -1,4 +1,6 @@
 # Benchmarks are built but never run as tests: see docs/performance.md.
+string(REPLACE " -O1" "" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
 add_executable(textbook textbook.cpp)
 target_link_libraries(textbook PRIVATE OpenCL::OpenCL glm::glm)
 target_compile_options(textbook PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Wno-conversion>)

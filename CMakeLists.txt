@@ -52,6 +52,7 @@ add_subdirectory(render)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core Gui Widgets OpenGL OpenGLWidgets)
 include(app/formats/libraries.cmake)
 add_subdirectory(app)
+add_subdirectory(resources)
 
 if(VOXRAY_TESTS)
     enable_testing()

@@ -1,9 +1,11 @@
 #include "app/cli/command_line.hpp"
 
 #include "app/cli/cluster.hpp"
+#include "app/cli/completion.hpp"
 #include "app/cli/help.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/gui/application.hpp"
+#include "app/options/values.hpp"
 #include "compute/device/failure.hpp"
 
 #include <QCommandLineParser>
@@ -18,8 +20,8 @@ namespace voxray {
 namespace {
 
 void declareFlags(QCommandLineParser& parser) {
-    parser.addOptions(
-        {QCommandLineOption(QStringList{"h", "help"}), QCommandLineOption("version"), QCommandLineOption("reference")});
+    parser.addOptions({QCommandLineOption(QStringList{"h", "help"}), QCommandLineOption("version"),
+                       QCommandLineOption("reference"), QCommandLineOption("describe", {}, "KIND")});
     for (const Setting& setting : settings()) {
         if (&*std::ranges::find(settings(), setting.name, &Setting::name) != &setting) continue;
         QStringList names{setting.name};
@@ -114,6 +116,10 @@ void run(int& argc, char** argv) {
     if (parser.isSet("help")) return printResult(helpFor(command));
     if (parser.isSet("version")) return printResult(QString("voxray " VOXRAY_VERSION "\n"));
     if (parser.isSet("reference")) return printResult(referencePage());
+    if (parser.isSet("describe")) {
+        const std::array writers{manualPage, bashCompletion, zshCompletion, fishCompletion};
+        return printResult(writers.at(choiceFrom(parser.value("describe"), {"man", "bash", "zsh", "fish"}))());
+    }
 
     Options options = optionsOf(parser, command);
     if (command.canBeDivided != nullptr && command.canBeDivided(options)) {

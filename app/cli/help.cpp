@@ -53,6 +53,20 @@ QString expressionHelp() {
         .replace(QChar::Nbsp, ' ');
 }
 
+QString roffOf(QString text) {
+    return "\\&" + text.replace('\\', "\\e").replace('-', "\\-").remove('`') + '\n';
+}
+
+QString roffEntry(const QString& term, const QString& meaning) {
+    return ".TP\n.B " + roffOf(term) + roffOf(meaning);
+}
+
+QString groupsOf(const Command& command) {
+    QStringList groups;
+    for (const SettingGroup group : command.groups) groups.append(titleOf(group));
+    return groups.join(", ");
+}
+
 } // namespace
 
 QString helpFor(const Command& command) {
@@ -82,11 +96,8 @@ QString referencePage() {
         "[Computing](computing.md) expressions, cleaning and surfaces, [Reconstruction](reconstruction.md) CT scans,\n"
         "and [File formats](formats.md) what is read and written. FILE may also be a folder, or several slices.\n\n"
         "| Command | Does | Options |\n|---|---|---|\n";
-    for (const Command& command : commands()) {
-        QStringList groups;
-        for (const SettingGroup group : command.groups) groups.append(titleOf(group));
-        text += "| `" + usageOf(command) + "` | " + command.summary + " | " + groups.join(", ") + " |\n";
-    }
+    for (const Command& command : commands())
+        text += "| `" + usageOf(command) + "` | " + command.summary + " | " + groupsOf(command) + " |\n";
     std::optional<SettingGroup> group;
     for (const Setting& setting : settings()) {
         if (std::exchange(group, setting.group) != setting.group)
@@ -95,6 +106,24 @@ QString referencePage() {
         if (!setting.help.isEmpty()) text += "| `" + flagOf(setting) + "` | " + setting.help + " |\n";
     }
     return text;
+}
+
+QString manualPage() {
+    QString text = ".TH VOXRAY 1 \"\" \"Voxray " VOXRAY_VERSION
+                   "\"\n.SH NAME\nvoxray \\- view, render, convert and reconstruct volumes\n.SH COMMANDS\n";
+    for (const Command& command : commands())
+        text += roffEntry(usageOf(command), command.summary + ". Options: " + groupsOf(command) + '.');
+    text += ".SH OPTIONS\n";
+    std::optional<SettingGroup> group;
+    for (const Setting& setting : settings()) {
+        if (std::exchange(group, setting.group) != setting.group)
+            text += ".SS " + titleOf(setting.group) + '\n' + roffOf(remarkOn(setting.group));
+        if (!setting.help.isEmpty()) text += roffEntry(flagOf(setting), setting.help);
+    }
+    return text + ".SH EXIT STATUS\n0 on success, 1 on failure, and 2 on wrong usage.\n.SH FILES\n" +
+           roffEntry("~/.config/voxray", "settings") + roffEntry("~/.local/share/voxray", "your presets") +
+           roffEntry("~/.cache/voxray", "compiled kernels, and pyramids of large volumes; safe to delete") +
+           ".SH SEE ALSO\nThe manual, which begins at README.md in the folder share/doc/voxray.\n";
 }
 
 } // namespace voxray

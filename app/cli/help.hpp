@@ -10,4 +10,7 @@ QString helpFor(const Command& command);
 /// The page docs/command-line.md.
 QString referencePage();
 
+/// The same in roff, for `man`.
+QString manualPage();
+
 } // namespace voxray

@@ -41,6 +41,7 @@ std::unique_ptr<QCoreApplication> makeGuiApplication(int& argc, char** argv, boo
     QApplication::setOrganizationName("voxray");
     QApplication::setApplicationName("voxray");
     QApplication::setApplicationDisplayName("Voxray");
+    QApplication::setDesktopFileName("org.voxray.Voxray"); // by which Wayland finds the icon
     applyTheme(*application);
     return application;
 }

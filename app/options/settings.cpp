@@ -173,6 +173,14 @@ std::vector<Setting> declareSettings() {
 
         toggle(Group::Bench, "window", "time the real window, until each frame is shown", OPTION(inWindow)),
         toggle(Group::Bench, "edits", "also shift the transfer function before each frame", OPTION(timesEdits)),
+        {Group::Bench,
+         "plain",
+         {},
+         "skip no space and light every sample, as the reference for the usual picture",
+         [](Options& options, const QString&) {
+             options.compute.render.skipsEmptySpace = false;
+             options.compute.render.lightsEverySample = true;
+         }},
         toggle(Group::Bench, "drafts",
                "time what the window shows of a large volume while it turns, not its full detail", OPTION(timesDrafts)),
 

@@ -9,6 +9,8 @@ target_compile_definitions(large_test PRIVATE $<TARGET_PROPERTY:voxray_cli,COMPI
 add_test(NAME reference_page COMMAND sh -c "\"$0\" --reference | diff \"$1\" -"
          $<TARGET_FILE:voxray> ${PROJECT_SOURCE_DIR}/docs/command-line.md)
 
+add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_BINARY_DIR})
+
 # The system's Python is the one that has its packages.
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin)
 add_test(NAME computing_oracle COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/computing_oracle.py $<TARGET_FILE:voxray>)

@@ -1,0 +1,49 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- DICOM is in the shared database already. TIFF and HDF5 are not claimed, since most such files are no volumes. -->
+<mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
+  <mime-type type="application/x-voxray-scene">
+    <comment>Voxray scene</comment>
+    <sub-class-of type="application/json"/>
+    <icon name="org.voxray.Voxray"/>
+    <glob pattern="*.voxray"/>
+  </mime-type>
+  <mime-type type="application/x-nifti">
+    <comment>NIfTI volume</comment>
+    <glob pattern="*.nii"/>
+    <glob pattern="*.nii.gz"/>
+  </mime-type>
+  <mime-type type="application/x-nrrd">
+    <comment>NRRD volume</comment>
+    <magic><match type="string" offset="0" value="NRRD000"/></magic>
+    <glob pattern="*.nrrd"/>
+    <glob pattern="*.nhdr"/>
+  </mime-type>
+  <mime-type type="application/x-metaimage">
+    <comment>MetaImage volume</comment>
+    <glob pattern="*.mha"/>
+    <glob pattern="*.mhd"/>
+  </mime-type>
+  <mime-type type="application/x-mrc">
+    <comment>MRC volume</comment>
+    <glob pattern="*.mrcs"/>
+    <glob pattern="*.ccp4"/>
+    <glob pattern="*.mrc"/>
+  </mime-type>
+  <mime-type type="application/x-mgh">
+    <comment>FreeSurfer volume</comment>
+    <glob pattern="*.mgh"/>
+    <glob pattern="*.mgz"/>
+  </mime-type>
+  <mime-type type="application/x-imaris">
+    <comment>Imaris volume</comment>
+    <glob pattern="*.ims"/>
+  </mime-type>
+  <mime-type type="application/x-vtk-image">
+    <comment>VTK image data</comment>
+    <glob pattern="*.vti"/>
+  </mime-type>
+  <mime-type type="application/x-xtekct">
+    <comment>Nikon CT scan</comment>
+    <glob pattern="*.xtekct"/>
+  </mime-type>
+</mime-info>

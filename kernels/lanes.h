@@ -14,6 +14,11 @@
 #define LANE_NUMBERS (int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
 #define ANY(mask) __builtin_ia32_cmpd512_mask(mask, (int16)0, /* not equal */ 4, 0xffff)
 #define GATHER(base, at, scale) __builtin_ia32_gathersiv16si((int16)0, (const void*)(size_t)(base), at, 0xffff, scale)
+#define GATHER_LONGS(base, at, scale)                                                                                  \
+    as_int16(__builtin_ia32_gathersiv8di((long8)0, (const void*)(size_t)(base), at, 0xff, scale))
+#define EVERY_OTHER(first, second, k)                                                                                  \
+    __builtin_shufflevector(first, second, k, k + 2, k + 4, k + 6, k + 8, k + 10, k + 12, k + 14, k + 16, k + 18,      \
+                            k + 20, k + 22, k + 24, k + 26, k + 28, k + 30)
 #define ROUGH_RSQRT(x) __builtin_ia32_rsqrt14ps512_mask(x, (float16)0, 0xffff)
 #define PICK(first, second, at) __builtin_ia32_vpermi2varps512(first, at, second)
 #define LESSER_END(x) (x.s0 < x.sf ? x.s0 : x.sf)
@@ -24,6 +29,10 @@
 #define LANE_NUMBERS (int8)(0, 1, 2, 3, 4, 5, 6, 7)
 #define ANY(mask) __builtin_ia32_movmskps256(__builtin_astype(mask, float8))
 #define GATHER(base, at, scale) __builtin_ia32_gatherd_d256((int8)0, (const int*)(size_t)(base), at, (int8)(-1), scale)
+#define GATHER_LONGS(base, at, scale)                                                                                  \
+    as_int8(__builtin_ia32_gatherd_q256((long4)0, (const void*)(size_t)(base), at, (long4)(-1), scale))
+#define EVERY_OTHER(first, second, k)                                                                                  \
+    __builtin_shufflevector(first, second, k, k + 2, k + 4, k + 6, k + 8, k + 10, k + 12, k + 14)
 #define ROUGH_RSQRT(x) __builtin_ia32_rsqrtps256(x)
 #define PICK(first, second, at)                                                                                        \
     (at < 8 ? __builtin_ia32_permvarsf256(first, at) : __builtin_ia32_permvarsf256(second, at))
@@ -133,3 +142,17 @@ INLINE Float blend(Float from, Float to, Float fraction) {
 #define GATHER_BYTE_PAIRS(bytes, at) (LOAD(bytes, (at)) | LOAD((bytes) + 1, (at)) << 8)
 #define GATHER_SHORT_PAIRS(shorts, at) (LOAD(shorts, (at)) | LOAD((shorts) + 1, (at)) << 16)
 #endif
+
+typedef struct {
+    Int first, second;
+} WordPair;
+
+// The word at `at` and the next. A gather costs by the element, however wide that is.
+INLINE WordPair gatherWordPairs(global const int* words, Offset at) {
+#ifdef GATHER_LONGS
+    const Int low = GATHER_LONGS(words, at.lo, 4), high = GATHER_LONGS(words, at.hi, 4);
+    return (WordPair){EVERY_OTHER(low, high, 0), EVERY_OTHER(low, high, 1)};
+#else
+    return (WordPair){GATHER_WORDS(words, at), GATHER_WORDS(words + 1, at)};
+#endif
+}

@@ -8,7 +8,7 @@ namespace voxray {
 struct RenderOptions {
     std::optional<Tracer> tracer; ///< a volume that it cannot hold is still read from a buffer
     bool skipsEmptySpace = true;
-    bool lightsEverySample = false; ///< faint neighbours otherwise share their light; this is their reference
+    bool lightsEverySample = false; ///< and takes each; faint neighbours otherwise share both
 };
 
 } // namespace voxray

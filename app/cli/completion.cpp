@@ -51,7 +51,7 @@ QString bashCompletion() {
     if [[ $word == -* ]]; then
         mapfile -t COMPREPLY < <(compgen -W "$flags" -- "$word")
     elif ((COMP_CWORD == 1)); then
-        mapfile -t COMPREPLY < <(compgen -W '%2' -- "$word"; compgen -f -- "$word")
+        mapfile -t COMPREPLY < <(compgen -f -W '%2' -- "$word")
     fi
 }
 complete -o default -o filenames -F _voxray voxray

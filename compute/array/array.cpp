@@ -3,6 +3,7 @@
 #include "compute/array/host_memory.hpp"
 #include "compute/device/device.hpp"
 #include "compute/device/opencl.hpp"
+#include "compute/device/uploader.hpp"
 #include "compute/error.hpp"
 
 #include <algorithm>
@@ -91,9 +92,8 @@ struct Array::State {
         if (inPlace()) {
             handOver(CL_MAP_WRITE_INVALIDATE_REGION);
         } else {
-            device->queue().enqueueWriteBuffer(buffer, CL_TRUE, 0, byteCount(), storage.get());
+            upload(*device, {storage.get(), byteCount()}, buffer);
             ++transfers.pushes;
-            device->count({.up = byteCount()});
         }
         ahead = Ahead::Neither;
     }

@@ -19,8 +19,8 @@ INLINE Pair pairAt(const Grid* grid, Voxels voxels, Offset at) {
         const Int bits = GATHER_SHORT_PAIRS((global const ushort*)voxels, at) ^ grid->signBits;
         return (Pair){TO_FLOAT(bits & 0xffff), TO_FLOAT(bits >> 16 & 0xffff)};
     }
-    return (Pair){BITS_AS_FLOAT(GATHER_WORDS(voxels, at)),
-                  BITS_AS_FLOAT(GATHER_WORDS(movedBy(grid, voxels, grid->stride.x), at))};
+    const WordPair words = gatherWordPairs((global const int*)voxels, at);
+    return (Pair){BITS_AS_FLOAT(words.first), BITS_AS_FLOAT(grid->stride.x > 0 ? words.second : words.first)};
 }
 
 // The eight voxels around a point: the first of them, and how far the point lies towards the last.

@@ -25,10 +25,9 @@ INLINE Material classifyInRow(const Levels* levels, Table table, Float sample, I
         read_imagef(table, exactEntry, (int2)(entry & ((1 << tableRowBits) - 1), entry >> tableRowBits));
     const Material material = {vec(texel.x, texel.y, texel.z), texel.w * texel.w};
 #else
-    const Int firstWord = entry * 2, blueRoot = GATHER_WORDS(table + 1, firstWord);
+    const WordPair words = gatherWordPairs(table, entry * 2);
+    const Int redGreen = words.first, blueRoot = words.second;
     const Float root = isGap(sample) ? 0.0f : TO_FLOAT(blueRoot >> 16 & 0xffff) * (1.0f / 65535);
-    Int redGreen = 0;
-    if (ANY(root > 0.0f)) redGreen = GATHER_WORDS(table, firstWord);
     const Vec colour = vec(TO_FLOAT(redGreen & 0xffff), TO_FLOAT(redGreen >> 16 & 0xffff), TO_FLOAT(blueRoot & 0xffff));
     const Material material = {scaled(colour, 1.0f / 65535), root * root};
 #endif

@@ -137,6 +137,7 @@ typedef struct {
     float greyOffset, greyScale; // grey = offset + scale * level; the palette colours it
     float coverOpacity;          // of labels drawn flat, or the factor that makes a cut face from a sample's opacity
     int skipsEmptySpace;
+    int pairsSteps; // one sample serves two, as it may in faint matter
     int holdsLabels;
     int colourSlot; // the first of three that hold red, green and blue; 0 if the table gives the colour
     int cutCount;
@@ -144,6 +145,6 @@ typedef struct {
 } Parameters;
 
 #ifdef __cplusplus
-static_assert(sizeof(Parameters) == 186 * sizeof(float) && alignof(Parameters) == sizeof(float));
+static_assert(sizeof(Parameters) == 187 * sizeof(float) && alignof(Parameters) == sizeof(float));
 } // namespace voxray::kernel
 #endif

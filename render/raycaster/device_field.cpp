@@ -1,6 +1,7 @@
 #include "render/raycaster/device_field.hpp"
 
 #include "compute/device/opencl.hpp"
+#include "compute/device/uploader.hpp"
 #include "compute/error.hpp"
 #include "compute/volume/resident_source.hpp"
 
@@ -98,18 +99,26 @@ void DeviceField::fillImage(const Device& device, const Progress& progress) {
     const Shape size = shapeOf(volume.info.size);
     const auto image = imageFor(device, coding_.type, size);
 
-    Array encoded;
-    for (const VoxelBox& box : slabsOf(volume.info, field_->index)) {
+    const std::size_t sampleBytes = sizeInBytes(coding_.type), sliceBytes = size[0] * size[1] * sampleBytes;
+    const std::vector<VoxelBox> slabs = slabsOf(volume.info, field_->index, Uploader::handyBytes / sampleBytes);
+    std::optional<Uploader> uploader;
+    if (gainsFromPinning(device, sliceBytes * size[2])) uploader.emplace(device, sliceBytes * slabs.front().size.z);
+    const bool needsEncoding = coding_.flipsSign || coding_.isConverted;
+    std::vector<std::byte> encoded(needsEncoding && !uploader ? sliceBytes * slabs.front().size.z : 0);
+    for (const VoxelBox& box : slabs) {
         const Array stored = volume.source->read(box);
-        const bool needsEncoding = coding_.flipsSign || coding_.isConverted;
-        if (needsEncoding) {
-            if (encoded.size() < stored.size()) encoded = Array(coding_.type, stored.shape());
-            encode(coding_, stored, encoded.editBytes().span());
+        const cl::array<cl::size_type, 3> origin{0, 0, static_cast<std::size_t>(box.origin.z)},
+            region{size[0], size[1], static_cast<std::size_t>(box.size.z)};
+        if (uploader) {
+            needsEncoding ? encode(coding_, stored, uploader->next())
+                          : copyInParallel(stored.bytes(), uploader->next());
+            device.queue().enqueueCopyBufferToImage(uploader->send(), *image, 0, origin, region);
+        } else {
+            if (needsEncoding) encode(coding_, stored, encoded);
+            device.queue().enqueueWriteImage(*image, CL_TRUE, origin, region, 0, 0,
+                                             needsEncoding ? encoded.data() : stored.bytes().data());
+            device.count({.up = sliceBytes * box.size.z});
         }
-        device.queue().enqueueWriteImage(*image, CL_TRUE, {0, 0, static_cast<std::size_t>(box.origin.z)},
-                                         {size[0], size[1], static_cast<std::size_t>(box.size.z)}, 0, 0,
-                                         (needsEncoding ? encoded : stored).bytes().data());
-        device.count({.up = stored.size() * sizeInBytes(coding_.type)});
         report(progress, static_cast<double>(box.origin.z + box.size.z) / volume.info.size.z);
     }
     image_ = image;

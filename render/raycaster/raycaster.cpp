@@ -125,6 +125,7 @@ bool Raycaster::draw(const Scene& asked, Drawing& drawing, Frame& frame, const P
         for (Slot& slot : pass.slots) {
             if (!options_.skipsEmptySpace) slot.parameters.skipsEmptySpace = 0;
             if (options_.lightsEverySample) slot.parameters.lighting.batchLimit = 0;
+            if (options_.lightsEverySample) slot.parameters.pairsSteps = 0;
         }
         if (drawing.pass > 0) drawing.passFrame.resize(drawing.region.size);
         if (!drawing.rounds)

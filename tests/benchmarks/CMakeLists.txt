@@ -6,7 +6,7 @@ target_link_libraries(textbook PRIVATE OpenCL::OpenCL glm::glm)
 target_compile_options(textbook PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Wno-conversion>)
 set_target_properties(textbook PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
-foreach(name bandwidth backprojection)
+foreach(name bandwidth backprojection upload)
     add_executable(${name} ${name}.cpp)
     target_link_libraries(${name} PRIVATE voxray_compute)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

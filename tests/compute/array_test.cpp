@@ -1,7 +1,7 @@
 #include "compute/array/array.hpp"
 #include "compute/device/device.hpp"
 #include "compute/device/opencl.hpp"
-#include "compute/volume/memory_source.hpp"
+#include "compute/device/uploader.hpp"
 #include "tests/compute/support.hpp"
 
 #include <limits>
@@ -87,6 +87,20 @@ class ArrayTest : public QObject {
     }
 
 private slots:
+    void aLargeUploadArrivesWholeThroughPinnedMemory() {
+        DeviceInfo copying = fastestDevice();
+        copying.kind = DeviceKind::Gpu;
+        const Device device(copying);
+        std::vector<std::uint32_t> sent((33 << 20) + 12345), back(sent.size());
+        std::iota(sent.begin(), sent.end(), 1);
+        const std::span<const std::byte> bytes = std::as_bytes(std::span(sent));
+        QVERIFY(gainsFromPinning(device, bytes.size()));
+        const cl::Buffer buffer(device.context(), CL_MEM_READ_WRITE, bytes.size());
+        upload(device, bytes, buffer);
+        device.queue().enqueueReadBuffer(buffer, CL_TRUE, 0, bytes.size(), back.data());
+        QVERIFY(back == sent);
+    }
+
     void initTestCase_data() {
         QTest::addColumn<bool>("inPlace");
         QTest::newRow("separate memory") << false;

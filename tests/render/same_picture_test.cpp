@@ -147,6 +147,18 @@ private slots:
         }
     }
 
+    void faintMatterNeedsOneSampleAVoxelEvenIfItIsNoise() {
+        std::mt19937 random(3);
+        std::uniform_real_distribution<double> any(0, 100);
+        Scene scene =
+            sceneOf(sampled(centredGrid(glm::ivec3(96)), [&](glm::dvec3) { return any(random); }), Mode::Composite);
+        scene.isShaded = false;
+        scene.layers[0].transfer =
+            TransferFunction({{30, red, 0}, {40, red, 0.0104}, {60, green, 0.0104}, {70, blue, 0.0104}});
+        const double decibels = decibelsBetween(drawn(scene, size), drawn(scene, size, {.lightsEverySample = true}));
+        QVERIFY2(decibels > 40 && decibels < 70, qPrintable(QString::number(decibels)));
+    }
+
     void aTileIsAPartOfTheWhole() {
         const Scene scene = sceneOf(blobs(5), Mode::Composite);
         Renderer renderer(testDevice());

@@ -57,6 +57,13 @@ Refinement Easel::draft(Renderer& renderer, const Scene& scene, glm::ivec2 size,
         drawing_->begin(size, {.size = size}, drafted_);
         sharpen(renderer, preview, 12ms, {});
         fetching = drawing_->millisecondsFetching;
+        // A coarser level that keeps up looks better than a fine one with holes.
+        const int mostLateDrafts = 6;
+        lateDrafts_ = isSharpening_ ? lateDrafts_ + 1 : 0;
+        if (lateDrafts_ > mostLateDrafts && drafted_ + 1 < overview) {
+            finestHeld_ = drafted_ + 1;
+            lateDrafts_ = 0;
+        }
     }
     const bool lacksDetail = shown_ > neededFor(preview, fullSize);
     return {.frame = &frame_,

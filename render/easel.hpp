@@ -37,6 +37,7 @@ private:
     int shown_ = 0;                 ///< the coarseness that all pixels have reached
     int drafted_ = 0;               ///< that the last draft tried
     std::optional<int> finestHeld_; ///< whose bricks all fitted, the last time
+    int lateDrafts_ = 0;            ///< in a row, whose bricks did not all come in time
     bool isSharpening_ = false;
     bool isPreviewSharp_ = false; ///< only a draft ends that, since a scene that keeps its paths gets none
 };

@@ -1,9 +1,9 @@
 #include "compute/array/array.hpp"
 
 #include "compute/array/host_memory.hpp"
+#include "compute/device/bulk_upload.hpp"
 #include "compute/device/device.hpp"
 #include "compute/device/opencl.hpp"
-#include "compute/device/uploader.hpp"
 #include "compute/error.hpp"
 
 #include <algorithm>

@@ -66,7 +66,7 @@ std::vector<Tracer> tracersFor(const Device& device, std::optional<Tracer> wante
 WorkSize workSizeOf(Tracer tracer, glm::ivec2 pixels) {
     const glm::ivec2 packet = packetSizeOf(tracer);
     const glm::vec<2, std::size_t> packets(divideRoundingUp(pixels, packet));
-    return {{packets.x, packets.y, 1}, packet.x == 1 ? WorkExtent{8, 8, 1} : WorkExtent{4, 4, 1}};
+    return {{packets.x, packets.y, 1}, packet.x == 1 ? WorkExtent{16, 8, 1} : WorkExtent{4, 4, 1}};
 }
 
 WorkSize stripsOf(Tracer tracer, glm::ivec3 cells) {

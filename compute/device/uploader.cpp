@@ -1,7 +1,6 @@
 #include "compute/device/uploader.hpp"
 
 #include "compute/device/opencl.hpp"
-#include "compute/parallel.hpp"
 
 namespace voxray {
 
@@ -45,7 +44,7 @@ std::span<std::byte> Uploader::next() {
     return {static_cast<std::byte*>(piece.mapped), state_->bytes};
 }
 
-const cl::Buffer& Uploader::send() {
+const cl::Memory& Uploader::send() {
     const cl::CommandQueue &working = state_->device.queue(), &carrying = state_->carrier.queue();
     State::Piece &piece = state_->pieces[state_->sent % 2], &last = state_->pieces[(state_->sent + 1) % 2];
     ++state_->sent;
@@ -59,32 +58,6 @@ const cl::Buffer& Uploader::send() {
     working.enqueueBarrierWithWaitList(&piece.arrived);
     state_->device.count({.up = state_->bytes});
     return piece.onDevice;
-}
-
-bool gainsFromPinning(const Device& device, std::size_t bytes) {
-    return !device.info().sharesHostMemory() && bytes >= 128 << 20;
-}
-
-void copyInParallel(std::span<const std::byte> from, std::span<std::byte> to) {
-    const std::size_t part = 4 << 20;
-    forEachInParallel(divideRoundingUp(from.size(), part), [&](std::size_t index) {
-        std::copy_n(&from[index * part], std::min(part, from.size() - index * part), &to[index * part]);
-    });
-}
-
-void upload(const Device& device, std::span<const std::byte> bytes, const cl::Buffer& buffer) {
-    if (!gainsFromPinning(device, bytes.size())) {
-        device.queue().enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes.size(), bytes.data());
-        return device.count({.up = bytes.size()});
-    }
-    const std::size_t pieceBytes = divideRoundingUp(bytes.size(), divideRoundingUp(bytes.size(), Uploader::handyBytes));
-    Uploader uploader(device, pieceBytes);
-    for (std::size_t done = 0; done < bytes.size(); done += pieceBytes) {
-        const std::size_t length = std::min(pieceBytes, bytes.size() - done);
-        copyInParallel(bytes.subspan(done, length), uploader.next());
-        device.queue().enqueueCopyBuffer(uploader.send(), buffer, 0, done, length);
-    }
-    device.finish(); // other queues may use the buffer
 }
 
 } // namespace voxray

@@ -1,7 +1,7 @@
 #include "render/raycaster/device_field.hpp"
 
+#include "compute/device/bulk_upload.hpp"
 #include "compute/device/opencl.hpp"
-#include "compute/device/uploader.hpp"
 #include "compute/error.hpp"
 #include "compute/volume/resident_source.hpp"
 
@@ -100,27 +100,21 @@ void DeviceField::fillImage(const Device& device, const Progress& progress) {
     const auto image = imageFor(device, coding_.type, size);
 
     const std::size_t sampleBytes = sizeInBytes(coding_.type), sliceBytes = size[0] * size[1] * sampleBytes;
-    const std::vector<VoxelBox> slabs = slabsOf(volume.info, field_->index, Uploader::handyBytes / sampleBytes);
-    std::optional<Uploader> uploader;
-    if (gainsFromPinning(device, sliceBytes * size[2])) uploader.emplace(device, sliceBytes * slabs.front().size.z);
-    const bool needsEncoding = coding_.flipsSign || coding_.isConverted;
-    std::vector<std::byte> encoded(needsEncoding && !uploader ? sliceBytes * slabs.front().size.z : 0);
-    for (const VoxelBox& box : slabs) {
+    const std::vector<VoxelBox> slabs = slabsOf(volume.info, field_->index, BulkUpload::handyBytes / sampleBytes);
+    const auto send = [&](std::size_t piece, std::span<std::byte> staging, cl::Event& written) {
+        const VoxelBox& box = slabs[piece];
         const Array stored = volume.source->read(box);
-        const cl::array<cl::size_type, 3> origin{0, 0, static_cast<std::size_t>(box.origin.z)},
-            region{size[0], size[1], static_cast<std::size_t>(box.size.z)};
-        if (uploader) {
-            needsEncoding ? encode(coding_, stored, uploader->next())
-                          : copyInParallel(stored.bytes(), uploader->next());
-            device.queue().enqueueCopyBufferToImage(uploader->send(), *image, 0, origin, region);
+        if (coding_.flipsSign || coding_.isConverted) {
+            encode(coding_, stored, staging);
         } else {
-            if (needsEncoding) encode(coding_, stored, encoded);
-            device.queue().enqueueWriteImage(*image, CL_TRUE, origin, region, 0, 0,
-                                             needsEncoding ? encoded.data() : stored.bytes().data());
-            device.count({.up = sliceBytes * box.size.z});
+            std::ranges::copy(stored.bytes(), staging.begin());
         }
-        report(progress, static_cast<double>(box.origin.z + box.size.z) / volume.info.size.z);
-    }
+        device.queue().enqueueWriteImage(*image, CL_FALSE, {0, 0, static_cast<std::size_t>(box.origin.z)},
+                                         {size[0], size[1], static_cast<std::size_t>(box.size.z)}, 0, 0, staging.data(),
+                                         nullptr, &written);
+    };
+    upload(device, {slabs.size(), sliceBytes * slabs.front().size.z, send}, progress);
+    device.count({.up = sliceBytes * size[2]});
     image_ = image;
 }
 

@@ -1,7 +1,8 @@
 #include "compute/array/array.hpp"
+#include "compute/device/bulk_upload.hpp"
 #include "compute/device/device.hpp"
 #include "compute/device/opencl.hpp"
-#include "compute/device/uploader.hpp"
+#include "compute/volume/memory_source.hpp"
 #include "tests/compute/support.hpp"
 
 #include <limits>
@@ -94,7 +95,6 @@ private slots:
         std::vector<std::uint32_t> sent((33 << 20) + 12345), back(sent.size());
         std::iota(sent.begin(), sent.end(), 1);
         const std::span<const std::byte> bytes = std::as_bytes(std::span(sent));
-        QVERIFY(gainsFromPinning(device, bytes.size()));
         const cl::Buffer buffer(device.context(), CL_MEM_READ_WRITE, bytes.size());
         upload(device, bytes, buffer);
         device.queue().enqueueReadBuffer(buffer, CL_TRUE, 0, bytes.size(), back.data());

@@ -9,6 +9,7 @@ target_compile_definitions(large_test PRIVATE $<TARGET_PROPERTY:voxray_cli,COMPI
 add_test(NAME reference_page COMMAND sh -c "\"$0\" --reference | diff \"$1\" -"
          $<TARGET_FILE:voxray> ${PROJECT_SOURCE_DIR}/docs/command-line.md)
 
+add_test(NAME oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh $<TARGET_FILE:voxray>)
 add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_BINARY_DIR})
 
 # The system's Python is the one that has its packages.

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# oclgrind.sh VOXRAY: runs the kernels on Oclgrind's simulated device, which checks each access to memory.
+set -euo pipefail
+voxray=$1
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+export XDG_CACHE_HOME=$folder
+
+# Odd sizes, so that no work-group or block is full.
+head -c $((19 * 14 * 11)) /dev/zero >grid_19x14x11_uint8.raw
+"$voxray" calc "max(0, 200 - 4 * ((x - 9)^2 + (y - 7)^2 + (z - 5)^2))" a=grid_19x14x11_uint8.raw --type uint8 -o ball.nrrd
+
+check() {
+    # Oclgrind cannot load the kernels when they are inlined. It reports faults in its log, not in its exit status.
+    oclgrind --build-options -Dalways_inline=noinline --log faults "$voxray" "$@" 2>errors || { cat errors && exit 1; }
+    [[ ! -s faults ]] || { echo "in: $*" && head -40 faults && exit 1; }
+}
+render() { check render ball.nrrd --size 7x5 --step 2 -o out.png "$@"; }
+
+render
+render --tracer buffer --layout four --clip 9,7,5,1,1,0 --antialias 2
+render --tracer buffer --mode iso --memory-limit 1K
+render ball.nrrd --kind 2:labels --keep-pieces 1:1
+render --mode average --layout unrolled --curve "2,2,5;9,12,5;16,2,5"
+render --mode cinematic --samples 1
+render --mode cinematic --samples 1 --memory-limit 1K
+render --shadows --occlusion
+check calc "sum(median(gaussian(a, 1), 1) * x)" a=ball.nrrd >/dev/null
+scanner=(--source-distance 60 --detector-distance 90 --pixel 3)
+check project ball.nrrd "${scanner[@]}" --detector 13x9 --views 6 --step 2 -o views.nrrd
+check reconstruct views.nrrd "${scanner[@]}" --rings -o back.nrrd

@@ -1,0 +1,85 @@
+// soak [ROUNDS]: loads, edits, resizes and cancels in the real window, on each device in turn, and prints its memory.
+#include "compute/device/device_info.hpp"
+#include "tests/app/gui/driven_window.hpp"
+
+#include <QRandomGenerator>
+
+#include <fstream>
+#include <iostream>
+
+#include <malloc.h>
+#include <unistd.h>
+
+using namespace voxray;
+
+namespace {
+
+void printMemory(int round) {
+    malloc_trim(0);
+    double pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    std::cout << "| " << round << " | " << static_cast<int>(pages * getpagesize() / 1e6) << " | "
+              << mallinfo2().uordblks / 1'000'000 << " |" << std::endl;
+}
+
+QString writeBall(const Scratch& folder, int side) {
+    QByteArray voxels;
+    for (int index = 0; index < side * side * side; ++index)
+        voxels.append(static_cast<char>(std::max(
+            0.0,
+            120 - 250 * glm::length(glm::dvec3(index % side, index / side % side, index / side / side) / double(side) -
+                                    0.5))));
+    return folder.write(QString("ball_%1x%1x%1_uint8.raw").arg(side), voxels);
+}
+
+bool playRound(DrivenWindow& window, const QStringList& files, int round, QRandomGenerator& dice) {
+    const auto open = [&](const QString& path) {
+        window.drop({path});
+        window.answer("new");
+        if (window.document().isModified()) window.answer("discard");
+    };
+    const QString& file = files[round % files.size()];
+    open(files[(round + 1) % files.size()]);
+    QTest::qWait(dice.bounded(4));
+    for (QAbstractButton* cancel : window.findChildren<QAbstractButton*>("cancel")) cancel->click();
+    QCoreApplication::processEvents();
+    open(file);
+    if (!window.shows(file)) return false;
+    for (const Mode mode : {Mode::Cinematic, Mode::Maximum, Mode::Composite}) {
+        const_cast<Document&>(window.document()).edit("Soak", [&](Scene& scene) {
+            scene.mode = mode;
+            scene.layout = round % 3 == 0 ? Layout::Four : Layout::Volume;
+            scene.layers.front().density = 0.1 + dice.bounded(3.0);
+        });
+        window.resize(700 + dice.bounded(200), 400 + dice.bounded(200));
+        window.drag(Qt::LeftButton, {dice.bounded(40), dice.bounded(40)});
+        QTest::qWait(dice.bounded(30));
+    }
+    window.trigger("undo");
+    window.trigger("redo");
+    return window.settles() && window.message().isEmpty();
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const Scratch folder;
+    QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
+    const int rounds = argc > 1 ? std::atoi(argv[1]) : 500, roundsEach = 25;
+    const std::unique_ptr<QCoreApplication> application = makeGuiApplication(argc, argv, false);
+    const QStringList files{writeBall(folder, 40), writeBall(folder, 64), writeBall(folder, 160)};
+    QRandomGenerator dice(1);
+    std::cout << "| Round | Resident, MB | Heap, MB |\n|--:|--:|--:|\n";
+    for (int round = 0; round < rounds; printMemory(round)) {
+        Options options{.files = {files.front()}};
+        options.compute.device = QString::number(round / roundsEach % listDevices().size());
+        options.compute.allowance = {2 << 20, 0}; // so that the largest ball is in bricks
+        DrivenWindow window(options);
+        bool isWell = window.shows(files.front());
+        for (const int end = round + roundsEach; isWell && round < end; ++round)
+            isWell = playRound(window, files, round, dice);
+        if (isWell) continue;
+        std::cerr << "round " << round << " failed: " << window.message().toStdString() << '\n';
+        return 1;
+    }
+}

@@ -88,7 +88,7 @@ void MainWindow::connectViews() {
     connect(new KernelWatcher(QString::fromStdU16String(folder.u16string()), this), &KernelWatcher::changed, this,
             [this] {
                 thread_.reloadKernels();
-                for (PaneView* view : views_->views()) view->pacer().redraw();
+                views_->redraw();
             });
 }
 

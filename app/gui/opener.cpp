@@ -143,8 +143,8 @@ void Opener::takeDrop(const QStringList& paths) {
 void Opener::load(Request request) {
     watcher_.cancel();
     const Scene& old = document_.scene();
-    request.input.allowance =
-        request.intent == Intent::Add ? allowanceBeside(old.layers, thread_.allowance()) : thread_.allowance();
+    request.input.allowance = request.intent == Intent::Add ? allowanceBeside(old.layers, thread_.options().allowance)
+                                                            : thread_.options().allowance;
     request_ = request;
     const double shape = view_.window()->isVisible() ? static_cast<double>(view_.width()) / view_.height() : 1;
     const Task<OpenedScene> task(

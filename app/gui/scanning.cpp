@@ -77,7 +77,7 @@ void Scanning::reconstruct(const ScanFiles& files, const QString& path) {
             });
         };
         Options options = optionsOfScan(files.projections, files.flags);
-        options.input.allowance = thread_.allowance();
+        options.input.allowance = thread_.options().allowance;
         return layerOfVolume(reconstructScan(options, device, progress, {.partial = look}));
     });
     running_ = *ownRun = QFuture<void>(task.future());

@@ -102,6 +102,7 @@ typedef struct {
     Linear viewFromGradient; // scaled so that gradients shorter than 1 are too weak to be surfaces
     float cutDepth;          // how many steps deep a cut face is lit as a face
     float batchLimit;        // samples that add less opacity than this to a pixel may share their light
+    float midSpanLimit;      // the same, in the middle of a span
     int isOn;
     Triple key, halfwayToKey; // in view space
     float keyPower, skyPower; // 1 in the default rig
@@ -137,7 +138,6 @@ typedef struct {
     float greyOffset, greyScale; // grey = offset + scale * level; the palette colours it
     float coverOpacity;          // of labels drawn flat, or the factor that makes a cut face from a sample's opacity
     int skipsEmptySpace;
-    int pairsSteps; // one sample serves two, as it may in faint matter
     int holdsLabels;
     int colourSlot; // the first of three that hold red, green and blue; 0 if the table gives the colour
     int cutCount;

@@ -43,21 +43,10 @@ INLINE Span spanOf(const Parameters* p, Voxels voxels, Table table, const Ray* r
     // Fetching all samples before using any lets their latencies overlap.
     Float samples[spanLength];
     Span span;
-    const float first = p->pairsSteps ? 1.0f : 0.5f;
 #pragma unroll
-    for (int k = 0; k < spanLength; k += 2)
-        samples[k] = sampleOrLabelAt(p, voxels, pointAt(ray, walk->t + (k + first)));
-    if (!p->pairsSteps) {
+    for (int k = 0; k < spanLength; ++k) samples[k] = sampleOrLabelAt(p, voxels, pointAt(ray, walk->t + (k + 0.5f)));
 #pragma unroll
-        for (int k = 1; k < spanLength; k += 2)
-            samples[k] = sampleOrLabelAt(p, voxels, pointAt(ray, walk->t + (k + 0.5f)));
-    }
-#pragma unroll
-    for (int k = 0; k < spanLength; k += 2) span.at[k] = span.at[k + 1] = classify(&p->levels, table, samples[k]);
-    if (!p->pairsSteps) {
-#pragma unroll
-        for (int k = 1; k < spanLength; k += 2) span.at[k] = classify(&p->levels, table, samples[k]);
-    }
+    for (int k = 0; k < spanLength; ++k) span.at[k] = classify(&p->levels, table, samples[k]);
 #ifdef HAS_GRADIENT_AXIS
     for (int k = 0; k < spanLength && p->levels.rowsPerSlope > 0.0f; ++k) {
         if (!ANY(walk->live && span.at[k].opacity > 0.0f)) continue;

@@ -5,8 +5,9 @@
 #include "render/ray.h"
 
 typedef struct {
-    Float t;  // where the current span begins
-    Int live; // whether the ray goes on
+    Float t;      // where the current span begins
+    Int live;     // whether the ray goes on
+    Float stride; // to where it looks next
 #ifdef IN_BRICKS
     Float waitsAt;  // infinity unless it has stopped for a brick
     BrickBox known; // to be there
@@ -57,23 +58,28 @@ INLINE Block blockAround(const Grid* grid, Clearance map, Vec point) {
     return block;
 }
 
-// Moves the rays that `mayLeap` on to their next span that may show something. Returns whether any ray is still live.
-// All lanes leap as far as they can before any samples, since a sample costs as much for one lane as for all.
-INLINE bool findSpan(const Parameters* p, Clearance clearance, const Ray* ray, Int mayLeap, Walk* walk) {
-    while (p->skipsEmptySpace && ANY(walk->live)) {
-        const Block block = blockAround(&p->grid, clearance, pointAt(ray, walk->t));
-        const Int isClear = walk->live && mayLeap && block.mark > 0;
-        if (!ANY(isClear)) break;
+// How far the rays that `mayLeap` can go, in whole spans, without missing anything.
+INLINE Float leapFrom(const Parameters* p, Clearance clearance, const Ray* ray, Int mayLeap, const Walk* walk) {
+    if (!p->skipsEmptySpace) return 0.0f;
+    const Block block = blockAround(&p->grid, clearance, pointAt(ray, walk->t));
+    const Int isClear = walk->live && mayLeap && block.mark > 0;
+    if (!ANY(isClear)) return 0.0f;
 
-        // A cube of blocks around this one is empty. The margin covers the rounding of a texture unit's weights.
-        const Float reach = (TO_FLOAT(block.mark) - 0.5f) * BLOCK_SIDE(&p->grid) - 0.02f;
-        const Vec exits = planeCrossings(ray, block.centre, vec(reach, reach, reach));
-        const Float ahead = confined(lesser(lesser(exits.x, exits.y), exits.z) - walk->t, 0.0f, 1e6f);
-        const Float leap = isClear ? wholeSpansIn(ahead) : 0.0f;
-        if (!ANY(leap > 0.0f)) break;
+    // A cube of blocks around this one is empty. The margin covers the rounding of a texture unit's weights.
+    const Float reach = (TO_FLOAT(block.mark) - 0.5f) * BLOCK_SIDE(&p->grid) - 0.02f;
+    const Vec exits = planeCrossings(ray, block.centre, vec(reach, reach, reach));
+    const Float ahead = confined(lesser(lesser(exits.x, exits.y), exits.z) - walk->t, 0.0f, 1e6f);
+    return isClear ? wholeSpansIn(ahead) : 0.0f;
+}
+
+// Leaps on to the next span that may show something. Returns whether any ray is still live.
+INLINE bool findSpan(const Parameters* p, Clearance clearance, const Ray* ray, Int mayLeap, Walk* walk) {
+    while (ANY(walk->live)) {
+        const Float leap = leapFrom(p, clearance, ray, mayLeap, walk);
+        if (!ANY(leap > 0.0f)) return true;
         advance(walk, ray, leap);
     }
-    return ANY(walk->live);
+    return false;
 }
 
 #ifdef IN_BRICKS
@@ -84,9 +90,13 @@ INLINE BrickBox bricksOfSpan(const Parameters* p, const Ray* ray, Float t) {
 }
 #endif
 
-// As `findSpan`, and stops the rays whose span lacks a brick.
-INLINE bool nextSpan(const Parameters* p, Voxels voxels, Clearance clearance, const Ray* ray, Int mayLeap, Walk* walk) {
-    if (!findSpan(p, clearance, ray, mayLeap, walk)) return false;
+// A turn of a mode's loop either leaps or samples a span: this says which, and `strideOn` ends the turn. With a loop of
+// leaps inside the turn, a GPU's warp would wait for its longest run of them before each span. A packet does leap until
+// no lane can, since a sample costs as much for one lane as for all. Rays whose span lacks a brick are stopped.
+INLINE bool isAtSpan(const Parameters* p, Voxels voxels, Clearance clearance, const Ray* ray, Int mayLeap, Walk* walk) {
+    walk->stride = leapFrom(p, clearance, ray, mayLeap, walk);
+    if (ANY(walk->stride > 0.0f)) return false;
+    walk->stride = (float)spanLength;
 #ifdef IN_BRICKS
     const BrickBox box = bricksOfSpan(p, ray, walk->t);
     const Int isNew = !isSamePlace(box.first, walk->known.first) || !isSamePlace(box.last, walk->known.last);
@@ -98,4 +108,8 @@ INLINE bool nextSpan(const Parameters* p, Voxels voxels, Clearance clearance, co
 #else
     return true;
 #endif
+}
+
+INLINE void strideOn(Walk* walk, const Ray* ray) {
+    advance(walk, ray, walk->stride);
 }

@@ -53,13 +53,6 @@ int coarsenessOf(double edge, const Scene& scene) {
     return static_cast<int>(std::ceil(std::log2(std::max(edge / extentOf(scene).shortestEdge / 1.2, 1.0))));
 }
 
-/// Whether no voxel adds enough to a pixel for a second sample of it to show.
-bool isFaint(const Layer& layer, double stepInVoxels) {
-    const double mostDepthOfPair = 0.0105; // at which pure noise is still right to 40 dB
-    return layer.kind == LayerKind::Values && layer.gradientOpacity.empty() &&
-           -std::log1p(-layer.transfer.mostOpaque().opacity) * layer.density * 2 * stepInVoxels <= mostDepthOfPair;
-}
-
 bool shareTheirGrid(const DeviceField& one, const DeviceField& other) {
     return one.field().volume.info.size == other.field().volume.info.size &&
            one.grid().bricks.shift == other.grid().bricks.shift;
@@ -114,8 +107,6 @@ struct Planner {
         slot.look->applyTo(parameters, isProjection(mode) ? greyRangeOf(layer, mode) : windowOf(layer));
         parameters.coverOpacity = coverOpacityOf(layer, mode, stepInVoxels);
         parameters.skipsEmptySpace = geometry.isSheet() ? 0 : 1;
-        const bool takesTwoStepsAVoxel = geometry.stepInWorld() < 0.501 * placed.shortestEdge();
-        parameters.pairsSteps = mode == Mode::Composite && takesTwoStepsAVoxel && isFaint(layer, stepInVoxels) ? 1 : 0;
         if (isProjection(mode)) parameters.lighting.isOn = 0;
         if (const GradientOpacity& gradient = slot.look->look().gradientOpacity; !gradient.empty()) {
             const double overTwoEdges = gradient.back().magnitude * 2 * layer.field->volume.info.shortestEdge() *

@@ -81,6 +81,7 @@ void RayGeometry::applyTo(kernel::Parameters& parameters, const VolumeInfo& plac
                                linearOf(glm::transpose(voxelFromEdges * glm::dmat3(worldFromView)) / weakestSurface),
                            .cutDepth = static_cast<float>(std::max(cutDepthInVoxels * edge / stepInWorld_, 4.0)),
                            .batchLimit = 0.05F,
+                           .midSpanLimit = 0.05F,
                            .isOn = isShaded_ ? 1 : 0,
                            .key = tripleOf(key),
                            .halfwayToKey = tripleOf(halfway / std::max(glm::length(halfway), 0.3)),

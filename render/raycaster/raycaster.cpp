@@ -9,6 +9,9 @@ namespace {
 /// Patches of a picture begin at whole packets of any tracer.
 constexpr int patchGrain = 4;
 
+/// Paired steps make a span twice as long, so its halves share their light only if they add very little.
+constexpr float limitOfLongSpans = 0.008F;
+
 KernelName kernelOf(const Pass& pass, bool hasShade) {
     std::vector<std::string> defines = definesOf(pass);
     if (hasShade) defines.emplace_back("HAS_SHADE");
@@ -20,6 +23,18 @@ KernelName kernelOf(const Pass& pass, bool hasShade) {
 
 bool needsShade(const Scene& scene) {
     return scene.isShaded && !isProjection(scene.mode) && (scene.lighting.castsShadows || scene.lighting.occludesSky);
+}
+
+/// Whether the scene takes two samples of a voxel, and none adds enough to a pixel for the second to show.
+bool isFaint(const Scene& scene) {
+    if (scene.mode != Mode::Composite || scene.stepInVoxels > 0.5 ||
+        std::ranges::count(scene.layers, true, &Layer::isVisible) != 1)
+        return false;
+    const Layer& layer = *std::ranges::find(scene.layers, true, &Layer::isVisible);
+    const double mostDepthOfPair = 0.0105; // at which pure noise is still right to 40 dB
+    const double depthOfVoxel = -std::log1p(-layer.transfer.mostOpaque().opacity) * layer.density;
+    return layer.kind == LayerKind::Values && layer.gradientOpacity.empty() &&
+           depthOfVoxel * 2 * scene.stepInVoxels <= mostDepthOfPair;
 }
 
 /// As many rows as take about `seconds` if no sample can be skipped, in whole work-groups.
@@ -101,7 +116,8 @@ void Raycaster::launch(Pass& pass, bool hasShade, Drawing& drawing, const BrickR
 
 bool Raycaster::draw(const Scene& asked, Drawing& drawing, Frame& frame, const Progress& progress, Patience patience) {
     const Progress preparing = stage(progress, 0, 0);
-    const Scene scene = withStepsFor(asked, drawing.coarseness);
+    const bool pairsSteps = !options_.lightsEverySample && drawing.coarseness == 0 && isFaint(asked);
+    const Scene scene = withStepsFor(asked, pairsSteps ? 1 : drawing.coarseness);
     const bool hasShade = needsShade(scene);
     const int overview = overviewOf(scene, cache_, preparing);
     if (hasShade && patience && overview > 0) {
@@ -124,8 +140,9 @@ bool Raycaster::draw(const Scene& asked, Drawing& drawing, Frame& frame, const P
         Pass& pass = passes[drawing.pass];
         for (Slot& slot : pass.slots) {
             if (!options_.skipsEmptySpace) slot.parameters.skipsEmptySpace = 0;
-            if (options_.lightsEverySample) slot.parameters.lighting.batchLimit = 0;
-            if (options_.lightsEverySample) slot.parameters.pairsSteps = 0;
+            kernel::Lighting& lighting = slot.parameters.lighting;
+            if (options_.lightsEverySample) lighting.batchLimit = lighting.midSpanLimit = 0;
+            if (pairsSteps) lighting.midSpanLimit = limitOfLongSpans;
         }
         if (drawing.pass > 0) drawing.passFrame.resize(drawing.region.size);
         if (!drawing.rounds)

@@ -7,9 +7,11 @@ target_compile_options(textbook PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Wno-co
 set_target_properties(textbook PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-    add_executable(soak soak.cpp)
-    target_link_libraries(soak PRIVATE voxray_gui Qt6::Test)
-    set_target_properties(soak PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    foreach(name first_picture soak)
+        add_executable(${name} ${name}.cpp)
+        target_link_libraries(${name} PRIVATE voxray_gui Qt6::Test)
+        set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    endforeach()
 endif()
 
 foreach(name bandwidth backprojection upload)

@@ -9,6 +9,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from PIL import Image
+
 HERE = Path(__file__).resolve().parent
 SCENES = ["brain-opaque", "brain-translucent", "head-opaque", "head-sparse", "head-fog"]
 
@@ -31,33 +34,46 @@ def bench_of(options: argparse.Namespace, scene: str, flags: list[str]) -> Any:
                                  "--step", "0.5", "--device", options.device, "--json", *flags]))
 
 
+def decibels_between(one: str, other: str) -> float:
+    """The peak signal to noise ratio of premultiplied colours, over the pixels that either picture covers."""
+    a, b = (np.asarray(Image.open(path), float) / 255 for path in (one, other))
+    difference = a[..., :3] * a[..., 3:] - b[..., :3] * b[..., 3:]
+    return float(-10 * np.log10(np.mean(difference[(a[..., 3] > 0) | (b[..., 3] > 0)] ** 2)))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("device", choices=["cpu", "gpu"], help="cpu is held against VTK, gpu against the textbook kernel")
     parser.add_argument("volumes", type=Path, help="the folder that make_volumes.py wrote")
     parser.add_argument("--voxray", default="build/voxray")
     parser.add_argument("--textbook", default="build/tests/textbook")
+    parser.add_argument("--ospray", help="hold unshaded pictures against this program, built from ospray.cpp")
+    parser.add_argument("--edits", action="store_true", help="hold frames that follow an edit against plain ones")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    on_cpu = options.device == "cpu"
     size, frames = size_and_frames_for(options.device)
-    baseline = ["xvfb-run", "-a", sys.executable, str(HERE / "vtk_cpu.py")] if on_cpu else [options.textbook]
+    flags = ["--size", size, "--frames", frames, *(["--no-shading"] if options.ospray else [])]
+    name, baseline = (("OSPRay", [options.ospray]) if options.ospray
+                      else ("Textbook", [options.textbook]) if options.device == "gpu"
+                      else ("VTK", ["xvfb-run", "-a", sys.executable, str(HERE / "vtk_cpu.py")]))
 
-    print(f"| Scene | {'VTK' if on_cpu else 'Textbook'}, ms | Voxray, ms | Ratio |\n|---|--:|--:|--:|")
+    print(f"| Scene | {'With edits' if options.edits else name}, ms | Voxray, ms | Ratio | dB |\n|---|--:|--:|--:|--:|")
     ratios: list[float] = []
     with tempfile.TemporaryDirectory() as scratch:
         for scene in SCENES:
-            volume, transfer = files_of(options.volumes, scene)
             theirs: list[float] = []
             ours: list[float] = []
             for _ in range(options.rounds):
-                theirs.append(float(output_of([*baseline, volume, transfer, size, frames, f"{scratch}/last.ppm"])))
-                result = bench_of(options, scene, ["--size", size, "--frames", frames])
+                theirs.append(bench_of(options, scene, [*flags, "--edits"])["median_ms"] if options.edits else float(
+                    output_of([*baseline, *files_of(options.volumes, scene), size, frames, f"{scratch}/last.ppm"])))
+                result = bench_of(options, scene, [*flags, "--background", "transparent", "-o", f"{scratch}/usual.png"])
                 ours.append(result["median_ms"])
+            bench_of(options, scene, [*flags, "--plain", "--frames", "1", "--background", "transparent", "-o", f"{scratch}/plain.png"])
+            decibels = decibels_between(f"{scratch}/usual.png", f"{scratch}/plain.png")
             their_ms, our_ms = statistics.median(theirs), statistics.median(ours)
             ratios.append(their_ms / our_ms)
-            print(f"| {scene} | {their_ms:.4g} | {our_ms:.3g} | {ratios[-1]:.1f} |", flush=True)
-    print(f"| Geometric mean | | | {statistics.geometric_mean(ratios):.1f} |\n\n{result['device']}, {result['tracer']} tracer")
+            print(f"| {scene} | {their_ms:.4g} | {our_ms:.3g} | {ratios[-1]:.1f} | {decibels:.0f} |", flush=True)
+    print(f"| Geometric mean | | | {statistics.geometric_mean(ratios):.2f} | |\n\n{result['device']}, {result['tracer']} tracer")
 
 
 if __name__ == "__main__":

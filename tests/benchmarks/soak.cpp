@@ -1,5 +1,4 @@
-// soak [ROUNDS]: loads, edits, resizes and cancels in the real window, on each device in turn, and prints its memory.
-#include "compute/device/device_info.hpp"
+// soak [ROUNDS]: loads, edits, resizes, cancels and switches device in the real window, and prints its memory.
 #include "tests/app/gui/driven_window.hpp"
 
 #include <QRandomGenerator>
@@ -54,6 +53,8 @@ bool playRound(DrivenWindow& window, const QStringList& files, int round, QRando
         window.resize(700 + dice.bounded(200), 400 + dice.bounded(200));
         window.drag(Qt::LeftButton, {dice.bounded(40), dice.bounded(40)});
         QTest::qWait(dice.bounded(30));
+        const QList<QAction*> devices = window.devices();
+        if (dice.bounded(3) == 0) devices[dice.bounded(static_cast<int>(devices.size()))]->trigger();
     }
     window.trigger("undo");
     window.trigger("redo");
@@ -65,21 +66,20 @@ bool playRound(DrivenWindow& window, const QStringList& files, int round, QRando
 int main(int argc, char** argv) {
     const Scratch folder;
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
-    const int rounds = argc > 1 ? std::atoi(argv[1]) : 500, roundsEach = 25;
+    const int rounds = argc > 1 ? std::atoi(argv[1]) : 500;
     const std::unique_ptr<QCoreApplication> application = makeGuiApplication(argc, argv, false);
     const QStringList files{writeBall(folder, 40), writeBall(folder, 64), writeBall(folder, 160)};
     QRandomGenerator dice(1);
     std::cout << "| Round | Resident, MB | Heap, MB |\n|--:|--:|--:|\n";
-    for (int round = 0; round < rounds; printMemory(round)) {
-        Options options{.files = {files.front()}};
-        options.compute.device = QString::number(round / roundsEach % listDevices().size());
-        options.compute.allowance = {2 << 20, 0}; // so that the largest ball is in bricks
-        DrivenWindow window(options);
-        bool isWell = window.shows(files.front());
-        for (const int end = round + roundsEach; isWell && round < end; ++round)
-            isWell = playRound(window, files, round, dice);
-        if (isWell) continue;
-        std::cerr << "round " << round << " failed: " << window.message().toStdString() << '\n';
-        return 1;
+    Options options{.files = {files.front()}};
+    options.compute.allowance = {2 << 20, 0}; // so that the largest ball is in bricks
+    DrivenWindow window(options);
+    if (!window.shows(files.front())) return 1;
+    for (int round = 1; round <= rounds; ++round) {
+        if (!playRound(window, files, round, dice)) {
+            std::cerr << "round " << round << " failed: " << window.message().toStdString() << '\n';
+            return 1;
+        }
+        if (round % 50 == 0) printMemory(round);
     }
 }

@@ -141,7 +141,7 @@ private slots:
 
     void sharedLightIsNearlyLightingEverySample() {
         Scene scene = sceneOf(blobs(4), Mode::Composite);
-        for (const double density : {0.05, 1.0, 5.0}) {
+        for (const double density : {0.002, 0.006, 0.05, 1.0, 5.0}) {
             scene.layers[0].density = density;
             VERIFY_ALIKE(drawn(scene, size), drawn(scene, size, {.lightsEverySample = true}), 40);
         }

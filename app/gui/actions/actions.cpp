@@ -12,6 +12,11 @@
 namespace voxray {
 namespace {
 
+/// In a menu, & marks a mnemonic and a tab starts the shortcut.
+QString menuTextOf(QString text) {
+    return text.replace('&', "&&").replace('\t', ' ');
+}
+
 QMenu* recentFilesMenu(QWidget& window, Opener& opener) {
     auto* menu = new QMenu(QMenu::tr("Open &Recent"), &window);
     menu->setObjectName("recent");
@@ -19,9 +24,7 @@ QMenu* recentFilesMenu(QWidget& window, Opener& opener) {
         menu->clear();
         const QStringList paths = recentFiles();
         for (const QString& path : paths) {
-            // In a menu, & marks a mnemonic and a tab starts the shortcut.
-            const QString text = QDir::toNativeSeparators(path).replace('&', "&&").replace('\t', ' ');
-            QObject::connect(menu->addAction(text), &QAction::triggered, &opener,
+            QObject::connect(menu->addAction(menuTextOf(QDir::toNativeSeparators(path))), &QAction::triggered, &opener,
                              [&opener, path] { opener.open({{path}}); });
         }
         menu->addSeparator();
@@ -29,6 +32,34 @@ QMenu* recentFilesMenu(QWidget& window, Opener& opener) {
         clear->setEnabled(!paths.isEmpty());
         QObject::connect(clear, &QAction::triggered, clearRecentFiles);
     });
+    return menu;
+}
+
+void listDevicesIn(QMenu& menu, RenderThread& thread, const ViewGrid& views) {
+    menu.clear();
+    const std::vector<DeviceInfo> devices = listDevices();
+    int inUse = -1;
+    try {
+        inUse = chooseDevice(devices, thread.options().device.toStdString()).index;
+    } catch (const Error&) {
+        if (devices.empty()) menu.addAction(QMenu::tr("No OpenCL Device"))->setEnabled(false);
+    }
+    for (const DeviceInfo& device : devices) {
+        QAction* const action = menu.addAction(menuTextOf(QString::fromStdString(device.name)));
+        action->setCheckable(true);
+        action->setChecked(device.index == inUse);
+        if (device.index == inUse) continue;
+        QObject::connect(action, &QAction::triggered, &menu, [device, &thread, &views] {
+            thread.switchTo(device);
+            views.redraw();
+        });
+    }
+}
+
+QMenu* deviceMenu(const ActionTargets& to) {
+    auto* menu = new QMenu(QMenu::tr("&Device"), &to.window);
+    menu->setObjectName("devices");
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, to] { listDevicesIn(*menu, to.thread, to.views); });
     return menu;
 }
 
@@ -82,6 +113,7 @@ void installActions(const ActionTargets& targets) {
             if (startsGroup) menu->addSeparator();
             menu->addAction(action);
             if (entry.id == "openFolder") menu->addMenu(recentFilesMenu(window, targets.opener));
+            if (entry.id == "showSidebar") menu->addMenu(deviceMenu(targets));
             if ((entry.flags & InToolBar) == 0) continue;
             if (startsGroup && toolBar->actions().size() > 1) toolBar->addSeparator();
             toolBar->addAction(action);

@@ -12,10 +12,10 @@
 namespace voxray {
 
 struct RenderThread::Workshop {
-    Workshop(const ComputeOptions& options, const DeviceInfo& info, QSurface& surface)
-        : shared(options.neverShares ? nullptr
-                                     : SharedTextures::tryToOpen(info, deviceOptionsFor(options, info), surface)),
-          renderer(shared ? shared->device() : Device(info, deviceOptionsFor(options, info)), options.render) {}
+    Workshop(const ComputeOptions& options, const DeviceInfo& info, SharedTextures* textures)
+        : shared(textures),
+          renderer(shared != nullptr ? shared->device() : Device(info, deviceOptionsFor(options, info)),
+                   options.render) {}
 
     Refinement render(const FrameRequest& request, const Progress& progress) {
         Easel& easel = easels.try_emplace(request.slot / 2, request.wantsEveryVoxel).first->second;
@@ -32,7 +32,7 @@ struct RenderThread::Workshop {
 
         DrawnFrame drawn;
         const glm::vec4 background(glm::vec3(request.scene.background), 1);
-        if (rendered.frame != nullptr && shared) {
+        if (rendered.frame != nullptr && shared != nullptr) {
             drawn.texture = shared->write(request.slot, *rendered.frame, background);
         } else if (rendered.frame != nullptr) {
             std::shared_ptr<Array>& copy = copies[request.slot];
@@ -58,13 +58,13 @@ struct RenderThread::Workshop {
         return drawn;
     }
 
-    std::unique_ptr<SharedTextures> shared; // first, so that OpenGL outlives all that holds the OpenCL context
+    SharedTextures* shared;
     Renderer renderer;
     std::map<int, Easel> easels; // of each view
     std::map<int, std::shared_ptr<Array>> copies;
 };
 
-RenderThread::RenderThread(ComputeOptions options) : options_(std::move(options)) {
+RenderThread::RenderThread(ComputeOptions options) : options_(std::move(options)), optionsInUse_(options_) {
     surface_.create();
     inbox_.moveToThread(&thread_);
     thread_.setObjectName("render");
@@ -80,7 +80,18 @@ void RenderThread::openDevice() {
 // All that was on the device can be made again from the scene.
 void RenderThread::recoverFrom(const std::exception& failure) {
     if (!workshop_ || !isDeviceFailure(failure)) return;
+    const bool wasShared = workshop_->shared != nullptr;
     workshop_.reset();
+    if (wasShared) shared_.reset();
+    openDevice();
+}
+
+void RenderThread::switchTo(const DeviceInfo& device) {
+    options_.device = QString::number(device.index);
+    QMetaObject::invokeMethod(&inbox_, [this, options = options_] {
+        workshop_.reset();
+        optionsInUse_ = options;
+    });
     openDevice();
 }
 
@@ -90,13 +101,19 @@ RenderThread::~RenderThread() {
         const std::lock_guard lock(deviceMutex_);
         device_ = {};
         workshop_.reset();
+        shared_.reset();
         thread_.quit();
     });
     thread_.wait();
 }
 
 RenderThread::Workshop& RenderThread::workshop() {
-    if (!workshop_) workshop_ = std::make_unique<Workshop>(options_, chosenDevice(options_), surface_);
+    if (workshop_) return *workshop_;
+    const DeviceInfo info = chosenDevice(optionsInUse_);
+    if (!shared_ && !optionsInUse_.neverShares)
+        shared_ = SharedTextures::tryToOpen(info, deviceOptionsFor(optionsInUse_, info), surface_);
+    const bool shares = shared_ && shared_->device().info().id == info.id;
+    workshop_ = std::make_unique<Workshop>(optionsInUse_, info, shares ? shared_.get() : nullptr);
     return *workshop_;
 }
 
@@ -110,11 +127,11 @@ QFuture<DrawnFrame> RenderThread::drawFrame(const FrameRequest& request) {
 
 DeviceSupply RenderThread::siblingSupply() const {
     return [this, sibling = std::make_shared<std::optional<Device>>()] {
-        if (*sibling) return **sibling;
         std::unique_lock lock(deviceMutex_);
         const QFuture<std::optional<Device>> opening = device_;
         lock.unlock();
-        return sibling->emplace(opening.result()->sibling());
+        const Device current = *opening.result();
+        return *sibling && (*sibling)->isKinOf(current) ? **sibling : sibling->emplace(current.sibling());
     };
 }
 

@@ -12,6 +12,8 @@
 
 namespace voxray {
 
+class SharedTextures;
+
 /// The frames of one scene come in this order. Only one of paths or in bricks has the last, and has many of it.
 enum class FrameKind { Draft, Sharp, Refined };
 
@@ -54,7 +56,10 @@ public:
     /// For work on one other thread, whose results the renderer can read where they lie. It must not outlive this.
     DeviceSupply siblingSupply() const;
 
-    const Allowance& allowance() const { return options_.allowance; }
+    const ComputeOptions& options() const { return options_; }
+
+    /// For all work that is asked for from now on.
+    void switchTo(const DeviceInfo& device);
 
     void reloadKernels();
 
@@ -88,7 +93,13 @@ private:
     QOffscreenSurface surface_; // must be made on the UI thread
     QThread thread_;
     QObject inbox_;
-    std::unique_ptr<Workshop> workshop_; // touched only on `thread_`
+
+    // These are touched only on `thread_`. OpenGL must outlive all that holds an OpenCL context made against it, such
+    // as computed volumes, so the textures stay while another device is in use.
+    ComputeOptions optionsInUse_;
+    std::unique_ptr<SharedTextures> shared_;
+    std::unique_ptr<Workshop> workshop_;
+
     mutable std::mutex deviceMutex_;
     QFuture<std::optional<Device>> device_;
 };

@@ -46,6 +46,10 @@ glm::ivec2 ViewGrid::pixelSize() const {
     return {pixels.width(), pixels.height()};
 }
 
+void ViewGrid::redraw() const {
+    for (PaneView* view : views_) view->pacer().redraw();
+}
+
 bool ViewGrid::isSettled() const {
     return std::ranges::all_of(views_, [](PaneView* shown) { return shown->isHidden() || shown->pacer().isSettled(); });
 }

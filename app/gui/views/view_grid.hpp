@@ -23,6 +23,7 @@ public:
     double widthOverHeight() const { return static_cast<double>(width()) / height(); }
     glm::ivec2 pixelSize() const;
 
+    void redraw() const;
     bool isSettled() const;
     bool isBehind() const;
     /// The greatest among the views that are shown.

@@ -8,8 +8,8 @@ INLINE Sum traceFirstLabel(const Parameters* p, Voxels voxels, Table table, Clea
                            Voxels shade, const Ray* ray, Trip* trip) {
     Int hits = 0;
     Float where = ray->enter;
-    for (Walk* walk = &trip->walk; nextSpan(p, voxels, clearance, ray, -1, walk);
-         advance(walk, ray, (float)spanLength)) {
+    for (Walk* walk = &trip->walk; ANY(walk->live); strideOn(walk, ray)) {
+        if (!isAtSpan(p, voxels, clearance, ray, -1, walk)) continue;
         for (int k = 0; k < spanLength; ++k) {
             const Float t = confinedSample(walk, ray, k);
             const Int shows = walk->live && materialAt(p, voxels, table, ray, t).opacity > 0.0f;

@@ -35,8 +35,8 @@ INLINE Sum traceIsosurface(const Parameters* p, Voxels voxels, Table table, Clea
     Int hits = hitsFace;
     Float where = ray->enter;
 
-    for (walk->live = walk->live && !hits; nextSpan(p, voxels, clearance, ray, !startsSolid, walk);
-         advance(walk, ray, (float)spanLength)) {
+    for (walk->live = walk->live && !hits; ANY(walk->live); strideOn(walk, ray)) {
+        if (!isAtSpan(p, voxels, clearance, ray, !startsSolid, walk)) continue;
 #pragma unroll
         for (int k = 0; k < spanLength; ++k) {
             const Float t = confinedSample(walk, ray, k);

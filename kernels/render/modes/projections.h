@@ -14,8 +14,8 @@ INLINE Sum traceMaximum(const Parameters* p, Voxels voxels, Table table, Clearan
                         Voxels shade, const Ray* ray, Trip* trip) {
     Float highest = trip->isFresh ? p->levels.visibleAbove : trip->kept.alpha;
     Float where = trip->isFresh ? 0.5f * (ray->enter + ray->leave) : trip->kept.depth;
-    for (Walk* walk = &trip->walk; nextSpan(p, voxels, clearance, ray, -1, walk);
-         advance(walk, ray, (float)spanLength)) {
+    for (Walk* walk = &trip->walk; ANY(walk->live); strideOn(walk, ray)) {
+        if (!isAtSpan(p, voxels, clearance, ray, -1, walk)) continue;
 #pragma unroll
         for (int k = 0; k < spanLength; ++k) {
             const Float t = confinedSample(walk, ray, k), sample = sampleAt(&p->grid, voxels, pointAt(ray, t));
@@ -35,8 +35,8 @@ INLINE Sum traceMaximum(const Parameters* p, Voxels voxels, Table table, Clearan
 INLINE Sum traceAverage(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette,
                         Voxels shade, const Ray* ray, Trip* trip) {
     Float total = trip->kept.alpha, lengthWithData = trip->kept.depth;
-    for (Walk* walk = &trip->walk; nextSpan(p, voxels, clearance, ray, -1, walk);
-         advance(walk, ray, (float)spanLength)) {
+    for (Walk* walk = &trip->walk; ANY(walk->live); strideOn(walk, ray)) {
+        if (!isAtSpan(p, voxels, clearance, ray, -1, walk)) continue;
 #pragma unroll
         for (int k = 0; k < spanLength; ++k) {
             const Float sample = sampleAt(&p->grid, voxels, pointAt(ray, walk->t + (k + 0.5f)));

@@ -177,6 +177,27 @@ private slots:
         QCOMPARE(corrected.keyframes[0].camera.distance, 2 * window.scene().camera.distance);
     }
 
+    void anotherDeviceGoesOnWithWhatTheFirstComputed() {
+        DrivenWindow window(opening(cubes_));
+        QVERIFY(window.shows(cubes_));
+        if (window.devices().size() < 2) QSKIP("there is only one device");
+        window.trigger("calculate");
+        window.type("expression", "a * (z < 23)");
+        QVERIFY(hasLayers(window, 2));
+        for (int switches = 0; switches < 2; ++switches) {
+            const QList<QAction*> devices = window.devices();
+            QAction* const other = *std::ranges::find(devices, false, &QAction::isChecked);
+            const QString name = other->text();
+            other->trigger();
+            QCOMPARE(cubesShownIn(window), (std::array{true, false}));
+            QCOMPARE(window.findChild<QLabel*>("device")->text(), name);
+            window.type("expression", QString("count(b) + %1").arg(switches));
+            const QString answer = QString("= %1").arg(12 * 12 * 12 + switches);
+            QVERIFY(eventually([&] { return window.findChild<QLabel*>("reply")->text() == answer; }));
+        }
+        QCOMPARE(window.message(), "");
+    }
+
 private:
     static Options opening(const QString& path) {
         return {.files = {path},

@@ -12,6 +12,7 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
 #include <QSettings>
@@ -72,6 +73,14 @@ public:
     }
 
     void trigger(const char* action) const { findChild<QAction*>(action)->trigger(); }
+
+    /// The entries of the device menu, as it opens.
+    QList<QAction*> devices() const {
+        auto* menu = findChild<QMenu*>("devices");
+        menu->popup({});
+        menu->hide();
+        return menu->actions();
+    }
 
     /// In the question that is being asked.
     void answer(const char* button) const { awaitDialog<QMessageBox>()->findChild<QAbstractButton*>(button)->click(); }

@@ -1,0 +1,75 @@
+#!/usr/bin/env bash
+# all.sh cpu|gpu FOLDER [SECTION...]: measures the figures of docs/performance.md for one device, or those sections'.
+# Volumes are made in FOLDER, and kept. The environment may name BUILD, TEMPLATES, PYTHON and OSPRAY_PREFIX.
+set -euo pipefail
+[[ $# -ge 2 && $1 =~ ^[cg]pu$ ]] || { sed -n '2,3s/^# //p' "$0" >&2; exit 2; }
+device=$1 folder=$2
+shift 2
+here=$(cd "$(dirname "$0")" && pwd)
+build=${BUILD:-$here/../../build} templates=${TEMPLATES:-/usr/share/mricron/templates} python=${PYTHON:-/usr/bin/python3}
+[[ $device == cpu ]] && scale=2 || scale=5
+
+script() { "$python" -B "$here/$1.py" "${@:2}" --voxray "$build/voxray"; }
+on_screen() { if [[ -n ${DISPLAY:-} ]]; then "$@"; else xvfb-run -a -s '-screen 0 2560x1600x24' "$@"; fi; }
+
+volumes_at() {
+    if [[ ! -d $folder/$1 ]]; then
+        "$python" -B "$here/make_volumes.py" "$templates" "$folder/unfinished" "$1"
+        mv "$folder/unfinished" "$folder/$1"
+    fi
+    echo "$folder/$1"
+}
+
+measure_rendering() {
+    script compare "$device" "$(volumes_at $scale)" --textbook "$build/tests/textbook"
+    [[ $device == cpu ]] || return 0
+    [[ -n ${OSPRAY_PREFIX:-} ]] || { echo "OSPRay is left out, since OSPRAY_PREFIX is not set"; return; }
+    c++ -O2 -std=c++20 "$here/ospray.cpp" -I"$OSPRAY_PREFIX/include" -L"$OSPRAY_PREFIX/lib" -Wl,-rpath,"$OSPRAY_PREFIX/lib" \
+        -lospray -o "$folder/ospray"
+    script compare cpu "$(volumes_at $scale)" --ospray "$folder/ospray"
+}
+
+measure_waiting() {
+    [[ $device == cpu ]] || { "$build/tests/upload" gpu 300 && "$build/tests/upload" gpu 2000; return; }
+    on_screen "$python" -B "$here/waiting.py" cpu "$templates/ch2better.nii.gz" --voxray "$build/voxray" \
+        --first-picture "$build/tests/first_picture"
+}
+
+measure_editing() { script compare "$device" "$(volumes_at $scale)" --edits; }
+
+measure_light() { script light "$device" "$(volumes_at $scale)"; }
+
+measure_large() {
+    [[ $device == cpu ]] || { script large turn gpu "$(volumes_at 10)"; return; }
+    script large sparse cpu "$folder"
+    script large memory cpu "$(volumes_at 4)"
+}
+
+measure_opening() { [[ $device == gpu ]] || script opening --nifti "$templates/ch2better.nii.gz"; }
+
+measure_expressions() {
+    "$build/tests/bandwidth" "$device" 512
+    [[ $device == cpu ]] || "$build/tests/bandwidth" gpu 1024
+}
+
+measure_reconstruction() {
+    if [[ $device == gpu ]]; then
+        "$here/reconstruct.sh" "$build/voxray" rabbit "$folder/scans" --device gpu
+        "$build/tests/backprojection" gpu
+    else
+        for flags in "" --no-mask --tracer=avx2; do
+            echo "With ${flags:-no flags}:"
+            "$here/reconstruct.sh" "$build/voxray" small "$folder/scans" --device cpu $flags
+        done
+    fi
+}
+
+# PoCL then offers two devices to switch between.
+measure_soak() { POCL_DEVICES="pthread basic" on_screen "$build/tests/soak" 500; }
+
+(($#)) || set -- rendering waiting editing light large opening expressions reconstruction soak
+mkdir -p "$folder"
+for section; do
+    printf '\n## %s\n\n' "$section"
+    "measure_$section"
+done

@@ -1,0 +1,23 @@
+// first_picture FILE DEVICE: opens the real window, and ends as soon as that shows the volume. It is timed from outside.
+#include "app/gui/application.hpp"
+#include "app/gui/main_window.hpp"
+
+#include <QCoreApplication>
+
+#include <cstdlib>
+
+using namespace voxray;
+
+int main(int argc, char** argv) {
+    const std::unique_ptr<QCoreApplication> application = makeGuiApplication(argc, argv, true);
+    Options options{.files = {QCoreApplication::arguments().value(1)}};
+    options.compute.device = QCoreApplication::arguments().value(2);
+    MainWindow window(options);
+    PaneView& view = window.views().view(Pane::Volume);
+    QObject::connect(&view, &Viewport::frameShown, [&] {
+        if (window.document().layer() != nullptr) std::_Exit(0);
+    });
+    QObject::connect(&view.pacer(), &FramePacer::failed, [] { std::_Exit(1); });
+    window.show();
+    return QCoreApplication::exec();
+}

@@ -1,4 +1,5 @@
-// first_picture FILE DEVICE: opens the real window, and ends as soon as that shows the volume. It is timed from outside.
+// first_picture FILE DEVICE: opens the real window, and ends as soon as that shows the volume. It is timed from
+// outside.
 #include "app/gui/application.hpp"
 #include "app/gui/main_window.hpp"
 

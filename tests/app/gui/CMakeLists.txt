@@ -14,3 +14,7 @@ set_tests_properties(window_two_devices PROPERTIES ENVIRONMENT "POCL_DEVICES=pth
 set_tests_properties(window_hidpi PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=1.5)
 set_tests_properties(window_without_opencl PROPERTIES ENVIRONMENT OCL_ICD_VENDORS=${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(window_hidpi window_without_opencl PROPERTIES RESOURCE_LOCK display FAIL_REGULAR_EXPRESSION SKIP)
+
+# They take turns at the display, so they start first and run beside the other tests.
+get_property(all DIRECTORY PROPERTY TESTS)
+set_tests_properties(${all} PROPERTIES COST 1000)

@@ -182,7 +182,7 @@ private slots:
         QVERIFY(window.shows(cubes_));
         if (window.devices().size() < 2) QSKIP("there is only one device");
         window.trigger("calculate");
-        window.type("expression", "a * (z < 23)");
+        window.type("expression", "a * (z < 23) * 1.005");
         QVERIFY(hasLayers(window, 2));
         for (int switches = 0; switches < 2; ++switches) {
             const QList<QAction*> devices = window.devices();

@@ -5,7 +5,7 @@ option(VOXRAY_TESTS "Build the tests" ON)
 option(VOXRAY_MPI "Divide work among the ranks of a cluster, if MPI is installed" ON)
 option(VOXRAY_FUZZ "Build the readers' fuzzers, with sanitizers; needs Clang" OFF)
 option(VOXRAY_WERROR "Treat compiler warnings as errors" OFF)
-option(VOXRAY_UNITY "Compile each folder as one unit" ON)
+option(VOXRAY_UNITY "Compile each library as one unit" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -29,15 +29,10 @@ if(VOXRAY_FUZZ)
     add_link_options(-fsanitize=address,undefined)
 endif()
 # voxray_library(NAME SOURCE...). Most of the compiler's and clang-tidy's time goes to the headers of Qt and OpenCL,
-# so a folder's files share one pass over them. In return, their file-local names must differ.
+# so a library's files share one pass over them. In return, their file-local names must differ.
 function(voxray_library name)
     add_library(${name} STATIC ${ARGN})
-    set_target_properties(${name} PROPERTIES UNITY_BUILD ${VOXRAY_UNITY} UNITY_BUILD_MODE GROUP)
-    foreach(source ${ARGN})
-        cmake_path(GET source PARENT_PATH folder)
-        cmake_path(GET folder FILENAME group)
-        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-    endforeach()
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ${VOXRAY_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 find_package(Threads REQUIRED)

@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 voxray_library(voxray_formats ${sources})
+target_compile_definitions(voxray_formats PRIVATE ZLIB_CONST)
 target_include_directories(voxray_formats SYSTEM PRIVATE ${DEFLATE_INCLUDE_DIR} ${NIFTI_INCLUDE_DIR})
 target_link_libraries(voxray_formats
     PUBLIC voxray_compute Qt6::Gui

@@ -20,7 +20,7 @@
 namespace voxray {
 namespace {
 
-using Reading = std::function<OpenedScene(const Progress&)>;
+using SceneReading = std::function<OpenedScene(const Progress&)>;
 
 QStringList localFilesOf(const QMimeData& data) {
     QStringList paths;
@@ -43,7 +43,8 @@ std::optional<ScanFiles> scanAmong(QStringList paths) {
 }
 
 /// A new volume is shown as the last one was, with the aids that the command line leaves out.
-Reading readingOfNew(Opener::Request request, const Scene& old, double widthOverHeight, const DeviceSupply& device) {
+SceneReading readingOfNew(Opener::Request request, const Scene& old, double widthOverHeight,
+                          const DeviceSupply& device) {
     const auto carryOver = [layout = old.layers.empty() ? rememberedLayout() : old.layout,
                             background = old.background](Scene& scene) {
         scene.layout = std::min(layout, Layout::Four); // it has no curve yet
@@ -67,7 +68,7 @@ Allowance allowanceBeside(std::span<const Layer> layers, Allowance allowance) {
 }
 
 /// Only the new layers come back, since the others may be edited meanwhile.
-Reading readingOfMore(const Opener::Request& request, const std::vector<Layer>& old) {
+SceneReading readingOfMore(const Opener::Request& request, const std::vector<Layer>& old) {
     return [=](const Progress& progress) {
         std::vector<Layer> layers = withSources(
             old, openSources(request.paths, watched(request.input, stage(progress, 0, 0.8))), stage(progress, 0.8, 1));
@@ -76,8 +77,8 @@ Reading readingOfMore(const Opener::Request& request, const std::vector<Layer>& 
     };
 }
 
-Reading readingOfReplacement(const Opener::Request& request, const Scene& old,
-                             const std::shared_ptr<const Source>& replaced, const DeviceSupply& device) {
+SceneReading readingOfReplacement(const Opener::Request& request, const Scene& old,
+                                  const std::shared_ptr<const Source>& replaced, const DeviceSupply& device) {
     return [=](const Progress& progress) {
         const std::shared_ptr<const Source> source =
             openSource(request.paths, watched(request.input, stage(progress, 0, 0.8)));

@@ -7,7 +7,7 @@ namespace {
 
 using Group = SettingGroup;
 
-QString textOf(std::string_view text) {
+QString qtStringOf(std::string_view text) {
     return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
 }
 
@@ -43,7 +43,7 @@ Setting choice(Group group, const QString& name, const QStringList& names, const
 QStringList tracerNames() {
     QStringList names;
     for (int tracer = 0; tracer <= static_cast<int>(Tracer::Avx512); ++tracer)
-        names.append(textOf(nameOf(static_cast<Tracer>(tracer))));
+        names.append(qtStringOf(nameOf(static_cast<Tracer>(tracer))));
     return names;
 }
 

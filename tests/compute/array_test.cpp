@@ -4,13 +4,12 @@
 #include "compute/device/opencl.hpp"
 #include "compute/volume/memory_source.hpp"
 #include "tests/compute/support.hpp"
+#include "tests/suite.hpp"
 
 #include <limits>
 #include <numeric>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::array_test {
 
 // `reverse` moves bytes, so that one compilation serves all types, on devices without doubles too.
 constexpr std::string_view kernels = R"(
@@ -45,8 +44,6 @@ template <class T> std::array<T, 3> extremesOf() {
         return {T(low, one), T(one, high), T(high, low)};
     }
 }
-
-} // namespace
 
 /// Each test runs twice: on a device with memory of its own, and on one that works in the host's.
 class ArrayTest : public QObject {
@@ -87,7 +84,7 @@ class ArrayTest : public QObject {
         QVERIFY2(std::ranges::equal(to.read<T>(), std::array{values[2], values[1], values[0]}), name.data());
     }
 
-private slots:
+private Q_SLOTS:
     void aLargeUploadArrivesWholeThroughPinnedMemory() {
         DeviceInfo copying = fastestDevice();
         copying.kind = DeviceKind::Gpu;
@@ -409,5 +406,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ArrayTest)
+ADD_SUITE(array, runTests<ArrayTest>);
+
+} // namespace voxray::array_test
+
 #include "array_test.moc"

@@ -3,15 +3,14 @@
 #include "compute/volume/derived.hpp"
 #include "compute/volume/memory_source.hpp"
 #include "tests/compute/support.hpp"
+#include "tests/suite.hpp"
 
 #include <glm/geometric.hpp>
 
 #include <atomic>
 #include <thread>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::derived_test {
 
 template <class T> using Range = std::numeric_limits<T>;
 constexpr double notANumber = Range<double>::quiet_NaN();
@@ -66,11 +65,9 @@ bool showsTheRamp(const Volume& volume, int margin = 0) {
                               [](double found, double expected) { return std::abs(found - expected) < 1e-8; });
 }
 
-} // namespace
-
 class DerivedTest : public QObject {
     Q_OBJECT
-private slots:
+private Q_SLOTS:
     void everyJobRunsOnceAndProgressStaysOnTheCallingThread() {
         std::vector<std::atomic<int>> runs(1000);
         std::vector<double> fractions;
@@ -247,5 +244,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(DerivedTest)
+ADD_SUITE(derived, runTests<DerivedTest>);
+
+} // namespace voxray::derived_test
+
 #include "derived_test.moc"

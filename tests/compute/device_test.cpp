@@ -4,15 +4,14 @@
 #include "compute/device/kernel_sources.hpp"
 #include "compute/device/opencl.hpp"
 #include "tests/compute/support.hpp"
+#include "tests/suite.hpp"
 
 #include <QProcess>
 
 #include <random>
 
-using namespace voxray;
+namespace voxray::device_test {
 namespace fs = std::filesystem;
-
-namespace {
 
 constexpr unsigned nvidia = 0x10de, amd = 0x1002, intel = 0x8086;
 
@@ -46,8 +45,6 @@ std::vector<fs::path> filesIn(const fs::path& folder) {
     return {fs::directory_iterator(folder), {}};
 }
 
-} // namespace
-
 class DeviceTest : public QObject {
     Q_OBJECT
 
@@ -59,7 +56,7 @@ class DeviceTest : public QObject {
     /// As a new run of the program would open it: with nothing in memory.
     Device open(const DeviceInfo& info = fastestDevice()) const { return Device(info, {cache(), sources()}); }
 
-private slots:
+private Q_SLOTS:
     void init() {
         folder_.emplace();
         writeFile(sources() / "hundreds.h", "#pragma once\n#define HUNDREDS 100\n");
@@ -131,7 +128,7 @@ private slots:
         environment.remove("LD_PRELOAD"); // how Oclgrind takes the loader's place
         QProcess child;
         child.setProcessEnvironment(environment);
-        child.start(QCoreApplication::applicationFilePath(), {QTest::currentTestFunction()});
+        child.start(QCoreApplication::applicationFilePath(), {"device", QTest::currentTestFunction()});
         QVERIFY(child.waitForFinished(-1));
         QVERIFY2(child.exitStatus() == QProcess::NormalExit && child.exitCode() == 0, child.readAll().constData());
     }
@@ -356,5 +353,8 @@ kernel void count(global int* visits, int4 size) {
     }
 };
 
-QTEST_GUILESS_MAIN(DeviceTest)
+ADD_SUITE(device, runTests<DeviceTest>);
+
+} // namespace voxray::device_test
+
 #include "device_test.moc"

@@ -1,10 +1,9 @@
 #include "tests/compute/calculating.hpp"
+#include "tests/suite.hpp"
 
 #include <numbers>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::expression_test {
 
 /// One voxel as a formula on the host sees it. Each result may be disturbed as rounding would disturb it, which shows
 /// how much rounding can matter there.
@@ -171,12 +170,10 @@ std::string repeated(const std::string& text, int times) {
     return all;
 }
 
-} // namespace
-
 class ExpressionTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void numbersFollowTheUsualRules() {
         const std::pair<const char*, double> cases[] = {{"1 + 2 * 3", 7},
                                                         {"-2^2", -4},
@@ -388,5 +385,8 @@ private:
     Device copying_ = copyingDevice();
 };
 
-QTEST_GUILESS_MAIN(ExpressionTest)
+ADD_SUITE(expression, runTests<ExpressionTest>);
+
+} // namespace voxray::expression_test
+
 #include "expression_test.moc"

@@ -1,14 +1,13 @@
 #include "compute/volume/summary.hpp"
 #include "tests/compute/calculating.hpp"
+#include "tests/suite.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
 
 #include <clocale>
 #include <numbers>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::filters_test {
 
 VolumeInfo floatsOf(glm::ivec3 size, glm::dvec3 spacing = glm::dvec3(1)) {
     return {.type = ElementType::Float32, .size = size, .worldFromVoxel = glm::scale(glm::dmat4(1), spacing)};
@@ -36,12 +35,10 @@ std::vector<Complex> pieceSizesOf(std::vector<Complex> mask, glm::ivec3 size) {
     return sizes;
 }
 
-} // namespace
-
 class FiltersTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     // A cosine that is level at the faces is its own mirror image, so a Gaussian only damps it.
     void aGaussianDampsAWaveByItsWorldWavelength() {
         const VolumeInfo info = floatsOf({41, 23, 19}, {0.5, 1, 1.25});
@@ -178,5 +175,8 @@ private:
     Device copying_ = copyingDevice();
 };
 
-QTEST_GUILESS_MAIN(FiltersTest)
+ADD_SUITE(filters, runTests<FiltersTest>);
+
+} // namespace voxray::filters_test
+
 #include "filters_test.moc"

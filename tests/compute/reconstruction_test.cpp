@@ -1,13 +1,12 @@
 #include "compute/ct/centre.hpp"
 #include "compute/ct/reconstruction.hpp"
 #include "tests/compute/phantom.hpp"
+#include "tests/suite.hpp"
 
 #include <numbers>
 #include <set>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::reconstruction_test {
 
 Volume reconstructed(const Scan& scan, Reconstruction how = {}, const Device& device = testDevice()) {
     const Orbit orbit = orbitOf(scan.geometry, scan.detector());
@@ -38,12 +37,10 @@ Scan withDeadColumns(const Rig& rig, const std::set<int>& dead, int viewWithoutB
     return scan;
 }
 
-} // namespace
-
 class ReconstructionTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void ellipsoidsComeBack_data() {
         QTest::addColumn<Rig>("rig");
         QTest::addColumn<QString>("description");
@@ -281,5 +278,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ReconstructionTest)
+ADD_SUITE(reconstruction, runTests<ReconstructionTest>);
+
+} // namespace voxray::reconstruction_test
+
 #include "reconstruction_test.moc"

@@ -1,16 +1,17 @@
 #include "compute/volume/regions.hpp"
 #include "tests/compute/calculating.hpp"
+#include "tests/suite.hpp"
 
 #include <numeric>
 
-using namespace voxray;
+namespace voxray::reductions_test {
 
 #define VERIFY_RELATIVE(actual, expected, tolerance) VERIFY_NEAR((actual) / static_cast<double>(expected), 1, tolerance)
 
 class ReductionsTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void agreeWithLongDoublesAndRepeatThemselves() {
         const VolumeInfo info{.type = ElementType::Float32, .size = {211, 101, 53}};
         // A mean that dwarfs the deviation, and a sum that all but cancels.
@@ -118,5 +119,8 @@ private:
     Device withoutDoubles_ = copyingDevice(false);
 };
 
-QTEST_GUILESS_MAIN(ReductionsTest)
+ADD_SUITE(reductions, runTests<ReductionsTest>);
+
+} // namespace voxray::reductions_test
+
 #include "reductions_test.moc"

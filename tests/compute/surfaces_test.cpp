@@ -2,14 +2,13 @@
 #include "compute/surfaces/reformat.hpp"
 #include "tests/compute/calculating.hpp"
 #include "tests/compute/meshes.hpp"
+#include "tests/suite.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
 
 #include <numbers>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::surfaces_test {
 
 /// What control point `index` must be for the spline to equal s and s², by Marsden's identity: the means of its knots,
 /// and of their products in pairs.
@@ -48,12 +47,10 @@ VolumeInfo gridAroundBowl(int timepoints = 1) {
 
 constexpr glm::dvec3 rampSlope(0.5, -2, 3);
 
-} // namespace
-
 class SurfacesTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void aSplineReproducesAPolynomial() {
         for (const auto& [degree, counts] :
              {std::pair(2, glm::ivec3(3, 7, 1)), {3, {9, 2, 1}}, {3, {4, 6, 5}}, {7, {11, 8, 1}}}) {
@@ -141,5 +138,8 @@ private:
     Workspace workspace_{testDevice(), Precision::Single};
 };
 
-QTEST_GUILESS_MAIN(SurfacesTest)
+ADD_SUITE(surfaces, runTests<SurfacesTest>);
+
+} // namespace voxray::surfaces_test
+
 #include "surfaces_test.moc"

@@ -2,13 +2,12 @@
 #include "compute/volume/statistics.hpp"
 #include "compute/volume/summary.hpp"
 #include "tests/compute/support.hpp"
+#include "tests/suite.hpp"
 
 #include <cmath>
 #include <limits>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::volume_test {
 
 constexpr double notANumber = std::numeric_limits<double>::quiet_NaN();
 constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -97,12 +96,10 @@ constexpr std::array<Pass, 2> passes{
     [](const Volume& volume, const Progress& progress) { measure(volume, progress); },
     [](const Volume& volume, const Progress& progress) { summarise(volume, {}, progress); }};
 
-} // namespace
-
 class VolumeTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void geometryFollowsAShearedGrid() {
         VolumeInfo info{.size = {3, 2, 5}};
         info.worldFromVoxel = {{2, 0, 0, 0}, {-3, 4, 0, 0}, {0, 0, -1.5, 0}, {10, 20, 30, 1}};
@@ -332,5 +329,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(VolumeTest)
+ADD_SUITE(volume, runTests<VolumeTest>);
+
+} // namespace voxray::volume_test
+
 #include "volume_test.moc"

@@ -1,4 +1,3 @@
-foreach(name closed_form same_picture scene layers panes cleaning unrolled radiographs shade cinematic_optics cinematic_pictures
-             bricks)
-    voxray_test(${name} voxray_render)
-endforeach()
+voxray_tests(render voxray_render)
+# The renderer knows no Qt, and has members called `slots`.
+target_compile_definitions(render_tests PRIVATE QT_NO_KEYWORDS)

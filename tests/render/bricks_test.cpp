@@ -6,12 +6,11 @@
 #include "render/panes.hpp"
 #include "tests/compute/calculating.hpp"
 #include "tests/render/stage.hpp"
+#include "tests/suite.hpp"
 
 #include <mutex>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::bricks_test {
 
 constexpr glm::ivec2 size{93, 71};
 /// It holds about a sixth of `ripples`, so a picture takes several passes.
@@ -82,8 +81,6 @@ private:
     mutable std::vector<int> reads_;
 };
 
-} // namespace
-
 class BricksTest : public QObject {
     Q_OBJECT
 
@@ -92,7 +89,7 @@ class BricksTest : public QObject {
     const Tracer exact_ = *std::ranges::find_if(tracers_, [](Tracer tracer) { return tracer != Tracer::Image; });
     Renderer whole_{testDevice(), {exact_}}, bricked_{deviceWith(tinyLimit)};
 
-private slots:
+private Q_SLOTS:
     void initTestCase() { qInfo("on %s", testDevice().info().name.c_str()); }
 
     void bricksGiveTheSamePicture_data() {
@@ -243,5 +240,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(BricksTest)
+ADD_SUITE(bricks, runTests<BricksTest>);
+
+} // namespace voxray::bricks_test
+
 #include "bricks_test.moc"

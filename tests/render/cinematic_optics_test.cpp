@@ -1,8 +1,7 @@
 #include "tests/render/stage.hpp"
+#include "tests/suite.hpp"
 
-using namespace voxray;
-
-namespace {
+namespace voxray::cinematic_optics_test {
 
 constexpr glm::dvec3 origin{0};
 
@@ -27,12 +26,10 @@ double errorBetween(const Picture& one, const Picture& other) {
     return std::pow(10, -decibelsBetween(one, other) / 20);
 }
 
-} // namespace
-
 class CinematicOpticsTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void initTestCase() { qInfo("on %s", testDevice().info().name.c_str()); }
 
     // The sky is half as bright as the screen can show, so light that is gained shows as well as light that is lost.
@@ -179,5 +176,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(CinematicOpticsTest)
+ADD_SUITE(cinematic_optics, runTests<CinematicOpticsTest>);
+
+} // namespace voxray::cinematic_optics_test
+
 #include "cinematic_optics_test.moc"

@@ -2,10 +2,9 @@
 #include "render/defaults/layers.hpp"
 #include "render/movie.hpp"
 #include "tests/render/stage.hpp"
+#include "tests/suite.hpp"
 
-using namespace voxray;
-
-namespace {
+namespace voxray::cinematic_pictures_test {
 
 constexpr glm::ivec2 size{75, 53};
 constexpr glm::dvec3 origin{0};
@@ -38,12 +37,10 @@ glm::dvec4 colourAt(Scene scene, glm::dvec3 point) {
     return drawn(renderer, closeUp(scene, point, 0.2), {3, 3}).middle();
 }
 
-} // namespace
-
 class CinematicPicturesTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void initTestCase() { qInfo("on %s", testDevice().info().name.c_str()); }
 
     void sameSceneAndSamplesGiveTheSamePictureWhateverCameBefore() {
@@ -264,5 +261,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(CinematicPicturesTest)
+ADD_SUITE(cinematic_pictures, runTests<CinematicPicturesTest>);
+
+} // namespace voxray::cinematic_pictures_test
+
 #include "cinematic_pictures_test.moc"

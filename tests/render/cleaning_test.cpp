@@ -5,10 +5,9 @@
 #include "tests/compute/calculating.hpp"
 #include "tests/compute/meshes.hpp"
 #include "tests/render/support.hpp"
+#include "tests/suite.hpp"
 
-using namespace voxray;
-
-namespace {
+namespace voxray::cleaning_test {
 
 bool isInBox(glm::dvec3 point, glm::dvec3 centre, double half) {
     return glm::all(glm::lessThan(glm::abs(point - centre), glm::dvec3(half)));
@@ -35,12 +34,10 @@ std::array<bool, 3> cubesSeenIn(const Scene& scene) {
     return {shows(-10), shows(5), shows(15)};
 }
 
-} // namespace
-
 class CleaningTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void aLassoHidesTheVoxelsThatShowWithinIt() {
         for (const bool isOrthographic : {false, true}) {
             Layer layer{.field = sampled(centredGrid({31, 27, 23}, slantedGrid()), [](glm::dvec3) { return 1; })};
@@ -170,5 +167,8 @@ private:
     Device copying_ = copyingDevice();
 };
 
-QTEST_GUILESS_MAIN(CleaningTest)
+ADD_SUITE(cleaning, runTests<CleaningTest>);
+
+} // namespace voxray::cleaning_test
+
 #include "cleaning_test.moc"

@@ -1,10 +1,9 @@
 #include "tests/render/support.hpp"
+#include "tests/suite.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::closed_form_test {
 
 constexpr glm::dvec3 white{1};
 constexpr glm::dvec3 left{1, 0, 0}, posterior{0, 1, 0}, superior{0, 0, 1};
@@ -57,12 +56,10 @@ Scene sceneOnFetchedGrid(const ValueAt& valueAt, Mode mode) {
     return scene;
 }
 
-} // namespace
-
 class ClosedFormTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void initTestCase() { qInfo("on %s", testDevice().info().name.c_str()); }
 
     void slabIsAsOpaqueAtEveryStep() {
@@ -251,5 +248,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ClosedFormTest)
+ADD_SUITE(closed_form, runTests<ClosedFormTest>);
+
+} // namespace voxray::closed_form_test
+
 #include "closed_form_test.moc"

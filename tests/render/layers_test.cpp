@@ -2,10 +2,9 @@
 #include "render/defaults/presets.hpp"
 #include "render/scene/colour_map.hpp"
 #include "tests/render/support.hpp"
+#include "tests/suite.hpp"
 
-using namespace voxray;
-
-namespace {
+namespace voxray::layers_test {
 
 constexpr glm::dvec3 origin{0};
 
@@ -46,12 +45,10 @@ Layer colourCube() {
     return layer;
 }
 
-} // namespace
-
 class LayersTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void initTestCase() { qInfo("on %s", testDevice().info().name.c_str()); }
 
     void opticalDepthsAddWhateverTheGrids() {
@@ -185,5 +182,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(LayersTest)
+ADD_SUITE(layers, runTests<LayersTest>);
+
+} // namespace voxray::layers_test
+
 #include "layers_test.moc"

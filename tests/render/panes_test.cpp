@@ -1,12 +1,11 @@
 #include "render/movie.hpp"
 #include "render/panes.hpp"
 #include "tests/render/support.hpp"
+#include "tests/suite.hpp"
 
 #include <numbers>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::panes_test {
 
 constexpr glm::dvec3 origin{0}, slope{1, 2, 3};
 
@@ -25,13 +24,11 @@ Scene rampScene(const glm::dmat3& axes = glm::dmat3(1)) {
     return scene;
 }
 
-} // namespace
-
 /// Slices, cuts, and the movies that move them.
 class PanesTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void slicesShowTheValuesThereTheWayRadiologistsDo() {
         const Scene scene = rampScene({0.9, 0.2, 0, -0.1, 1.1, 0, 0.3, 0, -1.5});
         const glm::dvec3 at = scene.slices.crosshair;
@@ -140,5 +137,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(PanesTest)
+ADD_SUITE(panes, runTests<PanesTest>);
+
+} // namespace voxray::panes_test
+
 #include "panes_test.moc"

@@ -1,10 +1,9 @@
 #include "render/radiographs.hpp"
 #include "tests/compute/phantom.hpp"
 #include "tests/render/support.hpp"
+#include "tests/suite.hpp"
 
-using namespace voxray;
-
-namespace {
+namespace voxray::radiographs_test {
 
 double errorAgainst(const Volume& found, const Rig& rig) {
     const std::vector<Complex> one = valuesOf(found), other = valuesOf(rig.scan().projections);
@@ -13,12 +12,10 @@ double errorAgainst(const Volume& found, const Rig& rig) {
     return std::sqrt(squares / static_cast<double>(other.size()));
 }
 
-} // namespace
-
 class RadiographsTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     // The integrals reach 1.4, and the error is that of the voxels' steps.
     void ofEllipsoidsEqualTheirLineIntegrals() {
         VolumeInfo info = centredGrid({150, 100, 50}, slantedGrid());
@@ -51,5 +48,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(RadiographsTest)
+ADD_SUITE(radiographs, runTests<RadiographsTest>);
+
+} // namespace voxray::radiographs_test
+
 #include "radiographs_test.moc"

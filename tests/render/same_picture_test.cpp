@@ -1,11 +1,10 @@
 #include "render/raycaster/device_look.hpp"
 #include "tests/render/support.hpp"
+#include "tests/suite.hpp"
 
 #include <random>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::same_picture_test {
 
 constexpr glm::ivec2 size{93, 71};
 constexpr Mode allModes[] = {Mode::Composite, Mode::Maximum, Mode::Minimum, Mode::Average, Mode::Isosurface};
@@ -44,12 +43,10 @@ TransferFunction randomTransfer(std::mt19937& random) {
     return TransferFunction(points);
 }
 
-} // namespace
-
 class SamePictureTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void initTestCase() { qInfo("on %s", testDevice().info().name.c_str()); }
 
     void everyTracerAgrees_data() {
@@ -209,5 +206,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SamePictureTest)
+ADD_SUITE(same_picture, runTests<SamePictureTest>);
+
+} // namespace voxray::same_picture_test
+
 #include "same_picture_test.moc"

@@ -1,12 +1,11 @@
 #include "render/defaults/presets.hpp"
 #include "tests/render/support.hpp"
+#include "tests/suite.hpp"
 
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::scene_test {
 
 /// Where a point shows, from the picture's middle, in half heights.
 glm::dvec2 projected(const Camera& camera, glm::dvec3 point) {
@@ -21,12 +20,10 @@ std::shared_ptr<const Field> ball(const std::function<double(double radius)>& pr
                    [&](glm::dvec3 point) { return profile(glm::distance(point, centre)); });
 }
 
-} // namespace
-
 class SceneTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void azimuthMovesTheEyeRightAndElevationUp() {
         const glm::dvec3 eye = Camera{.distance = 2, .azimuthDegrees = 90, .elevationDegrees = 30}.worldFromView()[3];
         VERIFY_NEAR(glm::distance(eye, {std::sqrt(3.0), 0, 1}), 0, 1e-12);
@@ -110,5 +107,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(SceneTest)
+ADD_SUITE(scene, runTests<SceneTest>);
+
+} // namespace voxray::scene_test
+
 #include "scene_test.moc"

@@ -1,8 +1,7 @@
 #include "tests/render/stage.hpp"
+#include "tests/suite.hpp"
 
-using namespace voxray;
-
-namespace {
+namespace voxray::shade_test {
 
 constexpr glm::ivec2 size{75, 53};
 
@@ -24,12 +23,10 @@ double shareLeftAt(Scene scene, glm::dvec3 point) {
     return shaded / seenAt(scene, point).g;
 }
 
-} // namespace
-
 class ShadeTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void initTestCase() { qInfo("on %s", testDevice().info().name.c_str()); }
 
     void shadowFallsWhereGeometryPutsIt() {
@@ -130,5 +127,8 @@ private slots:
     }
 };
 
-QTEST_APPLESS_MAIN(ShadeTest)
+ADD_SUITE(shade, runTests<ShadeTest>);
+
+} // namespace voxray::shade_test
+
 #include "shade_test.moc"

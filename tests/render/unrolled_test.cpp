@@ -1,11 +1,10 @@
 #include "render/panes.hpp"
 #include "tests/render/support.hpp"
+#include "tests/suite.hpp"
 
 #include <numbers>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::unrolled_test {
 
 constexpr double radius = 20, quarterTurn = std::numbers::pi / 2;
 
@@ -25,12 +24,10 @@ Scene sceneOfArch(const ValueAt& valueAt, ValueRange window) {
     return scene;
 }
 
-} // namespace
-
 class UnrolledTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void aCylinderUnrollsWithoutStretchingAndFacesTheFront() {
         const Scene angles = sceneOfArch([](glm::dvec3 world) { return std::atan2(world.x, -world.y); }, {-2, 2});
         const Scene heights = sceneOfArch([](glm::dvec3 world) { return world.z; }, {-10, 10});
@@ -89,5 +86,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(UnrolledTest)
+ADD_SUITE(unrolled, runTests<UnrolledTest>);
+
+} // namespace voxray::unrolled_test
+
 #include "unrolled_test.moc"

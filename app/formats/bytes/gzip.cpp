@@ -10,7 +10,7 @@
 namespace voxray {
 namespace {
 
-constexpr std::string_view magic = "\x1f\x8b\x08";
+constexpr std::string_view gzipMagic = "\x1f\x8b\x08";
 
 class GzipDecoder final : public ByteStream {
 public:
@@ -66,7 +66,7 @@ private:
 } // namespace
 
 bool isAtGzip(InputFile& file) {
-    return file.peek(magic.size()).toStdString() == magic;
+    return file.peek(gzipMagic.size()).toStdString() == gzipMagic;
 }
 
 bool isAtZlib(InputFile& file) {
@@ -100,7 +100,7 @@ bool gunzipAtOnce(InputFile& file, std::span<std::byte> into) {
     if (isZlib)
         return libdeflate_zlib_decompress(decompressor.get(), packed.data(), packed.size(), into.data(), into.size(),
                                           nullptr) == LIBDEFLATE_SUCCESS;
-    for (std::string_view rest(packed.data(), packed.size()); rest.starts_with(magic);) {
+    for (std::string_view rest(packed.data(), packed.size()); rest.starts_with(gzipMagic);) {
         std::size_t taken = 0;
         std::size_t given = 0;
         if (libdeflate_gzip_decompress_ex(decompressor.get(), rest.data(), rest.size(), into.data(), into.size(),

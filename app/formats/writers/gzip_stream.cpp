@@ -5,7 +5,6 @@
 #include <QtEndian>
 
 #include <libdeflate.h>
-#define ZLIB_CONST
 #include <zlib.h>
 
 namespace voxray {

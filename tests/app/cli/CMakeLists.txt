@@ -1,10 +1,6 @@
-file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.cpp)
-foreach(source ${sources})
-    string(REPLACE _test.cpp "" name ${source})
-    voxray_test(${name} voxray_app)
-    add_dependencies(${name}_test voxray)
-endforeach()
-target_compile_definitions(large_test PRIVATE $<TARGET_PROPERTY:voxray_cli,COMPILE_DEFINITIONS>)
+voxray_tests(cli voxray_app)
+add_dependencies(cli_tests voxray)
+target_compile_definitions(cli_tests PRIVATE $<TARGET_PROPERTY:voxray_cli,COMPILE_DEFINITIONS>)
 
 add_test(NAME reference_page COMMAND sh -c "\"$0\" --reference | diff \"$1\" -"
          $<TARGET_FILE:voxray> ${PROJECT_SOURCE_DIR}/docs/command-line.md)

@@ -1,11 +1,12 @@
 #include "tests/app/cli/program.hpp"
+#include "tests/suite.hpp"
 
-using namespace voxray;
+namespace voxray::calc_test {
 
 class CalcTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void initTestCase() {
         folder_.write("cubes_32x32x32_uint8.raw", twoCubes());
         VERIFY_SUCCEEDS(run("convert cubes_32x32x32_uint8.raw --spacing 2 --unit mm -o cubes.nrrd"));
@@ -107,5 +108,8 @@ private:
     Scratch folder_;
 };
 
-QTEST_GUILESS_MAIN(CalcTest)
+ADD_SUITE(calc, runTests<CalcTest>);
+
+} // namespace voxray::calc_test
+
 #include "calc_test.moc"

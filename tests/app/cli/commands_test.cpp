@@ -1,10 +1,11 @@
 #include "tests/app/cli/program.hpp"
+#include "tests/suite.hpp"
 
 #include <QDir>
 
 #include <cmath>
 
-using namespace voxray;
+namespace voxray::commands_test {
 
 class CommandsTest : public QObject {
     Q_OBJECT
@@ -20,7 +21,7 @@ class CommandsTest : public QObject {
         return pictureFromVoxray(folder_, "render " + cubes_ + "--size 111x111 " + flags, "out.png", variables);
     }
 
-private slots:
+private Q_SLOTS:
     void initTestCase() {
         folder_.write(cubes_.trimmed(), twoCubes());
         folder_.write("fog.json", R"({"points": [[0, 0.2, 0.4, 1.0, 0.025]]})");
@@ -166,5 +167,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(CommandsTest)
+ADD_SUITE(commands, runTests<CommandsTest>);
+
+} // namespace voxray::commands_test
+
 #include "commands_test.moc"

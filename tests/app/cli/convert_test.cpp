@@ -1,6 +1,7 @@
 #include "tests/app/cli/program.hpp"
+#include "tests/suite.hpp"
 
-using namespace voxray;
+namespace voxray::convert_test {
 
 class ConvertTest : public QObject {
     Q_OBJECT
@@ -10,7 +11,7 @@ class ConvertTest : public QObject {
     Outcome run(const QString& arguments) const { return runVoxray(folder_, arguments); }
     QJsonDocument factsOf(const QString& arguments) const { return run("info --json " + arguments).json(); }
 
-private slots:
+private Q_SLOTS:
     void initTestCase() {
         folder_.write("cubes.raw", twoCubes());
         folder_.write("cubes.nhdr", "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 32 32 32\nspace: LPS\n"
@@ -74,5 +75,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ConvertTest)
+ADD_SUITE(convert, runTests<ConvertTest>);
+
+} // namespace voxray::convert_test
+
 #include "convert_test.moc"

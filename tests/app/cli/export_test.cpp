@@ -1,8 +1,9 @@
 #include "tests/app/cli/program.hpp"
+#include "tests/suite.hpp"
 
 #include <QDir>
 
-using namespace voxray;
+namespace voxray::export_test {
 
 class ExportTest : public QObject {
     Q_OBJECT
@@ -29,7 +30,7 @@ class ExportTest : public QObject {
         return process.waitForFinished(120'000) ? process.readAllStandardOutput() : QByteArray();
     }
 
-private slots:
+private Q_SLOTS:
     void initTestCase() {
         folder_.write("cubes_32x32x32_uint8.raw", twoCubes());
         folder_.write("time.nrrd",
@@ -142,5 +143,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ExportTest)
+ADD_SUITE(export, runTests<ExportTest>);
+
+} // namespace voxray::export_test
+
 #include "export_test.moc"

@@ -1,11 +1,12 @@
 // The commands under a memory limit, and as the ranks of a cluster.
 #include "tests/app/cli/program.hpp"
 #include "tests/app/scan_files.hpp"
+#include "tests/suite.hpp"
 
 #include <QDateTime>
 #include <QDirIterator>
 
-using namespace voxray;
+namespace voxray::large_test {
 
 class LargeTest : public QObject {
     Q_OBJECT
@@ -54,7 +55,7 @@ class LargeTest : public QObject {
 #endif
     }
 
-private slots:
+private Q_SLOTS:
     void initTestCase() {
         const VolumeInfo grid{.type = ElementType::Int16, .size = {70, 66, 150}, .channels = 2};
         writeVolume(noise(grid, -900, 900), folder_.path("a.nrrd"));
@@ -178,5 +179,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(LargeTest)
+ADD_SUITE(large, runTests<LargeTest>);
+
+} // namespace voxray::large_test
+
 #include "large_test.moc"

@@ -2,16 +2,17 @@
 #include "app/scans/simulation.hpp"
 #include "tests/app/cli/program.hpp"
 #include "tests/app/scan_files.hpp"
+#include "tests/suite.hpp"
 
 #include <QDir>
 #include <QRegularExpression>
 
-using namespace voxray;
+namespace voxray::scans_test {
 
 class ScansTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void initTestCase() {
         Volume projections = rig_.scan().projections;
         projections.info.worldFromVoxel =
@@ -226,5 +227,8 @@ private:
     QString table_ = tableOf(rig_.geometry());
 };
 
-QTEST_GUILESS_MAIN(ScansTest)
+ADD_SUITE(scans, runTests<ScansTest>);
+
+} // namespace voxray::scans_test
+
 #include "scans_test.moc"

@@ -1,10 +1,11 @@
 #include "tests/app/cli/program.hpp"
+#include "tests/suite.hpp"
 
 #include <QDir>
 
 #include <cmath>
 
-using namespace voxray;
+namespace voxray::scenes_test {
 
 class ScenesTest : public QObject {
     Q_OBJECT
@@ -52,7 +53,7 @@ class ScenesTest : public QObject {
         return std::nan("");
     }
 
-private slots:
+private Q_SLOTS:
     void initTestCase() { folder_.write(cubes_.trimmed(), twoCubes()); }
 
     void pngRestoresItsPicture_data() {
@@ -219,5 +220,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ScenesTest)
+ADD_SUITE(scenes, runTests<ScenesTest>);
+
+} // namespace voxray::scenes_test
+
 #include "scenes_test.moc"

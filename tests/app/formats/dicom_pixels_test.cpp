@@ -1,13 +1,12 @@
 #include "tests/app/formats/dicom_jpeg2000.hpp"
 #include "tests/app/formats/dicom_support.hpp"
+#include "tests/suite.hpp"
 
 #include <QStandardPaths>
 
 #include <random>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::dicom_pixels_test {
 
 const QByteArray jpeg2000 = "1.2.840.10008.1.2.4.90";
 
@@ -39,8 +38,6 @@ Dicom greyFrames() {
         .pixels(ramp<quint16>(3600));
 }
 
-} // namespace
-
 class DicomPixelsTest : public QObject {
     Q_OBJECT
 
@@ -57,7 +54,7 @@ class DicomPixelsTest : public QObject {
         return contentsOf(scratch.path("out"));
     }
 
-private slots:
+private Q_SLOTS:
     void initTestCase() {
         QVERIFY2(!QStandardPaths::findExecutable("dcmcjpeg").isEmpty(), "DCMTK's programs are not installed");
     }
@@ -233,5 +230,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(DicomPixelsTest)
+ADD_SUITE(dicom_pixels, runTests<DicomPixelsTest>);
+
+} // namespace voxray::dicom_pixels_test
+
 #include "dicom_pixels_test.moc"

@@ -1,8 +1,7 @@
 #include "tests/app/formats/dicom_support.hpp"
+#include "tests/suite.hpp"
 
-using namespace voxray;
-
-namespace {
+namespace voxray::dicom_series_test {
 
 /// A folder to fill with slices.
 class Disc : public Folder {
@@ -55,12 +54,10 @@ QByteArray csaField(const QByteArray& name, const QByteArrayList& values) {
     return field;
 }
 
-} // namespace
-
 class DicomSeriesTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void evenSlicesStreamAndUnevenOnesSayWhatTheyNeed() {
         Disc disc;
         disc.addSlices({4, 0, 2, 6});
@@ -351,5 +348,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(DicomSeriesTest)
+ADD_SUITE(dicom_series, runTests<DicomSeriesTest>);
+
+} // namespace voxray::dicom_series_test
+
 #include "dicom_series_test.moc"

@@ -2,6 +2,7 @@
 #include "app/formats/readers/hdf5/isolation.hpp"
 #include "compute/pyramid/pyramid.hpp"
 #include "tests/app/formats/support.hpp"
+#include "tests/suite.hpp"
 
 #include <blosc.h>
 #include <lz4.h>
@@ -10,9 +11,7 @@
 #include <csignal>
 #include <random>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::hdf5_test {
 
 using Lengths = std::vector<hsize_t>;
 using Settings = std::function<void(hid_t creation)>;
@@ -107,8 +106,6 @@ QByteArray bigEndian32(qsizetype number) {
     return ramp<quint32>(1, true, int(number));
 }
 
-} // namespace
-
 class Hdf5Test : public QObject {
     Q_OBJECT
 
@@ -126,7 +123,7 @@ class Hdf5Test : public QObject {
         return path_;
     }
 
-private slots:
+private Q_SLOTS:
     void lastAxisIsXAndTheTypeIsKept() {
         using enum ElementType;
         for (const auto& [stored, type] : {std::pair(H5T_STD_I8LE, Int8),
@@ -289,5 +286,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(Hdf5Test)
+ADD_SUITE(hdf5, runTests<Hdf5Test>);
+
+} // namespace voxray::hdf5_test
+
 #include "hdf5_test.moc"

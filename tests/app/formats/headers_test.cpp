@@ -1,10 +1,9 @@
 #include "tests/app/formats/damage.hpp"
+#include "tests/suite.hpp"
 
 #include <QStringEncoder>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::headers_test {
 
 const QByteArray meta = "ObjectType = Image\nNDims = 3\nDimSize = 4 3 2\nElementType = MET_SHORT\n";
 const QByteArray local = "ElementDataFile = LOCAL\n";
@@ -47,8 +46,6 @@ QByteArray npy(const QByteArray& type, const QByteArray& shape, const QByteArray
     return QByteArray("\x93NUMPY\1\0\x76\0", 10) + text.leftJustified(0x75) + '\n';
 }
 
-} // namespace
-
 /// The formats that are a small header and then voxels: MetaImage, .dat, .vgi, MRC, MGH and NumPy.
 class HeadersTest : public QObject {
     Q_OBJECT
@@ -59,7 +56,7 @@ class HeadersTest : public QObject {
         return folder_.write("a.mha", header + local + data);
     }
 
-private slots:
+private Q_SLOTS:
     void everyMetaImageEncodingGivesTheSameVoxels() {
         const std::pair<QByteArray, QByteArray> encodings[] = {
             {"", voxels},
@@ -401,5 +398,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(HeadersTest)
+ADD_SUITE(headers, runTests<HeadersTest>);
+
+} // namespace voxray::headers_test
+
 #include "headers_test.moc"

@@ -1,8 +1,9 @@
 #include "tests/app/formats/support.hpp"
+#include "tests/suite.hpp"
 
 #include <cmath>
 
-using namespace voxray;
+namespace voxray::nifti_test {
 
 class NiftiTest : public QObject {
     Q_OBJECT
@@ -11,7 +12,7 @@ class NiftiTest : public QObject {
 
     Volume open(const QByteArray& bytes) const { return folder_.open("scan.nii", bytes); }
 
-private slots:
+private Q_SLOTS:
     void everyTypeReadsInBothByteOrders() {
         const auto check = [&]<class T>(T, qint16 code) {
             for (const bool big : {false, true}) {
@@ -186,5 +187,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(NiftiTest)
+ADD_SUITE(nifti, runTests<NiftiTest>);
+
+} // namespace voxray::nifti_test
+
 #include "nifti_test.moc"

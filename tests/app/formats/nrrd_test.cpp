@@ -1,19 +1,16 @@
 #include "tests/app/formats/support.hpp"
+#include "tests/suite.hpp"
 
 #include <QStringEncoder>
 
 #include <clocale>
 #include <cmath>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::nrrd_test {
 
 const QByteArray shorts = "NRRD0005\ntype: short\nendian: little\n";
 const QByteArray grid = shorts + "dimension: 3\nsizes: 4 3 2\n";
 const QByteArray oblique = "space directions: (0,0.5,0) (2,0,1) (0,0,3)\nspace origin: (10,20,30)\n";
-
-} // namespace
 
 class NrrdTest : public QObject {
     Q_OBJECT
@@ -25,7 +22,7 @@ class NrrdTest : public QObject {
     }
     Volume open(const QByteArray& header, int count = 24) const { return openVolume(write(header, count)); }
 
-private slots:
+private Q_SLOTS:
     void everyEncodingGivesTheSameVoxels_data() {
         QTest::addColumn<QByteArray>("fields");
         QTest::addColumn<QByteArray>("data");
@@ -245,5 +242,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(NrrdTest)
+ADD_SUITE(nrrd, runTests<NrrdTest>);
+
+} // namespace voxray::nrrd_test
+
 #include "nrrd_test.moc"

@@ -1,4 +1,5 @@
 #include "tests/app/formats/support.hpp"
+#include "tests/suite.hpp"
 
 #include <QDir>
 
@@ -10,14 +11,14 @@
 #include <sys/stat.h>
 #endif
 
-using namespace voxray;
+namespace voxray::open_volume_test {
 
 class OpenVolumeTest : public QObject {
     Q_OBJECT
 
     Folder folder_;
 
-private slots:
+private Q_SLOTS:
     void contentsCountForMoreThanNames() {
         const QByteArray nifti = Nifti1().file();
         for (const QString name : {"头部 scan (1).NII.GZ", "plain.nii", "misnamed.nrrd", "none", "x_2x2x2_uint8.raw"})
@@ -184,5 +185,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(OpenVolumeTest)
+ADD_SUITE(open_volume, runTests<OpenVolumeTest>);
+
+} // namespace voxray::open_volume_test
+
 #include "open_volume_test.moc"

@@ -4,6 +4,7 @@
 #include "compute/volume/statistics.hpp"
 #include "tests/app/formats/random_volume.hpp"
 #include "tests/app/formats/support.hpp"
+#include "tests/suite.hpp"
 
 #include <QDirIterator>
 #include <QProcess>
@@ -13,9 +14,7 @@
 #include <sys/resource.h>
 #endif
 
-using namespace voxray;
-
-namespace {
+namespace voxray::round_trip_test {
 
 using Contents = QMap<QString, QByteArray>;
 
@@ -92,11 +91,9 @@ void writeSamples(const Folder& folder, const QString& suffix) {
     write("LIST 100%d", {});
 }
 
-} // namespace
-
 class RoundTripTest : public QObject {
     Q_OBJECT
-private slots:
+private Q_SLOTS:
     void aVolumeComesBackAsItWasOrAWarningSaysWhatChanged_data() { addSuffixes(keepsNoGeometry); }
     void aVolumeComesBackAsItWasOrAWarningSaysWhatChanged() {
         QFETCH(QString, suffix);
@@ -348,5 +345,8 @@ private:
     }
 };
 
-QTEST_GUILESS_MAIN(RoundTripTest)
+ADD_SUITE(round_trip, runTests<RoundTripTest>);
+
+} // namespace voxray::round_trip_test
+
 #include "round_trip_test.moc"

@@ -1,10 +1,9 @@
 #include "tests/app/formats/tiff_support.hpp"
+#include "tests/suite.hpp"
 
 #include <QImage>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::slices_test {
 
 /// Its values count on from 12 times `page`.
 QImage countingPicture(int page) {
@@ -22,8 +21,6 @@ std::vector<SeriesChoice> choicesFor(const QString& path) {
     }
     return {};
 }
-
-} // namespace
 
 class SlicesTest : public QObject {
     Q_OBJECT
@@ -50,7 +47,7 @@ class SlicesTest : public QObject {
         return openVolume(top());
     }
 
-private slots:
+private Q_SLOTS:
     void init() { folder_ = {}; }
 
     void slicesAreInNaturalOrderInEveryFormat() {
@@ -192,5 +189,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(SlicesTest)
+ADD_SUITE(slices, runTests<SlicesTest>);
+
+} // namespace voxray::slices_test
+
 #include "slices_test.moc"

@@ -4,6 +4,7 @@
 #include "compute/volume/boxes.hpp"
 #include "tests/app/formats/random_volume.hpp"
 #include "tests/app/formats/support.hpp"
+#include "tests/suite.hpp"
 
 #include <QDir>
 
@@ -11,9 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::streaming_test {
 
 constexpr glm::ivec3 rampSize{96, 80, 72};
 
@@ -46,8 +45,6 @@ std::shared_ptr<const Pyramid> pyramidOfFile(const QString& path, std::optional<
     return openVolume(path, {.allowance = {200'000, cacheBytes}}).source->pyramid({}, Interpolation::Linear, progress);
 }
 
-} // namespace
-
 class StreamingTest : public QObject {
     Q_OBJECT
 
@@ -63,7 +60,7 @@ class StreamingTest : public QObject {
         return folder_.path(name);
     }
 
-private slots:
+private Q_SLOTS:
     void initTestCase() { qputenv("XDG_CACHE_HOME", QFile::encodeName(folder_.path({}))); }
     void init() { cache_.removeRecursively(); }
 
@@ -175,5 +172,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(StreamingTest)
+ADD_SUITE(streaming, runTests<StreamingTest>);
+
+} // namespace voxray::streaming_test
+
 #include "streaming_test.moc"

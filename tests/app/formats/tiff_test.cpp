@@ -2,12 +2,11 @@
 #include "app/formats/write_volume.hpp"
 #include "compute/volume/memory_source.hpp"
 #include "tests/app/formats/tiff_support.hpp"
+#include "tests/suite.hpp"
 
 #include <ctime>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::tiff_test {
 
 QList<TestPage> withTags(QList<TestPage> pages, const std::function<void(TIFF*)>& setTags) {
     for (TestPage& page : pages) page.setMoreTags = setTags;
@@ -62,8 +61,6 @@ QByteArray sliceIn(int slice, const QByteArray& name) {
            "'>urn:uuid:" + name + "</UUID></TiffData>";
 }
 
-} // namespace
-
 class TiffTest : public QObject {
     Q_OBJECT
 
@@ -73,7 +70,7 @@ class TiffTest : public QObject {
     }
     Volume open(const QList<TestPage>& pages) { return openVolume(write(pages)); }
 
-private slots:
+private Q_SLOTS:
     void init() { folder_ = {}; }
 
     void pagesAreSlicesInAnyByteOrderAndCompression() {
@@ -304,5 +301,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(TiffTest)
+ADD_SUITE(tiff, runTests<TiffTest>);
+
+} // namespace voxray::tiff_test
+
 #include "tiff_test.moc"

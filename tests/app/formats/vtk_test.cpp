@@ -1,11 +1,10 @@
 #include "tests/app/formats/damage.hpp"
+#include "tests/suite.hpp"
 
 #include <lz4.h>
 #include <lzma.h>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::vtk_test {
 
 QByteArray asText(int count, int first = 0) {
     QByteArray text;
@@ -60,8 +59,6 @@ QByteArray compressed(const QByteArray& compressor, const QByteArray& bytes) {
     return status == LZMA_OK ? packed.left(static_cast<qsizetype>(length)) : QByteArray();
 }
 
-} // namespace
-
 class VtkTest : public QObject {
     Q_OBJECT
 
@@ -70,7 +67,7 @@ class VtkTest : public QObject {
     Volume open(const QByteArray& bytes) const { return folder_.open("v", bytes); }
     QString write(const QByteArray& bytes) const { return folder_.write("v", bytes); }
 
-private slots:
+private Q_SLOTS:
     void everyLegacyEncodingGivesTheSameVoxels() {
         QByteArray fractions;
         for (int value = 0; value < 24; ++value) fractions += QByteArray::number(value / 255.0) + ' ';
@@ -214,5 +211,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(VtkTest)
+ADD_SUITE(vtk, runTests<VtkTest>);
+
+} // namespace voxray::vtk_test
+
 #include "vtk_test.moc"

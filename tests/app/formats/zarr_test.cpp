@@ -2,6 +2,7 @@
 #include "app/formats/write_volume.hpp"
 #include "compute/volume/memory_source.hpp"
 #include "tests/app/formats/support.hpp"
+#include "tests/suite.hpp"
 
 #include <QDir>
 #include <QJsonArray>
@@ -12,9 +13,7 @@
 #include <lz4.h>
 #include <zstd.h>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::zarr_test {
 
 using Packer = std::function<QByteArray(const QByteArray&)>;
 
@@ -156,12 +155,10 @@ Volume rampVolume(VolumeInfo info) {
     return volumeInMemory(std::move(info), std::move(voxels));
 }
 
-} // namespace
-
 class ZarrTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void everyCodecGivesTheSameVoxelsAndNoticesTruncation() {
         const std::pair<QByteArray, Packer> codecs[] = {{"blosc", withBlosc},  {"zstd", withZstd}, {"lz4", withLz4},
                                                         {"zlib", withZlib},    {"gzip", gzipped},  {"bz2", bzipped},
@@ -474,5 +471,8 @@ private slots:
     }
 };
 
-QTEST_GUILESS_MAIN(ZarrTest)
+ADD_SUITE(zarr, runTests<ZarrTest>);
+
+} // namespace voxray::zarr_test
+
 #include "zarr_test.moc"

@@ -1,6 +1,7 @@
 #include "app/files/surface_file.hpp"
 #include "app/scene/source_edits.hpp"
 #include "tests/app/gui/driven_window.hpp"
+#include "tests/suite.hpp"
 
 #include <QClipboard>
 #include <QLabel>
@@ -8,9 +9,7 @@
 #include <QStatusBar>
 #include <QtEndian>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::computing_test {
 
 constexpr glm::dvec3 inLarge(15.5), inSmall(26.5, 15.5, 26.5);
 
@@ -35,12 +34,10 @@ void drawAround(const DrivenWindow& window, glm::dvec3 point) {
     return eventually([&] { return window.scene().layers.size() == count; });
 }
 
-} // namespace
-
 class ComputingTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     void anExpressionBecomesALayerThatASceneRemembers() {
         const QString saved = folder_.path("computed.voxray");
         QImage before;
@@ -212,8 +209,8 @@ private:
     QString cubes_ = folder_.write("cubes_32x32x32_uint8.raw", twoCubes());
 };
 
-int main(int argc, char** argv) {
-    return runWindowTests<ComputingTest>(argc, argv);
-}
+ADD_SUITE(computing, runWindowTests<ComputingTest>);
+
+} // namespace voxray::computing_test
 
 #include "computing_test.moc"

@@ -3,14 +3,13 @@
 #include "app/options/device_from_options.hpp"
 #include "compute/device/opencl.hpp"
 #include "tests/app/gui/driven_window.hpp"
+#include "tests/suite.hpp"
 
 #include <QLabel>
 
 #include <dlfcn.h>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::large_window_test {
 
 /// What the next launch of a kernel answers, instead of asking the driver.
 std::atomic<cl_int> nextFailure = CL_SUCCESS;
@@ -24,8 +23,6 @@ QByteArray ribbedBall(int side) {
     }
     return voxels;
 }
-
-} // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 extern "C" cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
@@ -45,7 +42,7 @@ class LargeWindowTest : public QObject {
     Scratch folder_;
     const QString ball_ = folder_.write("ball_128x128x128_uint8.raw", ribbedBall(128));
 
-private slots:
+private Q_SLOTS:
     void init() { QSettings().clear(); }
 
     void itSaysThatDetailIsMissingUntilThePictureIsTheExport() {
@@ -88,7 +85,8 @@ private slots:
     }
 };
 
-int main(int argc, char** argv) {
-    return runWindowTests<LargeWindowTest>(argc, argv);
-}
+ADD_SUITE(large_window, runWindowTests<LargeWindowTest>);
+
+} // namespace voxray::large_window_test
+
 #include "large_window_test.moc"

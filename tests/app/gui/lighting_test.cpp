@@ -2,13 +2,12 @@
 #include "app/files/picture_file.hpp"
 #include "app/options/device_from_options.hpp"
 #include "tests/app/gui/driven_window.hpp"
+#include "tests/suite.hpp"
 
 #include <QComboBox>
 #include <QLabel>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::lighting_test {
 
 /// What a view draws from now on.
 struct Watcher : QObject {
@@ -28,8 +27,6 @@ int brightnessAt(const DrivenWindow& window, glm::dvec3 point) {
     return qGray(window.viewport().grabFramebuffer().pixel(window.shown(Pane::Volume, point).toPoint()));
 }
 
-} // namespace
-
 class LightingTest : public QObject {
     Q_OBJECT
 
@@ -41,7 +38,7 @@ class LightingTest : public QObject {
         return {.files = {cubes_}, .view = viewOf(flags)};
     }
 
-private slots:
+private Q_SLOTS:
     void init() { QSettings().clear(); }
 
     void cinematicPictureRefinesToTheExportAndStops() {
@@ -138,8 +135,8 @@ private slots:
     }
 };
 
-int main(int argc, char** argv) {
-    return runWindowTests<LightingTest>(argc, argv);
-}
+ADD_SUITE(lighting, runWindowTests<LightingTest>);
+
+} // namespace voxray::lighting_test
 
 #include "lighting_test.moc"

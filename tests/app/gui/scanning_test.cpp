@@ -1,6 +1,7 @@
 #include "app/gui/dialogs/scan_dialog.hpp"
 #include "tests/app/gui/driven_window.hpp"
 #include "tests/app/scan_files.hpp"
+#include "tests/suite.hpp"
 
 #include <QComboBox>
 #include <QDoubleSpinBox>
@@ -8,9 +9,7 @@
 #include <QStatusBar>
 #include <QToolButton>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::scanning_test {
 
 /// Once the slice has caught up with the controls.
 QImage sliceIn(const ScanDialog& dialog) {
@@ -24,12 +23,10 @@ QImage sliceIn(const ScanDialog& dialog) {
     });
 }
 
-} // namespace
-
 class ScanningTest : public QObject {
     Q_OBJECT
 
-private slots:
+private Q_SLOTS:
     // The matrices lack the detector's shift.
     void initTestCase() {
         Rig rig{{72, 40}, evenDegrees(120, 3), false, 2.5};
@@ -102,8 +99,8 @@ private:
     Scratch folder_;
 };
 
-int main(int argc, char** argv) {
-    return runWindowTests<ScanningTest>(argc, argv);
-}
+ADD_SUITE(scanning, runWindowTests<ScanningTest>);
+
+} // namespace voxray::scanning_test
 
 #include "scanning_test.moc"

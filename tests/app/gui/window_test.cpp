@@ -7,6 +7,7 @@
 #include "app/options/device_from_options.hpp"
 #include "kernels/embedded.hpp"
 #include "tests/app/gui/driven_window.hpp"
+#include "tests/suite.hpp"
 
 #include <QAbstractButton>
 #include <QClipboard>
@@ -18,9 +19,7 @@
 #include <QSlider>
 #include <QSpinBox>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::window_test {
 
 QImage renderedApart(const Scene& scene, glm::ivec2 size) {
     return imageOf(Renderer(Device(chosenDevice({}))).picture(scene, size));
@@ -44,8 +43,6 @@ double distanceBetween(QPointF one, QPointF other) {
     return QLineF(one, other).length();
 }
 
-} // namespace
-
 class WindowTest : public QObject {
     Q_OBJECT
 
@@ -60,7 +57,7 @@ class WindowTest : public QObject {
         .files = {cubes_},
         .view = viewOf({{"mode", "mip"}, {"range", "0,250"}, {"view", "anterior"}, {"ortho", ""}, {"zoom", "1"}})};
 
-private slots:
+private Q_SLOTS:
     void opensOnTheSample() {
         DrivenWindow window({});
         QVERIFY(window.shows({}));
@@ -364,8 +361,8 @@ private slots:
     }
 };
 
-int main(int argc, char** argv) {
-    return runWindowTests<WindowTest>(argc, argv);
-}
+ADD_SUITE(window, runWindowTests<WindowTest>);
+
+} // namespace voxray::window_test
 
 #include "window_test.moc"

@@ -3,6 +3,7 @@
 #include "app/gui/dialogs/export_dialog.hpp"
 #include "render/defaults/grey_range.hpp"
 #include "tests/app/gui/driven_window.hpp"
+#include "tests/suite.hpp"
 
 #include <QColorDialog>
 #include <QComboBox>
@@ -12,9 +13,7 @@
 #include <QSlider>
 #include <QSpinBox>
 
-using namespace voxray;
-
-namespace {
+namespace voxray::workbench_test {
 
 constexpr int side = 48;
 
@@ -58,8 +57,6 @@ void press(const QWidget& parent, const char* button) {
     parent.findChild<QAbstractButton*>(button)->click();
 }
 
-} // namespace
-
 class WorkbenchTest : public QObject {
     Q_OBJECT
 
@@ -70,7 +67,7 @@ class WorkbenchTest : public QObject {
         return eventually([&] { return QFile::exists(folder_.path(name)); });
     }
 
-private slots:
+private Q_SLOTS:
     void init() { QSettings().clear(); }
 
     void fromCtToAFigureAndBack() {
@@ -352,8 +349,8 @@ private slots:
     }
 };
 
-int main(int argc, char** argv) {
-    return runWindowTests<WorkbenchTest>(argc, argv);
-}
+ADD_SUITE(workbench, runWindowTests<WorkbenchTest>);
+
+} // namespace voxray::workbench_test
 
 #include "workbench_test.moc"

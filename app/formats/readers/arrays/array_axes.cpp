@@ -80,7 +80,7 @@ std::vector<AxisRole> rolesOf(const Extents& shape, const std::vector<AxisLabel>
 }
 
 /// From one number for all axes, one for each axis of space, or one for each axis.
-std::optional<glm::dvec3> spacingOf(const QJsonValue& value, const std::vector<AxisRole>& roles) {
+std::optional<glm::dvec3> statedSpacing(const QJsonValue& value, const std::vector<AxisRole>& roles) {
     const QJsonArray numbers = value.isArray() ? value.toArray() : QJsonArray{value};
     const auto spaceAxes = std::ranges::count_if(roles, [](AxisRole role) { return role <= Z; });
     const bool isForEachAxis = numbers.size() == std::ssize(roles);
@@ -161,7 +161,7 @@ QStringList spacingAttributes() {
 bool placeByAttributes(const QJsonObject& attributes, const std::vector<AxisRole>& roles, VolumeInfo& info) {
     for (const QString name : spacingNames) {
         if (!attributes.contains(name)) continue;
-        const std::optional<glm::dvec3> spacing = spacingOf(attributes[name], roles);
+        const std::optional<glm::dvec3> spacing = statedSpacing(attributes[name], roles);
         if (!spacing) {
             info.warnings.push_back("its attribute " + inQuotes(name) +
                                     " is not a positive number for each axis, and is ignored");

@@ -68,7 +68,7 @@ std::vector<DcmElement*> fragmentsOf(DcmElement* element) {
     return items;
 }
 
-QByteArray partOf(DcmElement& element, std::int64_t start, std::int64_t length, E_ByteOrder order) {
+QByteArray bytesOfElement(DcmElement& element, std::int64_t start, std::int64_t length, E_ByteOrder order) {
     if (length == 0) return {};
     QByteArray bytes(length, Qt::Uninitialized);
     if (element.getPartialValue(bytes.data(), static_cast<Uint32>(start), static_cast<Uint32>(length), nullptr, order)
@@ -135,7 +135,7 @@ std::optional<double> DataSet::number(Tag tag) const {
 QByteArray DataSet::bytes(Tag tag) const {
     DcmElement* const element = find(tag);
     if (!element || !element->isLeaf()) return {};
-    return partOf(*element, 0, element->getLengthField(), EBO_LittleEndian);
+    return bytesOfElement(*element, 0, element->getLengthField(), EBO_LittleEndian);
 }
 
 std::vector<DataSet> DataSet::items(Tag sequence) const {
@@ -194,12 +194,12 @@ std::optional<PixelStorage> ParsedFile::pixelStorage() const {
 }
 
 QByteArray ParsedFile::run(std::int64_t start, std::int64_t length) const {
-    return partOf(*pixels_, start, length, EBO_LittleEndian);
+    return bytesOfElement(*pixels_, start, length, EBO_LittleEndian);
 }
 
 QByteArray ParsedFile::fragment(std::size_t index, std::int64_t mostBytes) const {
     DcmElement& element = *fragments_.at(index);
-    return partOf(element, 0, std::min<std::int64_t>(mostBytes, element.getLengthField()), EBO_LittleEndian);
+    return bytesOfElement(element, 0, std::min<std::int64_t>(mostBytes, element.getLengthField()), EBO_LittleEndian);
 }
 
 Error damaged(const std::string& detail) {

@@ -48,7 +48,7 @@ bool isLength(double millimetres) {
     return std::abs(millimetres) > 1e-9 && std::abs(millimetres) < farthestMm;
 }
 
-std::optional<glm::dvec2> spacingOf(const FrameAttributes& frame) {
+std::optional<glm::dvec2> pixelSpacingOf(const FrameAttributes& frame) {
     for (const Tag tag :
          {Tag::PixelSpacing, Tag::ImagerPixelSpacing, Tag::NominalScannedPixelSpacing, Tag::ImagePlanePixelSpacing}) {
         // The distance between rows comes first.
@@ -114,7 +114,7 @@ Slice sliceOf(const FrameAttributes& frame, const Image& image, const QStringLis
             .orientation = orientationFrom(frame.numbers(Tag::PlaneOrientationSequence, Tag::ImageOrientationPatient)),
             .position = positionFrom(frame.numbers(Tag::PlanePositionSequence, Tag::ImagePositionPatient)),
             .location = inVolume ? std::optional(inVolume->z) : std::nullopt,
-            .spacing = spacingOf(frame),
+            .spacing = pixelSpacingOf(frame),
             .depth = depthOf(frame),
             .rescale = format.model == ColourModel::Grey && format.tables.empty() ? rescaleOf(frame) : Rescale{},
             .kind = kindOf(frame, imageType),

@@ -140,7 +140,7 @@ struct Walk {
 };
 
 /// Visiting objects rather than links passes each once, whatever loops the links make.
-QByteArrayList pathsIn(hid_t file, const MessageSink& send) {
+QByteArrayList objectPathsIn(hid_t file, const MessageSink& send) {
     const auto notePath = [](hid_t, const char* name, const auto*, void* data) -> herr_t {
         Walk& walk = *static_cast<Walk*>(data);
         walk.paths.append(qstrcmp(name, ".") == 0 ? QByteArray() : '/' + QByteArray(name));
@@ -161,7 +161,7 @@ Hdf5Outline outlineHdf5(const QString& path, const QStringList& attributeNames, 
     const auto fileBytes = static_cast<hsize_t>(QFile(path).size());
     const auto sendObjects = [&](const MessageSink& send) {
         const Hdf5Handle file = openHdf5File(encodedPath);
-        for (const QByteArray& objectPath : pathsIn(file, send)) {
+        for (const QByteArray& objectPath : objectPathsIn(file, send)) {
             const Hdf5Handle id(H5Oopen(file, objectPath.isEmpty() ? "/" : objectPath.constData(), H5P_DEFAULT));
             Hdf5Object object{objectPath, attributesOf(id, attributeNames)};
             if (H5Iget_type(id) == H5I_DATASET) describeDataset(id, fileBytes, object);

@@ -35,8 +35,8 @@ bool isBigEndian(const NrrdHeader& header, VolumeInfo& info) {
     return field->saysBigEndian();
 }
 
-StoredVoxels storageOf(const NrrdHeader& header, const QString& path, const std::vector<std::int64_t>& sizes,
-                       VolumeInfo& info) {
+StoredVoxels nrrdStorageOf(const NrrdHeader& header, const QString& path, const std::vector<std::int64_t>& sizes,
+                           VolumeInfo& info) {
     StoredVoxels stored{.encoding = encodingOf(header)};
     if (sizeInBytes(info.type) > 1 && stored.encoding != Encoding::Decimal)
         stored.bigEndian = isBigEndian(header, info);
@@ -75,7 +75,7 @@ std::optional<Volume> readNrrd(const QString& path, const OpenOptions& options) 
     VolumeInfo info{.format = "nrrd", .type = typeOf(header), .warnings = header.warnings};
     const std::vector<std::int64_t> sizes = nrrdSizes(header, info);
     const VoxelStrides strides = describeNrrdAxes(header, sizes, info);
-    const StoredVoxels stored = storageOf(header, path, sizes, info);
+    const StoredVoxels stored = nrrdStorageOf(header, path, sizes, info);
     return storedVolume(std::move(info), stored, strides, options);
 }
 

@@ -105,7 +105,7 @@ Axis merged(const std::vector<Axis>& axes, Role role) {
 } // namespace
 
 std::vector<std::int64_t> nrrdSizes(const NrrdHeader& header, VolumeInfo& info) {
-    constexpr std::size_t mostAxes = 16;
+    constexpr std::size_t mostNrrdAxes = 16;
     const HeaderField& field = header.require("sizes");
     std::optional<std::size_t> count;
     if (const HeaderField* const dimension = header.find("dimension")) {
@@ -115,7 +115,7 @@ std::vector<std::int64_t> nrrdSizes(const NrrdHeader& header, VolumeInfo& info) 
     }
     std::vector<std::int64_t> sizes;
     for (const QString& word : field.words(count)) sizes.push_back(field.integer(word, 1));
-    if (sizes.empty() || sizes.size() > mostAxes) throw field.wrong("must have from 1 to 16 values");
+    if (sizes.empty() || sizes.size() > mostNrrdAxes) throw field.wrong("must have from 1 to 16 values");
     return sizes;
 }
 

@@ -30,7 +30,7 @@ std::optional<StackAxis> axisNamed(const QString& word, bool isSetApart) {
     return std::nullopt;
 }
 
-ParsedName parse(const QString& path) {
+ParsedName parsedName(const QString& path) {
     // A word starts at a capital, as in "cellT01". Only a z position may have decimals.
     static const QRegularExpression field(R"(([A-Z]?[a-z]+|[A-Z]+)?([ _=-])?((?<=[zZ]|[zZ][ _=-])\d+\.\d+|\d+))");
     ParsedName name{path};
@@ -133,7 +133,7 @@ void warnOfGap(const std::set<double>& numbers, const char* what, std::vector<st
 
 std::vector<NamedSeries> seriesByName(const QStringList& paths, const std::function<bool(const QString&)>& holdsStack) {
     std::vector<ParsedName> names(paths.size());
-    std::ranges::transform(paths, names.begin(), parse);
+    std::ranges::transform(paths, names.begin(), parsedName);
     std::ranges::sort(names, {}, [](const ParsedName& name) { return std::tie(name.sortKey, name.path); });
     std::map<QString, Names> byPattern;
     for (const ParsedName& name : names) byPattern[name.pattern].push_back(&name);

@@ -15,7 +15,7 @@
 namespace voxray {
 namespace {
 
-constexpr double planningShare = 0.2;
+constexpr double listingShare = 0.2;
 
 bool isNamedLikePicture(const QString& path) {
     static const QStringList suffixes{"tif", "tiff", "btf", "tf8", "png", "bmp", "jpg", "jpeg"};
@@ -45,7 +45,7 @@ QStringList pathsOf(const NamedSeries& series) {
     return paths;
 }
 
-QString labelOf(const NamedSeries& series) {
+QString seriesLabel(const NamedSeries& series) {
     QString first = QFileInfo(series.files.front().path).fileName();
     if (series.files.size() == 1) return first;
     return QString("%1 files, %2 to %3")
@@ -76,7 +76,7 @@ bool holdsStack(const QString& path) {
 }
 
 /// Judged by its first and last file, since one of them could be a preview.
-double voxelsIn(const NamedSeries& series) {
+double voxelsInSeries(const NamedSeries& series) {
     const auto voxelsInFile = [](const QString& path) {
         const std::optional<VolumeInfo> info = glanceAt(path);
         return info ? static_cast<double>(info->voxelCount()) * info->timepoints
@@ -90,12 +90,12 @@ NamedSeries chosenSeries(std::vector<NamedSeries> all, const QStringList& opened
                          std::vector<std::string>& warnings) {
     std::multimap<double, NamedSeries, std::greater<>> bySize;
     for (NamedSeries& series : all) {
-        const double voxels = all.size() > 1 ? voxelsIn(series) : 0;
+        const double voxels = all.size() > 1 ? voxelsInSeries(series) : 0;
         bySize.emplace(voxels, std::move(series));
         report(options.progress, 0);
     }
     QStringList labels;
-    for (const auto& [size, series] : bySize) labels += labelOf(series);
+    for (const auto& [size, series] : bySize) labels += seriesLabel(series);
     const auto chosen = static_cast<std::ptrdiff_t>(chooseSeries(labels, opened, options, warnings));
     return std::next(bySize.begin(), chosen)->second;
 }
@@ -186,7 +186,7 @@ Volume readSlices(const QStringList& opened, const QStringList& considered, cons
     const std::vector<NamedSeries> all = seriesByName(visiblePictures(considered), holdsStack);
     QSet<QString> unused(considered.begin(), considered.end());
     Stack stack;
-    const Progress planning = stage(options.progress, 0, planningShare);
+    const Progress planning = stage(options.progress, 0, listingShare);
     if (const QString& first = all.front().files.front().path; belongsToOmeSet(first)) {
         OpenOptions ofSet = options;
         ofSet.progress = planning;
@@ -199,7 +199,7 @@ Volume readSlices(const QStringList& opened, const QStringList& considered, cons
     }
     warnOfLeftOut(unused.values(), "being hidden or named unlike the slices", warnings);
     stack.info.warnings.insert(stack.info.warnings.end(), warnings.begin(), warnings.end());
-    return load(std::move(stack), watched(options, stage(options.progress, planningShare, 1)));
+    return load(std::move(stack), watched(options, stage(options.progress, listingShare, 1)));
 }
 
 std::optional<Volume> readPictureOrFolder(const QString& path, const OpenOptions& options) {
@@ -233,7 +233,8 @@ void offerSiblings(const QString& path) {
     for (const NamedSeries& series : seriesByName(pictures, [](const QString&) { return false; })) {
         const QStringList paths = pathsOf(series);
         if (series.isNumbered && paths.size() > 1 && paths.contains(entry.dir().filePath(entry.fileName())))
-            throw SeriesChoiceNeeded({{"All " + labelOf(series), paths, 1}, {"Only " + entry.fileName(), {path}, 1}});
+            throw SeriesChoiceNeeded(
+                {{"All " + seriesLabel(series), paths, 1}, {"Only " + entry.fileName(), {path}, 1}});
     }
 }
 

@@ -1,0 +1,16 @@
+// FOLDER_tests SUITE [ARGUMENT...]: runs one suite. The arguments are Qt Test's, such as the names of functions.
+#include "tests/suite.hpp"
+
+#include <iostream>
+
+int main(int argc, char** argv) {
+    const auto suite = voxray::suites().find(argc > 1 ? argv[1] : "");
+    if (suite == voxray::suites().end()) {
+        std::cerr << "name one of these suites:";
+        for (const auto& [name, suiteMain] : voxray::suites()) std::cerr << ' ' << name;
+        std::cerr << '\n';
+        return 2;
+    }
+    argv[1] = argv[0];
+    return suite->second(argc - 1, argv + 1);
+}

@@ -9,11 +9,13 @@ namespace voxray {
 void runRender(const Options& options) {
     requireExportName(options);
     if (options.picture.frames && !options.picture.movie) throw UsageError("--frames needs --movie");
-    const DeviceSupply device = deviceSupplyFor(options.compute);
+    TerminalProgress progress("Rendering");
+    ComputeOptions compute = options.compute;
+    compute.beforeCompiling = progress.kernelCounter();
+    const DeviceSupply device = deviceSupplyFor(compute);
     const Scene scene = inputScene(options, device);
-    Renderer renderer(device(), options.compute.render);
-    exportScene(renderer, scene, options.picture, options.output, TerminalProgress("Rendering").callback(),
-                options.team);
+    Renderer renderer(device(), compute.render);
+    exportScene(renderer, scene, options.picture, options.output, progress.callback(), options.team);
 }
 
 } // namespace voxray

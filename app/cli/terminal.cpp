@@ -37,15 +37,20 @@ void printWarning(const QString& path, const std::string& warning) {
 }
 
 TerminalProgress::~TerminalProgress() {
-    if (shownPercent_ >= 0) std::cerr << "\r\033[K";
+    show({});
+}
+
+void TerminalProgress::show(const std::string& line) {
+    if (std::exchange(shown_, line) != line && isatty(fileno(stderr)) != 0) std::cerr << "\r\033[K" << line;
 }
 
 Progress TerminalProgress::callback() {
     if (isatty(fileno(stderr)) == 0) return {};
-    return [this](double fraction) {
-        const int percent = static_cast<int>(100 * fraction);
-        if (std::exchange(shownPercent_, percent) != percent) std::cerr << '\r' << label_ << ' ' << percent << '%';
-    };
+    return [this](double fraction) { show(label_ + (' ' + std::to_string(static_cast<int>(100 * fraction)) + '%')); };
+}
+
+std::function<void()> TerminalProgress::kernelCounter() {
+    return [this] { show("Compiling kernel " + std::to_string(++kernels_) + ", which is kept for the next time"); };
 }
 
 } // namespace voxray

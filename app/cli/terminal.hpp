@@ -15,7 +15,7 @@ void printResult(const QJsonObject& object);
 void printMessage(const QString& message);
 void printWarning(const QString& path, const std::string& warning);
 
-/// Shows a percentage on stderr while it lives, if that is a terminal.
+/// Shows one changing line on stderr while it lives, if that is a terminal.
 class TerminalProgress {
 public:
     explicit TerminalProgress(const char* label) : label_(label) {}
@@ -24,10 +24,15 @@ public:
     ~TerminalProgress();
 
     Progress callback();
+    /// For `beforeCompiling`. A compiler gives no percentage, so this counts.
+    std::function<void()> kernelCounter();
 
 private:
+    void show(const std::string& line);
+
     const char* label_;
-    int shownPercent_ = -1;
+    std::string shown_;
+    int kernels_ = 0;
 };
 
 } // namespace voxray

@@ -21,7 +21,8 @@
 namespace voxray {
 
 MainWindow::MainWindow(const Options& options)
-    : thread_(options.compute), views_(placeViews()), banner_(new MessageBanner(*views_)), status_(new StatusBar) {
+    : thread_(announcingCompilations(options.compute)), views_(placeViews()), banner_(new MessageBanner(*views_)),
+      status_(new StatusBar) {
     setStatusBar(status_);
     installActions(
         {*this, document_, tools_, thread_, *views_, opener_, exporter_, saver_, player_, calculations_, scanning_});
@@ -38,6 +39,14 @@ MainWindow::MainWindow(const Options& options)
 MainWindow::~MainWindow() {
     delete takeCentralWidget();
     while (const QDialog* dialog = findChild<QDialog*>({}, Qt::FindDirectChildrenOnly)) delete dialog;
+}
+
+ComputeOptions MainWindow::announcingCompilations(ComputeOptions options) {
+    options.beforeCompiling = [this] {
+        QMetaObject::invokeMethod(
+            this, [this] { status_->countCompiledKernel(); }, Qt::QueuedConnection);
+    };
+    return options;
 }
 
 ViewGrid* MainWindow::placeViews() {

@@ -30,6 +30,7 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
+    ComputeOptions announcingCompilations(ComputeOptions options);
     ViewGrid* placeViews();
     void placePanels();
     void connectViews();

@@ -37,7 +37,8 @@ DeviceOptions deviceOptionsFor(const ComputeOptions& options, const DeviceInfo& 
     }
     return {.cacheFolder = caches.empty() ? caches : caches / "voxray" / "programs",
             .kernelFolder = kernelFolderFromEnvironment(),
-            .memoryLimit = limit};
+            .memoryLimit = limit,
+            .beforeCompiling = options.beforeCompiling};
 }
 
 DeviceSupply deviceSupplyFor(const ComputeOptions& options) {

@@ -33,6 +33,7 @@ struct ComputeOptions {
     bool neverShares = false; ///< copy frames to the window even where the kernel could write its texture
     Allowance allowance;
     Seat seat;
+    std::function<void()> beforeCompiling; ///< as `DeviceOptions` has it
 };
 
 struct ReformatOptions {

@@ -25,6 +25,7 @@ struct DeviceOptions {
     std::filesystem::path kernelFolder;             ///< to read sources from; the embedded ones are used if it is empty
     std::vector<std::intptr_t> contextProperties;   ///< pairs of name and value, as for sharing with OpenGL
     std::size_t memoryLimit = defaultMemoryLimit(); ///< for voxels
+    std::function<void()> beforeCompiling;          ///< to explain a wait; runs on the thread that will wait
 };
 
 struct KernelName {

@@ -28,7 +28,7 @@ std::string preambleFor(const std::vector<std::string>& defines) {
 
 ProgramCache::ProgramCache(cl::Context context, DeviceInfo device, const DeviceOptions& options)
     : context_(std::move(context)), device_(std::move(device)), sourceFolder_(options.kernelFolder),
-      binaries_(options.cacheFolder) {}
+      binaries_(options.cacheFolder), beforeCompiling_(options.beforeCompiling) {}
 
 cl::Kernel& ProgramCache::kernel(const KernelName& name) {
     const std::string preamble = preambleFor(name.defines), flags = flagsFor(name, device_);
@@ -65,6 +65,7 @@ cl::Program ProgramCache::build(const std::string& file, const std::string& prea
         }
     }
 
+    if (beforeCompiling_) beforeCompiling_();
     cl::Program program(context_, source);
     try {
         program.build(flags.c_str());

@@ -30,6 +30,7 @@ private:
     DeviceInfo device_;
     std::filesystem::path sourceFolder_;
     BinaryCache binaries_;
+    std::function<void()> beforeCompiling_;
     std::map<std::pair<std::string, std::string>, Entry> programs_;
     BuildCount builds_;
 };

@@ -162,6 +162,16 @@ private Q_SLOTS:
         QCOMPARE(device.builds().fromDisk, 1);
     }
 
+    void onlyCompilingIsAnnounced() {
+        int announced = 0;
+        const DeviceOptions options{
+            .cacheFolder = cache(), .kernelFolder = sources(), .beforeCompiling = [&] { ++announced; }};
+        for (int run = 0; run < 2; ++run) {
+            answerOf(Device(fastestDevice(), options));
+            QCOMPARE(announced, 1);
+        }
+    }
+
     void damagedEntryIsRebuiltAndMended() {
         answerOf(open());
         const std::vector<fs::path> entries = filesIn(cache());

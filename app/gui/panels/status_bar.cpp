@@ -9,11 +9,31 @@
 #include <QToolButton>
 
 namespace voxray {
+namespace {
+
+/// With no steps, it only shows that work goes on.
+QProgressBar* thinBar(int steps) {
+    auto* bar = new QProgressBar;
+    bar->setRange(0, steps);
+    bar->setTextVisible(false);
+    bar->setFixedSize(140, 6);
+    return bar;
+}
+
+QWidget* statusEntryOf(std::initializer_list<QWidget*> parts) {
+    auto* entry = new QWidget;
+    auto* row = new QHBoxLayout(entry);
+    row->setContentsMargins({});
+    for (QWidget* part : parts) row->addWidget(part);
+    return entry;
+}
+
+} // namespace
 
 StatusBar::StatusBar()
     : device_(plainLabel({}, "device")), path_(plainLabel({}, "path")), time_(plainLabel({}, "frameTime")),
-      detail_(plainLabel({}, "detail")), waiting_(plainLabel(tr("Preparing the picture…"))),
-      readout_(plainLabel({}, "readout")) {
+      detail_(plainLabel({}, "detail")), reason_(plainLabel({}, "reason")),
+      waiting_(statusEntryOf({thinBar(0), reason_})), readout_(plainLabel({}, "readout")) {
     setSizeGripEnabled(false);
     // What comes and goes here must never resize the picture.
     setFixedHeight(fontMetrics().height() + 14);
@@ -21,7 +41,7 @@ StatusBar::StatusBar()
     time_->setMinimumWidth(fontMetrics().horizontalAdvance(tr("000 of 000 samples")));
     time_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     addWidget(waiting_);
-    waiting_->hide();
+    setWaiting(false);
     readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     addWidget(readout_, 1);
     for (QLabel* label : {detail_, device_, path_, time_}) addPermanentWidget(label);
@@ -29,20 +49,13 @@ StatusBar::StatusBar()
 }
 
 void StatusBar::follow(const QString& title, const QFuture<void>& task) {
-    auto* bar = new QProgressBar;
-    bar->setRange(0, taskProgressSteps);
-    bar->setTextVisible(false);
-    bar->setFixedSize(140, 6);
+    QProgressBar* const bar = thinBar(taskProgressSteps);
     auto* cancel = new QToolButton;
     cancel->setObjectName("cancel");
     cancel->setText(tr("Cancel"));
 
-    auto* entry = new QWidget;
-    auto* row = new QHBoxLayout(entry);
-    row->setContentsMargins({});
-    row->addWidget(plainLabel(fontMetrics().elidedText(title, Qt::ElideMiddle, 300)));
-    row->addWidget(bar);
-    row->addWidget(cancel);
+    QWidget* const entry =
+        statusEntryOf({plainLabel(fontMetrics().elidedText(title, Qt::ElideMiddle, 300)), bar, cancel});
     clearMessage();
     insertWidget(0, entry);
 
@@ -79,7 +92,12 @@ void StatusBar::showReadout(const QString& text) {
 
 void StatusBar::setWaiting(bool isWaiting) {
     if (isWaiting) clearMessage();
+    if (!isWaiting) reason_->setText(tr("Preparing the picture…"));
     waiting_->setVisible(isWaiting);
+}
+
+void StatusBar::countCompiledKernel() {
+    reason_->setText(tr("Compiling kernel %1, which is kept for the next time…").arg(++compiledKernels_));
 }
 
 } // namespace voxray

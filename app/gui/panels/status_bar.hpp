@@ -24,15 +24,19 @@ public:
     void showCoarseness(int coarseness);
     void showReadout(const QString& text);
     void setWaiting(bool isWaiting);
+    /// Gives that as the reason for the wait, until it ends.
+    void countCompiledKernel();
 
 private:
     QLabel* device_;
     QLabel* path_;
     QLabel* time_;
     QLabel* detail_;
-    QLabel* waiting_;
+    QLabel* reason_;
+    QWidget* waiting_;
     QLabel* readout_;
     QDeadlineTimer nextDraftShown_;
+    int compiledKernels_ = 0;
 };
 
 } // namespace voxray

@@ -9,31 +9,10 @@
 #include <QToolButton>
 
 namespace voxray {
-namespace {
-
-/// With no steps, it only shows that work goes on.
-QProgressBar* thinBar(int steps) {
-    auto* bar = new QProgressBar;
-    bar->setRange(0, steps);
-    bar->setTextVisible(false);
-    bar->setFixedSize(140, 6);
-    return bar;
-}
-
-QWidget* statusEntryOf(std::initializer_list<QWidget*> parts) {
-    auto* entry = new QWidget;
-    auto* row = new QHBoxLayout(entry);
-    row->setContentsMargins({});
-    for (QWidget* part : parts) row->addWidget(part);
-    return entry;
-}
-
-} // namespace
 
 StatusBar::StatusBar()
     : device_(plainLabel({}, "device")), path_(plainLabel({}, "path")), time_(plainLabel({}, "frameTime")),
-      detail_(plainLabel({}, "detail")), reason_(plainLabel({}, "reason")),
-      waiting_(statusEntryOf({thinBar(0), reason_})), readout_(plainLabel({}, "readout")) {
+      detail_(plainLabel({}, "detail")), waiting_(plainLabel({}, "waiting")), readout_(plainLabel({}, "readout")) {
     setSizeGripEnabled(false);
     // What comes and goes here must never resize the picture.
     setFixedHeight(fontMetrics().height() + 14);
@@ -41,7 +20,12 @@ StatusBar::StatusBar()
     time_->setMinimumWidth(fontMetrics().horizontalAdvance(tr("000 of 000 samples")));
     time_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     addWidget(waiting_);
-    setWaiting(false);
+    waiting_->hide();
+    waitClock_.setInterval(1000);
+    connect(&waitClock_, &QTimer::timeout, this, [this] {
+        ++secondsWaited_;
+        showWait();
+    });
     readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     addWidget(readout_, 1);
     for (QLabel* label : {detail_, device_, path_, time_}) addPermanentWidget(label);
@@ -49,13 +33,20 @@ StatusBar::StatusBar()
 }
 
 void StatusBar::follow(const QString& title, const QFuture<void>& task) {
-    QProgressBar* const bar = thinBar(taskProgressSteps);
+    auto* bar = new QProgressBar;
+    bar->setRange(0, taskProgressSteps);
+    bar->setTextVisible(false);
+    bar->setFixedSize(140, 6);
     auto* cancel = new QToolButton;
     cancel->setObjectName("cancel");
     cancel->setText(tr("Cancel"));
 
-    QWidget* const entry =
-        statusEntryOf({plainLabel(fontMetrics().elidedText(title, Qt::ElideMiddle, 300)), bar, cancel});
+    auto* entry = new QWidget;
+    auto* row = new QHBoxLayout(entry);
+    row->setContentsMargins({});
+    row->addWidget(plainLabel(fontMetrics().elidedText(title, Qt::ElideMiddle, 300)));
+    row->addWidget(bar);
+    row->addWidget(cancel);
     clearMessage();
     insertWidget(0, entry);
 
@@ -92,12 +83,24 @@ void StatusBar::showReadout(const QString& text) {
 
 void StatusBar::setWaiting(bool isWaiting) {
     if (isWaiting) clearMessage();
-    if (!isWaiting) reason_->setText(tr("Preparing the picture…"));
+    isWaiting ? waitClock_.start() : waitClock_.stop();
+    secondsWaited_ = 0;
+    isCompiling_ = isCompiling_ && isWaiting;
+    showWait();
     waiting_->setVisible(isWaiting);
 }
 
 void StatusBar::countCompiledKernel() {
-    reason_->setText(tr("Compiling kernel %1, which is kept for the next time…").arg(++compiledKernels_));
+    ++compiledKernels_;
+    isCompiling_ = true;
+    showWait();
+}
+
+void StatusBar::showWait() {
+    const QString reason = isCompiling_
+                               ? tr("Compiling kernel %1, which is kept for the next time…").arg(compiledKernels_)
+                               : tr("Preparing the picture…");
+    waiting_->setText(secondsWaited_ == 0 ? reason : tr("%1 %2 s").arg(reason).arg(secondsWaited_));
 }
 
 } // namespace voxray

@@ -5,6 +5,7 @@
 #include <QDeadlineTimer>
 #include <QFuture>
 #include <QStatusBar>
+#include <QTimer>
 
 class QLabel;
 
@@ -28,15 +29,19 @@ public:
     void countCompiledKernel();
 
 private:
+    void showWait();
+
     QLabel* device_;
     QLabel* path_;
     QLabel* time_;
     QLabel* detail_;
-    QLabel* reason_;
-    QWidget* waiting_;
+    QLabel* waiting_;
     QLabel* readout_;
     QDeadlineTimer nextDraftShown_;
+    QTimer waitClock_; // an animated bar would redraw the window without pause, on the cores that are waited for
+    int secondsWaited_ = 0;
     int compiledKernels_ = 0;
+    bool isCompiling_ = false;
 };
 
 } // namespace voxray

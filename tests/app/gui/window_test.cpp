@@ -4,6 +4,7 @@
 #include "app/gui/dialogs/raw_dialog.hpp"
 #include "app/gui/dialogs/series_dialog.hpp"
 #include "app/gui/display/resolution_governor.hpp"
+#include "app/gui/panels/status_bar.hpp"
 #include "app/options/device_from_options.hpp"
 #include "kernels/embedded.hpp"
 #include "tests/app/gui/driven_window.hpp"
@@ -66,6 +67,20 @@ private Q_SLOTS:
         QVERIFY(picture.scaled(1, 1, Qt::IgnoreAspectRatio, Qt::SmoothTransformation).pixelColor(0, 0).value() > 10);
         QCOMPARE(window.findChild<QLabel*>("device")->text().toStdString(), chosenDevice({}).name);
         VERIFY_CONTAINS(window.findChild<QLabel*>("frameTime")->text(), QRegularExpression("^[0-9.]+ ms$"));
+    }
+
+    void waitGivesItsReasonAndItsLength() {
+        StatusBar status;
+        const QLabel& label = *status.findChild<QLabel*>("waiting");
+        status.countCompiledKernel();
+        QVERIFY(label.isHidden());
+        status.setWaiting(true);
+        status.countCompiledKernel();
+        QVERIFY(!label.isHidden() && label.text().startsWith("Compiling kernel 2,"));
+        QVERIFY(eventually([&] { return label.text().endsWith(" s"); }));
+        status.setWaiting(false);
+        status.setWaiting(true);
+        QCOMPARE(label.text(), "Preparing the picture…");
     }
 
     void pictureHasTheScreensOwnPixels() {

@@ -31,18 +31,28 @@ QString writeBall(const Scratch& folder, int side) {
     return folder.write(QString("ball_%1x%1x%1_uint8.raw").arg(side), voxels);
 }
 
+void openAnew(DrivenWindow& window, const QString& path) {
+    window.drop({path});
+    window.answer("new");
+    if (window.document().isModified()) window.answer("discard");
+}
+
+/// Memory follows the file and the window's size, so it is always read in this state.
+bool returnToStart(DrivenWindow& window, const QString& file) {
+    openAnew(window, file);
+    window.resize(900, 600);
+    if (!window.shows(file)) return false;
+    for (const int device : {1, 0}) window.devices().value(device, window.devices().front())->trigger();
+    return window.settles();
+}
+
 bool playRound(DrivenWindow& window, const QStringList& files, int round, QRandomGenerator& dice) {
-    const auto open = [&](const QString& path) {
-        window.drop({path});
-        window.answer("new");
-        if (window.document().isModified()) window.answer("discard");
-    };
     const QString& file = files[round % files.size()];
-    open(files[(round + 1) % files.size()]);
+    openAnew(window, files[(round + 1) % files.size()]);
     QTest::qWait(dice.bounded(4));
     for (QAbstractButton* cancel : window.findChildren<QAbstractButton*>("cancel")) cancel->click();
     QCoreApplication::processEvents();
-    open(file);
+    openAnew(window, file);
     if (!window.shows(file)) return false;
     for (const Mode mode : {Mode::Cinematic, Mode::Maximum, Mode::Composite}) {
         const_cast<Document&>(window.document()).edit("Soak", [&](Scene& scene) {
@@ -76,10 +86,11 @@ int main(int argc, char** argv) {
     DrivenWindow window(options);
     if (!window.shows(files.front())) return 1;
     for (int round = 1; round <= rounds; ++round) {
-        if (!playRound(window, files, round, dice)) {
+        const bool isMeasured = round % 50 == 0;
+        if (!playRound(window, files, round, dice) || (isMeasured && !returnToStart(window, files.front()))) {
             std::cerr << "round " << round << " failed: " << window.message().toStdString() << '\n';
             return 1;
         }
-        if (round % 50 == 0) printMemory(round);
+        if (isMeasured) printMemory(round);
     }
 }

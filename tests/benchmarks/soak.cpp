@@ -42,7 +42,8 @@ bool returnToStart(DrivenWindow& window, const QString& file) {
     openAnew(window, file);
     window.resize(900, 600);
     if (!window.shows(file)) return false;
-    for (const int device : {1, 0}) window.devices().value(device, window.devices().front())->trigger();
+    window.devices().back()->trigger();
+    window.devices().front()->trigger();
     return window.settles();
 }
 

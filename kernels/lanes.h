@@ -66,12 +66,17 @@ typedef WIDE(uint) Bits;
 
 #if LANES == 1
 #define PACKET_WIDTH 1
-#define RECIPROCAL(x) native_recip(x)
 typedef long Offset;
 #else
 #define PACKET_WIDTH 4
-#define RECIPROCAL(x) (1.0f / (x))
 typedef Int Offset; // gathers take 32-bit offsets, so packets reach 2^31 voxels
+#endif
+
+// A driver chooses how exact its native reciprocal is. NVIDIA's errs in the last bit; Intel's would misplace samples.
+#if LANES == 1 && defined(__NV_CL_C_VERSION)
+#define RECIPROCAL(x) native_recip(x)
+#else
+#define RECIPROCAL(x) (1.0f / (x))
 #endif
 #define PACKET_HEIGHT (LANES / PACKET_WIDTH)
 

@@ -80,6 +80,7 @@ int main(int argc, char** argv) {
     const int rounds = argc > 1 ? std::atoi(argv[1]) : 500;
     const std::unique_ptr<QCoreApplication> application = makeGuiApplication(argc, argv, false);
     const QStringList files{writeBall(folder, 40), writeBall(folder, 64), writeBall(folder, 160)};
+    const QString start = writeBall(folder, 48);
     QRandomGenerator dice(1);
     std::cout << "| Round | Resident, MB | Heap, MB |\n|--:|--:|--:|\n";
     Options options{.files = {files.front()}};
@@ -88,7 +89,7 @@ int main(int argc, char** argv) {
     if (!window.shows(files.front())) return 1;
     for (int round = 1; round <= rounds; ++round) {
         const bool isMeasured = round % 50 == 0;
-        if (!playRound(window, files, round, dice) || (isMeasured && !returnToStart(window, files.front()))) {
+        if (!playRound(window, files, round, dice) || (isMeasured && !returnToStart(window, start))) {
             std::cerr << "round " << round << " failed: " << window.message().toStdString() << '\n';
             return 1;
         }

@@ -83,7 +83,12 @@ public:
     }
 
     /// In the question that is being asked.
-    void answer(const char* button) const { awaitDialog<QMessageBox>()->findChild<QAbstractButton*>(button)->click(); }
+    void answer(const char* button) const {
+        const auto* question = awaitDialog<QMessageBox>();
+        auto* found = question->findChild<QAbstractButton*>(button);
+        if (found == nullptr) qFatal("\"%s\" has no button %s", qPrintable(question->text()), button);
+        found->click();
+    }
 
     /// Into the field of that name, or the one in the row of that name.
     void type(const char* id, const QString& text) const {

@@ -6,6 +6,8 @@ folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
 export XDG_CACHE_HOME=$folder
+# Oclgrind is preloaded ahead of ASan, and deletes some of its own objects as another type.
+export ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0:new_delete_type_mismatch=0
 
 # Odd sizes, so that no work-group or block is full.
 head -c $((19 * 14 * 11)) /dev/zero >grid_19x14x11_uint8.raw

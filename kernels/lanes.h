@@ -71,6 +71,7 @@ typedef long Offset;
 #define PACKET_WIDTH 4
 typedef Int Offset; // gathers take 32-bit offsets, so packets reach 2^31 voxels
 #endif
+#define PACKET_HEIGHT (LANES / PACKET_WIDTH)
 
 // A driver chooses how exact its native reciprocal is. NVIDIA's errs in the last bit; Intel's would misplace samples.
 #if LANES == 1 && defined(__NV_CL_C_VERSION)
@@ -78,7 +79,6 @@ typedef Int Offset; // gathers take 32-bit offsets, so packets reach 2^31 voxels
 #else
 #define RECIPROCAL(x) (1.0f / (x))
 #endif
-#define PACKET_HEIGHT (LANES / PACKET_WIDTH)
 
 // To take a packet apart.
 typedef union {

@@ -7,10 +7,6 @@ namespace {
 
 using Group = SettingGroup;
 
-QString qtStringOf(std::string_view text) {
-    return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
-}
-
 // `member` takes the options and returns the one that a setting sets.
 
 template <class Member> Setting toggle(Group group, const QString& name, const QString& help, Member member) {
@@ -43,7 +39,7 @@ Setting choice(Group group, const QString& name, const QStringList& names, const
 QStringList tracerNames() {
     QStringList names;
     for (int tracer = 0; tracer <= static_cast<int>(Tracer::Avx512); ++tracer)
-        names.append(qtStringOf(nameOf(static_cast<Tracer>(tracer))));
+        names.append(QString::fromStdString(std::string(nameOf(static_cast<Tracer>(tracer)))));
     return names;
 }
 

@@ -82,11 +82,15 @@ void StatusBar::showReadout(const QString& text) {
 }
 
 void StatusBar::setWaiting(bool isWaiting) {
-    if (isWaiting) clearMessage();
-    isWaiting ? waitClock_.start() : waitClock_.stop();
-    secondsWaited_ = 0;
-    isCompiling_ = isCompiling_ && isWaiting;
-    showWait();
+    if (isWaiting) {
+        clearMessage();
+        secondsWaited_ = 0;
+        waitClock_.start();
+        showWait();
+    } else {
+        waitClock_.stop();
+        isCompiling_ = false;
+    }
     waiting_->setVisible(isWaiting);
 }
 

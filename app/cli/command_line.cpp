@@ -122,6 +122,7 @@ void run(int& argc, char** argv) {
     }
 
     Options options = optionsOf(parser, command);
+    options.compute.beforeCompiling = countCompiledKernel;
     if (command.canBeDivided != nullptr && command.canBeDivided(options)) {
         describeJob(parser, options.team);
         joinCluster(options);

@@ -1,6 +1,7 @@
 #include "app/cli/commands.hpp"
 
 #include "app/cli/input.hpp"
+#include "app/cli/output.hpp"
 #include "app/formats/write_volume.hpp"
 #include "app/options/device_from_options.hpp"
 

@@ -14,11 +14,4 @@ std::size_t lastVisibleLayerOf(const Scene& scene);
 /// The volumes or the scene as the options show it. Prints what the user should know about it.
 Scene inputScene(const Options& options, const DeviceSupply& device);
 
-void requireExportName(const Options& options);
-/// `others` are further suffixes that the command takes, for the message.
-void requireVolumeName(const Options& options, const QStringList& others = {});
-
-/// Converts and writes it as the options say. Prints what is lost.
-void writeOutputVolume(const Volume& volume, const Options& options);
-
 } // namespace voxray

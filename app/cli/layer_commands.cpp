@@ -13,12 +13,10 @@ namespace voxray {
 namespace {
 
 std::size_t chosenLayer(const Options& options, const Scene& scene) {
-    if (options.layer) {
-        if (*options.layer > std::ssize(scene.layers))
-            throw UsageError(QString("--layer: expected a layer from 1 to %1").arg(scene.layers.size()));
-        return *options.layer - 1;
-    }
-    return lastVisibleLayerOf(scene);
+    if (!options.layer) return lastVisibleLayerOf(scene);
+    if (*options.layer > std::ssize(scene.layers))
+        throw UsageError(QString("--layer: expected a layer from 1 to %1").arg(scene.layers.size()));
+    return *options.layer - 1;
 }
 
 } // namespace

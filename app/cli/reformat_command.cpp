@@ -1,6 +1,7 @@
 #include "app/cli/commands.hpp"
 
 #include "app/cli/input.hpp"
+#include "app/cli/output.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/figure/flat_picture.hpp"
 #include "app/files/mesh_file.hpp"

@@ -1,6 +1,7 @@
 #include "app/cli/commands.hpp"
 
 #include "app/cli/input.hpp"
+#include "app/cli/output.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/formats/placement.hpp"
 #include "app/options/device_from_options.hpp"

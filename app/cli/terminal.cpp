@@ -6,8 +6,10 @@
 #include <QJsonDocument>
 #include <QRegularExpression>
 
+#include <atomic>
 #include <cstdio>
 #include <iostream>
+#include <mutex>
 
 #ifdef _WIN32
 #include <io.h>
@@ -16,8 +18,24 @@
 #endif
 
 namespace voxray {
+namespace {
+
+bool isTerminal() {
+    return isatty(fileno(stderr)) != 0;
+}
+
+/// Rewrites the terminal's last line. All other output wipes it first, or would follow on that line.
+void showStatus(const std::string& line) {
+    static std::mutex mutex;
+    static std::string shown;
+    const std::lock_guard lock(mutex);
+    if (std::exchange(shown, line) != line && isTerminal()) std::cerr << "\r\033[K" << line;
+}
+
+} // namespace
 
 void printResult(const QString& text) {
+    showStatus({});
     // Text from a file must not be able to steer the terminal. Tables need their tabs.
     const QString shown = QString(text).replace(QRegularExpression("[^\\n\\t\\P{Cc}]"), "?");
     if (!(std::cout << shown.toStdString() << std::flush)) throw Error("cannot write to the standard output");
@@ -28,6 +46,7 @@ void printResult(const QJsonObject& object) {
 }
 
 void printMessage(const QString& message) {
+    showStatus({});
     std::cerr << "voxray: ";
     for (const QString& line : message.split('\n')) std::cerr << printable(line.toStdString()) << '\n';
 }
@@ -36,21 +55,20 @@ void printWarning(const QString& path, const std::string& warning) {
     printMessage("warning: " + path + ": " + QString::fromStdString(warning));
 }
 
+void countCompiledKernel() {
+    static std::atomic<int> count = 0;
+    showStatus("Compiling kernel " + std::to_string(++count) + ", which is kept for the next time");
+}
+
 TerminalProgress::~TerminalProgress() {
-    show({});
+    showStatus({});
 }
 
-void TerminalProgress::show(const std::string& line) {
-    if (std::exchange(shown_, line) != line && isatty(fileno(stderr)) != 0) std::cerr << "\r\033[K" << line;
-}
-
-Progress TerminalProgress::callback() {
-    if (isatty(fileno(stderr)) == 0) return {};
-    return [this](double fraction) { show(label_ + (' ' + std::to_string(static_cast<int>(100 * fraction)) + '%')); };
-}
-
-std::function<void()> TerminalProgress::kernelCounter() {
-    return [this] { show("Compiling kernel " + std::to_string(++kernels_) + ", which is kept for the next time"); };
+Progress TerminalProgress::callback() const {
+    if (!isTerminal()) return {};
+    return [label = label_](double fraction) {
+        showStatus(label + (' ' + std::to_string(static_cast<int>(100 * fraction)) + '%'));
+    };
 }
 
 } // namespace voxray

@@ -15,6 +15,9 @@ void printResult(const QJsonObject& object);
 void printMessage(const QString& message);
 void printWarning(const QString& path, const std::string& warning);
 
+/// On a terminal, in place of the progress. A compiler gives no percentage, so this counts.
+void countCompiledKernel();
+
 /// Shows one changing line on stderr while it lives, if that is a terminal.
 class TerminalProgress {
 public:
@@ -23,16 +26,10 @@ public:
     TerminalProgress& operator=(const TerminalProgress&) = delete;
     ~TerminalProgress();
 
-    Progress callback();
-    /// For `beforeCompiling`. A compiler gives no percentage, so this counts.
-    std::function<void()> kernelCounter();
+    Progress callback() const;
 
 private:
-    void show(const std::string& line);
-
     const char* label_;
-    std::string shown_;
-    int kernels_ = 0;
 };
 
 } // namespace voxray

@@ -147,6 +147,18 @@ private Q_SLOTS:
         QVERIFY(!QFile::exists(folder_.path("x.png")));
     }
 
+    void terminalCountsKernelsAndGivesMessagesTheirOwnLine() {
+        const QString onTerminal = R"(python3 -c "import pty, sys; pty.spawn(sys.argv[1:])")";
+        const Scratch cache;
+        folder_.write("ones_2x2x2_uint8.raw", QByteArray(8, 1));
+        const Outcome outcome = runVoxray(folder_, "calc sum(a) a=ones_2x2x2_uint8.raw -o unused.nii",
+                                          {{"XDG_CACHE_HOME", cache.path()}}, onTerminal);
+        VERIFY_CONTAINS(outcome.out, "Compiling kernel 1,");
+        // What stays on the screen, once the rewritten lines are gone.
+        QCOMPARE(QString(outcome.out).remove(QRegularExpression("[^\n]*\r\033\\[K")),
+                 "voxray: warning: unused.nii: the result is one number, so this file is not written\r\n8\r\n");
+    }
+
     void aMessageCannotSteerTheTerminal() {
         VERIFY_REFUSES(run("\"a\tb\033c\rd\u200Fe\""), 2, "\"a?b?c?d?e\" is neither");
     }

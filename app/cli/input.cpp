@@ -45,8 +45,9 @@ Volume volumeAt(const QStringList& paths, const Options& options, const DeviceSu
 
 Scene inputScene(const Options& options, const DeviceSupply& device) {
     requireInput(options);
-    const OpenedScene opened = openScene(options.files, watched(options.input, TerminalProgress("Reading").callback()), options.view,
-                           static_cast<double>(options.picture.size.x) / options.picture.size.y, device);
+    const OpenedScene opened =
+        openScene(options.files, watched(options.input, TerminalProgress("Reading").callback()), options.view,
+                  static_cast<double>(options.picture.size.x) / options.picture.size.y, device);
     for (const QString& notice : opened.notices) printMessage("warning: " + notice);
     return opened.scene;
 }

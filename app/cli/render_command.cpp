@@ -13,7 +13,8 @@ void runRender(const Options& options) {
     const DeviceSupply device = deviceSupplyFor(options.compute);
     const Scene scene = inputScene(options, device);
     Renderer renderer(device(), options.compute.render);
-    exportScene(renderer, scene, options.picture, options.output, TerminalProgress("Rendering").callback(), options.team);
+    exportScene(renderer, scene, options.picture, options.output, TerminalProgress("Rendering").callback(),
+                options.team);
 }
 
 } // namespace voxray

@@ -1,6 +1,7 @@
 #include "app/gui/main_window.hpp"
 
 #include "app/gui/actions/actions.hpp"
+#include "app/gui/activities/scene_saver.hpp"
 #include "app/gui/dialogs/question.hpp"
 #include "app/gui/display/kernel_watcher.hpp"
 #include "app/gui/panels/message_banner.hpp"
@@ -8,7 +9,6 @@
 #include "app/gui/panels/status_bar.hpp"
 #include "app/gui/panels/time_bar.hpp"
 #include "app/gui/remembered.hpp"
-#include "app/gui/scene_saver.hpp"
 #include "app/gui/views/readout.hpp"
 #include "compute/device/kernel_sources.hpp"
 
@@ -75,7 +75,7 @@ void MainWindow::connectViews() {
     connect(&document_, &Document::opened, &tools_, &Tools::putDown);
     connect(&tools_, &Tools::changed, status_, [this] { status_->showReadout(tools_.hint()); });
     for (PaneView* view : views_->views()) {
-        connect(view, &PaneView::pointedAt, status_, [this](const std::optional<glm::dvec3>& point) {
+        connect(&view->pointer(), &PanePointer::pointedAt, status_, [this](const std::optional<glm::dvec3>& point) {
             status_->showReadout(point ? readoutAt(document_.scene(), *point) : tools_.hint());
         });
         connect(&view->pacer(), &FramePacer::waitingChanged, status_, &StatusBar::setWaiting);
@@ -109,33 +109,25 @@ void MainWindow::connectMessages() {
     const auto showNotices = [this](const QStringList& notices) {
         if (!notices.isEmpty()) banner_->showMessage(MessageBanner::Kind::Notice, notices.join('\n'));
     };
-    const auto showBriefly = [this](const QString& message) { status_->showMessage(message, 5000); };
     connect(&document_, &Document::failed, this, [this](const QString& message) { showError(editFailure_ = message); });
     connect(&document_, &Document::changed, this, [this] { banner_->withdraw(std::exchange(editFailure_, {})); });
-    connect(&opener_, &Opener::started, status_, &StatusBar::follow);
-    connect(&opener_, &Opener::failed, this, &MainWindow::showError);
-    connect(&opener_, &Opener::opened, banner_, &QWidget::hide);
-    connect(&opener_, &Opener::opened, this, showNotices);
+    for (const Activity* activity :
+         std::initializer_list<Activity*>{&opener_, &scanning_, &exporter_, &calculations_, &saver_}) {
+        connect(activity, &Activity::started, status_, &StatusBar::follow);
+        connect(activity, &Activity::failed, this, &MainWindow::showError);
+        connect(activity, &Activity::reported, this, [=, this](const QString& summary, const QStringList& notices) {
+            if (!summary.isEmpty()) status_->showMessage(summary, 5000);
+            showNotices(notices);
+        });
+    }
+    const auto greetVolume = [=, this](const QStringList& notices) {
+        banner_->hide();
+        showNotices(notices);
+    };
+    connect(&opener_, &Opener::opened, this, greetVolume);
+    connect(&scanning_, &Scanning::opened, this, greetVolume);
     connect(&opener_, &Opener::foundScan, &scanning_, &Scanning::offer, Qt::QueuedConnection); // once the window shows
-    connect(&scanning_, &Scanning::started, status_, &StatusBar::follow);
-    connect(&scanning_, &Scanning::failed, this, &MainWindow::showError);
-    connect(&scanning_, &Scanning::finished, banner_, &QWidget::hide);
-    connect(&scanning_, &Scanning::finished, this, showNotices);
     connect(&scanning_, &Scanning::leftEmpty, this, [this] { opener_.open({}); });
-    connect(&exporter_, &Exporter::started, status_, &StatusBar::follow);
-    connect(&exporter_, &Exporter::failed, this, &MainWindow::showError);
-    connect(&exporter_, &Exporter::finished, this, showBriefly);
-    connect(&calculations_, &Calculations::started, status_, &StatusBar::follow);
-    connect(&calculations_, &Calculations::failed, this, &MainWindow::showError);
-    connect(&calculations_, &Calculations::saved, this, showBriefly);
-    connect(&calculations_, &Calculations::answered, this,
-            [=](const QString&, const QStringList& notices) { showNotices(notices); });
-    connect(&saver_, &VolumeSaver::started, status_, &StatusBar::follow);
-    connect(&saver_, &VolumeSaver::failed, this, &MainWindow::showError);
-    connect(&saver_, &VolumeSaver::saved, this, [=](const QString& path, const QStringList& losses) {
-        showBriefly(tr("Saved %1").arg(path));
-        showNotices(losses);
-    });
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

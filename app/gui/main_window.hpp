@@ -1,11 +1,12 @@
 #pragma once
 
-#include "app/gui/calculations.hpp"
-#include "app/gui/exporter.hpp"
-#include "app/gui/opener.hpp"
-#include "app/gui/player.hpp"
-#include "app/gui/scanning.hpp"
-#include "app/gui/volume_saver.hpp"
+#include "app/gui/activities/calculations.hpp"
+#include "app/gui/activities/exporter.hpp"
+#include "app/gui/activities/opener.hpp"
+#include "app/gui/activities/player.hpp"
+#include "app/gui/activities/scanning.hpp"
+#include "app/gui/activities/volume_saver.hpp"
+#include "app/gui/views/view_grid.hpp"
 
 #include <QMainWindow>
 

@@ -5,6 +5,7 @@
 
 #include <QFutureWatcher>
 #include <QPromise>
+#include <QThreadPool>
 
 #include <memory>
 #include <optional>
@@ -39,6 +40,13 @@ private:
     std::function<Result(const Progress&)> work_;
     std::shared_ptr<QPromise<Result>> promise_ = std::make_shared<QPromise<Result>>();
 };
+
+/// Runs `work(progress)` in the pool.
+template <class Work> auto startTask(QThreadPool& pool, Work work) {
+    const Task<std::invoke_result_t<Work, const Progress&>> task(std::move(work));
+    pool.start(std::function<void()>(task));
+    return task.future();
+}
 
 /// The result of a finished task, or nothing if it was cancelled. Throws what the task threw. Takes the result out, so
 /// that the future does not keep it alive. It then no longer counts as finished: ask whether it is running.

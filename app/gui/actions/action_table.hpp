@@ -19,6 +19,7 @@ class Scanning;
 class Tools;
 class ViewGrid;
 class VolumeSaver;
+struct Scene;
 
 struct ActionTargets {
     QMainWindow& window;
@@ -36,14 +37,25 @@ struct ActionTargets {
 
 enum ActionFlag { InToolBar = 1, NeedsNoVolume = 2, StartsGroup = 4 };
 
+using SceneTest = std::function<bool(const Scene&)>;
+
 struct ActionEntry {
     QString id; ///< its object name, and the name of its icon, if it has one
     QString text;
     QString shortcut;
     int flags = 0;
     std::function<void()> run;
-    std::function<bool()> isChecked;
-    std::function<bool()> isEnabled;
+    SceneTest isChecked;
+    SceneTest isEnabled;
+
+    ActionEntry checkedIf(SceneTest test) && {
+        isChecked = std::move(test);
+        return std::move(*this);
+    }
+    ActionEntry enabledIf(SceneTest test) && {
+        isEnabled = std::move(test);
+        return std::move(*this);
+    }
 };
 
 struct MenuEntry {

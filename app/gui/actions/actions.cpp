@@ -1,7 +1,7 @@
 #include "app/gui/actions/actions.hpp"
 
-#include "app/gui/opener.hpp"
-#include "app/gui/player.hpp"
+#include "app/gui/activities/opener.hpp"
+#include "app/gui/activities/player.hpp"
 #include "app/gui/remembered.hpp"
 
 #include <QDir>
@@ -75,8 +75,8 @@ QAction* actionFor(const ActionEntry& entry, const ActionTargets& to) {
     }
     const auto update = [action, entry, &document = to.document] {
         const bool hasWhatItNeeds = document.layer() != nullptr || (entry.flags & NeedsNoVolume) != 0;
-        action->setEnabled(hasWhatItNeeds && (!entry.isEnabled || entry.isEnabled()));
-        action->setChecked(hasWhatItNeeds && entry.isChecked && entry.isChecked());
+        action->setEnabled(hasWhatItNeeds && (!entry.isEnabled || entry.isEnabled(document.scene())));
+        action->setChecked(hasWhatItNeeds && entry.isChecked && entry.isChecked(document.scene()));
     };
     update();
     QObject::connect(action, &QAction::triggered, &to.window, entry.run);

@@ -1,6 +1,7 @@
 #include "app/gui/dialogs/colour_dialog.hpp"
 
 #include "app/figure/canvas.hpp"
+#include "app/gui/dialogs/dialog_parts.hpp"
 
 #include <QColorDialog>
 
@@ -8,10 +9,9 @@ namespace voxray {
 
 void askForColour(QWidget& window, glm::dvec3 start, const std::function<void(glm::dvec3)>& chosen) {
     auto* dialog = new QColorDialog(qColourOf(start), &window);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
     QObject::connect(dialog, &QColorDialog::colorSelected, &window,
                      [chosen](const QColor& colour) { chosen(colourOf(colour)); });
-    dialog->open();
+    openOnce(dialog);
 }
 
 } // namespace voxray

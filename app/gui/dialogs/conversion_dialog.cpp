@@ -1,14 +1,14 @@
 #include "app/gui/dialogs/conversion_dialog.hpp"
 
 #include "app/formats/write_volume.hpp"
-#include "app/gui/dialogs/lengths_edit.hpp"
-#include "app/gui/panels/plain_label.hpp"
+#include "app/gui/dialogs/dialog_parts.hpp"
+#include "app/gui/widgets/controls.hpp"
+#include "app/gui/widgets/lengths_edit.hpp"
 #include "compute/error.hpp"
 #include "compute/volume/derived.hpp"
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QPushButton>
 #include <QSpinBox>
@@ -24,8 +24,7 @@ ConversionDialog::ConversionDialog(VolumeInfo volume, QWidget* parent)
     for (const Writer& offered : writers()) format_->addItem(offered.name);
     type_->setObjectName("type");
     type_->addItem(tr("As it is"));
-    for (int type = 0; type < elementTypeCount; ++type)
-        type_->addItem(QString::fromStdString(std::string(nameOf(static_cast<ElementType>(type)))));
+    type_->addItems(elementTypeNames());
 
     auto *firsts = new QHBoxLayout, *lasts = new QHBoxLayout;
     for (int axis = 0; axis < 3; ++axis) {
@@ -37,7 +36,7 @@ ConversionDialog::ConversionDialog(VolumeInfo volume, QWidget* parent)
         for (QSpinBox* box : {first_[axis], last_[axis]})
             connect(box, &QSpinBox::valueChanged, this, &ConversionDialog::showOutcome);
     }
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    QDialogButtonBox* const buttons = buttonsFor(this);
     save_ = buttons->addButton(tr("Save…"), QDialogButtonBox::AcceptRole);
     save_->setDefault(true);
 
@@ -53,8 +52,6 @@ ConversionDialog::ConversionDialog(VolumeInfo volume, QWidget* parent)
     form->addRow(buttons);
 
     connect(spacing_, &LengthsEdit::changed, this, &ConversionDialog::showOutcome);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     showOutcome();
 }
 

@@ -1,11 +1,11 @@
 #include "app/gui/dialogs/export_dialog.hpp"
 
-#include "app/gui/panels/controls.hpp"
+#include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/switches.hpp"
+#include "app/gui/widgets/controls.hpp"
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QPushButton>
 #include <QSpinBox>
@@ -48,7 +48,7 @@ ExportDialog::ExportDialog(Scene scene, const ExportOptions& start, QWidget* par
     antialias_->setChecked(start.antialias > 1);
     keepsScene_->setChecked(!start.leavesSceneOut);
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    QDialogButtonBox* const buttons = buttonsFor(this);
     QPushButton* const copy = named("copy", buttons->addButton(tr("Copy"), QDialogButtonBox::ActionRole));
     named("save", buttons->addButton(tr("Save…"), QDialogButtonBox::AcceptRole))->setDefault(true);
 
@@ -72,8 +72,6 @@ ExportDialog::ExportDialog(Scene scene, const ExportOptions& start, QWidget* par
     connect(transparent, &QCheckBox::toggled, this, [this](bool isOn) { scene_.background.a = isOn ? 0 : 1; });
     connect(copy, &QPushButton::clicked, this, &ExportDialog::copyChosen);
     connect(copy, &QPushButton::clicked, this, &QDialog::reject);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     copy->setEnabled(!movie());
     showKind();
 }

@@ -1,5 +1,6 @@
 #include "app/gui/dialogs/file_dialogs.hpp"
 
+#include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/remembered.hpp"
 
 #include <QRegularExpression>
@@ -13,18 +14,16 @@ QString stemOf(const QString& path) {
 void askForPaths(QWidget& window, const QString& title, QFileDialog::FileMode mode, const QStringList& filters,
                  const std::function<void(const QStringList&)>& chosen) {
     auto* dialog = new QFileDialog(&window, title, QFileInfo(recentFiles().value(0)).path());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(mode);
     dialog->setOption(QFileDialog::HideNameFilterDetails);
     if (!filters.isEmpty()) dialog->setNameFilters(filters);
     QObject::connect(dialog, &QFileDialog::filesSelected, &window, chosen);
-    dialog->open();
+    openOnce(dialog);
 }
 
 void askWhereToSave(QWidget& window, const QString& title, const QString& suggestion, const QStringList& filters,
                     const std::function<void(const QString&)>& chosen) {
     auto* dialog = new QFileDialog(&window, title, QFileInfo(suggestion).path(), filters.join(";;"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     const auto takeSuffixOf = [dialog](const QString& filter) {
         dialog->setDefaultSuffix(QRegularExpression(R"(\*\.([\w.]+))").match(filter).captured(1));
@@ -33,7 +32,7 @@ void askWhereToSave(QWidget& window, const QString& title, const QString& sugges
     dialog->selectFile(QFileInfo(suggestion).fileName() + '.' + dialog->defaultSuffix());
     QObject::connect(dialog, &QFileDialog::filterSelected, dialog, takeSuffixOf);
     QObject::connect(dialog, &QFileDialog::fileSelected, &window, chosen);
-    dialog->open();
+    openOnce(dialog);
 }
 
 } // namespace voxray

@@ -1,5 +1,7 @@
 #include "app/gui/dialogs/help_dialogs.hpp"
 
+#include "app/gui/dialogs/dialog_parts.hpp"
+
 #include <QAction>
 #include <QApplication>
 #include <QDialog>
@@ -68,8 +70,7 @@ void showAbout(QWidget& window) {
         QDialog::tr("<h3>Voxray %1</h3>A volume viewer under the MIT licence.<br>Not a medical device.")
             .arg(QApplication::applicationVersion());
     auto* box = new QMessageBox(QMessageBox::NoIcon, QDialog::tr("About Voxray"), html, QMessageBox::Close, &window);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    box->open();
+    openOnce(box);
 }
 
 } // namespace voxray

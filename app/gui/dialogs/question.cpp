@@ -1,5 +1,7 @@
 #include "app/gui/dialogs/question.hpp"
 
+#include "app/gui/dialogs/dialog_parts.hpp"
+
 #include <QMessageBox>
 #include <QPushButton>
 
@@ -7,7 +9,6 @@ namespace voxray {
 
 void askQuestion(QWidget& window, const QString& question, const std::vector<Answer>& answers) {
     auto* box = new QMessageBox(&window);
-    box->setAttribute(Qt::WA_DeleteOnClose);
     box->setTextFormat(Qt::PlainText);
     box->setText(question);
     for (const Answer& answer : answers) {
@@ -18,7 +19,7 @@ void askQuestion(QWidget& window, const QString& question, const std::vector<Ans
         QObject::connect(button, &QPushButton::clicked, &window, answer.run, Qt::QueuedConnection);
     }
     box->addButton(QMessageBox::Cancel)->setObjectName("cancel");
-    box->open();
+    openOnce(box);
 }
 
 } // namespace voxray

@@ -1,9 +1,9 @@
 #include "app/gui/dialogs/raw_dialog.hpp"
 
-#include "app/gui/panels/plain_label.hpp"
+#include "app/gui/dialogs/dialog_parts.hpp"
+#include "app/gui/widgets/controls.hpp"
 
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QFileInfo>
 #include <QFormLayout>
 #include <QPushButton>
@@ -30,15 +30,14 @@ RawDialog::RawDialog(const QString& path, const QString& why, QWidget* parent)
         spacing_[axis]->setValue(named.spacing.value_or(glm::dvec3(1))[axis]);
     }
     type_->setObjectName("type");
-    for (int type = 0; type < elementTypeCount; ++type)
-        type_->addItem(QString::fromStdString(std::string(nameOf(static_cast<ElementType>(type)))));
+    type_->addItems(elementTypeNames());
     type_->setCurrentIndex(static_cast<int>(named.type.value_or(ElementType::UInt8)));
     byteOrder_->addItems({tr("Little-endian"), tr("Big-endian")});
     byteOrder_->setCurrentIndex(named.bigEndian.value_or(false) ? 1 : 0);
     headerBytes_->setRange(0, std::numeric_limits<int>::max());
     headerBytes_->setSuffix(tr(" bytes"));
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
+    QDialogButtonBox* const buttons = buttonsFor(this, QDialogButtonBox::Open);
     open_ = buttons->button(QDialogButtonBox::Open);
     QLabel* const reason = plainLabel(QString(why).replace(path, QFileInfo(path).fileName()), "quiet");
     reason->setWordWrap(true);
@@ -55,8 +54,6 @@ RawDialog::RawDialog(const QString& path, const QString& why, QWidget* parent)
 
     connect(type_, &QComboBox::currentIndexChanged, this, &RawDialog::checkLength);
     connect(headerBytes_, &QSpinBox::valueChanged, this, &RawDialog::checkLength);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     checkLength();
 }
 

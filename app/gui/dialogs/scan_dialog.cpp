@@ -1,15 +1,13 @@
 #include "app/gui/dialogs/scan_dialog.hpp"
 
+#include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
-#include "app/gui/panels/controls.hpp"
-#include "app/gui/panels/plain_label.hpp"
-#include "app/gui/reply.hpp"
 #include "app/gui/task.hpp"
+#include "app/gui/widgets/controls.hpp"
 #include "app/scene/source.hpp"
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <QLineEdit>
@@ -37,10 +35,8 @@ ScanDialog::ScanDialog(ScanFiles files, DeviceSupply device, QWidget& window)
     addGeometryRows();
     addCorrectionRows();
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    QDialogButtonBox* const buttons = buttonsFor(this);
     start_ = named("reconstruct", buttons->addButton(tr("Reconstruct"), QDialogButtonBox::AcceptRole));
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     auto* grid = new QGridLayout(this);
     grid->setHorizontalSpacing(16);
     grid->setColumnMinimumWidth(1, fontMetrics().horizontalAdvance('0') * 46);
@@ -189,17 +185,17 @@ void ScanDialog::previewSoon() {
 void ScanDialog::preview() {
     if (previewing_.isRunning()) return rest_.start(30);
     if (picture_->pixmap().isNull()) picture_->setText(tr("Reading the scan…"));
-    const Task<ScanSlice> task([previewer = previewer_, files = files_](const Progress& progress) {
-        return previewer->sliceOf(files, progress);
-    });
+    const QFuture<ScanSlice> task =
+        startTask(pool_, [previewer = previewer_, files = files_](const Progress& progress) {
+            return previewer->sliceOf(files, progress);
+        });
     whenFinished(
-        task.future(), this, [this](const ScanSlice& slice) { showSlice(slice); },
+        task, this, [this](const ScanSlice& slice) { showSlice(slice); },
         [this](const QString& message) {
             picture_->clear();
             setReply(*summary_, message, true);
         });
-    previewing_ = QFuture<void>(task.future());
-    pool_.start(std::function<void()>(task));
+    previewing_ = QFuture<void>(task);
 }
 
 void ScanDialog::showSlice(const ScanSlice& slice) {

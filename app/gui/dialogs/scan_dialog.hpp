@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gui/scan_preview.hpp"
+#include "app/gui/dialogs/scan_preview.hpp"
 #include "app/scans/scan_search.hpp"
 
 #include <QDialog>

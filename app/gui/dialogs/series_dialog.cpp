@@ -1,7 +1,8 @@
 #include "app/gui/dialogs/series_dialog.hpp"
 
+#include "app/gui/dialogs/dialog_parts.hpp"
+
 #include <QBoxLayout>
-#include <QDialogButtonBox>
 #include <QListWidget>
 
 namespace voxray {
@@ -13,15 +14,13 @@ SeriesDialog::SeriesDialog(std::vector<SeriesChoice> choices, QWidget* parent)
     for (const SeriesChoice& offered : choices_) list_->addItem(offered.label);
     list_->setCurrentRow(0);
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Open | QDialogButtonBox::Cancel);
+    QDialogButtonBox* const buttons = buttonsFor(this, QDialogButtonBox::Open);
     auto* column = new QVBoxLayout(this);
     column->addWidget(list_);
     column->addWidget(buttons);
     resize(fontMetrics().horizontalAdvance('0') * 72, fontMetrics().height() * 20);
 
     connect(list_, &QListWidget::itemDoubleClicked, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }
 
 const SeriesChoice& SeriesDialog::choice() const {

@@ -1,16 +1,15 @@
 #include "app/gui/dialogs/spacing_dialog.hpp"
 
 #include "app/formats/placement.hpp"
-#include "app/gui/dialogs/lengths_edit.hpp"
+#include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/document.hpp"
-#include "app/gui/panels/plain_label.hpp"
+#include "app/gui/widgets/controls.hpp"
+#include "app/gui/widgets/lengths_edit.hpp"
 #include "app/scene/source_edits.hpp"
 #include "compute/volume/derived.hpp"
 #include "render/defaults/framing.hpp"
 
 #include <QComboBox>
-#include <QDialog>
-#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QPushButton>
 
@@ -19,7 +18,6 @@ namespace voxray {
 void askForSpacing(Document& document, QWidget& window) {
     const std::shared_ptr<const Source> source = document.layer()->source;
     auto* dialog = new QDialog(&window);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(QDialog::tr("Correct Spacing"));
 
     auto* spacing = new LengthsEdit(source->volume.info.spacing());
@@ -30,7 +28,7 @@ void askForSpacing(Document& document, QWidget& window) {
     if (!statedUnit.isEmpty() && unit->findData(statedUnit) < 0) unit->addItem(statedUnit, statedUnit);
     unit->setCurrentIndex(statedUnit.isEmpty() ? 0 : unit->findData(statedUnit));
     QLabel* const hint = plainLabel({}, "quiet");
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    QDialogButtonBox* const buttons = buttonsFor(dialog, QDialogButtonBox::Ok);
 
     auto* form = new QFormLayout(dialog);
     form->addRow(QDialog::tr("Spacing (x, y, z)"), spacing);
@@ -47,8 +45,6 @@ void askForSpacing(Document& document, QWidget& window) {
     };
     check();
     QObject::connect(spacing, &LengthsEdit::changed, dialog, check);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
-    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     QObject::connect(dialog, &QDialog::accepted, &document, [=, &document] {
         document.edit(QDialog::tr("Correct Spacing"), [&](Scene& scene) {
             scene = withCorrected(scene, *source, *spacing->lengths(), unit->currentData().toString().toStdString());
@@ -56,7 +52,7 @@ void askForSpacing(Document& document, QWidget& window) {
             scene.slices = framingSlices(scene);
         });
     });
-    dialog->open();
+    openOnce(dialog);
 }
 
 } // namespace voxray

@@ -1,7 +1,6 @@
 #include "app/gui/dialogs/statistics_dialog.hpp"
 
-#include "app/gui/panels/controls.hpp"
-#include "app/gui/panels/plain_label.hpp"
+#include "app/gui/widgets/controls.hpp"
 #include "app/scene/statistics_table.hpp"
 
 #include <QAbstractTableModel>
@@ -12,7 +11,6 @@
 #include <QHeaderView>
 #include <QPushButton>
 #include <QTableView>
-#include <QThreadPool>
 #include <QTimer>
 
 namespace voxray {
@@ -133,10 +131,9 @@ private:
     }
 
     void count() {
-        const Task<StatisticsTable> task(
-            [scene = document_.scene(), selected = document_.layerIndex(), device = device_](const Progress& progress) {
-                return statisticsOf(scene, selected, device, progress);
-            });
+        const QFuture<StatisticsTable> task =
+            startTask(pool_, [scene = document_.scene(), selected = document_.layerIndex(), device = device_](
+                                 const Progress& progress) { return statisticsOf(scene, selected, device, progress); });
         const auto show = [this](const StatisticsTable& table) {
             if (rest_.isActive()) return;
             model_.show(table);
@@ -145,9 +142,8 @@ private:
             view_->setEnabled(true);
             copy_->setEnabled(true);
         };
-        whenFinished(task.future(), this, show, [this](const QString& message) { caption_->setText(message); });
-        counting_ = QFuture<void>(task.future());
-        pool_.start(std::function<void()>(task));
+        whenFinished(task, this, show, [this](const QString& message) { caption_->setText(message); });
+        counting_ = QFuture<void>(task);
     }
 
     const Document& document_;

@@ -1,11 +1,11 @@
 #include "app/gui/display/shared_textures.hpp"
 
+#include "app/gui/display/frame_texture.hpp"
 #include "app/gui/display/native_gl.hpp"
 #include "compute/device/opencl.hpp"
 
 #include <QOpenGLContext>
 #include <QOpenGLFunctions>
-#include <QOpenGLTexture>
 
 #include <map>
 
@@ -35,11 +35,7 @@ bool drivesCurrentGlContext(const DeviceInfo& info, std::vector<cl_context_prope
 // Members go in reverse order, which releases the OpenCL objects before the OpenGL ones that they stand on.
 struct SharedTexture {
     SharedTexture(const Device& device, glm::ivec2 wanted) : size(wanted) {
-        texture.setFormat(QOpenGLTexture::RGBA8_UNorm);
-        texture.setSize(size.x, size.y);
-        texture.setMinMagFilters(QOpenGLTexture::Linear, QOpenGLTexture::Linear);
-        texture.setWrapMode(QOpenGLTexture::ClampToEdge);
-        texture.allocateStorage();
+        allocateForFrame(texture, size);
         QOpenGLContext::currentContext()->functions()->glFinish();
         image = {cl::ImageGL(device.context(), CL_MEM_WRITE_ONLY, GL_TEXTURE_2D, 0, texture.textureId())};
     }
@@ -67,8 +63,8 @@ std::unique_ptr<SharedTextures> SharedTextures::tryToOpen(const DeviceInfo& info
     if (!drivesCurrentGlContext(info, options.contextProperties)) return nullptr;
     try {
         state->device.emplace(info, options);
-        state->textures[0].emplace(*state->device,
-                                   glm::ivec2(16)); // a driver may agree to all the above, and refuse this
+        // A driver may agree to all the above, and refuse this.
+        state->textures[0].emplace(*state->device, glm::ivec2(16));
     } catch (const cl::Error&) {
         return nullptr;
     }

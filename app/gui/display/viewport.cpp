@@ -1,5 +1,8 @@
 #include "app/gui/display/viewport.hpp"
 
+#include "app/gui/display/frame_texture.hpp"
+#include "app/gui/widgets/extent.hpp"
+
 #include <QMatrix4x4>
 #include <QOpenGLFunctions>
 
@@ -21,11 +24,6 @@ Viewport::~Viewport() {
     doneCurrent();
 }
 
-glm::ivec2 Viewport::pixelSize() const {
-    const QSize pixels = size() * devicePixelRatioF();
-    return {pixels.width(), pixels.height()};
-}
-
 void Viewport::initializeGL() {
     blitter_.create();
 }
@@ -41,14 +39,8 @@ void Viewport::take(const DrawnFrame& frame) {
 void Viewport::upload(const DrawnFrame& frame) {
     makeCurrent();
     const glm::ivec2 size = frame.report.size;
-    if (!copiedTexture_.isStorageAllocated() || size != glm::ivec2(copiedTexture_.width(), copiedTexture_.height())) {
-        copiedTexture_.destroy();
-        copiedTexture_.setFormat(QOpenGLTexture::RGBA8_UNorm);
-        copiedTexture_.setSize(size.x, size.y);
-        copiedTexture_.setMinMagFilters(QOpenGLTexture::Linear, QOpenGLTexture::Linear);
-        copiedTexture_.setWrapMode(QOpenGLTexture::ClampToEdge);
-        copiedTexture_.allocateStorage();
-    }
+    if (!copiedTexture_.isStorageAllocated() || size != glm::ivec2(copiedTexture_.width(), copiedTexture_.height()))
+        allocateForFrame(copiedTexture_, size);
     copiedTexture_.setData(QOpenGLTexture::RGBA, QOpenGLTexture::UInt8, frame.pixels.data());
     doneCurrent();
 }
@@ -60,7 +52,7 @@ void Viewport::blank() {
 
 void Viewport::paintGL() {
     // Here, since moving to a screen of another density changes it too.
-    const glm::ivec2 pixels = pixelSize();
+    const glm::ivec2 pixels = pixelSizeOf(*this);
     pacer_.setFullSize(pixels);
 
     QOpenGLFunctions& gl = *context()->functions();

@@ -18,9 +18,6 @@ public:
 
     FramePacer& pacer() { return pacer_; }
 
-    /// In the screen's own pixels.
-    glm::ivec2 pixelSize() const;
-
 signals:
     void frameShown(const voxray::FrameReport& report);
 

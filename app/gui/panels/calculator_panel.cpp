@@ -1,7 +1,6 @@
-#include "app/gui/calculations.hpp"
-#include "app/gui/panels/controls.hpp"
+#include "app/gui/activities/calculations.hpp"
 #include "app/gui/panels/panels.hpp"
-#include "app/gui/reply.hpp"
+#include "app/gui/widgets/controls.hpp"
 #include "app/scene/calculation.hpp"
 #include "compute/calculator/functions.hpp"
 

@@ -1,5 +1,5 @@
-#include "app/gui/panels/controls.hpp"
 #include "app/gui/panels/panels.hpp"
+#include "app/gui/widgets/controls.hpp"
 
 namespace voxray {
 namespace {

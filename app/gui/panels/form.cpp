@@ -2,9 +2,8 @@
 
 #include "app/figure/canvas.hpp"
 #include "app/gui/dialogs/colour_dialog.hpp"
-#include "app/gui/panels/controls.hpp"
-#include "app/gui/panels/number_edit.hpp"
-#include "app/gui/panels/plain_label.hpp"
+#include "app/gui/widgets/controls.hpp"
+#include "app/gui/widgets/number_edit.hpp"
 #include "app/scene/json_values.hpp"
 
 #include <QCheckBox>
@@ -36,14 +35,6 @@ int positionOfValue(const Scale& scale, double value) {
 }
 
 } // namespace
-
-Scale levelsOf(const Scene& /*scene*/, const Layer& layer) {
-    const Summary& summary = layer.field->summary;
-    const ValueRange bulk{summary.quantile(0.001), std::max(summary.quantile(0.999), layer.field->landmarks.top)};
-    return {.slid = {std::max(summary.range.low, bulk.at(-0.5)), std::min(summary.range.high, bulk.at(1.5))},
-            .unit = looksLikeHounsfield(summary) ? " HU" : "",
-            .isLevel = true};
-}
 
 Form::Form(Document& document, QWidget& window) : document_(document), window_(window), rows_(new QFormLayout(this)) {
     rows_->setContentsMargins(12, 2, 12, 12);

@@ -1,7 +1,7 @@
 #include "app/figure/canvas.hpp"
 #include "app/gui/dialogs/colour_dialog.hpp"
-#include "app/gui/panels/controls.hpp"
 #include "app/gui/panels/panels.hpp"
+#include "app/gui/widgets/controls.hpp"
 
 #include <QAbstractListModel>
 #include <QLineEdit>

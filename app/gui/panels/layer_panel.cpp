@@ -1,6 +1,6 @@
 #include "app/figure/canvas.hpp"
-#include "app/gui/panels/controls.hpp"
 #include "app/gui/panels/panels.hpp"
+#include "app/gui/widgets/controls.hpp"
 
 #include <QListWidget>
 

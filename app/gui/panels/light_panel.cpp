@@ -1,5 +1,5 @@
-#include "app/gui/panels/controls.hpp"
 #include "app/gui/panels/panels.hpp"
+#include "app/gui/widgets/controls.hpp"
 
 #include <bit>
 
@@ -12,10 +12,6 @@ template <class Value> Binding<Value> inRig(Value LightRig::*part) {
 
 template <class Value> Binding<Value> inPhotography(Value Photography::*part) {
     return inScene<Value>(&Scene::photography, part);
-}
-
-Reading<Scale> constantly(const Scale& scale) {
-    return [=](const Scene&, const Layer&) { return scale; };
 }
 
 bool isCinematic(const Scene& scene, const Layer& /*layer*/) {

@@ -1,7 +1,7 @@
-#include "app/gui/panels/controls.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/transfer_editor.hpp"
 #include "app/gui/switches.hpp"
+#include "app/gui/widgets/controls.hpp"
 #include "render/defaults/grey_range.hpp"
 #include "render/defaults/presets.hpp"
 #include "render/scene/colour_map.hpp"
@@ -42,7 +42,7 @@ std::vector<QWidget*> addCurve(Form& form) {
                     editor->replaceSelected(layer, point);
                 }};
     };
-    const auto fractions = [](const Scene&, const Layer&) { return Scale{.slid = {0, 0.1}, .allowed = {0, 1}}; };
+    const Reading<Scale> fractions = constantly({.slid = {0, 0.1}, .allowed = {0, 1}});
     return {
         form.addRow({}, editor),
         form.addRow(
@@ -99,9 +99,7 @@ QWidget* addEdges(Form& form) {
     const auto set = [](Scene&, Layer& layer, double percent) {
         layer.gradientOpacity = boundariesOf(*layer.field, percent / 100);
     };
-    const auto scale = [](const Scene&, const Layer&) {
-        return Scale{.slid = {0, 100}, .allowed = {0, 1e4}, .unit = " %"};
-    };
+    const Reading<Scale> scale = constantly({.slid = {0, 100}, .allowed = {0, 1e4}, .unit = " %"});
     QWidget* const row = form.addSlider("edges", Form::tr("Edges only"), scale, {get, set});
     row->setToolTip(Form::tr("Fades matter whose gradient is weaker than this"));
     return row;
@@ -118,9 +116,8 @@ void fillLookPanel(Form& form) {
     form.showWhen({addThreshold(form)}, hasSurface);
     form.showWhen(addLabelList(form), [](const Scene&, const Layer& layer) { return layer.kind == LayerKind::Labels; });
 
-    const auto densities = [](const Scene&, const Layer&) {
-        return Scale{.slid = {0.002, 10}, .allowed = {leastDensity, mostDensity}, .unit = " ×", .isLogarithmic = true};
-    };
+    const Reading<Scale> densities =
+        constantly({.slid = {0.002, 10}, .allowed = {leastDensity, mostDensity}, .unit = " ×", .isLogarithmic = true});
     form.showWhen({form.addSlider("opacity", Form::tr("Opacity"), densities, inLayer<double>(&Layer::density))},
                   [](const Scene& scene, const Layer& layer) {
                       return showsTransfer(scene.mode) || layer.kind == LayerKind::Labels;

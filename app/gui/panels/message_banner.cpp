@@ -1,6 +1,6 @@
 #include "app/gui/panels/message_banner.hpp"
 
-#include "app/gui/panels/plain_label.hpp"
+#include "app/gui/widgets/controls.hpp"
 
 #include <QBoxLayout>
 #include <QEvent>

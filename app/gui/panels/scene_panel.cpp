@@ -1,6 +1,6 @@
-#include "app/gui/panels/controls.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/switches.hpp"
+#include "app/gui/widgets/controls.hpp"
 
 namespace voxray {
 
@@ -12,9 +12,8 @@ void fillScenePanel(Form& form) {
     };
     form.addChoice("background", Form::tr("Background"), {Form::tr("Black"), Form::tr("Grey"), Form::tr("White")},
                    {indexOfBackground, [](Scene& scene, Layer&, int index) { scene.background = usual[index]; }});
-    const auto steps = [](const Scene&, const Layer&) {
-        return Scale{.slid = {0.1, 2}, .allowed = {0.01, 100}, .unit = " vox", .isLogarithmic = true};
-    };
+    const Reading<Scale> steps =
+        constantly({.slid = {0.1, 2}, .allowed = {0.01, 100}, .unit = " vox", .isLogarithmic = true});
     form.addSlider("step", Form::tr("Step"), steps, inScene<double>(&Scene::stepInVoxels));
 
     const std::vector<OverlaySwitch> overlays = overlaySwitches();
@@ -24,7 +23,7 @@ void fillScenePanel(Form& form) {
     };
     for (std::size_t index = 0; index + 1 < overlays.size(); index += 2)
         form.addRow({}, rowOf({toggle(index), toggle(index + 1)}));
-    const auto seconds = [](const Scene&, const Layer&) { return Scale{.allowed = {0, 1e30}, .unit = " s"}; };
+    const Reading<Scale> seconds = constantly({.allowed = {0, 1e30}, .unit = " s"});
     QWidget* const timeStep =
         form.number("timeStep", Form::tr("Time Step"), seconds, inScene<double>(&Scene::secondsPerTimepoint));
     form.showWhen({form.addRow(Form::tr("Time step"), timeStep)},

@@ -1,8 +1,8 @@
 #include "app/gui/panels/sidebar.hpp"
 
-#include "app/gui/panels/controls.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/remembered.hpp"
+#include "app/gui/widgets/controls.hpp"
 
 #include <QComboBox>
 #include <QEvent>

@@ -1,7 +1,7 @@
 #include "app/gui/panels/status_bar.hpp"
 
-#include "app/gui/panels/plain_label.hpp"
 #include "app/gui/task.hpp"
+#include "app/gui/widgets/controls.hpp"
 
 #include <QBoxLayout>
 #include <QFutureWatcher>

@@ -1,8 +1,7 @@
 #include "app/gui/panels/time_bar.hpp"
 
 #include "app/figure/overlays.hpp"
-#include "app/gui/panels/controls.hpp"
-#include "app/gui/panels/plain_label.hpp"
+#include "app/gui/widgets/controls.hpp"
 
 #include <QSlider>
 #include <QSpinBox>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gui/player.hpp"
+#include "app/gui/activities/player.hpp"
 
 #include <QFrame>
 

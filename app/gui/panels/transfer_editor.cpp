@@ -1,7 +1,7 @@
 #include "app/gui/panels/transfer_editor.hpp"
 
 #include "app/gui/dialogs/colour_dialog.hpp"
-#include "app/gui/panels/form.hpp"
+#include "app/gui/panels/binding.hpp"
 
 #include <QMouseEvent>
 

@@ -12,8 +12,6 @@ namespace {
 
 constexpr double lightRadiansPerHalfHeight = 1.9;
 
-} // namespace
-
 void zoomUnrolled(Scene& scene, double widthOverHeight, double factor, glm::dvec2 place) {
     const double zoom = std::clamp(scene.curved.zoom * factor, 0.2, 1000.0);
     const glm::dvec3 target =
@@ -22,12 +20,10 @@ void zoomUnrolled(Scene& scene, double widthOverHeight, double factor, glm::dvec
     scene.curved.zoom = zoom;
 }
 
-void panUnrolled(Scene& scene, double widthOverHeight, glm::dvec2 shift) {
-    scene.curved.centre -= shift * cameraOfPane(scene, Pane::Unrolled, widthOverHeight).halfHeightAtTarget();
-}
+} // namespace
 
-void zoomPane(Scene& scene, Pane pane, double factor, glm::dvec2 place) {
-    if (pane == Pane::Unrolled) return zoomUnrolled(scene, 1, factor, {0, 0});
+void zoomPane(Scene& scene, Pane pane, double widthOverHeight, double factor, glm::dvec2 place) {
+    if (pane == Pane::Unrolled) return zoomUnrolled(scene, widthOverHeight, factor, place);
     const Camera before = cameraOfPane(scene, pane);
     const double zoomNow = distanceToFit(extentOf(scene).radius) / before.distance;
     const Camera after = zoomed(before, std::clamp(zoomNow * factor, 0.01, 10000.0) / zoomNow, place);
@@ -39,8 +35,12 @@ void zoomPane(Scene& scene, Pane pane, double factor, glm::dvec2 place) {
     scene.slices.halfHeight = after.halfHeightAtTarget();
 }
 
-void panPane(Scene& scene, Pane pane, glm::dvec2 shift) {
-    const Camera camera = cameraOfPane(scene, pane);
+void panPane(Scene& scene, Pane pane, double widthOverHeight, glm::dvec2 shift) {
+    const Camera camera = cameraOfPane(scene, pane, widthOverHeight);
+    if (pane == Pane::Unrolled) {
+        scene.curved.centre -= shift * camera.halfHeightAtTarget();
+        return;
+    }
     (pane == Pane::Volume ? scene.camera.target : scene.slices.centre) += panned(camera, shift).target - camera.target;
 }
 

@@ -5,13 +5,9 @@
 // Ways of looking around, for the pointer and for the menus alike.
 namespace voxray {
 
-/// Keeps what shows at `place` there.
-void zoomPane(Scene& scene, Pane pane, double factor, glm::dvec2 place = {0, 0});
-void panPane(Scene& scene, Pane pane, glm::dvec2 shift);
-
-// The unrolled surface is fitted to its pane, so its scale depends on that one's shape.
-void zoomUnrolled(Scene& scene, double widthOverHeight, double factor, glm::dvec2 place);
-void panUnrolled(Scene& scene, double widthOverHeight, glm::dvec2 shift);
+/// Keeps what shows at `place` there. The unrolled surface is fitted to its pane, so that one's shape matters.
+void zoomPane(Scene& scene, Pane pane, double widthOverHeight, double factor, glm::dvec2 place = {0, 0});
+void panPane(Scene& scene, Pane pane, double widthOverHeight, glm::dvec2 shift);
 
 /// Stops at the volume's ends.
 void stepSlice(Scene& scene, Pane pane, int steps);

@@ -41,11 +41,6 @@ Pane ViewGrid::activeSlice() const {
     return isSlice(activePane()) ? activePane() : isSlice(first) ? first : Pane::Axial;
 }
 
-glm::ivec2 ViewGrid::pixelSize() const {
-    const QSize pixels = size() * devicePixelRatioF();
-    return {pixels.width(), pixels.height()};
-}
-
 void ViewGrid::redraw() const {
     for (PaneView* view : views_) view->pacer().redraw();
 }

@@ -20,8 +20,6 @@ public:
     Pane activePane() const;
     /// That one if it is a slice, or else the first slice shown, or else the axial one.
     Pane activeSlice() const;
-    double widthOverHeight() const { return static_cast<double>(width()) / height(); }
-    glm::ivec2 pixelSize() const;
 
     void redraw() const;
     bool isSettled() const;

@@ -138,7 +138,7 @@ public:
     }
 
     /// Where a point of the world shows.
-    QPointF shown(Pane pane, glm::dvec3 point) const { return viewport(pane).frame().pointOf(point).value(); }
+    QPointF shown(Pane pane, glm::dvec3 point) const { return viewport(pane).pointer().frame().pointOf(point).value(); }
     void click(Pane pane, glm::dvec3 point) const { drag(viewport(pane), shown(pane, point), shown(pane, point)); }
 };
 

@@ -1,10 +1,8 @@
 #pragma once
 
+#include "app/gui/activities/activity.hpp"
 #include "app/gui/document.hpp"
 #include "app/options/conversion.hpp"
-
-#include <QFuture>
-#include <QThreadPool>
 
 class QWidget;
 
@@ -13,18 +11,13 @@ namespace voxray {
 struct Writer;
 
 /// Save Volume As: asks how and where, and writes in the background.
-class VolumeSaver : public QObject {
+class VolumeSaver : public Activity {
     Q_OBJECT
 
 public:
     VolumeSaver(const Document& document, QWidget& window) : document_(document), window_(window) {}
 
     void ask();
-
-signals:
-    void started(const QString& title, const QFuture<void>& progress);
-    void saved(const QString& path, const QStringList& losses);
-    void failed(const QString& message);
 
 private:
     void askForFile(const Volume& volume, const Writer& writer, const Conversion& conversion);

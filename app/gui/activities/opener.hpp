@@ -1,12 +1,10 @@
 #pragma once
 
+#include "app/gui/activities/activity.hpp"
 #include "app/gui/display/render_thread.hpp"
 #include "app/gui/document.hpp"
 #include "app/options/scene_from_options.hpp"
 #include "app/scans/scan_search.hpp"
-
-#include <QFutureWatcher>
-#include <QThreadPool>
 
 class QWidget;
 
@@ -14,7 +12,7 @@ namespace voxray {
 
 /// All the ways into the document: arguments, drops on the window, and dialogs. It reads one request at a time in the
 /// background, and a new one cancels the last. What fails leaves the document as it was.
-class Opener : public QObject {
+class Opener : public Activity {
     Q_OBJECT
 
 public:
@@ -38,11 +36,9 @@ public:
     void askForFolder();
 
 signals:
-    void started(const QString& title, const QFuture<void>& progress);
     void opened(const QStringList& notices);
     /// The path is no volume, but a CT scan's folder or geometry file.
     void foundScan(const voxray::ScanFiles& files, const QString& path);
-    void failed(const QString& message);
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

@@ -1,6 +1,7 @@
-#include "app/gui/exporter.hpp"
+#include "app/gui/activities/exporter.hpp"
 
 #include "app/figure/mp4_writer.hpp"
+#include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/dialogs/export_dialog.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
 
@@ -11,26 +12,23 @@ namespace voxray {
 
 void Exporter::ask(bool isMovie) {
     ExportOptions start = last_;
-    start.size = views_.pixelSize();
+    start.size = pixelSizeOf(views_);
     start.movie = isMovie ? std::optional(MovieKind::Turntable) : std::nullopt;
     auto* dialog = new ExportDialog(document_.scene(), start, views_.window());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this,
             [this, dialog] { askForFile(dialog->scene(), last_ = dialog->options()); });
     connect(dialog, &ExportDialog::copyChosen, this,
             [this, dialog] { copy(dialog->scene(), last_ = dialog->options()); });
-    dialog->open();
+    openOnce(dialog);
 }
 
 void Exporter::copy(const Scene& scene, const ExportOptions& options) {
     const QFuture<QImage> picture = thread_.withRenderer<QImage>(
         [=](Renderer& renderer, const Progress& progress) { return renderFigure(renderer, scene, options, progress); });
-    const auto put = [this](const QImage& image) {
+    follow(tr("Rendering the picture"), picture, [this](const QImage& image) {
         QGuiApplication::clipboard()->setImage(image);
-        emit finished(tr("Copied the picture"));
-    };
-    whenFinished(picture, this, put, [this](const QString& message) { emit failed(message); });
-    emit started(tr("Rendering the picture"), QFuture<void>(picture));
+        emit reported(tr("Copied the picture"));
+    });
 }
 
 void Exporter::askForFile(const Scene& scene, const ExportOptions& options) {
@@ -49,11 +47,8 @@ void Exporter::askForFile(const Scene& scene, const ExportOptions& options) {
                 exportScene(renderer, scene, options, path, progress);
                 return tr("Saved %1").arg(path);
             });
-        lastWritten_ = written;
-        whenFinished(
-            written, this, [this](const QString& message) { emit finished(message); },
-            [this](const QString& message) { emit failed(message); });
-        emit started(tr("Exporting %1").arg(QFileInfo(path).fileName()), QFuture<void>(written));
+        lastWritten_ = follow(tr("Exporting %1").arg(QFileInfo(path).fileName()), written,
+                              [this](const QString& summary) { emit reported(summary); });
     });
 }
 

@@ -1,4 +1,4 @@
-#include "app/gui/panels/number_edit.hpp"
+#include "app/gui/widgets/number_edit.hpp"
 
 #include <cmath>
 

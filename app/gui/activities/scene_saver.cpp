@@ -1,4 +1,4 @@
-#include "app/gui/scene_saver.hpp"
+#include "app/gui/activities/scene_saver.hpp"
 
 #include "app/files/text_file.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"

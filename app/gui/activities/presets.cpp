@@ -1,12 +1,13 @@
-#include "app/gui/presets.hpp"
+#include "app/gui/activities/presets.hpp"
 
 #include "app/files/picture_file.hpp"
 #include "app/files/transfer_function_file.hpp"
 #include "app/files/user_presets.hpp"
+#include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/dialogs/question.hpp"
 #include "app/gui/display/render_thread.hpp"
-#include "app/gui/panels/controls.hpp"
+#include "app/gui/widgets/controls.hpp"
 #include "render/cinematic/preview.hpp"
 #include "render/defaults/framing.hpp"
 #include "render/defaults/presets.hpp"
@@ -89,14 +90,13 @@ QListWidget* galleryOf(const std::vector<Offer>& offers) {
 
 void askToDeletePreset(Document& document, QWidget& window) {
     auto* dialog = new QInputDialog(&window);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setLabelText(Document::tr("Delete this preset of yours:"));
     dialog->setComboBoxItems(userPresetNames());
     dialog->setOkButtonText(Document::tr("Delete"));
     QObject::connect(dialog, &QInputDialog::textValueSelected, &document, [&document](const QString& name) {
         if (!QFile::remove(userPresetPath(name))) emit document.failed(userPresetPath(name) + ": it cannot be deleted");
     });
-    dialog->open();
+    openOnce(dialog);
 }
 
 } // namespace
@@ -137,7 +137,6 @@ void showPresetGallery(Document& document, RenderThread& thread, QWidget& window
 
 void askToSavePreset(Document& document, QWidget& window) {
     auto* dialog = new QInputDialog(&window);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setLabelText(Document::tr("Name of the preset:"));
     QObject::connect(dialog, &QInputDialog::textValueSelected, &window,
                      [&document, &window, layer = *document.layer()](const QString& typed) {
@@ -155,7 +154,7 @@ void askToSavePreset(Document& document, QWidget& window) {
                          askQuestion(window, Document::tr("You have a preset named %1.").arg(name),
                                      {{"replace", Document::tr("Replace It"), write}});
                      });
-    dialog->open();
+    openOnce(dialog);
 }
 
 void askToImportTransfer(Document& document, QWidget& window) {

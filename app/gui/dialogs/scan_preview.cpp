@@ -1,4 +1,4 @@
-#include "app/gui/scan_preview.hpp"
+#include "app/gui/dialogs/scan_preview.hpp"
 
 #include "app/figure/flat_picture.hpp"
 #include "compute/array/host_memory.hpp"

@@ -1,27 +1,25 @@
 #pragma once
 
-#include "app/gui/views/view_grid.hpp"
+#include "app/gui/activities/activity.hpp"
+#include "app/gui/display/render_thread.hpp"
+#include "app/gui/document.hpp"
+#include "app/gui/widgets/extent.hpp"
 
 namespace voxray {
 
 /// Renders the document afresh, for a file or the clipboard.
-class Exporter : public QObject {
+class Exporter : public Activity {
     Q_OBJECT
 
 public:
-    Exporter(const Document& document, RenderThread& thread, ViewGrid& views)
+    Exporter(const Document& document, RenderThread& thread, QWidget& views)
         : document_(document), thread_(thread), views_(views) {}
 
     void ask(bool isMovie);
     /// As the window shows it.
-    void copy() { copy(document_.scene(), {.size = views_.pixelSize()}); }
+    void copy() { copy(document_.scene(), {.size = pixelSizeOf(views_)}); }
 
     bool isBusy() const { return lastWritten_.isRunning(); }
-
-signals:
-    void started(const QString& title, const QFuture<void>& progress);
-    void finished(const QString& message);
-    void failed(const QString& message);
 
 private:
     void copy(const Scene& scene, const ExportOptions& options);
@@ -29,10 +27,10 @@ private:
 
     const Document& document_;
     RenderThread& thread_;
-    ViewGrid& views_;
+    QWidget& views_;
     ExportOptions last_{.antialias = 2};
     QString lastFolder_;
-    QFuture<QString> lastWritten_;
+    QFuture<void> lastWritten_;
 };
 
 } // namespace voxray

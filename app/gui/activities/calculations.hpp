@@ -1,14 +1,13 @@
 #pragma once
 
+#include "app/gui/activities/activity.hpp"
 #include "app/gui/display/render_thread.hpp"
 #include "app/gui/document.hpp"
-
-#include <QThreadPool>
 
 namespace voxray {
 
 /// Makes new things from the document's layers, one at a time, beside the renderer and on its device.
-class Calculations : public QObject {
+class Calculations : public Activity {
     Q_OBJECT
 
 public:
@@ -23,13 +22,10 @@ public:
     void askToSaveSurface();
 
 signals:
-    void started(const QString& title, const QFuture<void>& progress);
     /// `number` is empty if a layer was added.
-    void answered(const QString& number, const QStringList& notices);
+    void answered(const QString& number);
     /// The column is from 1, or 0 if the expression is not to blame.
     void refused(const QString& expression, const QString& message, int column);
-    void saved(const QString& message);
-    void failed(const QString& message);
 
 private:
     void saveMesh(const Scene& scene, const Layer& layer, const QString& path);

@@ -1,4 +1,4 @@
-#include "app/gui/calculations.hpp"
+#include "app/gui/activities/calculations.hpp"
 
 #include "app/files/mesh_file.hpp"
 #include "app/files/surface_file.hpp"
@@ -17,14 +17,15 @@ Calculations::Calculations(Document& document, RenderThread& thread, QWidget& wi
 void Calculations::calculate(const QString& expression) {
     using Outcome = std::variant<Solution, ExpressionError>;
     asked_.cancel();
-    const Task<Outcome> task([=, scene = document_.scene(), selected = document_.layerIndex(),
-                              device = device_](const Progress& progress) -> Outcome {
-        try {
-            return solve(expression, scene, selected, device, progress);
-        } catch (const ExpressionError& mistake) {
-            return mistake;
-        }
-    });
+    const QFuture<Outcome> task = startTask(pool_,
+                                            [=, scene = document_.scene(), selected = document_.layerIndex(),
+                                             device = device_](const Progress& progress) -> Outcome {
+                                                try {
+                                                    return solve(expression, scene, selected, device, progress);
+                                                } catch (const ExpressionError& mistake) {
+                                                    return mistake;
+                                                }
+                                            });
     const auto show = [=, this](const Outcome& outcome) {
         if (const auto* mistake = std::get_if<ExpressionError>(&outcome))
             return emit refused(expression, mistake->what(), mistake->column);
@@ -32,12 +33,11 @@ void Calculations::calculate(const QString& expression) {
         const auto before = static_cast<int>(document_.scene().layers.size());
         document_.edit(tr("Calculate"), [&](Scene& scene) { addSolution(scene, solution); });
         if (std::ssize(document_.scene().layers) > before) document_.selectLayer(before);
-        emit answered(solution.number, solution.notices);
+        emit answered(solution.number);
+        emit reported({}, solution.notices);
     };
-    whenFinished(task.future(), this, show,
-                 [=, this](const QString& message) { emit refused(expression, message, 0); });
-    asked_ = QFuture<void>(task.future());
-    pool_.start(std::function<void()>(task));
+    whenFinished(task, this, show, [=, this](const QString& message) { emit refused(expression, message, 0); });
+    asked_ = QFuture<void>(task);
     emit started(tr("Calculating"), asked_);
 }
 
@@ -54,16 +54,13 @@ void Calculations::askToSaveMesh() {
 }
 
 void Calculations::saveMesh(const Scene& scene, const Layer& layer, const QString& path) {
-    const Task<QString> task([=, device = device_](const Progress& progress) {
+    const auto write = [=, device = device_](const Progress& progress) {
         const Mesh mesh = meshOf(scene, layer, device, progress);
         writeMesh(mesh, path, unitOf(scene).toStdString());
         return tr("Saved %1 triangles in %2").arg(mesh.triangles.size()).arg(path);
-    });
-    whenFinished(
-        task.future(), this, [this](const QString& message) { emit saved(message); },
-        [this](const QString& message) { emit failed(message); });
-    pool_.start(std::function<void()>(task));
-    emit started(tr("Saving %1").arg(QFileInfo(path).fileName()), QFuture<void>(task.future()));
+    };
+    follow(tr("Saving %1").arg(QFileInfo(path).fileName()), startTask(pool_, write),
+           [this](const QString& summary) { emit reported(summary); });
 }
 
 void Calculations::askToSaveSurface() {
@@ -72,7 +69,7 @@ void Calculations::askToSaveSurface() {
                    [this, surface](const QString& path) {
                        try {
                            writeSurface(surface, path);
-                           emit saved(tr("Saved %1").arg(path));
+                           emit reported(tr("Saved %1").arg(path));
                        } catch (const Error& error) {
                            emit failed(error.what());
                        }

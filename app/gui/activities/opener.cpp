@@ -1,14 +1,15 @@
-#include "app/gui/opener.hpp"
+#include "app/gui/activities/opener.hpp"
 
 #include "app/files/transfer_function_file.hpp"
+#include "app/gui/activities/presets.hpp"
+#include "app/gui/activities/scene_saver.hpp"
+#include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/dialogs/question.hpp"
 #include "app/gui/dialogs/raw_dialog.hpp"
 #include "app/gui/dialogs/series_dialog.hpp"
-#include "app/gui/presets.hpp"
 #include "app/gui/remembered.hpp"
-#include "app/gui/scene_saver.hpp"
-#include "app/gui/task.hpp"
+#include "app/gui/widgets/extent.hpp"
 #include "app/scans/geometry_file.hpp"
 #include "app/scene/source_edits.hpp"
 
@@ -147,17 +148,16 @@ void Opener::load(Request request) {
     request.input.allowance = request.intent == Intent::Add ? allowanceBeside(old.layers, thread_.options().allowance)
                                                             : thread_.options().allowance;
     request_ = request;
-    const double shape = view_.window()->isVisible() ? static_cast<double>(view_.width()) / view_.height() : 1;
-    const Task<OpenedScene> task(
-        request.intent == Intent::New ? readingOfNew(request, old, shape, thread_.siblingSupply())
-        : request.intent == Intent::Add
-            ? readingOfMore(request, old.layers)
-            : readingOfReplacement(request, old, document_.layer()->source, thread_.siblingSupply()));
-    watcher_.setFuture(task.future());
-    pool_.start(std::function<void()>(task));
+    const double shape = view_.window()->isVisible() ? widthOverHeightOf(view_) : 1;
+    const QFuture<OpenedScene> task =
+        startTask(pool_, request.intent == Intent::New ? readingOfNew(request, old, shape, thread_.siblingSupply())
+                         : request.intent == Intent::Add
+                             ? readingOfMore(request, old.layers)
+                             : readingOfReplacement(request, old, document_.layer()->source, thread_.siblingSupply()));
+    watcher_.setFuture(task);
     const QString name =
         request.paths.isEmpty() ? tr("the sample") : QFileInfo(pathStandingFor(request.paths)).fileName();
-    emit started(tr("Opening %1").arg(name), QFuture<void>(task.future()));
+    emit started(tr("Opening %1").arg(name), QFuture<void>(task));
 }
 
 void Opener::receive() {
@@ -192,24 +192,22 @@ void Opener::show(OpenedScene result) {
 
 void Opener::askForLayout(const QString& why) {
     auto* dialog = new RawDialog(request_.paths.front(), why, view_.window());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this, [this, dialog, request = request_]() mutable {
         request.input.raw = dialog->rawLayout();
         load(request);
     });
-    dialog->open();
+    openOnce(dialog);
 }
 
 void Opener::askForSeries(const std::vector<SeriesChoice>& choices) {
     auto* dialog = new SeriesDialog(choices, view_.window());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this, [this, dialog, request = request_]() mutable {
         request.paths = dialog->choice().paths;
         request.input.series = dialog->choice().series;
         request.input.mayAsk = false;
         load(request);
     });
-    dialog->open();
+    openOnce(dialog);
 }
 
 void Opener::askForMoved(const QString& missing) {

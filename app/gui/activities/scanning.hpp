@@ -1,20 +1,22 @@
 #pragma once
 
+#include "app/gui/activities/activity.hpp"
 #include "app/gui/display/render_thread.hpp"
 #include "app/gui/document.hpp"
 #include "app/scans/scan_search.hpp"
 
-#include <QThreadPool>
-
 namespace voxray {
 
 /// CT in the window: asks how to reconstruct a scan, shows the volume as it builds up, and simulates scans.
-class Scanning : public QObject {
+class Scanning : public Activity {
     Q_OBJECT
 
 public:
     Scanning(Document& document, RenderThread& thread, QWidget& view);
-    ~Scanning() override { running_.cancel(); }
+    ~Scanning() override {
+        running_.cancel();
+        simulating_.cancel();
+    }
 
     /// `path` is what stands for the scan, in the title and among the recent files.
     void offer(const ScanFiles& files, const QString& path);
@@ -22,9 +24,7 @@ public:
     void askToSimulate();
 
 signals:
-    void started(const QString& title, const QFuture<void>& progress);
-    void finished(const QStringList& notices);
-    void failed(const QString& message);
+    void opened(const QStringList& notices);
     /// The unfinished volume must go, and nothing was open before it.
     void leftEmpty();
 
@@ -40,6 +40,7 @@ private:
     std::optional<std::pair<Scene, QString>> replaced_; ///< and its path, while an unfinished volume is shown
     bool isOpening_ = false;
     QFuture<void> running_;
+    QFuture<void> simulating_;
     QThreadPool pool_;
 };
 

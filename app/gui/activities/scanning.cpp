@@ -1,9 +1,11 @@
-#include "app/gui/scanning.hpp"
+#include "app/gui/activities/scanning.hpp"
 
+#include "app/gui/activities/scene_saver.hpp"
+#include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/dialogs/scan_dialog.hpp"
 #include "app/gui/remembered.hpp"
-#include "app/gui/scene_saver.hpp"
+#include "app/gui/widgets/extent.hpp"
 #include "app/scans/simulation.hpp"
 #include "render/defaults/framing.hpp"
 #include "render/defaults/presets.hpp"
@@ -29,7 +31,6 @@ Scanning::Scanning(Document& document, RenderThread& thread, QWidget& view)
 
 void Scanning::offer(const ScanFiles& files, const QString& path) {
     auto* dialog = new ScanDialog(files, thread_.siblingSupply(), *view_.window());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this, [=, this] {
         settleUnsavedWork(document_, *view_.window(),
                           [this, path, chosen = dialog->files()] { reconstruct(chosen, path); });
@@ -37,7 +38,7 @@ void Scanning::offer(const ScanFiles& files, const QString& path) {
     connect(dialog, &QDialog::rejected, this, [this] {
         if (document_.layer() == nullptr) emit leftEmpty();
     });
-    dialog->open();
+    openOnce(dialog);
 }
 
 void Scanning::askForProjections() {
@@ -55,7 +56,7 @@ void Scanning::askForProjections() {
 void Scanning::reconstruct(const ScanFiles& files, const QString& path) {
     running_.cancel();
     const auto ownRun = std::make_shared<QFuture<void>>();
-    const Task<Layer> task([=, this, device = thread_.siblingSupply()](const Progress& progress) {
+    const QFuture<Layer> task = startTask(pool_, [=, this, device = thread_.siblingSupply()](const Progress& progress) {
         const auto layerOfVolume = [&](Volume volume) {
             return layerOf(std::make_shared<const Source>(Source{
                                .paths = files.projections, .volume = std::move(volume), .scanFlags = files.flags}),
@@ -80,23 +81,17 @@ void Scanning::reconstruct(const ScanFiles& files, const QString& path) {
         options.input.allowance = thread_.options().allowance;
         return layerOfVolume(reconstructScan(options, device, progress, {.partial = look}));
     });
-    running_ = *ownRun = QFuture<void>(task.future());
-    whenFinished(
-        task.future(), this,
-        [=, this](const Layer& layer) {
-            showVolume(layer, path, true);
-            addRecentFile(path);
-            emit finished(noticesOf({&layer, 1}));
-        },
-        [this](const QString& message) { emit failed(message); });
+    running_ = *ownRun = follow(tr("Reconstructing"), task, [=, this](const Layer& layer) {
+        showVolume(layer, path, true);
+        addRecentFile(path);
+        emit opened(noticesOf({&layer, 1}));
+    });
     auto* watcher = new QFutureWatcher<void>(this);
     connect(watcher, &QFutureWatcherBase::finished, this, [=, this] {
         if (ownRun->isCanceled() && !running_.isRunning()) withdraw();
         watcher->deleteLater();
     });
     watcher->setFuture(running_);
-    pool_.start(std::function<void()>(task));
-    emit started(tr("Reconstructing"), running_);
 }
 
 void Scanning::showVolume(const Layer& layer, const QString& path, bool isWhole) {
@@ -112,8 +107,7 @@ void Scanning::showVolume(const Layer& layer, const QString& path, bool isWhole)
     }
     const bool isAsFramed = scene.camera == wholeViewOf(scene);
     scene.layers = {layer};
-    if (isWhole && isAsFramed)
-        scene.camera = framingVisible(scene, static_cast<double>(view_.width()) / view_.height());
+    if (isWhole && isAsFramed) scene.camera = framingVisible(scene, widthOverHeightOf(view_));
     const QScopedValueRollback isOwn(isOpening_, true);
     document_.open(std::move(scene), path);
     if (isWhole) replaced_.reset();
@@ -133,20 +127,15 @@ void Scanning::askToSimulate() {
 }
 
 void Scanning::simulate(const QString& path) {
-    const Task<QString> task([path, layer = *document_.layer(), timepoint = document_.scene().timepoint,
-                              device = thread_.siblingSupply()](const Progress& progress) {
-        return simulateScan(device(), layer, timepoint, path, progress);
+    simulating_.cancel();
+    const QFuture<QString> task =
+        startTask(pool_, [path, layer = *document_.layer(), timepoint = document_.scene().timepoint,
+                          device = thread_.siblingSupply()](const Progress& progress) {
+            return simulateScan(device(), layer, timepoint, path, progress);
+        });
+    simulating_ = follow(tr("Simulating a scan"), task, [=, this](const QString& matrices) {
+        offer({{path}, {{"geometry", matrices}, {"white", "none"}}}, matrices);
     });
-    whenFinished(
-        task.future(), this,
-        [=, this](const QString& matrices) {
-            offer({{path}, {{"geometry", matrices}, {"white", "none"}}}, matrices);
-        },
-        [this](const QString& message) { emit failed(message); });
-    running_.cancel();
-    running_ = QFuture<void>(task.future());
-    pool_.start(std::function<void()>(task));
-    emit started(tr("Simulating a scan"), running_);
 }
 
 } // namespace voxray

@@ -3,6 +3,7 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QLabel>
+#include <QStyle>
 #include <QToolButton>
 
 namespace voxray {
@@ -11,6 +12,29 @@ namespace voxray {
 template <class Widget> Widget* named(const char* name, Widget* widget) {
     widget->setObjectName(name);
     return widget;
+}
+
+/// A label that never takes its text for markup. `name` is for the style sheet and for tests.
+inline QLabel* plainLabel(const QString& text = {}, const QString& name = {}) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setObjectName(name);
+    return label;
+}
+
+/// A label for what came of the user's last request.
+inline QLabel* replyLabel() {
+    QLabel* const reply = plainLabel({}, "reply");
+    reply->setWordWrap(true);
+    reply->setAlignment(Qt::AlignTop);
+    return reply;
+}
+
+inline void setReply(QLabel& reply, const QString& words, bool isError) {
+    reply.setText(words);
+    reply.setProperty("isError", isError);
+    reply.style()->polish(&reply); // or the style sheet would miss the property's change
 }
 
 inline QWidget* rowOf(std::initializer_list<QWidget*> widgets) {

@@ -2,8 +2,6 @@
 
 #include "app/gui/views/view_grid.hpp"
 
-#include <QThreadPool>
-
 namespace voxray {
 
 /// Steps through time, and reads the next timepoints while one is shown. It skips none: slow frames slow it down.

@@ -1,4 +1,4 @@
-#include "app/gui/player.hpp"
+#include "app/gui/activities/player.hpp"
 
 namespace voxray {
 
@@ -32,14 +32,12 @@ void Player::readAhead() {
     for (int offset = 1; offset <= std::min(lead, scene.timepoints()); ++offset) {
         const int timepoint = (scene.timepoint + offset) % scene.timepoints();
         if (wanted.insert(ahead_.extract(timepoint)).inserted) continue;
-        const Task<bool> task([timepoint, layers = scene.layers](const Progress& progress) {
+        wanted[timepoint] = startTask(pool_, [timepoint, layers = scene.layers](const Progress& progress) {
             for (const Layer& layer : layers)
                 for (const auto& field : {layer.field, layer.colours[0], layer.colours[1], layer.colours[2]})
                     if (field && layer.isVisible) atTimepoint(field, timepoint, progress);
             return true;
         });
-        wanted[timepoint] = task.future();
-        pool_.start(std::function<void()>(task));
     }
     ahead_ = std::move(wanted);
 }

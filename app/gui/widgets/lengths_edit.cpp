@@ -1,4 +1,4 @@
-#include "app/gui/dialogs/lengths_edit.hpp"
+#include "app/gui/widgets/lengths_edit.hpp"
 
 #include "app/options/setting.hpp"
 #include "app/options/values.hpp"

@@ -1,0 +1,57 @@
+#include "app/gui/panels/panels.hpp"
+#include "app/gui/widgets/controls.hpp"
+
+#include <QListWidget>
+
+namespace voxray {
+namespace {
+
+void addCropCorner(Form& form, const char* id, const QString& title, glm::dvec3 Cuts::*corner) {
+    const Reading<Scale> percent = constantly({.slid = {0, 100}, .allowed = {0, 100}, .unit = " %"});
+    const auto set = [corner](Scene& scene, Layer&, glm::dvec3 value) {
+        scene.cuts.*corner = value / 100.0;
+        if (glm::any(glm::greaterThanEqual(scene.cuts.cropFrom, scene.cuts.cropTo)))
+            throw Error("the crop box must begin before it ends");
+    };
+    form.addVector(id, title, percent,
+                   {[corner](const Scene& scene, const Layer&) { return scene.cuts.*corner * 100.0; }, set});
+}
+
+} // namespace
+
+void fillCutPanel(Form& form) {
+    form.addRow({}, rowOf({form.button("handles", Form::tr("Handles")), form.button("addPlane", Form::tr("Add Plane")),
+                           form.button("removeCuts", Form::tr("Remove All"))}));
+    addCropCorner(form, "cropFrom", Form::tr("Crop from"), &Cuts::cropFrom);
+    addCropCorner(form, "cropTo", Form::tr("Crop to"), &Cuts::cropTo);
+
+    const QListWidget* const list = form.addList(
+        "planes",
+        [](const Scene& scene, const Layer&) { return numbered(Form::tr("Plane %1"), scene.cuts.planes.size()); },
+        Form::tr("Remove Plane"),
+        [](Scene& scene, int row) { scene.cuts.planes.erase(scene.cuts.planes.begin() + row); });
+    const auto partOfPlane = [list](glm::dvec3 ClipPlane::*part) -> Binding<glm::dvec3> {
+        return {[=](const Scene& scene, const Layer&) {
+                    return scene.cuts.planes.empty() ? glm::dvec3(0) : scene.cuts.planes.at(list->currentRow()).*part;
+                },
+                [=](Scene& scene, Layer&, glm::dvec3 value) {
+                    ClipPlane& plane = scene.cuts.planes.at(list->currentRow());
+                    plane.*part = value;
+                    if (glm::length(plane.normal) < 1e-30) throw Error("a normal needs a length");
+                }};
+    };
+    QToolButton* const flip = textButton("flipPlane", Form::tr("Keep the Other Side"));
+    QObject::connect(flip, &QToolButton::clicked, &form, [&form, list] {
+        form.document().edit(Form::tr("Flip Plane"),
+                             [&](Scene& scene) { scene.cuts.planes.at(list->currentRow()).normal *= -1; });
+    });
+    const Reading<Scale> directions = constantly({.allowed = {-1e30, 1e30}});
+    form.showWhen({form.addVector("planePoint", Form::tr("Through"), coordinatesOf, partOfPlane(&ClipPlane::point)),
+                   form.addVector("planeNormal", Form::tr("Normal"), directions, partOfPlane(&ClipPlane::normal)),
+                   form.addRow(" ", flip)},
+                  [](const Scene& scene, const Layer&) { return !scene.cuts.planes.empty(); });
+    form.addToggle("cutData", Form::tr("Show the slice on cut faces"), inScene<bool>(&Scene::cuts, &Cuts::showData));
+    form.addToggle("isCut", Form::tr("Cut this layer"), inLayer<bool>(&Layer::isCut));
+}
+
+} // namespace voxray

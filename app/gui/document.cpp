@@ -1,5 +1,7 @@
 #include "app/gui/document.hpp"
 
+#include "app/scene/scene_file.hpp"
+
 #include <QCoreApplication>
 #include <QFileInfo>
 #include <QKeyEvent>
@@ -37,7 +39,8 @@ void Document::selectLayer(int index) {
 
 QString Document::name() const {
     if (layer() == nullptr) return {};
-    return path_.isEmpty() ? scene_.layers.front().source->name() : QFileInfo(path_).fileName();
+    // The volume that was opened may since have been removed or replaced.
+    return namesSceneFile(path_) ? QFileInfo(path_).fileName() : scene_.layers.front().source->name();
 }
 
 bool Document::isModified() const {

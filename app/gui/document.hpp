@@ -23,6 +23,7 @@ public:
 
     /// Of the volume or scene that was opened, or of the scene last saved. Empty for the sample.
     const QString& path() const { return path_; }
+    /// Of the scene's file, or else of the first layer's volume.
     QString name() const;
 
     bool showsOnlyTheSample() const { return path_.isEmpty() && scene_.layers.size() <= 1; }

@@ -78,7 +78,8 @@ void MainWindow::connectViews() {
         connect(&view->pointer(), &PanePointer::pointedAt, status_, [this](const std::optional<glm::dvec3>& point) {
             status_->showReadout(point ? readoutAt(document_.scene(), *point) : tools_.hint());
         });
-        connect(&view->pacer(), &FramePacer::waitingChanged, status_, &StatusBar::setWaiting);
+        connect(&view->pacer(), &FramePacer::waitingChanged, status_,
+                [this] { status_->setWaiting(views_->isWaiting()); });
         connect(&view->pacer(), &FramePacer::failed, this, [this](const QString& message) {
             status_->showCoarseness(views_->missingCoarseness());
             showError(renderFailure_ = message);

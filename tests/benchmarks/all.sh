@@ -64,8 +64,12 @@ measure_reconstruction() {
     fi
 }
 
-# PoCL then offers two devices to switch between.
-measure_soak() { POCL_DEVICES="pthread basic" on_screen "$build/tests/soak" 500; }
+# Without a GPU, PoCL offers two devices to switch between.
+measure_soak() {
+    [[ $device == gpu ]] || local -x POCL_DEVICES="pthread basic"
+    on_screen "$build/tests/soak" 500
+    on_screen "$build/tests/soak" 500 stay
+}
 
 (($#)) || set -- rendering waiting editing light large opening expressions reconstruction soak
 mkdir -p "$folder"

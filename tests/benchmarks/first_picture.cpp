@@ -9,18 +9,6 @@
 
 using namespace voxray;
 
-namespace {
-
-bool isBlankInTheMiddle(const QImage& picture) {
-    const QImage middle =
-        picture.copy(picture.width() / 4, picture.height() / 4, picture.width() / 2, picture.height() / 2);
-    QImage blank = middle;
-    blank.fill(Qt::black);
-    return middle == blank;
-}
-
-} // namespace
-
 int main(int argc, char** argv) {
     const std::unique_ptr<QCoreApplication> application = makeGuiApplication(argc, argv, true);
     Options options{.files = {QCoreApplication::arguments().value(1)}};
@@ -29,7 +17,7 @@ int main(int argc, char** argv) {
     PaneView& view = window.views().view(Pane::Volume);
     QObject::connect(&view, &Viewport::frameShown, [&] {
         // A frame of the empty scene can arrive after the file has opened.
-        if (window.document().layer() != nullptr && !isBlankInTheMiddle(view.grabFramebuffer())) std::_Exit(0);
+        if (window.document().layer() != nullptr && !view.pacer().isBehind()) std::_Exit(0);
     });
     QObject::connect(&view.pacer(), &FramePacer::failed, [] { std::_Exit(1); });
     window.show();

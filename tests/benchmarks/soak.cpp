@@ -1,4 +1,5 @@
-// soak [ROUNDS]: loads, edits, resizes, cancels and switches device in the real window, and prints its memory.
+// soak ROUNDS [stay]: loads, edits, resizes, cancels and switches device in the real window, and prints its memory.
+// A switch empties the renderer's caches, so with `stay` there is none, and their growth would show.
 #include "tests/app/gui/driven_window.hpp"
 
 #include <QRandomGenerator>
@@ -38,16 +39,17 @@ void openAnew(DrivenWindow& window, const QString& path) {
 }
 
 /// Memory follows the file and the window's size, so it is always read in this state.
-bool returnToStart(DrivenWindow& window, const QString& file) {
+bool returnToStart(DrivenWindow& window, const QString& file, bool switches) {
     openAnew(window, file);
     window.resize(900, 600);
     if (!window.shows(file)) return false;
+    if (!switches) return true;
     window.devices().back()->trigger();
     window.devices().front()->trigger();
     return window.settles();
 }
 
-bool playRound(DrivenWindow& window, const QStringList& files, int round, QRandomGenerator& dice) {
+bool playRound(DrivenWindow& window, const QStringList& files, int round, bool switches, QRandomGenerator& dice) {
     const QString& file = files[round % files.size()];
     openAnew(window, files[(round + 1) % files.size()]);
     QTest::qWait(dice.bounded(4));
@@ -65,7 +67,7 @@ bool playRound(DrivenWindow& window, const QStringList& files, int round, QRando
         window.drag(Qt::LeftButton, {dice.bounded(40), dice.bounded(40)});
         QTest::qWait(dice.bounded(30));
         const QList<QAction*> devices = window.devices();
-        if (dice.bounded(3) == 0) devices[dice.bounded(static_cast<int>(devices.size()))]->trigger();
+        if (switches && dice.bounded(3) == 0) devices[dice.bounded(static_cast<int>(devices.size()))]->trigger();
     }
     window.trigger("undo");
     window.trigger("redo");
@@ -78,6 +80,7 @@ int main(int argc, char** argv) {
     const Scratch folder;
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
     const int rounds = argc > 1 ? std::atoi(argv[1]) : 500;
+    const bool switches = argc < 3;
     const std::unique_ptr<QCoreApplication> application = makeGuiApplication(argc, argv, false);
     const QStringList files{writeBall(folder, 40), writeBall(folder, 64), writeBall(folder, 160)};
     const QString start = writeBall(folder, 48);
@@ -89,7 +92,8 @@ int main(int argc, char** argv) {
     if (!window.shows(files.front())) return 1;
     for (int round = 1; round <= rounds; ++round) {
         const bool isMeasured = round % 50 == 0;
-        if (!playRound(window, files, round, dice) || (isMeasured && !returnToStart(window, start))) {
+        if (!playRound(window, files, round, switches, dice) ||
+            (isMeasured && !returnToStart(window, start, switches))) {
             std::cerr << "round " << round << " failed: " << window.message().toStdString() << '\n';
             return 1;
         }

@@ -8,7 +8,9 @@
 namespace voxray {
 
 QString stemOf(const QString& path) {
-    return path.isEmpty() ? "radiolarian" : QFileInfo(path).dir().filePath(QFileInfo(path).baseName());
+    static const QRegularExpression suffixes(R"((\.ome)?\.[a-z]\w*(\.(gz|bz2|zst))?$)",
+                                             QRegularExpression::CaseInsensitiveOption);
+    return path.isEmpty() ? "radiolarian" : QString(path).remove(suffixes);
 }
 
 void askForPaths(QWidget& window, const QString& title, QFileDialog::FileMode mode, const QStringList& filters,

@@ -12,7 +12,7 @@ FramePacer::FramePacer(RenderThread& thread, int view, bool drawsDrafts)
     patienceTimer_.setSingleShot(true);
     patienceTimer_.setInterval(400);
     connect(&restTimer_, &QTimer::timeout, this, [this] { request(FrameKind::Sharp); });
-    connect(&patienceTimer_, &QTimer::timeout, this, [this] { emit waitingChanged(true); });
+    connect(&patienceTimer_, &QTimer::timeout, this, [this] { setWaiting(true); });
     connect(&watcher_, &QFutureWatcherBase::finished, this, &FramePacer::receive);
 }
 
@@ -37,6 +37,10 @@ void FramePacer::redraw() {
     if (kind_ != FrameKind::Draft) watcher_.cancel();
 }
 
+void FramePacer::setWaiting(bool isWaiting) {
+    if (std::exchange(isWaiting_, isWaiting) != isWaiting) emit waitingChanged();
+}
+
 void FramePacer::startOver() {
     request(keepsPaths_ ? FrameKind::Sharp : FrameKind::Draft);
 }
@@ -55,7 +59,7 @@ void FramePacer::request(FrameKind kind) {
 void FramePacer::receive() {
     isDrawing_ = false;
     patienceTimer_.stop();
-    emit waitingChanged(false);
+    setWaiting(false);
     try {
         if (const std::optional<DrawnFrame> frame = takeOutcome(watcher_.future())) take(*frame);
     } catch (const std::exception& failure) {

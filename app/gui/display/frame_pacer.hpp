@@ -25,6 +25,8 @@ public:
     bool isSettled() const { return !isDrawing_ && !isStale_ && !restTimer_.isActive(); }
     /// Whether the newest scene has yet to be shown, if only as a draft.
     bool isBehind() const { return isStale_ || (isDrawing_ && kind_ == FrameKind::Draft); }
+    /// Whether a frame is keeping the user waiting, as the first does while kernels compile.
+    bool isWaiting() const { return isWaiting_; }
     /// The last frame's, if finer voxels would show. Otherwise 0.
     int missingCoarseness() const { return missingCoarseness_; }
 
@@ -32,11 +34,11 @@ signals:
     /// The frame's pixels must be used before this returns.
     void drawn(const voxray::DrawnFrame& frame);
     void failed(const QString& message);
-    /// Whether a frame is keeping the user waiting, as the first does while kernels compile.
-    void waitingChanged(bool isWaiting);
+    void waitingChanged();
 
 private:
     void request(FrameKind kind);
+    void setWaiting(bool isWaiting);
     void startOver();
     void receive();
     void take(const DrawnFrame& frame);
@@ -53,6 +55,7 @@ private:
     int missingCoarseness_ = 0;
     bool isStale_ = false;
     bool isDrawing_ = false;
+    bool isWaiting_ = false;
     FrameKind kind_ = FrameKind::Draft; ///< of the last request
     bool keepsPaths_ = false;           ///< the picture on the screen is of paths that the scene still has
 };

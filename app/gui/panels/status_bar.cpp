@@ -82,14 +82,16 @@ void StatusBar::showReadout(const QString& text) {
 }
 
 void StatusBar::setWaiting(bool isWaiting) {
+    if (isWaiting == waitClock_.isActive()) return;
     if (isWaiting) {
         clearMessage();
         secondsWaited_ = 0;
+        isCompiling_ = !compilingIsNews_.hasExpired();
         waitClock_.start();
         showWait();
     } else {
         waitClock_.stop();
-        isCompiling_ = false;
+        compilingIsNews_.setRemainingTime(0);
     }
     waiting_->setVisible(isWaiting);
 }
@@ -97,6 +99,7 @@ void StatusBar::setWaiting(bool isWaiting) {
 void StatusBar::countCompiledKernel() {
     ++compiledKernels_;
     isCompiling_ = true;
+    compilingIsNews_.setRemainingTime(600);
     showWait();
 }
 

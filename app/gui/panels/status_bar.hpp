@@ -25,7 +25,7 @@ public:
     void showCoarseness(int coarseness);
     void showReadout(const QString& text);
     void setWaiting(bool isWaiting);
-    /// Gives that as the reason for the wait, until it ends.
+    /// Gives that as the reason for the wait that is under way, or about to be noticed.
     void countCompiledKernel();
 
 private:
@@ -38,6 +38,7 @@ private:
     QLabel* waiting_;
     QLabel* readout_;
     QDeadlineTimer nextDraftShown_;
+    QDeadlineTimer compilingIsNews_;
     QTimer waitClock_; // an animated bar would redraw the window without pause, on the cores that are waited for
     int secondsWaited_ = 0;
     int compiledKernels_ = 0;

@@ -45,8 +45,8 @@ void ViewGrid::redraw() const {
     for (PaneView* view : views_) view->pacer().redraw();
 }
 
-bool ViewGrid::isSettled() const {
-    return std::ranges::all_of(views_, [](PaneView* shown) { return shown->isHidden() || shown->pacer().isSettled(); });
+bool ViewGrid::anyShown(const std::function<bool(const FramePacer&)>& test) const {
+    return std::ranges::any_of(views_, [&](PaneView* view) { return !view->isHidden() && test(view->pacer()); });
 }
 
 int ViewGrid::missingCoarseness() const {
@@ -54,10 +54,6 @@ int ViewGrid::missingCoarseness() const {
     for (PaneView* view : views_)
         if (view->isVisible()) greatest = std::max(greatest, view->pacer().missingCoarseness());
     return greatest;
-}
-
-bool ViewGrid::isBehind() const {
-    return std::ranges::any_of(views_, [](PaneView* shown) { return !shown->isHidden() && shown->pacer().isBehind(); });
 }
 
 } // namespace voxray

@@ -22,13 +22,15 @@ public:
     Pane activeSlice() const;
 
     void redraw() const;
-    bool isSettled() const;
-    bool isBehind() const;
+    bool isSettled() const { return !anyShown(std::not_fn(&FramePacer::isSettled)); }
+    bool isBehind() const { return anyShown(&FramePacer::isBehind); }
+    bool isWaiting() const { return anyShown(&FramePacer::isWaiting); }
     /// The greatest among the views that are shown.
     int missingCoarseness() const;
 
 private:
     void arrange();
+    bool anyShown(const std::function<bool(const FramePacer&)>& test) const;
 
     const Document& document_;
     std::array<PaneView*, 5> views_{};

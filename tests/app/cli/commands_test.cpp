@@ -148,7 +148,7 @@ private Q_SLOTS:
     }
 
     void terminalCountsKernelsAndGivesMessagesTheirOwnLine() {
-        const QString onTerminal = R"(python3 -c "import pty, sys; pty.spawn(sys.argv[1:])")";
+        const QString onTerminal = "python3 -c \"import pty, sys; pty.spawn(sys.argv[1:])\"";
         const Scratch cache;
         folder_.write("ones_2x2x2_uint8.raw", QByteArray(8, 1));
         const Outcome outcome = runVoxray(folder_, "calc sum(a) a=ones_2x2x2_uint8.raw -o unused.nii",

@@ -3,6 +3,7 @@
 #include "app/gui/application.hpp"
 #include "app/gui/main_window.hpp"
 #include "app/gui/panels/message_banner.hpp"
+#include "app/gui/widgets/extent.hpp"
 #include "app/options/setting.hpp"
 #include "tests/app/support.hpp"
 

@@ -60,7 +60,7 @@ private Q_SLOTS:
 
         const Device device(chosenDevice({}));
         for (const Pane pane : {Pane::Volume, Pane::Coronal}) {
-            const glm::ivec2 size = window.viewport(pane).pixelSize();
+            const glm::ivec2 size = pixelSizeOf(window.viewport(pane));
             const QImage exported = imageOf(Renderer(device).picture(sceneOfPane(window.scene(), pane), size));
             const QRect inner(size.x / 2 + 8, size.y / 4, size.x / 5, size.y / 5); // beside the crosshair
             QVERIFY(differenceBetween(window.viewport(pane).grabFramebuffer().copy(inner), exported.copy(inner)) <= 1);

@@ -20,7 +20,7 @@ struct Watcher : QObject {
 };
 
 QImage exportedApart(const DrivenWindow& window) {
-    return imageOf(Renderer(Device(chosenDevice({}))).picture(window.scene(), window.viewport().pixelSize()));
+    return imageOf(Renderer(Device(chosenDevice({}))).picture(window.scene(), pixelSizeOf(window.viewport())));
 }
 
 int brightnessAt(const DrivenWindow& window, glm::dvec3 point) {

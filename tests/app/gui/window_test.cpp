@@ -1,6 +1,7 @@
 #include "app/files/picture_file.hpp"
 #include "app/gui/dialogs/conversion_dialog.hpp"
 #include "app/gui/dialogs/export_dialog.hpp"
+#include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/dialogs/raw_dialog.hpp"
 #include "app/gui/dialogs/series_dialog.hpp"
 #include "app/gui/display/resolution_governor.hpp"
@@ -81,6 +82,18 @@ private Q_SLOTS:
         status.setWaiting(false);
         status.setWaiting(true);
         QCOMPARE(label.text(), "Preparing the picture…");
+
+        status.setWaiting(false);
+        status.countCompiledKernel(); // as for a calculation, long before the next slow frame
+        QTest::qWait(1000);
+        status.setWaiting(true);
+        QCOMPARE(label.text(), "Preparing the picture…");
+    }
+
+    void suggestedNameLosesOnlyItsSuffixes() {
+        QCOMPARE(stemOf("/scans/mouse.day2.nii.gz"), "/scans/mouse.day2");
+        QCOMPARE(stemOf("/scans/cells_0.5um.OME.TIF"), "/scans/cells_0.5um");
+        QCOMPARE(stemOf("/scans.old/1.2.840.113"), "/scans.old/1.2.840.113");
     }
 
     void pictureHasTheScreensOwnPixels() {
@@ -244,7 +257,7 @@ private Q_SLOTS:
         QVERIFY(window.scene().camera.azimuthDegrees < start.azimuthDegrees - 10);
         QCOMPARE(window.scene().camera.elevationDegrees, start.elevationDegrees);
         QVERIFY(window.settles());
-        const QImage turned = renderedApart(window.scene(), window.viewport().pixelSize());
+        const QImage turned = renderedApart(window.scene(), pixelSizeOf(window.viewport()));
         QCOMPARE(differenceBetween(window.viewport().grabFramebuffer(), turned), 0);
         window.trigger("reset");
         QVERIFY(window.scene().camera == start);

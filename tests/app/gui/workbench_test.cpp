@@ -312,6 +312,9 @@ private Q_SLOTS:
         QVERIFY(window.scene().camera == before.camera);
         QVERIFY(window.document().layer()->transfer == before.layers[0].transfer);
         QVERIFY(window.document().layer()->field != before.layers[0].field);
+        VERIFY_CONTAINS(window.windowTitle(), "smaller.nrrd");
+        window.trigger("undo");
+        VERIFY_CONTAINS(window.windowTitle(), QFileInfo(head_).fileName());
     }
 
     void ownPresetComesBack() {

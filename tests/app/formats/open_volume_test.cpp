@@ -80,12 +80,15 @@ private Q_SLOTS:
              {"head_256x128x113_uint16.raw", "HEAD-256X128X113-U16.RAW", "head 256 × 128 × 113 unsigned short.raw",
               "head256x128x113uint16.bin", "head_uint16_256_128_113.raw", "head_256_128_113_16bit.raw",
               "head_256_128_113_16_bit.raw", "short_double_256x128x113_uint16.raw", "be_256x128x113_ushort.raw",
+              "signed_distance_256x128x113_uint16.raw", "signed_distance_256x128x113_ushort.raw",
+              "head_256x128x113_unsigned_int16.raw", "head_256x128x113_short_unsigned.raw",
               "2x2x2_uint8/head_1x1x2mm_256x128x113.uint16.raw.gz"}) {
             const RawLayout layout = rawLayoutFromName(name);
             QVERIFY2(layout.size == glm::ivec3(256, 128, 113) && layout.type == ElementType::UInt16, name);
             QVERIFY2(!layout.bigEndian, name);
         }
         QCOMPARE(rawLayoutFromName("ct_8x8x8_16bit_signed.raw").type, ElementType::Int16);
+        QCOMPARE(rawLayoutFromName("unsigned_distance_8x8x8_int16.raw").type, ElementType::Int16);
         QCOMPARE(rawLayoutFromName("slice_640x480_float.raw").size, glm::ivec3(640, 480, 1));
         QVERIFY(!rawLayoutFromName("head.raw").isGiven());
     }

@@ -45,27 +45,30 @@ QStringList wordsOf(const QString& text) {
 }
 
 /// Words such as "short" and "double" also describe things, so a type with digits wins, and after that the last.
-std::optional<ElementType> typeAmong(const QStringList& words) {
-    std::optional<ElementType> best;
-    bool bestHasDigits = false;
+QString typePhraseAmong(const QStringList& words) {
+    QString best;
     for (qsizetype first = 0; first < words.size(); ++first) {
         for (qsizetype count = 3; count > 0; --count) {
             const QString phrase = words.mid(first, count).join("");
-            const std::optional<ElementType> type = elementTypeFromName(phrase);
-            if (!type) continue;
+            if (!elementTypeFromName(phrase)) continue;
             // "16bit" says nothing of the sign, so it yields to "short".
-            const bool hasDigits = phrase.back().isDigit();
-            if (!best || (!phrase.endsWith("bit") && hasDigits >= bestHasDigits)) {
-                best = type;
-                bestHasDigits = hasDigits;
-            }
+            if (best.isEmpty() || (!phrase.endsWith("bit") && (phrase.back().isDigit() || !best.back().isDigit())))
+                best = phrase;
             first += count - 1;
             break;
         }
     }
-    if (best == ElementType::UInt16 && words.contains("signed")) return ElementType::Int16;
-    if (best == ElementType::UInt8 && words.contains("signed")) return ElementType::Int8;
     return best;
+}
+
+/// The sign may stand apart, as in "16bit_signed", but "signed_distance_uint8" has its own.
+std::optional<ElementType> typeAmong(const QStringList& words) {
+    const QString phrase = typePhraseAmong(words);
+    const std::optional<ElementType> type = elementTypeFromName(phrase);
+    if (!type || !isInteger(*type) || phrase.startsWith('u') || phrase.back().isDigit()) return type;
+    const QString bits = QString::number(8 * sizeInBytes(*type));
+    if (words.contains("signed")) return elementTypeFromName('i' + bits);
+    return words.contains("unsigned") ? elementTypeFromName('u' + bits) : type;
 }
 
 std::optional<bool> isBigEndian(const QString& name, const QStringList& wordsAfterSize) {

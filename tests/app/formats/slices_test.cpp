@@ -118,6 +118,16 @@ private Q_SLOTS:
         QVERIFY(warningsOf(volume).contains("overview.png"));
     }
 
+    void aStrayDicomFileDoesNotHideTheSlices() {
+        for (const QString suffix : {".tif", ".btf"}) {
+            folder_ = {};
+            for (const int page : {0, 1, 2})
+                writeTiff(folder_.path(QString::number(page) + suffix), countingPages(1, {}, 12 * page));
+            folder_.write("scout.dcm", ctSlice().file());
+            QCOMPARE(pagesIn(openVolume(top())), QList({0, 1, 2}));
+        }
+    }
+
     void theLargestSeriesHasMostVoxelsNotMostFiles() {
         write("s1.png s2.png");
         for (const char* name : {"p1.png", "p2.png", "p3.png"})
@@ -194,3 +204,4 @@ ADD_SUITE(slices, runTests<SlicesTest>);
 } // namespace voxray::slices_test
 
 #include "slices_test.moc"
+#include "tests/app/formats/dicom_support.hpp"

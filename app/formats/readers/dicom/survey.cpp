@@ -1,6 +1,7 @@
 #include "app/formats/readers/dicom/survey.hpp"
 
 #include "app/formats/limits.hpp"
+#include "app/formats/readers/slices/slice_names.hpp"
 #include "compute/parallel.hpp"
 
 #include <QDirIterator>
@@ -41,7 +42,6 @@ template <class Word16, class Word32> bool beginsWithElements(const QByteArray& 
     return true;
 }
 
-const QSet<QString> pictureSuffixes = {"tif", "tiff", "png", "bmp", "jpg", "jpeg"};
 /// Files so named are not worth opening in a search.
 const QSet<QString> otherSuffixes = {"txt", "htm", "html", "xml", "json", "pdf", "gif", "ico", "css", "js",
                                      "exe", "dll", "jar",  "ini", "inf",  "zip", "gz",  "nii", "py",  "h"};
@@ -82,7 +82,6 @@ Listing listFolder(const QString& folder, Depth depth, const Progress& progress)
     // Until the first find, in units of one entry listed. Breadth comes first, since a disc keeps its index at the top.
     std::int64_t patience = 30'000;
     constexpr std::int64_t costOfOpening = 10;
-    bool hasFound = false;
     std::int64_t entries = 0;
 
     Listing listing;
@@ -94,24 +93,22 @@ Listing listFolder(const QString& folder, Depth depth, const Progress& progress)
         for (QDirIterator iterator(current, QDir::AllEntries | QDir::NoDotAndDotDot); iterator.hasNext();) {
             report(progress, 0);
             const QFileInfo entry = iterator.nextFileInfo();
-            if (!hasFound && --patience < 0) return {};
+            if (!listing.hasDicom && --patience < 0) return {};
             if (++entries > limits::dataFiles)
                 throw Error("it holds over " + std::to_string(limits::dataFiles) + " files; open a folder inside it");
-            const QString suffix = entry.suffix().toLower();
             if (entry.isDir()) {
                 if (depth == Depth::AllLevels) waiting.push_back(entry.filePath());
-            } else if (pictureSuffixes.contains(suffix)) {
+            } else if (isNamedLikePicture(entry.fileName())) {
                 if (visited.size() == 1) ++listing.pictures;
-            } else if (!otherSuffixes.contains(suffix)) {
+            } else if (!otherSuffixes.contains(entry.suffix().toLower())) {
                 patience -= costOfOpening;
-                hasFound = hasFound || isDicomFile(entry.filePath());
+                listing.hasDicom = listing.hasDicom || isDicomFile(entry.filePath());
                 if (!isDicomDir(entry.filePath())) listing.paths.append(entry.filePath());
             }
         }
     }
-    if (!hasFound) return {};
+    if (!listing.hasDicom) return {};
     listing.paths.sort();
-    listing.hasDicom = true;
     return listing;
 }
 

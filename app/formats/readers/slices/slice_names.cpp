@@ -131,6 +131,11 @@ void warnOfGap(const std::set<double>& numbers, const char* what, std::vector<st
 
 } // namespace
 
+bool isNamedLikePicture(const QString& path) {
+    static const QStringList suffixes{"tif", "tiff", "btf", "tf8", "png", "bmp", "jpg", "jpeg"};
+    return suffixes.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive);
+}
+
 std::vector<NamedSeries> seriesByName(const QStringList& paths, const std::function<bool(const QString&)>& holdsStack) {
     std::vector<ParsedName> names(paths.size());
     std::ranges::transform(paths, names.begin(), parsedName);

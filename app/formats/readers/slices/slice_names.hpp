@@ -6,6 +6,8 @@
 
 namespace voxray {
 
+bool isNamedLikePicture(const QString& path);
+
 struct SliceFile {
     QString path;
     std::array<double, 3> numbers{}; ///< from its name, for each `StackAxis`; 0 where the names give none

@@ -17,11 +17,6 @@ namespace {
 
 constexpr double listingShare = 0.2;
 
-bool isNamedLikePicture(const QString& path) {
-    static const QStringList suffixes{"tif", "tiff", "btf", "tf8", "png", "bmp", "jpg", "jpeg"};
-    return suffixes.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive);
-}
-
 /// Such as the "._" twin that macOS gives each file on a foreign drive.
 bool isHidden(const QString& path) {
     return QFileInfo(path).fileName().startsWith('.');

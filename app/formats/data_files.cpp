@@ -93,13 +93,12 @@ std::optional<QString> fileBeside(const QString& path, const QString& extension)
 }
 
 std::optional<Volume> DetachedHeader::read(const QString& path, const OpenOptions& options) const {
-    const QFileInfo opened(path);
-    if (opened.isDir()) return std::nullopt;
     if (isHeader(firstText(path, FileRole::Opened))) return readDescribed(describe(path, options), options);
 
     const std::optional<QString> header = fileBeside(path, extension);
     const QString text = header ? firstText(*header, FileRole::Header) : QString();
     if (!isHeader(text)) return std::nullopt;
+    const QFileInfo opened(path);
     DescribedVolume described;
     try {
         described = describe(*header, options);

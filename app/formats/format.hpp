@@ -9,12 +9,14 @@ struct Format {
     std::string name;     ///< for messages
     QStringList patterns; ///< the usual names of its files; contents count for more
 
-    /// Given a file that is not empty, or a folder. Answers nothing for "not mine", and throws `Error` with
+    /// Given a file that is not empty. Answers nothing for "not mine", and throws `Error` with
     /// "cause; way out" for "mine, but damaged".
     std::optional<Volume> (*read)(const QString& path, const OpenOptions& options);
 
     /// Null unless the format makes one volume of several files. Answers in the same way.
     std::optional<Volume> (*readSeveral)(const QStringList& paths, const OpenOptions& options) = nullptr;
+
+    bool readsFolders = false; ///< whether `read` is given folders too
 };
 
 } // namespace voxray

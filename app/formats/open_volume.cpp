@@ -50,7 +50,8 @@ Volume readAnyFormat(const QString& path, const OpenOptions& options) {
         if (options.raw.isGiven()) return readRaw(path, options);
     }
     for (const Format& format : formats())
-        if (std::optional<Volume> volume = format.read(path, options)) return std::move(*volume);
+        if (format.readsFolders || !entry.isDir())
+            if (std::optional<Volume> volume = format.read(path, options)) return std::move(*volume);
 
     if (entry.isDir()) throw Error("this is a folder; open a volume file inside it");
     for (const Format& format : formats())

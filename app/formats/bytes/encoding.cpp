@@ -5,8 +5,6 @@
 #include "app/formats/bytes/text_encodings.hpp"
 #include "app/formats/limits.hpp"
 
-#include <QFileInfo>
-
 #include <vector>
 
 namespace voxray {
@@ -68,7 +66,6 @@ std::int64_t discard(ByteStream& stream, std::int64_t count, const Progress& pro
 }
 
 QByteArray firstBytes(const QString& path, FileRole role) {
-    if (QFileInfo(path).isDir()) return {};
     InputFile file(path, role);
     std::array<char, 1024> bytes{};
     const std::size_t count = decoder(file, compressionOf(file))->read(std::as_writable_bytes(std::span(bytes)));

@@ -26,7 +26,7 @@ std::int64_t mostDecodedBytes(const InputFile& file, Encoding encoding, ElementT
 /// Passes over `count` bytes, or all that there are, and returns how many that was.
 std::int64_t discard(ByteStream& stream, std::int64_t count, const Progress& progress);
 
-/// Enough of a file's start, unpacked, to tell its format and hold a binary header. A folder has none.
+/// Enough of a file's start, unpacked, to tell its format and hold a binary header.
 QByteArray firstBytes(const QString& path, FileRole role = FileRole::Opened);
 
 } // namespace voxray

@@ -5,7 +5,6 @@
 #include "app/formats/placement.hpp"
 #include "app/formats/text.hpp"
 
-#include <QFileInfo>
 #include <QRegularExpression>
 
 // The .dat header has no specification. This follows Voreen's reader, with the fields that Inviwo added.
@@ -128,7 +127,7 @@ DescribedVolume describeDat(const QString& path, const OpenOptions& /*options*/)
 
 /// Another kind of .dat holds three sizes and then the voxels, all as uint16. Only an exact fit tells it.
 std::optional<Volume> readBinaryDat(const QString& path, const OpenOptions& options) {
-    if (!path.endsWith(".dat", Qt::CaseInsensitive) || QFileInfo(path).isDir()) return std::nullopt;
+    if (!path.endsWith(".dat", Qt::CaseInsensitive)) return std::nullopt;
     constexpr qsizetype headerBytes = 6;
     InputFile file(path);
     const glm::ivec3 size = BinaryHeader{file.read(headerBytes)}.threeAt<quint16>(0);

@@ -15,10 +15,7 @@ const char* makersFormat(const QByteArray& start, const QString& suffix) {
 }
 
 std::optional<Volume> refuseForeign(const QString& path, const OpenOptions& /*options*/) {
-    const QFileInfo entry(path);
-    if (entry.isDir()) return std::nullopt;
-    const QString suffix = entry.suffix().toLower();
-    const char* const name = makersFormat(InputFile(path).peek(16), suffix);
+    const char* const name = makersFormat(InputFile(path).peek(16), QFileInfo(path).suffix().toLower());
     if (!name) return std::nullopt;
     throw Error(std::string(name) +
                 " files cannot be read directly; convert it with \"bioformats2raw FILE OUT.zarr\", " +

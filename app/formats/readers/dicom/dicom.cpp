@@ -159,7 +159,11 @@ std::optional<Volume> readPaths(const QStringList& paths, const OpenOptions& opt
 } // namespace dicom
 
 Format dicomFormat() {
-    return {"DICOM", {"*.dcm", "*.dicom", "*.ima", "DICOMDIR"}, dicom::readPath, dicom::readPaths};
+    return {.name = "DICOM",
+            .patterns = {"*.dcm", "*.dicom", "*.ima", "DICOMDIR"},
+            .read = dicom::readPath,
+            .readSeveral = dicom::readPaths,
+            .readsFolders = true};
 }
 
 } // namespace voxray

@@ -5,7 +5,6 @@
 #include "app/formats/series.hpp"
 #include "app/formats/text.hpp"
 
-#include <QFileInfo>
 #include <QJsonArray>
 #include <QJsonDocument>
 
@@ -68,7 +67,6 @@ Rescale rescaleOf(const QJsonObject& attributes) {
 }
 
 std::optional<Volume> readHdf5(const QString& path, const OpenOptions& options) {
-    if (QFileInfo(path).isDir()) return std::nullopt;
     if (!hasSignature(path)) {
         if (!InputFile(path).peek(16).startsWith("MATLAB 5.0 MAT")) return std::nullopt;
         throw Error("this MATLAB file is older than version 7.3; save it again with -v7.3");

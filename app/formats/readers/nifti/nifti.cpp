@@ -178,7 +178,6 @@ std::optional<QString> findHalf(const QString& stem, const QString& extension, c
 std::optional<Volume> readNifti(const QString& path, const OpenOptions& options) {
     static const QRegularExpression ending(R"(\.(nii|hdr|img)(\.gz|\.bz2)?$)",
                                            QRegularExpression::CaseInsensitiveOption);
-    if (QFileInfo(path).isDir()) return std::nullopt;
     const QRegularExpressionMatch name = ending.match(path);
     const QString stem = path.left(name.capturedStart());
     const QString extension = name.captured(1).toLower();

@@ -46,10 +46,9 @@ VolumeInfo describeRaw(const QString& path, const RawLayout& given, const RawNam
 }
 
 std::optional<Volume> readIfNamedRaw(const QString& path, const OpenOptions& options) {
-    const QFileInfo entry(path);
-    const RawLayout named = rawLayoutFromName(entry.fileName());
-    const bool isRaw = (named.size && named.type) || QDir::match(rawFormat().patterns, entry.fileName());
-    if (entry.isDir() || !isRaw) return std::nullopt;
+    const RawLayout named = rawLayoutFromName(path);
+    if (!(named.size && named.type) && !QDir::match(rawFormat().patterns, QFileInfo(path).fileName()))
+        return std::nullopt;
     return readRaw(path, options);
 }
 

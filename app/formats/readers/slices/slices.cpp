@@ -242,7 +242,11 @@ Volume loadOrOfferSiblings(Stack stack, const QString& path, const OpenOptions& 
 }
 
 Format slicesFormat() {
-    return {"PNG, BMP or JPEG", {"*.png", "*.bmp", "*.jpg", "*.jpeg"}, readPictureOrFolder, readPictures};
+    return {.name = "PNG, BMP or JPEG",
+            .patterns = {"*.png", "*.bmp", "*.jpg", "*.jpeg"},
+            .read = readPictureOrFolder,
+            .readSeveral = readPictures,
+            .readsFolders = true};
 }
 
 } // namespace voxray

@@ -82,7 +82,6 @@ Stack planPages(const QString& path, FileRole role, const OpenOptions& options) 
 }
 
 std::optional<Volume> readTiff(const QString& path, const OpenOptions& options) {
-    if (QFileInfo(path).isDir()) return std::nullopt;
     InputFile file(path);
     const bool isTiff = beginsLikeTiff(file);
     if (!isTiff && !beginsLikeOmeXml(file.peek(omeXmlStartBytes))) return std::nullopt;

@@ -4,7 +4,6 @@
 #include "app/formats/streaming/streamed_volume.hpp"
 #include "app/formats/text.hpp"
 
-#include <QFileInfo>
 #include <QRegularExpression>
 
 namespace voxray {
@@ -39,7 +38,7 @@ Array readBitsOrFractions(VolumeInfo& info, const LegacyArray& array, const QStr
 
 std::optional<Volume> readVtkLegacy(const QString& path, const OpenOptions& options) {
     static const QRegularExpression mark(R"(\A\s*+#\s*+vtk\s*+DataFile)", QRegularExpression::CaseInsensitiveOption);
-    if (QFileInfo(path).isDir() || !textOf(InputFile(path).peek(256)).contains(mark)) return std::nullopt;
+    if (!textOf(InputFile(path).peek(256)).contains(mark)) return std::nullopt;
     const LegacyContents contents = readLegacyContents(path, stage(options.progress, 0, 0.2));
     VolumeInfo info{.format = "vtk"};
     const LegacyArray& array =

@@ -6,7 +6,6 @@
 #include "app/formats/streaming/streamed_volume.hpp"
 #include "app/formats/text.hpp"
 
-#include <QFileInfo>
 #include <QRegularExpression>
 
 #include <glm/vector_relational.hpp>
@@ -96,7 +95,6 @@ Array readParts(const std::vector<VtiPart>& parts, const XmlPacking& packing, co
 
 std::optional<Volume> readVtkXml(const QString& path, const OpenOptions& options) {
     static const QRegularExpression mark(R"(\A(?:\s*+<[?!](?s:--.*?--|[^>]*+)>)*+\s*+<VTKFile\b)");
-    if (QFileInfo(path).isDir()) return std::nullopt;
     const QByteArray start = InputFile(path).peek(4096);
     if (!textOf(start).contains(mark)) return std::nullopt;
     if (!start.contains("<VTKFile")) throw Error("it is saved as UTF-16, which cannot be read; save it as UTF-8");

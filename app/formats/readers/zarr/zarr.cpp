@@ -116,7 +116,10 @@ std::optional<Volume> readZarr(const QString& path, const OpenOptions& options) 
 } // namespace
 
 Format zarrFormat() {
-    return {"Zarr", {"zarr.json", ".zattrs", ".zarray", ".zgroup"}, readZarr};
+    return {.name = "Zarr",
+            .patterns = {"zarr.json", ".zattrs", ".zarray", ".zgroup"},
+            .read = readZarr,
+            .readsFolders = true};
 }
 
 } // namespace voxray

@@ -17,6 +17,8 @@ inline constexpr std::int64_t xmlAttributes = 256; ///< in one tag of a .vti fil
 inline constexpr std::int64_t voxelBytes = 100'000'000'000'000;
 /// Of compressed data that are not voxels, which take time to pass over.
 inline constexpr std::int64_t skippedBytes = 250'000'000;
+/// The most that one byte of gzip or zlib data can stand for: two bits may give 258 bytes.
+inline constexpr std::int64_t deflateRatio = 1032;
 
 // Of Zarr and HDF5.
 inline constexpr std::int64_t chunks = std::int64_t{1} << 22;

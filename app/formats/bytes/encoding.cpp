@@ -41,8 +41,7 @@ std::unique_ptr<ByteStream> decoder(InputFile& file, Encoding encoding, ElementT
 std::int64_t mostDecodedBytes(const InputFile& file, Encoding encoding, ElementType type) {
     const std::int64_t stored = file.bytesLeft();
     switch (encoding) {
-    // Two bits can stand for 258 bytes.
-    case Encoding::Gzip: return limits::cappedProduct(stored, 1032);
+    case Encoding::Gzip: return limits::cappedProduct(stored, limits::deflateRatio);
     // A block takes over 20 bytes, and gives under 46 MB.
     case Encoding::Bzip2: return limits::cappedProduct(stored, 2'300'000);
     case Encoding::Hex: return stored / 2;

@@ -1,16 +1,15 @@
 #include "app/formats/bytes/gzip.hpp"
 
+#include "app/formats/bytes/decompressors.hpp"
+
 #include <QtEndian>
 
-#include <libdeflate.h>
 #include <zlib.h>
 
 #include <new>
 
 namespace voxray {
 namespace {
-
-constexpr std::string_view gzipMagic = "\x1f\x8b\x08";
 
 class GzipDecoder final : public ByteStream {
 public:
@@ -66,7 +65,7 @@ private:
 } // namespace
 
 bool isAtGzip(InputFile& file) {
-    return file.peek(gzipMagic.size()).toStdString() == gzipMagic;
+    return file.peek(3) == "\x1f\x8b\x08";
 }
 
 bool isAtZlib(InputFile& file) {
@@ -92,24 +91,8 @@ bool suitsGunzipAtOnce(const InputFile& file, std::int64_t unpackedBytes) {
 }
 
 bool gunzipAtOnce(InputFile& file, std::span<std::byte> into) {
-    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor(
-        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-    if (!decompressor) throw std::bad_alloc();
-    const bool isZlib = isAtZlib(file);
     const QByteArray packed = file.read(file.bytesLeft());
-    if (isZlib)
-        return libdeflate_zlib_decompress(decompressor.get(), packed.data(), packed.size(), into.data(), into.size(),
-                                          nullptr) == LIBDEFLATE_SUCCESS;
-    for (std::string_view rest(packed.data(), packed.size()); rest.starts_with(gzipMagic);) {
-        std::size_t taken = 0;
-        std::size_t given = 0;
-        if (libdeflate_gzip_decompress_ex(decompressor.get(), rest.data(), rest.size(), into.data(), into.size(),
-                                          &taken, &given) != LIBDEFLATE_SUCCESS)
-            return false;
-        rest.remove_prefix(taken);
-        into = into.subspan(given);
-    }
-    return into.empty();
+    return unpackDeflate(std::as_bytes(std::span(packed)), into) == into.size();
 }
 
 } // namespace voxray

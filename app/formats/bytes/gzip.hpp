@@ -21,8 +21,8 @@ std::unique_ptr<ByteStream> gzipDecoder(InputFile& file);
 /// cancelled, does no harm.
 bool suitsGunzipAtOnce(const InputFile& file, std::int64_t unpackedBytes);
 
-/// Over twice as fast as the decoder. False unless the rest of the file is sound and fills `into` exactly; the decoder
-/// can then tell why not.
+/// Over twice as fast as the decoder. False unless the rest of the file is sound, has no padding and fills `into`
+/// exactly; the decoder then has to read it.
 bool gunzipAtOnce(InputFile& file, std::span<std::byte> into);
 
 } // namespace voxray

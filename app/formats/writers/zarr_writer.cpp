@@ -1,3 +1,4 @@
+#include "app/formats/bytes/decompressors.hpp"
 #include "app/formats/write_volume.hpp"
 #include "app/formats/writers/adaptation.hpp"
 #include "app/formats/writers/zarr_folder.hpp"
@@ -83,9 +84,7 @@ private:
         const HostEdit<std::byte> edit = voxels.editBytes();
         forEachChunkOf(slab, {}, [&](const QString& key, const VoxelBox& chunk, std::span<std::byte> plain) {
             const QByteArray packed = folder_.read(key);
-            std::size_t length = 0;
-            if (blosc_cbuffer_validate(packed.data(), packed.size(), &length) != 0 ||
-                blosc_decompress_ctx(packed.data(), plain.data(), plain.size(), 1) != std::ssize(plain))
+            if (unpackBlosc(std::as_bytes(std::span(packed)), plain) != plain.size())
                 throw Error("its chunk " + key.toStdString() + " was lost after it was written; remove " +
                             folder_.pieces().pathOf({}).toStdString() + ", and start again");
             copyOverlap(plain, chunk, edit.span(), slab);

@@ -61,10 +61,9 @@ offile_off_t LimitedStream::read(void* into, offile_off_t wanted) {
 
 DcmInputStreamFactory* LimitedStream::newFactory() const {
     if (DcmInputStreamFactory* const factory = DcmInputFileStream::newFactory()) return factory;
-    constexpr std::int64_t bestDeflateRatio = 1032;
     if (bytes_ + lastWord_ > limits::dicomParsedBytes)
         excess_ = tooLongToParse();
-    else if (lastWord_ > fileBytes_ * bestDeflateRatio)
+    else if (lastWord_ > fileBytes_ * limits::deflateRatio)
         excess_ = Error("is truncated or damaged: a value is longer than the file can hold; copy it again");
     return nullptr;
 }

@@ -1,7 +1,7 @@
 #include "app/formats/readers/hdf5/hdf5_filters.hpp"
 
+#include "app/formats/bytes/decompressors.hpp"
 #include "app/formats/limits.hpp"
-#include "app/formats/readers/arrays/decompressors.hpp"
 
 #include <QtEndian>
 

@@ -19,7 +19,7 @@ std::optional<std::int64_t> bestRatioOf(int compression) {
     case COMPRESSION_NONE: return 1;
     case COMPRESSION_PACKBITS: return 64;
     case COMPRESSION_DEFLATE:
-    case COMPRESSION_ADOBE_DEFLATE: return 1032;
+    case COMPRESSION_ADOBE_DEFLATE: return limits::deflateRatio;
     case COMPRESSION_LZW: return 4096;
     default: return std::nullopt;
     }

@@ -1,5 +1,8 @@
 #include "app/formats/readers/vtk/block_codecs.hpp"
 
+#include "app/formats/bytes/decompressors.hpp"
+#include "app/formats/limits.hpp"
+
 #include <lz4.h>
 #include <lzma.h>
 #include <zlib.h>
@@ -110,9 +113,7 @@ public:
         if (std::max(packedBytes, unpackedBytes) > LZ4_MAX_INPUT_SIZE) throw corrupt();
         const std::span<std::uint8_t> input = nextInput(packedBytes);
         output_.resize(unpackedBytes);
-        if (LZ4_decompress_safe(reinterpret_cast<const char*>(input.data()), output_.data(),
-                                static_cast<int>(packedBytes), static_cast<int>(unpackedBytes)) != unpackedBytes)
-            throw corrupt();
+        if (unpackLz4Block(std::as_bytes(input), output_) != output_.size()) throw corrupt();
     }
 
     std::size_t read(std::span<std::byte> into) override {
@@ -123,7 +124,7 @@ public:
     }
 
 private:
-    std::vector<char> output_;
+    std::vector<std::byte> output_;
     std::size_t given_ = 0;
 };
 
@@ -131,7 +132,7 @@ private:
 
 std::int64_t highestRatioOf(XmlCompressor compressor) {
     switch (compressor) {
-    case XmlCompressor::Zlib: return 1032;
+    case XmlCompressor::Zlib: return limits::deflateRatio;
     case XmlCompressor::Lz4: return 255;
     case XmlCompressor::Lzma: return 8000;
     case XmlCompressor::None: break;

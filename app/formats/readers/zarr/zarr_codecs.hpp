@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/formats/readers/arrays/decompressors.hpp"
+#include "app/formats/bytes/decompressors.hpp"
 
 #include <QString>
 

@@ -1,4 +1,4 @@
-#include "app/formats/readers/arrays/decompressors.hpp"
+#include "app/formats/bytes/decompressors.hpp"
 
 #include <blosc.h>
 #include <bzlib.h>

@@ -88,6 +88,26 @@ LengthUnit lengthUnit(const QString& name) {
     return {printable(name.trimmed().left(longest).toStdString()), std::nullopt};
 }
 
+double inUnit(double length, const LengthUnit& from, const LengthUnit& to, std::vector<std::string>& warnings) {
+    if (from.symbol == to.symbol) return length;
+    if (from.metres && to.metres) return length * *from.metres / *to.metres;
+    const auto spoken = [](const LengthUnit& unit) { return unit.symbol.empty() ? "pixels" : '"' + unit.symbol + '"'; };
+    warnings.push_back("it gives lengths in both " + spoken(from) + " and " + spoken(to) +
+                       ", which are taken as the same; check the spacing");
+    return length;
+}
+
+void unifyUnits(const QStringList& names, VolumeInfo& info) {
+    const LengthUnit first = lengthUnit(names.value(0));
+    glm::dvec3 factors(1);
+    for (int axis = 1; axis < 3 && axis < names.size(); ++axis)
+        // A single slice needs no unit for its thickness.
+        if (const LengthUnit unit = lengthUnit(names[axis]); !unit.symbol.empty() || info.size[axis] > 1)
+            factors[axis] = inUnit(1, unit, first, info.warnings);
+    info.worldFromVoxel = alignedGrid(factors) * info.worldFromVoxel;
+    info.unit = first.symbol;
+}
+
 VolumeInfo inUnit(VolumeInfo info, const LengthUnit& unit) {
     if (const std::optional<double> own = lengthUnit(QString::fromStdString(info.unit)).metres)
         info.worldFromVoxel = alignedGrid(glm::dvec3(*own / *unit.metres)) * info.worldFromVoxel;

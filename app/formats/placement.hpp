@@ -38,6 +38,12 @@ struct LengthUnit {
 
 LengthUnit lengthUnit(const QString& name);
 
+/// A length in another unit. It stays as it is, with a warning, if one of the two is not known.
+double inUnit(double length, const LengthUnit& from, const LengthUnit& to, std::vector<std::string>& warnings);
+
+/// Given the units of the world's coordinates, as far as a file names them: converts the placement to the first.
+void unifyUnits(const QStringList& names, VolumeInfo& info);
+
 /// With its lengths converted to a known unit. If its own is not known, they are taken to be in that one.
 VolumeInfo inUnit(VolumeInfo info, const LengthUnit& unit);
 

@@ -88,6 +88,7 @@ private Q_SLOTS:
         const Volume volume = open(grid + "spacings: 1 1 500\nunits: \"Microns\" \"\xb5m\" \"nm\"\n");
         QCOMPARE(volume.info.unit, "µm");
         QVERIFY(places(volume, {1, 1, 1}, {1, 1, 0.5}));
+        QVERIFY(warningsOf(open(grid + "spacings: 1 1 1\nunits: mm mm parsec\n")).contains("taken as the same"));
     }
 
     void singleSliceGetsAThirdAxis() {

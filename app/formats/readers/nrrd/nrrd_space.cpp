@@ -84,22 +84,6 @@ std::optional<glm::dmat4> lpsFromSpace(const NrrdHeader& header, VolumeInfo& inf
     return known;
 }
 
-/// Sets the unit to the first of `names`, and returns the factors that bring each coordinate to it.
-glm::dvec3 unifyUnits(const QStringList& names, VolumeInfo& info) {
-    const LengthUnit first = lengthUnit(names.value(0));
-    info.unit = first.symbol;
-    glm::dvec3 factors(1);
-    for (int axis = 1; axis < 3 && axis < names.size(); ++axis) {
-        const LengthUnit unit = lengthUnit(names[axis]);
-        if (unit.metres && first.metres) {
-            factors[axis] = *unit.metres / *first.metres;
-        } else if (unit.symbol != first.symbol && !unit.symbol.empty()) {
-            info.warnings.push_back("its unit " + inQuotes(names[axis]) + " is taken as " + inQuotes(names[0]));
-        }
-    }
-    return factors;
-}
-
 QStringList unitNames(const NrrdHeader& header, const std::vector<std::size_t>& axes) {
     if (const HeaderField* const field = header.find("spaceunits")) return field->words();
     const HeaderField* const field = header.find("units");
@@ -140,12 +124,13 @@ void describeNrrdPlacement(const NrrdHeader& header, const NrrdSpace& space, con
         if (origin.size() != 1) throw field->wrong("must have one vector", "write it like (0.5,0,0)");
         if (!origin[0].empty()) spaceFromVoxel[3] = {spatialPart(origin[0], *field, spaceDimension(header)), 1};
     }
-    spaceFromVoxel = withAllAxes(alignedGrid(unifyUnits(unitNames(header, axes), info)) * spaceFromVoxel);
+    info.worldFromVoxel = spaceFromVoxel;
+    unifyUnits(unitNames(header, axes), info);
 
     // A space's name says nothing of how the axes lie in it.
     const std::optional<glm::dmat4> toLps = space.hasDirections ? lpsFromSpace(header, info) : std::nullopt;
     info.hasOrientation = toLps.has_value();
-    info.worldFromVoxel = toLps.value_or(glm::dmat4(1)) * spaceFromVoxel;
+    info.worldFromVoxel = toLps.value_or(glm::dmat4(1)) * withAllAxes(info.worldFromVoxel);
 }
 
 } // namespace voxray

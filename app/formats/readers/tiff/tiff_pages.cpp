@@ -163,12 +163,4 @@ void setSpacing(VolumeInfo& info, glm::dvec3 spacing) {
     for (int axis = 0; axis < 3; ++axis) world[axis] = glm::normalize(world[axis]) * spacing[axis];
 }
 
-double inUnit(double length, const LengthUnit& from, const LengthUnit& to, std::vector<std::string>& warnings) {
-    if (from.symbol == to.symbol) return length;
-    if (from.metres && to.metres) return length * *from.metres / *to.metres;
-    warnings.push_back("it gives lengths in both \"" + from.symbol + "\" and \"" + to.symbol +
-                       "\", which are taken as the same; check the spacing");
-    return length;
-}
-
 } // namespace voxray

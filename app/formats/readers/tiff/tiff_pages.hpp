@@ -36,7 +36,4 @@ glm::dvec2 pixelSizeOf(const TiffPage& page);
 /// Replaces the spacing of a stack, whose axes keep their directions.
 void setSpacing(VolumeInfo& info, glm::dvec3 spacing);
 
-/// A length in another unit. It stays as it is, with a warning, if one of the two is not known.
-double inUnit(double length, const LengthUnit& from, const LengthUnit& to, std::vector<std::string>& warnings);
-
 } // namespace voxray

@@ -30,7 +30,8 @@ std::vector<AxisRole> ZarrImage::describe(int index, const Extents& shape, Volum
     // A single slice is often given a thickness of 0.
     for (int axis = 0; axis < 3; ++axis)
         if (info.size[axis] == 1 && info.worldFromVoxel[axis][axis] == 0) info.worldFromVoxel[axis][axis] = 1;
-    applyUnits(roles, info);
+    const auto unitOf = [&](AxisRole role) { return axisWith(role, roles)["unit"].toString(); };
+    unifyUnits({unitOf(AxisRole::X), unitOf(AxisRole::Y), unitOf(AxisRole::Z)}, info);
     applyOrientation(roles, info);
     info.isColour = isColour(info.channels);
     if (!dataset(index)["coordinateTransformations"].isArray())
@@ -73,22 +74,6 @@ glm::dmat4 ZarrImage::transformOf(const QJsonValue& holder, const std::vector<Ax
         product = matrix * product;
     }
     return product;
-}
-
-/// Mixed units are converted to that of x.
-void ZarrImage::applyUnits(const std::vector<AxisRole>& roles, VolumeInfo& info) const {
-    LengthUnit units[3];
-    for (int row = 0; row < 3; ++row) units[row] = lengthUnit(axisWith(AxisRole(row), roles)["unit"].toString());
-    info.unit = units[0].symbol;
-    glm::dvec3 factors(1);
-    for (int row = 1; row < 3; ++row) {
-        if (units[row].metres && units[0].metres)
-            factors[row] = *units[row].metres / *units[0].metres;
-        else if (units[row].symbol != info.unit && info.size[row] > 1)
-            info.warnings.push_back(std::string("the units of its x and ") + "xyz"[row] +
-                                    " axes cannot be compared, and are taken to be the same; check the spacing");
-    }
-    info.worldFromVoxel = alignedGrid(factors) * info.worldFromVoxel;
 }
 
 /// As proposed in OME's RFC 4, which some writers of 0.4 and 0.5 follow.

@@ -27,7 +27,6 @@ private:
     QJsonValue axisWith(AxisRole role, const std::vector<AxisRole>& roles) const;
     std::vector<AxisLabel> labels(std::size_t axisCount) const;
     glm::dmat4 transformOf(const QJsonValue& holder, const std::vector<AxisRole>& roles) const;
-    void applyUnits(const std::vector<AxisRole>& roles, VolumeInfo& info) const;
     void applyOrientation(const std::vector<AxisRole>& roles, VolumeInfo& info) const;
     bool isColour(int channels) const;
 

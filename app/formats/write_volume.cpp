@@ -40,8 +40,13 @@ std::vector<std::string> writeVolume(const Volume& volume, const QString& path, 
         const Writer* const writer = writerFor(path);
         if (writer == nullptr)
             throw Error("its name gives no format; end it in one of " + writtenSuffixes().join(' ').toStdString());
-        if (writer->writeTogether != nullptr) return writer->writeTogether(volume, path, team, progress);
-        return team.leads() ? writer->write(volume, path, progress) : std::vector<std::string>();
+        Volume adapted = volume;
+        adapted.info.warnings.clear();
+        if (writer->writeTogether != nullptr)
+            writer->writeTogether(adapted, path, team, progress);
+        else if (team.leads())
+            writer->write(adapted, path, progress);
+        return team.leads() ? adapted.info.warnings : std::vector<std::string>();
     } catch (const Error& error) {
         throw Error(line(error.what()));
     } catch (const std::bad_alloc&) {

@@ -13,12 +13,11 @@ struct Writer {
     QString name;
     QStringList suffixes; ///< in lower case, such as ".nii.gz"; the usual one first
 
-    /// Replaces `path` whole or not at all. Returns a warning for each thing that the format cannot keep, and throws
-    /// `Error` with "cause; way out".
-    std::vector<std::string> (*write)(const Volume& volume, const QString& path, const Progress& progress);
-    /// The same, if a team can divide the work.
-    std::vector<std::string> (*writeTogether)(const Volume& volume, const QString& path, const Team& team,
-                                              const Progress& progress) = nullptr;
+    /// Replaces `path` whole or not at all, and throws `Error` with "cause; way out". Changes the volume to fit the
+    /// format, and says in its warnings what that loses.
+    void (*write)(Volume& volume, const QString& path, const Progress& progress) = nullptr;
+    /// In its place, if a team can divide the work.
+    void (*writeTogether)(Volume& volume, const QString& path, const Team& team, const Progress& progress) = nullptr;
 };
 
 const std::vector<Writer>& writers();

@@ -90,10 +90,8 @@ QString metaHeaderOf(VolumeInfo& info) {
     return lines.join('\n');
 }
 
-std::vector<std::string> writeMetaImage(const Volume& original, const QString& path, const Progress& progress) {
+void writeMetaImage(Volume& volume, const QString& path, const Progress& progress) {
     OutputFile file(path);
-    Volume volume = original;
-    volume.info.warnings.clear();
     // The format has fields for a rescale, but ITK and VTK pass over them.
     const Progress writing = applyRescale(volume, "MetaImage", progress);
     convertUnit(volume.info, "MetaImage", {"cm", "mm", "µm"});
@@ -110,7 +108,6 @@ std::vector<std::string> writeMetaImage(const Volume& original, const QString& p
         streamInto(file);
         file.commit();
     }
-    return volume.info.warnings;
 }
 
 } // namespace

@@ -141,11 +141,9 @@ std::vector<std::byte> niftiHeaderOf(VolumeInfo& info, const char (&magic)[sizeo
     return bytes;
 }
 
-std::vector<std::string> writeNifti(const Volume& original, const QString& path, const Progress& progress) {
+void writeNifti(Volume& volume, const QString& path, const Progress& progress) {
     OutputFile file(path);
-    Volume volume = original;
     VolumeInfo& info = volume.info;
-    info.warnings.clear();
     const bool keepsRescale = needsVersionTwo(info) || suitsFloats(info.rescale);
     const Progress writing = keepsRescale ? progress : applyRescale(volume, "NIfTI", progress);
     convertUnit(info, "NIfTI", {"m", "mm", "µm"});
@@ -164,7 +162,6 @@ std::vector<std::string> writeNifti(const Volume& original, const QString& path,
     streamVoxels(volume, info.isColour ? VoxelOrder::ChannelsFirst : VoxelOrder::ChannelsLast, sink, writing);
     if (gzip) gzip->finish();
     file.commit();
-    return info.warnings;
 }
 
 } // namespace

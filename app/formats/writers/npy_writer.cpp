@@ -24,11 +24,9 @@ QByteArray npyHeaderOf(const VolumeInfo& info) {
            entries.leftJustified(wholeLength - prefixLength - 1) + '\n';
 }
 
-std::vector<std::string> writeNpy(const Volume& original, const QString& path, const Progress& progress) {
+void writeNpy(Volume& volume, const QString& path, const Progress& progress) {
     OutputFile file(path);
-    Volume volume = original;
     VolumeInfo& info = volume.info;
-    info.warnings.clear();
     const Progress writing = applyRescale(volume, "NumPy", progress);
     if (info.worldFromVoxel != glm::dmat4(1) || !info.unit.empty())
         info.warnings.emplace_back("NumPy's format keeps no spacing, direction or position");
@@ -40,7 +38,6 @@ std::vector<std::string> writeNpy(const Volume& original, const QString& path, c
     streamVoxels(
         volume, VoxelOrder::ChannelsFirst, [&](auto bytes) { file.write(bytes); }, writing);
     file.commit();
-    return info.warnings;
 }
 
 } // namespace

@@ -67,10 +67,8 @@ QStringList nrrdFieldsOf(VolumeInfo& info) {
     return lines;
 }
 
-std::vector<std::string> writeNrrd(const Volume& original, const QString& path, const Progress& progress) {
+void writeNrrd(Volume& volume, const QString& path, const Progress& progress) {
     OutputFile file(path);
-    Volume volume = original;
-    volume.info.warnings.clear();
     const Progress writing = applyRescale(volume, "NRRD", progress);
     const QString header = nrrdFieldsOf(volume.info).join('\n');
     const auto streamInto = [&](auto& output) {
@@ -87,7 +85,6 @@ std::vector<std::string> writeNrrd(const Volume& original, const QString& path, 
         gzip.finish();
         file.commit();
     }
-    return volume.info.warnings;
 }
 
 } // namespace

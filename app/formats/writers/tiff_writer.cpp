@@ -82,12 +82,10 @@ void writeTiffPlanes(const Volume& volume, OutputFile& file, const Progress& pro
         }
 }
 
-std::vector<std::string> writeTiff(const Volume& original, const QString& path, const Progress& progress) {
+void writeTiff(Volume& volume, const QString& path, const Progress& progress) {
     OutputFile file(path);
     const bool isOme = QFileInfo(path).completeBaseName().endsWith(".ome", Qt::CaseInsensitive);
     const bool asksForBigTiff = path.endsWith(".btf", Qt::CaseInsensitive);
-    Volume volume = original;
-    volume.info.warnings.clear();
     Progress writing = applyRescale(volume, "TIFF", progress);
     if (isOme && (volume.info.type == ElementType::Int64 || volume.info.type == ElementType::UInt64)) {
         constexpr double share = 0.1;
@@ -106,7 +104,6 @@ std::vector<std::string> writeTiff(const Volume& original, const QString& path, 
     writeTiffPlanes(volume, file, writing);
     for (std::uint64_t page = 1; page < tags.pageCount(); ++page) writeTags(tags.ofFurtherPage(page));
     file.commit();
-    return volume.info.warnings;
 }
 
 } // namespace

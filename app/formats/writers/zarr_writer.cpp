@@ -139,18 +139,15 @@ void warnOfLostPlacement(VolumeInfo& info) {
                                    "with left and right exchanged; NIfTI and NRRD keep them");
 }
 
-std::vector<std::string> writeZarrTogether(const Volume& original, const QString& path, const Team& team,
-                                           const Progress& progress) {
+void writeZarr(Volume& volume, const QString& path, const Team& team, const Progress& progress) {
     ZarrOutputFolder folder(path, team);
-    Volume volume = original;
     VolumeInfo& info = volume.info;
-    info.warnings.clear();
     const Progress writing = applyRescale(volume, "OME-Zarr", progress);
     warnOfLostPlacement(info);
 
     const std::vector<PyramidLevel> levels = pyramidOf(info.size, info.spacing(), zarrCubeEdge);
     writeLevels(volume, levels, folder, writing);
-    if (!team.leads()) return {};
+    if (!team.leads()) return;
 
     const auto writeJson = [&](const QString& key, const QJsonObject& object) {
         folder.write(key, QJsonDocument(object).toJson());
@@ -160,17 +157,12 @@ std::vector<std::string> writeZarrTogether(const Volume& original, const QString
     for (std::size_t index = 0; index < levels.size(); ++index)
         writeJson(QString::number(index) + "/.zarray", zarrArrayMetadata(info, levels[index]));
     folder.commit();
-    return info.warnings;
-}
-
-std::vector<std::string> writeZarr(const Volume& volume, const QString& path, const Progress& progress) {
-    return writeZarrTogether(volume, path, {}, progress);
 }
 
 } // namespace
 
 Writer zarrWriter() {
-    return {"OME-Zarr", {".ome.zarr", ".zarr"}, writeZarr, writeZarrTogether};
+    return {.name = "OME-Zarr", .suffixes = {".ome.zarr", ".zarr"}, .writeTogether = writeZarr};
 }
 
 } // namespace voxray

@@ -1,11 +1,17 @@
 #include "app/formats/text.hpp"
 
+#include <QRegularExpression>
 #include <QTextStream>
 
 namespace voxray {
 
 QString textOf(const QByteArray& bytes) {
     return QTextStream(bytes).readAll();
+}
+
+char lineEndOf(const QByteArray& start) {
+    static const QRegularExpression loneReturn(R"(\A[^\r\n]*+\r++(?!\n))");
+    return QString::fromLatin1(start).contains(loneReturn) ? '\r' : '\n';
 }
 
 std::string inQuotes(const QString& text) {

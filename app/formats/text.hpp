@@ -14,6 +14,10 @@ namespace voxray {
 /// UTF-8, or what a byte order mark says.
 QString textOf(const QByteArray& bytes);
 
+/// What ends the lines of a text that begins so: a carriage return if the first has no line feed. It is settled once,
+/// since binary data after a carriage return may begin with a line feed.
+char lineEndOf(const QByteArray& start);
+
 /// Text from a file, cut to a length that fits in a message.
 std::string inQuotes(const QString& text);
 

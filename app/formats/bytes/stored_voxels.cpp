@@ -7,6 +7,7 @@
 #include <QtEndian>
 
 namespace voxray {
+
 std::int64_t byteCountOf(const VolumeInfo& info) {
     auto bytes = static_cast<std::int64_t>(sizeInBytes(info.type));
     for (const int count : {info.size.x, info.size.y, info.size.z, info.channels, info.timepoints})
@@ -67,10 +68,9 @@ Array readNarrowVoxels(VolumeInfo& info, const StoredVoxels& stored, ElementType
     const HostEdit<std::byte> edit = voxels.editBytes();
     std::string warning;
     for (qsizetype index = 0; index < fileCount; ++index) {
-        const double from = static_cast<double>(index) / static_cast<double>(fileCount);
-        const double to = static_cast<double>(index + 1) / static_cast<double>(fileCount);
-        Share share = shareOf(index, stage(progress, from, from));
-        share.readOn(0, edit.span().subspan(index * bytesEach, bytesEach), stage(progress, from, to));
+        const Progress part = partOf(progress, index, fileCount);
+        Share share = shareOf(index, stage(part, 0, 0));
+        share.readOn(0, edit.span().subspan(index * bytesEach, bytesEach), part);
         if (warning.empty()) warning = share.warning();
     }
     if (!warning.empty()) info.warnings.push_back(warning);

@@ -52,15 +52,10 @@ void shrinkTo(const QDir& folder, std::int64_t bytes) {
 
 } // namespace
 
-QString cacheFolderFor(const QString& kind) {
-    QString folder = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/voxray/" + kind;
-    QDir().mkpath(folder);
-    return folder;
-}
-
 CachedPyramid cachedPyramid(const PyramidRequest& request, const Allowance& allowance, const Progress& progress) {
     const VolumeInfo& info = request.field.volume.info;
-    const QDir folder(cacheFolderFor("pyramids"));
+    const QDir folder(QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/voxray/pyramids");
+    QDir().mkpath(folder.path());
     const QString subject = subjectOf(request);
     const QString path = folder.filePath(subject + '-' + stateOf(request, progress) + ".pyramid");
     const std::size_t overview = overviewVoxelsFor(info, allowance.memoryBytes);

@@ -22,7 +22,4 @@ struct CachedPyramid {
 /// make room. If it is too large even so, its finest levels are left out; with no room at all, it is kept in memory.
 CachedPyramid cachedPyramid(const PyramidRequest& request, const Allowance& allowance, const Progress& progress);
 
-/// Where large things are kept that can be made again.
-QString cacheFolderFor(const QString& kind);
-
 } // namespace voxray

@@ -17,7 +17,7 @@ bool mustStream(const VolumeInfo& info, const OpenOptions& options);
 /// For a reader that cannot stream. Throws `Error`, which says how much memory the volume needs, if it would have to.
 void requireRoomFor(const VolumeInfo& info, const OpenOptions& options);
 
-/// Sets `info.files`.
+/// Puts the paths at the front of `info.files`.
 void noteFiles(VolumeInfo& info, QStringList paths);
 
 /// `levels` are the volume, and then the file's own coarser copies of it, each in its place in the same world. What

@@ -11,7 +11,7 @@ using ByteReader = std::function<void(std::int64_t offset, std::span<std::byte> 
 /// Reads in ascending order, and little more than the box.
 Array readStridedBox(const ByteReader& read, ElementType type, const VoxelStrides& strides, const VoxelBox& box);
 
-/// Plain voxels in one or more stretches of files, which follow each other. All but the last have one length.
+/// Plain voxels in one or more stretches of files, which follow each other. All have one length.
 struct FileStretches {
     struct Stretch {
         QString path;

@@ -1,3 +1,4 @@
+#include "app/formats/bytes/stored_voxels.hpp"
 #include "app/formats/placement.hpp"
 #include "app/formats/readers/nifti/nifti_header.hpp"
 #include "app/formats/write_volume.hpp"
@@ -19,8 +20,7 @@ template <class Field, class Value> void set(Field& field, Value value) {
 
 /// NIfTI's colour types are of bytes, and are never rescaled.
 bool suitsColourType(const VolumeInfo& info) {
-    return info.isColour && info.type == ElementType::UInt8 && (info.channels == 3 || info.channels == 4) &&
-           info.rescale.slope == 1 && info.rescale.intercept == 0;
+    return info.isColour && isColourByCustom(info) && info.rescale == Rescale{};
 }
 
 bool needsVersionTwo(const VolumeInfo& info) {

@@ -34,7 +34,7 @@ void writeNpy(Volume& volume, const QString& path, const Progress& progress) {
         info.warnings.emplace_back(
             "NumPy's format names no axes; they are time, z, y, x and channel, less those not needed");
     const QByteArray header = npyHeaderOf(info);
-    file.write(std::as_bytes(std::span(header.constData(), header.size())));
+    file.write(std::as_bytes(std::span(header)));
     streamVoxels(
         volume, VoxelOrder::ChannelsFirst, [&](auto bytes) { file.write(bytes); }, writing);
     file.commit();

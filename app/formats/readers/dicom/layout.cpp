@@ -163,10 +163,8 @@ void chooseType(Layout& layout) {
     for (const std::vector<PlacedSlice>& slices : layout.timepoints)
         for (const PlacedSlice& placed : slices) {
             const ElementType type = placed.image->format.channelType();
-            const Rescale& rescale = placed.slice->rescale;
-            if (type != info.type || rescale.slope != info.rescale.slope || rescale.intercept != info.rescale.intercept)
-                layout.rescalesEachSlice = true;
-            needsDouble = needsDouble || (sizeInBytes(type) > 2 && type != ElementType::Float32);
+            if (type != info.type || placed.slice->rescale != info.rescale) layout.rescalesEachSlice = true;
+            needsDouble = needsDouble || isWide(type);
         }
     if (!layout.rescalesEachSlice) return;
     info.type = needsDouble ? ElementType::Float64 : ElementType::Float32;

@@ -37,7 +37,7 @@ struct Stack {
 /// Volumes come before localisers and loose pictures, and then those with more slices come first.
 std::vector<Stack> stacksOf(const std::vector<Image>& images);
 
-/// Such as "Thorax 1.0 (CT, series 3, 512×512×310)".
+/// Such as "Thorax 1.0 (CT, no. 3, 512×512×310)".
 QString labelOf(const Stack& stack);
 
 } // namespace voxray::dicom

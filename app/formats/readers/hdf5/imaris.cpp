@@ -84,7 +84,7 @@ std::vector<ImarisImage> imagesOf(const Hdf5Outline& outline) {
 
 /// The extents are the outer faces of the outer voxels.
 void placeByExtents(const Hdf5Outline& outline, const ImarisImage& image, VolumeInfo& info) {
-    glm::dmat4 worldFromVoxel(1);
+    glm::dvec3 spacing(1), origin(0);
     for (int axis = 0; axis < 3; ++axis) {
         const auto extent = [&](const QString& end) {
             return numberOf(attributeOf(outline, image.infoPath(), end + QString::number(axis)));
@@ -94,11 +94,10 @@ void placeByExtents(const Hdf5Outline& outline, const ImarisImage& image, Volume
             info.warnings.emplace_back("it does not give all its extents as numbers, so voxels are shown as cubes");
             return;
         }
-        const double step = (*to - *from) / info.size[axis];
-        worldFromVoxel[axis][axis] = step == 0 && info.size[axis] == 1 ? 1 : step;
-        worldFromVoxel[3][axis] = *from + step / 2;
+        spacing[axis] = (*to - *from) / info.size[axis];
+        origin[axis] = *from + spacing[axis] / 2;
     }
-    info.worldFromVoxel = worldFromVoxel;
+    info.worldFromVoxel = placedGrid(info.size, spacing, glm::dmat3(1), origin);
     info.unit = lengthUnit(attributeOf(outline, image.infoPath(), "Unit").toString("um")).symbol;
 }
 

@@ -32,10 +32,8 @@ bool beginsWithField(const QByteArray& bytes) {
 
 /// Up to and with the blank line that ends the header, or the whole file if there is none.
 QByteArray readUpToData(InputFile& file) {
-    // The first line shows how lines end: a guess at each one could take a voxel for a line feed.
-    static const QRegularExpression loneReturn(R"(\A[^\r\n]*\r(?!\r?\n))");
     constexpr std::int64_t lookAhead = 1024;
-    const char lineEnd = loneReturn.match(QString::fromLatin1(file.peek(lookAhead))).hasMatch() ? '\r' : '\n';
+    const char lineEnd = lineEndOf(file.peek(lookAhead));
 
     QByteArray bytes;
     bool isBlank = true;

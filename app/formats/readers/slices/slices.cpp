@@ -138,8 +138,7 @@ void requireAlike(const Stack& first, const Stack& other, const QStringList& pat
     if (first.layout != other.layout || first.shape() != other.shape() || first.decode != other.decode)
         throw Error(someNames(paths) + " do not fit together (" + describe(first) + " against " + describe(other) +
                     ")" + wayOut);
-    const Rescale &a = first.info.rescale, &b = other.info.rescale;
-    if (a.slope != b.slope || a.intercept != b.intercept)
+    if (first.info.rescale != other.info.rescale)
         throw Error(someNames(paths) + " have different calibrations of their values" + wayOut);
 }
 
@@ -183,9 +182,7 @@ Volume readSlices(const QStringList& opened, const QStringList& considered, cons
     Stack stack;
     const Progress planning = stage(options.progress, 0, listingShare);
     if (const QString& first = all.front().files.front().path; belongsToOmeSet(first)) {
-        OpenOptions ofSet = options;
-        ofSet.progress = planning;
-        stack = planTiff(first, FileRole::Data, ofSet);
+        stack = planTiff(first, FileRole::Data, watched(options, planning));
         for (const Plane& plane : stack.planes) unused.remove(plane.path);
     } else {
         stack = joined(chosenSeries(all, opened, options, warnings), planning, warnings);

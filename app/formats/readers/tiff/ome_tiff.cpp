@@ -167,11 +167,8 @@ std::optional<Stack> planOmeTiff(const QString& path, FileRole role, const OpenO
 
     std::optional<Stack> stack;
     const std::vector<OmeTiffData> runs = image.runs.empty() ? std::vector<OmeTiffData>(1) : image.runs;
-    const double share = 1 / static_cast<double>(runs.size());
-    double done = 0;
-    for (const OmeTiffData& run : runs) {
-        const TiffPages& pages = files.pages(run.fileName, stage(options.progress, done, done + share));
-        done += share;
+    for (std::size_t done = 0; const OmeTiffData& run : runs) {
+        const TiffPages& pages = files.pages(run.fileName, partOf(options.progress, done++, runs.size()));
         if (run.pageCount == 0) continue;
         if (run.firstPage >= std::ssize(pages)) throw inconsistent("names more pages than there are");
         if (!stack) stack = stackFor(image, pages[run.firstPage]);

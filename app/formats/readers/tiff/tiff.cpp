@@ -87,13 +87,11 @@ std::optional<Volume> readTiff(const QString& path, const OpenOptions& options) 
     if (!isTiff && !beginsLikeOmeXml(file.peek(omeXmlStartBytes))) return std::nullopt;
 
     constexpr double planningShare = 0.1;
-    OpenOptions staged = options;
-    staged.progress = stage(options.progress, 0, planningShare);
+    const OpenOptions planning = watched(options, stage(options.progress, 0, planningShare));
     std::optional<Stack> stack =
-        isTiff ? planTiff(path, FileRole::Opened, staged) : planOmeTiff(path, FileRole::Opened, staged);
+        isTiff ? planTiff(path, FileRole::Opened, planning) : planOmeTiff(path, FileRole::Opened, planning);
     if (!stack) throw Error("its OME-XML describes no image; open one of the TIFF files instead");
-    staged.progress = stage(options.progress, planningShare, 1);
-    return loadOrOfferSiblings(std::move(*stack), path, staged);
+    return loadOrOfferSiblings(std::move(*stack), path, watched(options, stage(options.progress, planningShare, 1)));
 }
 
 } // namespace

@@ -3,15 +3,12 @@
 #include "app/formats/limits.hpp"
 #include "app/formats/readers/tiff/tiff_file.hpp"
 #include "app/formats/readers/tiff/tiff_samples.hpp"
+#include "compute/device/work_size.hpp"
 
 #include <cstring>
 
 namespace voxray {
 namespace {
-
-std::int64_t dividedUp(std::int64_t count, std::int64_t divisor) {
-    return (count + divisor - 1) / divisor;
-}
 
 /// The most bytes that one stored byte can become, where the codec has such a bound.
 std::optional<std::int64_t> bestRatioOf(int compression) {
@@ -63,7 +60,7 @@ public:
             throw unsupported(std::to_string(sample_.bits) + "-bit samples of format " +
                               std::to_string(sample_.format));
         layout_.type = *type;
-        rowBytes_ = dividedUp(std::int64_t{blockSize_.x} * samplesInBlock_ * sample_.bits, 8);
+        rowBytes_ = (std::int64_t{blockSize_.x} * samplesInBlock_ * sample_.bits + 7) / 8;
     }
 
     const PixelLayout& layout() const { return layout_; }
@@ -78,7 +75,7 @@ public:
         forEachBlock([&](const Block& block) {
             const std::uint64_t offset = TIFFGetStrileOffset(handle_, block.index);
             const std::uint64_t length = TIFFGetStrileByteCount(handle_, block.index);
-            const std::uint64_t needed = ratio ? dividedUp(block.bytes, *ratio) : 1;
+            const std::uint64_t needed = ratio ? divideRoundingUp(block.bytes, *ratio) : 1;
             if (offset > fileBytes || std::max(length, needed) > fileBytes - offset)
                 throw file.truncated("it has pixels beyond its " + std::to_string(fileBytes) + " bytes");
             if (offset == 0 || length < needed) throw file.damaged("a strip or tile is missing or too short");

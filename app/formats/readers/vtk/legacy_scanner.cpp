@@ -8,10 +8,8 @@
 
 namespace voxray {
 
-LegacyScanner::LegacyScanner(InputFile& file, Progress progress) : file_(file), progress_(std::move(progress)) {
-    // Settled once, since binary data after a carriage return may begin with a line feed.
-    static const QRegularExpression loneReturn(R"(\A[^\r\n]*+\r++(?!\n))");
-    if (QString::fromLatin1(file.peek(1024)).contains(loneReturn)) lineEnd_ = '\r';
+LegacyScanner::LegacyScanner(InputFile& file, Progress progress)
+    : file_(file), progress_(std::move(progress)), lineEnd_(lineEndOf(file.peek(1024))) {
     if (file.peek(2) == "\xff\xfe" || file.peek(2) == "\xfe\xff")
         throw Error("it is saved as UTF-16, which VTK does not allow; save it as UTF-8");
 }

@@ -9,8 +9,6 @@ class LegacyScanner {
 public:
     LegacyScanner(InputFile& file, Progress progress);
 
-    /// Even if it is blank.
-    QString nextLine();
     /// The next line that is neither blank nor a comment, named by its first word. Nothing at the end.
     std::optional<HeaderField> nextField();
     /// The same where the file must go on.
@@ -26,9 +24,12 @@ public:
     void skipStrings(std::int64_t count, bool isBinary, const QString& name);
 
 private:
+    /// Even if it is blank.
+    QString nextLine();
+
     InputFile& file_;
     Progress progress_;
-    char lineEnd_ = '\n';
+    char lineEnd_;
     qsizetype lines_ = 0;
     bool isCounting_ = true; ///< whether `lines_` is the number of the line, as it is up to the first array
     std::int64_t textBytes_ = 0;

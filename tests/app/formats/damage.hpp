@@ -6,11 +6,6 @@
 
 namespace voxray {
 
-/// As a zlib stream.
-inline QByteArray deflated(const QByteArray& bytes) {
-    return qCompress(bytes).mid(4);
-}
-
 /// Cuts a good file anywhere before its last `spare` bytes, which must be refused, and changes bytes in it, which must
 /// give a volume that can be read or a refusal. Returns what went wrong, if anything.
 inline QString faultUnderDamage(const Folder& folder, const QString& name, const QByteArray& good,

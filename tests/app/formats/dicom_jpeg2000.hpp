@@ -25,15 +25,15 @@ inline QByteArray jpeg2000Ramp(int channels, int first) {
     parameters.numresolution = 3;
     parameters.tcp_mct = channels == 3 ? 1 : 0;
     const Folder scratch;
-    QFile file(scratch.path("ramp.j2k"));
+    const QString path = scratch.path("ramp.j2k");
     opj_codec_t* const codec = opj_create_compress(OPJ_CODEC_J2K);
-    opj_stream_t* const stream = opj_stream_create_default_file_stream(qPrintable(file.fileName()), OPJ_FALSE);
+    opj_stream_t* const stream = opj_stream_create_default_file_stream(qPrintable(path), OPJ_FALSE);
     const bool isWritten = opj_setup_encoder(codec, &parameters, image) && opj_start_compress(codec, image, stream) &&
                            opj_encode(codec, stream) && opj_end_compress(codec, stream);
     opj_stream_destroy(stream);
     opj_destroy_codec(codec);
     opj_image_destroy(image);
-    return isWritten && file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    return isWritten ? bytesAt(path) : QByteArray();
 }
 
 } // namespace voxray

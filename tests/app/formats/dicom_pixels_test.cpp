@@ -2,6 +2,7 @@
 #include "tests/app/formats/dicom_support.hpp"
 #include "tests/suite.hpp"
 
+#include <QProcess>
 #include <QStandardPaths>
 
 #include <random>
@@ -9,11 +10,6 @@
 namespace voxray::dicom_pixels_test {
 
 const QByteArray jpeg2000 = "1.2.840.10008.1.2.4.90";
-
-QByteArray contentsOf(const QString& path) {
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
 
 /// Red, green and blue of each pixel in turn.
 QList<double> coloursOf(const Volume& volume) {
@@ -50,8 +46,8 @@ class DicomPixelsTest : public QObject {
         const Folder scratch;
         QStringList words = command.split(' ');
         const QString program = words.takeFirst();
-        if (!runs(program, words << "-q" << scratch.write("in", image.file()) << scratch.path("out"))) return {};
-        return contentsOf(scratch.path("out"));
+        words << "-q" << scratch.write("in", image.file()) << scratch.path("out");
+        return QProcess::execute(program, words) == 0 ? bytesAt(scratch.path("out")) : QByteArray();
     }
 
 private Q_SLOTS:
@@ -206,8 +202,8 @@ private Q_SLOTS:
         const auto claiming = [&](const QByteArray& length) {
             const QByteArray data = ctSlice().without(0x7FE0'0010).encoded() +
                                     QByteArray::fromHex("e07f1000 4f570000" + length) + QByteArray(9999, 'x');
-            const QByteArray deflated = gzipped(data).mid(10).chopped(8);
-            return folder_.write("image", ctSlice().fileHeader("1.2.840.10008.1.2.1.99") + deflated);
+            const QByteArray packed = gzipped(data).mid(10).chopped(8);
+            return folder_.write("image", ctSlice().fileHeader("1.2.840.10008.1.2.1.99") + packed);
         };
         VERIFY_REFUSED(claiming("00000040"), "limit");
         VERIFY_REFUSED(claiming("00000001"), "longer than the file can hold");

@@ -33,19 +33,6 @@ QList<double> firstOfEachSlice(const Volume& volume, int timepoint = 0) {
     return firsts;
 }
 
-std::vector<SeriesChoice> choicesFor(const QStringList& paths) {
-    try {
-        openVolume(paths, {.mayAsk = true});
-    } catch (const SeriesChoiceNeeded& question) {
-        return question.choices;
-    }
-    return {};
-}
-
-Volume openChoice(const SeriesChoice& choice) {
-    return openVolume(choice.paths, {.series = choice.series, .mayAsk = true});
-}
-
 QByteArray csaField(const QByteArray& name, const QByteArrayList& values) {
     const auto word = [](qsizetype value) { return ramp<quint32>(1, false, static_cast<int>(value)); };
     QByteArray field = name.leftJustified(76, '\0') + word(values.size()) + word(77);

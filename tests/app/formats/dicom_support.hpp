@@ -4,7 +4,6 @@
 
 #include <QDataStream>
 #include <QDir>
-#include <QProcess>
 
 #include <map>
 
@@ -118,11 +117,6 @@ inline Dicom ctSlice(double z = 0, int first = 0) {
     slice.text(0x0010'0010, "PN", "Secret^Name").text(0x0010'0020, "LO", "Secret ID").series("1.2.4");
     slice.at({10, 20, z}).facing({1, 0, 0, 0, 1, 0}).numbers(0x0028'0030, {2, 0.5}).size(3, 2);
     return slice.colour("MONOCHROME2", 1).bits(16, 16, 15, true).pixels(ramp<qint16>(6, false, first));
-}
-
-/// Whether the program ran and succeeded.
-inline bool runs(const QString& program, const QStringList& arguments) {
-    return QProcess::execute(program, arguments) == 0;
 }
 
 } // namespace voxray

@@ -97,11 +97,6 @@ void writeImaris(const QString& path) {
                  {"ExtMin0=10", "ExtMax0=11.5", "ExtMin1=-4", "ExtMax1=0", "ExtMin2=0", "ExtMax2=6", "Unit=nm"});
 }
 
-QByteArray contentsOf(const QString& path) {
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
-
 QByteArray bigEndian32(qsizetype number) {
     return ramp<quint32>(1, true, int(number));
 }
@@ -259,7 +254,7 @@ private Q_SLOTS:
 
     void truncatedFilesAreRefusedAndCorruptOnesNeverCrash() {
         NewFile(path_).ramp("g/v", {3, 4, 5}, H5T_STD_U16LE, compressedChunks).texts("g/v", "units", {"mm"});
-        const QByteArray whole = contentsOf(path_);
+        const QByteArray whole = bytesAt(path_);
         for (qsizetype length = whole.size() - 1; length >= 8; length -= 499)
             VERIFY_REFUSED(folder_.write("a.h5", whole.left(length)), "truncated|damaged");
         std::mt19937 random(1);

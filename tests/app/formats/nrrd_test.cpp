@@ -32,7 +32,7 @@ private Q_SLOTS:
         const QByteArray voxels = ramp<qint16>(24);
         row("raw", voxels);
         row("gzip", gzipped(voxels));
-        row("gz", qCompress(voxels).mid(4));
+        row("gz", deflated(voxels));
         row("bzip2", bzipped(voxels));
         row("bz2", bzipped(voxels.left(7)) + bzipped(voxels.mid(7)));
         row("hex", voxels.toHex().toUpper().insert(5, "\r\n"));

@@ -138,7 +138,7 @@ private Q_SLOTS:
         }
     }
 
-    void patternsCoverEveryFormat() {
+    void patternsCoverTheUsualNames() {
         for (const char* const name : {"a.nii", "a.nii.gz", "a.hdr", "a.img", "a.nrrd", "a.nhdr", "a.raw"})
             QVERIFY2(QDir::match(volumeFilePatterns(), name), name);
     }

@@ -22,7 +22,7 @@ public:
 };
 
 inline bool isRescaled(const VolumeInfo& info) {
-    return info.rescale.slope != 1 || info.rescale.intercept != 0;
+    return info.rescale != Rescale{};
 }
 
 inline glm::dmat4 randomGrid(Dice& dice) {

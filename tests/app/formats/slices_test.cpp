@@ -13,15 +13,6 @@ QImage countingPicture(int page) {
     return picture;
 }
 
-std::vector<SeriesChoice> choicesFor(const QString& path) {
-    try {
-        openVolume(path, {.mayAsk = true});
-    } catch (const SeriesChoiceNeeded& needed) {
-        return needed.choices;
-    }
-    return {};
-}
-
 class SlicesTest : public QObject {
     Q_OBJECT
 
@@ -150,14 +141,11 @@ private Q_SLOTS:
         for (const char* names : {"s1.tif s2.tif s3.tif other.tif", "p1.png p2.png p3.png other.png"}) {
             const QStringList paths = write(names);
             QCOMPARE(pagesIn(openVolume(paths[1])), QList({1}));
-            QVERIFY(choicesFor(paths[3]).empty());
-            const std::vector<SeriesChoice> choices = choicesFor(paths[1]);
+            QVERIFY(choicesFor({paths[3]}).empty());
+            const std::vector<SeriesChoice> choices = choicesFor({paths[1]});
             QCOMPARE(choices.size(), 2U);
-            const auto chosen = [](const SeriesChoice& choice) {
-                return pagesIn(openVolume(choice.paths, {.series = choice.series, .mayAsk = true}));
-            };
-            QCOMPARE(chosen(choices[0]), QList({0, 1, 2}));
-            QCOMPARE(chosen(choices[1]), QList({1}));
+            QCOMPARE(pagesIn(openChoice(choices[0])), QList({0, 1, 2}));
+            QCOMPARE(pagesIn(openChoice(choices[1])), QList({1}));
         }
     }
 

@@ -28,6 +28,11 @@ inline Volume openStreamed(const QString& path) {
     return openVolume(path, {.allowance = {.memoryBytes = 0}});
 }
 
+inline QByteArray bytesAt(const QString& path) {
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
 class Folder {
 public:
     QString path(const QString& name) const { return folder_.filePath(name); }
@@ -69,6 +74,11 @@ inline QByteArray gzipped(QByteArray bytes) {
     packed.chop(stream.avail_out);
     deflateEnd(&stream);
     return packed;
+}
+
+/// As a zlib stream.
+inline QByteArray deflated(const QByteArray& bytes) {
+    return qCompress(bytes).mid(4);
 }
 
 inline QByteArray bzipped(QByteArray bytes) {
@@ -148,6 +158,20 @@ template <class Refusal = Error> QString refusalOf(const QString& path, const Op
         return error.what();
     }
     return {};
+}
+
+/// Empty if the files open without a question.
+inline std::vector<SeriesChoice> choicesFor(const QStringList& paths) {
+    try {
+        openVolume(paths, {.mayAsk = true});
+    } catch (const SeriesChoiceNeeded& question) {
+        return question.choices;
+    }
+    return {};
+}
+
+inline Volume openChoice(const SeriesChoice& choice) {
+    return openVolume(choice.paths, {.series = choice.series, .mayAsk = true});
 }
 
 inline bool isOneLineAbout(const QString& path, const QString& message) {

@@ -50,11 +50,6 @@ inline QString writeTiff(const QString& path, QList<TestPage> pages, const char*
     return path;
 }
 
-inline QByteArray bytesAt(const QString& path) {
-    QFile file(path);
-    return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
-
 /// Which of the counting pages each slice of a field is.
 inline QList<int> pagesIn(const Volume& volume, FieldIndex field = {}) {
     const QList<double> values = valuesOf(volume, field);

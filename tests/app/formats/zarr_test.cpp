@@ -44,10 +44,6 @@ QByteArray withLz4(const QByteArray& bytes) {
     return littleEndian({quint32(bytes.size())}) + out;
 }
 
-QByteArray withZlib(const QByteArray& bytes) {
-    return qCompress(bytes).mid(4);
-}
-
 QByteArray withCrc32c(const QByteArray& bytes) {
     quint32 crc = ~0U;
     for (const char byte : bytes) {
@@ -134,10 +130,7 @@ public:
         return *this;
     }
 
-    QByteArray get(const QString& key) const {
-        QFile file(path(key));
-        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-    }
+    QByteArray get(const QString& key) const { return bytesAt(path(key)); }
     QStringList siblings() const {
         return QDir(folder_.path({})).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot);
     }
@@ -161,7 +154,7 @@ class ZarrTest : public QObject {
 private Q_SLOTS:
     void everyCodecGivesTheSameVoxelsAndNoticesTruncation() {
         const std::pair<QByteArray, Packer> codecs[] = {{"blosc", withBlosc},  {"zstd", withZstd}, {"lz4", withLz4},
-                                                        {"zlib", withZlib},    {"gzip", gzipped},  {"bz2", bzipped},
+                                                        {"zlib", deflated},    {"gzip", gzipped},  {"bz2", bzipped},
                                                         {"crc32c", withCrc32c}};
         for (const auto& [name, pack] : codecs) {
             const Store second, third;

@@ -1,3 +1,4 @@
+#include "app/formats/bytes/stored_voxels.hpp"
 #include "app/formats/placement.hpp"
 #include "app/formats/readers/nifti/nifti_header.hpp"
 #include "app/formats/write_volume.hpp"
@@ -19,8 +20,7 @@ template <class Field, class Value> void set(Field& field, Value value) {
 
 /// NIfTI's colour types are of bytes, and are never rescaled.
 bool suitsColourType(const VolumeInfo& info) {
-    return info.isColour && info.type == ElementType::UInt8 && (info.channels == 3 || info.channels == 4) &&
-           info.rescale.slope == 1 && info.rescale.intercept == 0;
+    return info.isColour && isColourByCustom(info) && info.rescale == Rescale{};
 }
 
 bool needsVersionTwo(const VolumeInfo& info) {
@@ -141,11 +141,9 @@ std::vector<std::byte> niftiHeaderOf(VolumeInfo& info, const char (&magic)[sizeo
     return bytes;
 }
 
-std::vector<std::string> writeNifti(const Volume& original, const QString& path, const Progress& progress) {
+void writeNifti(Volume& volume, const QString& path, const Progress& progress) {
     OutputFile file(path);
-    Volume volume = original;
     VolumeInfo& info = volume.info;
-    info.warnings.clear();
     const bool keepsRescale = needsVersionTwo(info) || suitsFloats(info.rescale);
     const Progress writing = keepsRescale ? progress : applyRescale(volume, "NIfTI", progress);
     convertUnit(info, "NIfTI", {"m", "mm", "µm"});
@@ -164,7 +162,6 @@ std::vector<std::string> writeNifti(const Volume& original, const QString& path,
     streamVoxels(volume, info.isColour ? VoxelOrder::ChannelsFirst : VoxelOrder::ChannelsLast, sink, writing);
     if (gzip) gzip->finish();
     file.commit();
-    return info.warnings;
 }
 
 } // namespace

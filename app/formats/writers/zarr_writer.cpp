@@ -1,3 +1,4 @@
+#include "app/formats/bytes/decompressors.hpp"
 #include "app/formats/write_volume.hpp"
 #include "app/formats/writers/adaptation.hpp"
 #include "app/formats/writers/zarr_folder.hpp"
@@ -83,9 +84,7 @@ private:
         const HostEdit<std::byte> edit = voxels.editBytes();
         forEachChunkOf(slab, {}, [&](const QString& key, const VoxelBox& chunk, std::span<std::byte> plain) {
             const QByteArray packed = folder_.read(key);
-            std::size_t length = 0;
-            if (blosc_cbuffer_validate(packed.data(), packed.size(), &length) != 0 ||
-                blosc_decompress_ctx(packed.data(), plain.data(), plain.size(), 1) != std::ssize(plain))
+            if (unpackBlosc(std::as_bytes(std::span(packed)), plain) != plain.size())
                 throw Error("its chunk " + key.toStdString() + " was lost after it was written; remove " +
                             folder_.pieces().pathOf({}).toStdString() + ", and start again");
             copyOverlap(plain, chunk, edit.span(), slab);
@@ -140,18 +139,15 @@ void warnOfLostPlacement(VolumeInfo& info) {
                                    "with left and right exchanged; NIfTI and NRRD keep them");
 }
 
-std::vector<std::string> writeZarrTogether(const Volume& original, const QString& path, const Team& team,
-                                           const Progress& progress) {
+void writeZarr(Volume& volume, const QString& path, const Team& team, const Progress& progress) {
     ZarrOutputFolder folder(path, team);
-    Volume volume = original;
     VolumeInfo& info = volume.info;
-    info.warnings.clear();
     const Progress writing = applyRescale(volume, "OME-Zarr", progress);
     warnOfLostPlacement(info);
 
     const std::vector<PyramidLevel> levels = pyramidOf(info.size, info.spacing(), zarrCubeEdge);
     writeLevels(volume, levels, folder, writing);
-    if (!team.leads()) return {};
+    if (!team.leads()) return;
 
     const auto writeJson = [&](const QString& key, const QJsonObject& object) {
         folder.write(key, QJsonDocument(object).toJson());
@@ -161,17 +157,12 @@ std::vector<std::string> writeZarrTogether(const Volume& original, const QString
     for (std::size_t index = 0; index < levels.size(); ++index)
         writeJson(QString::number(index) + "/.zarray", zarrArrayMetadata(info, levels[index]));
     folder.commit();
-    return info.warnings;
-}
-
-std::vector<std::string> writeZarr(const Volume& volume, const QString& path, const Progress& progress) {
-    return writeZarrTogether(volume, path, {}, progress);
 }
 
 } // namespace
 
 Writer zarrWriter() {
-    return {"OME-Zarr", {".ome.zarr", ".zarr"}, writeZarr, writeZarrTogether};
+    return {.name = "OME-Zarr", .suffixes = {".ome.zarr", ".zarr"}, .writeTogether = writeZarr};
 }
 
 } // namespace voxray

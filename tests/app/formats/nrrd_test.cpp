@@ -32,7 +32,7 @@ private Q_SLOTS:
         const QByteArray voxels = ramp<qint16>(24);
         row("raw", voxels);
         row("gzip", gzipped(voxels));
-        row("gz", qCompress(voxels).mid(4));
+        row("gz", deflated(voxels));
         row("bzip2", bzipped(voxels));
         row("bz2", bzipped(voxels.left(7)) + bzipped(voxels.mid(7)));
         row("hex", voxels.toHex().toUpper().insert(5, "\r\n"));
@@ -88,6 +88,7 @@ private Q_SLOTS:
         const Volume volume = open(grid + "spacings: 1 1 500\nunits: \"Microns\" \"\xb5m\" \"nm\"\n");
         QCOMPARE(volume.info.unit, "µm");
         QVERIFY(places(volume, {1, 1, 1}, {1, 1, 0.5}));
+        QVERIFY(warningsOf(open(grid + "spacings: 1 1 1\nunits: mm mm parsec\n")).contains("taken as the same"));
     }
 
     void singleSliceGetsAThirdAxis() {

@@ -17,11 +17,6 @@ namespace {
 
 constexpr double listingShare = 0.2;
 
-bool isNamedLikePicture(const QString& path) {
-    static const QStringList suffixes{"tif", "tiff", "btf", "tf8", "png", "bmp", "jpg", "jpeg"};
-    return suffixes.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive);
-}
-
 /// Such as the "._" twin that macOS gives each file on a foreign drive.
 bool isHidden(const QString& path) {
     return QFileInfo(path).fileName().startsWith('.');
@@ -143,8 +138,7 @@ void requireAlike(const Stack& first, const Stack& other, const QStringList& pat
     if (first.layout != other.layout || first.shape() != other.shape() || first.decode != other.decode)
         throw Error(someNames(paths) + " do not fit together (" + describe(first) + " against " + describe(other) +
                     ")" + wayOut);
-    const Rescale &a = first.info.rescale, &b = other.info.rescale;
-    if (a.slope != b.slope || a.intercept != b.intercept)
+    if (first.info.rescale != other.info.rescale)
         throw Error(someNames(paths) + " have different calibrations of their values" + wayOut);
 }
 
@@ -188,9 +182,7 @@ Volume readSlices(const QStringList& opened, const QStringList& considered, cons
     Stack stack;
     const Progress planning = stage(options.progress, 0, listingShare);
     if (const QString& first = all.front().files.front().path; belongsToOmeSet(first)) {
-        OpenOptions ofSet = options;
-        ofSet.progress = planning;
-        stack = planTiff(first, FileRole::Data, ofSet);
+        stack = planTiff(first, FileRole::Data, watched(options, planning));
         for (const Plane& plane : stack.planes) unused.remove(plane.path);
     } else {
         stack = joined(chosenSeries(all, opened, options, warnings), planning, warnings);
@@ -247,7 +239,11 @@ Volume loadOrOfferSiblings(Stack stack, const QString& path, const OpenOptions& 
 }
 
 Format slicesFormat() {
-    return {"PNG, BMP or JPEG", {"*.png", "*.bmp", "*.jpg", "*.jpeg"}, readPictureOrFolder, readPictures};
+    return {.name = "PNG, BMP or JPEG",
+            .patterns = {"*.png", "*.bmp", "*.jpg", "*.jpeg"},
+            .read = readPictureOrFolder,
+            .readSeveral = readPictures,
+            .readsFolders = true};
 }
 
 } // namespace voxray

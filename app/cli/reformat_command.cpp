@@ -66,9 +66,10 @@ void runReformat(const Options& options) {
 
     TerminalProgress progress("Sampling");
     Workspace workspace(device(), precisionFor(volume.info.type), progress.callback());
-    const glm::dvec2 inVoxels = glm::ceil(lengthsOf(workspace, surface) / volume.info.shortestEdge()) + 1.0;
+    const glm::dvec2 lengths = lengthsOf(workspace, surface);
+    const glm::dvec2 inVoxels = glm::ceil(lengths / volume.info.shortestEdge()) + 1.0;
     const Reformatting how{asked.size.value_or(glm::clamp(inVoxels, 2.0, 4096.0)), asked.thickness, asked.takesMaximum,
-                           timepointsOf(options, volume.info, surface)};
+                           timepointsOf(options, volume.info, surface), lengths};
     if (!options.output.isEmpty()) {
         const Volume flat = reformatted(workspace, volume, surface, how);
         for (const std::string& warning : workspace.warnings()) printWarning(asked.surface, warning);

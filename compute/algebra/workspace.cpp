@@ -107,7 +107,7 @@ Volume Workspace::give(DeviceVolume volume) {
 }
 
 std::shared_ptr<Array> Workspace::array(ElementType type, glm::ivec3 size) {
-    const Shape shape(&size.x, &size.x + 3);
+    const Shape shape = shapeOf({.size = size});
     const auto isFree = [](const std::shared_ptr<Array>& array) { return array.use_count() == 1; };
     for (const std::shared_ptr<Array>& array : arrays_)
         if (isFree(array) && array->type() == type && array->shape() == shape) return array;

@@ -10,13 +10,18 @@ Value numberOf(long double real, long double imaginary = 0) {
     return Value::of({static_cast<double>(real), static_cast<double>(imaginary)});
 }
 
+/// A gap in either part of a complex value is one in both.
+std::vector<Term> countedPartsOf(const Value& a) {
+    return (a.imaginary ? chosenBy(gapsOf(a), {NAN, NAN}, a) : a).parts();
+}
+
 /// The sums of the real and of the imaginary part.
 std::array<Sum, 2> sumsOf(const Call& call) {
     const Value a = call.volume(0);
     const VolumeInfo& grid = a.grid->info;
     if (a.imaginary) {
-        const Value whole = chosenBy(gapsOf(a), {NAN, NAN}, a);
-        return {sumOf(call.workspace(), grid, {whole.real}), sumOf(call.workspace(), grid, {*whole.imaginary})};
+        const std::vector<Term> parts = countedPartsOf(a);
+        return {sumOf(call.workspace(), grid, {parts[0]}), sumOf(call.workspace(), grid, {parts[1]})};
     }
     // Stored integers add up exactly, where each rescaled value would be rounded.
     const Rescale rescale = a.voxels ? a.voxels->info.rescale : Rescale{};
@@ -38,8 +43,7 @@ Value mean(const Call& call) {
 Value deviation(const Call& call) {
     const Value a = call.volume(0);
     long double variance = 0;
-    for (const Term& part : (a.imaginary ? chosenBy(gapsOf(a), {NAN, NAN}, a) : a).parts())
-        variance += varianceOf(call.workspace(), a.grid->info, part);
+    for (const Term& part : countedPartsOf(a)) variance += varianceOf(call.workspace(), a.grid->info, part);
     return numberOf(std::sqrt(variance));
 }
 

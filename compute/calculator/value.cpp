@@ -3,6 +3,7 @@
 #include "compute/array/host_memory.hpp"
 #include "compute/error.hpp"
 #include "compute/filters/resample.hpp"
+#include "compute/volume/nearest_element.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -50,14 +51,8 @@ void join(Grid& grid, const Grid& other) {
 
 bool Storage::holds(double value) const {
     const double stored = rescale.storedOf(value);
-    return withElementType(type, [&]<class T>(T) {
-        if constexpr (std::is_integral_v<T>) {
-            return stored == std::floor(stored) && rescale.valueOf(stored) == value &&
-                   stored >= static_cast<double>(std::numeric_limits<T>::lowest()) &&
-                   stored < std::ldexp(1.0, std::numeric_limits<T>::digits);
-        }
-        return false;
-    });
+    return isInteger(type) && stored == std::floor(stored) && rescale.valueOf(stored) == value &&
+           withElementType(type, [&]<class T>(T) { return isInRangeOf<T>(stored); });
 }
 
 Value Value::of(std::complex<double> number) {

@@ -78,8 +78,8 @@ void Backprojector::add(const Array& columns, int first, int count) {
     }
     const KernelArgument views =
         image_ ? KernelArgument(static_cast<const cl::Memory&>(*image_)) : KernelArgument(columns);
-    const glm::vec<2, std::size_t> plane(divideRoundingUp(extent_, glm::ivec3(4)) *
-                                         4); // the kernel reorders blocks of 4 by 2
+    // The kernel reorders blocks of 4 by 2.
+    const glm::vec<2, std::size_t> plane(divideRoundingUp(extent_, glm::ivec3(4)) * 4);
     const double costOfRuns = 20.0 * count * runOf(tracer_) * static_cast<double>(plane.x * plane.y);
     device_.inStretches(extent_.z, costOfRuns, extent_.z, [&](std::size_t from, std::size_t end) {
         device_.launch(kernel("backproject"), {{plane.x, plane.y, end - from}, {16, 16, 1}},

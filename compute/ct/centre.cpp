@@ -19,7 +19,7 @@ Profile profileOf(const Scan& band, std::span<const float> gains, const Orbit& o
         const double plane = std::clamp(middle.y + (u - middle.x) * way.y / way.x, 0.0, orbit.detector.y - 1.0);
         for (int v = std::max(static_cast<int>(plane) - 1, 0);
              v < std::min(static_cast<int>(plane) + 3, orbit.detector.y); ++v) {
-            const int at = orbit.isTransposed ? u * orbit.detector.y + v : v * orbit.detector.x + u;
+            const std::size_t at = orbit.offsetOf(u, v);
             const float value = gains.empty() ? pixels[at] : -std::log((pixels[at] - band.dark[at]) * gains[at]);
             for (int near = std::max(u - 2, 0); near <= std::min(u + 2, orbit.detector.x - 1) && std::isfinite(value);
                  ++near) {

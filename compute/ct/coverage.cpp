@@ -150,27 +150,4 @@ std::string describeOrbit(const Orbit& orbit) {
            degreesText(orbit.arc) + ", " + weights[static_cast<int>(orbit.coverage)];
 }
 
-VolumeInfo gridFor(const Orbit& orbit, std::optional<glm::dvec3> spacing, std::optional<glm::ivec3> size) {
-    if (orbit.heights.isEmpty()) throw Error("no place is seen by all views");
-    // The world's own axes, unless the rotation axis lies well off them.
-    const glm::dvec3 leaning = glm::abs(orbit.axis);
-    const bool isAligned = std::max({leaning.x, leaning.y, leaning.z}) > 0.98;
-    const glm::dmat3 axes = isAligned ? glm::dmat3(1) : glm::dmat3(orbit.worldFromOrbit());
-    const glm::dvec3 extent = glm::mix(glm::dvec3(2 * orbit.fieldRadius), glm::dvec3(orbit.heights.width()),
-                                       glm::round(glm::abs(orbit.axis * axes)));
-    const glm::dvec3 perVoxel = extent / glm::dvec3(size.value_or(glm::ivec3(1)));
-    const glm::dvec3 edges = spacing.value_or(glm::dvec3(size ? std::max({perVoxel.x, perVoxel.y, perVoxel.z})
-                                                              : std::min(orbit.pixelAtAxis.x, orbit.pixelAtAxis.y)));
-    const glm::dvec3 counts = size ? glm::dvec3(*size) : glm::max(glm::ceil(extent / edges - 0.01), 1.0);
-    if (std::max({counts.x, counts.y, counts.z}) > 65536)
-        throw Error("the grid would have over 65,536 voxels an axis; give larger voxels");
-
-    VolumeInfo grid{.type = ElementType::Float32,
-                    .size = counts,
-                    .unit = "mm",
-                    .worldFromVoxel = glm::dmat4(glm::dmat3(axes[0] * edges.x, axes[1] * edges.y, axes[2] * edges.z))};
-    grid.worldFromVoxel[3] += glm::dvec4(orbit.centre + orbit.axis * orbit.heights.at(0.5) - grid.centre(), 0);
-    return grid;
-}
-
 } // namespace voxray

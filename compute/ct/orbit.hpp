@@ -49,6 +49,10 @@ struct Orbit {
     glm::dvec2 pixelOfRay(const OrbitView& view, double fanPlace) const;
     /// A pixel's ray in the view's frame: towards the axis, across it and along it. Of parallel rays, where it passes.
     glm::dmat3 rayFromPixel(const OrbitView& view) const;
+    /// Where a pixel is stored in a view.
+    std::size_t offsetOf(std::size_t u, std::size_t v) const {
+        return isTransposed ? u * detector.y + v : v * detector.x + u;
+    }
     /// The mean u at which the axis shows.
     double axisColumn() const;
     /// The axis is z.
@@ -58,7 +62,7 @@ struct Orbit {
 /// Throws `Error` if the views go round no axis.
 Orbit orbitOf(const Geometry& geometry, glm::ivec2 detector);
 
-/// Such as "110 views over 218°, with Parker weights for a short scan".
+/// Such as "110 cone-beam views over 218°, with Parker weights for a short scan".
 std::string describeOrbit(const Orbit& orbit);
 
 /// Covers the field of view, with voxels of that size or number, or else as fine as the detector's pixels.

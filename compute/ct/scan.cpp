@@ -1,9 +1,7 @@
 #include "compute/ct/scan.hpp"
 
-#include "compute/error.hpp"
 #include "compute/parallel.hpp"
 #include "compute/volume/memory_source.hpp"
-#include "compute/volume/rows.hpp"
 #include "compute/volume/slice_source.hpp"
 
 #include <numeric>
@@ -45,7 +43,7 @@ bool isBlank(const Scan& scan, std::span<const float> gains, std::span<const std
         std::size_t measured = 0;
         for (std::size_t look = 0; look < looks; ++look) {
             const std::size_t at = random() % elements.size();
-            const double value = rescale.valueOf(static_cast<double>(realValue(elements[at])));
+            const double value = rescale.valueOf(elements[at]);
             const bool hasBeam = gains.empty() || (value - scan.dark[at]) * gains[at] > 0.005;
             measured += std::isfinite(value) && hasBeam ? 1 : 0;
         }
@@ -89,9 +87,8 @@ std::vector<float> pixelsOf(const Volume& projections, int view) {
     const Array stored = projections.source->read({{0, 0, view}, {info.size.x, info.size.y, 1}});
     std::vector<float> pixels(stored.size());
     withElementType(stored.type(), [&]<class T>(T) {
-        std::ranges::transform(stored.read<T>(), pixels.begin(), [&](T element) {
-            return static_cast<float>(info.rescale.valueOf(static_cast<double>(realValue(element))));
-        });
+        std::ranges::transform(stored.read<T>(), pixels.begin(),
+                               [&](T element) { return static_cast<float>(info.rescale.valueOf(element)); });
     });
     return pixels;
 }

@@ -26,7 +26,7 @@ public:
 /// For each pixel 1 / (flat − dark), or 0 if it is dead. None for line integrals. Throws `Error` if most see no beam.
 std::vector<float> gainsOf(const Scan& scan);
 
-/// Whether a view's pixels, stored in that way, are all but all gaps or without beam. It looks at a few hundred.
+/// Whether a view's pixels, stored in that way, are nearly all gaps or without beam. It looks at a few hundred.
 bool isBlank(const Scan& scan, std::span<const float> gains, std::span<const std::byte> pixels, ElementType type,
              Rescale rescale);
 

@@ -137,12 +137,11 @@ void ViewFilter::findRings(const Progress& progress) {
     const HostEdit<float> entries = calibration_.edit<float>();
     const glm::ivec2 size = orbit_.detector;
     forEachInParallel(size.y, [&](std::size_t v) {
-        const auto offsetOf = [&](std::size_t u) { return orbit_.isTransposed ? u * size.y + v : v * size.x + u; };
         std::vector<float> row(size.x);
-        for (int u = 0; u < size.x; ++u) row[u] = total[offsetOf(u)] / static_cast<float>(views);
+        for (int u = 0; u < size.x; ++u) row[u] = total[orbit_.offsetOf(u, v)] / static_cast<float>(views);
         // The first pass leaves the object's curvature, which is smooth, and goes in the second.
         row = excessesOf(excessesOf(row));
-        for (int u = 0; u < size.x; ++u) entries[3 * offsetOf(u) + 2] = row[u];
+        for (int u = 0; u < size.x; ++u) entries[3 * orbit_.offsetOf(u, v) + 2] = row[u];
     });
     detector_.hasRings = 1;
 }

@@ -12,8 +12,8 @@ enum class RampFilter { Ramp, SheppLogan, Hann };
 struct Filtering {
     RampFilter filter = RampFilter::Ramp;
     bool removesRings = false;
-    std::array<double, kernel::hardeningTerms> hardening{
-        1}; ///< a line integral p becomes the sum of these times p, p², …
+    /// A line integral p becomes the sum of these times p, p², …
+    std::array<double, kernel::hardeningTerms> hardening{1};
 };
 
 /// Reads, corrects, weights and filters a scan's views, a batch at a time. What it is given must outlive it.

@@ -2,9 +2,11 @@
 
 #include "compute/algebra/fusion.hpp"
 #include "compute/filters/pieces.hpp"
-#include "compute/volume/rows.hpp"
 
 #include <glm/common.hpp>
+
+#include <algorithm>
+#include <cmath>
 
 namespace voxray {
 namespace {

@@ -16,8 +16,8 @@ DeviceVolume matterOf(Workspace& workspace, const DeviceVolume& volume, std::spa
 /// Adds to `hidden` what the step hides. With `hidesRim`, a piece takes along the voxels that touch it.
 void applyCleanup(Workspace& workspace, const DeviceVolume& volume, const Cleanup& step, bool hidesRim, Array& hidden);
 
-/// The volume with `fill` in place of its hidden voxels. It keeps its type, in which the
-/// fill is rounded, unless that is NaN and the type has none.
+/// The volume with `fill` in place of its hidden voxels. It keeps its type, in which the fill is rounded, unless that
+/// is NaN and the type has none.
 DeviceVolume withHidden(Workspace& workspace, const DeviceVolume& volume, const std::shared_ptr<const Array>& hidden,
                         double fill);
 

@@ -2,6 +2,7 @@
 
 #include "compute/device/opencl.hpp"
 #include "compute/error.hpp"
+#include "compute/volume/boxes.hpp"
 
 #include <glm/matrix.hpp>
 
@@ -10,7 +11,7 @@ namespace {
 
 template <class Holds> bool atAllCorners(glm::ivec3 size, Holds holds) {
     for (int corner = 0; corner < 8; ++corner)
-        if (!holds(glm::dvec4((size - 1) * (glm::ivec3(corner, corner >> 1, corner >> 2) & 1), 1))) return false;
+        if (!holds(glm::dvec4((size - 1) * cellIn(glm::ivec3(2), corner), 1))) return false;
     return true;
 }
 
@@ -74,7 +75,7 @@ DeviceVolume stacked(Workspace& workspace, std::span<const DeviceVolume> volumes
     return workspace.volumeOf(info, [&](FieldIndex field, Array& output) {
         std::size_t filled = 0;
         for (const DeviceVolume& volume : volumes) {
-            const std::size_t bytes = volume.info.voxelCount() * sizeInBytes(info.type);
+            const std::size_t bytes = volume.info.fieldBytes();
             device.queue().enqueueCopyBuffer(volume.field(field)->onDevice(device),
                                              output.onDevice(device, Access::Overwrite), 0, filled, bytes);
             filled += bytes;

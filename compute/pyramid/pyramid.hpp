@@ -27,9 +27,4 @@ void endAtOverview(std::vector<Volume>& levels, std::size_t mostVoxels);
 /// Of the field that `info` describes: the pyramid's own, or else one from its overview.
 Summary summaryOf(const Pyramid& pyramid, const VolumeInfo& info, const Progress& progress);
 
-/// Computes each voxel from those at the same place in some channels of another volume, and each level of its pyramids
-/// from theirs. `combine` is given a box of each of those channels.
-Volume pointwiseVolume(VolumeInfo info, const Volume& from, const std::vector<int>& channels, Interpolation thinning,
-                       std::function<Array(std::span<const Array>)> combine);
-
 } // namespace voxray

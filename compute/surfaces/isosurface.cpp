@@ -28,8 +28,8 @@ public:
         const std::size_t start = stride_ * (y + 1) + 1;
         const auto [first, end] = stretchWithin(isolation_.within, info_.size.x, y, z);
         for (int x = 0; x < info_.size.x; ++x) {
-            const double excess = (info_.rescale.valueOf(static_cast<double>(realValue(row[x]))) - isolation_.level) *
-                                  (isolation_.enclosesLower ? -1 : 1);
+            const double excess =
+                (info_.rescale.valueOf(row[x]) - isolation_.level) * (isolation_.enclosesLower ? -1 : 1);
             upper_.excess[start + x] = static_cast<float>(excess);
             upper_.isInside[start + x] = excess >= 0 && std::isfinite(excess) && x >= first && x < end;
         }

@@ -27,8 +27,7 @@ Volume reformatted(Workspace& workspace, const Volume& volume, const SplineSurfa
         throw Error("a slab can be at most " + std::to_string(maxSlabInVoxels) + " voxels thick; it is in world units");
     const int steps = 2 * static_cast<int>(std::ceil(thicknessInVoxels)); // even, so that the surface itself is sampled
 
-    const glm::dvec2 spacing =
-        glm::max(lengthsOf(workspace, surface) / glm::dvec2(glm::max(how.size - 1, 1)), 1e-6 * edge);
+    const glm::dvec2 spacing = glm::max(how.lengths / glm::dvec2(glm::max(how.size - 1, 1)), 1e-6 * edge);
     VolumeInfo info{.format = "reformat",
                     .type = ElementType::Float32,
                     .size = {how.size, 1},

@@ -11,6 +11,7 @@ struct Reformatting {
     double thickness = 0;      ///< along the normal, half on each side
     bool takesMaximum = false; ///< of the slab, instead of its mean
     int timepoints = 1;        ///< over which t goes from 0 to 1; the volume has as many, or one
+    glm::dvec2 lengths{1};     ///< from `lengthsOf`; the spacing is these over the steps between pixels
 };
 
 /// The t of one of several timepoints.
@@ -22,7 +23,7 @@ inline double parameterOfTimepoint(int timepoint, int timepoints) {
 glm::dvec2 lengthsOf(Workspace& workspace, const SplineSurface& surface);
 
 /// The volume's values on the surface, sampled trilinearly, as floats in one slice: u along x and v along y. Outside
-/// the volume they are NaN. The spacing is the mean distance between the first timepoint's pixels.
+/// the volume they are NaN.
 Volume reformatted(Workspace& workspace, const Volume& volume, const SplineSurface& surface, const Reformatting& how);
 
 } // namespace voxray

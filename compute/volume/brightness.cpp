@@ -1,4 +1,4 @@
-#include "compute/pyramid/pyramid.hpp"
+#include "compute/pyramid/pointwise_volume.hpp"
 #include "compute/volume/derived.hpp"
 
 #include <algorithm>

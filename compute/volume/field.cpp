@@ -32,9 +32,7 @@ std::optional<double> valueAt(const Volume& volume, FieldIndex index, glm::dvec3
     }
     index.timepoint = std::min(index.timepoint, volume.info.timepoints - 1);
     const Array stored = volume.source->read({nearest, glm::ivec3(1), index});
-    return withElementType(stored.type(), [&]<class T>(T) {
-        return volume.info.rescale.valueOf(static_cast<double>(realValue(stored.read<T>()[0])));
-    });
+    return withElementType(stored.type(), [&]<class T>(T) { return volume.info.rescale.valueOf(stored.read<T>()[0]); });
 }
 
 std::shared_ptr<const Field> atTimepoint(const std::shared_ptr<const Field>& field, int timepoint,
@@ -73,7 +71,7 @@ Moments momentsOf(const Field& field) {
     } else {
         forEachRow(field.volume, field.index, {}, [&](auto row, int, int) {
             for (const auto element : row)
-                if (isFinite(realValue(element))) add(rescale.valueOf(static_cast<double>(realValue(element))));
+                if (isFinite(realValue(element))) add(rescale.valueOf(element));
         });
     }
     const double mean = sum / std::max(count, 1.0), variance = squares / std::max(count, 1.0) - mean * mean;

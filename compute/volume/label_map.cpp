@@ -2,7 +2,7 @@
 
 #include "compute/algebra/totals.hpp"
 #include "compute/error.hpp"
-#include "compute/pyramid/pyramid.hpp"
+#include "compute/pyramid/pointwise_volume.hpp"
 #include "compute/volume/derived.hpp"
 #include "compute/volume/resident_source.hpp"
 #include "compute/volume/rows.hpp"
@@ -13,7 +13,7 @@ namespace voxray {
 namespace {
 
 template <class T> double labelValueOf(T element, const Rescale& rescale) {
-    return isFinite(realValue(element)) ? rescale.valueOf(static_cast<double>(realValue(element))) : 0;
+    return isFinite(realValue(element)) ? rescale.valueOf(element) : 0;
 }
 
 std::vector<double> distinctValuesOf(const Volume& volume, int channel, const Progress& progress) {
@@ -51,10 +51,8 @@ std::optional<LabelMap> residentMaskOf(const Volume& volume) {
 LabelMap labelMapOf(const Volume& volume, int channel, const Progress& progress) {
     if (std::optional<LabelMap> mask = residentMaskOf(volume)) return std::move(*mask);
     const std::vector<double> values = distinctValuesOf(volume, channel, progress);
-    VolumeInfo info = volume.info;
-    info.type = ElementType::UInt16;
+    VolumeInfo info = holding(volume.info, ElementType::UInt16);
     info.channels = 1;
-    info.rescale = {};
     const auto indicesOf = [values, rescale = volume.info.rescale](std::span<const Array> stored) {
         Array indices(ElementType::UInt16, stored.front().shape());
         withElementType(stored.front().type(), [&]<class T>(T) {

@@ -61,7 +61,7 @@ void tallyAtLabels(const Array& slab, const VoxelBox& box, const glm::dmat4& vox
                     glm::any(glm::greaterThanEqual(place, glm::dvec3(info.size))))
                     continue;
                 const T stored = voxels[indexIn(under.size, glm::ivec3(place) - under.origin)];
-                tallies[*label].add(info.rescale.valueOf(static_cast<double>(realValue(stored))));
+                tallies[*label].add(info.rescale.valueOf(stored));
             }
         }
     });
@@ -75,7 +75,7 @@ RegionStatistics statisticsWithin(const VolumeField& values, std::span<const glm
     Tally tally;
     forEachRow(values.volume, values.field, progress, [&](auto row, int y, int z) {
         const auto [first, end] = stretchWithin(planes, info.size.x, y, z);
-        for (int x = first; x < end; ++x) tally.add(info.rescale.valueOf(static_cast<double>(realValue(row[x]))));
+        for (int x = first; x < end; ++x) tally.add(info.rescale.valueOf(row[x]));
     });
     return tally.of(tally.count, info);
 }
@@ -87,21 +87,18 @@ std::vector<RegionStatistics> statisticsOfLabels(const VolumeField& indices, std
     VoxelBox under;
     std::vector<std::size_t> counts(labelCount);
     std::vector<Tally> tallies(labelCount);
-    for (const VoxelBox& box : slabsOf(grid, indices.field)) {
-        const Array slab = indices.volume.source->read(box);
+    forEachSlab(indices.volume, indices.field, progress, [&](const Array& slab, const VoxelBox& box) {
         for (const std::uint16_t label : slab.read<std::uint16_t>()) ++counts[label];
-        if (values) {
-            const auto& [info, source] = values->volume;
-            const glm::dmat4 voxelFromLabel = glm::inverse(info.worldFromVoxel) * grid.worldFromVoxel;
-            if (source->isStreamed() || voxels.size() == 0) {
-                under = source->isStreamed() ? valuesUnder(box, voxelFromLabel, *values)
-                                             : VoxelBox{.size = info.size, .field = values->field};
-                voxels = source->read(under);
-            }
-            tallyAtLabels(slab, box, voxelFromLabel, voxels, under, info, tallies);
+        if (!values) return;
+        const auto& [info, source] = values->volume;
+        const glm::dmat4 voxelFromLabel = glm::inverse(info.worldFromVoxel) * grid.worldFromVoxel;
+        if (source->isStreamed() || voxels.size() == 0) {
+            under = source->isStreamed() ? valuesUnder(box, voxelFromLabel, *values)
+                                         : VoxelBox{.size = info.size, .field = values->field};
+            voxels = source->read(under);
         }
-        report(progress, static_cast<double>(box.origin.z + box.size.z) / grid.size.z);
-    }
+        tallyAtLabels(slab, box, voxelFromLabel, voxels, under, info, tallies);
+    });
     std::vector<RegionStatistics> all(labelCount);
     for (std::size_t label = 0; label < labelCount; ++label)
         all[label] = tallies[label].of(static_cast<double>(counts[label]), grid);

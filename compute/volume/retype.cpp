@@ -3,6 +3,7 @@
 #include "compute/volume/derived.hpp"
 #include "compute/volume/nearest_element.hpp"
 #include "compute/volume/rows.hpp"
+#include "compute/volume/statistics.hpp"
 
 #include <variant>
 
@@ -19,16 +20,12 @@ struct Losses {
     std::size_t zeroed = 0;
 };
 
-bool isIdentity(const Rescale& rescale) {
-    return rescale.slope == 1 && rescale.intercept == 0;
-}
-
 template <class T> WideValues valuesOf(std::span<const T> stored, const Rescale& rescale) {
     if constexpr (std::is_integral_v<T> && sizeof(T) == sizeof(double))
-        if (isIdentity(rescale)) return std::vector<T>(stored.begin(), stored.end());
+        if (rescale == Rescale{}) return std::vector<T>(stored.begin(), stored.end());
     using Value = std::conditional_t<std::is_arithmetic_v<T>, double, std::complex<double>>;
     std::vector<Value> values(stored.begin(), stored.end());
-    if (!isIdentity(rescale))
+    if (rescale != Rescale{})
         for (Value& value : values) value = value * rescale.slope + rescale.intercept;
     return values;
 }
@@ -70,18 +67,6 @@ Array converted(const Array& stored, const Rescale& rescale, ElementType type, L
         });
     }
     return result;
-}
-
-void readAll(const Volume& volume, const Progress& progress, const std::function<void(const Array&)>& visit) {
-    const VolumeInfo& info = volume.info;
-    const double slices = static_cast<double>(info.size.z) * info.channels * info.timepoints;
-    double done = 0;
-    for (int timepoint = 0; timepoint < info.timepoints; ++timepoint)
-        for (int channel = 0; channel < info.channels; ++channel)
-            for (const VoxelBox& box : slabsOf(info, {channel, timepoint})) {
-                visit(volume.source->read(box));
-                report(progress, (done += box.size.z) / slices);
-            }
 }
 
 Volume convertedVolume(const Volume& volume, ElementType type) {
@@ -130,10 +115,13 @@ Volume retyped(const Volume& volume, ElementType type, const Progress& progress)
     const std::string name(nameOf(type));
     if (isComplex(volume.info.type) && !isComplex(type))
         throw Error("complex values cannot be stored as " + name + "; choose complex64 or complex128");
-    if (type == volume.info.type && isIdentity(volume.info.rescale)) return volume;
+    if (type == volume.info.type && volume.info.rescale == Rescale{}) return volume;
 
     Losses losses;
-    readAll(volume, progress, [&](const Array& slab) { converted(slab, volume.info.rescale, type, &losses); });
+    forEachField(volume.info, progress, [&](FieldIndex field, const Progress& part) {
+        forEachSlab(volume, field, part,
+                    [&](const Array& slab, const VoxelBox&) { converted(slab, volume.info.rescale, type, &losses); });
+    });
     Volume result = convertedVolume(volume, type);
     const auto warn = [&](std::size_t count, const std::string& fate) {
         if (count > 0)
@@ -146,12 +134,8 @@ Volume retyped(const Volume& volume, ElementType type, const Progress& progress)
 }
 
 Volume withoutRescale(const Volume& volume, const Progress& progress) {
-    if (isIdentity(volume.info.rescale)) return volume;
-    ValueRange stored;
-    bool hasGaps = false;
-    readAll(volume, progress, [&](const Array& slab) {
-        withElementType(slab.type(), [&]<class T>(T) { stored.include(rangeOf(slab.read<T>(), hasGaps)); });
-    });
+    if (volume.info.rescale == Rescale{}) return volume;
+    const ValueRange stored = storedRangeOf(volume, progress);
     Volume result = convertedVolume(volume, faithfulType(volume.info.type, stored, volume.info.rescale));
     if (isInteger(volume.info.type) && magnitudeOf(stored) > exactIntegers)
         result.info.warnings.emplace_back("applying the rescale rounds the values to the 16 digits of float64");

@@ -9,20 +9,32 @@
 
 namespace voxray {
 
-/// Calls `visit(slab, box)` for each slab of a field, where `slab` is a span of the stored type.
+/// Calls `visit(field, part)` for each channel of each timepoint, with its part of the progress.
+template <class Visit> void forEachField(const VolumeInfo& info, const Progress& progress, Visit visit) {
+    const std::int64_t count = std::int64_t{info.channels} * info.timepoints;
+    std::int64_t done = 0;
+    for (int timepoint = 0; timepoint < info.timepoints; ++timepoint)
+        for (int channel = 0; channel < info.channels; ++channel, ++done)
+            visit(FieldIndex{channel, timepoint}, partOf(progress, done, count));
+}
+
+/// Calls `visit(slab, box)` for each slab of a field, where `slab` is an `Array`.
 template <class Visit> void forEachSlab(const Volume& volume, FieldIndex field, const Progress& progress, Visit visit) {
     for (const VoxelBox& box : slabsOf(volume.info, field)) {
-        const Array slab = volume.source->read(box);
-        withElementType(slab.type(), [&]<class T>(T) { visit(slab.read<T>(), box); });
+        visit(volume.source->read(box), box);
         report(progress, static_cast<double>(box.origin.z + box.size.z) / volume.info.size.z);
     }
 }
 
 /// Calls `visit(row, y, z)` for each row of a field, where `row` is a span of the stored type.
 template <class Visit> void forEachRow(const Volume& volume, FieldIndex field, const Progress& progress, Visit visit) {
-    forEachSlab(volume, field, progress, [&](auto rest, const VoxelBox& box) {
-        for (int z = box.origin.z; z < box.origin.z + box.size.z; ++z)
-            for (int y = 0; y < box.size.y; ++y, rest = rest.subspan(box.size.x)) visit(rest.first(box.size.x), y, z);
+    forEachSlab(volume, field, progress, [&](const Array& slab, const VoxelBox& box) {
+        withElementType(slab.type(), [&]<class T>(T) {
+            std::span<const T> rest = slab.read<T>();
+            for (int z = box.origin.z; z < box.origin.z + box.size.z; ++z)
+                for (int y = 0; y < box.size.y; ++y, rest = rest.subspan(box.size.x))
+                    visit(rest.first(box.size.x), y, z);
+        });
     });
 }
 

@@ -18,7 +18,7 @@ struct SliceSource final : VoxelSource {
         const std::size_t bytes = slices.bytes().size() / box.size.z;
         for (int z = 0; z < box.size.z; ++z)
             fetch(box.origin.z + z, slices.editBytes().span().subspan(z * bytes, bytes));
-        return volumeInMemory(slab, std::move(slices)).source->read({{box.origin.x, box.origin.y, 0}, box.size});
+        return boxOf(slices, planarStrides(slab), {{box.origin.x, box.origin.y, 0}, box.size});
     }
 
     VolumeInfo info;

@@ -84,29 +84,11 @@ Result gatheredRows(std::span<const T> slab, const VoxelBox& box, OfRow ofRow) {
 template <class Result, class OfRow>
 Result gathered(const Volume& volume, FieldIndex field, const Progress& progress, OfRow ofRow) {
     Result whole;
-    forEachSlab(volume, field, progress,
-                [&](auto slab, const VoxelBox& box) { whole.include(gatheredRows<Result>(slab, box, ofRow)); });
-    return whole;
-}
-
-template <class Visit> void forEachField(const VolumeInfo& info, const Progress& progress, Visit visit) {
-    const std::int64_t count = std::int64_t{info.channels} * info.timepoints;
-    std::int64_t done = 0;
-    for (int timepoint = 0; timepoint < info.timepoints; ++timepoint)
-        for (int channel = 0; channel < info.channels; ++channel, ++done)
-            visit(FieldIndex{channel, timepoint}, partOf(progress, done, count));
-}
-
-ValueRange storedRangeOf(const Volume& volume, const Progress& progress) {
-    const auto ofRow = [](auto row, int, int) {
-        bool hasGaps = false;
-        return rangeOf(row, hasGaps);
-    };
-    ValueRange range;
-    forEachField(volume.info, progress, [&](FieldIndex field, const Progress& part) {
-        range.include(gathered<ValueRange>(volume, field, part, ofRow));
+    forEachSlab(volume, field, progress, [&](const Array& slab, const VoxelBox& box) {
+        withElementType(slab.type(),
+                        [&]<class T>(T) { whole.include(gatheredRows<Result>(slab.read<T>(), box, ofRow)); });
     });
-    return range;
+    return whole;
 }
 
 /// Only the first field has weight.
@@ -129,6 +111,18 @@ Sums sumsOf(const Volume& volume, double lightest, double scale, const Progress&
 }
 
 } // namespace
+
+ValueRange storedRangeOf(const Volume& volume, const Progress& progress) {
+    const auto ofRow = [](auto row, int, int) {
+        bool hasGaps = false;
+        return rangeOf(row, hasGaps);
+    };
+    ValueRange range;
+    forEachField(volume.info, progress, [&](FieldIndex field, const Progress& part) {
+        range.include(gathered<ValueRange>(volume, field, part, ofRow));
+    });
+    return range;
+}
 
 std::optional<Statistics> measure(const Volume& volume, const Progress& progress) {
     const ValueRange stored = storedRangeOf(volume, stage(progress, 0, 0.3));

@@ -16,6 +16,9 @@ struct Statistics {
     glm::dvec3 centroidVoxel{0};
 };
 
+/// Of the finite values of all fields, before their rescale.
+ValueRange storedRangeOf(const Volume& volume, const Progress& progress = {});
+
 /// Nothing if no voxel is finite.
 std::optional<Statistics> measure(const Volume& volume, const Progress& progress = {});
 

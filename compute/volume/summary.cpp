@@ -1,6 +1,7 @@
 #include "compute/volume/summary.hpp"
 
 #include "compute/algebra/workspace.hpp"
+#include "compute/volume/boxes.hpp"
 #include "compute/volume/resident_source.hpp"
 #include "compute/volume/rows.hpp"
 
@@ -25,7 +26,7 @@ Summary withEmptyCells(const VolumeInfo& info) {
     Summary summary;
     summary.cellSize = divideRoundingUp(info.size, glm::ivec3(maxCellsPerAxis));
     summary.cellCount = divideRoundingUp(info.size, summary.cellSize);
-    summary.cells.resize(static_cast<std::size_t>(summary.cellCount.x) * summary.cellCount.y * summary.cellCount.z);
+    summary.cells.resize(voxelsIn({.size = summary.cellCount}));
     return summary;
 }
 
@@ -47,7 +48,7 @@ void surveyOnDevice(const Device& device, const Volume& volume, FieldIndex field
     Workspace workspace(device, precisionFor(info.type));
     const std::shared_ptr<const Array> voxels = residentField(volume, field, device);
     Array ranges(workspace.realType(), {3, summary.cells.size()});
-    const double voxelsPerCell = static_cast<double>(summary.cellSize.x) * summary.cellSize.y * summary.cellSize.z;
+    const auto voxelsPerCell = static_cast<double>(voxelsIn({.size = summary.cellSize}));
     workspace.launchRows(workspace.kernelReading(info.type, "summary.cl", "rangeOfCells"), summary.cellCount, 1,
                          100 * voxelsPerCell,
                          {*voxels, overwrites(ranges), glm::ivec4(info.size, 0), glm::ivec4(summary.cellSize, 0)});
@@ -112,10 +113,7 @@ Summary summarise(const Volume& volume, FieldIndex field, const Progress& progre
         return completed(std::move(onDevice), volume.info.rescale);
 
     Summariser summariser(volume.info);
-    for (const VoxelBox& box : slabsOf(volume.info, field)) {
-        summariser.add(volume.source->read(box), box);
-        report(progress, static_cast<double>(box.origin.z + box.size.z) / volume.info.size.z);
-    }
+    forEachSlab(volume, field, progress, [&](const Array& slab, const VoxelBox& box) { summariser.add(slab, box); });
     return summariser.finish();
 }
 

@@ -10,8 +10,7 @@ namespace voxray {
 struct Summary {
     ValueRange range;     ///< of the finite values; 0 to 0 if there are none
     bool hasGaps = false; ///< whether any voxel is NaN or infinite
-    /// If not, it is of a coarse copy: voxels may lie outside the ranges, and `hasGaps` says only that there may be
-    /// any.
+    /// If not, it is of a coarse copy: voxels may lie outside the ranges, and `hasGaps` is only a possibility.
     bool isComplete = true;
 
     std::vector<double> sample; ///< finite values from evenly scattered voxels, ascending

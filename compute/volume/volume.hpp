@@ -19,7 +19,10 @@ struct Rescale {
     double slope = 1;
     double intercept = 0;
 
-    double valueOf(double stored) const { return stored * slope + intercept; }
+    /// A complex element counts by its magnitude.
+    template <class T> double valueOf(T stored) const {
+        return static_cast<double>(realValue(stored)) * slope + intercept;
+    }
     double storedOf(double value) const { return (value - intercept) / slope; }
 
     bool operator==(const Rescale&) const = default;

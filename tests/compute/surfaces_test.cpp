@@ -80,11 +80,11 @@ private Q_SLOTS:
         VERIFY_VALUES(reformatted(workspace_, ramp, surface, {{33, 7}}), expected(0), 1e-4);
         VERIFY_VALUES(reformatted(workspace_, ramp, surface, {{33, 7}, 3}), expected(0), 1e-4);
         VERIFY_VALUES(reformatted(workspace_, ramp, surface, {{33, 7}, 3, true}), expected(1.5), 1e-4);
-        VERIFY_NEAR(
-            reformatted(workspace_, ramp, {1, {2, 2, 1}, {{0, 0, 0}, {8, 0, 6}, {0, 3, 0}, {8, 3, 6}}}, {{21, 4}})
-                .info.spacing()
-                .x,
-            0.5, 1e-5);
+        const SplineSurface slanted{1, {2, 2, 1}, {{0, 0, 0}, {8, 0, 6}, {0, 3, 0}, {8, 3, 6}}};
+        const Reformatting how{.size = {21, 4}, .lengths = lengthsOf(workspace_, slanted)};
+        const glm::dvec3 spacing = reformatted(workspace_, ramp, slanted, how).info.spacing();
+        VERIFY_NEAR(spacing.x, 0.5, 1e-5);
+        VERIFY_NEAR(spacing.y, 1, 1e-5);
     }
 
     void aSlabsMeanIsTheIntegralAcrossIt() {

@@ -1,0 +1,68 @@
+#include "compute/pyramid/pointwise_volume.hpp"
+
+#include "compute/pyramid/pyramid.hpp"
+#include "compute/volume/computed_source.hpp"
+
+namespace voxray {
+namespace {
+
+using Combine = std::function<Array(std::span<const Array>)>;
+
+Array combined(std::span<const VolumeField> parts, const VoxelBox& box, const Combine& combine) {
+    std::vector<Array> boxes;
+    for (const VolumeField& part : parts)
+        boxes.push_back(part.volume.source->read({box.origin, box.size, {part.field.channel, box.field.timepoint}}));
+    return combine(boxes);
+}
+
+struct PointwiseSource final : VoxelSource {
+    Array read(const VoxelBox& box) const override {
+        requireInside(info, box);
+        return combined(parts, box, combine);
+    }
+    glm::ivec3 grain() const override { return parts.front().volume.source->grain(); }
+    bool isStreamed() const override { return parts.front().volume.source->isStreamed(); }
+
+    std::shared_ptr<const Pyramid> pyramid(FieldIndex field, Interpolation /*thinning*/,
+                                           const Progress& progress) const override {
+        std::vector<std::shared_ptr<const Pyramid>> theirs;
+        for (const VolumeField& part : parts)
+            theirs.push_back(part.volume.source->pyramid({part.field.channel, field.timepoint}, thinning,
+                                                         partOf(progress, theirs.size(), parts.size())));
+        if (!theirs.front()) return nullptr;
+
+        auto own = std::make_shared<Pyramid>();
+        for (const Volume& level : theirs.front()->levels) {
+            std::vector<VolumeField> alike;
+            for (const std::shared_ptr<const Pyramid>& other : theirs)
+                for (const Volume& candidate : other->levels)
+                    if (candidate.info.size == level.info.size) alike.push_back({candidate});
+            if (alike.size() != parts.size()) continue;
+            VolumeInfo described = level.info;
+            described.type = info.type;
+            described.rescale = info.rescale;
+            own->levels.push_back(computedVolume(
+                described, [alike, how = combine](const VoxelBox& box) { return combined(alike, box, how); }));
+        }
+        return own;
+    }
+
+    VolumeInfo info;
+    std::vector<VolumeField> parts;
+    Interpolation thinning = Interpolation::Linear;
+    Combine combine;
+};
+
+} // namespace
+
+Volume pointwiseVolume(VolumeInfo info, const Volume& from, const std::vector<int>& channels, Interpolation thinning,
+                       Combine combine) {
+    const auto source = std::make_shared<PointwiseSource>();
+    source->info = info;
+    for (const int channel : channels) source->parts.push_back({from, {channel}});
+    source->thinning = thinning;
+    source->combine = std::move(combine);
+    return {std::move(info), source};
+}
+
+} // namespace voxray

@@ -93,10 +93,11 @@ inline Volume resultOf(const std::string& text, const std::vector<Volume>& input
 
 /// Infinite if the counts, or the places of NaN, differ.
 inline double largestDifference(const std::vector<Complex>& one, const std::vector<Complex>& other) {
+    const auto isGap = [](Complex value) { return std::isnan(value.real()) || std::isnan(value.imag()); };
     double largest = one.size() == other.size() ? 0 : INFINITY;
     for (std::size_t at = 0; at < std::min(one.size(), other.size()); ++at) {
-        if (std::isnan(one[at].real()) != std::isnan(other[at].real())) return INFINITY;
-        if (!std::isnan(one[at].real())) largest = std::max(largest, std::abs(one[at] - other[at]));
+        if (isGap(one[at]) != isGap(other[at])) return INFINITY;
+        if (!isGap(one[at])) largest = std::max(largest, std::abs(one[at] - other[at]));
     }
     return largest;
 }

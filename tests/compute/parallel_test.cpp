@@ -1,0 +1,55 @@
+#include "compute/parallel.hpp"
+#include "tests/compute/support.hpp"
+#include "tests/suite.hpp"
+
+#include <atomic>
+#include <thread>
+
+namespace voxray::parallel_test {
+
+class ParallelTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void everyJobRunsOnceAndProgressStaysOnTheCallingThread() {
+        std::vector<std::atomic<int>> runs(1000);
+        std::vector<double> fractions;
+        bool isOnThisThread = true;
+        forEachInParallel(
+            runs.size(), [&](std::size_t index) { ++runs[index]; },
+            [&, caller = std::this_thread::get_id()](double fraction) {
+                isOnThisThread = isOnThisThread && std::this_thread::get_id() == caller;
+                fractions.push_back(fraction);
+            });
+        QVERIFY(std::ranges::all_of(runs, [](const auto& count) { return count == 1; }));
+        QVERIFY(isOnThisThread);
+        QVERIFY(std::ranges::is_sorted(fractions));
+        QCOMPARE(fractions.back(), 1);
+        forEachInParallel(0, [](std::size_t) { QFAIL("there is no job"); });
+    }
+
+    void aFailureOrCancellingEndsAnEndlessLoop() {
+        constexpr std::size_t endless = std::size_t{1} << 60;
+        const auto failAtFive = [](std::size_t index) {
+            if (index == 5) throw Error("the sixth");
+        };
+        VERIFY_ERROR("the sixth", forEachInParallel(endless, failAtFive));
+        const auto idle = [](std::size_t) {};
+        QVERIFY_THROWS_EXCEPTION(Cancelled, forEachInParallel(endless, idle, [](double) { throw Cancelled(); }));
+    }
+
+    void aNestedLoopStartsNoThreads() {
+        std::atomic<int> atHome = 0;
+        forEachInParallel(8, [&](std::size_t) {
+            const std::thread::id home = std::this_thread::get_id();
+            forEachInParallel(100, [&](std::size_t) { atHome += std::this_thread::get_id() == home; });
+        });
+        QCOMPARE(atHome.load(), 800);
+    }
+};
+
+ADD_SUITE(parallel, runTests<ParallelTest>);
+
+} // namespace voxray::parallel_test
+
+#include "parallel_test.moc"

@@ -31,6 +31,12 @@ bool isBeyondFloats(double number) {
     return std::isfinite(number) && number != 0 && (std::abs(number) > FLT_MAX || std::abs(number) < FLT_MIN);
 }
 
+/// Beside a large intercept, a float cannot tell neighbouring stored values apart.
+bool isBeyondFloats(const VolumeInfo& input) {
+    const auto [slope, intercept] = input.rescale;
+    return isWide(input.type) || isBeyondFloats(slope) || std::abs(intercept) > 1e6 * std::abs(slope);
+}
+
 /// Whether the inputs fit the device whole, with a result in the working precision beside them.
 bool fitTogether(const Expression& expression, std::span<const Volume> inputs, const Workspace& workspace) {
     double bytes = 0, result = 0;
@@ -50,10 +56,9 @@ bool fitTogether(const Expression& expression, std::span<const Volume> inputs, c
 Precision precisionFor(const Expression& expression, std::span<const VolumeInfo> inputs) {
     bool needsDoubles = false;
     for (const Expression::Step& step : expression.steps) {
-        const VolumeInfo* const input = step.kind == StepKind::Input ? &inputs[step.index] : nullptr;
         needsDoubles = needsDoubles || isBeyondFloats(std::abs(step.number)) ||
                        (step.function != nullptr && step.function->name == "double") ||
-                       (input != nullptr && (isWide(input->type) || isBeyondFloats(input->rescale.slope)));
+                       (step.kind == StepKind::Input && isBeyondFloats(inputs[step.index]));
     }
     // This far from the origin, as on a microscope's stage, a float's step is a hundredth of a voxel.
     const auto isFarOut = [](const VolumeInfo& info) { return glm::length(info.centre()) > 1e5 * info.shortestEdge(); };

@@ -11,7 +11,7 @@ struct Calculation {
     std::vector<std::string> warnings;
 };
 
-/// Double if an input that it uses is of a wide type, or a float would lose its numbers or its coordinates.
+/// Double if a float would lose the values of an input that it uses, its numbers or its coordinates.
 Precision precisionFor(const Expression& expression, std::span<const VolumeInfo> inputs);
 
 /// `inputs` go with the expression's names, and have one unit of length. Throws `ExpressionError`.

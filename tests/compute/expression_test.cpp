@@ -286,6 +286,15 @@ private Q_SLOTS:
         QVERIFY(QString::fromStdString(rough.warnings.at(0)).contains("no double precision"));
     }
 
+    void anInterceptThatDwarfsTheStepsKeepsThem() {
+        const double step = 0x1p-10;
+        const Volume a = madeVolume({.type = ElementType::Int16, .size = {4, 1, 1}, .rescale = {step, 0x1p20}},
+                                    [](glm::ivec3 voxel, FieldIndex) { return voxel.x + 1; });
+        QCOMPARE(numberOf("max(a) - min(a)", {a}), 3 * step);
+        VERIFY_NEAR(numberOf("std(a)", {a}), std::sqrt(1.25) * step, 1e-12);
+        VERIFY_VALUES(resultOf("max(a, a)", {a}), valuesOf(a), 0);
+    }
+
     void aWideMaskDoesNotChangeAComparison() {
         const auto all = [](ElementType type, double value) {
             return volumeOfWorld({.type = type, .size = {5, 1, 1}}, [=](glm::dvec3) { return value; });

@@ -2,6 +2,7 @@
 
 #include "compute/algebra/fusion.hpp"
 #include "compute/filters/pieces.hpp"
+#include "compute/volume/nearest_element.hpp"
 
 #include <glm/common.hpp>
 
@@ -93,9 +94,10 @@ DeviceVolume withHidden(Workspace& workspace, const DeviceVolume& volume, const 
     const Term isHidden = Term::stored(mask);
     const auto voxels = std::make_shared<const DeviceVolume>(volume);
 
-    const bool staysWhole = isInteger(volume.info.type) && !std::isnan(fill);
     const double stored = volume.info.rescale.storedOf(fill);
-    std::vector<Term> parts{where(isHidden, staysWhole ? std::round(stored) : stored, Term::stored(voxels))};
+    const bool staysWhole = isInteger(volume.info.type) &&
+                            withElementType(volume.info.type, [&]<class T>(T) { return isInRangeOf<T>(stored); });
+    std::vector<Term> parts{where(isHidden, staysWhole ? std::rint(stored) : stored, Term::stored(voxels))};
     if (isComplex(volume.info.type)) parts.push_back(where(isHidden, 0, Term::stored(voxels, 1)));
     const ElementType type = isInteger(volume.info.type) && !staysWhole ? workspace.realType() : volume.info.type;
     DeviceVolume cleaned = store(workspace, holding(volume.info, type), parts);

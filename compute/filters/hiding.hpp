@@ -17,7 +17,7 @@ DeviceVolume matterOf(Workspace& workspace, const DeviceVolume& volume, std::spa
 void applyCleanup(Workspace& workspace, const DeviceVolume& volume, const Cleanup& step, bool hidesRim, Array& hidden);
 
 /// The volume with `fill` in place of its hidden voxels. It keeps its type, in which the fill is rounded, unless that
-/// is NaN and the type has none.
+/// is an integer type with no room for the fill, as for NaN.
 DeviceVolume withHidden(Workspace& workspace, const DeviceVolume& volume, const std::shared_ptr<const Array>& hidden,
                         double fill);
 

@@ -1,3 +1,5 @@
+#include "compute/filters/hiding.hpp"
+#include "compute/volume/boxes.hpp"
 #include "compute/volume/summary.hpp"
 #include "tests/compute/calculating.hpp"
 #include "tests/suite.hpp"
@@ -13,24 +15,20 @@ VolumeInfo floatsOf(glm::ivec3 size, glm::dvec3 spacing = glm::dvec3(1)) {
     return {.type = ElementType::Float32, .size = size, .worldFromVoxel = glm::scale(glm::dmat4(1), spacing)};
 }
 
-std::size_t offsetOf(glm::ivec3 voxel, glm::ivec3 size) {
-    return (static_cast<std::size_t>(voxel.z) * size.y + voxel.y) * size.x + voxel.x;
-}
-
 /// By flooding.
 std::vector<Complex> pieceSizesOf(std::vector<Complex> mask, glm::ivec3 size) {
     std::vector<Complex> sizes(mask.size());
     for (int at = 0; at < std::ssize(mask); ++at) {
         if (std::exchange(mask[at], 0) == 0.0) continue;
-        std::vector<glm::ivec3> piece{{at % size.x, at / size.x % size.y, at / size.x / size.y}};
+        std::vector<glm::ivec3> piece{cellIn(size, at)};
         for (std::size_t next = 0; next < piece.size(); ++next)
             for (int face = 0; face < 6; ++face) {
                 glm::ivec3 voxel = piece[next];
                 const int index = voxel[face / 2] += face % 2 == 0 ? 1 : -1;
-                if (index >= 0 && index < size[face / 2] && std::exchange(mask[offsetOf(voxel, size)], 0) != 0.0)
+                if (index >= 0 && index < size[face / 2] && std::exchange(mask[indexIn(size, voxel)], 0) != 0.0)
                     piece.push_back(voxel);
             }
-        for (const glm::ivec3& voxel : piece) sizes[offsetOf(voxel, size)] = static_cast<double>(piece.size());
+        for (const glm::ivec3& voxel : piece) sizes[indexIn(size, voxel)] = static_cast<double>(piece.size());
     }
     return sizes;
 }
@@ -74,7 +72,7 @@ private Q_SLOTS:
                 const glm::ivec3 offset = glm::ivec3(at % 5, at / 5 % 5, at / 25) - 2, near = voxel + offset;
                 const glm::ivec3 mirrored = glm::min(glm::max(near, -1 - near), 2 * info.size - 1 - near);
                 if (glm::length(glm::dvec3(offset) * info.spacing()) <= 2.3)
-                    ball.push_back(values[offsetOf(mirrored, info.size)].real());
+                    ball.push_back(values[indexIn(info.size, mirrored)].real());
             }
             std::ranges::sort(ball);
             return ball[ball.size() / 2];
@@ -123,7 +121,7 @@ private Q_SLOTS:
         const Volume expected = madeVolume(info, [&](glm::ivec3 frequency, FieldIndex field) {
             Complex sum;
             for (int at = 0; at < static_cast<int>(info.voxelCount()); ++at) {
-                const glm::dvec3 place(glm::ivec3(at % sides[0], at / sides[0] % sides[1], at / sides[0] / sides[1]));
+                const glm::dvec3 place(cellIn(info.size, at));
                 sum += values[field.timepoint * info.voxelCount() + at] *
                        std::polar(1.0, -2 * std::numbers::pi *
                                            glm::dot(place, glm::dvec3(frequency) / glm::dvec3(info.size)));
@@ -158,6 +156,17 @@ private Q_SLOTS:
         const Volume twins = madeVolume({.size = {3, 1, 1}}, [](glm::ivec3 voxel, FieldIndex) { return voxel.x != 1; });
         VERIFY_VALUES(resultOf("largest_piece(a)", {twins}), std::vector<Complex>({1, 0, 0}), 0);
         QCOMPARE(numberOf("count(largest_piece(a > 9))", {twins}), 0);
+    }
+
+    void hiddenVoxelsTakeAFillThatTheirTypeCannotHold() {
+        Workspace workspace(testDevice(), Precision::Single);
+        const DeviceVolume bytes =
+            workspace.take(madeVolume({.size = {2, 1, 1}}, [](glm::ivec3 voxel, FieldIndex) { return voxel.x; }));
+        for (const double fill : {-1, 7, 256}) {
+            const Volume filled = workspace.give(withHidden(workspace, bytes, bytes.fields.front(), fill));
+            VERIFY_VALUES(filled, std::vector<Complex>({0, fill}), 0);
+            QCOMPARE(filled.info.type, fill == 7 ? ElementType::UInt8 : ElementType::Float32);
+        }
     }
 
     void aDeviceSummarisesAsTheHostDoes() {

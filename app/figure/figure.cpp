@@ -63,7 +63,9 @@ public:
 
     /// An MP4's frames wait as PNGs, for the leader to encode them in order.
     void writeTogether(Team team, const Progress& progress) {
-        for (const Layer& layer : scene_.layers) team.inputs += filesOf(*layer.source);
+        std::vector<const Source*> sources;
+        for (const Layer& layer : scene_.layers) listSource(*layer.source, sources);
+        for (const Source* source : sources) team.inputs += source->paths + pathsIn(source->volume.info.files);
         std::optional<Mp4Writer> mp4;
         if (namesMp4(path_) && team.leads()) mp4.emplace(path_, options_.size, options_.framesPerSecond);
         const Piecework pieces(team, path_, "frames");
@@ -85,12 +87,6 @@ public:
     }
 
 private:
-    static QStringList filesOf(const Source& source) {
-        QStringList files = source.paths + pathsIn(source.volume.info.files);
-        for (const Operand& operand : source.operands) files += filesOf(*operand.layer.source);
-        return files;
-    }
-
     Scene sceneAt(int frame) {
         Scene shown = sceneOfFrame(scene_, kind_, frame, frames_);
         if (!samples_) samples_ = samplesForMovie(renderer_, scene_, kind_, frames_, options_.size);

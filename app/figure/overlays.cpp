@@ -13,7 +13,7 @@ namespace {
 
 QString textOfLength(const Scene& scene, double length) {
     const QString number =
-        QString::number(length, length >= 1e4 && length < 1e9 ? 'f' : 'g', length >= 1e4 && length < 1e9 ? 0 : 4);
+        length >= 1e4 && length < 1e9 ? QString::number(length, 'f', 0) : QString::number(length, 'g', 4);
     const bool isInVoxels = scene.layers.front().placed().spacing() == glm::dvec3(1);
     return (number + ' ' + (!unitOf(scene).isEmpty() ? unitOf(scene) : isInVoxels ? "voxels" : "")).trimmed();
 }

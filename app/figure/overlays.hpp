@@ -19,7 +19,7 @@ bool showsMeasure(const Scene& scene, Pane pane, const Measure& measure);
 /// Such as "12.5 mm" or "90.0°".
 QString textOfMeasure(const Scene& scene, const Measure& measure);
 
-/// Such as "3 / 40", or "1:30" where the time between timepoints is known.
+/// Such as "3 / 40", or "0:01:30" where the time between timepoints is known.
 QString textOfTime(const Scene& scene);
 
 } // namespace voxray

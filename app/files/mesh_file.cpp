@@ -1,8 +1,8 @@
 #include "app/files/mesh_file.hpp"
 
+#include "app/files/blame.hpp"
 #include "app/formats/writers/adaptation.hpp"
 #include "app/formats/writers/output_file.hpp"
-#include "compute/error.hpp"
 
 #include <QRegularExpression>
 #include <QtEndian>
@@ -80,14 +80,12 @@ void writeMesh(const Mesh& mesh, const QString& path, const std::string& unit) {
     // Neither format has a field for these. 3D Slicer looks for this spelling of the space.
     const QString plainUnit = asciiUnit(unit).remove(QRegularExpression("[^A-Za-z]"));
     const QByteArray remark = "Voxray SPACE=LPS" + (plainUnit.isEmpty() ? "" : " UNIT=" + plainUnit).toLatin1();
-    try {
+    blaming(path, [&] {
         if (!namesMesh(path)) throw Error("a mesh's name must end in .stl or .ply");
         MeshStream stream(path);
         (path.endsWith(".stl", Qt::CaseInsensitive) ? putStl : putPly)(stream, mesh, remark);
         stream.commit();
-    } catch (const Error& error) {
-        throw Error(path.toStdString() + ": " + error.what());
-    }
+    });
 }
 
 } // namespace voxray

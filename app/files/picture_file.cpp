@@ -36,13 +36,9 @@ QImage imageOf(Array rgba) {
     // A view is on no device, so the image can outlive the device and be freed on any thread.
     auto* pixels = new Array(rgba.view(0, rgba.shape()));
     const int width = static_cast<int>(pixels->shape()[1]), height = static_cast<int>(pixels->shape()[2]);
-    return {const_cast<std::uint8_t*>(pixels->read<std::uint8_t>().data()), // only the image is left to use them
-
-            width,
-            height,
-            QImage::Format_RGBA8888,
-            [](void* owned) { delete static_cast<Array*>(owned); },
-            pixels};
+    auto* bytes = const_cast<std::uint8_t*>(pixels->read<std::uint8_t>().data()); // only the image is left to use them
+    const auto release = [](void* owned) { delete static_cast<Array*>(owned); };
+    return {bytes, width, height, QImage::Format_RGBA8888, release, pixels};
 }
 
 bool namesPicture(const QString& path) {

@@ -1,8 +1,8 @@
 #include "app/files/surface_file.hpp"
 
+#include "app/files/blame.hpp"
 #include "app/files/text_file.hpp"
 #include "app/scene/json_values.hpp"
-#include "compute/error.hpp"
 
 namespace voxray {
 namespace {
@@ -59,11 +59,9 @@ SplineSurface surfaceFrom(const QJsonObject& object, std::vector<std::string>& w
 } // namespace
 
 SplineSurface readSurface(const QString& path, std::vector<std::string>& warnings) {
-    try {
+    return blaming(path, [&] {
         return surfaceFrom(versionedObject(parseJson(readTextFile(path)).object(), surfaceVersion), warnings);
-    } catch (const Error& error) {
-        throw Error(path.toStdString() + ": " + error.what());
-    }
+    });
 }
 
 void writeSurface(const SplineSurface& surface, const QString& path) {

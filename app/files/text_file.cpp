@@ -1,11 +1,11 @@
 #include "app/files/text_file.hpp"
 
+#include "app/formats/text.hpp"
 #include "compute/error.hpp"
 
 #include <QFileInfo>
 #include <QJsonArray>
 #include <QSaveFile>
-#include <QTextStream>
 
 namespace voxray {
 namespace {
@@ -39,7 +39,7 @@ QString readTextFile(const QString& path) {
     if (QFileInfo::exists(path) && !QFileInfo(path).isFile()) throw Error("it is not a file");
     if (!file.open(QIODevice::ReadOnly)) throw Error(file.errorString().toStdString());
     if (file.size() > maxTextFileBytes) throw Error("it is over 32 MB, which is too long for such a file");
-    return QTextStream(&file).readAll();
+    return textOf(file.readAll());
 }
 
 QJsonDocument parseJson(const QString& text) {

@@ -1,9 +1,9 @@
 #include "app/files/transfer_function_file.hpp"
 
+#include "app/files/blame.hpp"
 #include "app/files/foreign_transfer.hpp"
 #include "app/files/text_file.hpp"
 #include "app/scene/json_values.hpp"
-#include "compute/error.hpp"
 #include "render/defaults/presets.hpp"
 
 namespace voxray {
@@ -25,7 +25,7 @@ Layer withOwnTransfer(Layer layer, const QJsonObject& written) {
 } // namespace
 
 Layer withTransferFile(Layer layer, const QString& path) {
-    try {
+    return blaming(path, [&] {
         const QString text = readTextFile(path);
         if (path.endsWith(".vp", Qt::CaseInsensitive)) return withSlicerProperty(std::move(layer), text);
         const QJsonDocument document = parseJson(text);
@@ -34,9 +34,7 @@ Layer withTransferFile(Layer layer, const QString& path) {
         const QJsonObject object = withLowerCaseKeys(document.isArray() ? document[0].toObject() : document.object());
         return object.contains("rgbpoints") ? withParaViewPreset(std::move(layer), object)
                                             : withOwnTransfer(std::move(layer), object);
-    } catch (const Error& error) {
-        throw Error(path.toStdString() + ": " + error.what());
-    }
+    });
 }
 
 bool holdsTransfer(const QString& path) {

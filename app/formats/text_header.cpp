@@ -130,10 +130,13 @@ bool hasField(const QString& text, const QString& names) {
     return text.left(text.indexOf(QChar::Null)).contains(field);
 }
 
-QStringTokenizer<QString, QChar> linesOf(const QByteArray& bytes) {
-    QString text = textOf(bytes);
+QStringTokenizer<QString, QChar> linesOf(QString text) {
     text.replace("\r\n", "\n").replace('\r', '\n');
     return QStringTokenizer<QString, QChar>(std::move(text), u'\n');
+}
+
+QStringTokenizer<QString, QChar> linesOf(const QByteArray& bytes) {
+    return linesOf(textOf(bytes));
 }
 
 QByteArray wholeHeader(InputFile& file) {

@@ -65,6 +65,7 @@ private:
 bool hasField(const QString& text, const QString& names);
 
 /// Whatever the line ends are.
+QStringTokenizer<QString, QChar> linesOf(QString text);
 QStringTokenizer<QString, QChar> linesOf(const QByteArray& bytes);
 
 /// All of a file that holds nothing but a header.

@@ -1,7 +1,7 @@
 #include "app/options/conversion.hpp"
 
+#include "app/files/blame.hpp"
 #include "app/formats/write_volume.hpp"
-#include "compute/error.hpp"
 #include "compute/volume/derived.hpp"
 
 namespace voxray {
@@ -35,11 +35,7 @@ std::vector<std::string> writeConverted(Volume volume, const Conversion& convers
                                         const Progress& progress, const Team& team) {
     const double converting = conversion.type ? 0.3 : 0;
     volume.info.warnings.clear(); // those of reading have been shown
-    try {
-        volume = converted(std::move(volume), conversion, stage(progress, 0, converting));
-    } catch (const Error& error) {
-        throw Error(path.toStdString() + ": " + error.what());
-    }
+    blaming(path, [&] { volume = converted(std::move(volume), conversion, stage(progress, 0, converting)); });
     std::vector<std::string> warnings = volume.info.warnings;
     std::ranges::move(writeVolume(volume, path, stage(progress, converting, 1), team), std::back_inserter(warnings));
     return warnings;

@@ -36,10 +36,7 @@ std::vector<Setting> geometrySettings() {
     const auto declare = [](auto member, auto... rest) {
         return scanSetting(SettingGroup::Scanner, &Options::geometry, member, rest...);
     };
-    const auto pixel = [](const QString& text) {
-        return text.contains(',') || text.contains('x') ? vectorFrom<glm::dvec2>(text, millimetres)
-                                                        : glm::dvec2(numberFrom(text, millimetres));
-    };
+    const auto pixel = [](const QString& text) { return oneOrEachFrom<glm::dvec2>(text, millimetres); };
     return {declare(&Of::file, "geometry", "FILE", "plain matrices, RTK's XML, CONRAD's projtable or Nikon's .xtekct",
                     std::identity()),
             declare(&Of::sourceToAxis, "source-distance", "MM", "or a circular scan: from the source to the axis",

@@ -18,7 +18,7 @@ Setting number(Group group, const QString& name, const QString& valueName, Bound
     Options defaults;
     using Value = std::remove_reference_t<decltype(member(defaults))>;
     if (bounds.high < Bounds{}.high) help += QString("; %1 to %2").arg(bounds.low).arg(bounds.high);
-    if constexpr (std::is_arithmetic_v<Value>) help += QString(", default %1").arg(member(defaults));
+    help += QString(", default %1").arg(member(defaults));
     return {group, name, valueName, help, [=](Options& options, const QString& text) {
                 if constexpr (std::is_same_v<Value, int>) {
                     member(options) = static_cast<int>(wholeNumberFrom(text, bounds));
@@ -39,7 +39,7 @@ Setting choice(Group group, const QString& name, const QStringList& names, const
 QStringList tracerNames() {
     QStringList names;
     for (int tracer = 0; tracer <= static_cast<int>(Tracer::Avx512); ++tracer)
-        names.append(QString::fromStdString(std::string(nameOf(static_cast<Tracer>(tracer)))));
+        names.append(QString::fromUtf8(nameOf(static_cast<Tracer>(tracer))));
     return names;
 }
 

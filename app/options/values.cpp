@@ -11,19 +11,26 @@
 
 namespace voxray {
 
-double numberFrom(const QString& text, Bounds bounds) {
-    bool isNumber = false;
-    const double number = text.toDouble(&isNumber);
-    if (!isNumber || !std::isfinite(number)) throw UsageError("expected a number, such as 1.5");
+double numberWithin(double number, Bounds bounds) {
+    if (!std::isfinite(number)) throw UsageError("expected a number, such as 1.5");
     if (number < bounds.low || number > bounds.high)
         throw UsageError(QString("expected a number from %1 to %2").arg(bounds.low).arg(bounds.high));
     return number;
 }
 
-qint64 wholeNumberFrom(const QString& text, Bounds bounds) {
-    const double number = numberFrom(text, bounds);
-    if (number != std::floor(number)) throw UsageError("expected a whole number");
+qint64 wholeNumberWithin(double number, Bounds bounds) {
+    if (numberWithin(number, bounds) != std::floor(number)) throw UsageError("expected a whole number");
     return static_cast<qint64>(number);
+}
+
+double numberFrom(const QString& text, Bounds bounds) {
+    bool isNumber = false;
+    const double number = text.toDouble(&isNumber);
+    return numberWithin(isNumber ? number : std::nan(""), bounds);
+}
+
+qint64 wholeNumberFrom(const QString& text, Bounds bounds) {
+    return wholeNumberWithin(numberFrom(text, bounds), bounds);
 }
 
 qint64 byteCountFrom(const QString& text, qint64 least) {
@@ -36,8 +43,12 @@ qint64 byteCountFrom(const QString& text, qint64 least) {
     return static_cast<qint64>(bytes);
 }
 
+QStringList partsOf(const QString& text) {
+    return text.split(QRegularExpression("[xX×,]"));
+}
+
 QStringList partsOf(const QString& text, int count) {
-    QStringList parts = text.split(QRegularExpression("[xX×,]"));
+    QStringList parts = partsOf(text);
     if (parts.size() != count) throw UsageError(QString("expected %1 numbers").arg(count));
     return parts;
 }
@@ -50,7 +61,7 @@ int choiceFrom(const QString& text, const QStringList& names) {
 
 QStringList presetNames() {
     QStringList names;
-    for (const Preset& preset : presets()) names.append(QString::fromStdString(std::string(preset.name)));
+    for (const Preset& preset : presets()) names.append(QString::fromUtf8(preset.name));
     return names;
 }
 
@@ -59,9 +70,7 @@ std::string_view presetFrom(const QString& text) {
 }
 
 glm::dvec3 spacingFrom(const QString& text) {
-    if (!text.contains(QRegularExpression("[xX×,]"))) return glm::dvec3(numberFrom(text, lengthBounds));
-    const QStringList parts = partsOf(text, 3);
-    return {numberFrom(parts[0], lengthBounds), numberFrom(parts[1], lengthBounds), numberFrom(parts[2], lengthBounds)};
+    return oneOrEachFrom<glm::dvec3>(text, lengthBounds);
 }
 
 std::string unitFrom(const QString& text) {

@@ -7,7 +7,6 @@
 #include <glm/vec4.hpp>
 
 #include <string_view>
-#include <vector>
 
 namespace voxray {
 
@@ -20,6 +19,8 @@ struct Bounds {
 
 inline constexpr Bounds lengthBounds{1e-30, 1e30};
 
+double numberWithin(double number, Bounds bounds);
+qint64 wholeNumberWithin(double number, Bounds bounds);
 double numberFrom(const QString& text, Bounds bounds = {});
 qint64 wholeNumberFrom(const QString& text, Bounds bounds);
 
@@ -27,6 +28,7 @@ qint64 wholeNumberFrom(const QString& text, Bounds bounds);
 qint64 byteCountFrom(const QString& text, qint64 least);
 
 /// The parts of a list such as "640x480" or "0,100".
+QStringList partsOf(const QString& text);
 QStringList partsOf(const QString& text, int count);
 
 template <class Vector> Vector vectorFrom(const QString& text, Bounds bounds) {
@@ -40,6 +42,11 @@ template <class Vector> Vector vectorFrom(const QString& text, Bounds bounds) {
         }
     }
     return vector;
+}
+
+/// One number stands for all axes.
+template <class Vector> Vector oneOrEachFrom(const QString& text, Bounds bounds) {
+    return partsOf(text).size() == 1 ? Vector(numberFrom(text, bounds)) : vectorFrom<Vector>(text, bounds);
 }
 
 /// The index of the name, in any letter case.

@@ -1,8 +1,9 @@
 #include "app/scans/geometry_file.hpp"
 
+#include "app/files/blame.hpp"
 #include "app/files/text_file.hpp"
 #include "app/formats/text.hpp"
-#include "compute/error.hpp"
+#include "app/formats/text_header.hpp"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -41,16 +42,16 @@ bool holdsGeometry(const QString& path) {
         !QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly))
         return false;
     const QString start = textOf(file.read(16'000));
-    const auto isMatrix = [](const QString& line) {
-        const std::size_t count = numbersOfLine(line).value_or(std::vector<double>()).size();
-        return count == 12 || count == 13;
-    };
-    return isRtk(start) || isProjtable(start) || isXtekct(start) ||
-           std::ranges::count_if(linesOfText(start), isMatrix) >= 3;
+    int matrices = 0;
+    for (const QStringView line : linesOf(start)) {
+        const std::size_t count = numbersOfLine(line.toString()).value_or(std::vector<double>()).size();
+        if (count == 12 || count == 13) ++matrices;
+    }
+    return isRtk(start) || isProjtable(start) || isXtekct(start) || matrices >= 3;
 }
 
 GeometryFile readGeometry(const QString& path) {
-    try {
+    return blaming(path, [&] {
         const QString text = readTextFile(path);
         if (!isRtk(text) && text.trimmed().startsWith('<'))
             throw Error("it is XML, but not RTK's geometry; give that, or plain matrices");
@@ -60,9 +61,7 @@ GeometryFile readGeometry(const QString& path) {
                                                 : readMatrixTable(text);
         if (file.views.size() > maxViews) throw Error("it has over " + std::to_string(maxViews) + " views");
         return file;
-    } catch (const Error& error) {
-        throw Error(printable(path.toStdString() + ": " + error.what()));
-    }
+    });
 }
 
 Geometry viewsFor(const GeometryFile& file, std::optional<int> count) {

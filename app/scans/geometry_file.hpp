@@ -52,7 +52,4 @@ std::optional<std::vector<double>> numbersOfLine(QString line);
 /// Row by row. Nothing if it has a NaN, or only zeros.
 std::optional<ProjectionMatrix> matrixOfNumbers(std::span<const double> twelve);
 
-/// Whatever the line ends are.
-QStringList linesOfText(const QString& text);
-
 } // namespace voxray

@@ -1,5 +1,6 @@
 // Plain matrices, and CONRAD's projtable.
 #include "app/formats/text.hpp"
+#include "app/formats/text_header.hpp"
 #include "app/scans/geometry_file.hpp"
 #include "compute/error.hpp"
 
@@ -22,15 +23,15 @@ std::optional<std::vector<double>> numbersOfWords(const QStringList& words) {
 
 /// Words, or the columns' own numbers. Many numbers with a word among them are a view with a mistake.
 bool isTitle(const QString& line, const std::optional<std::vector<double>>& numbers) {
-    if (!numbers)
-        return line.count(QRegularExpression(R"((^|[\s,;])\(?[-+]?\d[\d.]*(e[-+]?\d+)?[-)]?(?=$|[\s,;]))")) < 9;
+    static const QRegularExpression number(R"((^|[\s,;])\(?[-+]?\d[\d.]*(e[-+]?\d+)?[-)]?(?=$|[\s,;]))");
+    if (!numbers) return line.count(number) < 9;
     return numbers->size() >= 12 && std::ranges::adjacent_find(*numbers, [](double one, double next) {
                                         return next != one + 1;
                                     }) == numbers->end();
 }
 
-Error wrongLine(qsizetype index, const std::string& cause) {
-    return Error{"line " + std::to_string(index + 1) + ": " + cause};
+Error wrongLine(qsizetype line, const std::string& cause) {
+    return Error{"line " + std::to_string(line) + ": " + cause};
 }
 
 int viewNumberOf(double number, qsizetype line) {
@@ -40,10 +41,6 @@ int viewNumberOf(double number, qsizetype line) {
 }
 
 } // namespace
-
-QStringList linesOfText(const QString& text) {
-    return text.split(QRegularExpression("\r\n|[\r\n]"));
-}
 
 std::optional<std::vector<double>> numbersOfLine(QString line) {
     static const QRegularExpression comment("(#|//|%).*"), betweenQuotes("\"\\s*,|,\\s*\""), wrapping("[\\[\\]()\"]"),
@@ -81,22 +78,20 @@ std::optional<ProjectionMatrix> matrixOfNumbers(std::span<const double> twelve) 
 GeometryFile readMatrixTable(const QString& text) {
     GeometryFile file;
     std::vector<double> gathered;
-    std::size_t each = 0;
-    const QStringList lines = linesOfText(text);
-    for (qsizetype line = 0; line < lines.size(); ++line) {
-        const std::optional<std::vector<double>> numbers = numbersOfLine(lines[line]);
-        if ((each == 0 && isTitle(lines[line], numbers)) || (numbers && numbers->empty())) continue;
+    std::size_t each = 0; // numbers on a line: a matrix, a numbered one, or one of its rows
+    qsizetype line = 0;
+    for (const QStringView words : linesOf(text)) {
+        ++line;
+        const std::optional<std::vector<double>> numbers = numbersOfLine(words.toString());
+        if ((each == 0 && isTitle(words.toString(), numbers)) || (numbers && numbers->empty())) continue;
         const std::string view = "view " + std::to_string(file.views.size() + 1);
         if (!numbers) throw wrongLine(line, view + " has a word that is no number");
-        if (each == 0) each = numbers->size();
-        const bool isBlankView = gathered.empty() && each != 13 &&
-                                 std::ranges::all_of(*numbers, [](double number) { return std::isnan(number); }) &&
-                                 numbers->size() == 1;
+        const bool isBlankView = gathered.empty() && each != 13 && numbers->size() == 1 && std::isnan(numbers->front());
         if (isBlankView) {
             file.views.emplace_back();
-            if (each == 1) each = 0;
             continue;
         }
+        if (each == 0) each = numbers->size();
         if (numbers->size() != each || (each != 12 && each != 13 && each != 4))
             throw wrongLine(line, view + " has " + std::to_string(numbers->size()) + " numbers; expected " +
                                       (each == numbers->size() ? "12" : std::to_string(each)));
@@ -110,12 +105,13 @@ GeometryFile readMatrixTable(const QString& text) {
 }
 
 GeometryFile readProjtable(const QString& text) {
-    const QStringList lines = linesOfText(text);
     GeometryFile file{.firstNumber = 1};
     std::vector<std::vector<double>> entries;
     std::optional<double> count;
-    for (qsizetype line = 0; line < lines.size(); ++line) {
-        const QString trimmed = lines[line].trimmed();
+    qsizetype line = 0;
+    for (const QStringView words : linesOf(text)) {
+        ++line;
+        const QString trimmed = words.trimmed().toString();
         const bool beginsView = trimmed.startsWith('@');
         const std::optional<std::vector<double>> numbers = numbersOfLine(trimmed.mid(beginsView ? 1 : 0));
         if (beginsView) {

@@ -1,5 +1,6 @@
 #include "app/scans/opened_scan.hpp"
 
+#include "app/files/blame.hpp"
 #include "app/formats/streaming/file_stamp.hpp"
 #include "app/options/setting.hpp"
 #include "app/scans/scan_geometry.hpp"
@@ -15,13 +16,9 @@ Volume openPictures(const QStringList& paths, OpenOptions options, QStringList& 
     options.staysOnDisk = true;
     options.slicesAreViews = true;
     const Volume volume = openVolume(paths, options);
-    const QString name = paths.front() + ": ";
-    for (const std::string& warning : volume.info.warnings) warnings.append(name + QString::fromStdString(warning));
-    try {
-        return asProjections(volume);
-    } catch (const Error& error) {
-        throw Error(name.toStdString() + error.what());
-    }
+    for (const std::string& warning : volume.info.warnings)
+        warnings.append(paths.front() + ": " + QString::fromStdString(warning));
+    return blaming(paths.front(), [&] { return asProjections(volume); });
 }
 
 std::vector<float> framesMeanOf(const QString& path, glm::ivec2 detector, QStringList& warnings) {

@@ -1,5 +1,6 @@
 #include "app/scans/scan_geometry.hpp"
 
+#include "app/files/blame.hpp"
 #include "app/formats/placement.hpp"
 #include "app/options/setting.hpp"
 
@@ -57,7 +58,7 @@ std::optional<GeometryFile> geometryFileOf(const GeometryOptions& options) {
 Geometry geometryFor(const GeometryOptions& options, const std::optional<GeometryFile>& file,
                      const VolumeInfo& pictures, QStringList& warnings) {
     if (!file) return circularGeometryFor(options, pictures);
-    try {
+    return blaming(options.file, [&] {
         if (file->detector && *file->detector != glm::ivec2(pictures.size))
             throw Error(QString("its detector has %1×%2 pixels, but the projections have %3×%4")
                             .arg(file->detector->x)
@@ -70,8 +71,7 @@ Geometry geometryFor(const GeometryOptions& options, const std::optional<Geometr
             const glm::dmat4 grid = detectorGridOf(options, pictures);
             if (glm::dvec2(grid[3]) == glm::dvec2(0) && !options.detectorOrigin)
                 throw Error("its matrices lead to millimetres on the detector, but the projections do not say where "
-                            "their first pixel lies; "
-                            "give --detector-origin, and --pixel if they lack that too");
+                            "their first pixel lies; give --detector-origin, and --pixel if they lack that too");
             geometry = withPixelsMapped(
                 geometry,
                 glm::inverse(glm::dmat3({glm::dvec2(grid[0]), 0}, {glm::dvec2(grid[1]), 0}, {glm::dvec2(grid[3]), 1})));
@@ -82,9 +82,7 @@ Geometry geometryFor(const GeometryOptions& options, const std::optional<Geometr
             if (!geometry[view]) skipped.push_back(view);
         if (!skipped.empty()) warnings.append(options.file + ": " + skippingOf(skipped, "no geometry"));
         return geometry;
-    } catch (const Error& error) {
-        throw Error(options.file.toStdString() + ": " + error.what());
-    }
+    });
 }
 
 } // namespace voxray

@@ -1,5 +1,6 @@
 #include "app/formats/placement.hpp"
 #include "app/formats/text.hpp"
+#include "app/formats/text_header.hpp"
 #include "app/scans/geometry_file.hpp"
 #include "compute/error.hpp"
 
@@ -13,73 +14,75 @@
 namespace voxray {
 namespace {
 
-class XtekctFields {
-public:
-    explicit XtekctFields(const QString& text) {
-        bool isInSection = false;
-        for (const QString& line : linesOfText(text)) {
-            if (line.trimmed().startsWith('[')) isInSection = keyword(line) == "xtekct";
-            if (isInSection && line.contains('=') && !line.contains(QRegularExpression("^\\s*[;#]")))
-                values_[keyword(line.section('=', 0, 0))] = line.section('=', 1).trimmed();
-        }
+TextHeader fieldsOfXtekct(const QString& text) {
+    TextHeader fields;
+    bool isInSection = false;
+    qsizetype number = 0;
+    for (const QStringView line : linesOf(text)) {
+        if (line.trimmed().startsWith('[')) isInSection = keyword(line.toString()) == "xtekct";
+        if (std::optional<HeaderField> field = parseField(line, ++number); field && isInSection)
+            fields.add(std::move(*field));
     }
+    return fields;
+}
 
-    QString text(const char* name) const {
-        return values_.contains(keyword(name)) ? values_.at(keyword(name)) : QString();
-    }
+QString textIn(const TextHeader& fields, const char* name) {
+    const HeaderField* const field = fields.find(name);
+    return field ? field->value + field->comment : QString();
+}
 
-    double number(const char* name, std::optional<double> otherwise = {}) const {
-        if (text(name).isEmpty() && otherwise) return *otherwise;
-        const QString word =
-            text(name).section(QRegularExpression("\\s+[;#]"), 0, 0).replace(',', '.').replace(QChar(0x2212), '-');
-        const std::optional<double> number = parseNumber<double>(word.toStdString());
-        if (!number || !std::isfinite(*number))
-            throw Error(std::string("its ") + name + (word.isEmpty() ? " is missing" : " is not a number"));
-        return *number;
-    }
+/// No field holds a list, so a comma can only be a decimal one.
+double numberIn(const TextHeader& fields, const char* name, std::optional<double> otherwise = {}) {
+    if (otherwise && textIn(fields, name).isEmpty()) return *otherwise;
+    static const QRegularExpression comment(R"(\s+;.*)");
+    const HeaderField& field = fields.require(name);
+    const double number =
+        field.number(QString(field.value).remove(comment).replace(',', '.').replace(QChar(0x2212), '-'));
+    if (!std::isfinite(number)) throw field.wrong("is not a number");
+    return number;
+}
 
-    double positive(const char* name) const {
-        if (number(name) <= 0) throw Error(std::string("its ") + name + " must be above 0");
-        return number(name);
-    }
+double lengthIn(const TextHeader& fields, const char* name) {
+    const double length = numberIn(fields, name);
+    if (length <= 0) throw fields.require(name).wrong("must be above 0");
+    return length;
+}
 
-    int count(const char* name) const {
-        if (positive(name) > maxViews || number(name) != std::floor(number(name)))
-            throw Error(std::string("its ") + name + " must be a whole number up to " + std::to_string(maxViews));
-        return static_cast<int>(number(name));
-    }
+int countIn(const TextHeader& fields, const char* name) {
+    const double count = numberIn(fields, name);
+    if (count < 1 || count > maxViews || count != std::floor(count))
+        throw fields.require(name).wrong("must be a whole number from 1 to " + std::to_string(maxViews));
+    return static_cast<int>(count);
+}
 
-private:
-    std::map<QString, QString> values_;
-};
-
-CircularScanner scannerOf(const XtekctFields& fields, double mm) {
+CircularScanner scannerOf(const TextHeader& fields, double mm) {
     CircularScanner scanner{
-        .sourceToAxisMm = mm * fields.positive("SrcToObject"),
-        .sourceToDetectorMm = mm * fields.positive("SrcToDetector"),
-        .detector = {fields.count("DetectorPixelsX"), fields.count("DetectorPixelsY")},
-        .pixelMm = mm * glm::dvec2(fields.positive("DetectorPixelSizeX"), fields.positive("DetectorPixelSizeY")),
-        .detectorShiftMm = mm * glm::dvec2(fields.number("DetectorOffsetX", 0), fields.number("DetectorOffsetY", 0)),
-        .axisShiftMm = mm * fields.number("ObjectOffsetX", 0),
-        .rollDegrees = fields.number("ObjectRoll", 0),
-        .tiltDegrees = fields.number("ObjectTilt", 0)};
+        .sourceToAxisMm = mm * lengthIn(fields, "SrcToObject"),
+        .sourceToDetectorMm = mm * lengthIn(fields, "SrcToDetector"),
+        .detector = {countIn(fields, "DetectorPixelsX"), countIn(fields, "DetectorPixelsY")},
+        .pixelMm = mm * glm::dvec2(lengthIn(fields, "DetectorPixelSizeX"), lengthIn(fields, "DetectorPixelSizeY")),
+        .detectorShiftMm =
+            mm * glm::dvec2(numberIn(fields, "DetectorOffsetX", 0), numberIn(fields, "DetectorOffsetY", 0)),
+        .axisShiftMm = mm * numberIn(fields, "ObjectOffsetX", 0),
+        .rollDegrees = numberIn(fields, "ObjectRoll", 0),
+        .tiltDegrees = numberIn(fields, "ObjectTilt", 0)};
     if (scanner.axisShiftMm != 0 || scanner.rollDegrees != 0) return scanner;
     // Older files say where the axis shows on the detector.
-    const double top = mm * fields.number("CentreOfRotationTop", 0),
-                 bottom = mm * fields.number("CentreOfRotationBottom", 0);
+    const double top = mm * numberIn(fields, "CentreOfRotationTop", 0),
+                 bottom = mm * numberIn(fields, "CentreOfRotationBottom", 0);
     scanner.axisShiftMm = (top + bottom) / 2 * *scanner.sourceToAxisMm / scanner.sourceToDetectorMm;
     scanner.rollDegrees = glm::degrees(std::atan2(top - bottom, scanner.detector.y * scanner.pixelMm.y));
     return scanner;
 }
 
-QStringList picturesOf(const XtekctFields& fields, const QString& path, int count) {
+QStringList picturesOf(const TextHeader& fields, const QString& path, int count) {
     const QDir beside = QFileInfo(path).dir();
-    const QString name = fields.text("Name").isEmpty() ? QFileInfo(path).completeBaseName() : fields.text("Name");
+    const QString name = textIn(fields, "Name").isEmpty() ? QFileInfo(path).completeBaseName() : textIn(fields, "Name");
     const QRegularExpression numbered('^' + QRegularExpression::escape(name) +
-                                          "(?:" + QRegularExpression::escape(fields.text("InputSeparator")) +
+                                          "(?:" + QRegularExpression::escape(textIn(fields, "InputSeparator")) +
                                           "|_)([0-9]{1,6})\\.tiff?$",
                                       QRegularExpression::CaseInsensitiveOption);
-    for (const QDir& folder : {QDir(beside.filePath(fields.text("InputFolderName").replace('\\', '/'))), beside}) {
+    for (const QDir& folder : {QDir(beside.filePath(textIn(fields, "InputFolderName").replace('\\', '/'))), beside}) {
         std::map<int, QString> found;
         for (const QString& file : folder.entryList(QDir::Files))
             if (const QRegularExpressionMatch match = numbered.match(file); match.hasMatch())
@@ -97,14 +100,14 @@ QStringList picturesOf(const XtekctFields& fields, const QString& path, int coun
 } // namespace
 
 GeometryFile readXtekct(const QString& text, const QString& path) {
-    const XtekctFields fields(text);
+    const TextHeader fields = fieldsOfXtekct(text);
     const std::optional<double> metres =
-        lengthUnit(fields.text("Units").isEmpty() ? "mm" : fields.text("Units")).metres;
+        lengthUnit(textIn(fields, "Units").isEmpty() ? "mm" : textIn(fields, "Units")).metres;
     if (!metres) throw Error("its Units are not a known length");
     const double mm = 1000 * *metres;
     const CircularScanner scanner = scannerOf(fields, mm);
-    const int count = fields.count("Projections");
-    const double start = fields.number("InitialAngle", 0), step = fields.number("AngularStep", 360.0 / count);
+    const int count = countIn(fields, "Projections");
+    const double start = numberIn(fields, "InitialAngle", 0), step = numberIn(fields, "AngularStep", 360.0 / count);
 
     CircularScanner mirrored = scanner;
     mirrored.axisShiftMm *= -1;
@@ -116,11 +119,11 @@ GeometryFile readXtekct(const QString& text, const QString& path) {
                                         circularGeometry(mirrored, count, start, step)},
                       .detector = scanner.detector,
                       .projections = picturesOf(fields, path, count)};
-    if (fields.number("WhiteLevel", 0) > 0) file.whiteLevel = fields.number("WhiteLevel");
-    if (fields.number("VoxelsX", 0) > 0) {
-        const glm::dvec3 spacing(fields.positive("VoxelSizeX"), fields.positive("VoxelSizeY"),
-                                 fields.positive("VoxelSizeZ"));
-        file.grid = {.size = {fields.count("VoxelsX"), fields.count("VoxelsY"), fields.count("VoxelsZ")},
+    if (numberIn(fields, "WhiteLevel", 0) > 0) file.whiteLevel = numberIn(fields, "WhiteLevel");
+    if (numberIn(fields, "VoxelsX", 0) > 0) {
+        const glm::dvec3 spacing(lengthIn(fields, "VoxelSizeX"), lengthIn(fields, "VoxelSizeY"),
+                                 lengthIn(fields, "VoxelSizeZ"));
+        file.grid = {.size = {countIn(fields, "VoxelsX"), countIn(fields, "VoxelsY"), countIn(fields, "VoxelsZ")},
                      .worldFromVoxel = alignedGrid(mm * spacing)};
         file.grid->worldFromVoxel[3] -= glm::dvec4(file.grid->centre(), 0);
     }

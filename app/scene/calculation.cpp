@@ -1,6 +1,5 @@
 #include "app/scene/calculation.hpp"
 
-#include "compute/volume/derived.hpp"
 #include "compute/volume/label_map.hpp"
 #include "render/cleaning/cleaner.hpp"
 
@@ -33,10 +32,8 @@ Calculation calculateOver(const QString& text, const std::vector<Operand>& opera
 
 std::shared_ptr<const Source> sourceOf(Volume volume, const QString& expression, std::vector<Operand> operands,
                                        const OpenOptions& options) {
-    if (options.spacing) volume = withSpacing(volume, *options.spacing);
-    if (options.unit) volume.info.unit = *options.unit;
     return std::make_shared<const Source>(Source{.options = {.spacing = options.spacing, .unit = options.unit},
-                                                 .volume = std::move(volume),
+                                                 .volume = correctedBy(options, std::move(volume)),
                                                  .expression = expression,
                                                  .operands = std::move(operands)});
 }

@@ -46,12 +46,11 @@ QString stringFromJson(const QJsonValue& value) {
 }
 
 double numberFromJson(const QJsonValue& value, Bounds bounds) {
-    if (!value.isDouble()) throw UsageError("expected a number, such as 1.5");
-    return numberFrom(QString::number(value.toDouble(), 'g', 17), bounds);
+    return numberWithin(value.toDouble(std::nan("")), bounds);
 }
 
 int wholeNumberFromJson(const QJsonValue& value, Bounds bounds) {
-    return static_cast<int>(wholeNumberFrom(QString::number(numberFromJson(value), 'g', 17), bounds));
+    return static_cast<int>(wholeNumberWithin(numberFromJson(value), bounds));
 }
 
 std::vector<double> numbersFromJson(const QJsonValue& value, int count, Bounds bounds) {

@@ -1,5 +1,6 @@
 #include "app/scene/scene_file.hpp"
 
+#include "app/files/blame.hpp"
 #include "app/files/picture_file.hpp"
 #include "app/files/text_file.hpp"
 #include "app/options/setting.hpp"
@@ -49,13 +50,6 @@ std::vector<Property<Scene>> allSceneProperties() {
     std::vector<Property<Scene>> all = sceneProperties();
     std::ranges::copy(lightProperties(), std::back_inserter(all));
     return all;
-}
-
-/// Once, and after those that it was computed from.
-void listSource(const Source& source, std::vector<const Source*>& sources) {
-    if (std::ranges::count(sources, &source) > 0) return;
-    for (const Operand& operand : source.operands) listSource(*operand.layer.source, sources);
-    sources.push_back(&source);
 }
 
 /// From 1.
@@ -119,15 +113,6 @@ QJsonObject jsonOfScene(const Scene& scene, std::vector<const Source*>& sources)
     object.insert("layers", layers);
     if (!keyframes.isEmpty()) object.insert("keyframes", keyframes);
     return object;
-}
-
-/// Says which key a complaint is about.
-template <class Read> auto underKey(const QString& key, Read read) {
-    try {
-        return read();
-    } catch (const Error& error) {
-        throw Error('"' + key.toStdString() + "\": " + error.what());
-    }
 }
 
 /// Removes a list of objects, and returns them with their keys in lower case. A lone object is a list of one.

@@ -1,5 +1,6 @@
 #include "app/scene/source.hpp"
 
+#include "app/files/blame.hpp"
 #include "app/files/label_names.hpp"
 #include "app/formats/placement.hpp"
 #include "compute/volume/label_map.hpp"
@@ -42,11 +43,15 @@ QString Source::name() const {
 }
 
 bool Source::isMadeFrom(const Source& other) const {
-    std::vector<const Source*> found{this};
-    for (std::size_t next = 0; next < found.size(); ++next)
-        for (const Operand& operand : found[next]->operands)
-            if (std::ranges::count(found, operand.layer.source.get()) == 0) found.push_back(operand.layer.source.get());
-    return std::find(found.begin() + 1, found.end(), &other) != found.end();
+    std::vector<const Source*> sources;
+    listSource(*this, sources);
+    return &other != this && std::ranges::count(sources, &other) > 0;
+}
+
+void listSource(const Source& source, std::vector<const Source*>& sources) {
+    if (std::ranges::count(sources, &source) > 0) return;
+    for (const Operand& operand : source.operands) listSource(*operand.layer.source, sources);
+    sources.push_back(&source);
 }
 
 std::shared_ptr<const Source> openSource(const QStringList& paths, const OpenOptions& options) {
@@ -79,11 +84,8 @@ std::vector<std::shared_ptr<const Source>> openSources(const QStringList& paths,
 }
 
 Layer layerOf(const std::shared_ptr<const Source>& source, LayerKind kind, int channel, const Progress& progress) {
-    try {
-        return attributed(layerOf(source->volume, kind, channel, progress), source);
-    } catch (const Error& error) {
-        throw Error(source->name().toStdString() + ": " + error.what());
-    }
+    return blaming(source->name(),
+                   [&] { return attributed(layerOf(source->volume, kind, channel, progress), source); });
 }
 
 double scaleToJoin(const VolumeInfo& volume, std::span<const Layer> layers) {

@@ -28,6 +28,9 @@ struct Source {
     bool isMadeFrom(const Source& other) const;
 };
 
+/// Adds it, once, after those that it was computed from.
+void listSource(const Source& source, std::vector<const Source*>& sources);
+
 QString pathStandingFor(const QStringList& paths);
 
 std::shared_ptr<const Source> openSource(const QStringList& paths, const OpenOptions& options);

@@ -1,5 +1,6 @@
 #include "app/scene/source_edits.hpp"
 
+#include "app/files/blame.hpp"
 #include "app/scene/calculation.hpp"
 #include "compute/volume/derived.hpp"
 #include "render/defaults/grey_range.hpp"
@@ -50,11 +51,9 @@ struct Replacement {
         for (Operand& operand : operands) applyTo(operand.layer);
         OpenOptions options = watched(source.options, progress);
         if (scale != placeScale) options.unit.reset();
-        try {
+        return blaming(source.name(), [&] {
             return successors[&source] = computedSource(source.expression, std::move(operands), options, device);
-        } catch (const Error& error) {
-            throw Error(source.name().toStdString() + ": " + error.what());
-        }
+        });
     }
 
     void applyTo(Layer& layer) {

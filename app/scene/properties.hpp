@@ -19,6 +19,7 @@ template <class Owner> struct Property {
 // In the order in which they must be set. They can be set on a layer that has no field, which checks a value.
 const std::vector<Property<Scene>>& sceneProperties();
 const std::vector<Property<Scene>>& lightProperties();
+const std::vector<Property<Scene>>& allSceneProperties(); ///< those two lists as one
 const std::vector<Property<Layer>>& layerProperties();
 
 LayerKind layerKindFromJson(const QJsonValue& value);

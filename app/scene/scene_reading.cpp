@@ -1,5 +1,3 @@
-#include "app/scene/scene_file.hpp"
-
 #include "app/files/blame.hpp"
 #include "app/files/picture_file.hpp"
 #include "app/files/text_file.hpp"
@@ -8,111 +6,28 @@
 #include "app/scene/calculation.hpp"
 #include "app/scene/json_values.hpp"
 #include "app/scene/properties.hpp"
+#include "app/scene/scene_file.hpp"
+#include "app/scene/scene_format.hpp"
 #include "render/defaults/framing.hpp"
 #include "render/defaults/presets.hpp"
 #include "render/panes.hpp"
 
-#include <QDir>
+#include <QLocale>
 
 #include <map>
 
 namespace voxray {
 namespace {
 
-constexpr int sceneVersion = 1;
-constexpr qsizetype maxVolumes = 4 * qsizetype{maxLayers};
-
 bool isPng(const QString& path) {
     return path.endsWith(".png", Qt::CaseInsensitive);
 }
 
-/// With links resolved, since ".." from a linked folder leads elsewhere than its name says.
-QDir folderOf(const QString& path) {
-    const QDir folder = QFileInfo(path).absoluteDir();
-    return folder.exists() ? folder.canonicalPath() : folder;
-}
-
 QString flagTextOf(const QJsonValue& value) {
-    if (value.isDouble()) return QString::number(value.toDouble(), 'g', 17);
+    if (value.isDouble()) return QString::number(value.toDouble(), 'g', QLocale::FloatingPointShortest);
     QStringList parts;
     for (const auto& part : value.toArray()) parts.append(flagTextOf(part));
     return value.isArray() ? parts.join(',') : value.toString();
-}
-
-template <class Owner>
-QJsonObject jsonOfProperties(const Owner& owner, const std::vector<Property<Owner>>& properties) {
-    QJsonObject object;
-    for (const Property<Owner>& property : properties) object.insert(property.name, property.get(owner));
-    return object;
-}
-
-std::vector<Property<Scene>> allSceneProperties() {
-    std::vector<Property<Scene>> all = sceneProperties();
-    std::ranges::copy(lightProperties(), std::back_inserter(all));
-    return all;
-}
-
-/// From 1.
-int numberOf(const Source& source, const std::vector<const Source*>& sources) {
-    return static_cast<int>(std::ranges::find(sources, &source) - sources.begin()) + 1;
-}
-
-/// A layer without its look.
-QJsonObject jsonOfOperand(const Operand& operand, const std::vector<const Source*>& sources) {
-    const QJsonObject all = jsonOfProperties(operand.layer, layerProperties());
-    QJsonObject object{{"name", operand.name}, {"volume", numberOf(*operand.layer.source, sources)}};
-    for (const char* key : {"kind", "channel", "hide", "move", "turn", "mirror", "scale"}) object.insert(key, all[key]);
-    return object;
-}
-
-/// A volume's keys are its input flags, with their text.
-QJsonObject jsonOfSource(const Source& source, const QDir& folder, const std::vector<const Source*>& sources) {
-    QJsonArray paths;
-    const auto relative = [&](const QString& path) {
-        return folder.relativeFilePath(folderOf(path).filePath(QFileInfo(path).fileName()));
-    };
-    for (const QString& path : source.paths) paths.append(relative(path));
-    const auto& [raw, progress, series, mayAsk, spacing, unit, staysOnDisk, slicesAreViews, allowance, picked] =
-        source.options;
-    QJsonObject object{{"paths", paths}};
-    if (!source.expression.isEmpty()) {
-        QJsonArray operands;
-        for (const Operand& operand : source.operands) operands.append(jsonOfOperand(operand, sources));
-        object = {{"expression", source.expression}, {"operands", operands}};
-    }
-    if (source.scanFlags) {
-        QJsonObject flags;
-        for (auto flag = source.scanFlags->begin(); flag != source.scanFlags->end(); ++flag)
-            flags.insert(flag.key(), flag->isEmpty()         ? QJsonValue(true)
-                                     : namesFile(flag.key()) ? relative(*flag)
-                                                             : *flag);
-        object.insert("reconstruct", flags);
-    }
-    if (series) object.insert("series", *series);
-    if (spacing) object.insert("spacing", jsonOfVector(*spacing));
-    if (unit) object.insert("unit", QString::fromStdString(*unit));
-    if (raw.size) object.insert("raw-size", jsonOfVector(*raw.size));
-    if (raw.type) object.insert("raw-type", QString::fromStdString(std::string(nameOf(*raw.type))));
-    if (raw.spacing) object.insert("raw-spacing", jsonOfVector(*raw.spacing));
-    if (raw.bigEndian) object.insert("raw-endian", *raw.bigEndian ? "big" : "little");
-    if (raw.headerBytes) object.insert("raw-offset", *raw.headerBytes);
-    return object;
-}
-
-QJsonObject jsonOfScene(const Scene& scene, std::vector<const Source*>& sources) {
-    QJsonArray layers, keyframes;
-    for (const Layer& layer : scene.layers) {
-        QJsonObject object = jsonOfProperties(layer, layerProperties());
-        listSource(*layer.source, sources);
-        object.insert("volume", numberOf(*layer.source, sources));
-        object.insert("preset", QString::fromStdString(layer.preset));
-        layers.append(object);
-    }
-    for (const Scene& keyframe : scene.keyframes) keyframes.append(jsonOfScene(keyframe, sources));
-    QJsonObject object = jsonOfProperties(scene, allSceneProperties());
-    object.insert("layers", layers);
-    if (!keyframes.isEmpty()) object.insert("keyframes", keyframes);
-    return object;
 }
 
 /// Removes a list of objects, and returns them with their keys in lower case. A lone object is a list of one.
@@ -330,18 +245,6 @@ OpenedScene readScene(const QString& path, const DeviceSupply& device, const All
     } catch (const Error& error) {
         throw Error(path.toStdString() + ": " + error.what());
     }
-}
-
-QByteArray sceneText(const Scene& scene, const QString& holderPath) {
-    std::vector<const Source*> sources;
-    QJsonObject object = jsonOfScene(scene, sources);
-    if (std::ssize(sources) > maxVolumes)
-        throw Error("a scene can hold at most 256 volumes, with those that its expressions use; remove some layers");
-    QJsonArray volumes;
-    for (const Source* source : sources) volumes.append(jsonOfSource(*source, folderOf(holderPath), sources));
-    object.insert("volumes", volumes);
-    object.insert("version", sceneVersion);
-    return readableJson(object);
 }
 
 } // namespace voxray

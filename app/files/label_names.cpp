@@ -8,9 +8,10 @@
 namespace voxray {
 
 std::vector<Label> withNamesBeside(const QString& volumePath, std::vector<Label> labels) {
-    // Columns of numbers after the name are colours or codes.
-    static const QRegularExpression row(R"(^[ \t]*(\d{1,15})[ \t,;|]+"?([^\d\s][^\t,;|"\r\n]{0,200}))",
-                                        QRegularExpression::MultilineOption);
+    // Columns of numbers after the name are colours or codes. A name may begin like one, as "3rd-Ventricle" does.
+    static const QRegularExpression row(
+        R"re(^[ \t]*"?(\d{1,15})"?[ \t,;|]+"?((?:\d+\pL|[^\d\s,;|"])[^\t,;|"\r\n]{0,200}))re",
+        QRegularExpression::MultilineOption);
     static const QRegularExpression numbersAtEnd(R"(( +[-\d.]+)* *$)");
     const QFileInfo volume(volumePath);
     for (const QString& stem : {volume.completeBaseName(), volume.baseName()}) {

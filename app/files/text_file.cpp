@@ -72,6 +72,8 @@ QByteArray readableJson(const QJsonObject& object) {
 }
 
 void writeTextFile(const QString& path, const QByteArray& text) {
+    if (text.size() > maxTextFileBytes)
+        throw Error(path.toStdString() + ": not saved; it would be over 32 MB, which is too long to open again");
     QSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly) || file.write(text) != text.size() || !file.commit())
         throw Error((path + ": cannot write it: " + file.errorString()).toStdString());

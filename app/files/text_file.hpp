@@ -20,7 +20,8 @@ QJsonObject withLowerCaseKeys(const QJsonObject& object);
 /// Indented, but with each list of numbers or words on one line.
 QByteArray readableJson(const QJsonObject& object);
 
-/// Replaces the file whole or not at all. Throws `Error`, which names the file and the cause.
+/// Replaces the file whole or not at all, and only with what `readTextFile` takes. Throws `Error`, which names the file
+/// and the cause.
 void writeTextFile(const QString& path, const QByteArray& text);
 
 } // namespace voxray

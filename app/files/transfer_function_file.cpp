@@ -16,9 +16,15 @@ Layer withOwnTransfer(Layer layer, const QJsonObject& written) {
     if (!object["points"].isArray())
         throw Error(R"(it has no list of "points"; expected {"points": [[value, r, g, b, opacity], ...]})");
     layer = withTransfer(std::move(layer), transferFromJson(object["points"]));
-    if (object.contains("gradient")) layer.gradientOpacity = gradientFromJson(object["gradient"]);
-    if (object.contains("opacity")) layer.density = numberFromJson(object["opacity"], {leastDensity, mostDensity});
-    if (object.contains("slice-range")) layer.window = rangeFromJson(object["slice-range"], layer.field.get());
+    const auto readIfGiven = [&](const QString& key, auto read) {
+        if (object.contains(key)) underKey(key, [&] { read(object[key]); });
+    };
+    readIfGiven("gradient", [&](const QJsonValue& value) { layer.gradientOpacity = gradientFromJson(value); });
+    readIfGiven("opacity", [&](const QJsonValue& value) {
+        layer.density = numberFromJson(value, {leastDensity, mostDensity});
+    });
+    readIfGiven("slice-range",
+                [&](const QJsonValue& value) { layer.window = rangeFromJson(value, layer.field.get()); });
     return layer;
 }
 
@@ -29,7 +35,7 @@ Layer withTransferFile(Layer layer, const QString& path) {
         const QString text = readTextFile(path);
         if (path.endsWith(".vp", Qt::CaseInsensitive)) return withSlicerProperty(std::move(layer), text);
         const QJsonDocument document = parseJson(text);
-        if (document.array().size() > 1)
+        if (document.array().size() > 1 && document[0].isObject())
             throw Error("it holds several of ParaView's presets; export the one that you want");
         const QJsonObject object = withLowerCaseKeys(document.isArray() ? document[0].toObject() : document.object());
         return object.contains("rgbpoints") ? withParaViewPreset(std::move(layer), object)

@@ -112,7 +112,9 @@ const std::vector<Property<Scene>>& sceneProperties() {
         As::toggle("shading", "composite, iso: light the colours; cinematic: give matter surfaces", PART(isShaded)),
         As::any("background", "COLOUR", "a colour's name, #RRGGBB or transparent; default black", PART(background),
                 jsonOfVector<glm::vec4>, colourFromJson),
-        {"timepoint", "N", "which to show, from 1", [](const Scene& scene) { return scene.timepoint + 1; },
+        // A keyframe, or a frame between two, may lack the layer that has its timepoint.
+        {"timepoint", "N", "which to show, from 1",
+         [](const Scene& scene) { return std::min(scene.timepoint + 1, scene.timepoints()); },
          [](Scene& scene, const QJsonValue& value) {
              scene.timepoint = wholeNumberFromJson(value, {1, scene.layers.empty() ? 1e9 : scene.timepoints()}) - 1;
          }},

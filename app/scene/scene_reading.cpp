@@ -1,6 +1,7 @@
 #include "app/files/blame.hpp"
 #include "app/files/picture_file.hpp"
 #include "app/files/text_file.hpp"
+#include "app/formats/placement.hpp"
 #include "app/options/setting.hpp"
 #include "app/scans/opened_scan.hpp"
 #include "app/scene/calculation.hpp"
@@ -138,6 +139,10 @@ private:
         if (volume.contains("reconstruct"))
             request.scanFlags = scanFlagsFrom(withLowerCaseKeys(volume.take("reconstruct").toObject()));
         Options options;
+        // A volume's own unit is saved here too, and may be no length, which the flag would refuse.
+        if (volume.contains("unit"))
+            options.input.unit =
+                lengthUnit(underKey("unit", [&] { return stringFromJson(volume.take("unit")); })).symbol;
         for (const Setting& setting : settings())
             if (setting.group == SettingGroup::Input && volume.contains(setting.name))
                 underKey(setting.name, [&] { setting.apply(options, flagTextOf(volume.take(setting.name))); });
@@ -206,7 +211,10 @@ private:
         setProperties(scene, allSceneProperties(), object);
         if (!object.contains("curve-reach") && !scene.curved.sweep.points.empty())
             scene.curved.sweep.reach = fullReachOf(scene);
-        if (!object.contains("distance")) scene.camera = framingVisible(scene, 4.0 / 3);
+        if (object.contains("distance")) return scene;
+        const Camera framed = framingVisible(scene, 4.0 / 3);
+        scene.camera.distance = framed.distance;
+        if (!object.contains("target")) scene.camera.target = framed.target;
         return scene;
     }
 

@@ -22,6 +22,7 @@ std::shared_ptr<const std::vector<Label>> withLookOf(const std::vector<Label>& o
 void moveThroughWorld(Scene& scene, const std::function<glm::dvec3(glm::dvec3)>& moved, double scale) {
     for (glm::dvec3* point : {&scene.camera.target, &scene.slices.crosshair, &scene.slices.centre})
         *point = moved(*point);
+    if (std::optional<glm::dvec3>& focus = scene.photography.focus) focus = moved(*focus);
     for (ClipPlane& plane : scene.cuts.planes) plane.point = moved(plane.point);
     for (Measure& measure : scene.measures) std::ranges::transform(measure, measure.begin(), moved);
     Curved& curved = scene.curved;
@@ -100,11 +101,12 @@ void correctLayers(Scene& scene, const Source& old, const std::shared_ptr<const 
         correct(layer.field);
         if (layer.kind == LayerKind::Colour) std::ranges::for_each(layer.colours, correct);
     }
-    // Measures and curves were placed on voxels, and move with them.
+    // Measures, curves and the focus were placed on voxels, and move with them.
     const glm::dmat4 newFromOld =
         scene.layers.front().placed().worldFromVoxel * glm::inverse(first.placed().worldFromVoxel);
     for (Measure& measure : scene.measures)
         for (glm::dvec3& point : measure) point = newFromOld * glm::dvec4(point, 1);
+    if (std::optional<glm::dvec3>& focus = scene.photography.focus) focus = newFromOld * glm::dvec4(*focus, 1);
     Sweep& sweep = scene.curved.sweep;
     for (glm::dvec3& point : sweep.points) point = newFromOld * glm::dvec4(point, 1);
     if (!sweep.points.empty()) sweep.reach *= glm::length(glm::dmat3(newFromOld) * glm::normalize(sweep.direction));

@@ -113,10 +113,13 @@ private Q_SLOTS:
     }
 
     void badTransferFunctionIsNamedWithItsCause() {
-        const std::pair<QByteArray, QString> cases[] = {{"{\"points\":\n[[0, 1, 1, 1, 1],]}", "line 2"},
-                                                        {R"({"points": [[0, 1, 1, 1, 0,5]]})", "point 1 is not five"},
-                                                        {R"({"points": [[0, 255, 0, 0, 1]]})", "outside 0 to 1"},
-                                                        {R"({"version": 2, "points": []})", "newer Voxray"}};
+        const std::pair<QByteArray, QString> cases[] = {
+            {"{\"points\":\n[[0, 1, 1, 1, 1],]}", "line 2"},
+            {R"({"points": [[0, 1, 1, 1, 0,5]]})", "point 1 is not five"},
+            {R"({"points": [[0, 255, 0, 0, 1]]})", "outside 0 to 1"},
+            {"[[0, 1, 1, 1, 0], [9, 1, 1, 1, 1]]", "no list of \"points\""},
+            {R"({"points": [[0, 1, 1, 1, 1]], "gradient": [1]})", "\"gradient\": expected 2"},
+            {R"({"version": 2, "points": []})", "newer Voxray"}};
         for (const auto& [text, cause] : cases) {
             folder_.write("bad.json", text);
             VERIFY_REFUSES(run("render " + cubes_ + "--tf bad.json -o x.png"), 1,

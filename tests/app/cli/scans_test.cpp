@@ -102,6 +102,7 @@ private Q_SLOTS:
         folder_.write("holes.projtable", projtable({5, 51}).toUtf8());
         for (const QString name : {"holes.txt", "holes.projtable"}) {
             const Outcome outcome = run("reconstruct views.mha -o out.nrrd --geometry " + name);
+            VERIFY_SUCCEEDS(outcome);
             VERIFY_CONTAINS(outcome.errors, "are skipped: 5, 51\n");
             VERIFY_CONTAINS(outcome.errors, "118 cone-beam views");
             VERIFY_NEAR(errorOfPhantom(openVolume(folder_.path("out.nrrd"))), 0, 0.02);
@@ -115,8 +116,9 @@ private Q_SLOTS:
                                                                          : 50'000 * std::exp(-rig_.integralAt(pixel));
                                }),
                     folder_.path("counts.mha"));
-        VERIFY_CONTAINS(run("reconstruct counts.mha --geometry matrices.txt -o out.nrrd").errors,
-                        "no beam, and are skipped: 41, 100\n");
+        const Outcome outcome = run("reconstruct counts.mha --geometry matrices.txt -o out.nrrd");
+        VERIFY_SUCCEEDS(outcome);
+        VERIFY_CONTAINS(outcome.errors, "no beam, and are skipped: 41, 100\n");
         VERIFY_NEAR(errorOfPhantom(openVolume(folder_.path("out.nrrd"))), 0, 0.02);
         VERIFY_CONTAINS(run("reconstruct views.mha --geometry matrices.txt --white 50000 -o never.nrrd").errors,
                         "line integrals already");
@@ -135,6 +137,7 @@ private Q_SLOTS:
         VERIFY_REFUSES(withTable(projtable().replace("@7\n", "@8\n")), 1, "view 8 twice");
         VERIFY_REFUSES(withTable("oops" + table_), 1, "line 1: view 1 has a word");
         VERIFY_REFUSES(withTable(QString(table_).replace(QRegularExpression(" -(\\S+)"), " (\\1)")), 1, "no number");
+        VERIFY_REFUSES(withTable("[XTekCT]\nSrcToObject=120\nSrcToObject=130\n"), 1, "on line 3 contradicts line 2");
         VERIFY_REFUSES(withTable(""), 1, "no matrix");
         VERIFY_REFUSES(run("reconstruct views.mha -o never.nrrd"), 2, "give the geometry");
         VERIFY_REFUSES(run("reconstruct views.mha --geometry matrices.txt --arc 200 -o never.nrrd"), 2, "not both");

@@ -1,3 +1,6 @@
+#include "app/files/text_file.hpp"
+#include "app/scene/scene_file.hpp"
+#include "app/scene/source_edits.hpp"
 #include "tests/app/cli/program.hpp"
 #include "tests/suite.hpp"
 
@@ -40,6 +43,11 @@ class ScenesTest : public QObject {
     QJsonObject firstLayerWith(const QString& flags) const {
         return sceneIn(rendered(cubes_ + flags))["layers"][0].toObject();
     }
+
+    Scene opened(const QByteArray& text) const {
+        return readScene(folder_.write("opened.voxray", QByteArray(text).replace('\'', '"')), {}, {}).scene;
+    }
+    Scene reopened(const Scene& scene) const { return opened(sceneText(scene, folder_.path("opened.voxray"))); }
 
     /// Red, green, blue or opacity, for parts 1 to 4, of a layer's transfer function.
     static double partAt(const QJsonObject& layer, int part, double value) {
@@ -137,6 +145,53 @@ private Q_SLOTS:
         QVERIFY(layer["points"] != firstLayerWith("")["points"]);
     }
 
+    void handWrittenTargetNeedsNoDistance() {
+        const Scene scene = opened("{'volumes': {'paths': '" + cubes_.trimmed().toUtf8() + "'}, 'target': [1, 2, 3]}");
+        QVERIFY(scene.camera.target == glm::dvec3(1, 2, 3));
+        QVERIFY(scene.camera.distance > 20);
+    }
+
+    void aUnitThatIsNoLengthIsKept() {
+        const Scene scene = opened("{'volumes': {'paths': '" + cubes_.trimmed().toUtf8() + "'}}");
+        QCOMPARE(unitOf(reopened(withCorrected(scene, *scene.layers[0].source, {1, 2, 3}, "ppm"))), "ppm");
+    }
+
+    void keyframesOutliveTheLayerThatHadTheirTimepoint() {
+        folder_.write("time.nrrd", "NRRD0004\ntype: uchar\ndimension: 4\nsizes: 2 1 1 3\n"
+                                   "kinds: domain domain domain time\nencoding: raw\n\nabcdef");
+        const Scene scene = opened("{'volumes': [{'paths': '" + cubes_.trimmed().toUtf8() +
+                                   "'}, {'paths': 'time.nrrd'}], "
+                                   "'keyframes': {'timepoint': 3, 'layers': [{'volume': 1}, {'volume': 2}]}}");
+        QCOMPARE(reopened(scene).keyframes.at(0).timepoint, 2);
+        QCOMPARE(reopened(withoutLayer(scene, 1)).keyframes.at(0).timepoint, 0);
+    }
+
+    void theFocusStaysOnItsVoxel() {
+        const QByteArray cubes = "{'paths': '" + cubes_.trimmed().toUtf8() + "', 'unit': ";
+        const Scene scene = opened("{'volumes': [" + cubes + "'mm'}, " + cubes + "'cm'}], 'focus': [10, 20, 30]}");
+        QVERIFY(glm::distance(*withoutLayer(scene, 0).photography.focus, {1, 2, 3}) < 1e-9);
+        const Scene corrected = withCorrected(scene, *scene.layers[0].source, {2, 1, 0.5}, "mm");
+        QVERIFY(glm::distance(*corrected.photography.focus, {20, 20, 15}) < 1e-9);
+    }
+
+    void whatCouldNotBeOpenedIsNotSaved() {
+        const QString path = folder_.write("long.voxray", "precious");
+        QVERIFY_THROWS_EXCEPTION(Error, writeTextFile(path, QByteArray(maxTextFileBytes + 1, ' ')));
+        QCOMPARE(readTextFile(path), "precious");
+    }
+
+    void labelsAreNamedHoweverTheirTableWasSaved() {
+        folder_.write("atlas_32x32x32_uint8.raw", twoCubes());
+        for (const char* table : {"#No. Name R G B A\n100 0 0 255\n250  3rd-Ventricle  204 182 142 0\n",
+                                  "100,,,\r\n\"250\",\"3rd-Ventricle\"\r\n"}) {
+            folder_.write("atlas_32x32x32_uint8.txt", table);
+            const Scene scene =
+                opened("{'volumes': {'paths': 'atlas_32x32x32_uint8.raw'}, 'layers': {'kind': 'labels'}}");
+            QCOMPARE(scene.layers[0].labels->at(1).name, "");
+            QCOMPARE(scene.layers[0].labels->at(2).name, "3rd-Ventricle");
+        }
+    }
+
     void singleLightsChangeTheirPresetInAnyOrder() {
         writeJson("lit.voxray", "{'volumes': {'paths': '" + cubes_.trimmed().toUtf8() +
                                     "'}, 'light-power': 0.25, 'lighting': 'Sunlight'}");
@@ -192,6 +247,12 @@ private Q_SLOTS:
         QCOMPARE(layer["gradient"][1], QJsonArray({10, 1}));
         folder_.write("short.vp", "1\n1\n0.9\n0.1\n0.2\n10\n6 50 0 150 0.8\n4 0 0 20 1\n4 0 1 0 0\n");
         VERIFY_REFUSES(run("render " + cubes_ + "--tf short.vp -o out.png"), 1, "opacities");
+    }
+
+    void importedColourJumpsWhereOpacityDoes() {
+        folder_.write("jump.vp", "1\n1\n0.9\n0.1\n0.2\n10\n6 0 0 200 1 200 0\n2 0 1\n12 0 1 0 0 200 1 0 0 200 0 0 1\n");
+        QCOMPARE(firstLayerWith("--tf jump.vp")["points"],
+                 QJsonArray({QJsonArray{0, 1, 0, 0, 0}, QJsonArray{200, 1, 0, 0, 1}, QJsonArray{200, 0, 0, 1, 0}}));
     }
 
     // The expected values are those of VTK 9.1's vtkColorTransferFunction and vtkPiecewiseFunction.

@@ -12,7 +12,12 @@ namespace voxray {
 
 namespace {
 
-constexpr const char* sceneKey = "VoxrayScene";
+/// libpng passes over a text of more than 8 MB, so a longer scene goes on in further ones.
+constexpr qsizetype lettersPerText = 2'000'000;
+
+QString sceneKeyOf(qsizetype part) {
+    return "VoxrayScene" + (part == 0 ? QString() : QString::number(part + 1));
+}
 
 QByteArray pictureFormatOf(const QString& path) {
     const QString suffix = QFileInfo(path).suffix().toLower();
@@ -22,11 +27,13 @@ QByteArray pictureFormatOf(const QString& path) {
                                                  : "";
 }
 
-/// Qt squeezes the white space in a picture's text, which would change a path that has two spaces.
+/// Qt squeezes the white space in a picture's text, which would change a path that has two spaces. Surrogates are
+/// escaped too, so that the text can be cut anywhere.
 QString withoutWhiteSpace(const QByteArray& json) {
     QString text;
     for (const QChar letter : QString::fromUtf8(QJsonDocument::fromJson(json).toJson(QJsonDocument::Compact)))
-        text += letter.isSpace() ? QString::asprintf("\\u%04x", letter.unicode()) : QString(letter);
+        text +=
+            letter.isSpace() || letter.isSurrogate() ? QString::asprintf("\\u%04x", letter.unicode()) : QString(letter);
     return text;
 }
 
@@ -52,7 +59,11 @@ QString numberedPath(const QString& path, int index, int count) {
 }
 
 QString sceneInPng(const QString& path) {
-    return QImageReader(path, "png").text(sceneKey);
+    const QImageReader reader(path, "png");
+    QString scene;
+    for (qsizetype part = 0; reader.textKeys().contains(sceneKeyOf(part)); ++part)
+        scene += reader.text(sceneKeyOf(part));
+    return scene;
 }
 
 void writePicture(const QImage& picture, const QString& path, const QByteArray& scene) {
@@ -63,7 +74,9 @@ void writePicture(const QImage& picture, const QString& path, const QByteArray& 
     if (format == "tiff") writer.setCompression(1); // LZW
     if (format == "png")
         writer.setCompression(30); // zlib's level 2: rendered pictures gain little from the slower ones
-    if (format == "png" && !scene.isEmpty()) writer.setText(sceneKey, withoutWhiteSpace(scene));
+    const QString text = format == "png" && !scene.isEmpty() ? withoutWhiteSpace(scene) : QString();
+    for (qsizetype part = 0; part * lettersPerText < text.size(); ++part)
+        writer.setText(sceneKeyOf(part), text.mid(part * lettersPerText, lettersPerText));
     if (file.open(QIODevice::WriteOnly) && writer.write(picture) && file.commit()) return;
     const QString cause = file.error() != QSaveFile::NoError ? file.errorString() : writer.errorString();
     throw Error((path + ": cannot write it: " + cause).toStdString());

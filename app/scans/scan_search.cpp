@@ -53,8 +53,10 @@ std::optional<ScanFiles> findScan(const QString& path) {
     // A header stands for its data file.
     if (std::ranges::any_of(entries, [](const QFileInfo& entry) { return isNamedLike(entry, "\\.(mhd|nhdr|hdr)$"); }))
         entries.removeIf([](const QFileInfo& entry) { return isNamedLike(entry, "\\.(raw|img)(\\.gz)?$"); });
+    // Whole words, since an airway or a flatworm may be what was scanned.
+    const QString ending = "(s|field|ref|current|frame|image|img|scan)?s?(?![a-z])";
     for (const auto& [flag, pattern] :
-         {std::pair("flat", "^(flat|white|bright|gain|air)"), std::pair("dark", "^dark")}) {
+         {std::pair("flat", "^(flat|white|bright|gain|air)" + ending), std::pair("dark", "^dark" + ending)}) {
         const auto isOfKind = [pattern = pattern](const QFileInfo& entry) { return isNamedLike(entry, pattern); };
         if (const auto first = std::ranges::find_if(entries, isOfKind); first != entries.end())
             found.flags[flag] = first->absoluteFilePath();

@@ -79,8 +79,9 @@ Solution solve(const QString& expression, const Scene& scene, std::size_t select
     std::vector<Operand> operands = operandsFor(expression, scene, selected);
     Calculation calculation = calculateOver(expression, operands, device, stage(progress, 0, 0.9));
     Solution solution;
-    for (const std::string& warning : calculation.warnings) solution.notices.append(QString::fromStdString(warning));
     if (calculation.number) {
+        for (const std::string& warning : calculation.warnings)
+            solution.notices.append(QString::fromStdString(warning));
         solution.number = QString::fromStdString(textOfNumber(*calculation.number));
         return solution;
     }

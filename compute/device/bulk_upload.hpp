@@ -13,7 +13,7 @@ namespace voxray {
 
 struct BulkUpload {
     /// Larger pieces take longer to pin than they save.
-    static constexpr std::size_t handyBytes = 4 << 20;
+    static constexpr std::size_t handyBytes = 2 << 20;
 
     std::size_t pieces = 0;
     std::size_t bytesEach = 0; ///< at most

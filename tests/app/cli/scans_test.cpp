@@ -1,4 +1,5 @@
 #include "app/formats/open_volume.hpp"
+#include "app/scans/scan_search.hpp"
 #include "app/scans/simulation.hpp"
 #include "tests/app/cli/program.hpp"
 #include "tests/app/scan_files.hpp"
@@ -20,6 +21,17 @@ private Q_SLOTS:
         for (const char* name : {"views.mha", "views.nii.gz", "views.tif"})
             writeVolume(projections, folder_.path(name));
         folder_.write("matrices.txt", table_.toUtf8());
+    }
+
+    void aSpecimenIsNotTakenForTheFlatField() {
+        for (const QString specimen : {"airway", "flatworm", "darkling"}) {
+            const Scratch scan;
+            scan.write("matrices.txt", table_.toUtf8());
+            const QString views = scan.write(specimen + ".mha", "-"), flat = scan.write("WhiteField_01.tif", "-");
+            const ScanFiles found = findScan(scan.path()).value();
+            QCOMPARE(found.projections, QStringList{views});
+            QCOMPARE(found.flags.value("flat"), flat);
+        }
     }
 
     void aTableReadsTheSameHoweverItIsSaved() {

@@ -1,3 +1,4 @@
+#include "app/files/picture_file.hpp"
 #include "app/files/text_file.hpp"
 #include "app/scene/scene_file.hpp"
 #include "app/scene/source_edits.hpp"
@@ -94,6 +95,14 @@ private Q_SLOTS:
         QCOMPARE(differenceBetween(rendered("moved/figures/one.png"), first), 0);
         QVERIFY(QFile::remove(folder_.path("moved/" + cubes_.trimmed())));
         VERIFY_REFUSES(run("render moved/figures/one.png -o out.png"), 1, "\"../" + cubes_.trimmed() + "\" is missing");
+    }
+
+    void pngHoldsASceneLongerThanOneTextMayBe() {
+        const QJsonDocument scene(QJsonObject{{"name", QString("a:é 🐁").repeated(1'500'000)}});
+        QImage picture(1, 1, QImage::Format_RGBA8888);
+        picture.fill(Qt::black);
+        writePicture(picture, folder_.path("long.png"), scene.toJson());
+        QVERIFY(QJsonDocument::fromJson(sceneInPng(folder_.path("long.png")).toUtf8()) == scene);
     }
 
     void noSceneLeavesItOut() {

@@ -171,6 +171,13 @@ private Q_SLOTS:
         QCOMPARE(volume.info.spacing(), glm::dvec3(0.5, 2, 3));
         QCOMPARE(volume.info.unit, "µm");
         QCOMPARE(valuesOf(volume), series(8, -5, 2));
+        QCOMPARE(warningsOf(volume), "");
+
+        NewFile(path_)
+            .ramp("v", {2, 2, 2})
+            .texts("v", "DIMENSION_LABELS", {"x", "y", "z"})
+            .numbers("v", "element_size_um", {3, 2, 0.5});
+        QVERIFY(warningsOf(openVolume(path_)).contains("check the spacing"));
     }
 
     void usualFiltersNeedNoPlugin() {

@@ -169,8 +169,11 @@ bool placeByAttributes(const QJsonObject& attributes, const std::vector<AxisRole
         }
         info.worldFromVoxel = alignedGrid(*spacing);
         info.unit = name.endsWith("_um") ? "µm" : unitOf(attributes);
-        // Only ImageJ's attribute has an agreed order.
-        if (name != "element_size_um" && (spacing->x != spacing->y || spacing->y != spacing->z))
+        // Only ImageJ's attribute has an agreed order: z, y, x.
+        auto inSpace = roles;
+        std::erase_if(inSpace, [](AxisRole role) { return role > Z; });
+        const bool isAgreed = name == "element_size_um" && std::ranges::is_sorted(inSpace, std::greater());
+        if (!isAgreed && (spacing->x != spacing->y || spacing->y != spacing->z))
             info.warnings.push_back("its attribute " + inQuotes(name) +
                                     " is taken to be in the order of the array's axes; check the spacing");
         return true;

@@ -167,7 +167,7 @@ public:
         const std::span slices = std::span(layout_.timepoints[box.field.timepoint]).subspan(box.origin.z, box.size.z);
         std::map<const Image*, std::shared_ptr<FrameReader>> readers;
         for (const PlacedSlice& placed : slices)
-            readers.try_emplace(placed.image, std::make_shared<FrameReader>(*placed.image));
+            if (!readers.contains(placed.image)) readers[placed.image] = readerOf(*placed.image);
 
         Array voxels(info.type, shapeOf(box));
         const HostEdit<std::byte> edit = voxels.editBytes();
@@ -182,9 +182,19 @@ public:
     }
 
 private:
+    /// The last one is kept, or each box would parse a file of many frames anew.
+    std::shared_ptr<FrameReader> readerOf(const Image& image) const {
+        const std::scoped_lock lock(mutex_);
+        if (std::exchange(lastImage_, &image) != &image) lastReader_ = std::make_shared<FrameReader>(image);
+        return lastReader_;
+    }
+
     Layout layout_;
     std::map<const Image*, Image> images_;
     std::deque<Slice> slices_;
+    mutable std::mutex mutex_; ///< guards the members below
+    mutable const Image* lastImage_ = nullptr;
+    mutable std::shared_ptr<FrameReader> lastReader_;
 };
 
 } // namespace

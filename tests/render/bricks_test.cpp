@@ -4,7 +4,6 @@
 #include "render/defaults/layers.hpp"
 #include "render/easel.hpp"
 #include "render/panes.hpp"
-#include "tests/compute/calculating.hpp"
 #include "tests/render/stage.hpp"
 #include "tests/suite.hpp"
 
@@ -214,12 +213,6 @@ private Q_SLOTS:
         const auto ball = sampled(
             slantedBox(), [&](glm::dvec3 point) { return std::max(0.0, 100 - 4 * glm::distance(point, centre)); });
         const Scene scene = sceneWith(rippledLayer(ball), Mode::Maximum);
-        const auto centroidOf = [](const Picture& picture) {
-            glm::dvec3 sum(0);
-            for (int y = 0; y < size.y; ++y)
-                for (int x = 0; x < size.x; ++x) sum += glm::dvec3(picture.placeOf(x, y), 1) * picture.at(x, y).r;
-            return glm::dvec2(sum) / sum.z;
-        };
         Easel easel;
         const Refinement draft = easel.draft(bricked_, scene, size, size);
         QVERIFY(draft.coarseness >= 3); // so a level that began at the first voxel's centre would be 3.5 off

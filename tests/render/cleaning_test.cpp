@@ -2,7 +2,6 @@
 #include "render/cleaning/cleaner.hpp"
 #include "render/cleaning/layer_mesh.hpp"
 #include "render/defaults/layers.hpp"
-#include "tests/compute/calculating.hpp"
 #include "tests/compute/meshes.hpp"
 #include "tests/render/support.hpp"
 #include "tests/suite.hpp"

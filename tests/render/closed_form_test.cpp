@@ -5,7 +5,6 @@
 
 namespace voxray::closed_form_test {
 
-constexpr glm::dvec3 white{1};
 constexpr glm::dvec3 left{1, 0, 0}, posterior{0, 1, 0}, superior{0, 0, 1};
 const double tan15 = 2 - std::sqrt(3.0);
 
@@ -28,13 +27,6 @@ double missDistance(const Scene& scene, glm::dvec2 place) {
     const double radius = scene.layers[0].field->volume.info.boundingRadius();
     if (scene.camera.isOrthographic) return radius * glm::length(place);
     return radius / std::sin(std::atan(tan15)) * std::sin(std::atan(tan15 * glm::length(place)));
-}
-
-glm::dvec2 centroidOf(const Picture& picture) {
-    glm::dvec3 sum(0);
-    for (int y = 0; y < picture.size.y; ++y)
-        for (int x = 0; x < picture.size.x; ++x) sum += glm::dvec3(picture.placeOf(x, y), 1) * picture.at(x, y).r;
-    return glm::dvec2(sum) / sum.z;
 }
 
 void addGrids() {

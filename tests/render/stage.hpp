@@ -9,8 +9,6 @@
 // Scenes for the tests of light.
 namespace voxray {
 
-inline constexpr glm::dvec3 white{1};
-
 inline LightRig keyAlone(double azimuthDegrees, double elevationDegrees, double widthDegrees, double power = 1) {
     return {azimuthDegrees, elevationDegrees, widthDegrees, white, power, white, 0, white, white, 0, 0};
 }

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "compute/volume/memory_source.hpp"
 #include "render/defaults/framing.hpp"
 #include "render/renderer.hpp"
-#include "tests/compute/support.hpp"
+#include "tests/compute/calculating.hpp"
 
 #include <glm/geometric.hpp>
 
@@ -27,25 +26,13 @@ inline VolumeInfo centredGrid(glm::ivec3 size, const glm::dmat3& axes = glm::dma
 }
 
 inline std::shared_ptr<const Field> sampled(const VolumeInfo& info, const ValueAt& valueAt) {
-    Array voxels(info.type, {info.voxelCount()});
-    withElementType(info.type, [&]<class T>(T) {
-        const HostEdit<T> edit = voxels.edit<T>();
-        std::size_t next = 0;
-        for (int z = 0; z < info.size.z; ++z)
-            for (int y = 0; y < info.size.y; ++y)
-                for (int x = 0; x < info.size.x; ++x) {
-                    const double stored = info.rescale.storedOf(valueAt(info.worldFromVoxel * glm::dvec4(x, y, z, 1)));
-                    if constexpr (std::is_arithmetic_v<T>) {
-                        edit[next++] = static_cast<T>(std::is_integral_v<T> ? std::round(stored) : stored);
-                    } else {
-                        edit[next++] = T(0, static_cast<typename T::value_type>(stored));
-                    }
-                }
-    });
-    return fieldOf(volumeInMemory(info, std::move(voxels)));
+    return fieldOf(volumeOfWorld(info, [&](glm::dvec3 world) {
+        const double stored = info.rescale.storedOf(valueAt(world));
+        return isComplex(info.type) ? Complex(0, stored) : isInteger(info.type) ? std::round(stored) : stored;
+    }));
 }
 
-inline constexpr glm::dvec3 red{1, 0, 0}, green{0, 1, 0}, blue{0, 0, 1};
+inline constexpr glm::dvec3 red{1, 0, 0}, green{0, 1, 0}, blue{0, 0, 1}, white{1};
 
 /// Unlit, in parallel rays from the front, at zoom 1.
 inline Scene sceneOfLayers(const std::vector<Layer>& layers, Mode mode = Mode::Composite) {
@@ -109,6 +96,14 @@ inline Picture pictureOf(const Frame& frame) {
         picture.colours.push_back(glm::dvec4(parts[first], parts[first + 1], parts[first + 2], parts[first + 3]) /
                                   65535.0);
     return picture;
+}
+
+/// The place about which its red is balanced.
+inline glm::dvec2 centroidOf(const Picture& picture) {
+    glm::dvec3 sum(0);
+    for (int y = 0; y < picture.size.y; ++y)
+        for (int x = 0; x < picture.size.x; ++x) sum += glm::dvec3(picture.placeOf(x, y), 1) * picture.at(x, y).r;
+    return glm::dvec2(sum) / sum.z;
 }
 
 inline Picture drawn(Renderer& renderer, const Scene& scene, glm::ivec2 size, std::optional<PixelRect> region = {}) {

@@ -14,6 +14,16 @@ void dropBricks(DeviceCache::Entry& entry) {
     entry.pool.reset();
 }
 
+/// All that the layers use must stay, or their paths and their shade would start anew with every frame.
+void dropOldLooks(DeviceCache::Entry& entry, std::span<const Layer> layers) {
+    const std::size_t looksPerLayer = 4; // the 3D view's, its preview's, the slices', and one for undo
+    const std::size_t users = std::ranges::count_if(layers, [&](const Layer& layer) {
+        return layer.field->volume.source == entry.source && layer.field->index.channel == entry.index.channel;
+    });
+    for (DeviceCache::Form& form : entry.forms)
+        while (form.looks.size() > looksPerLayer * std::max<std::size_t>(users, 1)) form.looks.pop_back();
+}
+
 std::shared_ptr<const Field> fieldAtLevel(const DeviceCache::Entry& entry, std::size_t level) {
     if (level == 0) return entry.field;
     return std::make_shared<const Field>(Field{.volume = entry.levels[level].volume, .summary = entry.field->summary});
@@ -42,10 +52,12 @@ void DeviceCache::keepOnlyFor(const Scene& scene) {
     }
     entries_.remove_if([&](const Entry& entry) { return !wanted.contains(entry.source.get()); });
     cleaner_.keepOnlyFor(scene.layers);
-    const std::size_t mostLooks = 4; // the 3D view's and the slices', with room for a copy of the layer
-    for (Entry& entry : entries_)
-        for (Form& form : entry.forms)
-            while (form.looks.size() > mostLooks) form.looks.pop_back();
+    for (Entry& entry : entries_) dropOldLooks(entry, scene.layers);
+}
+
+void DeviceCache::clear() {
+    entries_.clear();
+    cleaner_.keepOnlyFor({});
 }
 
 void DeviceCache::makeRoomFor(std::size_t bytes) {

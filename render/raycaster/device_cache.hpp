@@ -51,7 +51,7 @@ public:
     /// Those that the scene can use, fastest first.
     std::span<const Tracer> tracers() const { return usable_; }
     int uploads() const { return uploads_; }
-    void clear() { entries_.clear(); }
+    void clear();
 
 private:
     void makeRoomFor(std::size_t bytes);

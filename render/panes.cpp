@@ -80,9 +80,10 @@ Scene sceneOfPane(const Scene& scene, Pane pane, double widthOverHeight) {
     if (pane == Pane::Volume) {
         if (!isProjection(scene.mode)) drawn.lighting = scene.lighting;
         if (scene.mode == Mode::Cinematic) drawn.photography = scene.photography;
-        // Only cut faces show the window.
+        // Only cut faces and stored colours show the window.
         if (cuttingPlanesOf(scene).empty())
-            for (Layer& layer : drawn.layers) layer.window.reset();
+            for (Layer& layer : drawn.layers)
+                if (layer.kind != LayerKind::Colour) layer.window.reset();
         return drawn;
     }
 

@@ -62,7 +62,7 @@ struct Layer {
 
     // What is not set is chosen from the data.
     std::optional<ValueRange> greyRange; ///< black to white in the projections
-    std::optional<ValueRange> window;    ///< the same on slices and cut faces
+    std::optional<ValueRange> window;    ///< the same on slices and cut faces, and for composited `colours`
     int colourMap = 0;                   ///< which colours those greys take
     glm::dvec3 tint{1};                  ///< multiplies the map's colours
 

@@ -1,5 +1,6 @@
 #include "render/defaults/layers.hpp"
 #include "render/defaults/presets.hpp"
+#include "render/panes.hpp"
 #include "render/scene/colour_map.hpp"
 #include "tests/render/support.hpp"
 #include "tests/suite.hpp"
@@ -14,13 +15,9 @@ Volume stackOf(int channels, int timepoints, const std::function<int(glm::ivec3 
     info.type = ElementType::UInt8;
     info.channels = channels;
     info.timepoints = timepoints;
-    std::vector<std::uint8_t> values(info.voxelCount() * channels * timepoints);
-    for (int index = 0; index < std::ssize(values); ++index)
-        values[index] =
-            static_cast<std::uint8_t>(valueAt({index % 16, index / 16 % 16, index / 256 % 16}, index / 4096));
-    Array voxels;
-    voxels.assign(std::span(values), {values.size()});
-    return volumeInMemory(info, std::move(voxels));
+    return madeVolume(info, [&](glm::ivec3 voxel, FieldIndex field) {
+        return valueAt(voxel, field.timepoint * channels + field.channel);
+    });
 }
 
 /// Labels 1 and 900 side by side along x, and 5 in one corner: their mean must never show.
@@ -137,6 +134,15 @@ private Q_SLOTS:
             const Scene scene = sceneWith(colourCube(), mode);
             VERIFY_COLOUR(seenAt(scene, {-4, 0, 0}), glm::dvec3(1, 0.4, 0), 0.003);
             VERIFY_COLOUR(seenAt(scene, {4, 0, 0}), glm::dvec3(0.2, 0, 0.8), 0.003);
+        }
+    }
+
+    void rgbVolumeFollowsItsWindowWhetherOrNotItIsCut() {
+        Scene scene = sceneWith(colourCube());
+        scene.layers[0].window = {0, 510};
+        for (const double top : {1.0, 0.9}) {
+            scene.cuts.cropTo.z = top;
+            VERIFY_COLOUR(seenAt(sceneOfPane(scene, Pane::Volume), {-4, 0, 0}), glm::dvec3(0.5, 0.2, 0), 0.003);
         }
     }
 

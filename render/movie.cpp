@@ -6,6 +6,8 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include <set>
+
 namespace voxray {
 namespace {
 
@@ -44,17 +46,32 @@ Camera mixed(Camera from, const Camera& to, double fraction) {
     return from;
 }
 
+TransferPoint mixed(const TransferPoint& from, const TransferPoint& to, double fraction) {
+    return {std::lerp(from.value, to.value, fraction), glm::clamp(glm::mix(from.colour, to.colour, fraction), 0.0, 1.0),
+            std::lerp(from.opacity, to.opacity, fraction)};
+}
+
+/// As `at`, but of a jump its lower side.
+TransferPoint justBelow(const TransferFunction& transfer, double value) {
+    const auto first = std::ranges::lower_bound(transfer.points(), value, {}, &TransferPoint::value);
+    return first != transfer.points().end() && first->value == value ? *first : transfer.at(value);
+}
+
+/// Curves of as many points slide into each other; others fade.
 TransferFunction mixed(const TransferFunction& from, const TransferFunction& to, double fraction) {
-    // Like curves slide into each other; unlike ones fade.
-    const bool areAlike = from.points().size() == to.points().size();
-    std::vector<TransferPoint> points = from.points();
-    if (!areAlike)
-        for (const TransferPoint& point : to.points()) points.push_back(from.at(point.value));
-    for (std::size_t index = 0; index < points.size(); ++index) {
-        const TransferPoint start = points[index], end = areAlike ? to.points()[index] : to.at(start.value);
-        points[index] = {std::lerp(start.value, end.value, fraction),
-                         glm::clamp(glm::mix(start.colour, end.colour, fraction), 0.0, 1.0),
-                         std::lerp(start.opacity, end.opacity, fraction)};
+    std::vector<TransferPoint> points;
+    if (from.points().size() == to.points().size()) {
+        for (std::size_t index = 0; index < from.points().size(); ++index)
+            points.push_back(mixed(from.points()[index], to.points()[index], fraction));
+        return TransferFunction(std::move(points));
+    }
+    std::set<double> values;
+    for (const TransferFunction* transfer : {&from, &to})
+        for (const TransferPoint& point : transfer->points()) values.insert(point.value);
+    for (const double value : values) {
+        points.push_back(mixed(justBelow(from, value), justBelow(to, value), fraction));
+        const TransferPoint above = mixed(from.at(value), to.at(value), fraction);
+        if (above != points.back()) points.push_back(above);
     }
     return TransferFunction(std::move(points));
 }

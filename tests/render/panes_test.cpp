@@ -135,6 +135,20 @@ private Q_SLOTS:
         QCOMPARE(halfway.camera.distance, 20.0);
         QCOMPARE(halfway.cuts.cropTo.x, 0.75);
     }
+
+    void unlikeTransferFunctionsFadeIntoEachOtherWithTheirJumps() {
+        Scene ramp = rampScene(), step = ramp, scene = ramp;
+        ramp.layers[0].transfer = TransferFunction({{0, red, 0}, {20, red, 0.4}});
+        for (const double jumpAt : {10.0, 20.0}) {
+            step.layers[0].transfer = TransferFunction({{-5, red, 0}, {jumpAt, red, 0}, {jumpAt, red, 1}});
+            for (const std::vector<Scene>& keyframes : {std::vector{ramp, step}, {step, ramp}}) {
+                scene.keyframes = keyframes;
+                const TransferFunction halfway = sceneOfFrame(scene, MovieKind::Keyframes, 1, 3).layers[0].transfer;
+                for (const double value : {5.0, 9.0, 11.0, 19.0})
+                    VERIFY_NEAR(halfway.at(value).opacity, (0.02 * value + (value > jumpAt ? 1 : 0)) / 2, 1e-12);
+            }
+        }
+    }
 };
 
 ADD_SUITE(panes, runTests<PanesTest>);

@@ -1,12 +1,13 @@
 #include "render/frame.hpp"
 
+#include "render/scratch.hpp"
+
 namespace voxray {
 
 void Frame::resize(glm::ivec2 newSize) {
     size = newSize;
-    if (depths.size() >= pixelCount()) return;
-    colours = Array(ElementType::UInt16, {4, pixelCount()});
-    depths = Array(ElementType::Float32, {pixelCount()});
+    growTo(colours, ElementType::UInt16, 4 * pixelCount());
+    growTo(depths, ElementType::Float32, pixelCount());
 }
 
 void clear(Frame& frame) {

@@ -8,7 +8,8 @@ namespace voxray {
 struct RenderOptions {
     std::optional<Tracer> tracer; ///< a volume that it cannot hold is still read from a buffer
     bool skipsEmptySpace = true;
-    bool lightsEverySample = false; ///< and takes each; faint neighbours otherwise share both
+    /// Otherwise faint neighbours share one gradient, and very faint matter is sampled at twice the step.
+    bool lightsEverySample = false;
 };
 
 } // namespace voxray

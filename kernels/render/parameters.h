@@ -76,8 +76,8 @@ typedef struct {
     float visibleAbove; // lower levels add nothing to the picture
     float visibleBelow; // unless they are lower than this
     int lastEntry;      // of the transfer table, which levels index
-    float
-        rowsPerSlope; // from a gradient's length, as `Lighting` scales it, to the table's second axis; 0 if it has none
+    // From a gradient's length, as `Lighting` scales it, to the table's second axis; 0 if it has none.
+    float rowsPerSlope;
 } Levels;
 
 typedef struct {

@@ -1,5 +1,16 @@
-// Draws one layer into a region of a picture. The host names the mode's function in TRACE. lanes.h, voxels.h and
-// spans.h ask for the other defines.
+// Draws one layer into a region of a picture. The host specialises this source, and the other render kernels, by:
+//
+//   TRACE              the mode's function, from modes/
+//   LANES_...          how many rays a work-item traces (lanes.h)
+//   IN_IMAGES          the voxels are in an image, not a buffer (voxels.h)
+//   SAMPLE_BYTES       of each sample in a buffer, if all layers agree (voxels.h)
+//   IN_BRICKS          rays may have to wait for their voxels (bricks.h, trips.h)
+//   HAS_GAPS           some samples are not finite (voxels.h)
+//   HAS_LABELS         some layer is a label map (labels.h)
+//   HAS_GRADIENT_AXIS  opacity follows the gradient (spans.h)
+//   HAS_SHADE          there are maps of shadow and occlusion (shade.h)
+//   MANY_LAYERS        the launch has several fields (layer_set.h)
+//   IS_UNROLLED        rays follow a surface's normals (pixels.h)
 
 #include "render/layer_set.h"
 #include "render/modes/composite.h"

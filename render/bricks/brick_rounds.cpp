@@ -77,10 +77,4 @@ bool BrickRounds::work(std::span<const Slot> slots, const Launch& launch, const 
     return patches_.empty();
 }
 
-void makeRoomForHalts(Array& halts, std::size_t words, std::size_t rays) {
-    if (halts.size() >= words * rays) return;
-    halts = {}; // first, so that the two are never held together
-    halts = Array(ElementType::Int32, {words * rays});
-}
-
 } // namespace voxray

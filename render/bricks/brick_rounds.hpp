@@ -46,7 +46,4 @@ private:
     double millisecondsFetching_ = 0;
 };
 
-/// Makes `halts` hold that many words for each of that many rays. Its contents are lost if it must grow.
-void makeRoomForHalts(Array& halts, std::size_t words, std::size_t rays);
-
 } // namespace voxray

@@ -1,6 +1,7 @@
 #include "render/cinematic/film.hpp"
 
 #include "render/bricks/brick_rounds.hpp"
+#include "render/scratch.hpp"
 
 #include <glm/geometric.hpp>
 
@@ -8,8 +9,6 @@
 
 namespace voxray {
 namespace {
-
-constexpr int pixelsPerTile = kernel::tileSide * kernel::tileSide;
 
 kernel::FilmLayout layoutOf(const PixelRect& region) {
     const glm::ivec2 unit(kernel::widestStrip, kernel::tileSide), padded = divideRoundingUp(region.size, unit) * unit;
@@ -19,11 +18,8 @@ kernel::FilmLayout layoutOf(const PixelRect& region) {
 } // namespace
 
 void makeRoom(Array& planes, const kernel::FilmLayout& layout, int count) {
-    const std::size_t size =
-        static_cast<std::size_t>(layout.planeLength) * count + std::size_t{2} * kernel::widestStrip;
-    if (planes.size() >= size) return;
-    planes = {}; // first, so that the two are never held together
-    planes = Array(ElementType::Float32, {size});
+    growTo(planes, ElementType::Float32,
+           static_cast<std::size_t>(layout.planeLength) * count + std::size_t{2} * kernel::widestStrip);
 }
 
 bool Film::load(Shot shot, int samples) {
@@ -59,8 +55,8 @@ void Film::expose(int endSample, double seconds, const Progress& progress) {
     const bool isInBricks = pass.slots.front().field->pool() != nullptr;
     if (isInBricks) {
         batch_.endTile = std::min<int>(batch_.endTile, batch_.firstTile + kernel::mostHaltedTiles);
-        makeRoomForHalts(halts_, kernel::wordsOfPathHalt,
-                         std::size_t{pixelsPerTile} * std::min<int>(tileCount(), kernel::mostHaltedTiles));
+        const std::size_t haltedTiles = std::min<int>(tileCount(), kernel::mostHaltedTiles);
+        growTo(halts_, ElementType::Int32, haltedTiles * pixelsPerTile * kernel::wordsOfPathHalt);
     }
 
     const Tracer tracer = tracerOf(pass);

@@ -38,7 +38,9 @@ public:
     const Array& sums() const { return sums_; }
 
 private:
-    int tileCount() const { return layout_.planeLength / (kernel::tileSide * kernel::tileSide); }
+    static constexpr int pixelsPerTile = kernel::tileSide * kernel::tileSide;
+
+    int tileCount() const { return layout_.planeLength / pixelsPerTile; }
     int mostGuides() const;
 
     Device device_;

@@ -56,7 +56,8 @@ std::vector<Layer> layersOf(const Volume& volume, std::size_t others, const Prog
     std::vector<Layer> layers;
     for (int channel = 0; channel < count; ++channel) {
         Layer layer = layerOf(volume, LayerKind::Values, channel, partOf(progress, channel, count));
-        if (count == 1 && others > 0 && looksLikeLabels(*layer.field)) return {layerOf(volume, LayerKind::Labels, 0)};
+        if (count == 1 && others > 0 && looksLikeLabels(*layer.field))
+            return {layerOf(volume, LayerKind::Labels, 0, stage(progress, 1, 1))};
         if (count > 1) layer = withPreset(std::move(layer), "fluorescence");
         if (count > 1 || others > 0) layer = withTint(std::move(layer), channelColour(others + channel));
         layers.push_back(std::move(layer));

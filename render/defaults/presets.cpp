@@ -33,12 +33,16 @@ TransferFunction translucent(const Field& field) {
                              {marks.top, ivory, opacityToFadeOver(0.004, field)}});
 }
 
-/// The sparser the matter, the denser it is drawn, so that thin vessels are as bright as a cloud.
+/// A factor on the depth to fade over. The sparser the matter above `threshold`, the denser it is drawn, so that thin
+/// vessels are as bright as a cloud.
+double depthForMatterAbove(double threshold, const Field& field) {
+    const double filled = field.summary.fractionWithin({threshold, field.summary.range.high});
+    return std::clamp(std::sqrt(filled / 0.1), 0.1, 1.0);
+}
+
 TransferFunction glow(const Field& field) {
-    const Landmarks& marks = field.landmarks;
-    const ValueRange values{marks.background, marks.top};
-    const double filled = field.summary.fractionWithin({values.at(0.2), field.summary.range.high});
-    const double depth = std::clamp(std::sqrt(filled / 0.1), 0.1, 1.0);
+    const ValueRange values{field.landmarks.background, field.landmarks.top};
+    const double depth = depthForMatterAbove(values.at(0.2), field);
     return TransferFunction({{values.at(0.06), {0.28, 0.16, 0.62}, 0},
                              {values.at(0.18), {0.78, 0.22, 0.48}, opacityToFadeOver(0.12 * depth, field)},
                              {values.at(0.38), {0.98, 0.46, 0.18}, opacityToFadeOver(0.025 * depth, field)},
@@ -109,8 +113,7 @@ TransferFunction mrVessels(const Field& field) {
 /// down.
 TransferFunction fluorescence(const Field& field) {
     const ValueRange values{field.landmarks.background, field.landmarks.top};
-    const double filled = field.summary.fractionWithin({values.at(0.3), field.summary.range.high});
-    const double depth = std::clamp(std::sqrt(filled / 0.1), 0.1, 1.0);
+    const double depth = depthForMatterAbove(values.at(0.3), field);
     return TransferFunction({{values.at(0.1), glm::dvec3(0.55), 0},
                              {values.at(0.3), glm::dvec3(0.7), opacityToFadeOver(0.25 * depth, field)},
                              {values.at(0.6), glm::dvec3(0.9), opacityToFadeOver(0.04 * depth, field)},

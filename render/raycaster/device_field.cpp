@@ -3,6 +3,7 @@
 #include "compute/device/bulk_upload.hpp"
 #include "compute/device/opencl.hpp"
 #include "compute/error.hpp"
+#include "compute/volume/computed_source.hpp"
 #include "compute/volume/resident_source.hpp"
 
 namespace voxray {
@@ -10,17 +11,13 @@ namespace {
 
 constexpr std::size_t maxOffset = std::numeric_limits<std::int32_t>::max();
 
-Shape shapeOf(glm::ivec3 size) {
-    return {&size.x, &size.x + 3};
-}
-
 bool canHold(Tracer tracer, const DeviceInfo& device, const Field& field) {
     const VolumeInfo& info = field.volume.info;
     if (tracer == Tracer::Buffer) return true;
     if (tracer != Tracer::Image) return info.voxelCount() <= maxOffset;
     // Filtering NaN is undefined, and some drivers refuse a 3D image of one slice.
     if (field.summary.hasGaps || info.size.z == 1) return false;
-    return std::ranges::equal(shapeOf(info.size), device.maxImage3d, std::less_equal{});
+    return std::ranges::equal(shapeOf({.size = info.size}), device.maxImage3d, std::less_equal{});
 }
 
 Tracer firstThatHolds(std::span<const Tracer> tracers, const DeviceInfo& device, const Field& field) {
@@ -69,7 +66,7 @@ DeviceField::DeviceField(const Device& device, std::shared_ptr<const Field> fiel
         fillBuffer(progress);
     }
 
-    const Shape blocks = shapeOf({grid_.blocks.x, grid_.blocks.y, grid_.blocks.z});
+    const Shape blocks = shapeOf({.size = {grid_.blocks.x, grid_.blocks.y, grid_.blocks.z}});
     blockRanges_ = Array(ElementType::Float32, {2, blocks[0], blocks[1], blocks[2]});
     device.launch(
         {"render/block_ranges.cl", "findBlockRanges", definesFor({this}, image_ ? Tracer::Image : Tracer::Buffer)},
@@ -86,7 +83,7 @@ DeviceField::DeviceField(std::shared_ptr<const Field> field, std::shared_ptr<Bri
 void DeviceField::takeOver(const Device& device) {
     buffer_ = encodedOnDevice(device, coding_, *field_);
     if (tracer_ != Tracer::Image) return;
-    const Shape size = shapeOf(field_->volume.info.size);
+    const Shape size = shapeOf({.size = field_->volume.info.size});
     const auto image = imageFor(device, coding_.type, size);
     device.queue().enqueueCopyBufferToImage(buffer_->onDevice(device), *image, 0, {0, 0, 0},
                                             {size[0], size[1], size[2]});
@@ -96,7 +93,7 @@ void DeviceField::takeOver(const Device& device) {
 
 void DeviceField::fillImage(const Device& device, const Progress& progress) {
     const Volume& volume = field_->volume;
-    const Shape size = shapeOf(volume.info.size);
+    const Shape size = shapeOf({.size = volume.info.size});
     const auto image = imageFor(device, coding_.type, size);
 
     const std::size_t sampleBytes = sizeInBytes(coding_.type), sliceBytes = size[0] * size[1] * sampleBytes;
@@ -130,7 +127,7 @@ void DeviceField::fillBuffer(const Progress& progress) {
             return;
         }
     }
-    const auto encoded = std::make_shared<Array>(coding_.type, shapeOf(volume.info.size));
+    const auto encoded = std::make_shared<Array>(coding_.type, shapeOf({.size = volume.info.size}));
     buffer_ = encoded;
     const HostEdit<std::byte> samples = encoded->editBytes();
     const std::size_t sliceBytes = samples.span().size() / volume.info.size.z;

@@ -155,9 +155,8 @@ struct Planner {
         if (layer.kind == LayerKind::Labels) return add("traceFirstLabel", layer, Blend::Over);
         if (layer.kind == LayerKind::Values || !isProjection(mode))
             return add(traceFunctionOf(mode), layer, Blend::Add);
-        for (int channel = 0; channel < 3; ++channel) {
+        for (int channel = 0; channel < 3; ++channel)
             add(traceFunctionOf(mode), primaryOf(layer, channel, greyRangeOf(layer, mode)), Blend::Add);
-        }
     }
 };
 
@@ -184,8 +183,9 @@ Scene withStepsFor(Scene scene, int coarseness) {
 }
 
 bool takesOnePass(const Scene& scene) {
-    return showsTransfer(scene.mode) ||
-           shownFieldsOf(scene).size() + std::ranges::count(scene.layers, true, &Layer::isVisible) <= 2;
+    const bool showsOneField =
+        std::ranges::count(scene.layers, true, &Layer::isVisible) <= 1 && shownFieldsOf(scene).size() <= 1;
+    return showsTransfer(scene.mode) || showsOneField;
 }
 
 std::vector<Pass> passesOf(const Scene& scene, DeviceCache& cache, const Progress& progress, int coarseness) {

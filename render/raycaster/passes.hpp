@@ -34,6 +34,7 @@ Scene withStepsFor(Scene scene, int coarseness);
 /// Throws `Error` if there are more than a pass can hold.
 std::vector<Pass> passesOf(const Scene& scene, DeviceCache& cache, const Progress& progress, int coarseness = 0);
 
+/// Told without the device, so a layer of colour counts as several even as an isosurface.
 bool takesOnePass(const Scene& scene);
 
 } // namespace voxray

@@ -2,15 +2,13 @@
 
 #include "render/panes.hpp"
 #include "render/raycaster/ray_geometry.hpp"
+#include "render/scratch.hpp"
 
 namespace voxray {
 namespace {
 
 /// Patches of a picture begin at whole packets of any tracer.
 constexpr int patchGrain = 4;
-
-/// Paired steps make a span twice as long, so its halves share their light only if they add very little.
-constexpr float limitOfLongSpans = 0.008F;
 
 KernelName kernelOf(const Pass& pass, bool hasShade) {
     std::vector<std::string> defines = definesOf(pass);
@@ -35,6 +33,14 @@ bool isFaint(const Scene& scene) {
     const double depthOfVoxel = -std::log1p(-layer.transfer.mostOpaque().opacity) * layer.density;
     return layer.kind == LayerKind::Values && layer.gradientOpacity.empty() &&
            depthOfVoxel * 2 * scene.stepInVoxels <= mostDepthOfPair;
+}
+
+void applyOptions(const RenderOptions& options, bool pairsSteps, kernel::Parameters& parameters) {
+    kernel::Lighting& lighting = parameters.lighting;
+    if (!options.skipsEmptySpace) parameters.skipsEmptySpace = 0;
+    if (options.lightsEverySample) lighting.batchLimit = lighting.midSpanLimit = 0;
+    // Paired steps make a span twice as long, so its halves share their light only if they add very little.
+    if (pairsSteps) lighting.midSpanLimit = 0.008F;
 }
 
 /// As many rows as take about `seconds` if no sample can be skipped, in whole work-groups.
@@ -81,7 +87,7 @@ void Raycaster::launch(Pass& pass, bool hasShade, Drawing& drawing, const BrickR
     const int width = patch.end.x - patch.first.x, resumes = isResumed ? 1 : 0;
     if (first.field->pool() != nullptr) {
         const glm::vec<2, std::size_t> padded = region.size + patchGrain;
-        makeRoomForHalts(drawing.halts, kernel::wordsOfHalt, padded.x * padded.y);
+        growTo(drawing.halts, ElementType::Int32, padded.x * padded.y * kernel::wordsOfHalt);
     }
 
     // A display driver resets a GPU whose kernel runs for two seconds.
@@ -94,16 +100,16 @@ void Raycaster::launch(Pass& pass, bool hasShade, Drawing& drawing, const BrickR
         }
         const int endRow = std::min(row + rowsEach, patch.end.y);
         for (Slot& slot : pass.slots)
-            slot.parameters.region = {drawing.pictureSize.x,
-                                      drawing.pictureSize.y,
-                                      region.origin.x,
-                                      region.origin.y,
-                                      region.size.x,
-                                      region.size.y,
-                                      row,
-                                      endRow,
-                                      patch.first.x,
-                                      patch.end.x};
+            slot.parameters.region = {.pictureWidth = drawing.pictureSize.x,
+                                      .pictureHeight = drawing.pictureSize.y,
+                                      .left = region.origin.x,
+                                      .top = region.origin.y,
+                                      .width = region.size.x,
+                                      .height = region.size.y,
+                                      .firstRow = row,
+                                      .endRow = endRow,
+                                      .firstColumn = patch.first.x,
+                                      .endColumn = patch.end.x};
         // Maps that are not read need only be of the right kind.
         std::vector<KernelArgument> arguments = arguments_.of(device_, pass, BlockMap::Clearance);
         arguments.insert(arguments.end(), {hasShade ? shade_.maps(tracer) : first.field->samples(),
@@ -138,12 +144,7 @@ bool Raycaster::draw(const Scene& asked, Drawing& drawing, Frame& frame, const P
     drawing.millisecondsFetching = 0;
     for (; drawing.pass < passes.size(); ++drawing.pass) {
         Pass& pass = passes[drawing.pass];
-        for (Slot& slot : pass.slots) {
-            if (!options_.skipsEmptySpace) slot.parameters.skipsEmptySpace = 0;
-            kernel::Lighting& lighting = slot.parameters.lighting;
-            if (options_.lightsEverySample) lighting.batchLimit = lighting.midSpanLimit = 0;
-            if (pairsSteps) lighting.midSpanLimit = limitOfLongSpans;
-        }
+        for (Slot& slot : pass.slots) applyOptions(options_, pairsSteps, slot.parameters);
         if (drawing.pass > 0) drawing.passFrame.resize(drawing.region.size);
         if (!drawing.rounds)
             drawing.rounds.emplace(BrickRounds::Patch{{}, {drawing.region.size, 1}}, glm::ivec3(patchGrain));

@@ -5,6 +5,7 @@
 #include "render/bricks/brick_rounds.hpp"
 #include "render/raycaster/pass_arguments.hpp"
 #include "render/raycaster/ray_geometry.hpp"
+#include "render/scratch.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
 
@@ -21,17 +22,12 @@ int inWholeStrips(int count) {
     return divideRoundingUp<int>(count, kernel::widestStrip) * kernel::widestStrip;
 }
 
-/// The side of a cube of samples that leaves no gap of more than a voxel or two, within reason.
-int samplesASideFor(double voxelsPerCell) {
-    return voxelsPerCell > 1.25 ? 2 : 1;
-}
-
 kernel::MatterSource matterSourceOf(const kernel::Parameters& parameters, const glm::dmat4& worldFromCell) {
     const glm::dmat4 voxelFromCell = matrixOf(parameters.view.voxelFromWorld) * worldFromCell;
     const glm::dmat3 rows = glm::transpose(glm::dmat3(voxelFromCell)), edges = glm::inverse(glm::dmat3(voxelFromCell));
     const glm::dvec3 voxelsPerCell(glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2]));
     const double most = std::max({voxelsPerCell.x, voxelsPerCell.y, voxelsPerCell.z});
-    const int side = samplesASideFor(most);
+    const int side = most > 1.25 ? 2 : 1; // of the cube of samples in a cell
     const kernel::Bricks& bricks = parameters.grid.bricks;
     const int blockSide = bricks.count > 0 ? 1 << bricks.shift : static_cast<int>(kernel::blockSide);
     const double reachInBlocks = std::numbers::sqrt3 * most * (0.5 - 0.5 / side) / blockSide;
@@ -96,11 +92,11 @@ struct ShadeMaps::Cells {
 ShadeMaps::Cells ShadeMaps::cellsAround(const Scene& scene) {
     glm::dvec3 low(std::numeric_limits<double>::infinity()), high = -low;
     for (const Layer& layer : scene.layers) {
+        if (!layer.isVisible) continue;
         const VolumeInfo volume = layer.placed();
         glm::dvec3 reach(0);
         for (int axis = 0; axis < 3; ++axis)
             reach += glm::abs(glm::dvec3(volume.worldFromVoxel[axis])) * (0.5 * volume.size[axis]);
-        if (!layer.isVisible) continue;
         low = glm::min(low, volume.centre() - reach);
         high = glm::max(high, volume.centre() + reach);
     }
@@ -129,7 +125,8 @@ ShadeMaps::Cells ShadeMaps::cellsAround(const Scene& scene) {
 }
 
 void ShadeMaps::allocate(const Cells& cells, bool needsImage) {
-    clear();
+    matterOf_ = skyOf_ = keyOf_ = {};
+    image_.reset();
     const kernel::ShadeLayout& layout = cells.layout;
     const auto side = static_cast<std::size_t>(layout.keySide);
     const glm::vec<3, std::size_t> size = cells.size(),
@@ -142,11 +139,6 @@ void ShadeMaps::allocate(const Cells& cells, bool needsImage) {
     if (needsImage)
         image_ = std::make_shared<const cl::Image3D>(device_.context(), CL_MEM_READ_ONLY,
                                                      cl::ImageFormat(CL_R, CL_UNORM_INT8), whole.x, whole.y, whole.z);
-}
-
-void ShadeMaps::clear() {
-    shapeOf_ = matterOf_ = skyOf_ = keyOf_ = {};
-    image_.reset();
 }
 
 void ShadeMaps::makeMatter(const Cells& cells, std::span<const Pass> passes, const Progress& progress) {
@@ -169,7 +161,7 @@ void ShadeMaps::makeMatter(const Cells& cells, std::span<const Pass> passes, con
                                                       cells.grid,
                                                       source.isFirst != 0 ? overwrites(matter_) : updates(matter_)};
                 if (field.pool() != nullptr) {
-                    makeRoomForHalts(waiting_, 1, matter_.size());
+                    growTo(waiting_, ElementType::Int32, matter_.size());
                     arguments.insert(arguments.end(), {isResumed, overwrites(waiting_)});
                 }
                 device_.launch({"render/matter.cl", "addMatter", defines},

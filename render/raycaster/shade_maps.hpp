@@ -26,7 +26,6 @@ public:
     /// As that tracer reads them.
     KernelArgument maps(Tracer tracer) const;
     ShadeWork work() const { return work_; }
-    void clear();
 
 private:
     struct Cells;

@@ -40,8 +40,8 @@ inline constexpr double leastDensity = 0.001, mostDensity = 1000;
 
 /// A field and how it looks.
 struct Layer {
-    std::shared_ptr<const Field>
-        field; ///< at the first timepoint, or a later one if that is blank; it gives all defaults
+    /// At the first timepoint, or a later one if that is blank. It gives all defaults.
+    std::shared_ptr<const Field> field;
     LayerKind kind = LayerKind::Values;
     std::shared_ptr<const std::vector<Label>> labels;
     std::array<std::shared_ptr<const Field>, 3> colours;

@@ -40,8 +40,8 @@ inline constexpr double leastDensity = 0.001, mostDensity = 1000;
 
 /// A field and how it looks.
 struct Layer {
-    std::shared_ptr<const Field>
-        field; ///< at the first timepoint, or a later one if that is blank; it gives all defaults
+    /// At the first timepoint, or a later one if that is blank. It gives all defaults.
+    std::shared_ptr<const Field> field;
     LayerKind kind = LayerKind::Values;
     std::shared_ptr<const std::vector<Label>> labels;
     std::array<std::shared_ptr<const Field>, 3> colours;
@@ -62,7 +62,7 @@ struct Layer {
 
     // What is not set is chosen from the data.
     std::optional<ValueRange> greyRange; ///< black to white in the projections
-    std::optional<ValueRange> window;    ///< the same on slices and cut faces
+    std::optional<ValueRange> window;    ///< the same on slices and cut faces, and for composited `colours`
     int colourMap = 0;                   ///< which colours those greys take
     glm::dvec3 tint{1};                  ///< multiplies the map's colours
 

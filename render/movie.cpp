@@ -6,8 +6,6 @@
 
 #include <glm/gtc/quaternion.hpp>
 
-#include <set>
-
 namespace voxray {
 namespace {
 
@@ -51,29 +49,19 @@ TransferPoint mixed(const TransferPoint& from, const TransferPoint& to, double f
             std::lerp(from.opacity, to.opacity, fraction)};
 }
 
-/// As `at`, but of a jump its lower side.
-TransferPoint justBelow(const TransferFunction& transfer, double value) {
-    const auto first = std::ranges::lower_bound(transfer.points(), value, {}, &TransferPoint::value);
-    return first != transfer.points().end() && first->value == value ? *first : transfer.at(value);
-}
-
 /// Curves of as many points slide into each other; others fade.
 TransferFunction mixed(const TransferFunction& from, const TransferFunction& to, double fraction) {
+    const auto mix = [=](const TransferPoint& start, const TransferPoint& end) { return mixed(start, end, fraction); };
+    if (from.points().size() != to.points().size()) return combined(from, to, mix);
     std::vector<TransferPoint> points;
-    if (from.points().size() == to.points().size()) {
-        for (std::size_t index = 0; index < from.points().size(); ++index)
-            points.push_back(mixed(from.points()[index], to.points()[index], fraction));
-        return TransferFunction(std::move(points));
-    }
-    std::set<double> values;
-    for (const TransferFunction* transfer : {&from, &to})
-        for (const TransferPoint& point : transfer->points()) values.insert(point.value);
-    for (const double value : values) {
-        points.push_back(mixed(justBelow(from, value), justBelow(to, value), fraction));
-        const TransferPoint above = mixed(from.at(value), to.at(value), fraction);
-        if (above != points.back()) points.push_back(above);
-    }
+    std::ranges::transform(from.points(), to.points(), std::back_inserter(points), mix);
     return TransferFunction(std::move(points));
+}
+
+/// A dragged angle wraps at 180°, and goes the short way. A larger one was typed, and is meant as a spin.
+double mixedDegrees(double from, double to, double fraction) {
+    const bool mayHaveWrapped = std::abs(from) <= 180 && std::abs(to) <= 180;
+    return from + (mayHaveWrapped ? std::remainder(to - from, 360) : to - from) * fraction;
 }
 
 Layer mixed(Layer from, const Layer& to, Mode mode, double fraction) {
@@ -88,7 +76,9 @@ Layer mixed(Layer from, const Layer& to, Mode mode, double fraction) {
     from.window = mixed(windowOf(from), windowOf(to), fraction);
     Placement& placement = from.placement;
     placement.shift = glm::mix(placement.shift, to.placement.shift, fraction);
-    placement.turnDegrees = glm::mix(placement.turnDegrees, to.placement.turnDegrees, fraction);
+    for (int axis = 0; axis < 3; ++axis)
+        placement.turnDegrees[axis] =
+            mixedDegrees(placement.turnDegrees[axis], to.placement.turnDegrees[axis], fraction);
     return from;
 }
 

@@ -10,32 +10,17 @@
 
 #include <glm/common.hpp>
 
-#include <set>
-
 namespace voxray {
 namespace {
 
 constexpr int piecesOfCurve = 16;
 constexpr std::size_t maxForeignNumbers = 1 << 15;
 
-/// Where the function jumps, the side that `at` does not give.
-TransferPoint justBelow(const TransferFunction& transfer, double value) {
-    const auto first = std::ranges::lower_bound(transfer.points(), value, {}, &TransferPoint::value);
-    return first != transfer.points().end() && first->value == value ? *first : transfer.at(value);
-}
-
-/// The colours of the one with the opacities of the other. Where either jumps, it still does.
+/// The colours of the one with the opacities of the other.
 TransferFunction merged(const TransferFunction& colours, const TransferFunction& opacities) {
-    std::set<double> values;
-    for (const TransferFunction* part : {&colours, &opacities})
-        for (const TransferPoint& point : part->points()) values.insert(point.value);
-    std::vector<TransferPoint> points;
-    for (const double value : values) {
-        points.push_back({value, justBelow(colours, value).colour, justBelow(opacities, value).opacity});
-        const TransferPoint above{value, colours.at(value).colour, opacities.at(value).opacity};
-        if (above != points.back()) points.push_back(above);
-    }
-    return TransferFunction(std::move(points));
+    return combined(colours, opacities, [](const TransferPoint& coloured, const TransferPoint& opaque) {
+        return TransferPoint{coloured.value, coloured.colour, opaque.opacity};
+    });
 }
 
 std::vector<TransferPoint> colourPointsOf(const std::vector<double>& numbers) {

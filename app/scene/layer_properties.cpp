@@ -104,7 +104,7 @@ const std::vector<Property<Layer>>& layerProperties() {
          [](Layer& layer, const QJsonValue& value) { layer.isoValue = levelFromJson(value, layer.field.get()); }},
         rangeProperty("range", "mip, minip, average: LO is black and HI white; default: chosen from the data",
                       &Layer::greyRange),
-        rangeProperty("slice-range", "the same for slices and cut faces", &Layer::window),
+        rangeProperty("slice-range", "the same for slices, cut faces and stored colours", &Layer::window),
         {"labels", "ROWS", "VALUE,COLOUR,VISIBLE,NAME with ; between labels; the last two may be left out",
          jsonOfLabels, setLabels},
         As::any("hide", "STEPS", "what lassos and sieves hide, as scene files have it; none shows all again",

@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 
 #include <cmath>
+#include <set>
 #include <string>
 
 namespace voxray {
@@ -75,6 +76,25 @@ TransferFunction TransferFunction::recoloured(const std::function<glm::dvec3(dou
     for (TransferPoint& point : painted)
         point.colour = colourAt(values.width() > 0 ? (point.value - values.low) / values.width() : 1);
     return TransferFunction(std::move(painted));
+}
+
+TransferFunction combined(const TransferFunction& one, const TransferFunction& other,
+                          const std::function<TransferPoint(const TransferPoint&, const TransferPoint&)>& combine) {
+    // Of a jump, `at` gives the upper side.
+    const auto justBelow = [](const TransferFunction& transfer, double value) {
+        const auto first = std::ranges::lower_bound(transfer.points(), value, {}, &TransferPoint::value);
+        return first != transfer.points().end() && first->value == value ? *first : transfer.at(value);
+    };
+    std::set<double> values;
+    for (const TransferFunction* transfer : {&one, &other})
+        for (const TransferPoint& point : transfer->points()) values.insert(point.value);
+    std::vector<TransferPoint> points;
+    for (const double value : values) {
+        points.push_back(combine(justBelow(one, value), justBelow(other, value)));
+        const TransferPoint above = combine(one.at(value), other.at(value));
+        if (above != points.back()) points.push_back(above);
+    }
+    return TransferFunction(std::move(points));
 }
 
 double factorAt(const GradientOpacity& points, double magnitude) {

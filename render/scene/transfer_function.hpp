@@ -50,6 +50,10 @@ private:
     std::vector<TransferPoint> points_;
 };
 
+/// What `combine` makes of the two at each value where either has a point. Where either jumps, so does the result.
+TransferFunction combined(const TransferFunction& one, const TransferFunction& other,
+                          const std::function<TransferPoint(const TransferPoint&, const TransferPoint&)>& combine);
+
 struct GradientPoint {
     double magnitude = 0; ///< in values for each of the volume's own units of length
     double factor = 1;    ///< on the opacity, from 0 to 1

@@ -136,6 +136,15 @@ private Q_SLOTS:
         QCOMPARE(halfway.cuts.cropTo.x, 0.75);
     }
 
+    void layerTurnsTheShortWayUnlessItIsMeantToSpin() {
+        Scene scene = rampScene(), start = scene, end = scene;
+        start.layers[0].placement.turnDegrees = {170, 0, 10};
+        end.layers[0].placement.turnDegrees = {-170, 720, 50};
+        scene.keyframes = {start, end};
+        QCOMPARE(sceneOfFrame(scene, MovieKind::Keyframes, 1, 3).layers[0].placement.turnDegrees,
+                 glm::dvec3(180, 360, 30));
+    }
+
     void unlikeTransferFunctionsFadeIntoEachOtherWithTheirJumps() {
         Scene ramp = rampScene(), step = ramp, scene = ramp;
         ramp.layers[0].transfer = TransferFunction({{0, red, 0}, {20, red, 0.4}});

@@ -58,10 +58,10 @@ TransferFunction mixed(const TransferFunction& from, const TransferFunction& to,
     return TransferFunction(std::move(points));
 }
 
-/// A dragged angle wraps at 180°, and goes the short way. A larger one was typed, and is meant as a spin.
-double mixedDegrees(double from, double to, double fraction) {
-    const bool mayHaveWrapped = std::abs(from) <= 180 && std::abs(to) <= 180;
-    return from + (mayHaveWrapped ? std::remainder(to - from, 360) : to - from) * fraction;
+/// Dragged angles wrap at 180°, so they go the short way. Larger ones were typed, and are meant as a spin.
+glm::dvec3 mixedTurnOfLayer(glm::dvec3 from, glm::dvec3 to, double fraction) {
+    const bool spins = glm::any(glm::greaterThan(glm::max(glm::abs(from), glm::abs(to)), glm::dvec3(180)));
+    return spins || from == to ? glm::mix(from, to, fraction) : mixedTurn(rotationOf(from), rotationOf(to), fraction);
 }
 
 Layer mixed(Layer from, const Layer& to, Mode mode, double fraction) {
@@ -76,9 +76,7 @@ Layer mixed(Layer from, const Layer& to, Mode mode, double fraction) {
     from.window = mixed(windowOf(from), windowOf(to), fraction);
     Placement& placement = from.placement;
     placement.shift = glm::mix(placement.shift, to.placement.shift, fraction);
-    for (int axis = 0; axis < 3; ++axis)
-        placement.turnDegrees[axis] =
-            mixedDegrees(placement.turnDegrees[axis], to.placement.turnDegrees[axis], fraction);
+    placement.turnDegrees = mixedTurnOfLayer(placement.turnDegrees, to.placement.turnDegrees, fraction);
     return from;
 }
 

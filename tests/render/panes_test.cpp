@@ -137,12 +137,15 @@ private Q_SLOTS:
     }
 
     void layerTurnsTheShortWayUnlessItIsMeantToSpin() {
-        Scene scene = rampScene(), start = scene, end = scene;
-        start.layers[0].placement.turnDegrees = {170, 0, 10};
-        end.layers[0].placement.turnDegrees = {-170, 720, 50};
-        scene.keyframes = {start, end};
-        QCOMPARE(sceneOfFrame(scene, MovieKind::Keyframes, 1, 3).layers[0].placement.turnDegrees,
-                 glm::dvec3(180, 360, 30));
+        const auto halfwayBetween = [](double fromDegrees, double toDegrees) {
+            Scene scene = rampScene(), start = scene, end = scene;
+            start.layers[0].placement.turnDegrees.z = fromDegrees;
+            end.layers[0].placement.turnDegrees.z = toDegrees;
+            scene.keyframes = {start, end};
+            return sceneOfFrame(scene, MovieKind::Keyframes, 1, 3).layers[0].placement.turnDegrees.z;
+        };
+        VERIFY_NEAR(halfwayBetween(150, -170), 170, 1e-9);
+        VERIFY_NEAR(halfwayBetween(0, 360), 180, 1e-9);
     }
 
     void unlikeTransferFunctionsFadeIntoEachOtherWithTheirJumps() {

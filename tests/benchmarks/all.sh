@@ -35,7 +35,10 @@ measure_waiting() {
         --first-picture "$build/tests/first_picture"
 }
 
-measure_editing() { script compare "$device" "$(volumes_at $scale)" --edits; }
+measure_editing() {
+    script compare "$device" "$(volumes_at $scale)" --edits
+    [[ $device == cpu ]] || script compare gpu "$(volumes_at $scale)" --edits --window
+}
 
 measure_light() { script light "$device" "$(volumes_at $scale)"; }
 

@@ -49,10 +49,12 @@ def main() -> None:
     parser.add_argument("--textbook", default="build/tests/textbook")
     parser.add_argument("--ospray", help="hold unshaded pictures against this program, built from ospray.cpp")
     parser.add_argument("--edits", action="store_true", help="hold frames that follow an edit against plain ones")
+    parser.add_argument("--window", action="store_true", help="with --edits: time both until the window shows them")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     size, frames = size_and_frames_for(options.device)
-    flags = ["--size", size, "--frames", frames, *(["--no-shading"] if options.ospray else [])]
+    flags = ["--size", size, "--frames", frames, *(["--no-shading"] if options.ospray else []),
+             *(["--window"] if options.window else [])]
     name, baseline = (("OSPRay", [options.ospray]) if options.ospray
                       else ("Textbook", [options.textbook]) if options.device == "gpu"
                       else ("VTK", ["xvfb-run", "-a", sys.executable, str(HERE / "vtk_cpu.py")]))

@@ -2,6 +2,7 @@
 // A switch empties the renderer's caches, so with `stay` there is none, and their growth would show.
 #include "tests/app/gui/driven_window.hpp"
 
+#include <QPixmapCache>
 #include <QRandomGenerator>
 
 #include <fstream>
@@ -15,6 +16,7 @@ using namespace voxray;
 namespace {
 
 void printMemory(int round) {
+    QPixmapCache::clear(); // each dialog adds to it, up to 10 MB
     malloc_trim(0);
     double pages = 0;
     std::ifstream("/proc/self/statm") >> pages >> pages;
@@ -38,14 +40,16 @@ void openAnew(DrivenWindow& window, const QString& path) {
     if (window.document().isModified()) window.answer("discard");
 }
 
-/// Memory follows the file and the window's size, so it is always read in this state.
+/// Memory follows the file, the layout and the window's size, so it is always read in this state.
 bool returnToStart(DrivenWindow& window, const QString& file, bool switches) {
     openAnew(window, file);
     window.resize(900, 600);
     if (!window.shows(file)) return false;
-    if (!switches) return true;
-    window.devices().back()->trigger();
-    window.devices().front()->trigger();
+    window.trigger("four");
+    if (switches) {
+        window.devices().back()->trigger();
+        window.devices().front()->trigger();
+    }
     return window.settles();
 }
 

@@ -51,8 +51,9 @@ private Q_SLOTS:
         DrivenWindow window(options);
         const auto* detail = window.findChild<QLabel*>("detail");
         QStringList said;
-        connect(&window.viewport().pacer(), &FramePacer::drawn, this,
-                [&] { said.append(detail->isHidden() ? "" : detail->text()); });
+        for (PaneView* view : window.views().views()) // any of them may be the last
+            connect(&view->pacer(), &FramePacer::drawn, this,
+                    [&] { said.append(detail->isHidden() ? "" : detail->text()); });
         QVERIFY(window.shows(ball_));
         QVERIFY(window.scene().layers.front().field->volume.source->isStreamed());
         VERIFY_CONTAINS(said.join(' '), "Loading detail");

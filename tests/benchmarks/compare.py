@@ -36,7 +36,7 @@ def bench_of(options: argparse.Namespace, scene: str, flags: list[str]) -> Any:
 
 def decibels_between(one: str, other: str) -> float:
     """The peak signal to noise ratio of premultiplied colours, over the pixels that either picture covers."""
-    a, b = (np.asarray(Image.open(path), float) / 255 for path in (one, other))
+    a, b = (np.asarray(Image.open(path).convert("RGBA"), float) / 255 for path in (one, other))
     difference = a[..., :3] * a[..., 3:] - b[..., :3] * b[..., 3:]
     return float(-10 * np.log10(np.mean(difference[(a[..., 3] > 0) | (b[..., 3] > 0)] ** 2)))
 

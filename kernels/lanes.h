@@ -148,6 +148,16 @@ INLINE Float blend(Float from, Float to, Float fraction) {
 #define GATHER_SHORT_PAIRS(shorts, at) (LOAD(shorts, (at)) | LOAD((shorts) + 1, (at)) << 16)
 #endif
 
+// Asks the cache for each lane's place, without waiting for it. PoCL leaves the standard `prefetch` empty.
+INLINE void prefetchLanes(global const uchar* bytes, Offset at, int scale) {
+#ifdef GATHER
+    const IntLanes places = {at};
+#pragma unroll
+    for (int lane = 0; lane < LANES; ++lane)
+        __builtin_prefetch((const void*)(size_t)(bytes + (long)places.lane[lane] * scale));
+#endif
+}
+
 typedef struct {
     Int first, second;
 } WordPair;

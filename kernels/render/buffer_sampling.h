@@ -56,6 +56,13 @@ INLINE Cell cellAround(const Grid* grid, Home home, Vec point) {
     return cell;
 }
 
+// Two opposite rows of the cell. The other two are mostly a neighbouring lane's.
+INLINE void prefetchCell(const Grid* grid, Voxels voxels, Vec point) {
+    const Offset at = cellAround(grid, homeAround(grid, voxels, point), point).at;
+    prefetchLanes(voxels, at, SAMPLE_BYTES);
+    prefetchLanes(movedBy(grid, voxels, grid->stride.y + grid->stride.z), at, SAMPLE_BYTES);
+}
+
 INLINE Float alongX(const Grid* grid, Voxels voxels, Offset at, Float fraction, Float forGaps) {
     const Pair pair = pairAt(grid, voxels, at);
     return blend(isGap(pair.first) ? forGaps : pair.first, isGap(pair.second) ? forGaps : pair.second, fraction);

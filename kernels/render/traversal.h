@@ -1,7 +1,7 @@
 // Walking along a ray in spans of a few samples, and leaping over those that cannot show.
 #pragma once
 
-#include "render/bricks.h"
+#include "render/buffer_sampling.h"
 #include "render/ray.h"
 
 typedef struct {
@@ -90,6 +90,14 @@ INLINE BrickBox bricksOfSpan(const Parameters* p, const Ray* ray, Float t) {
 }
 #endif
 
+// Gathers wait for their cache misses one after another, so a packet asks early. Its columns share out the steps that
+// lie ahead. In bricks, finding the slots would cost all that this saves.
+INLINE void prefetchAhead(const Grid* grid, Voxels voxels, const Ray* ray, const Walk* walk) {
+#if LANES > 1
+    prefetchCell(grid, voxels, pointAt(ray, walk->t + 1.5f * spanLength + TO_FLOAT(LANE_NUMBERS % PACKET_WIDTH)));
+#endif
+}
+
 // A turn of a mode's loop either leaps or samples a span: this says which, and `strideOn` ends the turn. With a loop of
 // leaps inside the turn, a GPU's warp would wait for its longest run of them before each span. A packet does leap until
 // no lane can, since a sample costs as much for one lane as for all. Rays whose span lacks a brick are stopped.
@@ -106,6 +114,7 @@ INLINE bool isAtSpan(const Parameters* p, Voxels voxels, Clearance clearance, co
     walk->live = walk->live && !waits;
     return ANY(walk->live);
 #else
+    prefetchAhead(&p->grid, voxels, ray, walk);
     return true;
 #endif
 }

@@ -90,8 +90,8 @@ INLINE BrickBox bricksOfSpan(const Parameters* p, const Ray* ray, Float t) {
 }
 #endif
 
-// Gathers wait for their cache misses one after another, so a packet asks early. Its columns share out the steps that
-// lie ahead. In bricks, finding the slots would cost all that this saves.
+// On an EPYC, gathers stall on cache misses, so a packet asks early. Its columns share out the steps that lie ahead. In
+// bricks, finding the slots would cost all that this saves.
 INLINE void prefetchAhead(const Grid* grid, Voxels voxels, const Ray* ray, const Walk* walk) {
 #if LANES > 1
     prefetchCell(grid, voxels, pointAt(ray, walk->t + 1.5f * spanLength + TO_FLOAT(LANE_NUMBERS % PACKET_WIDTH)));

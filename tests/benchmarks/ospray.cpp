@@ -3,7 +3,7 @@
 
 #include <ospray/ospray_util.h>
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
     const Scene scene(argv);
     if (ospInit(&argc, const_cast<const char**>(argv)) != OSP_NO_ERROR) return 1;
     const auto commit = [](auto object) {
@@ -36,7 +36,7 @@ int main(int argc, char** argv) {
     commit(renderer);
     OSPCamera camera = ospNewCamera("perspective");
     ospSetFloat(camera, "fovy", Scene::fieldOfView);
-    ospSetFloat(camera, "aspect", float(scene.pixels.x) / scene.pixels.y);
+    ospSetFloat(camera, "aspect", float(scene.pixels.x) / float(scene.pixels.y));
     ospSetVec3f(camera, "up", 0, 0, 1);
     OSPFrameBuffer frameBuffer = ospNewFrameBuffer(scene.pixels.x, scene.pixels.y, OSP_FB_RGBA8, OSP_FB_COLOR);
 
@@ -47,4 +47,7 @@ int main(int argc, char** argv) {
         ospRenderFrameBlocking(frameBuffer, renderer, commit(camera), world);
     });
     scene.save(static_cast<const uint8_t*>(ospMapFrameBuffer(frameBuffer, OSP_FB_COLOR)));
+} catch (const std::exception& failure) {
+    std::fprintf(stderr, "ospray: %s\n", failure.what());
+    return 1;
 }

@@ -2,6 +2,7 @@
 
 #include "app/cli/input.hpp"
 #include "app/cli/terminal.hpp"
+#include "app/formats/annotations.hpp"
 #include "app/options/device_from_options.hpp"
 #include "app/scene/json_values.hpp"
 #include "compute/volume/statistics.hpp"
@@ -37,6 +38,32 @@ Facts factsOf(const VolumeInfo& info, const std::optional<Statistics>& measured)
              ifMeasured(jsonOfVector(glm::dvec3(info.worldFromVoxel * glm::dvec4(values.centroidVoxel, 1))))}};
 }
 
+/// What only some files say.
+Facts statementsOf(const VolumeInfo& info) {
+    const Semantics& semantics = info.semantics;
+    Facts facts;
+    const auto addOfChannels = [&](const QString& key, auto valueOf) {
+        QJsonArray values;
+        for (const ChannelDescription& channel : semantics.channels) values.append(valueOf(channel));
+        if (std::ranges::any_of(std::as_const(values), [](const QJsonValue& value) { return !value.isNull(); }))
+            facts.emplace_back(key, values);
+    };
+    addOfChannels("channel_names", [](const ChannelDescription& channel) {
+        return channel.name.empty() ? QJsonValue() : QString::fromStdString(channel.name);
+    });
+    addOfChannels("channel_colours", [](const ChannelDescription& channel) {
+        return channel.colour ? '#' + hexOfColour(*channel.colour) : QJsonValue();
+    });
+    addOfChannels("display_ranges", [](const ChannelDescription& channel) { return jsonOf(channel.displayRange); });
+    if (info.timeStep) facts.emplace_back("time_step", *info.timeStep);
+    if (!semantics.unit.empty()) facts.emplace_back("value_unit", QString::fromStdString(semantics.unit));
+    if (semantics.intent.code != 0) facts.emplace_back("intent_code", semantics.intent.code);
+    const QStringList spaces{"", "scanner", "aligned", "talairach", "mni152", "template"};
+    if (info.space != ReferenceSpace::Unknown) facts.emplace_back("space", spaces[static_cast<int>(info.space)]);
+    if (semantics.content == Content::Labels) facts.emplace_back("content", "labels");
+    return facts;
+}
+
 constexpr int nameWidth = 18;
 
 QString textOf(const QJsonValue& value) {
@@ -52,7 +79,8 @@ QString textOf(const QJsonValue& value) {
 
 void runInfo(const Options& options) {
     const Volume volume = inputVolume(options, deviceSupplyFor(options.compute));
-    const Facts facts = factsOf(volume.info, measure(volume, TerminalProgress("Measuring").callback()));
+    Facts facts = factsOf(volume.info, measure(volume, TerminalProgress("Measuring").callback()));
+    std::ranges::move(statementsOf(volume.info), std::back_inserter(facts));
 
     QJsonArray warnings;
     for (const std::string& warning : volume.info.warnings) warnings.append(QString::fromStdString(warning));

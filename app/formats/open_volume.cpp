@@ -65,7 +65,9 @@ Volume readSeveral(const QStringList& paths, const OpenOptions& options) {
     for (const Format& format : formats())
         if (format.readSeveral != nullptr)
             if (std::optional<Volume> volume = format.readSeveral(paths, options)) return std::move(*volume);
-    throw SeparateVolumes("these files are not the slices of one volume; open one of them");
+    std::vector<QStringList> each;
+    for (const QString& path : paths) each.push_back({path});
+    throw SeparateVolumes("these files are not the slices of one volume; open one of them", each);
 }
 
 /// People pick a header together with its data files, which begin with its name.
@@ -123,7 +125,7 @@ Volume openVolume(const QStringList& picked, const OpenOptions& options) {
     } catch (const RawLayoutNeeded& error) {
         throw RawLayoutNeeded(line(error.what()));
     } catch (const SeparateVolumes& error) {
-        throw SeparateVolumes(line(error.what()));
+        throw SeparateVolumes(line(error.what()), error.groups);
     } catch (const Error& error) {
         throw Error(line(error.what()));
     } catch (const std::bad_alloc&) {

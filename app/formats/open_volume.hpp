@@ -29,10 +29,13 @@ public:
     using Error::Error;
 };
 
-/// The files are not the slices of one volume.
+/// The files are not all parts of one volume.
 class SeparateVolumes : public Error {
 public:
-    using Error::Error;
+    SeparateVolumes(const std::string& message, std::vector<QStringList> parts)
+        : Error(message), groups(std::move(parts)) {}
+
+    std::vector<QStringList> groups; ///< two or more, which hold each of the files once, to be opened one by one
 };
 
 /// One of the volumes that a file or folder offers.
@@ -62,8 +65,9 @@ struct Allowance {
 struct OpenOptions {
     RawLayout raw; ///< if any part is given, the file is read as raw whatever it holds
     Progress progress;
-    std::optional<int> series; ///< which of several volumes, from 1, largest first
-    bool mayAsk = false;       ///< throw `SeriesChoiceNeeded` instead of taking the largest with a warning
+    std::optional<int> series;    ///< which of several volumes, from 1, largest first
+    bool mayAsk = false;          ///< throw `SeriesChoiceNeeded` instead of taking the largest with a warning
+    bool wantsEachSeries = false; ///< of several files, throw `SeparateVolumes` instead of choosing among their series
 
     // Corrections to what the file says.
     std::optional<glm::dvec3> spacing;

@@ -35,8 +35,8 @@ QJsonObject jsonOfSource(const Source& source, const QDir& folder, const std::ve
     };
     for (const QString& path : source.paths) paths.append(relative(path));
     // All are named, so that a new option does not compile until it has been thought of here.
-    const auto& [raw, progress, series, mayAsk, spacing, unit, staysOnDisk, slicesAreViews, allowance, picked] =
-        source.options;
+    const auto& [raw, progress, series, mayAsk, wantsEachSeries, spacing, unit, staysOnDisk, slicesAreViews, allowance,
+                 picked] = source.options;
     QJsonObject object{{"paths", paths}};
     if (!source.expression.isEmpty()) {
         QJsonArray operands;

@@ -27,10 +27,12 @@ inline std::vector<FieldIndex> fieldsOf(const VolumeInfo& info) {
     return indices;
 }
 
-/// The description of new voxels on the same grid.
+/// The description of new values on the same grid.
 inline VolumeInfo holding(VolumeInfo info, ElementType type, Rescale rescale = {}) {
     info.type = type;
     info.rescale = rescale;
+    info.semantics = {};
+    info.segmentations.clear();
     return info;
 }
 

@@ -2,7 +2,7 @@
 
 #include "compute/array/array.hpp"
 #include "compute/progress.hpp"
-#include "compute/volume/value_range.hpp"
+#include "compute/volume/semantics.hpp"
 
 #include <glm/mat4x4.hpp>
 #include <glm/vec3.hpp>
@@ -28,6 +28,9 @@ struct Rescale {
     bool operator==(const Rescale&) const = default;
 };
 
+/// What the world's coordinates refer to, in the order of NIfTI's codes.
+enum class ReferenceSpace { Unknown, Scanner, Aligned, Talairach, Mni152, OtherTemplate };
+
 /// All that is known of a volume without its voxels.
 struct VolumeInfo {
     std::string format; ///< such as "nifti1"
@@ -40,7 +43,12 @@ struct VolumeInfo {
     std::string unit;             ///< of world space, such as "mm"; empty if the file names none
     glm::dmat4 worldFromVoxel{1}; ///< World space is LPS, and integer indices are voxel centres.
     bool hasOrientation = false;  ///< whether the file says how its axes lie in the body
+    ReferenceSpace space = ReferenceSpace::Unknown;
+    std::optional<double> timeStep; ///< in seconds
+    Semantics semantics;
     std::vector<std::string> warnings;
+    /// The paths of label maps that are stored with it, each a volume of its own.
+    std::vector<std::string> segmentations;
     /// The files and folders that it came from, if any. While they stay as they are, so does what is made from it.
     std::shared_ptr<const std::vector<std::string>> files;
 

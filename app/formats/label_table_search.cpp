@@ -1,0 +1,72 @@
+#include "app/formats/bytes/file_search.hpp"
+#include "app/formats/label_table.hpp"
+#include "app/formats/text.hpp"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace voxray {
+namespace {
+
+LabelTable labelTableIn(const QString& path) {
+    constexpr qint64 mostBytes = 32 << 20;
+    QFile file(path);
+    if (!QFileInfo(path).isFile() || file.size() > mostBytes || !file.open(QIODevice::ReadOnly)) return {};
+    return parseLabelTable(textOf(file.readAll()));
+}
+
+/// The name, and what is left of it as each of its suffixes goes. Other dots, as in "aparc.a2009s+aseg", stay.
+QStringList stemsOfVolumeName(const QString& name) {
+    static const QRegularExpression suffixes(R"(^(((.+?)(?:\.seg|\.ome)?)(?:\.\w+)?)(?:\.gz|\.bz2)?$)",
+                                             QRegularExpression::CaseInsensitiveOption);
+    const QRegularExpressionMatch match = suffixes.match(name);
+    QStringList stems = {name, match.captured(1), match.captured(2), match.captured(3)};
+    stems.removeDuplicates();
+    return stems;
+}
+
+/// By BIDS's inheritance, "desc-aseg_dseg.tsv" serves each "*_desc-aseg_dseg.nii" in or below its folder. The nearest
+/// comes first, and then the most specific.
+QStringList inheritedBidsTables(QDir folder, const QString& stem) {
+    const QStringList entities = stem.split('_');
+    if (entities.back() != "dseg") return {};
+    constexpr int deepest = 3; // subject, session and type of data
+    QStringList paths;
+    qsizetype besideCount = 0;
+    for (int depth = 0; depth <= deepest; ++depth) {
+        QStringList names = folder.entryList({"dseg.tsv", "*_dseg.tsv"}, QDir::Files);
+        std::ranges::stable_sort(names, std::greater(), [](const QString& name) { return name.count('_'); });
+        const auto isShared = [&](const QString& entity) { return entities.contains(entity); };
+        for (const QString& name : names)
+            if (std::ranges::all_of(name.chopped(4).split('_'), isShared)) paths += folder.filePath(name);
+        if (depth == 0) besideCount = paths.size();
+        if (folder.exists("dataset_description.json")) return paths;
+        if (!folder.cdUp()) break;
+    }
+    return paths.first(besideCount); // it lies in no dataset
+}
+
+} // namespace
+
+LabelTable labelTableBeside(const QString& volumePath) {
+    static const QRegularExpression freeSurferName(
+        "aseg|parc|synthseg|ribbon|hippo.*labels|thalamicnuclei|stemSsLabels",
+        QRegularExpression::CaseInsensitiveOption);
+    const QFileInfo volume(QDir::cleanPath(volumePath));
+    const QDir folder = volume.absoluteDir();
+    const QStringList stems = stemsOfVolumeName(volume.fileName());
+    QStringList paths;
+    for (const QString& stem : stems)
+        for (const char* suffix : {".txt", ".tsv", ".csv", ".label", ".ctbl", ".ctab", ".lut"})
+            paths += folder.filePath(stem + suffix);
+    paths += inheritedBidsTables(folder, stems.back());
+    if (volume.fileName().contains(freeSurferName)) paths += folder.filePath("FreeSurferColorLUT.txt");
+
+    FileSearch search;
+    for (const QString& path : paths)
+        if (const std::optional<QString> found = search.find(path))
+            if (LabelTable table = labelTableIn(*found); !table.empty()) return table;
+    return {};
+}
+
+} // namespace voxray

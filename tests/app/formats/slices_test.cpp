@@ -1,3 +1,4 @@
+#include "tests/app/formats/dicom_support.hpp"
 #include "tests/app/formats/tiff_support.hpp"
 #include "tests/suite.hpp"
 
@@ -36,6 +37,19 @@ class SlicesTest : public QObject {
         folder_ = {};
         write(names);
         return openVolume(top());
+    }
+
+    /// The names in each group, or nothing if the files open as one volume.
+    QString groupsOf(const QString& names) const {
+        QStringList paths, groups;
+        for (const QString& name : names.split(' ')) paths += folder_.path(name);
+        try {
+            openVolume(paths);
+        } catch (const SeparateVolumes& separate) {
+            for (const QStringList& group : separate.groups)
+                groups += group.join(' ').remove(top() + '/').remove(top());
+        }
+        return groups.join(" | ");
     }
 
 private Q_SLOTS:
@@ -127,9 +141,80 @@ private Q_SLOTS:
         QCOMPARE(openVolume(top(), {.series = 2}).info.size, glm::ivec3(2, 2, 3));
     }
 
-    void aGapInTheNumbersWarnsButAnEvenStepDoesNot() {
+    void aMissingSliceKeepsItsPlaceInAnyStep() {
+        for (const char* names : {"s1.tif s2.tif s5.tif s6.tif", "s10.png s20.png s50.png s60.png",
+                                  "z0.5.tif z1.0.tif z2.5.tif z3.0.tif", "s2_17.tif s4_40.tif s10_95.tif s12_99.tif"}) {
+            const Volume volume = open(names);
+            QCOMPARE(pagesIn(volume), QList({0, 1, 1, 2, 2, 3}));
+            QVERIFY(warningsOf(volume).contains("2 missing slices repeat"));
+            QCOMPARE(valuesOf(openStreamed(top())), valuesOf(volume));
+        }
         QVERIFY(warningsOf(open("s1.tif s2.tif s4.tif")).contains("from 2 to 4"));
         QCOMPARE(warningsOf(open("s10.tif s20.tif s30.tif")), "");
+    }
+
+    void aWideGapAndAMissingTimepointAreBlank() {
+        const Volume wide = open("s1.tif s2.tif s11.tif");
+        QCOMPARE(valuesOf(wide), series(24) + series(8 * 12, 0, 0) + series(12, 24));
+        QCOMPARE(valuesOf(openStreamed(top())), valuesOf(wide));
+        const Volume movie = open("t1.tif t2.tif t4.tif");
+        QCOMPARE(valuesOf(movie, {0, 2}), series(12, 0, 0));
+        QCOMPARE(pagesIn(movie, {0, 3}), QList({2}));
+    }
+
+    void aSliceThatOneChannelLacksKeepsItsPlace() {
+        const Volume volume = open("s1_ch0.tif s2_ch0.tif s3_ch0.tif s1_ch1.tif s3_ch1.tif");
+        QCOMPARE(pagesIn(volume, {1, 0}), QList({3, 3, 4}));
+        QVERIFY(warningsOf(volume).contains("lack files"));
+    }
+
+    void numbersThatAreNoCountLeaveNoGaps() {
+        for (const char* names : {"s3.tif s17.tif s203.tif s500.tif", "s1.tif s2.tif s3.tif s9999.tif"})
+            QCOMPARE(pagesIn(open(names)), QList({0, 1, 2, 3}));
+        QCOMPARE(open("120040.tif 120050.tif 120100.tif 120110.tif").info.size.z, 4);
+    }
+
+    void aMissingViewIsNeitherInventedNorClosedUp() {
+        write("p1.tif p2.tif p4.tif");
+        const QList<double> values = valuesOf(openVolume(top(), {.staysOnDisk = true, .slicesAreViews = true}));
+        QCOMPARE(values.mid(0, 24) + values.mid(36), series(36));
+        QVERIFY(std::ranges::all_of(values.mid(24, 12), [](double value) { return std::isnan(value); }));
+    }
+
+    void pickedFilesJoinOnlyAsPartsOfOneVolume() {
+        write("gfp.png dapi.png s1.tif s2.tif m1.tif m2.tif");
+        folder_.write("mask.nii", Nifti1().file());
+        folder_.write("notes.txt", "mine");
+        for (const char* name : {"cell1.tif", "cell2.tif", "a_ch1.tif", "a_ch2.tif"})
+            writeTiff(folder_.path(name), countingPages(2));
+        writeTiff(folder_.path("a_ch3.tif"), QList<TestPage>(2, {.bits = 8, .pixels = ramp<quint8>(12)}));
+        for (const char* name : {"movie1.tif", "movie2.tif"})
+            writeTiff(folder_.path(name), countingPages(2, "ImageJ=1\nimages=2\nframes=2"));
+        for (const char* groups :
+             {"gfp.png | dapi.png", "cell2.tif | cell1.tif", "movie1.tif | movie2.tif", "s1.tif s2.tif | mask.nii",
+              "s1.tif s2.tif | m1.tif m2.tif", "a_ch1.tif a_ch2.tif | a_ch3.tif", "mask.nii | gfp.png notes.txt"})
+            QCOMPARE(groupsOf(QString(groups).remove("| ")), groups);
+        for (const char* names : {"s1.tif s2.tif notes.txt", "a_ch1.tif a_ch2.tif", "cell1.tif notes.txt"})
+            QCOMPARE(groupsOf(names), "");
+    }
+
+    void aSeriesNumberStillChoosesAmongPickedFiles() {
+        const QStringList paths = write("a1.tif a2.tif a3.tif b1.tif b2.tif");
+        QCOMPARE(pagesIn(openVolume(paths, {.series = 2})), QList({3, 4}));
+        QVERIFY_THROWS_EXCEPTION(SeparateVolumes, openVolume(paths, {.series = 1, .wantsEachSeries = true}));
+    }
+
+    void joinedChannelsAreNamedAfterTheirFiles() {
+        const QStringList paths = write("img_ch2.tif img_ch10.tif");
+        const Volume volume = openVolume({paths[1], paths[0]});
+        QCOMPARE(volume.info.semantics.channel(1).name, "ch10");
+        QCOMPARE(pagesIn(volume, {1, 0}), QList({1}));
+    }
+
+    void aVolumeBesideTheSlicesIsSaidToBeLeftOut() {
+        write("s1.tif s2.tif");
+        folder_.write("mask.nii", Nifti1().file());
+        QVERIFY(warningsOf(openVolume(top())).contains("\"mask.nii\" was left out"));
     }
 
     void severalFilesAreSortedAndNoOthersJoinThem() {
@@ -150,7 +235,7 @@ private Q_SLOTS:
     }
 
     void slicesThatDoNotFitTogetherAreRefused() {
-        write("s1_ch0.tif s2_ch0.tif s1_ch1.tif");
+        write("s1_ch0.tif s2_ch0.tif s3_ch1.tif");
         VERIFY_REFUSED(top(), "channel 1 .* 1 files where 2");
         writeTiff(folder_.path("s2_ch1.tif"), {{.bits = 8, .pixels = ramp<quint8>(12)}});
         VERIFY_REFUSED(top(), "s2_ch1.tif\" do not fit");
@@ -192,4 +277,3 @@ ADD_SUITE(slices, runTests<SlicesTest>);
 } // namespace voxray::slices_test
 
 #include "slices_test.moc"
-#include "tests/app/formats/dicom_support.hpp"

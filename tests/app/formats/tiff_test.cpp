@@ -245,6 +245,24 @@ private Q_SLOTS:
         VERIFY_REFUSED(folder_.path("a.tif"), "b.tif\" is missing");
     }
 
+    void pickedFilesOfAnOmeSetGoWithTheirOwnImage() {
+        const QByteArray xml = ome(omeImage(slicesAre(2), sliceIn(0, "p1.tif") + sliceIn(1, "p2.tif")) +
+                                   omeImage(slicesAre(1), sliceIn(0, "p3.tif")));
+        QStringList paths;
+        for (const int page : {0, 1, 2})
+            paths += write(countingPages(1, xml, 12 * page), QString("p%1.tif").arg(page + 1));
+        QCOMPARE(pagesIn(openVolume(paths[2])), QList({2}));
+        QCOMPARE(pagesIn(openVolume(paths.mid(0, 2))), QList({0, 1}));
+        QVERIFY(warningsOf(openVolume(folder_.path(""))).contains("2 series"));
+        std::vector<QStringList> groups;
+        try {
+            openVolume(paths);
+        } catch (const SeparateVolumes& separate) {
+            groups = separate.groups;
+        }
+        QVERIFY(groups == std::vector({paths.mid(0, 2), paths.mid(2)}));
+    }
+
     void aRenamedOmeFileStillOpens() {
         QCOMPARE(pagesIn(open(countingPages(1, ome(omeImage(slicesAre(1), sliceIn(0, "former.tif")))))), QList({0}));
     }

@@ -1,5 +1,6 @@
 #include "app/formats/readers/slices/slice_names.hpp"
 
+#include "app/formats/readers/slices/gaps.hpp"
 #include "app/formats/text.hpp"
 
 #include <QFileInfo>
@@ -17,6 +18,8 @@ struct ParsedName {
     QString sortKey;
     std::vector<double> numbers;
     std::vector<std::optional<StackAxis>> axes; ///< that the word before each number names
+    QStringList words;                          ///< each number with that word
+    std::size_t fieldsOfFolders = 0;
 };
 
 std::optional<StackAxis> axisNamed(const QString& word, bool isSetApart) {
@@ -41,7 +44,9 @@ ParsedName parsedName(const QString& path) {
         name.sortKey += text + match.captured(3).rightJustified(24, '0');
         name.numbers.push_back(match.capturedView(3).toDouble());
         name.axes.push_back(axisNamed(match.captured(1).toLower(), match.capturedLength(2) > 0));
+        name.words += match.captured();
         end = match.capturedEnd();
+        if (end <= path.lastIndexOf('/')) ++name.fieldsOfFolders;
     }
     name.pattern += path.mid(end).toCaseFolded();
     name.sortKey += path.mid(end).toCaseFolded();
@@ -56,14 +61,11 @@ std::set<double> numbersIn(const Names& names, std::size_t field) {
     return numbers;
 }
 
-/// The first two neighbours that are clearly farther apart than the closest ones.
-std::optional<std::pair<double, double>> gapIn(const std::set<double>& numbers) {
-    const std::vector<double> sorted(numbers.begin(), numbers.end());
-    double step = std::numeric_limits<double>::infinity();
-    for (std::size_t index = 1; index < sorted.size(); ++index)
-        step = std::min(step, sorted[index] - sorted[index - 1]);
-    const auto gap = std::ranges::adjacent_find(sorted, [&](double a, double b) { return b - a > 1.4 * step; });
-    return gap == sorted.end() ? std::nullopt : std::optional(std::pair(gap[0], gap[1]));
+/// Seconds that run from 59 to 0 are no count of slices.
+bool isCountOfSlices(const Names& names, std::size_t field) {
+    const NumberedAxis axis = numberedAxis(numbersIn(names, field));
+    const auto numberOf = [&](const ParsedName* name) { return name->numbers[field]; };
+    return !axis.firstGap || (axis.isRegular && std::ranges::is_sorted(names, {}, numberOf));
 }
 
 NamedSeries inNaturalOrder(const Names& names) {
@@ -87,9 +89,11 @@ void addSeries(const Names& names, bool areStacks, std::vector<NamedSeries>& all
     }
     const bool namesSlices = fieldOf[SliceAxis].has_value();
     if (!namesSlices && !areStacks && !otherFields.empty()) {
-        const auto richest = std::max_element(otherFields.rbegin(), otherFields.rend(), [&](auto a, auto b) {
-            return numbersIn(names, a).size() < numbersIn(names, b).size();
-        });
+        const auto merit = [&](std::size_t field) {
+            return std::tuple(field >= names.front()->fieldsOfFolders, numbersIn(names, field).size(),
+                              isCountOfSlices(names, field));
+        };
+        const auto richest = std::ranges::max_element(otherFields.rbegin(), otherFields.rend(), {}, merit);
         fieldOf[SliceAxis] = *richest;
         otherFields.erase(std::next(richest).base());
     }
@@ -100,13 +104,14 @@ void addSeries(const Names& names, bool areStacks, std::vector<NamedSeries>& all
         SliceFile& file = files.emplace_back(SliceFile{name->path});
         for (const StackAxis axis : {SliceAxis, ChannelAxis, TimeAxis})
             if (fieldOf[axis]) file.numbers[axis] = name->numbers[*fieldOf[axis]];
+        if (fieldOf[ChannelAxis]) file.channelWord = name->words[static_cast<qsizetype>(*fieldOf[ChannelAxis])];
         places.insert(file.numbers);
     }
     // The other numbers are incidental, like a clock's time, unless they are needed to tell files apart.
     if (places.size() == files.size() && !otherFields.empty()) {
-        // Seconds that run from 59 to 0 are no slice numbers, but the whole time is in order.
+        // A whole time is in order, even if none of its numbers counts.
         const bool hasOnlySlices = fieldOf[SliceAxis] && !fieldOf[ChannelAxis] && !fieldOf[TimeAxis];
-        if (hasOnlySlices && !namesSlices && gapIn(numbersIn(names, *fieldOf[SliceAxis]))) {
+        if (hasOnlySlices && !namesSlices && !isCountOfSlices(names, *fieldOf[SliceAxis])) {
             all.push_back(inNaturalOrder(names));
             return;
         }
@@ -121,12 +126,11 @@ void addSeries(const Names& names, bool areStacks, std::vector<NamedSeries>& all
     for (auto& [key, series] : byOtherNumbers) all.push_back({std::move(series.files), true, namesSlices});
 }
 
-void warnOfGap(const std::set<double>& numbers, const char* what, std::vector<std::string>& warnings) {
-    if (const auto gap = gapIn(numbers))
-        warnings.push_back(QString("there is a gap in the numbers of its %1, from %2 to %3; if files are missing, all "
-                                   "that follows them is out of place")
-                               .arg(what, QString::number(gap->first, 'g', 15), QString::number(gap->second, 'g', 15))
-                               .toStdString());
+std::vector<ParsedName> sortedNames(const QStringList& paths) {
+    std::vector<ParsedName> names(paths.size());
+    std::ranges::transform(paths, names.begin(), parsedName);
+    std::ranges::sort(names, {}, [](const ParsedName& name) { return std::tie(name.sortKey, name.path); });
+    return names;
 }
 
 } // namespace
@@ -136,19 +140,30 @@ bool isNamedLikePicture(const QString& path) {
     return suffixes.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive);
 }
 
-std::vector<NamedSeries> seriesByName(const QStringList& paths, const std::function<bool(const QString&)>& holdsStack) {
-    std::vector<ParsedName> names(paths.size());
-    std::ranges::transform(paths, names.begin(), parsedName);
-    std::ranges::sort(names, {}, [](const ParsedName& name) { return std::tie(name.sortKey, name.path); });
+QStringList NamedSeries::paths() const {
+    QStringList all;
+    for (const SliceFile& file : files) all += file.path;
+    return all;
+}
+
+std::vector<NamedSeries> numberedSeriesAmong(const QStringList& paths, const StackTest& holdsStack) {
+    const std::vector<ParsedName> names = sortedNames(paths);
     std::map<QString, Names> byPattern;
     for (const ParsedName& name : names) byPattern[name.pattern].push_back(&name);
-    const std::size_t loners = std::erase_if(byPattern, [](const auto& entry) { return entry.second.size() == 1; });
-
     std::vector<NamedSeries> all;
-    if (2 * loners <= names.size()) {
-        for (const auto& [pattern, alike] : byPattern) addSeries(alike, holdsStack(alike.back()->path), all);
-        return all;
-    }
+    for (const auto& [pattern, alike] : byPattern)
+        if (alike.size() > 1) addSeries(alike, holdsStack(alike.back()->path), all);
+    return all;
+}
+
+std::vector<NamedSeries> seriesByName(const QStringList& paths, const StackTest& holdsStack) {
+    std::vector<NamedSeries> all = numberedSeriesAmong(paths, holdsStack);
+    qsizetype numbered = 0;
+    for (const NamedSeries& series : all) numbered += std::ssize(series.files);
+    if (2 * numbered >= paths.size()) return all;
+
+    all.clear();
+    const std::vector<ParsedName> names = sortedNames(paths);
     const bool areStacks = holdsStack(names.front().path);
     for (const ParsedName& name : names) {
         if (areStacks || all.empty()) all.push_back({.isNumbered = false});
@@ -157,48 +172,18 @@ std::vector<NamedSeries> seriesByName(const QStringList& paths, const std::funct
     return all;
 }
 
-StackIndex sortIntoGrid(NamedSeries& series, std::vector<std::string>& warnings) {
-    std::vector<SliceFile>& files = series.files;
-    std::ranges::stable_sort(files, {}, [](const SliceFile& file) {
-        return std::tuple(file.numbers[TimeAxis], file.numbers[ChannelAxis], file.numbers[SliceAxis]);
-    });
-    if (const auto twin = std::ranges::adjacent_find(files, {}, &SliceFile::numbers); twin != files.end())
-        throw Error(someNames({twin[0].path, twin[1].path}) + " have the same number; remove or rename one");
-
-    std::array<std::set<double>, 3> numbers;
-    std::map<std::pair<double, double>, std::set<double>> slicesByField;
-    for (const SliceFile& file : files) {
-        for (const StackAxis axis : {SliceAxis, ChannelAxis, TimeAxis}) numbers[axis].insert(file.numbers[axis]);
-        slicesByField[{file.numbers[TimeAxis], file.numbers[ChannelAxis]}].insert(file.numbers[SliceAxis]);
-    }
-    // Some programs count on through all channels and timepoints, instead of starting again.
-    const bool countsOn = numbers[SliceAxis].size() == files.size();
-    const std::set<double>& slices = countsOn ? slicesByField.begin()->second : numbers[SliceAxis];
-    for (const double timepoint : numbers[TimeAxis])
-        for (const double channel : numbers[ChannelAxis])
-            if (const std::size_t count = slicesByField[{timepoint, channel}].size(); count != slices.size())
-                throw Error(QString("channel %1 at timepoint %2 has %3 files where %4 are expected; restore the "
-                                    "missing ones, or open only the complete channels and timepoints")
-                                .arg(channel)
-                                .arg(timepoint)
-                                .arg(count)
-                                .arg(slices.size())
-                                .toStdString());
-
-    if (series.isNumbered)
-        warnOfGap(slices, "slices", warnings);
-    else if (files.size() > 1)
-        warnings.emplace_back("its files are not plainly numbered, so they are stacked in the order of their names");
-    warnOfGap(numbers[TimeAxis], "timepoints", warnings);
-    return {std::ssize(slices), std::ssize(numbers[ChannelAxis]), std::ssize(numbers[TimeAxis])};
-}
-
 std::string someNames(const QStringList& paths) {
     constexpr qsizetype mostListed = 3;
     std::string list;
     for (const QString& path : paths.mid(0, mostListed))
         list += (list.empty() ? "" : ", ") + inQuotes(QFileInfo(path).fileName());
     return paths.size() > mostListed ? list + " and " + std::to_string(paths.size() - mostListed) + " more" : list;
+}
+
+void warnOfLeftOut(QStringList paths, const char* reason, std::vector<std::string>& warnings) {
+    paths.sort();
+    if (!paths.isEmpty())
+        warnings.push_back(someNames(paths) + (paths.size() > 1 ? " were" : " was") + " left out, " + reason);
 }
 
 } // namespace voxray

@@ -11,6 +11,7 @@ bool isNamedLikePicture(const QString& path);
 struct SliceFile {
     QString path;
     std::array<double, 3> numbers{}; ///< from its name, for each `StackAxis`; 0 where the names give none
+    QString channelWord;             ///< such as "ch01"
 };
 
 /// Files whose names say that they make one volume.
@@ -18,18 +19,24 @@ struct NamedSeries {
     std::vector<SliceFile> files; ///< in natural order
     bool isNumbered = true;       ///< if not, the slice numbers are only places in that order
     bool namesSlices = false;     ///< whether a "z" stands before the slice numbers
+
+    QStringList paths() const;
 };
 
-/// Groups the files whose names differ only in their numbers, such as "cell_t001_ch00_z003.tif". A name that is like no
-/// other is left out, unless most are. `holdsStack` is asked about one file of a group, since a plain number on a stack
-/// could mean anything, and so makes it a series of its own.
-std::vector<NamedSeries> seriesByName(const QStringList& paths, const std::function<bool(const QString&)>& holdsStack);
+using StackTest = std::function<bool(const QString& path)>;
 
-/// Sorts the files by timepoint, channel and slice, and returns how many there are of each. Warns of gaps in the
-/// numbers, and throws `Error` unless every channel and timepoint has the same slices.
-StackIndex sortIntoGrid(NamedSeries& series, std::vector<std::string>& warnings);
+/// Groups the files whose names differ only in their numbers, such as "cell_t001_ch00_z003.tif". A name that is like no
+/// other is left out. `holdsStack` is asked about one file of a group, since a plain number on a stack could mean
+/// anything, and so makes it a series of its own.
+std::vector<NamedSeries> numberedSeriesAmong(const QStringList& paths, const StackTest& holdsStack);
+
+/// The same, unless most names are like no other. All are then one series, or each stack is.
+std::vector<NamedSeries> seriesByName(const QStringList& paths, const StackTest& holdsStack);
 
 /// For messages: a few of the files' names.
 std::string someNames(const QStringList& paths);
+
+/// Does nothing if there are no paths.
+void warnOfLeftOut(QStringList paths, const char* reason, std::vector<std::string>& warnings);
 
 } // namespace voxray

@@ -2,6 +2,7 @@
 
 #include "app/formats/bytes/stored_voxels.hpp"
 #include "app/formats/limits.hpp"
+#include "app/formats/readers/slices/gaps.hpp"
 #include "app/formats/streaming/streamed_volume.hpp"
 #include "app/formats/streaming/strided_bytes.hpp"
 #include "compute/parallel.hpp"
@@ -12,6 +13,13 @@
 namespace voxray {
 namespace {
 
+void decodePlanes(const Stack& stack, std::vector<PlaneJob> jobs) {
+    for (const PlaneJob& job : jobs)
+        if (job.plane.isMissing()) decodeAsBlank(job, stack.layout);
+    std::erase_if(jobs, [](const PlaneJob& job) { return job.plane.isMissing(); });
+    stack.decode(jobs, stack.layout);
+}
+
 Array decodedBox(const Stack& stack, const VoxelBox& box) {
     const PixelLayout& layout = stack.layout;
     const std::size_t sliceBytes = layout.bytes() / layout.samples;
@@ -20,8 +28,7 @@ Array decodedBox(const Stack& stack, const VoxelBox& box) {
     forEachInParallel(box.size.z, [&](std::size_t slice) {
         const int z = box.origin.z + static_cast<int>(slice);
         Array samples(ElementType::UInt8, {static_cast<std::size_t>(layout.bytes())});
-        const Plane& plane = stack.planes[stack.placeOf({z, box.field.channel / layout.samples, box.field.timepoint})];
-        stack.decode(std::array{PlaneJob{plane, samples.editBytes().span().data(), sliceBytes}}, layout);
+        decodePlanes(stack, {{stack.planeOf(z, box.field), samples.editBytes().span().data(), sliceBytes}});
         copyOverlap(samples.bytes().subspan(box.field.channel % layout.samples * sliceBytes),
                     {{0, 0, z}, {layout.size, 1}}, edit.span(), box);
     });
@@ -38,6 +45,37 @@ Volume streamedStack(const Stack& stack, const VoxelStrides& strides, const Open
     if (stack.strides) requireRoomFor(stack.info, options);
     return streamedVolume({{computedVolume(stack.info, std::bind_front(decodedBox, stack)), {stack.layout.size, 1}}},
                           options);
+}
+
+Volume decodedStack(const Stack& stack, const OpenOptions& options) {
+    const VolumeInfo& info = stack.info;
+    const VoxelStrides strides = stack.strides.value_or(planarStrides(info));
+    if (options.staysOnDisk && isPlainStack(info, strides))
+        return volumeOfSlices(info, [stack](int z, std::span<std::byte> into) {
+            decodePlanes(stack, {{stack.planes[z], into.data()}});
+        });
+    if (mustStream(info, options)) return streamedStack(stack, strides, options);
+
+    Array voxels = allocateVoxels(info);
+    {
+        const HostEdit<std::byte> edit = voxels.editBytes();
+        const std::size_t sliceBytes = stack.layout.bytes() / stack.layout.samples;
+        const std::size_t depth = info.size.z;
+
+        // Small planes are handed out in runs, so that a file is not opened again for each.
+        constexpr std::size_t runBytes = std::size_t{1} << 20, longestRun = 64;
+        const std::size_t runLength = std::clamp<std::size_t>(runBytes / stack.layout.bytes(), 1, longestRun);
+        const auto decodeRun = [&](std::size_t run) {
+            std::vector<PlaneJob> jobs;
+            for (std::size_t index = run * runLength; index < stack.planes.size() && jobs.size() < runLength; ++index) {
+                const std::size_t slice = index / depth * stack.layout.samples * depth + index % depth;
+                jobs.push_back({stack.planes[index], &edit[slice * sliceBytes], depth * sliceBytes});
+            }
+            decodePlanes(stack, std::move(jobs));
+        };
+        forEachInParallel((stack.planes.size() + runLength - 1) / runLength, decodeRun, options.progress);
+    }
+    return volumeInMemory(info, std::move(voxels), strides);
 }
 
 } // namespace
@@ -74,6 +112,10 @@ std::size_t Stack::placeOf(StackIndex index) const {
     return index[SliceAxis] + lengths[SliceAxis] * (index[ChannelAxis] + lengths[ChannelAxis] * index[TimeAxis]);
 }
 
+const Plane& Stack::planeOf(int z, FieldIndex field) const {
+    return planes[placeOf({z, field.channel / layout.samples, field.timepoint})];
+}
+
 std::int64_t mostUnpackedBytes(std::int64_t storedBytes) {
     return limits::pictureUnquestionedBytes + cappedProduct(storedBytes + 1, limits::pictureCompression);
 }
@@ -86,35 +128,13 @@ Volume load(Stack stack, const OpenOptions& options) {
                                 " is assumed; correct the spacing if that is wrong");
 
     QStringList paths;
-    for (const Plane& plane : stack.planes) paths.append(plane.path);
+    for (const Plane& plane : stack.planes)
+        if (!plane.isMissing()) paths.append(plane.path);
     noteFiles(info, paths);
-    const VoxelStrides strides = stack.strides.value_or(planarStrides(info));
-    if (options.staysOnDisk && isPlainStack(info, strides))
-        return volumeOfSlices(info, [stack](int z, std::span<std::byte> into) {
-            stack.decode(std::array{PlaneJob{stack.planes[z], into.data()}}, stack.layout);
-        });
-    if (mustStream(info, options)) return streamedStack(stack, strides, options);
-
-    Array voxels = allocateVoxels(info);
-    {
-        const HostEdit<std::byte> edit = voxels.editBytes();
-        const std::size_t sliceBytes = stack.layout.bytes() / stack.layout.samples;
-        const std::size_t depth = info.size.z;
-
-        // Small planes are handed out in runs, so that a file is not opened again for each.
-        constexpr std::size_t runBytes = std::size_t{1} << 20, longestRun = 64;
-        const std::size_t runLength = std::clamp<std::size_t>(runBytes / stack.layout.bytes(), 1, longestRun);
-        const auto decodeRun = [&](std::size_t run) {
-            std::vector<PlaneJob> jobs;
-            for (std::size_t index = run * runLength; index < stack.planes.size() && jobs.size() < runLength; ++index) {
-                const std::size_t slice = index / depth * stack.layout.samples * depth + index % depth;
-                jobs.push_back({stack.planes[index], &edit[slice * sliceBytes], depth * sliceBytes});
-            }
-            stack.decode(jobs, stack.layout);
-        };
-        forEachInParallel((stack.planes.size() + runLength - 1) / runLength, decodeRun, options.progress);
-    }
-    return volumeInMemory(std::move(info), std::move(voxels), strides);
+    const bool hasGaps = std::ranges::any_of(stack.planes, &Plane::isMissing);
+    if (hasGaps && options.slicesAreViews) return withMissingViews(decodedStack(stack, options), stack);
+    if (hasGaps) fillGaps(stack);
+    return decodedStack(stack, options);
 }
 
 } // namespace voxray

@@ -25,12 +25,14 @@ struct PixelLayout {
 
 /// Where one picture is stored.
 struct Plane {
-    QString path;
+    QString path; ///< empty if it is missing
     FileRole role = FileRole::Opened;
     std::uint64_t directory = 0; ///< in a TIFF file, the offset of the page's tags
     std::int64_t shift = 0;      ///< how far the pixels lie behind those that the tags describe
     std::int64_t plainAt = -1;   ///< where those begin, if they are one run of elements, with one sample a pixel
     bool needsSwap = false;
+
+    bool isMissing() const { return path.isEmpty(); }
 };
 
 /// A plane, and the slices of the volume that its samples go to.
@@ -56,7 +58,8 @@ struct Stack {
     PixelLayout layout;
     PlaneDecoder decode = nullptr;
     std::vector<Plane> planes;
-    bool lacksSliceSpacing = false; ///< pixels have a size, but nothing says how far apart the slices are
+    bool lacksSliceSpacing = false;  ///< pixels have a size, but nothing says how far apart the slices are
+    std::string whyPlanesAreMissing; ///< the start of a warning, in case some are
     /// Set if rows and columns of the planes are not y and x. The planes are then in the file's order.
     std::optional<VoxelStrides> strides;
 
@@ -65,12 +68,14 @@ struct Stack {
     StackIndex shape() const;
     std::size_t placeOf(StackIndex index) const; ///< among the planes
     Plane& at(StackIndex index) { return planes[placeOf(index)]; }
+    const Plane& planeOf(int z, FieldIndex field) const;
 };
 
 /// The most that so many stored bytes are believed to unpack to. Blank pictures in the best codecs stay below it.
 std::int64_t mostUnpackedBytes(std::int64_t storedBytes);
 
-/// Decodes the planes on all cores, unless they are too many or the options let them stay on disk.
+/// Decodes the planes on all cores, unless they are too many or the options let them stay on disk. Missing ones
+/// keep their places.
 Volume load(Stack stack, const OpenOptions& options);
 
 } // namespace voxray

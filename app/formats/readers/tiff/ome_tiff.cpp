@@ -6,6 +6,7 @@
 #include "app/formats/readers/tiff/tiff.hpp"
 #include "app/formats/readers/tiff/tiff_pages.hpp"
 #include "app/formats/series.hpp"
+#include "app/formats/streaming/streamed_volume.hpp"
 #include "app/formats/text.hpp"
 
 #include <QDir>
@@ -41,6 +42,8 @@ public:
         return documentOf(path_, FileRole::Header);
     }
 
+    const QString& describingFile() const { return path_; }
+
     const TiffPages& pages(const QString& fileName, const Progress& progress) {
         const QString path = fileName.isEmpty() ? path_ : pathOf(fileName);
         TiffPages& pages = pagesByPath_[path];
@@ -71,6 +74,20 @@ private:
 
 Error inconsistent(const std::string& fault) {
     return Error{"its OME-XML " + fault + "; export the image again"};
+}
+
+/// The only image that has planes in the file, if there is one.
+const OmeImage* imageStoredIn(const QString& path, const OmeDocument& document, bool holdsDocument) {
+    const QString name = QFileInfo(path).fileName();
+    const auto isThere = [&](const OmeTiffData& run) {
+        return run.fileName.isEmpty() ? holdsDocument
+                                      : run.fileName.section('/', -1).compare(name, Qt::CaseInsensitive) == 0;
+    };
+    const auto hasPlanesThere = [&](const OmeImage& image) {
+        return image.runs.empty() || std::ranges::any_of(image.runs, isThere);
+    };
+    if (std::ranges::count_if(document.images, hasPlanesThere) != 1) return nullptr;
+    return &*std::ranges::find_if(document.images, hasPlanesThere);
 }
 
 const OmeImage& chosenImage(const OmeDocument& document, const QString& path, const OpenOptions& options,
@@ -162,7 +179,10 @@ std::optional<Stack> planOmeTiff(const QString& path, FileRole role, const OpenO
     const OmeDocument document = files.document();
     if (document.images.empty()) return std::nullopt;
     std::vector<std::string> warnings;
-    const OmeImage& image = chosenImage(document, path, options, warnings);
+    // The file of one stage position is not to show another position under its name.
+    const bool meansOwnImage = !options.series && options.picked.contains(path);
+    const OmeImage* const own = meansOwnImage ? imageStoredIn(path, document, files.describingFile() == path) : nullptr;
+    const OmeImage& image = own != nullptr ? *own : chosenImage(document, path, options, warnings);
     if (image.runs.empty() && &image != &document.images.front()) throw inconsistent("gives no pages for this image");
 
     std::optional<Stack> stack;
@@ -177,6 +197,7 @@ std::optional<Stack> planOmeTiff(const QString& path, FileRole role, const OpenO
     if (!stack) throw inconsistent("gives no pages for this image");
     requireOwnPages(stack->planes);
     calibrate(image, *stack);
+    noteFiles(stack->info, {files.describingFile()});
     stack->info.warnings.insert(stack->info.warnings.end(), warnings.begin(), warnings.end());
     return stack;
 }

@@ -109,7 +109,7 @@ Stack planTiff(const QString& path, FileRole role, const OpenOptions& options) {
     return planPages(path, role, options);
 }
 
-bool belongsToOmeSet(const QString& path) {
+bool belongsToTiffSet(const QString& path) {
     try {
         const QByteArray description = firstPageOf(path, FileRole::Data).description;
         return beginsLikeOmeXml(description) && parseOmeXml(description, QFileInfo(path).fileName()).namesOtherFiles();

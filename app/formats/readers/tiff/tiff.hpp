@@ -11,6 +11,6 @@ bool beginsLikeTiff(InputFile& file);
 Stack planTiff(const QString& path, FileRole role, const OpenOptions& options);
 
 /// Whether this is a TIFF file whose OME-XML speaks of other files. False if it is damaged.
-bool belongsToOmeSet(const QString& path);
+bool belongsToTiffSet(const QString& path);
 
 } // namespace voxray

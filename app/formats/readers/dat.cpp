@@ -103,8 +103,10 @@ void describeDatPlacement(const TextHeader& header, VolumeInfo& info) {
     }
     info.worldFromVoxel = datTransform(header) * grid;
     // In Inviwo's headers, this is the unit of the values.
-    if (const HeaderField* const unit = header.find("Unit"); unit && !header.find("RawFile"))
-        info.unit = lengthUnit(unit->value).symbol;
+    const HeaderField* const unit = header.find("Unit");
+    if (unit && !header.find("RawFile")) info.unit = lengthUnit(unit->value).symbol;
+    if (unit && header.find("RawFile") && !unit->value.startsWith("arb", Qt::CaseInsensitive))
+        info.semantics.unit = printable(unit->value.toStdString());
 }
 
 DescribedVolume describeDat(const QString& path, const OpenOptions& /*options*/) {

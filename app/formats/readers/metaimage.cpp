@@ -2,7 +2,9 @@
 #include "app/formats/format.hpp"
 #include "app/formats/limits.hpp"
 #include "app/formats/placement.hpp"
+#include "app/formats/semantic_keys.hpp"
 #include "app/formats/text.hpp"
+#include "app/formats/time_step.hpp"
 
 #include <QRegularExpression>
 
@@ -114,17 +116,28 @@ void describeMetaPlacement(const TextHeader& header, int axisCount, VolumeInfo& 
     readSpatialPart(header.findFirstOf({"ImagePosition", "Origin", "Offset", "Position"}), axisCount, 1, &origin);
     readSpatialPart(matrix, axisCount, axisCount, &directions[0]);
     info.worldFromVoxel = placedGrid(info.size, spacing, directions, origin);
-    if (const HeaderField* const unit = header.find("DistanceUnits"))
-        info.unit = lengthUnit(unit->value == "?" ? "" : unit->value).symbol;
 
     // These letters name the sides that the axes come from, so "RAI" stands for LPS.
     const HeaderField* const sides = header.find("AnatomicalOrientation");
     const QString letters = sides ? keyword(sides->value).left(3) : "rai";
     const bool isUpright = directions == glm::dmat3(1);
     info.hasOrientation = matrix && axisCount > 2 && (!isUpright || letters == "rai");
+    // ITK names no unit, and measures bodies in millimetres.
+    const HeaderField* const unit = header.find("DistanceUnits");
+    info.unit = unit ? lengthUnit(unit->value).symbol : info.hasOrientation ? "mm" : "";
     if (isUpright && letters != "rai" && lpsFromAnatomical(letters))
         info.warnings.push_back("its AnatomicalOrientation " + inQuotes(sides->value) +
                                 " has no TransformMatrix to match and is ignored, as in ITK; check left and right");
+}
+
+void describeMetaSemantics(const TextHeader& header, VolumeInfo& info) {
+    const KeyLookup valueOf = [&](const QString& key) {
+        const HeaderField* const field = header.find(key);
+        return field ? field->value : QString();
+    };
+    readSemanticKeys(valueOf, info);
+    if (const HeaderField* const spacing = header.find("ElementSpacing"); spacing && info.timepoints > 1)
+        describeTimeStep(spacing->numbers(4).back(), timeUnitInKeys(valueOf), info);
 }
 
 void describeMetaRescale(const TextHeader& header, VolumeInfo& info) {
@@ -204,6 +217,7 @@ DescribedVolume describeMetaImage(const QString& path, const OpenOptions& /*opti
     const std::vector<int> lengths = describeMetaAxes(header, info);
     describeMetaPlacement(header, static_cast<int>(lengths.size()), info);
     describeMetaRescale(header, info);
+    describeMetaSemantics(header, info);
     StoredVoxels stored = metaStorage(header, path, lengths, info);
     return {std::move(info), std::move(stored)};
 }

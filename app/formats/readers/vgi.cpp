@@ -74,9 +74,13 @@ ElementType vgiType(const VgiObject& volume, const TextHeader& file) {
     return *type;
 }
 
-bool hasNonZero(const HeaderField* field) {
-    const auto isNonZero = [](const QString& word) { return parseNumber<double>(word.toStdString()) != 0.0; };
-    return field && std::ranges::any_of(field->words(), isNonZero);
+/// A flag for each of x, y and z. The representation has a fourth, for time.
+glm::bvec3 vgiMirror(const TextHeader& section) {
+    glm::bvec3 isMirrored(false);
+    const HeaderField* const field = section.find("Mirror");
+    const QStringList flags = field ? field->words() : QStringList();
+    for (int axis = 0; axis < 3 && axis < flags.size(); ++axis) isMirrored[axis] = field->number(flags[axis]) != 0;
+    return isMirrored;
 }
 
 /// All but the path.
@@ -96,9 +100,10 @@ DescribedVolume describeVgiSlabs(const VgiObject& volume) {
         return std::tuple(slab.info.type, slab.info.size, slab.stored.skippedBytes, slab.stored.bigEndian);
     };
     for (const auto& [number, file] : volume.files)
-        if (layout(describeVgiFile(volume, file)) != layout(whole))
+        if (layout(describeVgiFile(volume, file)) != layout(whole) ||
+            vgiMirror(file) != vgiMirror(volume.files.begin()->second))
             throw Error("its [file" + std::to_string(number) +
-                        "] differs from the first in size or type; export the volume as one file");
+                        "] differs from the first in size, type or mirroring; export the volume as one file");
     glm::ivec3& size = whole.info.size;
     size = checkedSize({size.x, size.y, size.z * std::ssize(volume.files)});
 
@@ -110,8 +115,6 @@ DescribedVolume describeVgiSlabs(const VgiObject& volume) {
         whole.info.warnings.emplace_back("its representation differs in size from its file, which is shown whole; "
                                          "check the spacing");
     }
-    if (hasNonZero(representation.find("Mirror")) || hasNonZero(volume.files.begin()->second.find("Mirror")))
-        whole.info.warnings.emplace_back("its header asks for mirroring, which is ignored; check left and right");
     return whole;
 }
 
@@ -144,6 +147,23 @@ void describeVgiPlacement(const std::vector<VgiObject>& objects, const VgiObject
     }
 }
 
+/// The voxels keep their order, and their axes turn round within the same box.
+void mirrorVgi(const VgiObject& volume, DescribedVolume& described) {
+    const glm::bvec3 ofFiles = vgiMirror(volume.files.begin()->second);
+    const glm::bvec3 ofWhole = vgiMirror(volume.section("representation"));
+    // Each slab is mirrored in its own place.
+    if (ofFiles.z && !ofWhole.z) std::ranges::reverse(described.stored.paths);
+    VolumeInfo& info = described.info;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (!ofFiles[axis] && !ofWhole[axis]) continue;
+        info.worldFromVoxel[3] += info.worldFromVoxel[axis] * (info.size[axis] - 1.0);
+        info.worldFromVoxel[axis] *= -1;
+        if (ofFiles[axis] && ofWhole[axis])
+            info.warnings.push_back(std::string("both its file and its representation mirror ") + "xyz"[axis] +
+                                    ", which is taken as once; check left and right");
+    }
+}
+
 DescribedVolume describeVgi(const QString& path, const OpenOptions& options) {
     std::vector<std::string> warnings;
     const std::vector<VgiObject> objects = readVgiObjects(path, warnings);
@@ -161,6 +181,7 @@ DescribedVolume describeVgi(const QString& path, const OpenOptions& options) {
     DescribedVolume described = describeVgiSlabs(volume);
     described.stored.paths = vgiDataFiles(volume, path, warnings);
     describeVgiPlacement(objects, volume, described.info);
+    mirrorVgi(volume, described);
     described.info.warnings.insert(described.info.warnings.begin(), warnings.begin(), warnings.end());
     return described;
 }

@@ -1,4 +1,5 @@
 #include "app/formats/bytes/stored_voxels.hpp"
+#include "app/formats/semantic_keys.hpp"
 #include "app/formats/write_volume.hpp"
 #include "app/formats/writers/adaptation.hpp"
 #include "app/formats/writers/output_file.hpp"
@@ -50,7 +51,8 @@ QStringList metaGridOf(VolumeInfo& info) {
     QStringList sizes;
     for (int axis = 0; axis < rank; ++axis) sizes += QString::number(axis < 3 ? info.size[axis] : info.timepoints);
     QStringList lines = {"NDims = " + QString::number(rank), "DimSize = " + sizes.join(' '),
-                         "ElementSpacing = " + row(info.spacing(), 1), "Offset = " + row(info.worldFromVoxel[3], 0)};
+                         "ElementSpacing = " + row(info.spacing(), info.timeStep.value_or(1)),
+                         "Offset = " + row(info.worldFromVoxel[3], 0)};
     if (!info.unit.empty()) lines += "DistanceUnits = " + asciiUnit(info.unit);
 
     glm::dmat3 directions(info.worldFromVoxel);
@@ -61,6 +63,8 @@ QStringList metaGridOf(VolumeInfo& info) {
             "MetaImage cannot keep turned axes without an anatomical orientation, which the volume "
             "lacks; the file says that +x is left, +y posterior and +z superior");
     }
+    // With directions, no unit would mean millimetres.
+    if (info.unit.empty()) lines += "DistanceUnits = ?";
     QStringList axes;
     for (int axis = 0; axis < rank; ++axis) axes += axis < 3 ? row(directions[axis], 0) : row(glm::dvec3(0), 1);
     lines += "TransformMatrix = " + axes.join(' ');
@@ -80,6 +84,17 @@ QString metaHeaderOf(VolumeInfo& info) {
 
     QStringList lines = {"ObjectType = Image"};
     lines += metaGridOf(info);
+    VolumeInfo described = info;
+    if (isComplex(info.type)) described.semantics.channels.clear(); // each becomes two
+    for (const auto& [key, value] : semanticKeysOf(described)) lines += key + " = " + value;
+    warnOfLostAnnotations(info, "MetaImage",
+                          {.timeStep = true,
+                           .valueUnit = true,
+                           .padding = true,
+                           .channelNames = !isComplex(info.type),
+                           .channelColours = !isComplex(info.type),
+                           .intent = true,
+                           .space = true});
     lines +=
         {"BinaryData = True",
          std::endian::native == std::endian::big ? "BinaryDataByteOrderMSB = True" : "BinaryDataByteOrderMSB = False",

@@ -55,12 +55,58 @@ template <class Header> void setVoxels(Header& header, const VolumeInfo& info) {
         set(header.dim[axis], dim[axis]);
         set(header.pixdim[axis], axis >= 1 && axis <= 3 ? info.spacing()[axis - 1] : 1);
     }
-    if (fields > 1) header.intent_code = NIFTI_INTENT_VECTOR;
+    const bool hasTimeStep = info.timepoints > 1 && info.timeStep;
+    if (info.timepoints > 1) set(header.pixdim[4], info.timeStep.value_or(0));
     set(header.datatype, datatypeOf(info));
     set(header.bitpix, 8 * sizeInBytes(info.type) * (info.channels / fields));
     set(header.scl_slope, info.rescale.slope);
     set(header.scl_inter, info.rescale.intercept);
-    set(header.xyzt_units, unitCodeOf(info.unit));
+    set(header.xyzt_units, unitCodeOf(info.unit) | (hasTimeStep ? NIFTI_UNITS_SEC : 0));
+}
+
+/// The volume's own, unless its content or its channels no longer bear that out.
+NiftiIntent intentToWrite(const VolumeInfo& info) {
+    const NiftiIntent& own = info.semantics.intent;
+    const bool hasFields = info.channels > 1 && !info.isColour;
+    const bool namesLabels = own.code == NIFTI_INTENT_LABEL || own.code == NIFTI_INTENT_NEURONAME;
+    if (info.semantics.content == Content::Labels) return namesLabels ? own : NiftiIntent{NIFTI_INTENT_LABEL};
+    const bool needsFields = own.code >= NIFTI_INTENT_GENMATRIX && own.code <= NIFTI_INTENT_QUATERNION;
+    NiftiIntent intent = namesLabels || (needsFields && !hasFields) ? NiftiIntent{} : own;
+    if (intent.code == NIFTI_INTENT_NONE && hasFields) intent.code = NIFTI_INTENT_VECTOR;
+    return intent;
+}
+
+template <class Header> void setSemantics(Header& header, VolumeInfo& info) {
+    const NiftiIntent intent = intentToWrite(info);
+    set(header.intent_code, intent.code);
+    set(header.intent_p1, intent.parameters[0]);
+    set(header.intent_p2, intent.parameters[1]);
+    set(header.intent_p3, intent.parameters[2]);
+    intent.name.copy(header.intent_name, sizeof header.intent_name);
+
+    // One range serves all channels.
+    const std::optional<ValueRange> range = info.semantics.channel(0).displayRange;
+    const auto sharesIt = [&](const ChannelDescription& channel) { return channel.displayRange == range; };
+    if (range && std::ranges::all_of(info.semantics.channels, sharesIt)) {
+        set(header.cal_min, range->low);
+        set(header.cal_max, range->high);
+    }
+
+    QByteArrayList notes;
+    if (!info.hasOrientation) notes += nifti_notes::noOrientation;
+    if (info.hasOrientation && info.unit.empty()) notes += nifti_notes::noUnit;
+    const QByteArray unit = nifti_notes::valuesIn + QByteArray::fromStdString(info.semantics.unit);
+    const bool keepsUnit =
+        !unit.contains("; ") && (notes + QByteArrayList{unit}).join("; ").size() < std::ssize(header.descrip);
+    if (keepsUnit && !info.semantics.unit.empty()) notes += unit;
+    std::ranges::copy(notes.join("; "), header.descrip);
+    warnOfLostAnnotations(info, "NIfTI",
+                          {.timeStep = true, .valueUnit = keepsUnit, .intent = true, .space = info.hasOrientation});
+}
+
+int spaceCodeOf(const VolumeInfo& info) {
+    if (!info.hasOrientation) return NIFTI_XFORM_ALIGNED_ANAT;
+    return info.space == ReferenceSpace::Unknown ? NIFTI_XFORM_SCANNER_ANAT : static_cast<int>(info.space);
 }
 
 /// Readers take the fourth part as the root of what the other three lack of unit length. At a half turn, which is
@@ -107,13 +153,11 @@ template <class Header> void setQform(Header& header, const glm::dmat4& rasFromV
 
 template <class Header> void setPlacement(Header& header, VolumeInfo& info) {
     // Without an sform, programs make up a placement each, and nibabel's is a mirror image.
-    if (!info.hasOrientation) {
-        std::ranges::copy(unorientedNiftiDescription, header.descrip);
+    if (!info.hasOrientation)
         info.warnings.emplace_back("NIfTI needs an anatomical orientation, which the volume lacks; other programs will "
                                    "take +x for left, +y for posterior and +z for superior");
-    }
     const glm::dmat4 rasFromVoxel = *lpsFromAnatomical("ras") * info.worldFromVoxel; // which is its own inverse
-    header.sform_code = info.hasOrientation ? NIFTI_XFORM_SCANNER_ANAT : NIFTI_XFORM_ALIGNED_ANAT;
+    set(header.sform_code, spaceCodeOf(info));
     for (int column = 0; column < 4; ++column) {
         set(header.srow_x[column], rasFromVoxel[column].x);
         set(header.srow_y[column], rasFromVoxel[column].y);
@@ -137,6 +181,7 @@ std::vector<std::byte> niftiHeaderOf(VolumeInfo& info, const char (&magic)[sizeo
     set(header.vox_offset, bytes.size());
     setVoxels(header, info);
     setPlacement(header, info);
+    setSemantics(header, info);
     std::memcpy(bytes.data(), &header, sizeof header);
     return bytes;
 }

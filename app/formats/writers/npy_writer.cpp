@@ -33,6 +33,7 @@ void writeNpy(Volume& volume, const QString& path, const Progress& progress) {
     if (info.fieldCount() > 1)
         info.warnings.emplace_back(
             "NumPy's format names no axes; they are time, z, y, x and channel, less those not needed");
+    warnOfLostAnnotations(info, "NumPy's format", {});
     const QByteArray header = npyHeaderOf(info);
     file.write(std::as_bytes(std::span(header)));
     streamVoxels(

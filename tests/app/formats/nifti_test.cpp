@@ -105,7 +105,7 @@ private Q_SLOTS:
         constexpr quint8 seconds = 8;
         QCOMPARE(open(Nifti1().put<quint8>(123, {2 | seconds}).file()).info.unit, "mm");
         QCOMPARE(open(Nifti1().put<quint8>(123, {3}).file()).info.unit, "µm");
-        QCOMPARE(open(Nifti1().file()).info.unit, "");
+        QCOMPARE(open(Nifti1().file()).info.unit, "mm");
     }
 
     void niftiTwoHoldsLongerAxes() {
@@ -151,15 +151,14 @@ private Q_SLOTS:
         QCOMPARE(valuesOf(folder_.open("tie.img.gz", padded)), series(100, 7, 0));
     }
 
-    void analyzeHasPositiveSpacingAndNoOrientationOrScale() {
+    void analyzeHasPositiveSpacingSpmsScaleAndNoOrientation() {
         folder_.write("old.img", ramp<qint16>(24, true));
         const Volume volume =
             folder_.open("old.hdr", Nifti1(true).magic("").voxelOffset(0).pixdim({0, -2, 3, 4}).rescale(9, 0).header());
         QCOMPARE(volume.info.format, "analyze");
         QVERIFY(!volume.info.hasOrientation);
         QVERIFY(places(volume, {1, 1, 1}, {2, 3, 4}));
-        QCOMPARE(valuesOf(volume), series(24));
-        QVERIFY(warningsOf(volume).contains("SPM"));
+        QCOMPARE(valuesOf(volume), series(24, 0, 9));
     }
 
     void bentHeadersOpenWithAWarning() {

@@ -6,7 +6,9 @@
 #include "app/formats/open_volume.hpp"
 #include "app/formats/placement.hpp"
 #include "app/formats/readers/nifti/nifti_header.hpp"
+#include "app/formats/readers/nifti/spm_matrix.hpp"
 #include "app/formats/text.hpp"
+#include "app/formats/time_step.hpp"
 #include "compute/volume/memory_source.hpp"
 
 #include <QFileInfo>
@@ -118,6 +120,7 @@ void describePlacement(const NiftiHeader& header, VolumeInfo& info) {
     info.hasOrientation = (sform || qform) && !header.disownsOrientation;
     info.worldFromVoxel =
         sform || qform ? *lpsFromAnatomical("ras") * (sform ? *sform : *qform) : alignedGrid(spacingOf(header));
+    if (info.hasOrientation) info.space = sform ? header.sformSpace : header.qformSpace;
     if (sform) return;
     for (int axis = 0; axis < 3; ++axis) {
         const double stated = header.pixdim[axis + 1];
@@ -127,6 +130,34 @@ void describePlacement(const NiftiHeader& header, VolumeInfo& info) {
                                         .arg(QString("xyz"[axis]), QString::number(stated), QString::number(used))
                                         .toStdString());
     }
+}
+
+/// Analyze itself says nothing reliable of the body, but SPM's additions do.
+NiftiHeader placedAsInSpm(NiftiHeader header, const QString& stem) {
+    if (header.version != NiftiHeader::Version::Analyze) return header;
+    if (const std::optional<QString> path = FileSearch().find(stem + ".mat"); path && QFileInfo(*path).isFile())
+        header.sform = readSpmMatrix(*path);
+    if (header.sform || header.spmOrigin == glm::ivec3(0)) return header;
+    glm::dmat4& sform = header.sform.emplace(alignedGrid(spacingOf(header) * glm::dvec3(-1, 1, 1)));
+    sform[3] = sform * glm::dvec4(1 - header.spmOrigin, 1);
+    header.warnings.emplace_back("Analyze does not say which side is left, so x is taken to run leftwards, as in SPM");
+    return header;
+}
+
+void describeNiftiSemantics(const NiftiHeader& header, VolumeInfo& info) {
+    Semantics& semantics = info.semantics;
+    semantics.intent = header.intent;
+    semantics.unit = header.valueUnit;
+    const int code = header.intent.code;
+    if (code == NIFTI_INTENT_LABEL || code == NIFTI_INTENT_NEURONAME) {
+        if (!info.isColour && !isComplex(info.type)) semantics.content = Content::Labels;
+    } else if ((code >= NIFTI_FIRST_STATCODE && code <= NIFTI_LAST_STATCODE) || code == NIFTI_INTENT_ESTIMATE ||
+               code == NIFTI_INTENT_SYMMATRIX || code == NIFTI_INTENT_DISPVECT) {
+        semantics.content = Content::Values;
+    }
+    if (header.displayRange.width() > 0 && !info.isColour)
+        semantics.channels.assign(info.channels, {.displayRange = header.displayRange});
+    describeTimeStep(header.timeStep, header.timeUnit, info);
 }
 
 std::int64_t voxelOffsetOf(const NiftiHeader& header, bool isOneFile, VolumeInfo& info) {
@@ -145,7 +176,7 @@ std::int64_t voxelOffsetOf(const NiftiHeader& header, bool isOneFile, VolumeInfo
 Volume readDescribed(const NiftiHeader& header, StoredVoxels stored, bool isOneFile, const OpenOptions& options) {
     constexpr int firstCifti = 3000;
     constexpr int lastCifti = 3099;
-    if (header.intent >= firstCifti && header.intent <= lastCifti)
+    if (header.intent.code >= firstCifti && header.intent.code <= lastCifti)
         throw Error("this is a CIFTI matrix, not a volume; export its volume part with wb_command -cifti-separate");
 
     constexpr std::array formatNames = {"analyze", "nifti1", "nifti2"};
@@ -161,6 +192,7 @@ Volume readDescribed(const NiftiHeader& header, StoredVoxels stored, bool isOneF
     const VoxelStrides strides = describeAxes(header, type.components, info);
     if (type.components == 1) describeRescale(header, info);
     describePlacement(header, info);
+    describeNiftiSemantics(header, info);
 
     stored.skippedBytes = voxelOffsetOf(header, isOneFile, info);
     stored.bigEndian = header.bigEndian;
@@ -197,12 +229,13 @@ std::optional<Volume> readNifti(const QString& path, const OpenOptions& options)
                               "; put that in the same folder, or give the size and type of the voxels");
     }
 
-    if (otherHeader) return readDescribed(*header, {.paths = {path}}, false, options);
+    if (otherHeader) return readDescribed(placedAsInSpm(*header, stem), {.paths = {path}}, false, options);
     if (extension == "hdr") {
         const std::optional<QString> image = findHalf(stem, ".img", packing);
         if (image || !header->claimsOneFile)
-            return readDescribed(*header, {.paths = {image.value_or(stem + ".img" + packing)}, .role = FileRole::Data},
-                                 false, options);
+            return readDescribed(placedAsInSpm(*header, stem),
+                                 {.paths = {image.value_or(stem + ".img" + packing)}, .role = FileRole::Data}, false,
+                                 options);
     }
     return readDescribed(*header, {.paths = {path}}, true, options);
 }

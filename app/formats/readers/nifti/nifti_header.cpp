@@ -1,7 +1,11 @@
 #include "app/formats/readers/nifti/nifti_header.hpp"
 
+#include "app/formats/bytes/binary_header.hpp"
+#include "app/formats/text.hpp"
+#include "app/formats/time_step.hpp"
 #include "compute/error.hpp"
 
+#include <QStringList>
 #include <QtEndian>
 
 #include <nifti2_io.h>
@@ -25,6 +29,15 @@ bool hasMagic(const QByteArray& bytes, qsizetype offset, char version) {
     return magic == QByteArray("n+") + version + '\0' || magic == QByteArray("ni") + version + '\0';
 }
 
+template <class Real> double statedNumber(Real number) {
+    if constexpr (std::is_same_v<Real, float>) return std::isfinite(number) ? decimalOfFloat(number) : 0;
+    return std::isfinite(number) ? number : 0;
+}
+
+QString textInField(std::span<const char> field) {
+    return QString::fromUtf8(field.data(), std::ranges::find(field, '\0') - field.begin());
+}
+
 /// Copies the fields that have one name and meaning in all versions.
 template <class Stored> Stored unpack(const QByteArray& bytes, void (*swap)(Stored*), NiftiHeader& header) {
     Stored stored{};
@@ -40,6 +53,7 @@ template <class Stored> Stored unpack(const QByteArray& bytes, void (*swap)(Stor
         header.dim[axis] = stored.dim[axis];
         header.pixdim[axis] = stored.pixdim[axis];
     }
+    header.timeStep = statedNumber(stored.pixdim[4]);
     header.datatype = stored.datatype;
     header.bitpix = stored.bitpix;
     header.voxelOffset = static_cast<double>(stored.vox_offset);
@@ -55,18 +69,43 @@ QString unitOf(int code) {
     }
 }
 
+QString timeUnitOf(int code) {
+    switch (XYZT_TO_TIME(code)) {
+    case NIFTI_UNITS_UNKNOWN: return {};
+    case NIFTI_UNITS_SEC: return "s";
+    case NIFTI_UNITS_MSEC: return "ms";
+    case NIFTI_UNITS_USEC: return "us";
+    default: return "Hz"; // or another unit of a spectrum
+    }
+}
+
+ReferenceSpace spaceOfCode(int code) {
+    const bool isKnown = code > 0 && code <= static_cast<int>(ReferenceSpace::OtherTemplate);
+    return isKnown ? static_cast<ReferenceSpace>(code) : ReferenceSpace::Unknown;
+}
+
 template <class Stored> NiftiHeader parseNifti(const QByteArray& bytes, void (*swap)(Stored*)) {
     NiftiHeader header;
     header.version = sizeof(Stored) == lengthOfOne ? NiftiHeader::Version::One : NiftiHeader::Version::Two;
     const Stored stored = unpack(bytes, swap, header);
     header.claimsOneFile = stored.magic[1] == '+';
-    header.intent = stored.intent_code;
+    header.intent = {stored.intent_code,
+                     {statedNumber(stored.intent_p1), statedNumber(stored.intent_p2), statedNumber(stored.intent_p3)},
+                     printable(textInField(stored.intent_name).toStdString())};
+    header.displayRange = {statedNumber(stored.cal_min), statedNumber(stored.cal_max)};
     header.slope = stored.scl_slope;
     header.intercept = stored.scl_inter;
-    header.unit = unitOf(stored.xyzt_units);
+    header.timeUnit = timeUnitOf(stored.xyzt_units);
+    header.sformSpace = spaceOfCode(stored.sform_code);
+    header.qformSpace = spaceOfCode(stored.qform_code);
+
+    const QStringList notes = textInField(stored.descrip).split("; ");
     header.disownsOrientation =
-        std::string_view(stored.descrip, sizeof stored.descrip).starts_with(unorientedNiftiDescription) &&
-        stored.sform_code == NIFTI_XFORM_ALIGNED_ANAT;
+        notes.front().startsWith(nifti_notes::noOrientation) && stored.sform_code == NIFTI_XFORM_ALIGNED_ANAT;
+    header.unit = unitOf(stored.xyzt_units);
+    if (header.unit.isEmpty() && !header.disownsOrientation && !notes.contains(nifti_notes::noUnit)) header.unit = "mm";
+    if (notes.back().startsWith(nifti_notes::valuesIn))
+        header.valueUnit = printable(notes.back().toStdString().substr(std::strlen(nifti_notes::valuesIn)));
 
     if (stored.sform_code > 0) {
         glm::dmat4& sform = header.sform.emplace(1);
@@ -92,10 +131,25 @@ NiftiHeader parseAnalyze(const QByteArray& bytes) {
     // The library's struct lists `vox_units` as unused.
     constexpr qsizetype unitOffset = 56;
     const QString unit = QString::fromLatin1(bytes.mid(unitOffset, 4).constData()).toLower().remove('.').trimmed();
-    if (unit == "mm" || unit == "cm" || unit == "um" || unit == "m") header.unit = unit;
-    if (std::isnormal(stored.funused1) && stored.funused1 != 1)
-        header.warnings.push_back("values are shown as stored; SPM would multiply them by " +
-                                  QString::number(stored.funused1).toStdString() + ", which Analyze does not define");
+    header.unit = unit == "cm" || unit == "um" || unit == "m" ? unit : "mm";
+
+    // SPM keeps a rescale in two unused fields, or else maps the stored range onto the calibrated one.
+    if (std::isnormal(stored.funused1)) {
+        header.slope = stored.funused1;
+        header.intercept = std::isfinite(stored.funused2) ? stored.funused2 : 0;
+    } else if (stored.glmax != stored.glmin) {
+        header.slope =
+            (static_cast<double>(stored.cal_max) - stored.cal_min) / (static_cast<double>(stored.glmax) - stored.glmin);
+        header.intercept = stored.cal_min - header.slope * stored.glmin;
+    }
+
+    // SPM took this field over from a name, which puts no origin near the volume.
+    constexpr qsizetype originatorOffset = 253;
+    const glm::ivec3 origin = BinaryHeader{bytes, header.bigEndian}.threeAt<qint16>(originatorOffset);
+    const auto isNear = [&](int axis) {
+        return origin[axis] > -header.dim[axis + 1] && origin[axis] < 2 * header.dim[axis + 1];
+    };
+    if (isNear(0) && isNear(1) && isNear(2)) header.spmOrigin = origin;
     return header;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compute/volume/volume.hpp"
+
 #include <QByteArray>
 #include <QString>
 
@@ -13,8 +15,12 @@
 
 namespace voxray {
 
-/// What Voxray writes in `descrip` if the sform keeps a placement but says nothing of the body.
-inline constexpr std::string_view unorientedNiftiDescription = "no anatomical orientation";
+/// What Voxray writes in `descrip`, between semicolons, since NIfTI has no fields for it.
+namespace nifti_notes {
+inline constexpr const char* noOrientation = "no anatomical orientation"; ///< the sform says nothing of the body
+inline constexpr const char* noUnit = "no unit of length";
+inline constexpr const char* valuesIn = "values in "; ///< and their unit
+} // namespace nifti_notes
 
 /// The fields that NIfTI-2, NIfTI-1 and its ancestor Analyze 7.5 share, in the host's byte order and not yet checked.
 struct NiftiHeader {
@@ -28,11 +34,18 @@ struct NiftiHeader {
     std::array<double, 8> pixdim{};
     int datatype = 0;
     int bitpix = 0;
-    int intent = 0;
+    NiftiIntent intent;
     double voxelOffset = 0;
     double slope = 0;
     double intercept = 0;
     QString unit;
+    double timeStep = 0;
+    QString timeUnit;
+    std::string valueUnit;
+    ValueRange displayRange;
+    ReferenceSpace sformSpace = ReferenceSpace::Unknown;
+    ReferenceSpace qformSpace = ReferenceSpace::Unknown;
+    glm::ivec3 spmOrigin{0};         ///< Analyze's voxel at the world's origin, counted from 1; all 0 if it is not set
     std::optional<glm::dmat4> sform; ///< to RAS, if its code says that it is set
     std::optional<glm::dmat4> qform;
     bool disownsOrientation = false;

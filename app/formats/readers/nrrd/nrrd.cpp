@@ -3,6 +3,8 @@
 #include "app/formats/open_volume.hpp"
 #include "app/formats/readers/nrrd/nrrd_axes.hpp"
 #include "app/formats/readers/nrrd/nrrd_files.hpp"
+#include "app/formats/readers/nrrd/nrrd_slicer.hpp"
+#include "app/formats/semantic_keys.hpp"
 #include "app/formats/text.hpp"
 
 namespace voxray {
@@ -66,6 +68,14 @@ StoredVoxels nrrdStorageOf(const NrrdHeader& header, const QString& path, const 
     return stored;
 }
 
+void describeNrrdSemantics(const NrrdHeader& header, VolumeInfo& info) {
+    readSemanticKeys([&](const QString& key) { return header.keys.value(key); }, info);
+    if (const HeaderField* const unit = header.find("sampleunits"))
+        info.semantics.unit = printable(QString(unit->value).remove('"').toStdString());
+    if (info.semantics.content != Content::Values && !info.isColour && !isComplex(info.type))
+        describeSlicerSegments(header, info);
+}
+
 std::optional<Volume> readNrrd(const QString& path, const OpenOptions& options) {
     if (!beginsLikeNrrd(firstBytes(path))) return std::nullopt;
     if (InputFile file(path); isCompressed(compressionOf(file)))
@@ -75,6 +85,7 @@ std::optional<Volume> readNrrd(const QString& path, const OpenOptions& options) 
     VolumeInfo info{.format = "nrrd", .type = typeOf(header), .warnings = header.warnings};
     const std::vector<std::int64_t> sizes = nrrdSizes(header, info);
     const VoxelStrides strides = describeNrrdAxes(header, sizes, info);
+    describeNrrdSemantics(header, info);
     const StoredVoxels stored = nrrdStorageOf(header, path, sizes, info);
     return storedVolume(std::move(info), stored, strides, options);
 }

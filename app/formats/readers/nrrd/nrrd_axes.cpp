@@ -1,8 +1,10 @@
 #include "app/formats/readers/nrrd/nrrd_axes.hpp"
 
 #include "app/formats/limits.hpp"
+#include "app/formats/readers/nrrd/nrrd_slicer.hpp"
 #include "app/formats/readers/nrrd/nrrd_space.hpp"
 #include "app/formats/text.hpp"
+#include "app/formats/time_step.hpp"
 
 #include <algorithm>
 
@@ -38,6 +40,10 @@ std::vector<Axis> statedAxes(const NrrdHeader& header, const std::vector<std::in
         axis.isStatedSpace = kind == "space" || kind == "domain";
         if (kind == "time") {
             axis.role = Role::Time;
+        } else if (space.hasDirections && !axis.hasStep && hasSlicerSegments(header)) {
+            axis.role = Role::Channel;
+        } else if (space.timeSteps.contains(index)) {
+            axis.role = Role::Time;
         } else if (axis.isStatedSpace || (space.hasDirections && axis.hasStep)) {
             axis.role = Role::Space;
         } else if (!kind.isEmpty() && kind != "none") {
@@ -48,6 +54,28 @@ std::vector<Axis> statedAxes(const NrrdHeader& header, const std::vector<std::in
         axes.push_back(axis);
     }
     return axes;
+}
+
+/// A list of frames is time, though NRRD's kind does not say so.
+void findFrames(const NrrdHeader& header, std::vector<Axis>& axes) {
+    if (std::ranges::count(axes, "time", &Axis::kind) > 0) return;
+    const auto frames = std::find_if(axes.rbegin(), axes.rend(), [&](const Axis& axis) {
+        return axis.kind == "list" &&
+               (isSlicerSequence(header) || keyword(header.wordOfAxis("labels", axis.index)) == "time");
+    });
+    if (frames != axes.rend()) frames->role = Role::Time;
+}
+
+void describeNrrdTimeStep(const NrrdHeader& header, const NrrdSpace& space, std::size_t axis, VolumeInfo& info) {
+    const QString unit = header.wordOfAxis("units", axis);
+    if (space.timeSteps.contains(axis)) {
+        describeTimeStep(space.timeSteps.at(axis), header.wordOfAxis("spaceunits", 3), info);
+    } else if (!space.hasDirections && space.steps[axis]) {
+        describeTimeStep(space.steps[axis]->x, unit, info);
+    } else {
+        describeTimeStep(header.wordOfAxis("spacings", axis).toDouble(), unit, info);
+    }
+    if (isSlicerSequence(header)) describeSlicerFrames(header, header.wordOfAxis("labels", axis), unit, info);
 }
 
 /// A first axis of real and imaginary parts goes into the type.
@@ -122,6 +150,7 @@ std::vector<std::int64_t> nrrdSizes(const NrrdHeader& header, VolumeInfo& info) 
 VoxelStrides describeNrrdAxes(const NrrdHeader& header, const std::vector<std::int64_t>& sizes, VolumeInfo& info) {
     const NrrdSpace space = readNrrdSpace(header, sizes, info);
     std::vector<Axis> axes = statedAxes(header, sizes, space);
+    findFrames(header, axes);
     joinComplexParts(axes, info);
     const std::vector<Axis*> spatial = keepThreeSpatial(axes, info);
 
@@ -139,6 +168,8 @@ VoxelStrides describeNrrdAxes(const NrrdHeader& header, const std::vector<std::i
                ((axis.kind == "rgbcolor" && axis.size == 3) || (axis.kind == "rgbacolor" && axis.size == 4));
     });
     info.timepoints = limits::checkedCount(time.size, limits::timepoints, "timepoints");
+    if (const auto axis = std::ranges::find_if(axes, has(Role::Time)); axis != axes.end())
+        describeNrrdTimeStep(header, space, axis->index, info);
 
     std::array<std::size_t, 3> strides{};
     std::vector<std::size_t> indices;

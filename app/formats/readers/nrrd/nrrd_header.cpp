@@ -3,6 +3,7 @@
 #include "app/formats/limits.hpp"
 #include "app/formats/text.hpp"
 
+#include <QFileInfo>
 #include <QRegularExpression>
 
 namespace voxray {
@@ -58,9 +59,15 @@ QByteArray readUpToData(InputFile& file) {
     return bytes;
 }
 
-NrrdHeader parse(const QByteArray& bytes) {
+QString unescapedNrrdValue(const QString& value) {
+    QStringList pieces = value.split(R"(\\)");
+    return pieces.replaceInStrings(R"(\n)", " ").join('\\');
+}
+
+NrrdHeader parse(const QByteArray& bytes, const QString& path) {
     static const QRegularExpression list(R"(^list(\s+\d+)?$)", QRegularExpression::CaseInsensitiveOption);
     NrrdHeader header;
+    header.fileName = QFileInfo(path).fileName();
     header.length = bytes.size();
     bool hasMagic = false;
     bool isInList = false;
@@ -76,7 +83,9 @@ NrrdHeader parse(const QByteArray& bytes) {
         if (std::optional<HeaderField> field = nrrdField(line, number)) {
             isInList = keyword(field->name) == "datafile" && list.match(field->value).hasMatch();
             header.add(std::move(*field));
-        } else if (!line.contains(":=")) { // "key:=value" lines belong to other programs
+        } else if (const qsizetype middle = line.indexOf(":="); middle >= 0) {
+            header.keys[line.left(middle).trimmed().toLower()] = unescapedNrrdValue(line.mid(middle + 2).trimmed());
+        } else {
             warnOfStrayLine(line, number, header.warnings);
         }
     }
@@ -84,6 +93,11 @@ NrrdHeader parse(const QByteArray& bytes) {
 }
 
 } // namespace
+
+QString NrrdHeader::wordOfAxis(const QString& field, std::size_t axis) const {
+    const HeaderField* const found = find(field);
+    return found ? found->words().value(static_cast<qsizetype>(axis)) : QString();
+}
 
 std::vector<std::vector<double>> nrrdVectors(const HeaderField& field) {
     static const QRegularExpression item(R"(\(([^()]*+)\)|[^\s,;]++)", QRegularExpression::UseUnicodePropertiesOption);
@@ -114,11 +128,11 @@ NrrdHeader readNrrdHeader(const QString& path) {
     InputFile file(path);
     // In a file that is all header, no blank line is the end.
     if (path.endsWith(".nhdr", Qt::CaseInsensitive) && file.size() <= limits::textHeaderBytes) {
-        NrrdHeader header = parse(file.read(file.size()));
+        NrrdHeader header = parse(file.read(file.size()), path);
         if (header.find("datafile")) return header;
         file.seek(0);
     }
-    return parse(readUpToData(file));
+    return parse(readUpToData(file), path);
 }
 
 } // namespace voxray

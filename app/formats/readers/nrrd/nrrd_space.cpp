@@ -38,6 +38,7 @@ NrrdSpace fromDirections(const NrrdHeader& header, const HeaderField& field, std
     for (const std::vector<double>& vector : nrrdVectors(field)) {
         const glm::dvec3 step = vector.empty() ? glm::dvec3(0) : spatialPart(vector, field, dimension);
         const bool isTime = vector.size() > 3 && step == glm::dvec3(0);
+        if (isTime) space.timeSteps[space.steps.size()] = vector[3];
         space.steps.push_back(vector.empty() || isTime ? std::nullopt : std::optional(step));
     }
     if (space.steps.size() != axisCount)
@@ -86,10 +87,8 @@ std::optional<glm::dmat4> lpsFromSpace(const NrrdHeader& header, VolumeInfo& inf
 
 QStringList unitNames(const NrrdHeader& header, const std::vector<std::size_t>& axes) {
     if (const HeaderField* const field = header.find("spaceunits")) return field->words();
-    const HeaderField* const field = header.find("units");
-    const QStringList ofAllAxes = field ? field->words() : QStringList();
     QStringList names;
-    for (const std::size_t axis : axes) names += ofAllAxes.value(static_cast<qsizetype>(axis));
+    for (const std::size_t axis : axes) names += header.wordOfAxis("units", axis);
     return names;
 }
 
@@ -125,11 +124,13 @@ void describeNrrdPlacement(const NrrdHeader& header, const NrrdSpace& space, con
         if (!origin[0].empty()) spaceFromVoxel[3] = {spatialPart(origin[0], *field, spaceDimension(header)), 1};
     }
     info.worldFromVoxel = spaceFromVoxel;
-    unifyUnits(unitNames(header, axes), info);
+    const QStringList units = unitNames(header, axes);
+    unifyUnits(units, info);
 
     // A space's name says nothing of how the axes lie in it.
     const std::optional<glm::dmat4> toLps = space.hasDirections ? lpsFromSpace(header, info) : std::nullopt;
     info.hasOrientation = toLps.has_value();
+    if (info.hasOrientation && units.value(0).isEmpty()) info.unit = "mm";
     info.worldFromVoxel = toLps.value_or(glm::dmat4(1)) * withAllAxes(info.worldFromVoxel);
 }
 

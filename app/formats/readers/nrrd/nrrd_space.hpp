@@ -10,7 +10,8 @@ struct NrrdSpace {
     bool hasDirections = false;
     /// From one sample to the next. Without directions only x is used, for the spacing.
     std::vector<std::optional<glm::dvec3>> steps;
-    std::vector<double> starts; ///< without directions: where the first sample lies along each axis
+    std::map<std::size_t, double> timeSteps; ///< by axis, where time is the space's fourth dimension
+    std::vector<double> starts;              ///< without directions: where the first sample lies along each axis
 };
 
 NrrdSpace readNrrdSpace(const NrrdHeader& header, const std::vector<std::int64_t>& sizes, VolumeInfo& info);

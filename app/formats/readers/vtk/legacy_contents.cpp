@@ -140,7 +140,7 @@ private:
                     std::int64_t tuples) {
         if (keyword(type).endsWith("string")) {
             text_.skipStrings(limits::cappedProduct(tuples, components), isBinary_, name);
-            text_.skipMetadata(components);
+            text_.readMetadata(components);
             return;
         }
         LegacyArray array = passArray(field, name, type, components, tuples);
@@ -170,7 +170,7 @@ private:
         }
         array.end = file_.position();
         lastArray_ = array.name;
-        text_.skipMetadata(components);
+        array.componentNames = text_.readMetadata(components);
         return array;
     }
 

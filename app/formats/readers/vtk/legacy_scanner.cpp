@@ -6,6 +6,8 @@
 
 #include <QRegularExpression>
 
+#include <QUrl>
+
 namespace voxray {
 
 LegacyScanner::LegacyScanner(InputFile& file, Progress progress)
@@ -50,11 +52,17 @@ bool LegacyScanner::skipLineOf(const QByteArray& word) {
     return next.startsWith(word, Qt::CaseInsensitive) && nextField();
 }
 
-void LegacyScanner::skipMetadata(std::int64_t components) {
-    if (!skipLineOf("METADATA")) return;
+QStringList LegacyScanner::readMetadata(std::int64_t components) {
+    QStringList names;
+    if (!skipLineOf("METADATA")) return names;
     // A blank line ends them, but also stands for a component that has no name.
     for (QString line = nextLine(); !line.isEmpty(); line = nextLine())
-        if (keyword(line) == "componentnames") skipStrings(components, false, line);
+        while (keyword(line) == "componentnames" && names.size() < components) {
+            if (file_.bytesLeft() == 0) throw file_.truncated("it ends within the names of an array's components");
+            limits::checkedCount(names.size() + 1, limits::channels, "names of components");
+            names += QUrl::fromPercentEncoding(nextLine().toUtf8());
+        }
+    return names;
 }
 
 void LegacyScanner::skipBytes(std::int64_t count, const QString& name) {

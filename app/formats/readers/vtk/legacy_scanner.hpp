@@ -15,8 +15,8 @@ public:
     HeaderField requireField();
     /// Passes over the next line if it begins with this word, though binary data may stand there instead.
     bool skipLineOf(const QByteArray& word);
-    /// If any follow the array that has just been passed.
-    void skipMetadata(std::int64_t components);
+    /// If any follow the array that has just been passed. Returns the names of its components.
+    QStringList readMetadata(std::int64_t components);
 
     // These pass over an array, and refuse a file that ends within it.
     void skipBytes(std::int64_t count, const QString& name);

@@ -63,6 +63,9 @@ void describeVtkArray(const VtkGrid& grid, const VtkArray& array, VolumeInfo& in
     info.size = grid.sizeOf(array.isOfCells);
     info.channels = limits::checkedCount(array.components, limits::channels, "components");
     info.isColour = isColourByCustom(info);
+    const bool hasNames = !array.componentNames.join("").isEmpty();
+    for (int channel = 0; hasNames && channel < info.channels; ++channel)
+        info.semantics.channels.push_back({printable(array.componentNames.value(channel).toStdString())});
     const glm::dvec3 firstCentre = glm::dvec3(grid.first) + 0.5 * glm::dvec3(grid.points - info.size);
     const glm::dvec3 origin = grid.origin + grid.directions * (grid.spacing * firstCentre);
     info.worldFromVoxel = placedGrid(info.size, grid.spacing, grid.directions, origin);

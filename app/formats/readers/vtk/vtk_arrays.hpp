@@ -11,7 +11,8 @@ struct VtkArray {
     ElementType type = ElementType::UInt8;
     std::int64_t components = 1;
     bool isOfCells = false;
-    bool isActive = false; ///< whether the file marks it as the one to show
+    bool isActive = false;      ///< whether the file marks it as the one to show
+    QStringList componentNames; ///< of the first ones, as far as any has a name
 };
 
 /// The points of a grid. Its cells lie between them.

@@ -91,6 +91,14 @@ private:
         const QString name = attribute("Name", "").value;
         const HeaderField components = attribute("NumberOfComponents", "1");
         XmlArray array{{name, *type, components.integer(components.value, 1), isOfCells, name == activeName_}};
+        for (const QXmlStreamAttribute& found : xml_.attributes()) {
+            const QLatin1StringView prefix("ComponentName");
+            if (!found.name().startsWith(prefix)) continue;
+            const qsizetype component = found.name().sliced(prefix.size()).toUShort();
+            if (component >= limits::xmlAttributes) continue;
+            array.componentNames.resize(std::max(array.componentNames.size(), component + 1));
+            array.componentNames[component] = found.value().toString();
+        }
 
         const HeaderField format = attribute("format");
         if (keyword(format.value) == "appended") {

@@ -34,8 +34,16 @@ void runMesh(const Options& options) {
 void runStats(const Options& options) {
     const DeviceSupply device = deviceSupplyFor(options.compute);
     const Scene scene = inputScene(options, device);
+    const auto statistics = options.layer ? statisticsOf : statisticsOfAll;
     const StatisticsTable table =
-        statisticsOf(scene, chosenLayer(options, scene), device, TerminalProgress("Measuring").callback());
+        statistics(scene, chosenLayer(options, scene), device, TerminalProgress("Measuring").callback());
+    for (std::size_t index = 0; index < scene.layers.size() && !options.view.has("kind"); ++index)
+        if (const Layer& layer = scene.layers[index]; layer.isVisible && mayHoldLabels(layer))
+            printWarning(QString::fromStdString(layer.name),
+                         QString("it may be a label map, but is measured as values; say which with --kind %1:labels or "
+                                 "--kind %1:values")
+                             .arg(index + 1)
+                             .toStdString());
     printResult(textOfTable(table));
 }
 

@@ -65,7 +65,9 @@ void paintColourBar(const Canvas& canvas, const Scene& scene, Pane pane) {
     const int digits = std::min(4 + static_cast<int>(std::log10(finest)), 15) + (std::abs(values.high) >= 1e4 ? 1 : 0);
     for (const double fraction : {0.0, 0.5, 1.0})
         canvas.text({bar.left() - 6 * unit, bar.bottom() - fraction * bar.height()}, Qt::AlignRight,
-                    QString::number(values.at(fraction), 'g', digits));
+                    (QString::number(values.at(fraction), 'g', digits) + ' ' +
+                     QString::fromStdString(fraction == 1 ? layer->field->volume.info.semantics.unit : ""))
+                        .trimmed());
 }
 
 void paintOrientationCube(const Canvas& canvas, const Scene& scene) {

@@ -11,6 +11,9 @@
 #include <QDir>
 #include <QFileInfo>
 #include <QRegularExpression>
+#include <QSet>
+
+#include <variant>
 
 namespace voxray {
 
@@ -61,24 +64,87 @@ Volume readAnyFormat(const QString& path, const OpenOptions& options) {
     throw RawLayoutNeeded("the file is in no known format; if it holds raw voxels, give their size and type");
 }
 
-Volume readSeveral(const QStringList& paths, const OpenOptions& options) {
-    for (const Format& format : formats())
-        if (format.readSeveral != nullptr)
-            if (std::optional<Volume> volume = format.readSeveral(paths, options)) return std::move(*volume);
-    std::vector<QStringList> each;
-    for (const QString& path : paths) each.push_back({path});
-    throw SeparateVolumes("these files are not the slices of one volume; open one of them", each);
+/// A file in no known format, such as a note or a thumbnail database.
+bool isStray(const QStringList& group, const OpenOptions& options) {
+    const QFileInfo file(group.front());
+    if (group.size() > 1 || !file.isFile() || QDir::match(volumeFilePatterns(), file.fileName())) return false;
+    try {
+        if (file.size() > 0)
+            readAnyFormat(group.front(),
+                          {.progress = options.progress, .staysOnDisk = true, .allowance = options.allowance});
+        return file.size() == 0;
+    } catch (const RawLayoutNeeded&) {
+        return true;
+    } catch (const Error&) {
+        return false; // it will be reported under its own name
+    }
 }
 
-/// People pick a header together with its data files, which begin with its name.
-QStringList withoutDataFiles(const QStringList& paths) {
-    static const QRegularExpression headerName(R"(^(.*)\.(n?hdr|mhd|dat|vgi)(\.gz)?$)",
-                                               QRegularExpression::CaseInsensitiveOption);
-    QStringList headers = paths.filter(headerName);
-    if (headers.size() != 1) return paths;
-    const QString stem = headerName.match(headers.front()).captured(1);
-    const auto isItsData = [&](const QString& path) { return path.startsWith(stem + '.', Qt::CaseInsensitive); };
-    return std::ranges::all_of(paths, isItsData) ? headers : paths;
+std::vector<QStringList> eachAlone(const QStringList& paths) {
+    std::vector<QStringList> groups;
+    for (const QString& path : paths) groups.push_back({path});
+    return groups;
+}
+
+/// Those that a reader joins, or the groups that they fall into.
+std::variant<Volume, std::vector<QStringList>> joinedOrApart(const QStringList& paths, const OpenOptions& options) {
+    QStringList files, folders;
+    for (const QString& path : paths) (QFileInfo(path).isDir() ? folders : files).append(path);
+    if (!folders.isEmpty()) {
+        std::vector<QStringList> groups = eachAlone(folders);
+        if (!files.isEmpty()) groups.push_back(files);
+        return groups;
+    }
+    try {
+        for (const Format& format : formats())
+            if (format.readSeveral != nullptr)
+                if (std::optional<Volume> volume = format.readSeveral(paths, options)) return std::move(*volume);
+        return eachAlone(paths);
+    } catch (const SeparateVolumes& separate) {
+        return separate.groups;
+    }
+}
+
+Volume readSeveral(const QStringList& paths, const OpenOptions& options) {
+    auto outcome = joinedOrApart(paths, options);
+    if (Volume* const volume = std::get_if<Volume>(&outcome)) return std::move(*volume);
+    std::vector<QStringList>& groups = std::get<1>(outcome);
+    std::ranges::stable_sort(groups, {}, [&](const QStringList& group) { return paths.indexOf(group.front()); });
+
+    // Picking all of a folder's files brings along more than its slices.
+    const bool hasSlices = std::ranges::any_of(groups, [](const QStringList& group) { return group.size() > 1; });
+    const auto strays =
+        std::erase_if(groups, [&](const QStringList& group) { return hasSlices && isStray(group, options); });
+    if (groups.size() > 1)
+        throw SeparateVolumes(
+            "these are " + std::to_string(groups.size()) + " volumes, not the parts of one; name one of them", groups);
+    OpenOptions rest = options;
+    rest.picked = groups.front();
+    Volume volume = readSeveral(rest.picked, rest);
+    volume.info.warnings.push_back("files in no known format are passed over: " + std::to_string(strays));
+    return volume;
+}
+
+/// People pick a header together with its data files, and a label map with its table. Those begin with its name.
+QStringList withoutSidecars(QStringList paths) {
+    const auto pattern = [](const char* text) {
+        return QRegularExpression(text, QRegularExpression::CaseInsensitiveOption);
+    };
+    static const QRegularExpression header = pattern(R"(^(.*)\.(n?hdr|mhd|dat|vgi)(\.gz)?$)"),
+                                    data = pattern(
+                                        R"(^(.*?)(\.\d+)?\.(img|z?raw|vol|bin|txt|hex|ascii|mat|\d+)(\.gz|\.bz2)?$)"),
+                                    volume = pattern(R"(^(.*?)\.(nii|mg[hz]|(seg\.)?nrrd|mha|(ome\.)?tiff?)(\.gz)?$)"),
+                                    table = pattern(R"(^(.*?)(\.nii)?\.(txt|[ct]sv|lut|label|ctbl|json|bval|bvec)$)");
+    for (const auto& [owner, sidecar] : {std::pair(&header, &data), std::pair(&volume, &table)}) {
+        QSet<QString> stems;
+        for (const QString& path : paths.filter(*owner)) stems.insert(owner->match(path).captured(1).toLower());
+        const QRegularExpression& named = *sidecar;
+        paths.removeIf([&](const QString& path) {
+            const QRegularExpressionMatch match = named.match(path);
+            return match.hasMatch() && stems.contains(match.captured(1).toLower());
+        });
+    }
+    return paths;
 }
 
 } // namespace
@@ -103,7 +169,7 @@ Volume openVolume(const QString& path, const OpenOptions& options) {
 }
 
 Volume openVolume(const QStringList& picked, const OpenOptions& options) {
-    const QStringList paths = withoutDataFiles(picked);
+    const QStringList paths = withoutSidecars(picked);
     const std::string more = paths.size() > 1 ? " and " + std::to_string(paths.size() - 1) + " more" : "";
     const auto line = [&](const char* cause) { return printable(paths.value(0).toStdString() + more + ": " + cause); };
     try {

@@ -44,17 +44,28 @@ QString Document::name() const {
 }
 
 bool Document::isModified() const {
-    return !showsOnlyTheSample() && withoutViewpoint(scene_) != withoutViewpoint(saved_);
+    return !unsaved_.expired() || (!showsOnlyTheSample() && withoutViewpoint(scene_) != withoutViewpoint(saved_));
 }
 
 void Document::markSaved(const QString& path) {
     saved_ = scene_;
+    unsaved_.reset();
     path_ = path;
     emit changed();
 }
 
+void Document::markUnsaved(const std::shared_ptr<const Source>& source) {
+    unsaved_ = source;
+    emit changed();
+}
+
+void Document::markVolumeSaved(const std::shared_ptr<const Source>& source) {
+    if (unsaved_.lock() == source) markUnsaved(nullptr);
+}
+
 void Document::open(Scene scene, const QString& path) {
     saved_ = scene_ = std::move(scene);
+    unsaved_.reset();
     path_ = path;
     past_.clear();
     future_.clear();

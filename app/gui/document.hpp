@@ -31,6 +31,9 @@ public:
     /// Whether there is work that no file holds. Looking around is no work, and nor is playing with the sample.
     bool isModified() const;
     void markSaved(const QString& path);
+    /// Its voxels took long to make, and count as such work until they or the scene are saved.
+    void markUnsaved(const std::shared_ptr<const Source>& source);
+    void markVolumeSaved(const std::shared_ptr<const Source>& source);
 
     /// Starts a new history.
     void open(Scene scene, const QString& path);
@@ -78,6 +81,7 @@ private:
 
     Scene scene_;
     Scene saved_;
+    std::weak_ptr<const Source> unsaved_;
     std::deque<Step> past_;
     std::deque<Step> future_;
     QString openStep_;

@@ -48,7 +48,7 @@ private:
     Calculations calculations_{document_, thread_, *this};
     Scanning scanning_{document_, thread_, *views_};
     Exporter exporter_{document_, thread_, *views_};
-    VolumeSaver saver_{document_, *this};
+    VolumeSaver saver_{document_, thread_, *this};
     Player player_{document_, *views_};
     QString renderFailure_;
     QString editFailure_; ///< shown until an edit succeeds

@@ -1,8 +1,10 @@
 #include "app/options/conversion.hpp"
 
 #include "app/files/blame.hpp"
+#include "app/formats/label_table.hpp"
 #include "app/formats/write_volume.hpp"
 #include "compute/volume/derived.hpp"
+#include "compute/volume/label_evidence.hpp"
 
 namespace voxray {
 namespace {
@@ -16,14 +18,42 @@ Volume croppedTo(const Volume& volume, const std::array<IndexRange, 3>& ranges) 
     return cropped(volume, origin, size);
 }
 
-Volume converted(Volume volume, const Conversion& conversion, const Progress& progress) {
-    if (conversion.crop) volume = croppedTo(volume, *conversion.crop);
+bool holdsLabels(const Volume& volume, const Conversion& conversion, const Progress& progress) {
+    // Floats are asked for to hold fractions, which only a plain label map has no use for.
+    const bool asksForFractions = conversion.type >= ElementType::Float32;
+    const LabelEvidence needed = conversion.interpolation == Interpolation::Nearest ? LabelEvidence::Weak
+                                 : asksForFractions                                 ? LabelEvidence::Strong
+                                                                                    : LabelEvidence::Fair;
+    return labelEvidenceOf(volume, progress) >= needed;
+}
+
+/// A table beside a label map would not go along with it.
+void adoptTableBeside(VolumeInfo& info) {
+    if (info.channels > 1 || info.semantics.channel(0).labels || !info.files || info.files->empty()) return;
+    LabelTable table = labelTableBeside(QString::fromStdString(info.files->front()));
+    if (table.empty()) return;
+    info.semantics.channels.resize(1);
+    info.semantics.channels.front().labels = std::make_shared<const LabelTable>(std::move(table));
+}
+
+Volume converted(Volume volume, const Conversion& conversion, bool makesPyramid, const Progress& progress) {
     const bool resamples = conversion.spacing || conversion.size;
+    Semantics& semantics = volume.info.semantics;
+    if (conversion.interpolation == Interpolation::Linear) {
+        if (semantics.content == Content::Labels && (resamples || makesPyramid))
+            semantics = {.content = Content::Values};
+    } else if ((resamples || makesPyramid) && holdsLabels(volume, conversion, stage(progress, 0, 0))) {
+        semantics.content = Content::Labels;
+    }
+    if (semantics.content == Content::Labels) adoptTableBeside(volume.info);
+    const Interpolation interpolation = conversion.interpolation.value_or(
+        semantics.content == Content::Labels ? Interpolation::Nearest : Interpolation::Linear);
+
+    if (conversion.crop) volume = croppedTo(volume, *conversion.crop);
     // Interpolating between integers would round away what floats could hold.
     const bool widensFirst =
         resamples && conversion.type >= ElementType::Float32 && volume.info.type < ElementType::Float32;
     if (widensFirst) volume = retyped(volume, *conversion.type, progress);
-    const Interpolation interpolation = conversion.takesNearest ? Interpolation::Nearest : Interpolation::Linear;
     if (conversion.spacing) volume = resampledToSpacing(volume, *conversion.spacing, interpolation);
     if (conversion.size) volume = resampled(volume, *conversion.size, interpolation);
     return conversion.type && !widensFirst ? retyped(volume, *conversion.type, progress) : volume;
@@ -35,7 +65,10 @@ std::vector<std::string> writeConverted(Volume volume, const Conversion& convers
                                         const Progress& progress, const Team& team) {
     const double converting = conversion.type ? 0.3 : 0;
     volume.info.warnings.clear(); // those of reading have been shown
-    blaming(path, [&] { volume = converted(std::move(volume), conversion, stage(progress, 0, converting)); });
+    const Writer* const writer = writerFor(path);
+    const bool makesPyramid = writer != nullptr && writer->suffixes.contains(".zarr");
+    blaming(path,
+            [&] { volume = converted(std::move(volume), conversion, makesPyramid, stage(progress, 0, converting)); });
     std::vector<std::string> warnings = volume.info.warnings;
     std::ranges::move(writeVolume(volume, path, stage(progress, converting, 1), team), std::back_inserter(warnings));
     return warnings;

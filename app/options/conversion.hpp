@@ -22,7 +22,7 @@ struct Conversion {
     std::optional<std::array<IndexRange, 3>> crop;
     std::optional<glm::dvec3> spacing;
     std::optional<glm::ivec3> size;
-    bool takesNearest = false;
+    std::optional<Interpolation> interpolation; ///< else nearest for a label map, and linear for all else
     std::optional<ElementType> type;
 };
 

@@ -159,8 +159,19 @@ std::vector<Setting> declareSettings() {
          [](Options& options, const QString& text) {
              options.conversion.size = vectorFrom<glm::ivec3>(text, {1, 1e9});
          }},
-        toggle(Group::Conversion, "nearest", "resample without making new values, as labels need",
-               OPTION(conversion.takesNearest)),
+        {Group::Conversion,
+         "nearest",
+         {},
+         "resample without making new values; the default for a label map",
+         [](Options& options, const QString&) { options.conversion.interpolation = Interpolation::Nearest; }},
+        {Group::Conversion,
+         "linear",
+         {},
+         "take the voxels as values and interpolate, even if they look like labels",
+         [](Options& options, const QString&) {
+             if (options.conversion.interpolation) throw UsageError("give --nearest or --linear, not both");
+             options.conversion.interpolation = Interpolation::Linear;
+         }},
         {Group::Conversion, "type", "TYPE", "store the values in this type, rounded and clamped",
          [](Options& options, const QString& text) { options.conversion.type = typeFrom(text); }},
 

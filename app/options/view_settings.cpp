@@ -2,15 +2,52 @@
 #include "app/options/setting.hpp"
 #include "app/scene/json_values.hpp"
 #include "app/scene/properties.hpp"
+#include "app/scene/scene_file.hpp"
+#include "compute/volume/label_evidence.hpp"
 #include "render/cleaning/cleaning.hpp"
 #include "render/defaults/presets.hpp"
 
 #include <QRegularExpression>
 
+#include <set>
+
 namespace voxray {
 namespace {
 
 using LayerChange = std::function<void(Layer&, Mode)>;
+
+/// Whether the layers' kinds will be guessed, so that a flag's own meaning counts for more.
+bool guessesKinds(const Options& options) {
+    return !options.view.has("kind") && (options.files.isEmpty() || !holdsScene(options.files.front()));
+}
+
+void takeAs(Layer& layer, LayerKind kind) {
+    const std::string name = layer.name;
+    layer = reinterpreted(layer, kind, layer.channel);
+    layer.name = name;
+}
+
+/// If no layer has values to draw, the first volume's are wanted.
+void provideValues(Scene& scene) {
+    if (std::ranges::count(scene.layers, LayerKind::Labels, &Layer::kind) < std::ssize(scene.layers)) return;
+    for (Layer& layer : scene.layers)
+        if (layer.source == scene.layers.front().source) takeAs(layer, LayerKind::Values);
+}
+
+void provideLabels(Scene& scene) {
+    if (std::ranges::count(scene.layers, LayerKind::Labels, &Layer::kind) > 0) return;
+    for (Layer& layer : scene.layers)
+        if (layer.kind == LayerKind::Values && labelEvidenceOf(*layer.field) != LabelEvidence::None)
+            takeAs(layer, LayerKind::Labels);
+}
+
+/// The kind of layer that alone has a use for the flag.
+std::optional<LayerKind> kindImpliedBy(const QString& flag) {
+    if (flag == "labels" || flag == "only-labels") return LayerKind::Labels;
+    const QStringList ofValues{"preset",   "tf",        "threshold", "colour-map", "points",
+                               "gradient", "iso-value", "range",     "slice-range"};
+    return ofValues.contains(flag) ? std::optional(LayerKind::Values) : std::nullopt;
+}
 
 /// Finds a wrong value before any volume is read.
 template <class Owner> void checkOnBlank(const Property<Owner>& property, const QJsonValue& value) {
@@ -27,6 +64,8 @@ Setting settingOf(SettingGroup group, const Property<Scene>& property, const QSt
     return {group, flag, property.valueName, help, [&property, state](Options& options, const QString& text) {
                 const QJsonValue value = state ? QJsonValue(*state) : jsonFromFlag(text);
                 checkOnBlank(property, value);
+                if (property.name == "mode" && guessesKinds(options))
+                    options.view.edits.push_back({"mode", provideValues});
                 options.view.edits.push_back(
                     {property.name, [&property, value](Scene& scene) { property.set(scene, value); }});
             }};
@@ -54,11 +93,17 @@ Setting layerSetting(const QString& name, const QString& valueName, const QStrin
                 const std::optional<std::size_t> number =
                     match.hasMatch() ? std::optional(match.captured(1).toUInt()) : std::nullopt;
                 const LayerChange change = changeOf(text.mid(match.capturedLength()));
+                const std::optional<LayerKind> implied = guessesKinds(options) ? kindImpliedBy(name) : std::nullopt;
                 options.view.edits.push_back(
                     {name, [=](Scene& scene) {
                          if (number && (*number < 1 || *number > scene.layers.size()))
                              throw UsageError(QString("expected a layer from 1 to %1").arg(scene.layers.size()));
-                         if (number) return change(scene.layers[*number - 1], scene.mode);
+                         if (number) {
+                             Layer& layer = scene.layers[*number - 1];
+                             if (implied && layer.kind != LayerKind::Colour) takeAs(layer, *implied);
+                             return change(layer, scene.mode);
+                         }
+                         if (implied) (*implied == LayerKind::Values ? provideValues : provideLabels)(scene);
                          const bool isForAll = !kind || std::ranges::count(scene.layers, *kind, &Layer::kind) == 0;
                          for (Layer& layer : scene.layers)
                              if (isForAll || layer.kind == kind) change(layer, scene.mode);
@@ -66,12 +111,27 @@ Setting layerSetting(const QString& name, const QString& valueName, const QStrin
             }};
 }
 
+void changeLabels(Layer& layer, const std::function<void(Label&)>& change) {
+    std::vector<Label> labels = *layer.labels;
+    std::ranges::for_each(labels, change);
+    layer.labels = std::make_shared<const std::vector<Label>>(std::move(labels));
+}
+
 Setting settingOf(const Property<Layer>& property) {
     const bool isAboutPlace =
         QStringList{"move", "turn", "mirror", "scale", "visible", "cut", "hide"}.contains(property.name);
     const auto changeOf = [&property](const QString& text) -> LayerChange {
-        const QJsonValue value = property.valueName == "TEXT" ? QJsonValue(text) : jsonFromFlag(text);
+        const QJsonValue value = property.valueName == "TEXT" ? QJsonValue(text)
+                                 : property.name == "labels"  ? labelRowsFromFlag(text)
+                                                              : jsonFromFlag(text);
         checkOnBlank(property, value);
+        // A scene file gives each label's colour in its row instead.
+        if (property.name == "colour")
+            return [&property, value](Layer& layer, Mode) {
+                property.set(layer, value);
+                if (layer.labels)
+                    changeLabels(layer, [&](Label& label) { label.colour = glm::round(layer.tint * 255.0) / 255.0; });
+            };
         return [&property, value](Layer& layer, Mode) { property.set(layer, value); };
     };
     const LayerKind kind = property.name == "labels" ? LayerKind::Labels : LayerKind::Values;
@@ -94,13 +154,11 @@ std::vector<Setting> wholeLookSettings() {
         };
     };
     const auto onlyLabels = [](const QString& text) -> LayerChange {
-        std::vector<double> values;
-        for (const QString& part : text.split(',')) values.push_back(numberFrom(part));
-        return [values](Layer& layer, Mode) {
+        std::set<LabelId> ids;
+        for (const QString& part : text.split(',')) ids.insert(labelIdFrom(part));
+        return [ids](Layer& layer, Mode) {
             if (!layer.labels) throw UsageError("expected a label map; --kind labels makes a layer one");
-            std::vector<Label> labels = *layer.labels;
-            for (Label& label : labels) label.isVisible = std::ranges::count(values, label.value) > 0;
-            layer.labels = std::make_shared<const std::vector<Label>>(std::move(labels));
+            changeLabels(layer, [&](Label& label) { label.isVisible = ids.contains(label.value); });
         };
     };
     return {

@@ -1,18 +1,9 @@
 #include "app/scene/calculation.hpp"
 
-#include "compute/volume/label_map.hpp"
-#include "render/cleaning/cleaner.hpp"
-
-#include <numeric>
+#include "render/cleaning/cleaning.hpp"
 
 namespace voxray {
 namespace {
-
-std::vector<int> countedUpTo(int count) {
-    std::vector<int> numbers(count);
-    std::iota(numbers.begin(), numbers.end(), 0);
-    return numbers;
-}
 
 Expression parsedOver(const QString& text, const std::vector<Operand>& operands) {
     std::vector<std::string> names(operands.size());
@@ -50,17 +41,6 @@ std::vector<Operand> operandsFor(const QString& text, const Scene& scene, std::s
 
 } // namespace
 
-Volume volumeOfLayer(const Layer& layer, const DeviceSupply& device, const Progress& progress) {
-    Volume volume = layer.source->volume;
-    const VolumeInfo info = volume.info;
-    const std::vector<int> channels = layer.kind == LayerKind::Colour ? countedUpTo(3) : std::vector{layer.channel};
-    if (!layer.cleanups.empty() || std::ssize(channels) < info.channels)
-        volume = Cleaner(device()).cleaned(volume, channels, countedUpTo(info.timepoints), cleaningOf(layer),
-                                           layer.labels ? std::optional(0.0) : std::nullopt, progress);
-    volume.info.worldFromVoxel = layer.placed().worldFromVoxel;
-    return volume;
-}
-
 QString letterOfLayer(std::size_t index) {
     const QString letters = "abcdfghjklmnopqrstuvw";
     const auto [round, place] = std::div(static_cast<int>(index), static_cast<int>(letters.size()));
@@ -90,8 +70,6 @@ Solution solve(const QString& expression, const Scene& scene, std::size_t select
     const auto source = sourceOf(std::move(*calculation.volume), expression.trimmed(), std::move(operands),
                                  {.unit = unit.empty() ? std::nullopt : std::optional(unit)});
     solution.layers = withSources({}, {source}, stage(progress, 0.9, 1));
-    if (solution.layers.size() == 1 && looksLikeLabels(*solution.layers.front().field))
-        solution.layers = {layerOf(source, LayerKind::Labels, 0)};
     solution.notices = noticesOf(solution.layers);
     return solution;
 }

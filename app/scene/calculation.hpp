@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/scene/source.hpp"
+#include "app/scene/seen_volume.hpp"
 #include "compute/calculator/calculator.hpp"
 
 // Expressions over the layers of a scene.
@@ -8,9 +8,6 @@ namespace voxray {
 
 /// "a" for the first layer, and so on; after "w" comes "a2". It passes over e and i, which are numbers.
 QString letterOfLayer(std::size_t index);
-
-/// What a layer shows, where it shows it. Hidden voxels are gaps, or the label 0.
-Volume volumeOfLayer(const Layer& layer, const DeviceSupply& device, const Progress& progress = {});
 
 /// Of the options, only the corrections count. Throws `Error`, also if the result is a number.
 std::shared_ptr<const Source> computedSource(const QString& expression, std::vector<Operand> operands,

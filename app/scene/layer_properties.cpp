@@ -1,3 +1,5 @@
+#include "app/formats/annotations.hpp"
+#include "app/options/setting.hpp"
 #include "app/scene/cleanup_json.hpp"
 #include "app/scene/declare.hpp"
 #include "app/scene/source.hpp"
@@ -14,25 +16,35 @@ QStringList kindNames() {
 QJsonValue jsonOfLabels(const Layer& layer) {
     QJsonArray rows;
     if (!layer.labels) return rows;
-    for (const auto& [value, name, colour, isVisible] : *layer.labels) {
-        const glm::ivec3 bytes = glm::round(colour * 255.0);
-        rows.append(QJsonArray{value, QString::asprintf("#%02x%02x%02x", bytes.r, bytes.g, bytes.b), isVisible,
-                               QString::fromStdString(name)});
+    for (const Label& label : *layer.labels) {
+        // Many readers of JSON would round a longer number.
+        const double number = label.value.nearestDouble();
+        const QJsonValue id =
+            std::abs(number) < 0x1p53 ? QJsonValue(number) : QString::fromStdString(label.value.text());
+        rows.append(
+            QJsonArray{id, '#' + hexOfColour(label.colour), label.isVisible, QString::fromStdString(label.name)});
     }
     return rows;
+}
+
+/// The labels that a row is for. A number that has been rounded to a double stands for all ids that round to it.
+std::span<Label> labelsOfRow(const QJsonValue& id, std::span<Label> labels) {
+    if (id.isString()) return std::ranges::equal_range(labels, labelIdFrom(id.toString()), {}, &Label::value);
+    return std::ranges::equal_range(labels, numberFromJson(id), {},
+                                    [](const Label& label) { return label.value.nearestDouble(); });
 }
 
 /// Rows for values that the volume lacks are passed over: it may have been edited since.
 void setLabels(Layer& layer, const QJsonValue& value) {
     std::vector<Label> labels = layer.labels ? *layer.labels : std::vector<Label>();
     for (const QJsonValue row : rowsFromJson(value, 1 << 17)) {
-        const double number = numberFromJson(row[0]);
-        const auto label = std::ranges::lower_bound(labels, number, {}, &Label::value);
+        const std::span<Label> targets = labelsOfRow(row[0], labels);
         Label unused;
-        Label& target = label != labels.end() && label->value == number ? *label : unused;
-        target.colour = glm::round(glm::dvec3(colourFromJson(row[1])) * 255.0) / 255.0;
-        if (!row[2].isUndefined()) target.isVisible = boolFromJson(row[2]);
-        if (!row[3].isUndefined()) target.name = stringFromJson(row[3]).toStdString();
+        for (Label& target : targets.empty() ? std::span(&unused, 1) : targets) {
+            target.colour = glm::round(glm::dvec3(colourFromJson(row[1])) * 255.0) / 255.0;
+            if (!row[2].isUndefined()) target.isVisible = boolFromJson(row[2]);
+            if (!row[3].isUndefined()) target.name = stringFromJson(row[3]).toStdString();
+        }
     }
     if (layer.labels) layer.labels = std::make_shared<const std::vector<Label>>(std::move(labels));
 }
@@ -59,6 +71,23 @@ Property<Layer> rangeProperty(const QString& name, const QString& help, std::opt
 }
 
 } // namespace
+
+LabelId labelIdFrom(const QString& text) {
+    if (const std::optional<LabelId> id = LabelId::parse(text.trimmed().toStdString())) return *id;
+    throw UsageError("expected a label's number");
+}
+
+QJsonValue labelRowsFromFlag(const QString& text) {
+    if (!text.contains(',')) return jsonFromFlag(text);
+    QJsonArray rows;
+    for (const QString& line : text.split(';')) {
+        QJsonArray row;
+        for (const QString& part : line.split(',').mid(0, 3)) row.append(part.trimmed());
+        if (line.count(',') >= 3) row.append(line.section(',', 3).trimmed());
+        rows.append(row);
+    }
+    return rows;
+}
 
 LayerKind layerKindFromJson(const QJsonValue& value) {
     return static_cast<LayerKind>(choiceFrom(value.toString(), kindNames()));

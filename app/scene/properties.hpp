@@ -22,6 +22,11 @@ const std::vector<Property<Scene>>& lightProperties();
 const std::vector<Property<Scene>>& allSceneProperties(); ///< those two lists as one
 const std::vector<Property<Layer>>& layerProperties();
 
+/// Throws `UsageError`.
+LabelId labelIdFrom(const QString& text);
+/// Unlike other flags' lists, these keep long ids exact, and names whole, whatever numbers and commas they hold.
+QJsonValue labelRowsFromFlag(const QString& text);
+
 LayerKind layerKindFromJson(const QJsonValue& value);
 
 } // namespace voxray

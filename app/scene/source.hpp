@@ -20,6 +20,7 @@ struct Source {
     QString expression;
     std::vector<Operand> operands;
     std::optional<ScanFlags> scanFlags; ///< if the paths are projections, from which it was reconstructed
+    std::optional<Volume> drawn;        ///< in the place of `volume`, as `Unpadded` has it
 
     /// What stands for it in a title and among the recent files: of several slices, their folder, and of an expression,
     /// its first operand's.
@@ -35,14 +36,14 @@ QString pathStandingFor(const QStringList& paths);
 
 std::shared_ptr<const Source> openSource(const QStringList& paths, const OpenOptions& options);
 
-/// One for all the files if they are slices, or else one for each.
+/// One for each volume among the paths, and after each, one for every segmentation that is stored with it.
 std::vector<std::shared_ptr<const Source>> openSources(const QStringList& paths, const OpenOptions& options);
 
-/// A layer of the source, named after it. Labels take their names from a text file beside the volume, if there is one.
+/// A layer of the source, named after it. Labels take names and colours from a table beside the volume too.
 Layer layerOf(const std::shared_ptr<const Source>& source, LayerKind kind, int channel, const Progress& progress = {});
 
-/// The layers with those that show the sources after them, scaled to the first one's unit.
-std::vector<Layer> withSources(std::vector<Layer> layers, std::vector<std::shared_ptr<const Source>> sources,
+/// The layers with those that show the sources after them, label maps last, scaled to the first one's unit.
+std::vector<Layer> withSources(std::vector<Layer> layers, const std::vector<std::shared_ptr<const Source>>& sources,
                                const Progress& progress = {});
 
 /// From the volume's unit to that of the layers. 1 unless both are known.
@@ -53,6 +54,12 @@ Layer reinterpreted(const Layer& layer, LayerKind kind, int channel);
 
 /// What the user should know about the volumes that are shown, each line with its file's name.
 QStringList noticesOf(std::span<const Layer> layers);
+
+/// The layer with gaps where its file has padding, for what measures it.
+Layer asMeasured(Layer layer);
+
+/// Of the first layer that has timepoints and knows it, in seconds; else 0.
+double timeStepOf(std::span<const Layer> layers);
 
 /// Of world space.
 QString unitOf(const Scene& scene);

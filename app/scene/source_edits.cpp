@@ -13,7 +13,8 @@ namespace {
 std::shared_ptr<const std::vector<Label>> withLookOf(const std::vector<Label>& old, std::vector<Label> labels) {
     for (Label& label : labels)
         if (const auto same = std::ranges::lower_bound(old, label.value, {}, &Label::value);
-            same != old.end() && same->value == label.value)
+            same != old.end() && same->value == label.value && same->isBackground == label.isBackground &&
+            (label.name.empty() || label.name == same->name)) // another name is another thing
             label = *same;
     return std::make_shared<const std::vector<Label>>(std::move(labels));
 }
@@ -65,7 +66,10 @@ struct Replacement {
         if (isProjection(mode)) layer.greyRange = greyRangeOf(layer, mode);
         const double oldEdge = layer.placed().shortestEdge();
         if (fresh.labels) layer.labels = withLookOf(*layer.labels, *fresh.labels);
-        if (layer.name == old.name().toStdString()) layer.name = fresh.name;
+        // A name that came with the old data must not stay on the new.
+        const std::string stated = layer.source->volume.info.semantics.channel(layer.channel).name;
+        if (layer.name.starts_with(old.name().toStdString()) || (!stated.empty() && layer.name == stated))
+            layer.name = fresh.name;
         if (layer.source.get() == &old) layer.placement.scale = placeScale;
         layer.field = fresh.field;
         layer.colours = fresh.colours;
@@ -179,6 +183,7 @@ Scene withCorrected(Scene scene, const Source& old, glm::dvec3 spacing, const st
     source->options.spacing = spacing;
     source->options.unit = unit;
     source->volume = withSpacing(old.volume, spacing, unit);
+    if (old.drawn) source->drawn = withSpacing(*old.drawn, spacing, unit);
     CorrectedFields corrected;
     correctLayers(scene, old, source, corrected);
     return scene;

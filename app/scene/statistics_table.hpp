@@ -11,13 +11,14 @@ namespace voxray {
 struct StatisticsRow {
     QString region;
     QString layer; ///< whose region it is
-    std::optional<double> label;
+    std::optional<LabelId> label;
     RegionStatistics statistics;
+    QString measured;    ///< the layer whose values they are; empty if the scene has labels alone
+    QString unitOfValue; ///< empty if its file names none
 };
 
 struct StatisticsTable {
-    QString measured; ///< the layer whose values they are; empty if the scene has labels alone
-    QString unit;     ///< of length
+    QString unit; ///< of length
     std::vector<StatisticsRow> rows;
 };
 
@@ -26,6 +27,13 @@ struct StatisticsTable {
 /// count.
 StatisticsTable statisticsOf(const Scene& scene, std::size_t selected, const DeviceSupply& device,
                              const Progress& progress = {});
+
+/// The same, followed by the rows of each other visible layer of values.
+StatisticsTable statisticsOfAll(const Scene& scene, std::size_t selected, const DeviceSupply& device,
+                                const Progress& progress = {});
+
+/// Whether a layer that is taken as values may well be a label map, whose numbers mean nothing when averaged.
+bool mayHoldLabels(const Layer& layer);
 
 /// With tabs, as spreadsheets take it from the clipboard.
 QString textOfTable(const StatisticsTable& table);

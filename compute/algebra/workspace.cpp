@@ -2,6 +2,7 @@
 
 #include "compute/error.hpp"
 #include "compute/volume/boxes.hpp"
+#include "compute/volume/channels.hpp"
 #include "compute/volume/computed_source.hpp"
 #include "compute/volume/resident_source.hpp"
 #include "kernels/compute/arguments.h"
@@ -76,8 +77,8 @@ void Workspace::requireRoomFor(double bytes) {
 
 DeviceVolume Workspace::stream(const Volume& volume) const {
     const DeviceInfo& device = device_.info();
-    const VolumeInfo info =
-        holding(volume.info, readableBy(device, Array(volume.info.type, {1})).type(), volume.info.rescale);
+    VolumeInfo info = volume.info;
+    info.type = readableBy(device, Array(volume.info.type, {1})).type();
     const auto read = [device, source = volume.source](const VoxelBox& box) {
         return readableBy(device, source->read(box));
     };
@@ -96,8 +97,10 @@ DeviceVolume Workspace::take(const Volume& volume, std::optional<FieldIndex> onl
         taken_.emplace_back(field);
         taken.fields.push_back(std::move(field));
     }
-    if (only) taken.info.channels = taken.info.timepoints = 1;
-    taken.info.isColour = taken.info.isColour && !only;
+    if (only) {
+        taken.info = infoOfChannel(taken.info, only->channel);
+        taken.info.timepoints = 1;
+    }
     return taken;
 }
 

@@ -2,6 +2,7 @@
 #include "compute/calculator/functions.hpp"
 #include "compute/error.hpp"
 #include "compute/filters/resample.hpp"
+#include "compute/volume/channels.hpp"
 #include "compute/volume/computed_source.hpp"
 
 #include <glm/matrix.hpp>
@@ -31,9 +32,9 @@ Function picking(std::string_view name, const FieldAxis& axis) {
                 if (number < 1 || number > count || number != std::floor(number))
                     throw Error(std::string("expected a ") + axis.noun + " from 1 to " + std::to_string(count));
                 const DeviceVolume all = voxelsOrStreamOf(call.workspace(), a);
-                DeviceVolume picked{all.info};
+                DeviceVolume picked{&axis == &channelAxis ? infoOfChannel(all.info, static_cast<int>(number) - 1)
+                                                          : all.info};
                 picked.info.*axis.count = 1;
-                picked.info.isColour = all.info.isColour && picked.info.channels > 1;
                 const auto chosen = [&axis, index = static_cast<int>(number) - 1](FieldIndex field) {
                     field.*axis.index = index;
                     return field;

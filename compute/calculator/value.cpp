@@ -43,6 +43,7 @@ void join(Grid& grid, const Grid& other) {
                     ") in place of " + other.name);
     }
     if (other.info.channels > info.channels) info.isColour = other.info.isColour;
+    if (other.info.timepoints > info.timepoints) info.timeStep = other.info.timeStep;
     info.channels = commonCount(info.channels, other.info.channels, "channels", "channel");
     info.timepoints = commonCount(info.timepoints, other.info.timepoints, "timepoints", "time");
 }

@@ -8,6 +8,7 @@ namespace voxray {
 Volume brightnessOf(const Volume& colours) {
     VolumeInfo info = colours.info;
     info.channels = 1;
+    info.semantics = {};
     return pointwiseVolume(
         std::move(info), colours, {0, 1, 2}, Interpolation::Linear, [](std::span<const Array> channels) {
             return withElementType(channels.front().type(), [&]<class T>(T) {

@@ -12,8 +12,8 @@ namespace voxray {
 /// The box of voxels, where it was in the world.
 Volume cropped(const Volume& volume, glm::ivec3 origin, glm::ivec3 size);
 
-/// The rescaled values in another type, rounded to nearest and clamped; NaN becomes 0 in integers. Reads the volume
-/// once, to warn of each of those that happens. Complex values cannot become real.
+/// The rescaled values in another type, rounded to nearest and clamped; in integers, NaN becomes the padding or 0.
+/// Reads the volume once, to warn of each of those that happens. Complex values cannot become real.
 Volume retyped(const Volume& volume, ElementType type, const Progress& progress = {});
 
 /// The rescaled values in the smallest type that holds them faithfully, which is an integer type if they are whole.

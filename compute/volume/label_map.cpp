@@ -1,98 +1,106 @@
 #include "compute/volume/label_map.hpp"
 
 #include "compute/algebra/totals.hpp"
-#include "compute/error.hpp"
 #include "compute/pyramid/pointwise_volume.hpp"
-#include "compute/volume/derived.hpp"
+#include "compute/volume/computed_source.hpp"
+#include "compute/volume/nearest_element.hpp"
 #include "compute/volume/resident_source.hpp"
 #include "compute/volume/rows.hpp"
-
-#include <set>
 
 namespace voxray {
 namespace {
 
-template <class T> double labelValueOf(T element, const Rescale& rescale) {
-    return isFinite(realValue(element)) ? rescale.valueOf(element) : 0;
-}
+/// Each id that occurs, with how many rows begin or end in it.
+using LabelCensus = std::map<LabelId, double>;
 
-std::vector<double> distinctValuesOf(const Volume& volume, int channel, const Progress& progress) {
-    std::set<double> found{0};
+LabelCensus censusOf(const Volume& volume, int channel, const Progress& progress) {
+    LabelCensus census;
+    const Rescale& rescale = volume.info.rescale;
     for (int timepoint = 0; timepoint < volume.info.timepoints; ++timepoint) {
         const Progress part = partOf(progress, timepoint, volume.info.timepoints);
         forEachRow(volume, {channel, timepoint}, part, [&](auto row, int, int) {
-            for (std::size_t x = 0; x < row.size(); ++x)
-                if (x == 0 || row[x] != row[x - 1]) found.insert(labelValueOf(row[x], volume.info.rescale));
-            if (found.size() > maxLabels) throw Error("it has over 65,536 different values, so it is no label map");
+            const auto count = [&](auto element, double ends) {
+                if (isFinite(realValue(element))) census[labelIdOf(element, rescale, 0)] += ends;
+            };
+            count(row.front(), 1);
+            count(row.back(), 1);
+            for (std::size_t x = 1; x < row.size(); ++x)
+                if (row[x] != row[x - 1]) count(row[x], 0);
+            if (census.size() - census.count(0) >= maxLabels)
+                throw TooManyLabels("it has over 65,536 different values, which is more than a label map may have");
         });
     }
-    return {found.begin(), found.end()};
-}
-
-bool holdsPlainIntegers(const VolumeInfo& info) {
-    return isInteger(info.type) && info.rescale == Rescale{};
+    return census;
 }
 
 /// A mask is its own indices, so one that was computed on a device need not leave it.
 std::optional<LabelMap> residentMaskOf(const Volume& volume) {
     std::optional<LabelMap> map;
-    if (volume.info.channels > 1 || !holdsPlainIntegers(volume.info)) return map;
+    if (volume.info.channels > 1 || !isInteger(volume.info.type) || volume.info.rescale != Rescale{}) return map;
     withResidence(volume, [&](const Device& device) {
         Workspace workspace(device, Precision::Single);
         const Term mask = Term::stored(workspace.take(volume));
         if (rangeOf(workspace, volume.info, mask) == ValueRange{0, 1})
-            map = {{0, 1}, workspace.give(store(workspace, holding(volume.info, ElementType::UInt16), {mask}))};
+            map = {.ids = {0, 1},
+                   .indices = workspace.give(store(workspace, holding(volume.info, ElementType::UInt16), {mask}))};
     });
     return map;
+}
+
+Volume indicesInto(const LabelMap& map, const Volume& volume, int channel) {
+    VolumeInfo info = holding(volume.info, ElementType::UInt16);
+    info.channels = 1;
+    const auto indicesOf = [ids = map.ids, background = map.background,
+                            rescale = volume.info.rescale](std::span<const Array> stored) {
+        Array indices(ElementType::UInt16, stored.front().shape());
+        withElementType(stored.front().type(), [&]<class T>(T) {
+            const HostEdit<std::uint16_t> edit = indices.edit<std::uint16_t>();
+            std::optional<T> last;
+            std::uint16_t index = 0;
+            std::ranges::transform(stored.front().read<T>(), edit.begin(), [&](T element) {
+                if (last == element) return index;
+                last = element;
+                // A file's own coarse levels may hold values that are no labels.
+                const auto found =
+                    std::lower_bound(ids.begin(), ids.end() - 1, labelIdOf(element, rescale, background));
+                return index = static_cast<std::uint16_t>(found - ids.begin());
+            });
+        });
+        return indices;
+    };
+    return pointwiseVolume(std::move(info), volume, {channel}, Interpolation::Nearest, indicesOf);
 }
 
 } // namespace
 
 LabelMap labelMapOf(const Volume& volume, int channel, const Progress& progress) {
     if (std::optional<LabelMap> mask = residentMaskOf(volume)) return std::move(*mask);
-    const std::vector<double> values = distinctValuesOf(volume, channel, progress);
-    VolumeInfo info = holding(volume.info, ElementType::UInt16);
-    info.channels = 1;
-    const auto indicesOf = [values, rescale = volume.info.rescale](std::span<const Array> stored) {
-        Array indices(ElementType::UInt16, stored.front().shape());
-        withElementType(stored.front().type(), [&]<class T>(T) {
-            const HostEdit<std::uint16_t> edit = indices.edit<std::uint16_t>();
-            std::size_t index = 0;
-            std::ranges::transform(stored.front().read<T>(), edit.begin(), [&](T element) {
-                const double value = labelValueOf(element, rescale);
-                // A file's own coarse levels may hold values that are no labels.
-                if (values[index] != value)
-                    index = std::lower_bound(values.begin(), values.end() - 1, value) - values.begin();
-                return static_cast<std::uint16_t>(index);
-            });
-        });
-        return indices;
-    };
-    return {values, pointwiseVolume(std::move(info), volume, {channel}, Interpolation::Nearest, indicesOf)};
+    LabelCensus census = censusOf(volume, channel, progress);
+    const bool hasZero = census.contains(0);
+    LabelMap map{.background = census.contains(-1) && (!hasZero || census[-1] > census[0]) ? -1 : 0};
+    const bool mayBeEnclosed = !census.contains(map.background) && census.size() > 1;
+    census.try_emplace(map.background);
+    const double rowEnds = 2.0 * volume.info.size.y * volume.info.size.z * volume.info.timepoints;
+    for (const auto& [id, ends] : census) {
+        map.ids.push_back(id);
+        if (mayBeEnclosed && ends > 0.9 * rowEnds) map.enclosing = id;
+    }
+    map.indices = indicesInto(map, volume, channel);
+    return map;
 }
 
-bool looksLikeLabels(const Field& field) {
-    const Summary& summary = field.summary;
-    if (summary.range == ValueRange{0, 1} && holdsPlainIntegers(field.volume.info)) return true;
-    const auto isWhole = [](double value) { return value == std::floor(value); };
-    if (summary.range.low != 0 || summary.range.high == 0 || !std::ranges::all_of(summary.sample, isWhole))
-        return false;
-
-    // In measured data, neighbours differ more often than not.
-    double pairs = 0, differing = 0;
-    const Rescale rescale = field.volume.info.rescale;
-    const glm::ivec3 size = field.volume.info.size;
-    const int slices = std::min(size.z, 8);
-    const Volume looked =
-        field.pyramid ? cropped(field.volume, {0, 0, (size.z - slices) / 2}, {size.x, size.y, slices}) : field.volume;
-    forEachRow(looked, field.index, {}, [&](auto row, int, int) {
-        for (std::size_t x = 1; x < row.size(); ++x) {
-            if (labelValueOf(row[x], rescale) == 0 || labelValueOf(row[x - 1], rescale) == 0) continue;
-            pairs += 1;
-            differing += row[x] != row[x - 1] ? 1 : 0;
-        }
+Volume keepingLabels(const Volume& labels, const Volume& indices, std::vector<bool> kept, LabelId background) {
+    const double stored = labels.info.rescale.storedOf(background.nearestDouble());
+    return computedVolume(labels.info, [labels, indices, stored, kept = std::move(kept)](const VoxelBox& box) {
+        const Array all = labels.source->read(box), indexBox = indices.source->read(box);
+        return withElementType(all.type(), [&]<class T>(T) {
+            Array result(all.type(), all.shape());
+            const T fill = nearestElement<T>(stored);
+            std::ranges::transform(all.read<T>(), indexBox.read<std::uint16_t>(), result.edit<T>().begin(),
+                                   [&](T element, std::uint16_t index) { return kept[index] ? element : fill; });
+            return result;
+        });
     });
-    return pairs > 0 && differing < 0.2 * pairs;
 }
 
 } // namespace voxray

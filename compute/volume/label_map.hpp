@@ -1,21 +1,38 @@
 #pragma once
 
+#include "compute/error.hpp"
 #include "compute/volume/field.hpp"
 
 namespace voxray {
 
 inline constexpr std::size_t maxLabels = 65536;
 
-/// A channel whose values are names, not amounts.
-struct LabelMap {
-    std::vector<double> values; ///< all that occur at any time, ascending; 0 is among them, and NaN counts as 0
-    Volume indices;             ///< one channel of 16-bit indices into `values`
+class TooManyLabels : public Error {
+public:
+    using Error::Error;
 };
 
-/// Throws `Error` if there are over `maxLabels` values.
+/// A channel whose values are names, not amounts.
+struct LabelMap {
+    std::vector<LabelId> ids; ///< all that occur at any time, and the background; ascending
+    LabelId background;       ///< 0, or −1 if more of that lies at the volume's sides; NaN counts as this
+    /// One that fills nearly all of those sides, and so is a classifier's class of background.
+    std::optional<LabelId> enclosing;
+    Volume indices; ///< one channel of 16-bit indices into `ids`
+};
+
+/// Throws `TooManyLabels` past `maxLabels`.
 LabelMap labelMapOf(const Volume& volume, int channel, const Progress& progress = {});
 
-/// Whether the field is made of patches of whole numbers, as an atlas or a mask is.
-bool looksLikeLabels(const Field& field);
+/// Exact for 64-bit integers too.
+template <class T> LabelId labelIdOf(T element, const Rescale& rescale, LabelId ofGaps) {
+    if constexpr (std::is_integral_v<T>)
+        if (rescale == Rescale{}) return element;
+    const double value = rescale.valueOf(element);
+    return std::isfinite(value) ? LabelId(value) : ofGaps;
+}
+
+/// One channel of labels, with the background wherever `indices`, on the same grid, has one that is not `kept`.
+Volume keepingLabels(const Volume& labels, const Volume& indices, std::vector<bool> kept, LabelId background);
 
 } // namespace voxray

@@ -45,8 +45,13 @@ template <class T, class Value> void noteLoss(Value value, T element, Losses& lo
     }
 }
 
+double integerForGapsOf(const VolumeInfo& info) {
+    return info.semantics.padding ? info.semantics.padding->low : 0;
+}
+
 /// Counts what is lost, unless `losses` is null.
-Array converted(const Array& stored, const Rescale& rescale, ElementType type, Losses* losses) {
+Array converted(const Array& stored, const VolumeInfo& info, ElementType type, Losses* losses) {
+    const Rescale& rescale = info.rescale;
     constexpr std::size_t runLength = 4096; // stays in the cache
     Array result(type, stored.shape());
     const HostEdit<std::byte> bytes = result.editBytes();
@@ -56,11 +61,14 @@ Array converted(const Array& stored, const Rescale& rescale, ElementType type, L
         });
         withElementType(type, [&]<class T>(T) {
             T* const out = reinterpret_cast<T*>(bytes.span().data()) + first;
+            const T ofGaps = nearestElement<T>(integerForGapsOf(info));
             const auto narrow = [&]<class Value>(const std::vector<Value>& values) {
                 if constexpr (std::is_arithmetic_v<Value> || !std::is_arithmetic_v<T>)
                     for (std::size_t index = 0; index < values.size(); ++index) {
                         out[index] = nearestElement<T>(values[index]);
                         if (losses) noteLoss(values[index], out[index], *losses);
+                        if constexpr (std::is_integral_v<T> && std::is_floating_point_v<Value>)
+                            if (std::isnan(values[index])) out[index] = ofGaps;
                     }
             };
             std::visit(narrow, run);
@@ -74,7 +82,7 @@ Volume convertedVolume(const Volume& volume, ElementType type) {
     info.type = type;
     info.rescale = {};
     return computedVolume(std::move(info), [volume, type](const VoxelBox& box) {
-        return converted(volume.source->read(box), volume.info.rescale, type, nullptr);
+        return converted(volume.source->read(box), volume.info, type, nullptr);
     });
 }
 
@@ -120,7 +128,7 @@ Volume retyped(const Volume& volume, ElementType type, const Progress& progress)
     Losses losses;
     forEachField(volume.info, progress, [&](FieldIndex field, const Progress& part) {
         forEachSlab(volume, field, part,
-                    [&](const Array& slab, const VoxelBox&) { converted(slab, volume.info.rescale, type, &losses); });
+                    [&](const Array& slab, const VoxelBox&) { converted(slab, volume.info, type, &losses); });
     });
     Volume result = convertedVolume(volume, type);
     const auto warn = [&](std::size_t count, const std::string& fate) {
@@ -129,7 +137,10 @@ Volume retyped(const Volume& volume, ElementType type, const Progress& progress)
     };
     warn(losses.clamped, "clamped to the range of " + name);
     warn(losses.rounded, "rounded to fit " + name);
-    warn(losses.zeroed, "NaN, which becomes 0 in " + name);
+    const double ofGaps = withElementType(type, [&]<class T>(T) {
+        return static_cast<double>(std::real(nearestElement<T>(integerForGapsOf(volume.info))));
+    });
+    warn(losses.zeroed, "NaN, which becomes " + LabelId(ofGaps).text() + " in " + name);
     return result;
 }
 

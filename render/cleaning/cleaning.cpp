@@ -26,26 +26,30 @@ std::vector<ValueRange> rangesShownBy(const TransferFunction& transfer) {
     return ranges;
 }
 
-std::vector<ValueRange> rangesOfVisible(const std::vector<Label>& labels) {
-    std::vector<ValueRange> ranges;
-    for (std::size_t index = 0; index < labels.size(); ++index) {
-        if (!labels[index].isVisible) continue;
-        if (index == 0 || !labels[index - 1].isVisible) ranges.emplace_back();
-        ranges.back().include(labels[index].value);
-    }
-    return ranges;
+double numberOf(const Label& label) {
+    return label.value.nearestDouble();
 }
 
-} // namespace
-
+/// The same values as the layer's field holds them.
 std::vector<ValueRange> inFieldOf(const Layer& layer, std::vector<ValueRange> values) {
     if (!layer.labels) return values;
     const std::vector<Label>& labels = *layer.labels;
     for (ValueRange& range : values)
-        range = {
-            static_cast<double>(std::ranges::lower_bound(labels, range.low, {}, &Label::value) - labels.begin()),
-            static_cast<double>(std::ranges::upper_bound(labels, range.high, {}, &Label::value) - labels.begin() - 1)};
+        range = {static_cast<double>(std::ranges::lower_bound(labels, range.low, {}, numberOf) - labels.begin()),
+                 static_cast<double>(std::ranges::upper_bound(labels, range.high, {}, numberOf) - labels.begin() - 1)};
     return values;
+}
+
+} // namespace
+
+std::vector<ValueRange> visibleIndicesOf(std::span<const Label> labels) {
+    std::vector<ValueRange> ranges;
+    for (std::size_t index = 0; index < labels.size(); ++index) {
+        if (!labels[index].isVisible) continue;
+        if (index == 0 || !labels[index - 1].isVisible) ranges.emplace_back();
+        ranges.back().include(static_cast<double>(index));
+    }
+    return ranges;
 }
 
 Cleaning cleaningOf(const Layer& layer) {
@@ -57,7 +61,7 @@ Cleaning cleaningOf(const Layer& layer) {
 }
 
 std::optional<double> unseenValueOf(const Layer& layer, Mode mode) {
-    if (layer.labels) return inFieldOf(layer, {{0, 0}}).front().low;
+    if (layer.labels) return static_cast<double>(backgroundOf(*layer.labels));
     const Summary& summary = layer.field->summary;
     const double background = layer.field->landmarks.background;
     // The same in most modes, so that the slices and the 3D view share their voxels.
@@ -71,7 +75,13 @@ std::optional<double> unseenValueOf(const Layer& layer, Mode mode) {
 }
 
 std::vector<ValueRange> matterOf(const Layer& layer, Mode mode) {
-    if (layer.labels) return rangesOfVisible(*layer.labels);
+    if (layer.labels) {
+        std::vector<ValueRange> ranges = visibleIndicesOf(*layer.labels);
+        for (ValueRange& range : ranges)
+            for (double* end : {&range.low, &range.high})
+                *end = numberOf(layer.labels->at(static_cast<std::size_t>(*end)));
+        return ranges;
+    }
     if (mode == Mode::Isosurface) return {{layer.isoValue, endless}};
     if (showsTransfer(mode)) return rangesShownBy(layer.transfer);
     return {{layer.field->landmarks.edge, endless}};
@@ -84,15 +94,16 @@ void addCleanup(Layer& layer, Cleanup step) {
     layer.cleanups.push_back(std::move(step));
 }
 
-void addLasso(Scene& scene, const std::vector<glm::dvec2>& outline, bool hidesInside) {
+void addLasso(Scene& scene, const std::vector<glm::dvec2>& outline, bool hidesInside, std::size_t selected) {
     const Camera& camera = scene.camera;
     const double scale = 1 / camera.halfHeightAtTarget();
     const glm::dmat4x3 pictureFromView({scale, 0, 0}, {0, scale, 0},
                                        {0, 0, camera.isOrthographic ? 0 : -1 / camera.distance},
                                        {0, 0, camera.isOrthographic ? 1 : 0});
     const glm::dmat4x3 pictureFromWorld = pictureFromView * glm::inverse(camera.worldFromView());
+    const Layer& chosen = scene.layers.at(selected);
     for (Layer& layer : scene.layers)
-        if (layer.isVisible && layer.isCut)
+        if (chosen.labels && chosen.isVisible ? &layer == &chosen : layer.isVisible && layer.isCut)
             addCleanup(layer, Lasso{pictureFromWorld * layer.placed().worldFromVoxel, outline, hidesInside});
 }
 

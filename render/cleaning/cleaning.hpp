@@ -22,13 +22,14 @@ std::optional<double> unseenValueOf(const Layer& layer, Mode mode);
 /// The values that show as matter with the layer's look, ascending; of labels, the visible ones.
 std::vector<ValueRange> matterOf(const Layer& layer, Mode mode);
 
-/// The same values as the layer's field holds them.
-std::vector<ValueRange> inFieldOf(const Layer& layer, std::vector<ValueRange> values);
+/// Runs of them, as the field of a layer of labels holds them.
+std::vector<ValueRange> visibleIndicesOf(std::span<const Label> labels);
 
 /// Adds a step, unless it repeats the last. Throws `Error` if there are too many.
 void addCleanup(Layer& layer, Cleanup step);
 
-/// Adds a lasso to each visible layer that may be cut. The outline is in places of the 3D view's picture.
-void addLasso(Scene& scene, const std::vector<glm::dvec2>& outline, bool hidesInside);
+/// Adds a lasso to the selected layer alone if that shows labels, and else to each visible layer that may be cut. The
+/// outline is in places of the 3D view's picture.
+void addLasso(Scene& scene, const std::vector<glm::dvec2>& outline, bool hidesInside, std::size_t selected = 0);
 
 } // namespace voxray

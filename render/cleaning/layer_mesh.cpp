@@ -21,7 +21,7 @@ Mesh meshOf(const Scene& scene, const Layer& layer, const DeviceSupply& device, 
     Isolation isolation{.within = layer.isCut ? keptBy(cuttingPlanesOf(scene), layer.placed()) : HalfSpaces()};
     if (layer.labels) {
         const int timepoint = std::min(scene.timepoint, field.volume.info.timepoints - 1);
-        const std::vector<ValueRange> visible = inFieldOf(layer, matterOf(layer, scene.mode));
+        const std::vector<ValueRange> visible = visibleIndicesOf(*layer.labels);
         shown = {Cleaner(device()).matter(field, timepoint, visible, cleaningOf(layer), preparing)};
         shown.volume.info.worldFromVoxel = layer.placed().worldFromVoxel;
     } else {

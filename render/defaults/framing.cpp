@@ -11,7 +11,7 @@ namespace {
 
 bool mayShow(const Layer& layer, Mode mode, const ValueRange& values) {
     if (values.isEmpty()) return false;
-    if (layer.kind == LayerKind::Labels) return values.high > 0;
+    if (layer.labels) return values.width() > 0 || !layer.labels->at(static_cast<std::size_t>(values.low)).isBackground;
     if (showsTransfer(mode))
         return layer.transfer.highestOpacityWithin(values) > 0.05 * layer.transfer.mostOpaque().opacity;
     if (mode == Mode::Isosurface) return values.high >= layer.isoValue;

@@ -14,6 +14,17 @@ ValueRange fullScaleOf(const Layer& layer) {
 
 } // namespace
 
+std::optional<ValueRange> statedRangeOf(const Field& field) {
+    const VolumeInfo& info = field.volume.info;
+    const std::optional<ValueRange> stated = info.semantics.channel(field.index.channel).displayRange;
+    if (!stated || !(stated->width() > 0) || !std::isfinite(stated->width())) return std::nullopt;
+    // Programs that were told no range write all that the type holds.
+    const double wholeType = std::ldexp(1.0, 8 * static_cast<int>(sizeInBytes(info.type))) - 1;
+    const bool isUnset = isInteger(info.type) && stated->width() >= wholeType * std::abs(info.rescale.slope);
+    const bool isStale = stated->low >= field.summary.range.high || stated->high <= field.summary.range.low;
+    return isUnset || isStale ? std::nullopt : stated;
+}
+
 ValueRange windowOf(const Layer& layer) {
     if (layer.window) return *layer.window;
     if (layer.kind == LayerKind::Colour) return fullScaleOf(layer);
@@ -26,6 +37,10 @@ ValueRange windowOf(const Layer& layer) {
 ValueRange greyRangeOf(const Layer& layer, Mode mode) {
     if (layer.greyRange) return *layer.greyRange;
     if (layer.kind == LayerKind::Colour && mode != Mode::Average) return fullScaleOf(layer);
+    // A microscope's display range is meant for projections too. A scanner's window is for slices, and would saturate.
+    if (mode == Mode::Maximum && layer.window && !layer.field->volume.info.hasOrientation &&
+        layer.window == statedRangeOf(*layer.field))
+        return *layer.window;
     const Landmarks& marks = layer.field->landmarks;
     const Summary& summary = layer.field->summary;
     switch (mode) {

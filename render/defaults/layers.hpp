@@ -4,14 +4,22 @@
 
 namespace voxray {
 
-/// One channel as values or as labels, or the first three as a colour, with the look that suits the data.
+/// One channel as values or as labels, or the first three as a colour. It looks as its file says, or else as suits the
+/// data.
 Layer layerOf(const Volume& volume, LayerKind kind, int channel, const Progress& progress = {});
 
-/// Up to this many channels each get a layer. Of more, as in diffusion data, one is shown at a time.
+/// Up to this many channels of values each get a layer. Of more, as in diffusion data, one is shown at a time.
 inline constexpr int maxChannelLayers = 16;
 
-/// What shows a volume: a layer of colour, or one for each channel. `others` is how many layers the scene already has;
-/// over those, a volume gets a tint of its own, and may be taken for a label map.
-std::vector<Layer> layersOf(const Volume& volume, std::size_t others, const Progress& progress = {});
+/// What shows a volume: a layer of colour, or one for each channel, of labels if the file says so and else of values.
+std::vector<Layer> layersOf(const Volume& volume, const Progress& progress = {});
+
+/// A layer of values with a tint that tells it from those before it, unless its file gives it one.
+Layer tintedAfter(Layer layer, std::size_t others);
+
+/// Gives the labels the names and colours that the table has for them.
+std::vector<Label> describedBy(const LabelTable& table, std::vector<Label> labels);
+
+glm::dvec3 defaultColourOf(LabelId id);
 
 } // namespace voxray

@@ -1,6 +1,7 @@
 #include "render/defaults/presets.hpp"
 
 #include "compute/error.hpp"
+#include "render/defaults/grey_range.hpp"
 #include "render/scene/colour_map.hpp"
 
 #include <cmath>
@@ -112,7 +113,8 @@ TransferFunction mrVessels(const Field& field) {
 /// White, for a tint to colour. Its opacity rises with the square of the signal, which keeps the haze of the background
 /// down.
 TransferFunction fluorescence(const Field& field) {
-    const ValueRange values{field.landmarks.background, field.landmarks.top};
+    const ValueRange values =
+        statedRangeOf(field).value_or(ValueRange{field.landmarks.background, field.landmarks.top});
     const double depth = depthForMatterAbove(values.at(0.3), field);
     return TransferFunction({{values.at(0.1), glm::dvec3(0.55), 0},
                              {values.at(0.3), glm::dvec3(0.7), opacityToFadeOver(0.25 * depth, field)},
@@ -191,7 +193,7 @@ Layer withPreset(Layer layer, std::string_view name) {
     const Preset* const preset = std::ranges::find(allPresets, name, &Preset::name);
     if (preset == std::end(allPresets)) throw Error("there is no preset \"" + std::string(name) + "\"");
     TransferFunction transfer = preset->transferFor(*layer.field);
-    layer.window.reset();
+    layer.window = statedRangeOf(*layer.field);
     if (preset->hounsfieldWindow) {
         const ValueRange values = valuesOfHounsfield(transfer.span(), *layer.field);
         if (values != transfer.span()) transfer = transfer.spanning(values);

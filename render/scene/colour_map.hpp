@@ -18,6 +18,7 @@ struct ColourMap {
 
 /// Grey comes first.
 const std::vector<ColourMap>& colourMaps();
+inline constexpr int invertedGreys = 1;
 
 glm::dvec3 colourOfHex(std::uint32_t rgb);
 

@@ -4,6 +4,7 @@
 #include "compute/volume/field.hpp"
 #include "render/scene/transfer_function.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace voxray {
@@ -18,13 +19,20 @@ enum class LayerKind {
 };
 
 struct Label {
-    double value = 0;
+    LabelId value;
     std::string name;
     glm::dvec3 colour{1};
     bool isVisible = true;
+    bool isBackground = false; ///< it stands for no region, and for what is hidden
 
     bool operator==(const Label&) const = default;
 };
+
+/// The background's index among a layer's labels.
+inline std::size_t backgroundOf(std::span<const Label> labels) {
+    const auto found = std::ranges::find_if(labels, &Label::isBackground);
+    return found != labels.end() ? found - labels.begin() : 0;
+}
 
 /// How a layer is moved from where its file puts it. It is mirrored and turned about its centre, along world axes.
 struct Placement {

@@ -135,7 +135,7 @@ private Q_SLOTS:
             return 2 * ripplesAt(glm::dvec3(voxel - 50 - 8 * field.channel));
         });
         QTest::newRow("colour") << sceneOf({layerOf(colours, LayerKind::Colour, 0)});
-        QTest::newRow("channels") << sceneOf(layersOf(colours, 0), Mode::Maximum);
+        QTest::newRow("channels") << sceneOf(layersOf(colours), Mode::Maximum);
     }
     void bricksGiveTheSamePicture() {
         QFETCH(Scene, scene);

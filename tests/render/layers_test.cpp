@@ -37,7 +37,7 @@ Layer colourCube() {
         return (voxel.x < 8 ? glm::ivec3(255, 102, 0) : glm::ivec3(51, 0, 204))[channel];
     });
     volume.info.isColour = true;
-    Layer layer = layersOf(volume, 0).at(0);
+    Layer layer = layersOf(volume).at(0);
     layer.transfer = fog(glm::dvec3(1), 0.9);
     return layer;
 }
@@ -87,7 +87,7 @@ private Q_SLOTS:
     void eachOfSixteenChannelsShowsInItsOwnColour() {
         const Volume stack =
             stackOf(16, 1, [](glm::ivec3 voxel, int channel) { return voxel.x / 4 + voxel.z / 4 * 4 == channel; });
-        std::vector<Layer> layers = layersOf(stack, 0);
+        std::vector<Layer> layers = layersOf(stack);
         QCOMPARE(layers.size(), 16U);
         for (Layer& layer : layers) layer = solidOf(layer.field, layer.tint);
         for (const Mode mode : {Mode::Composite, Mode::Maximum})
@@ -122,13 +122,6 @@ private Q_SLOTS:
         }
     }
 
-    void onlyAVolumeOfEvenRegionsIsTakenForLabels() {
-        const Volume regions = stackOf(1, 1, [](glm::ivec3 voxel, int) { return voxel.z / 4; });
-        const Volume ramp = stackOf(1, 1, [](glm::ivec3 voxel, int) { return voxel.x; });
-        QCOMPARE(layersOf(regions, 1).at(0).kind, LayerKind::Labels);
-        QCOMPARE(layersOf(ramp, 1).at(0).kind, LayerKind::Values);
-    }
-
     void rgbVolumeShowsItsStoredColours() {
         for (const Mode mode : {Mode::Composite, Mode::Maximum}) {
             const Scene scene = sceneWith(colourCube(), mode);
@@ -158,7 +151,7 @@ private Q_SLOTS:
 
     void eachTimepointIsShownOnTheFirstOnesScale() {
         const Volume series = stackOf(1, 3, [](glm::ivec3 voxel, int time) { return voxel.x < 8 ? 0 : 200 >> time; });
-        Scene scene = sceneWith(layersOf(series, 0).at(0), Mode::Maximum);
+        Scene scene = sceneWith(layersOf(series).at(0), Mode::Maximum);
         for (const int timepoint : {0, 2, 1}) {
             scene.timepoint = timepoint;
             VERIFY_NEAR(seenAt(scene, {4, 0, 0}).r, 1.0 / (1 << timepoint), 0.003);

@@ -110,7 +110,9 @@ void Scanning::showVolume(const Layer& layer, const QString& path, bool isWhole)
     if (isWhole && isAsFramed) scene.camera = framingVisible(scene, widthOverHeightOf(view_));
     const QScopedValueRollback isOwn(isOpening_, true);
     document_.open(std::move(scene), path);
-    if (isWhole) replaced_.reset();
+    if (!isWhole) return;
+    replaced_.reset();
+    document_.markUnsaved(layer.source);
 }
 
 // A volume that lacks views would pass for the object.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/gui/activities/activity.hpp"
+#include "app/gui/display/render_thread.hpp"
 #include "app/gui/document.hpp"
 #include "app/options/conversion.hpp"
 
@@ -8,22 +9,28 @@ class QWidget;
 
 namespace voxray {
 
-struct Writer;
-
-/// Save Volume As: asks how and where, and writes in the background.
+/// Save Volume As: asks how and where, and writes the selected layer as it is seen, in the background.
 class VolumeSaver : public Activity {
     Q_OBJECT
 
 public:
-    VolumeSaver(const Document& document, QWidget& window) : document_(document), window_(window) {}
+    VolumeSaver(Document& document, const RenderThread& thread, QWidget& window)
+        : document_(document), thread_(thread), window_(window) {}
 
     void ask();
 
 private:
-    void askForFile(const Volume& volume, const Writer& writer, const Conversion& conversion);
-    void save(const Volume& volume, const Conversion& conversion, const QString& path);
+    struct Request {
+        Scene scene;
+        std::size_t layer = 0;
+        Conversion conversion;
+        bool dropsHiddenLabels = false;
+    };
 
-    const Document& document_;
+    void save(const Request& request, const QString& path);
+
+    Document& document_;
+    const RenderThread& thread_;
     QWidget& window_;
     QThreadPool pool_; // its end waits for the files, so that closing the window loses none
 };

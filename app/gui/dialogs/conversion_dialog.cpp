@@ -4,6 +4,7 @@
 #include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/widgets/controls.hpp"
 #include "app/gui/widgets/lengths_edit.hpp"
+#include "app/scene/seen_volume.hpp"
 #include "compute/error.hpp"
 #include "compute/volume/derived.hpp"
 
@@ -15,10 +16,15 @@
 
 namespace voxray {
 
-ConversionDialog::ConversionDialog(VolumeInfo volume, QWidget* parent)
-    : QDialog(parent), volume_(std::move(volume)), format_(new QComboBox), type_(new QComboBox),
+ConversionDialog::ConversionDialog(const Scene& scene, std::size_t index, QWidget* parent)
+    : QDialog(parent), volume_(scene.layers[index].placed()), format_(new QComboBox), type_(new QComboBox),
       spacing_(new LengthsEdit(volume_.spacing())), nearest_(new QCheckBox(tr("Make no new values, as labels need"))),
+      onlyShown_(named("onlyShown", new QCheckBox(tr("Leave out the labels that are switched off")))),
       outcome_(plainLabel({}, "quiet")) {
+    const Layer& layer = scene.layers[index];
+    const VoxelBox crop = boxWithinCrop(scene, layer);
+    nearest_->setChecked(layer.labels != nullptr);
+    onlyShown_->setChecked(true);
     setWindowTitle(tr("Save Volume As"));
     format_->setObjectName("format");
     for (const Writer& offered : writers()) format_->addItem(offered.name);
@@ -32,7 +38,8 @@ ConversionDialog::ConversionDialog(VolumeInfo volume, QWidget* parent)
         lasts->addWidget(last_[axis] = new QSpinBox, 1);
         first_[axis]->setObjectName(QString("first") + "XYZ"[axis]);
         for (QSpinBox* box : {first_[axis], last_[axis]}) box->setRange(0, volume_.size[axis] - 1);
-        last_[axis]->setValue(volume_.size[axis] - 1);
+        first_[axis]->setValue(crop.origin[axis]);
+        last_[axis]->setValue(crop.origin[axis] + crop.size[axis] - 1);
         for (QSpinBox* box : {first_[axis], last_[axis]})
             connect(box, &QSpinBox::valueChanged, this, &ConversionDialog::showOutcome);
     }
@@ -45,9 +52,15 @@ ConversionDialog::ConversionDialog(VolumeInfo volume, QWidget* parent)
     form->addRow(tr("Type"), type_);
     form->addRow(tr("First voxel (x, y, z)"), firsts);
     form->addRow(tr("Last voxel"), lasts);
-    const QString unit = QString::fromStdString(volume_.unit);
+    const QString unit = layer.placement.scale != 1 ? unitOf(scene) : QString::fromStdString(volume_.unit);
     form->addRow(plainLabel(unit.isEmpty() ? tr("Resample to") : tr("Resample to (%1)").arg(unit)), spacing_);
     form->addRow(QString(), nearest_);
+    form->addRow(QString(), onlyShown_);
+    const auto isOff = [](const Label& label) { return !label.isVisible && !label.isBackground; };
+    const std::vector<Layer> saved = layersSavedWith(scene, index);
+    form->setRowVisible(onlyShown_, std::ranges::any_of(saved, [&](const Layer& one) {
+                            return one.labels && std::ranges::any_of(*one.labels, isOff);
+                        }));
     form->addRow(outcome_);
     form->addRow(buttons);
 
@@ -60,11 +73,16 @@ const Writer& ConversionDialog::writer() const {
 }
 
 Conversion ConversionDialog::conversion() const {
-    Conversion chosen{.crop = std::array<IndexRange, 3>{}, .takesNearest = nearest_->isChecked()};
+    Conversion chosen{.crop = std::array<IndexRange, 3>{},
+                      .interpolation = nearest_->isChecked() ? Interpolation::Nearest : Interpolation::Linear};
     for (int axis = 0; axis < 3; ++axis) (*chosen.crop)[axis] = {first_[axis]->value(), last_[axis]->value() + 1};
     if (spacing_->lengths() != volume_.spacing()) chosen.spacing = spacing_->lengths();
     if (type_->currentIndex() > 0) chosen.type = static_cast<ElementType>(type_->currentIndex() - 1);
     return chosen;
+}
+
+bool ConversionDialog::dropsHiddenLabels() const {
+    return onlyShown_->isChecked();
 }
 
 void ConversionDialog::showOutcome() {

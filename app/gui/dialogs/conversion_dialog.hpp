@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/options/conversion.hpp"
+#include "render/scene/scene.hpp"
 
 #include <QDialog>
 
@@ -14,15 +15,16 @@ namespace voxray {
 class LengthsEdit;
 struct Writer;
 
-/// Asks for the format that a volume is to be saved in, and for any change of its type, extent or spacing.
+/// Asks for the format that a layer is to be saved in, and for any change of its type, extent or spacing.
 class ConversionDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ConversionDialog(VolumeInfo volume, QWidget* parent);
+    ConversionDialog(const Scene& scene, std::size_t index, QWidget* parent);
 
     const Writer& writer() const;
     Conversion conversion() const;
+    bool dropsHiddenLabels() const;
 
 private:
     void showOutcome();
@@ -34,6 +36,7 @@ private:
     std::array<QSpinBox*, 3> last_{};
     LengthsEdit* spacing_;
     QCheckBox* nearest_;
+    QCheckBox* onlyShown_;
     QLabel* outcome_;
     QPushButton* save_ = nullptr;
 };

@@ -137,8 +137,11 @@ private:
         const auto show = [this](const StatisticsTable& table) {
             if (rest_.isActive()) return;
             model_.show(table);
-            caption_->setText(table.measured.isEmpty() ? tr("No layer has values to measure")
-                                                       : tr("Values of %1").arg(table.measured));
+            const StatisticsRow first = table.rows.empty() ? StatisticsRow{} : table.rows.front();
+            caption_->setText(first.measured.isEmpty() ? tr("No layer has values to measure")
+                              : first.unitOfValue.isEmpty()
+                                  ? tr("Values of %1").arg(first.measured)
+                                  : tr("Values of %1, in %2").arg(first.measured, first.unitOfValue));
             view_->setEnabled(true);
             copy_->setEnabled(true);
         };

@@ -50,7 +50,7 @@ public:
     QVariant data(const QModelIndex& entry, int role) const override {
         const Label& label = (*labels_)[entry.row()];
         switch (role) {
-        case Qt::DisplayRole: return QString::number(label.value, 'g', 15) + "  " + QString::fromStdString(label.name);
+        case Qt::DisplayRole: return QString::fromStdString(label.value.text() + "  " + label.name);
         case Qt::DecorationRole: return swatchOf(qColourOf(label.colour));
         case Qt::CheckStateRole: return label.isVisible ? Qt::Checked : Qt::Unchecked;
         default: return {};
@@ -96,7 +96,7 @@ std::vector<QWidget*> addLabelList(Form& form) {
         for (int row = 0; row < std::ssize(rows); ++row) rows[row] = found->mapToSource(found->index(row, 0)).row();
         // The background would hide all else.
         editLabels(document, Form::tr("Show Labels"), rows,
-                   [&](Label& label) { label.isVisible = isOn && label.value != 0; });
+                   [&](Label& label) { label.isVisible = isOn && !label.isBackground; });
     };
     const auto recolour = [list, found, &document] {
         const int row = found->mapToSource(list->currentIndex()).row();

@@ -24,12 +24,16 @@ void fillVolumePanel(Form& form) {
     form.addText("spacingText", Form::tr("Spacing"), aboutVolume([](const VolumeInfo& info) {
                      return timesOf(info.spacing(), 3) + ' ' + QString::fromStdString(info.unit);
                  }));
-    form.addText("type", Form::tr("Type"),
-                 aboutVolume([](const VolumeInfo& info) { return QString::fromUtf8(nameOf(info.type)); }));
+    form.addText("type", Form::tr("Type"), [](const Scene&, const Layer& layer) {
+        return QString::fromUtf8(nameOf(layer.source->drawn.value_or(layer.source->volume).info.type));
+    });
     form.addText("values", Form::tr("Values"), [](const Scene&, const Layer& layer) {
-        const ValueRange values = layer.labels ? ValueRange{layer.labels->front().value, layer.labels->back().value}
-                                               : layer.field->summary.range;
-        return Form::tr("%1 to %2").arg(values.low).arg(values.high);
+        if (layer.labels)
+            return Form::tr("%1 to %2")
+                .arg(layer.labels->front().value.text().c_str(), layer.labels->back().value.text().c_str());
+        const ValueRange values = layer.field->summary.range;
+        const QString unit = QString::fromStdString(layer.source->volume.info.semantics.unit);
+        return (Form::tr("%1 to %2").arg(values.low).arg(values.high) + ' ' + unit).trimmed();
     });
     form.addChoice("kind", Form::tr("Take as"),
                    {Form::tr("Values"), Form::tr("Labels"), Form::tr("Red, green and blue")},

@@ -150,7 +150,9 @@ void PanePointer::finishLasso() {
     const auto stride = divideRoundingUp<qsizetype>(drawn.size(), maxLassoPoints);
     for (qsizetype index = 0; index < drawn.size(); index += stride)
         outline.push_back(glm::round(frame().placeAt(drawn[index]) * 1e4) / 1e4); // keeps the scene's file short
-    document_.edit(tr("Lasso"), [&](Scene& scene) { addLasso(scene, outline, tools_.tool() == Tool::HideInside); });
+    document_.edit(tr("Lasso"), [&](Scene& scene) {
+        addLasso(scene, outline, tools_.tool() == Tool::HideInside, document_.layerIndex());
+    });
     tools_.take(Tool::None);
 }
 

@@ -13,12 +13,11 @@ glm::dvec3 voxelAt(const Layer& layer, glm::dvec3 point) {
 
 /// A streamed volume's voxel is on disk, where the pointer cannot wait for whole slices to be unpacked. What cannot be
 /// read is for the views to report.
-std::optional<double> valueAtHand(const Field& field, int timepoint, glm::dvec3 voxel) {
-    const Volume& volume = field.volume;
+std::optional<double> valueAtHand(const Volume& volume, FieldIndex field, glm::dvec3 voxel) {
     if (volume.source->isStreamed() && volume.source->grain() == glm::ivec3(volume.info.size.x, volume.info.size.y, 1))
         return {};
     try {
-        return valueAt(volume, {field.index.channel, timepoint}, voxel);
+        return valueAt(volume, field, voxel);
     } catch (const Error&) {
         return {};
     }
@@ -28,14 +27,16 @@ QString valueTextOf(const Layer& layer, glm::dvec3 point, int timepoint) {
     QStringList parts;
     for (const auto& field :
          layer.kind == LayerKind::Colour ? std::span(layer.colours.data(), 3) : std::span(&layer.field, 1)) {
-        const std::optional<double> value = valueAtHand(*field, timepoint, voxelAt(layer, point));
+        const std::optional<double> value = valueAtHand(layer.labels ? field->volume : layer.source->volume,
+                                                        {field->index.channel, timepoint}, voxelAt(layer, point));
         if (!value) return {};
         const Label* const label = layer.labels ? &layer.labels->at(static_cast<std::size_t>(*value)) : nullptr;
-        parts.append(label != nullptr
-                         ? QString::number(label->value, 'g', 15) + ' ' + QString::fromStdString(label->name)
-                         : QString::number(*value, 'g', 7));
+        parts.append(label != nullptr     ? QString::fromStdString(label->value.text() + ' ' + label->name)
+                     : std::isnan(*value) ? QString("none")
+                                          : QString::number(*value, 'g', 7));
     }
-    return parts.join(", ").trimmed();
+    const std::string unit = parts.front() == "none" ? "" : layer.field->volume.info.semantics.unit;
+    return (parts.join(", ") + ' ' + QString::fromStdString(unit)).trimmed();
 }
 
 } // namespace

@@ -52,6 +52,8 @@ Volume placedVolumeOf(const Layer& layer, bool dropsHiddenLabels, const DeviceSu
                       const Progress& progress) {
     Volume volume = layer.labels ? labelsOfLayer(layer, dropsHiddenLabels, device, progress)
                                  : valuesOfLayer(layer, device, progress);
+    if (Content& content = volume.info.semantics.content; !layer.labels && content == Content::Labels)
+        content = Content::Values;
     volume.info.worldFromVoxel = layer.placed().worldFromVoxel;
     return volume;
 }

@@ -2,6 +2,7 @@
 
 #include "compute/calculator/functions.hpp"
 #include "compute/filters/resample.hpp"
+#include "compute/volume/label_evidence.hpp"
 
 #include <algorithm>
 #include <cfloat>
@@ -35,6 +36,12 @@ bool isBeyondFloats(double number) {
 bool isBeyondFloats(const VolumeInfo& input) {
     const auto [slope, intercept] = input.rescale;
     return isWide(input.type) || isBeyondFloats(slope) || std::abs(intercept) > 1e6 * std::abs(slope);
+}
+
+/// Whether an input may be what `resample` is given.
+bool isResampled(const Expression& expression, std::size_t input) {
+    return expression.uses(input) &&
+           std::ranges::count(expression.steps, functionNamed("resample"), &Expression::Step::function) > 0;
 }
 
 /// Whether the inputs fit the device whole, with a result in the working precision beside them.
@@ -118,6 +125,10 @@ Calculation calculate(const Expression& expression, std::span<const Volume> inpu
         taken.push_back(!expression.uses(index)                        ? DeviceVolume{infos[index]}
                         : fitTogether(expression, inputs, workspace()) ? workspace().take(inputs[index])
                                                                        : workspace().stream(inputs[index]));
+    for (std::size_t index = 0; index < inputs.size(); ++index)
+        if (isResampled(expression, index))
+            taken[index].info.semantics.content =
+                forbidsInterpolation(inputs[index]) ? Content::Labels : Content::Unknown;
 
     const Value result = evaluate(expression, taken, workspace);
     Calculation calculation{.number = result.number()};

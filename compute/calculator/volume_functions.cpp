@@ -51,14 +51,17 @@ Value slope(const Call& call) {
                       [&](const DeviceVolume& part) { return gradientMagnitude(call.workspace(), part); });
 }
 
-Function resampling(std::string_view name, Interpolation interpolation) {
+Function resampling(std::string_view name, Interpolation asked) {
     return {name, "b, a", 2, 2, [=](const Call& call) {
                 const Grid grid = *call.volume(1).grid;
                 const Value b = call.volume(0);
+                const bool holdsLabels = b.voxels && b.voxels->info.semantics.content == Content::Labels;
+                const Interpolation interpolation = holdsLabels ? Interpolation::Nearest : asked;
                 Value result = partByPart(call, b, {}, [&](const DeviceVolume& part) {
                     return resampledOnto(call.workspace(), part, grid.info, interpolation);
                 });
                 result.grid->name = grid.name;
+                if (result.storage) return result;
                 const bool keepsValues = interpolation == Interpolation::Nearest && b.storage && b.storage->holds(0);
                 return fitting(result, keepsValues ? b.storage : std::nullopt);
             }};

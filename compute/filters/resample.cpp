@@ -36,7 +36,10 @@ bool isSameGrid(const VolumeInfo& one, const VolumeInfo& other) {
 DeviceVolume resampledOnto(Workspace& workspace, const DeviceVolume& volume, const VolumeInfo& grid,
                            Interpolation interpolation) {
     const VolumeInfo& from = volume.info;
-    VolumeInfo info = holding(grid, workspace.realType());
+    const bool copies = interpolation == Interpolation::Nearest && isInteger(from.type) && from.rescale == Rescale{};
+    VolumeInfo info = holding(grid, copies ? from.type : workspace.realType());
+    info.semantics = from.semantics;
+    info.timeStep = from.timeStep;
     info.channels = from.channels;
     info.timepoints = from.timepoints;
     info.isColour = from.isColour;
@@ -52,6 +55,10 @@ DeviceVolume resampledOnto(Workspace& workspace, const DeviceVolume& volume, con
 
     const Numbers numbers(workspace.precision(), map, std::array{from.rescale.slope, from.rescale.intercept});
     return workspace.volumeOf(info, [&](FieldIndex field, Array& output) {
+        if (copies)
+            return workspace.launchRows(workspace.kernelReading(from.type, "resample.cl", "copyNearest"), info.size, 1,
+                                        500,
+                                        {*volume.field(field), overwrites(output), glm::ivec4(from.size, 0), numbers});
         workspace.launchRows(
             workspace.kernelReading(from.type, "resample.cl", "resample"), info.size, 1, 1000,
             {*volume.field(field), overwrites(output), glm::ivec4(from.size, 0), numbers, takesNearest});

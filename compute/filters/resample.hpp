@@ -8,8 +8,8 @@ namespace voxray {
 /// Whether the voxels' centres agree to a hundredth of a voxel, which forgives how files round them.
 bool isSameGrid(const VolumeInfo& one, const VolumeInfo& other);
 
-/// A real volume's values at the voxels of another grid, in the working precision. Where it does not reach, linear
-/// interpolation gives NaN, and nearest gives 0.
+/// A real volume's values at the voxels of another grid, in the working precision, or as they are if the nearest of
+/// plain integers are taken. Where it does not reach, linear interpolation gives NaN, and nearest gives 0.
 DeviceVolume resampledOnto(Workspace& workspace, const DeviceVolume& volume, const VolumeInfo& grid,
                            Interpolation interpolation);
 

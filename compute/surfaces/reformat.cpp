@@ -1,7 +1,9 @@
 #include "compute/surfaces/reformat.hpp"
 
 #include "compute/error.hpp"
+#include "compute/volume/label_evidence.hpp"
 #include "compute/volume/memory_source.hpp"
+#include "compute/volume/statistics.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
 
@@ -27,6 +29,11 @@ Volume reformatted(Workspace& workspace, const Volume& volume, const SplineSurfa
         throw Error("a slab can be at most " + std::to_string(maxSlabInVoxels) + " voxels thick; it is in world units");
     const int steps = 2 * static_cast<int>(std::ceil(thicknessInVoxels)); // even, so that the surface itself is sampled
 
+    const bool holdsLabels = forbidsInterpolation(volume);
+    if (holdsLabels && isWide(from.type) && storedRangeOf(volume).high > 0x1p24)
+        throw Error(
+            "its labels' numbers are too long for the floats of a reformatted picture; pick one with calc first");
+
     const glm::dvec2 spacing = glm::max(how.lengths / glm::dvec2(glm::max(how.size - 1, 1)), 1e-6 * edge);
     VolumeInfo info{.format = "reformat",
                     .type = ElementType::Float32,
@@ -35,7 +42,11 @@ Volume reformatted(Workspace& workspace, const Volume& volume, const SplineSurfa
                     .isColour = from.isColour,
                     .timepoints = how.timepoints,
                     .unit = from.unit,
-                    .worldFromVoxel = glm::scale(glm::dmat4(1), glm::dvec3(spacing, edge))};
+                    .worldFromVoxel = glm::scale(glm::dmat4(1), glm::dvec3(spacing, edge)),
+                    .timeStep = from.timeStep,
+                    .semantics = from.semantics};
+    info.semantics.content = holdsLabels ? Content::Labels : Content::Unknown;
+    info.semantics.padding.reset();
     Array pictures(info.type, {info.voxelCount(), static_cast<std::size_t>(info.fieldCount())});
     Array evaluated, picture(info.type, {info.voxelCount()});
 
@@ -55,7 +66,7 @@ Volume reformatted(Workspace& workspace, const Volume& volume, const SplineSurfa
             workspace.launchRows(workspace.kernelReading(field.info.type, "reformat.cl", "sampleSurface"), info.size, 1,
                                  1000.0 * (steps + 1),
                                  {*field.fields.front(), glm::ivec4(from.size, 0), evaluated, numbers, steps,
-                                  how.takesMaximum ? 1 : 0, overwrites(picture)});
+                                  how.takesMaximum || holdsLabels ? 1 : 0, holdsLabels ? 1 : 0, overwrites(picture)});
             const std::size_t start = info.voxelCount() * (timepoint * info.channels + channel);
             std::ranges::copy(picture.read<float>(), pictures.edit<float>().span().subspan(start).begin());
         }

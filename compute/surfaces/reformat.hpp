@@ -23,7 +23,7 @@ inline double parameterOfTimepoint(int timepoint, int timepoints) {
 glm::dvec2 lengthsOf(Workspace& workspace, const SplineSurface& surface);
 
 /// The volume's values on the surface, sampled trilinearly, as floats in one slice: u along x and v along y. Outside
-/// the volume they are NaN.
+/// the volume they are NaN. A label map gives the nearest voxel's label, and the highest in a slab.
 Volume reformatted(Workspace& workspace, const Volume& volume, const SplineSurface& surface, const Reformatting& how);
 
 } // namespace voxray

@@ -2,6 +2,7 @@
 
 #include "compute/volume/boxes.hpp"
 #include "compute/volume/label_map.hpp"
+#include "compute/volume/statistics.hpp"
 
 #include <glm/common.hpp>
 #include <glm/vector_relational.hpp>
@@ -220,6 +221,10 @@ LabelEvidence labelEvidenceOf(const Volume& volume, const Progress& progress) {
     if (const std::optional<LabelEvidence> known = evidenceWithoutVoxels(volume.info)) return *known;
     if (!LabelSurvey().add(volume, surveyBoxAround(volume.info.size / 2, volume.info, {}))) return LabelEvidence::None;
     return surveyedEvidence(volume, {}, summarise(volume, {}, progress));
+}
+
+bool forbidsInterpolation(const Volume& volume) {
+    return labelEvidenceOf(volume) >= LabelEvidence::Strong && storedRangeOf(volume) != ValueRange{0, 1};
 }
 
 } // namespace voxray

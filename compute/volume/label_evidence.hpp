@@ -19,4 +19,7 @@ LabelEvidence labelEvidenceOf(const Field& field);
 /// Of the first field. Reads all of it only if its middle may be labels.
 LabelEvidence labelEvidenceOf(const Volume& volume, const Progress& progress = {});
 
+/// Whether a value between two of its own would pass for a third label. Between 0 and 1 it is a fraction.
+bool forbidsInterpolation(const Volume& volume);
+
 } // namespace voxray

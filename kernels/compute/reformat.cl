@@ -5,7 +5,8 @@
 // `numbers` map the surface's space to voxels; after the rescale comes the slab's thickness. The slab is sampled at
 // `steps` + 1 even places from face to face. What is outside the volume, or a gap, does not count.
 kernel void sampleSurface(Rows rows, Stored voxels, int4 size, global const Scalar* restrict surface,
-                          const Numbers numbers, int steps, int takesMaximum, global float* restrict output) {
+                          const Numbers numbers, int steps, int takesMaximum, int takesNearest,
+                          global float* restrict output) {
     int3 pixel;
     if (!findVoxel(rows, &pixel)) return;
     const long at = offsetOf(sizeOf(rows), pixel);
@@ -14,7 +15,8 @@ kernel void sampleSurface(Rows rows, Stored voxels, int4 size, global const Scal
     for (int step = 0; step <= steps; ++step) {
         const Point p = mappedPoint(&numbers, point + across * (steps == 0 ? 0 : (Scalar)step / steps - 0.5f));
         if (!isWithin(size.xyz, p)) continue;
-        const Scalar value = valueOf(&numbers, linearAt(voxels, size.xyz, p));
+        const Scalar value =
+            valueOf(&numbers, takesNearest ? nearestAt(voxels, size.xyz, p) : linearAt(voxels, size.xyz, p));
         if (isnan(value)) continue;
         const Scalar share = step == 0 || step == steps ? 0.5f : 1;
         highest = fmax(highest, value);

@@ -15,6 +15,15 @@ kernel void resample(Rows rows, Stored input, global Scalar* restrict output, in
     output[offsetOf(sizeOf(rows), voxel)] = value;
 }
 
+// The same for integers, which are copied, since no floating type holds the longest.
+kernel void copyNearest(Rows rows, Stored input, global STORED* restrict output, int4 inputSize,
+                        const Numbers numbers) {
+    int3 voxel;
+    if (!findVoxel(rows, &voxel)) return;
+    const Point p = mappedPoint(&numbers, (Point)(voxel.x, voxel.y, voxel.z));
+    output[offsetOf(sizeOf(rows), voxel)] = isWithin(inputSize.xyz, p) ? input[nearestOffset(inputSize.xyz, p)] : 0;
+}
+
 // What leaves the volume at one face comes back at the other.
 kernel void roll(Rows rows, Stored input, global STORED* restrict output, int4 shift) {
     int3 voxel;

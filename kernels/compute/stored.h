@@ -35,8 +35,12 @@ INLINE int3 cellOf(int3 size, Point p) {
     return (int3)(min((int)p.x, size.x - 1), min((int)p.y, size.y - 1), min((int)p.z, size.z - 1));
 }
 
+INLINE long nearestOffset(int3 size, Point p) {
+    return offsetOf(size, cellOf(size, p + (Scalar)0.5f));
+}
+
 INLINE Scalar nearestAt(Stored voxels, int3 size, Point p) {
-    return storedAt(voxels, offsetOf(size, cellOf(size, p + (Scalar)0.5f)));
+    return storedAt(voxels, nearestOffset(size, p));
 }
 
 INLINE Scalar between(Scalar from, Scalar to, Scalar fraction) {

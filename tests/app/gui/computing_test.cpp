@@ -1,9 +1,13 @@
 #include "app/files/surface_file.hpp"
+#include "app/formats/write_volume.hpp"
+#include "app/gui/dialogs/conversion_dialog.hpp"
 #include "app/scene/source_edits.hpp"
+#include "compute/volume/statistics.hpp"
 #include "tests/app/gui/driven_window.hpp"
 #include "tests/suite.hpp"
 
 #include <QClipboard>
+#include <QComboBox>
 #include <QLabel>
 #include <QPushButton>
 #include <QStatusBar>
@@ -32,6 +36,17 @@ void drawAround(const DrivenWindow& window, glm::dvec3 point) {
 
 [[nodiscard]] bool hasLayers(const DrivenWindow& window, std::size_t count) {
     return eventually([&] { return window.scene().layers.size() == count; });
+}
+
+/// Through the dialogs, under the name that they suggest.
+QString savedAsNrrd(const DrivenWindow& window) {
+    window.trigger("saveVolume");
+    auto* options = window.awaitDialog<ConversionDialog>();
+    options->findChild<QComboBox*>("format")->setCurrentText("NRRD");
+    options->accept();
+    QString path = window.awaitDialog<QFileDialog>()->selectedFiles().value(0);
+    window.chooseFile(path);
+    return eventually([&] { return QFile::exists(path); }) ? path : QString();
 }
 
 class ComputingTest : public QObject {
@@ -94,6 +109,36 @@ private Q_SLOTS:
         window.trigger("hideSmall");
         window.awaitDialog<QDialog>()->accept();
         QCOMPARE(cubesShownIn(window), (std::array{true, false}));
+    }
+
+    void aLassoOnALabelSparesTheAnatomyAndWhatIsSeenIsSaved() {
+        const QString mask = folder_.path("mask.nrrd");
+        writeVolume(openVolume(folder_.write("mask_32x32x32_uint8.raw", twoCubes().replace(100, 1).replace('\xfa', 2))),
+                    mask);
+        DrivenWindow window({.files = {mask, cubes_}, .view = viewOf({{"view", "anterior"}, {"move", "2:1,0,-2"}})});
+        QVERIFY(window.shows(mask));
+        window.findChild<QListWidget*>("layers")->setCurrentRow(1);
+        window.trigger("hideInside");
+        drawAround(window, inSmall + glm::dvec3(1, 0, -2));
+        QVERIFY(window.scene().layers[0].cleanups.empty());
+
+        const QString path = savedAsNrrd(window);
+        QCOMPARE(path, folder_.path("mask-edited.nrrd"));
+        const Volume saved = openVolume(path);
+        const Statistics values = measure(saved).value();
+        QCOMPARE(saved.info.type, ElementType::UInt8);
+        QCOMPARE(values.mean, 12 * 12 * 12 / 32768.0);
+        QCOMPARE(glm::dvec3(saved.info.worldFromVoxel * glm::dvec4(values.centroidVoxel, 1)),
+                 inLarge + glm::dvec3(1, 0, -2));
+    }
+
+    void labelsThatAreOffAndWhatIsCroppedAreNotSaved() {
+        const QString mask = folder_.write("two_32x32x32_uint8.raw", twoCubes().replace(100, 1).replace('\xfa', 2));
+        DrivenWindow window({.files = {mask}, .view = viewOf({{"only-labels", "2"}, {"crop-from", "0.5,0,0"}})});
+        QVERIFY(window.shows(mask));
+        const Volume saved = openVolume(savedAsNrrd(window));
+        QCOMPARE(saved.info.size, glm::ivec3(16, 32, 32));
+        QCOMPARE(measure(saved).value().mean, 2 * 6 * 6 * 6 / 16384.0);
     }
 
     void aThresholdBecomesALabelWithStatisticsAndAMesh() {

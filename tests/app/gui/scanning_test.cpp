@@ -55,6 +55,11 @@ private Q_SLOTS:
         QVERIFY(showsReconstruction(window) && hasShownPart && window.settles());
         VERIFY_NEAR(errorOfPhantom(window.document().layer()->source->volume), 0, 0.02);
         QVERIFY(qGray(window.viewport().grabFramebuffer().pixel(window.viewport().rect().center())) > 30);
+
+        // No file holds it yet.
+        QVERIFY(!window.close());
+        window.answer("discard");
+        QVERIFY(eventually([&] { return !window.isVisible(); }));
     }
 
     void cancellingBringsTheOldSceneBack() {

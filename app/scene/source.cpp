@@ -65,6 +65,9 @@ Candidate candidateFor(const std::shared_ptr<const Source>& source, const Progre
     if (first.kind != LayerKind::Colour)
         candidate.evidence = first.labels ? LabelEvidence::Certain : labelEvidenceOf(*first.field);
     candidate.isLabels = candidate.evidence != LabelEvidence::None;
+    if (candidate.isLabels && candidate.evidence < LabelEvidence::Certain && source->paths.size() == 1 &&
+        !labelTableBeside(source->path()).empty())
+        candidate.evidence = LabelEvidence::Certain;
     return candidate;
 }
 

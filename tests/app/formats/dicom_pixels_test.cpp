@@ -79,12 +79,6 @@ private Q_SLOTS:
         QCOMPARE(valuesOf(open(map.text(0x7FE0'0008, "OF", ramp<float>(6, false, -2)))), series(6, -2));
     }
 
-    void monochrome1AndPaddingKeepTheirValues() {
-        const Volume volume = open(ctSlice().colour("MONOCHROME1", 1).words(0x0028'0120, {0}));
-        QCOMPARE(valuesOf(volume), series(6));
-        QVERIFY(warningsOf(volume).contains("MONOCHROME1"));
-    }
-
     void aModalityTableGivesTheValues() {
         const Dicom table = Dicom().words(0x0028'3002, {3, -1, 16}).words(0x0028'3006, {7, 500, 60000}, "OW");
         QCOMPARE(valuesOf(open(ctSlice(0, -2).items(0x0028'3000, {table}))),

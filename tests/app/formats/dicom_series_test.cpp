@@ -3,36 +3,6 @@
 
 namespace voxray::dicom_series_test {
 
-/// A folder to fill with slices.
-class Disc : public Folder {
-public:
-    QString root() const { return QDir::cleanPath(path(".")); }
-    Volume open(const OpenOptions& options = {}) const { return openVolume(root(), options); }
-
-    /// Names descend, so that they never give the order.
-    QString add(const Dicom& slice, const QString& folder = ".") {
-        QDir().mkpath(path(folder));
-        return QDir::cleanPath(write(folder + "/IM" + QString::number(--name_), slice.file()));
-    }
-    /// Each slice's first value is 10 times its z.
-    QStringList addSlices(const QList<double>& heights, const QString& folder = ".") {
-        QStringList paths;
-        for (const double z : heights) paths += add(ctSlice(z, static_cast<int>(std::lround(10 * z))), folder);
-        return paths;
-    }
-
-private:
-    int name_ = 9000;
-};
-
-QList<double> firstOfEachSlice(const Volume& volume, int timepoint = 0) {
-    const QList<double> values = valuesOf(volume, {.timepoint = timepoint});
-    QList<double> firsts;
-    for (qsizetype at = 0; at < values.size(); at += qsizetype{volume.info.size.x} * volume.info.size.y)
-        firsts += values[at];
-    return firsts;
-}
-
 QByteArray csaField(const QByteArray& name, const QByteArrayList& values) {
     const auto word = [](qsizetype value) { return ramp<quint32>(1, false, static_cast<int>(value)); };
     QByteArray field = name.leftJustified(76, '\0') + word(values.size()) + word(77);
@@ -109,10 +79,11 @@ private Q_SLOTS:
         QCOMPARE(warningsOf(disc.open()), "");
     }
 
-    void aWideGapIsLeftBlank() {
+    void aWideGapHoldsNoValues() {
         Disc disc;
         disc.addSlices({1, 2, 22, 23});
-        QCOMPARE(firstOfEachSlice(disc.open()), QList<double>({10, 20}) + series(19, 10, 0) + series(2, 220, 10));
+        QVERIFY(
+            areSame(firstOfEachSlice(disc.open()), QList<double>({10, 20}) + series(19, noValue) + series(2, 220, 10)));
         disc.add(ctSlice(1e6));
         VERIFY_REFUSED(disc.root(), "too far apart");
     }
@@ -123,7 +94,7 @@ private Q_SLOTS:
         disc.add(ctSlice(4, 40).at({11, 20, 4}));
         const Volume volume = disc.open();
         QVERIFY(places(volume, {0, 0, 4}, {10, 20, 4}));
-        QCOMPARE(valuesOf(volume).mid(24), QList<double>({40, 40, 40, 40, 40, 43}));
+        QVERIFY(areSame(valuesOf(volume).mid(24), {noValue, noValue, 40, noValue, noValue, 43}));
         QVERIFY(warningsOf(volume).contains("to one side"));
     }
 
@@ -149,7 +120,8 @@ private Q_SLOTS:
         for (const int time : {0, 1, 2})
             for (const int z : {0, 1, 2}) {
                 const double number = 1 + (tag == 0x0020'0013 ? 3 * time + z : time);
-                paths += disc.add(ctSlice(z, 100 * time + 10 * z).instance(-time).numbers(tag, {number}, "IS"));
+                paths += disc.add(
+                    ctSlice(z, 100 * time + 10 * z).modality("MR").instance(-time).numbers(tag, {number}, "IS"));
             }
         const auto holds = [&](int timepoints) {
             const Volume volume = disc.open();

@@ -29,9 +29,14 @@ public:
         for (const int value : values) bytes += ramp<quint16>(1, false, value);
         return text(tag, type, bytes);
     }
-    Dicom& items(quint32 tag, const std::vector<Dicom>& children) {
+    template <class Float = double> Dicom& floats(quint32 tag, const QList<Float>& values) {
+        QByteArray bytes(values.size() * qsizetype{sizeof(Float)}, '\0');
+        qToLittleEndian<Float>(values.data(), values.size(), bytes.data());
+        return text(tag, sizeof(Float) == 4 ? "FL" : "FD", bytes);
+    }
+    Dicom& items(quint32 tag, const std::vector<Dicom>& children, Syntax syntax = Syntax::Explicit) {
         QByteArray bytes;
-        for (const Dicom& child : children) bytes += item(child.encoded());
+        for (const Dicom& child : children) bytes += item(child.encoded(syntax));
         return text(tag, "SQ", bytes);
     }
     Dicom& without(quint32 tag) {
@@ -40,6 +45,7 @@ public:
     }
 
     Dicom& series(const QByteArray& uid) { return text(0x0020'000E, "UI", uid); }
+    Dicom& modality(const QByteArray& code) { return text(0x0008'0060, "CS", code); }
     Dicom& instance(double number) { return numbers(0x0020'0013, {number}, "IS"); }
     Dicom& acquisition(double number) { return numbers(0x0020'0012, {number}, "IS"); }
     Dicom& at(glm::dvec3 lps) { return numbers(0x0020'0032, {lps.x, lps.y, lps.z}); }
@@ -60,7 +66,7 @@ public:
         return QByteArray::fromHex("feff00e0") + ramp<quint32>(1, false, static_cast<int>(contents.size())) + contents;
     }
 
-    /// Sequences are written only in the explicit little-endian syntax.
+    /// Sequences are little-endian, and in the syntax that they were given.
     QByteArray encoded(Syntax syntax = Syntax::Explicit) const {
         QByteArray bytes;
         QDataStream out(&bytes, QIODevice::WriteOnly);
@@ -117,6 +123,43 @@ inline Dicom ctSlice(double z = 0, int first = 0) {
     slice.text(0x0010'0010, "PN", "Secret^Name").text(0x0010'0020, "LO", "Secret ID").series("1.2.4");
     slice.at({10, 20, z}).facing({1, 0, 0, 0, 1, 0}).numbers(0x0028'0030, {2, 0.5}).size(3, 2);
     return slice.colour("MONOCHROME2", 1).bits(16, 16, 15, true).pixels(ramp<qint16>(6, false, first));
+}
+
+inline constexpr double noValue = std::numeric_limits<double>::quiet_NaN();
+
+/// NaN is the same as NaN.
+inline bool areSame(const QList<double>& a, const QList<double>& b) {
+    return std::ranges::equal(a, b, [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); });
+}
+
+/// A folder to fill with slices.
+class Disc : public Folder {
+public:
+    QString root() const { return QDir::cleanPath(path(".")); }
+    Volume open(const OpenOptions& options = {}) const { return openVolume(root(), options); }
+
+    /// Names descend, so that they never give the order.
+    QString add(const Dicom& slice, const QString& folder = ".", Syntax syntax = Syntax::Explicit) {
+        QDir().mkpath(path(folder));
+        return QDir::cleanPath(write(folder + "/IM" + QString::number(--name_), slice.file(syntax)));
+    }
+    /// Each slice's first value is 10 times its z.
+    QStringList addSlices(const QList<double>& heights, const QString& folder = ".") {
+        QStringList paths;
+        for (const double z : heights) paths += add(ctSlice(z, static_cast<int>(std::lround(10 * z))), folder);
+        return paths;
+    }
+
+private:
+    int name_ = 9000;
+};
+
+inline QList<double> firstOfEachSlice(const Volume& volume, int timepoint = 0) {
+    const QList<double> values = valuesOf(volume, {.timepoint = timepoint});
+    QList<double> firsts;
+    for (qsizetype at = 0; at < values.size(); at += qsizetype{volume.info.size.x} * volume.info.size.y)
+        firsts += values[at];
+    return firsts;
 }
 
 } // namespace voxray

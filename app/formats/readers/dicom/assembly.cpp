@@ -21,20 +21,21 @@ template <class Function> void withPixelType(ElementType type, Function function
     });
 }
 
-template <class T> T lowestOf(std::span<const T> stored, const Rescale& rescale) {
-    return rescale.slope > 0 ? std::ranges::min(stored) : std::ranges::max(stored);
+/// What stands where nothing was measured. Only colours have no such value, and are black there.
+template <class T> T gapValueOf(const Layout& layout) {
+    if (layout.padding) return static_cast<T>(layout.padding->low);
+    return layout.info.isColour ? T{} : std::numeric_limits<T>::quiet_NaN();
 }
 
 /// Copies a slice out of its frame into a plane of the volume.
 template <class Stored, class Voxel, class Convert>
-void copySlice(std::span<const Stored> frame, const PlacedSlice& placed, Voxel* plane, Convert convert) {
+void copySlice(std::span<const Stored> frame, const PlacedSlice& placed, Voxel* plane, Voxel gap, Convert convert) {
     const Slice& slice = *placed.slice;
     const std::ptrdiff_t channels = placed.image->format.channels();
     const auto offsetOf = [&](glm::ivec2 pixel, std::ptrdiff_t width) {
         return (pixel.y * width + pixel.x) * channels;
     };
-    if (placed.shift != glm::ivec2(0))
-        std::fill_n(plane, channels * slice.size.x * slice.size.y, convert(lowestOf(frame, slice.rescale)));
+    if (placed.shift != glm::ivec2(0)) std::fill_n(plane, channels * slice.size.x * slice.size.y, gap);
 
     const glm::ivec2 begin = glm::max(placed.shift, 0), end = glm::min(slice.size + placed.shift, slice.size);
     for (glm::ivec2 voxel = begin; voxel.y < end.y; ++voxel.y) {
@@ -48,12 +49,15 @@ void store(const QByteArray& pixels, const PlacedSlice& placed, const Layout& la
     withPixelType(placed.image->format.channelType(), [&]<class Stored>(Stored) {
         const std::span frame(reinterpret_cast<const Stored*>(pixels.constData()), pixels.size() / sizeof(Stored));
         const auto storeValues = [&]<class Value>(Value* values) {
-            copySlice(frame, placed, values, [rescale = placed.slice->rescale](Stored stored) {
-                return static_cast<Value>(rescale.valueOf(stored));
+            const Value gap = gapValueOf<Value>(layout);
+            const ValueRange padding = placed.image->padding.value_or(ValueRange{});
+            copySlice(frame, placed, values, gap, [&, scale = placed.slice->values](Stored stored) {
+                return holds(padding, stored) ? gap : static_cast<Value>(scale.valueOf(stored));
             });
         };
-        if (!layout.rescalesEachSlice)
-            copySlice(frame, placed, reinterpret_cast<Stored*>(plane), [](Stored stored) { return stored; });
+        if (!layout.holdsTrueValues)
+            copySlice(frame, placed, reinterpret_cast<Stored*>(plane), gapValueOf<Stored>(layout),
+                      [](Stored stored) { return stored; });
         else if (layout.info.type == ElementType::Float32)
             storeValues(reinterpret_cast<float*>(plane));
         else
@@ -93,16 +97,11 @@ void run(const FrameJob& job, const Layout& layout) {
     }
 }
 
-/// Whether so much is missing after this slice that interpolation would make up anatomy.
-bool isBeforeHole(const std::vector<PlacedSlice>& slices, std::size_t index) {
-    const auto gapAfter = [&](std::size_t at) { return at < slices.size() - 1 ? slices[at + 1].z - slices[at].z : 0; };
-    constexpr double widestBridge = 8.5;
-    return gapAfter(index) > widestBridge * std::max({index > 0 ? gapAfter(index - 1) : 0, gapAfter(index + 1), 1.0});
-}
-
 /// Moves one row of each slice from where it was read to where it belongs, and fills the planes between. Working across
 /// the slices lets this happen in place.
-template <class T> void spreadRow(const Layout& layout, const std::vector<PlacedSlice>& slices, T* firstRow, T blank) {
+template <class T> void spreadRow(const Layout& layout, const std::vector<PlacedSlice>& slices, T* firstRow) {
+    const ValueRange padding = layout.padding.value_or(ValueRange{});
+    const auto isGap = [&](double value) { return std::isnan(value) || holds(padding, value); };
     const VoxelStrides strides = interleavedStrides(layout.info);
     std::vector<T> rows(slices.size() * strides.y);
     for (std::size_t index = 0; index < slices.size(); ++index)
@@ -115,15 +114,18 @@ template <class T> void spreadRow(const Layout& layout, const std::vector<Placed
         const T *const below = rows.data() + index * strides.y, *const above = below + strides.y;
         T* const row = firstRow + z * strides.z;
         const double nearest = std::min(fromBelow, toAbove);
-        const bool isHole = layout.omitsEmptySlices || isBeforeHole(slices, index);
+        const bool isHole = slices[index].precedesHole;
         if (nearest <= (isHole ? 0.5 : 0)) {
             std::copy_n(fromBelow < toAbove ? below : above, strides.y, row);
         } else if (isHole) {
-            std::fill_n(row, strides.y, blank);
+            std::fill_n(row, strides.y, gapValueOf<T>(layout));
         } else {
             std::transform(below, below + strides.y, above, row, [&](double low, double high) {
-                const double value = low + (high - low) * fromBelow / (fromBelow + toAbove);
-                return static_cast<T>(std::is_integral_v<T> ? std::round(value) : value);
+                const double exact = low + (high - low) * fromBelow / (fromBelow + toAbove);
+                const double value = std::is_integral_v<T> ? std::round(exact) : exact;
+                // Padding is neither blended into values nor made of them.
+                const bool blends = !isGap(low) && !isGap(high) && !isGap(value);
+                return static_cast<T>(blends ? value : fromBelow < toAbove ? low : high);
             });
         }
     }
@@ -141,9 +143,8 @@ void spreadSlices(const Layout& layout, std::byte* voxels, const Progress& progr
         if (areInPlace(slices)) continue;
         withPixelType(layout.info.type, [&]<class T>(T) {
             T* const first = reinterpret_cast<T*>(voxels) + time * strides.timepoint;
-            const T blank = lowestOf(std::span<const T>(first, slices.size() * strides.z), layout.info.rescale);
             forEachInParallel(
-                layout.info.size.y, [&](std::size_t y) { spreadRow(layout, slices, first + y * strides.y, blank); },
+                layout.info.size.y, [&](std::size_t y) { spreadRow(layout, slices, first + y * strides.y); },
                 partOf(progress, time, layout.timepoints.size()));
         });
     }

@@ -22,6 +22,9 @@ template <class Function> void withWordOf(std::size_t bytes, Function function) 
     if (bytes == 8) function(std::uint64_t{});
 }
 
+/// One byte a pixel. Frames of single bits are not padded, so one may begin within a byte.
+Samples unpackedBits(const QByteArray& packed, int firstBit, std::int64_t count);
+
 bool beginsLikeJpeg(const QByteArray& bytes);
 bool beginsLikeJpeg2000(const QByteArray& bytes);
 

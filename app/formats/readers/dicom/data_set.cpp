@@ -6,6 +6,7 @@
 
 #include <dcmtk/dcmdata/dcdatset.h>
 #include <dcmtk/dcmdata/dcdeftag.h>
+#include <dcmtk/dcmdata/dcdicent.h>
 #include <dcmtk/dcmdata/dcdict.h>
 #include <dcmtk/dcmdata/dcfilefo.h>
 #include <dcmtk/dcmdata/dcmetinf.h>
@@ -28,6 +29,12 @@ void configureParser() {
     dcmAcceptUnexpectedImplicitEncoding.set(true);
     // What follows the pixels is padding, or a maker's private matter.
     dcmStopParsingAfterElement.set(DCM_PixelData);
+
+    DcmDataDictionary& dictionary = dcmDataDict.wrlock();
+    for (const PrivateTag& tag : privateTags)
+        dictionary.addEntry(new DcmDictEntry(static_cast<Uint16>(tag.usual >> 16), tag.usual & 0xFF, DcmVR(tag.type),
+                                             "Private", 1, DcmVariableVM, "private", OFFalse, tag.creator));
+    dcmDataDict.wrunlock();
 }
 
 std::optional<Error> parse(const QString& path, DcmFileFormat& file) {
@@ -98,38 +105,63 @@ DcmElement* DataSet::find(Tag tag) const {
 }
 
 QString DataSet::code(Tag tag) const {
-    return QString::fromLatin1(stringOf(find(tag)).c_str()).trimmed();
+    DcmElement* const element = find(tag);
+    return element ? QString::fromLatin1(stringOf(element).c_str()).trimmed() : QString();
 }
 
-QString DataSet::text(Tag tag) const {
+QString DataSet::text(Tag tag, const DataSet& file) const {
     DcmSpecificCharacterSet characters;
     OFString utf8;
-    if (!has(tag) || characters.selectCharacterSet(*item_).bad() ||
+    if (!has(tag) || characters.selectCharacterSet(*file.item_).bad() ||
         characters.convertString(stringOf(find(tag)), utf8).bad())
         return code(tag);
     return QString::fromUtf8(utf8.c_str()).trimmed();
 }
 
-std::vector<double> DataSet::numbers(Tag tag) const {
+std::optional<std::vector<double>> DataSet::finiteNumbers(Tag tag) const {
+    std::vector<double> parsed;
+    if (!has(tag)) return parsed;
     // Backslashes part the values, so a comma can only be a decimal one, written under the wrong locale.
     const QString values = code(tag).replace(',', '.');
-    std::vector<double> parsed;
     for (const QStringView value : QStringView(values).split('\\')) {
         if (value.trimmed().isEmpty()) continue;
         const std::optional<double> number = parseNumber<double>(value.trimmed().toLatin1().toStdString());
-        if (!number || !std::isfinite(*number)) {
-            const auto key = static_cast<std::uint32_t>(tag);
-            throw damaged(
-                QString::asprintf("its attribute (%04X,%04X) is not a number", key >> 16, key & 0xFFFF).toStdString());
-        }
+        if (!number || !std::isfinite(*number)) return std::nullopt;
         parsed.push_back(*number);
     }
     return parsed;
 }
 
+std::vector<double> DataSet::numbers(Tag tag) const {
+    if (std::optional<std::vector<double>> values = finiteNumbers(tag)) return std::move(*values);
+    const auto key = static_cast<std::uint32_t>(tag);
+    throw damaged(
+        QString::asprintf("its attribute (%04X,%04X) is not a number", key >> 16, key & 0xFFFF).toStdString());
+}
+
 std::optional<double> DataSet::number(Tag tag) const {
-    const std::vector<double> values = numbers(tag);
-    return values.empty() ? std::nullopt : std::optional(values.front());
+    return firstOf(numbers(tag));
+}
+
+std::vector<double> DataSet::hints(Tag tag) const {
+    return finiteNumbers(tag).value_or(std::vector<double>());
+}
+
+std::optional<double> DataSet::hint(Tag tag) const {
+    return firstOf(hints(tag));
+}
+
+Tag DataSet::placeOf(const PrivateTag& tag) const {
+    // A creator at (gggg,00xx) owns the elements (gggg,xx00) to (gggg,xxFF).
+    constexpr int firstBlock = 0x10, lastBlock = 0xFF;
+    const Tag group{tag.usual & 0xFFFF'0000};
+    for (auto at = std::ranges::lower_bound(elements_, group + firstBlock, {}, &std::pair<Tag, DcmElement*>::first);
+         at != elements_.end() && at->first <= group + lastBlock; ++at)
+        if (code(at->first).compare(QLatin1String(tag.creator), Qt::CaseInsensitive) == 0)
+            return group + static_cast<int>((static_cast<std::uint32_t>(at->first) & 0xFF) << 8 | (tag.usual & 0xFF));
+    // Some anonymisers drop the creator and keep the attribute.
+    constexpr Tag nowhere{0xFFFF'FFFF};
+    return has(group + static_cast<int>(tag.usual >> 8 & 0xFF)) ? nowhere : Tag{tag.usual};
 }
 
 QByteArray DataSet::bytes(Tag tag) const {

@@ -25,13 +25,19 @@ public:
     bool has(Tag tag) const { return find(tag) != nullptr; }
     /// A code or an identifier, without its padding. Backslashes part several values.
     QString code(Tag tag) const;
-    /// Free text, from the file's character set.
-    QString text(Tag tag) const;
+    /// Free text, from the character set that the `file` names.
+    QString text(Tag tag, const DataSet& file) const;
     /// Throws `Error` if a value is no finite number.
     std::vector<double> numbers(Tag tag) const;
     std::optional<double> number(Tag tag) const;
+    /// For what is no reason to refuse an image: garbled numbers count as absent.
+    std::vector<double> hints(Tag tag) const;
+    std::optional<double> hint(Tag tag) const;
     /// Words are little-endian.
     QByteArray bytes(Tag tag) const;
+
+    /// Where this data set has that attribute, if it has it at all.
+    Tag placeOf(const PrivateTag& tag) const;
 
     std::vector<DataSet> items(Tag sequence) const;
     /// Empty if there is none.
@@ -40,10 +46,15 @@ public:
 private:
     friend class ParsedFile;
     DcmElement* find(Tag tag) const;
+    std::optional<std::vector<double>> finiteNumbers(Tag tag) const;
 
     DcmItem* item_ = nullptr;
     std::vector<std::pair<Tag, DcmElement*>> elements_; ///< in order, since DCMTK's own lookup walks a list
 };
+
+inline std::optional<double> firstOf(const std::vector<double>& values) {
+    return values.empty() ? std::nullopt : std::optional(values.front());
+}
 
 /// How a file holds its pixels: in one run, or compressed in fragments.
 struct PixelStorage {

@@ -1,12 +1,11 @@
 #include "app/formats/bytes/encoding.hpp"
 #include "app/formats/format.hpp"
+#include "app/formats/readers/dicom/belonging.hpp"
 #include "app/formats/readers/dicom/layout.hpp"
-#include "app/formats/readers/dicom/survey.hpp"
+#include "app/formats/readers/dicom/segmentation.hpp"
 #include "app/formats/series.hpp"
 
 #include <QFileInfo>
-#include <QRegularExpression>
-#include <QSet>
 
 namespace voxray {
 namespace dicom {
@@ -14,40 +13,6 @@ namespace {
 
 /// The share of the work that goes to headers.
 constexpr double surveyShare = 0.3;
-
-QStringList pathsOf(const Stack& stack) {
-    QStringList paths;
-    for (const std::vector<Member>& level : stack.levels)
-        for (const Member& member : level) paths.append(member.image->path);
-    paths.removeDuplicates();
-    return paths;
-}
-
-/// The folder, and the name without its numbers: what the files of one series usually share.
-QString patternOf(const QString& path) {
-    static const QRegularExpression numbers("\\d+");
-    const QFileInfo file(path);
-    return file.path() + '/' + file.fileName().replace(numbers, "0");
-}
-
-/// The unreadable files that belong to a stack, or may do so for all that can be told.
-std::vector<const Unreadable*> lostFrom(const Stack& stack, const Survey& found) {
-    if (found.unreadable.empty()) return {};
-    const QStringList paths = pathsOf(stack);
-    QSet<QString> folders, patterns;
-    for (const QString& path : paths) {
-        folders.insert(QFileInfo(path).path());
-        if (paths.size() > 1) patterns.insert(patternOf(path));
-    }
-    std::vector<const Unreadable*> lost;
-    for (const Unreadable& file : found.unreadable) {
-        const bool belongs = !file.seriesUid.isEmpty() ? file.seriesUid == stack.image().seriesUid
-                             : file.damage             ? folders.contains(QFileInfo(file.path).path())
-                                                       : patterns.contains(patternOf(file.path));
-        if (belongs) lost.push_back(&file);
-    }
-    return lost;
-}
 
 Error errorOf(const Unreadable& file) {
     return about(file.path, file.damage.value_or(Error("is named like a slice but is empty, damaged or unreadable; "
@@ -68,21 +33,37 @@ void accountForUnreadable(const Stack& stack, const Survey& found, const OpenOpt
         warnings.push_back("files that seem to be of other series cannot be read: " + std::to_string(others.size()));
 }
 
-Volume readStack(const Survey& found, const std::vector<Stack>& stacks, const QStringList& opened,
-                 const OpenOptions& options, std::vector<std::string> warnings = {}) {
+const Stack& chosenAmong(const std::vector<Stack>& stacks, const QStringList& opened, const OpenOptions& options,
+                         std::vector<std::string>& warnings) {
+    // An image's own segmentations come along with it, so they make no choice.
+    if (!options.series && segmentationsOf(stacks.front(), stacks).size() + 1 == stacks.size()) return stacks.front();
+    QStringList labels;
+    for (const Stack& stack : stacks) labels.append(labelOf(stack));
+    return stacks[chooseSeries(labels, opened, options, warnings)];
+}
+
+Volume readStack(const Survey& found, std::vector<Stack> stacks, const QStringList& opened, const OpenOptions& options,
+                 std::vector<std::string> warnings = {}) {
     if (stacks.empty()) {
         for (const Unreadable& file : found.unreadable)
             if (file.damage) throw errorOf(file);
         throw Error("it holds DICOM without images, such as a report or a plan; open a series of images instead");
     }
-    QStringList labels;
-    for (const Stack& stack : stacks) labels.append(labelOf(stack));
-    const Stack& stack = stacks[chooseSeries(labels, opened, options, warnings)];
+    if (stacks.size() == 1 && (options.mayAsk || options.series > 1) && holdsFractions(stacks.front())) {
+        stacks.push_back(stacks.front());
+        stacks.back().showsFractions = true;
+    }
+    const Stack& stack = chosenAmong(stacks, opened, options, warnings);
     accountForUnreadable(stack, found, options, warnings);
 
-    Layout layout = layoutOf(stack);
-    layout.info.warnings.insert(layout.info.warnings.begin(), warnings.begin(), warnings.end());
-    return assemble(layout, watched(options, stage(options.progress, surveyShare, 1)));
+    const OpenOptions rest = watched(options, stage(options.progress, surveyShare, 1));
+    Volume volume = stack.image().segments ? readSegmentation(stack, rest) : assemble(layoutOf(stack), rest);
+    volume.info.warnings.insert(volume.info.warnings.begin(), warnings.begin(), warnings.end());
+    QStringList segmentations;
+    for (const Stack* const segmentation : segmentationsOf(stack, stacks)) segmentations += segmentation->paths();
+    segmentations.removeDuplicates();
+    for (const QString& path : segmentations) volume.info.segmentations.push_back(path.toStdString());
+    return volume;
 }
 
 std::optional<Volume> readFolder(const QString& folder, const QString& opened, const OpenOptions& options) {
@@ -103,7 +84,7 @@ std::vector<std::string> offerSeriesOf(const QString& path, const Stack& alone, 
     const Survey found = survey(listing.paths, stage(options.progress, 0, surveyShare));
     const QString listedPath = QFileInfo(file.path()).canonicalFilePath() + '/' + file.fileName();
     for (const Stack& stack : stacksOf(found.images)) {
-        QStringList paths = pathsOf(stack);
+        QStringList paths = stack.paths();
         if (paths.size() < 2 || !paths.contains(listedPath)) continue;
         if (!options.mayAsk)
             return {"this is one of " + std::to_string(paths.size()) +
@@ -127,32 +108,34 @@ std::optional<Volume> readPath(const QString& path, const OpenOptions& options) 
 
     const Survey found = survey({path}, {});
     const std::vector<Stack> stacks = stacksOf(found.images);
-    const bool mayBePart =
-        stacks.size() == 1 && (stacks[0].image().frames == 1 || stacks[0].image().continuesElsewhere);
+    const Image* const image = stacks.size() == 1 ? &stacks[0].image() : nullptr;
+    const bool mayBePart = image && ((image->frames == 1 && !image->segments) || !image->concatenationUid.isEmpty());
     return readStack(found, stacks, {path}, options,
                      mayBePart && !options.series ? offerSeriesOf(path, stacks[0], options)
                                                   : std::vector<std::string>());
 }
 
-std::optional<Volume> readPaths(const QStringList& paths, const OpenOptions& options) {
-    QStringList files;
-    bool hasDicom = false;
-    for (const QString& path : paths) {
+std::optional<Volume> readPaths(const QStringList& picked, const OpenOptions& options) {
+    const bool hasDicom = std::ranges::any_of(picked, [&](const QString& path) {
         report(options.progress, 0);
-        if (QFileInfo(path).isDir()) {
-            const Listing listing = listFolder(path, Depth::AllLevels, options.progress);
-            files += listing.paths;
-            hasDicom = hasDicom || listing.hasDicom;
-        } else {
-            files.append(path);
-            hasDicom = hasDicom || isDicomFile(path);
-        }
-    }
+        return isDicomFile(path);
+    });
     if (!hasDicom) return std::nullopt;
+    QStringList paths = picked;
+    paths.removeDuplicates();
     for (const QString& path : paths)
         if (!QFileInfo::exists(path)) throw about(path, Error("does not exist; check its name and folder"));
-    const Survey found = survey(files, stage(options.progress, 0, surveyShare));
-    return readStack(found, stacksOf(found.images), paths, options);
+    const Survey found = survey(paths, stage(options.progress, 0, surveyShare));
+    const std::vector<Stack> stacks = stacksOf(found.images);
+    std::vector<QStringList> groups = groupsOf(paths, found, stacks, options.wantsEachSeries && !options.series);
+    if (groups.size() > 1)
+        throw SeparateVolumes("these files are not the parts of one volume; open one of them", std::move(groups));
+
+    std::vector<std::string> warnings;
+    if (const std::size_t others = paths.size() - found.images.size() - found.unreadable.size(); others > 0)
+        warnings.push_back("DICOM files without images, such as reports, plans and contours, are passed over: " +
+                           std::to_string(others));
+    return readStack(found, stacks, picked, options, warnings);
 }
 
 } // namespace

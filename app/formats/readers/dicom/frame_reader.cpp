@@ -6,18 +6,27 @@
 #include <QFile>
 #include <QtEndian>
 
+#include <libdeflate.h>
+
 #include <bit>
+#include <utility>
 
 namespace voxray::dicom {
 namespace {
 
-/// One byte a pixel. Frames of single bits are not padded, so one may begin within a byte.
-QByteArray unpackedBits(const QByteArray& packed, std::int64_t firstBit, std::int64_t count) {
-    QByteArray bytes(count, Qt::Uninitialized);
-    for (std::int64_t bit = firstBit; char& byte : bytes) {
-        byte = static_cast<char>(packed.at(bit / 8) >> bit % 8 & 1);
-        ++bit;
-    }
+/// A bare stream, with neither zlib's nor gzip's wrapper.
+QByteArray inflatedFrame(const QByteArray& stream, std::int64_t length) {
+    const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> decompressor(
+        libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+    if (!decompressor) throw std::bad_alloc();
+    // A writer may have padded it to an even length.
+    QByteArray bytes(length + length % 2, Qt::Uninitialized);
+    std::size_t given = 0;
+    if (libdeflate_deflate_decompress(decompressor.get(), stream.constData(), stream.size(), bytes.data(), bytes.size(),
+                                      &given) != LIBDEFLATE_SUCCESS ||
+        std::cmp_less(given, length))
+        throw damaged("its deflated data are corrupt, or do not fit its size");
+    bytes.truncate(length);
     return bytes;
 }
 
@@ -53,10 +62,14 @@ QByteArray FrameReader::pixels(int frame) {
 }
 
 Samples FrameReader::uncompressed(int frame) {
+    const std::int64_t bits = image_.format.bitsPerFrame();
+    const std::int64_t firstBit = frame * (image_.padsFrames ? (bits + 7) / 8 * 8 : bits);
+    return samplesIn(run(firstBit / 8, (firstBit % 8 + bits + 7) / 8), static_cast<int>(firstBit % 8));
+}
+
+Samples FrameReader::samplesIn(QByteArray bytes, int firstBit) const {
     const PixelFormat& format = image_.format;
-    const std::int64_t firstBit = frame * format.bitsPerFrame();
-    QByteArray bytes = run(firstBit / 8, (firstBit % 8 + format.bitsPerFrame() + 7) / 8);
-    if (format.bitsAllocated == 1) return {unpackedBits(bytes, firstBit % 8, format.pixelCount())};
+    if (format.bitsAllocated == 1) return unpackedBits(bytes, firstBit, format.pixelCount());
 
     const int bytesEach = format.bitsAllocated / 8;
     withWordOf(bytesEach, [&]<class Word>(Word) {
@@ -74,10 +87,12 @@ Samples FrameReader::uncompressed(int frame) {
 Samples FrameReader::decompressed(int frame) {
     const PixelFormat& format = image_.format;
     const QByteArray stream = codestream(frame);
+    if (image_.transferSyntax == "1.2.840.10008.1.2.8.1")
+        return samplesIn(inflatedFrame(stream, (format.bitsPerFrame() + 7) / 8), 0);
     // Codestreams are known by their own first bytes, since writers confuse the many transfer syntaxes of JPEG.
     if (beginsLikeJpeg(stream)) return decodeJpeg(stream, format);
     if (beginsLikeJpeg2000(stream)) return decodeJpeg2000(stream, format);
-    if (image_.transferSyntax == "1.2.840.10008.1.2.5" && format.bitsAllocated > 1) return decodeRle(stream, format);
+    if (image_.transferSyntax == "1.2.840.10008.1.2.5") return decodeRle(stream, format);
     throw Error("is damaged, or its compression (" + inQuotes(image_.transferSyntax) +
                 ") cannot be read; export it uncompressed");
 }

@@ -16,6 +16,7 @@ public:
 
 private:
     Samples uncompressed(int frame);
+    Samples samplesIn(QByteArray bytes, int firstBit) const;
     Samples decompressed(int frame);
     QByteArray run(std::int64_t start, std::int64_t length);
     QByteArray codestream(int frame);

@@ -1,40 +1,9 @@
 #include "app/formats/readers/dicom/image.hpp"
 
-#include <QStringList>
+#include <map>
 
 namespace voxray::dicom {
 namespace {
-
-constexpr double farthestMm = 1e9;
-
-/// The attributes of one frame. An enhanced image keeps them in a functional group, the frame's own or a shared one;
-/// a classic image has them at the top.
-struct FrameAttributes {
-    const DataSet& own;
-    const DataSet& shared;
-    const DataSet& top;
-
-    DataSet holder(Tag group, Tag tag) const {
-        for (const DataSet* const groups : {&own, &shared})
-            if (DataSet item = groups->firstItem(group); item.has(tag)) return item;
-        return {};
-    }
-    std::vector<double> numbers(Tag group, Tag tag) const {
-        const DataSet item = holder(group, tag);
-        return (item.has(tag) ? item : top).numbers(tag);
-    }
-    std::optional<double> number(Tag group, Tag tag) const {
-        const std::vector<double> values = numbers(group, tag);
-        return values.empty() ? std::nullopt : std::optional(values.front());
-    }
-};
-
-std::optional<glm::dvec3> positionFrom(const std::vector<double>& values) {
-    if (values.empty()) return std::nullopt;
-    if (values.size() != 3 || !(glm::length(glm::dvec3(values[0], values[1], values[2])) < farthestMm))
-        throw damaged("its position is no point in space");
-    return glm::dvec3(values[0], values[1], values[2]);
-}
 
 std::optional<Orientation> orientationFrom(const std::vector<double>& cosines) {
     if (cosines.size() != 6) return std::nullopt;
@@ -42,10 +11,6 @@ std::optional<Orientation> orientationFrom(const std::vector<double>& cosines) {
     const auto isUnit = [](glm::dvec3 direction) { return std::abs(glm::length(direction) - 1) < 0.1; };
     if (!isUnit(x) || !isUnit(y) || !isUnit(glm::cross(x, y))) return std::nullopt;
     return Orientation{glm::normalize(x), glm::normalize(y)};
-}
-
-bool isLength(double millimetres) {
-    return std::abs(millimetres) > 1e-9 && std::abs(millimetres) < farthestMm;
 }
 
 std::optional<glm::dvec2> pixelSpacingOf(const FrameAttributes& frame) {
@@ -59,66 +24,49 @@ std::optional<glm::dvec2> pixelSpacingOf(const FrameAttributes& frame) {
     return std::nullopt;
 }
 
-std::optional<double> depthOf(const FrameAttributes& frame) {
-    for (const Tag tag : {Tag::SpacingBetweenSlices, Tag::SliceThickness})
-        if (const auto depth = frame.number(Tag::PixelMeasuresSequence, tag); depth && isLength(*depth)) return depth;
-    return std::nullopt;
+std::optional<double> measureOf(const FrameAttributes& frame, Tag tag) {
+    const std::optional<double> length = frame.number(Tag::PixelMeasuresSequence, tag);
+    return length && isLength(*length) ? length : std::nullopt;
 }
 
-Rescale rescaleOf(const FrameAttributes& frame) {
-    if (const auto scaling = frame.top.number(Tag::DoseGridScaling); scaling && *scaling != 0) return {*scaling, 0};
-    const double slope = frame.number(Tag::PixelValueTransformationSequence, Tag::RescaleSlope).value_or(1);
-    return {slope == 0 ? 1 : slope,
-            frame.number(Tag::PixelValueTransformationSequence, Tag::RescaleIntercept).value_or(0)};
-}
-
-QString kindOf(const FrameAttributes& frame, const QStringList& imageType) {
-    if (const auto segment = frame.number(Tag::SegmentIdentificationSequence, Tag::ReferencedSegmentNumber))
-        return "segment " + QString::number(*segment);
-    static const std::pair<QString, QStringList> spellings[] = {
-        {localiserKind, {"LOCALIZER", "SCOUT"}}, {"phase", {"PHASE", "P"}}, {"real", {"REAL", "R"}},
-        {"imaginary", {"IMAGINARY", "I"}},       {"water", {"WATER", "W"}}, {"fat", {"FAT", "F"}}};
-    const QString component =
-        frame.holder(Tag::MrImageFrameTypeSequence, Tag::ComplexImageComponent).code(Tag::ComplexImageComponent);
-    for (const auto& [kind, words] : spellings)
-        for (const QString& word : words)
-            if (component == word || imageType.contains(word)) return kind;
-    return {};
-}
-
-Moment momentOf(const FrameAttributes& frame) {
-    const DataSet& top = frame.top;
-    // These only put repeats in order, so a garbled one is no reason to refuse the image.
-    const auto hint = [&](Tag tag) {
-        const double value = top.code(tag).toDouble();
-        return std::isfinite(value) ? value : 0;
-    };
-    return {.temporalIndex =
-                frame.number(Tag::FrameContentSequence, Tag::TemporalPositionIndex)
-                    .value_or(hint(top.has(Tag::ImageIndex) ? Tag::ImageIndex : Tag::TemporalPositionIdentifier)),
-            .dimensionIndices = frame.numbers(Tag::FrameContentSequence, Tag::DimensionIndexValues),
-            .acquisition = hint(Tag::AcquisitionNumber),
-            .echo = frame.number(Tag::MrEchoSequence, Tag::EffectiveEchoTime)
-                        .value_or(hint(top.has(Tag::EchoTime) ? Tag::EchoTime : Tag::EchoNumbers)),
-            .triggerTime = frame.number(Tag::CardiacSynchronizationSequence, Tag::NominalCardiacTriggerDelayTime)
-                               .value_or(hint(Tag::TriggerTime)),
-            .acquiredAt = (top.code(Tag::AcquisitionDate) + top.code(Tag::AcquisitionTime)).toStdString(),
-            .instance = hint(Tag::InstanceNumber)};
-}
-
-Slice sliceOf(const FrameAttributes& frame, const Image& image, const QStringList& imageType) {
-    const PixelFormat& format = image.format;
+Slice sliceOf(const FrameAttributes& frame, const Image& image, const ValueScales& scales) {
     // Ultrasound places its frames relative to the probe.
     const auto inVolume = positionFrom(frame.numbers(Tag::PlanePositionVolumeSequence, Tag::ImagePositionVolume));
-    return {.size = format.size,
+    const bool hasValues = image.format.model == ColourModel::Grey && !image.segments;
+    return {.size = image.format.size,
             .orientation = orientationFrom(frame.numbers(Tag::PlaneOrientationSequence, Tag::ImageOrientationPatient)),
             .position = positionFrom(frame.numbers(Tag::PlanePositionSequence, Tag::ImagePositionPatient)),
             .location = inVolume ? std::optional(inVolume->z) : std::nullopt,
             .spacing = pixelSpacingOf(frame),
-            .depth = depthOf(frame),
-            .rescale = format.model == ColourModel::Grey && format.tables.empty() ? rescaleOf(frame) : Rescale{},
-            .kind = kindOf(frame, imageType),
+            .pitch = measureOf(frame, Tag::SpacingBetweenSlices),
+            .thickness = measureOf(frame, Tag::SliceThickness),
+            .values = hasValues ? scales.of(frame) : ValueScale{},
+            .type = image.segments ? FrameType{} : frameTypeOf(frame),
+            .segment = image.segments ? image.segments->segmentOf(frame) : 0,
             .moment = momentOf(frame)};
+}
+
+/// The segments of an image without positions, such as a radiograph, lie on the frames that they were drawn on.
+void locateBySource(const std::vector<DataSet>& perFrame, std::vector<Slice>& slices) {
+    std::map<int, int> counts;
+    for (Slice& slice : slices) {
+        const DataSet source = perFrame.empty() ? DataSet()
+                                                : perFrame[slice.moment.frame]
+                                                      .firstItem(Tag::DerivationImageSequence)
+                                                      .firstItem(Tag::SourceImageSequence);
+        const double number = source.hint(Tag::ReferencedFrameNumber).value_or(++counts[slice.segment]);
+        slice.location = (number - 1) * std::abs(slice.depth().value_or(1));
+        if (!(std::abs(*slice.location) < farthestMm)) throw damaged("a frame lies impossibly far away");
+    }
+}
+
+/// Gives each frame of a cine loop its time.
+void timeFrames(const DataSet& data, std::vector<Slice>& slices) {
+    const std::vector<double> increments = data.hints(Tag::FrameTimeVector);
+    const double frameTime = data.hint(Tag::FrameTime).value_or(0);
+    for (std::size_t frame = 1; frame < slices.size(); ++frame)
+        slices[frame].moment.elapsed =
+            slices[frame - 1].moment.elapsed + (frame < increments.size() ? increments[frame] : frameTime) / 1000;
 }
 
 /// How far each frame lies from the first along the normal, where a file gives one position for all. Empty if unknown.
@@ -146,7 +94,7 @@ std::vector<double> frameOffsets(const DataSet& data, const Image& image, std::o
 
 void spreadFrames(const DataSet& data, Image& image, std::vector<Slice>& slices) {
     const Slice first = slices.front();
-    const std::vector<double> offsets = frameOffsets(data, image, first.depth);
+    const std::vector<double> offsets = frameOffsets(data, image, first.depth());
     for (int frame = 0; frame < image.frames; ++frame) {
         Slice& slice = slices[frame];
         slice.position.reset();
@@ -170,28 +118,37 @@ std::vector<Slice> slicesOf(const DataSet& data, Image& image) {
                       std::to_string(image.frames));
     const DataSet shared = data.firstItem(Tag::SharedFunctionalGroupsSequence);
     const DataSet detector = data.firstItem(Tag::DetectorInformationSequence);
-    const QStringList imageType = data.code(Tag::ImageType).remove(' ').split('\\');
+    const ValueScales scales(data, shared, image.format.sampleType);
 
     const DataSet none;
     const FrameAttributes firstFrame{perFrame.empty() ? none : perFrame.front(), shared, data};
-    std::vector<Slice> slices(image.frames, sliceOf(firstFrame, image, imageType));
+    std::vector<Slice> slices(image.frames, sliceOf(firstFrame, image, scales));
     for (int frame = 1; frame < image.frames; ++frame) {
-        if (!perFrame.empty()) slices[frame] = sliceOf({perFrame[frame], shared, data}, image, imageType);
+        if (!perFrame.empty()) slices[frame] = sliceOf({perFrame[frame], shared, data}, image, scales);
         slices[frame].moment.frame = frame;
     }
+    if (image.isCine) timeFrames(data, slices);
 
     Slice& first = slices.front();
+    if (!first.spacing)
+        for (const std::optional<glm::dvec2> spacing = spacingOfRegions(data, image); Slice & slice : slices)
+            if (!slice.spacing) slice.spacing = spacing;
     if (!first.position && detector.has(Tag::ImagePositionPatient)) {
         first.position = positionFrom(detector.numbers(Tag::ImagePositionPatient));
         for (const auto orientation = orientationFrom(detector.numbers(Tag::ImageOrientationPatient));
              Slice & slice : slices)
             slice.orientation = orientation;
     }
-    if (image.frames > 1) {
+    const QString imageType = data.code(Tag::ImageType);
+    if (image.segments) {
+        if (!first.location && (!first.position || !first.orientation)) locateBySource(perFrame, slices);
+    } else if (image.frames > 1) {
         const DataSet plane = firstFrame.holder(Tag::PlanePositionSequence, Tag::ImagePositionPatient);
         if (!plane.has(Tag::ImagePositionPatient) && !first.location) spreadFrames(data, image, slices);
     } else if (imageType.contains("MOSAIC")) {
         return tilesOfMosaic(data, first);
+    } else if (imageType.contains("VFRAME") && (!first.position || data.has(data.placeOf(uih::tileSequence)))) {
+        return tilesOfGrid(data, first);
     } else if (!first.position || !first.orientation) {
         first.location = data.number(Tag::SliceLocation);
         if (first.location && !(std::abs(*first.location) < farthestMm)) first.location.reset();

@@ -39,8 +39,10 @@ ElementType sampleTypeOf(const DataSet& data, const PixelFormat& format) {
 
 PixelFormat pixelFormatOf(const DataSet& data, const PixelStorage& storage) {
     const QString photometric = data.code(Tag::PhotometricInterpretation).toUpper();
+    // A label map's palette only suggests colours for its numbers.
+    const QString model = isSegmentation(data) ? QString() : photometric;
     PixelFormat format{.size = {wholeNumber(data, Tag::Columns, 0), wholeNumber(data, Tag::Rows, 0)},
-                       .model = colourModelOf(photometric, wholeNumber(data, Tag::SamplesPerPixel, 1)),
+                       .model = colourModelOf(model, wholeNumber(data, Tag::SamplesPerPixel, 1)),
                        .bitsAllocated = wholeNumber(data, Tag::BitsAllocated, 0)};
     if (std::min(format.size.x, format.size.y) < 1 || std::max(format.size.x, format.size.y) > 65535)
         throw damaged("it has no valid number of rows and columns");
@@ -53,7 +55,7 @@ PixelFormat pixelFormatOf(const DataSet& data, const PixelStorage& storage) {
     if (const int highBit = wholeNumber(data, Tag::HighBit, 0); highBit < format.bitsAllocated)
         format.lowBit = std::max(highBit + 1, format.bitsStored) - format.bitsStored;
     format.isPlanar = wholeNumber(data, Tag::PlanarConfiguration, 0) == 1;
-    format.tables = tablesOf(data, format);
+    if (format.model == ColourModel::Palette) format.palette = paletteOf(data, format.isSigned);
 
     // Programs that unpack a JPEG often leave its "422" behind; the length tells.
     const double fullBits = static_cast<double>(format.bitsPerFrame()) * wholeNumber(data, Tag::NumberOfFrames, 1);
@@ -64,7 +66,11 @@ PixelFormat pixelFormatOf(const DataSet& data, const PixelStorage& storage) {
 
 void checkLength(Image& image) {
     const std::int64_t needed = (limits::cappedProduct(image.format.bitsPerFrame(), image.frames) + 7) / 8;
+    const std::int64_t padded = limits::cappedProduct((image.format.bitsPerFrame() + 7) / 8, image.frames);
     const PixelStorage& storage = image.storage;
+    image.padsFrames =
+        storage.fragments == 0 && storage.bytes > needed + needed % 2 && storage.bytes == padded + padded % 2;
+    if (image.padsFrames) return;
     const std::string counts =
         std::to_string(storage.bytes) + " bytes of pixels where its header describes " + std::to_string(needed);
     if (storage.fragments == 0) {
@@ -82,14 +88,6 @@ void checkLength(Image& image) {
         throw unsupported("a compressed frame of over " + std::to_string(limits::dicomCompressedFrameBytes) + " bytes");
 }
 
-void addWarnings(const DataSet& data, Image& image) {
-    if (data.code(Tag::PhotometricInterpretation) == "MONOCHROME1")
-        image.warnings.emplace_back("it is meant to be seen with low values white (MONOCHROME1); values are kept as "
-                                    "they are, so it looks like a negative");
-    if (image.storage.isBigEndian && image.format.bitsAllocated == 32 && data.has(Tag::PixelData))
-        image.warnings.emplace_back("writers differ on the order of big-endian 32-bit pixels; check the values");
-}
-
 } // namespace
 
 Image describeImage(const QString& path, const ParsedFile& file) {
@@ -101,20 +99,33 @@ Image describeImage(const QString& path, const ParsedFile& file) {
     Image image{.path = path,
                 .instanceUid = data.code(Tag::SopInstanceUid),
                 .seriesUid = data.code(Tag::SeriesInstanceUid),
+                .concatenationUid = data.code(Tag::ConcatenationUid),
+                .frameOfReferenceUid = data.code(Tag::FrameOfReferenceUid),
                 .seriesNumber = data.code(Tag::SeriesNumber),
-                .description = data.text(Tag::SeriesDescription),
+                .description = data.text(Tag::SeriesDescription, data),
                 .modality = data.code(Tag::Modality),
                 .transferSyntax = file.meta().code(Tag::TransferSyntaxUid),
                 .format = pixelFormatOf(data, *storage),
                 .storage = *storage,
                 .frames = std::max(wholeNumber(data, Tag::NumberOfFrames, 1), 1),
-                .continuesElsewhere = data.has(Tag::ConcatenationUid)};
+                .statedSteps = statedStepsOf(data)};
     if (image.frames > limits::dicomSlices)
         throw unsupported("over " + std::to_string(limits::dicomSlices) + " frames");
     if (image.frames > 1 && wholeNumber(data, Tag::TotalPixelMatrixColumns, 0) > 0)
         throw Error("holds the tiles of a microscope slide; convert it with bioformats2raw");
     checkLength(image);
-    addWarnings(data, image);
+    if (image.storage.isBigEndian && image.format.bitsAllocated == 32 && data.has(Tag::PixelData))
+        image.warnings.emplace_back("writers differ on the order of big-endian 32-bit pixels; check the values");
+
+    if (isSegmentation(data)) {
+        if (image.format.bitsAllocated > 16) throw unsupported("segments of over 16 bits");
+        image.segments = std::make_shared<const Segments>(segmentsOf(data));
+    } else if (image.format.model == ColourModel::Grey) {
+        // A radiograph states both, and means one inversion.
+        image.isInverted = data.code(Tag::PhotometricInterpretation).toUpper() == "MONOCHROME1" ||
+                           data.code(Tag::PresentationLutShape) == "INVERSE";
+        image.padding = paddingOf(data, image.format.sampleType);
+    }
 
     image.isCine = (data.has(Tag::FrameTime) || data.has(Tag::FrameTimeVector)) && !data.has(Tag::SpacingBetweenSlices);
     if (const std::vector<double> ratio = data.numbers(Tag::PixelAspectRatio); ratio.size() == 2)

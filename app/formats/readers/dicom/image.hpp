@@ -1,25 +1,18 @@
 #pragma once
 
-#include "app/formats/readers/dicom/data_set.hpp"
-#include "compute/volume/volume.hpp"
+#include "app/formats/readers/dicom/moment.hpp"
+#include "app/formats/readers/dicom/segments.hpp"
+#include "app/formats/readers/dicom/tables.hpp"
+#include "app/formats/readers/dicom/values.hpp"
 
 #include <glm/geometric.hpp>
 #include <glm/vec2.hpp>
 
 #include <algorithm>
-#include <array>
-#include <compare>
 
 namespace voxray::dicom {
 
 enum class ColourModel { Grey, Palette, Rgb, YbrFull, YbrPartial };
-
-/// What each stored number stands for. Those beyond its ends stand for the first and the last entry.
-struct Table {
-    int firstIndex = 0;
-    std::vector<std::uint16_t> entries;
-    bool isDeep = false; ///< entries have 16 bits, not 8
-};
 
 /// How the bytes of a stored frame stand for pixels.
 struct PixelFormat {
@@ -31,8 +24,8 @@ struct PixelFormat {
     int lowBit = 0;
     bool isSigned = false;
     bool isPlanar = false;
-    bool sharesChroma = false; ///< two pixels are stored as Y Y Cb Cr
-    std::vector<Table> tables; ///< one for each channel, or none
+    bool sharesChroma = false;  ///< two pixels are stored as Y Y Cb Cr
+    std::vector<Table> palette; ///< red, green and blue, or none
 
     int samples() const { return model == ColourModel::Grey || model == ColourModel::Palette ? 1 : 3; }
     std::int64_t pixelCount() const { return std::int64_t{size.x} * size.y; }
@@ -41,8 +34,8 @@ struct PixelFormat {
     /// Of the decoded pixels, which are grey or RGB.
     int channels() const { return model == ColourModel::Grey ? 1 : 3; }
     ElementType channelType() const {
-        if (tables.empty()) return sampleType;
-        return std::ranges::any_of(tables, &Table::isDeep) ? ElementType::UInt16 : ElementType::UInt8;
+        if (palette.empty()) return sampleType;
+        return std::ranges::any_of(palette, &Table::isDeep) ? ElementType::UInt16 : ElementType::UInt8;
     }
 };
 
@@ -54,22 +47,6 @@ struct Orientation {
     glm::dvec3 normal() const { return glm::normalize(glm::cross(x, y)); }
 };
 
-/// What orders the slices that lie at one position, the weightiest first.
-struct Moment {
-    double temporalIndex = 0;
-    std::vector<double> dimensionIndices;
-    double acquisition = 0;
-    double echo = 0;
-    double triggerTime = 0;
-    std::string acquiredAt;
-    double instance = 0;
-    int frame = 0;
-
-    std::partial_ordering operator<=>(const Moment&) const = default; // NOLINT(modernize-use-nullptr)
-};
-
-inline constexpr const char* localiserKind = "localiser";
-
 /// One plane of pixels: a stored frame, or a tile of a mosaic.
 struct Slice {
     glm::ivec2 corner{0}; ///< within its frame
@@ -78,10 +55,15 @@ struct Slice {
     std::optional<glm::dvec3> position; ///< of the first pixel's centre
     std::optional<double> location;     ///< along an unknown normal
     std::optional<glm::dvec2> spacing;  ///< in mm
-    std::optional<double> depth;        ///< the stated distance to the next slice, which positions overrule
-    Rescale rescale;
-    QString kind; ///< such as "phase" or "localiser": what must not be stacked with the rest of its series
+    std::optional<double> pitch;        ///< the stated spacing between slices
+    std::optional<double> thickness;
+    ValueScale values;
+    FrameType type;
+    int segment = 0;
     Moment moment;
+
+    /// The stated distance to the next slice, which an image's positions overrule.
+    std::optional<double> depth() const { return pitch ? pitch : thickness; }
 };
 
 /// What one file holds.
@@ -89,6 +71,8 @@ struct Image {
     QString path;
     QString instanceUid;
     QString seriesUid;
+    QString concatenationUid; ///< if it is one part of a multi-frame image that was split into files
+    QString frameOfReferenceUid;
     QString seriesNumber;
     QString description;
     QString modality;
@@ -96,9 +80,13 @@ struct Image {
     PixelFormat format;
     PixelStorage storage;
     int frames = 1;
-    bool isCine = false;             ///< its frames follow each other in time
-    bool continuesElsewhere = false; ///< it is one part of a multi-frame image that was split into files
-    double pixelAspect = 1;          ///< height over width
+    bool isCine = false;     ///< its frames follow each other in time
+    bool padsFrames = false; ///< against the standard, each frame of single bits begins with a byte
+    bool isInverted = false;
+    std::optional<ValueRange> padding; ///< stored values
+    StatedSteps statedSteps;
+    std::shared_ptr<const Segments> segments; ///< null unless it is a segmentation
+    double pixelAspect = 1;                   ///< height over width
     std::vector<Slice> slices;
     std::vector<std::string> warnings;
 };
@@ -106,13 +94,16 @@ struct Image {
 /// Throws `Error` if the file is damaged, or holds pixels that cannot be read.
 Image describeImage(const QString& path, const ParsedFile& file);
 
-/// The palette, or the table that gives true values in place of a rescale (the modality LUT).
-std::vector<Table> tablesOf(const DataSet& data, const PixelFormat& format);
-
 /// The slices of an image whose other members are known. May add to its warnings.
 std::vector<Slice> slicesOf(const DataSet& data, Image& image);
 
 /// The tiles of a Siemens mosaic, which packs all the slices of one moment into one frame.
 std::vector<Slice> tilesOfMosaic(const DataSet& data, const Slice& mosaic);
+
+/// The same for United Imaging's.
+std::vector<Slice> tilesOfGrid(const DataSet& data, const Slice& grid);
+
+/// The size in mm of an ultrasound image's pixels, if all its regions of space agree on one. May add to its warnings.
+std::optional<glm::dvec2> spacingOfRegions(const DataSet& data, Image& image);
 
 } // namespace voxray::dicom

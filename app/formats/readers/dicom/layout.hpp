@@ -8,8 +8,9 @@ namespace voxray::dicom {
 struct PlacedSlice {
     const Image* image = nullptr;
     const Slice* slice = nullptr;
-    double z = 0;        ///< as a voxel index; between two, if the slices are uneven
-    glm::ivec2 shift{0}; ///< the voxel of its first pixel
+    double z = 0;              ///< as a voxel index; between two, if the slices are uneven
+    glm::ivec2 shift{0};       ///< the voxel of its first pixel
+    bool precedesHole = false; ///< so much is missing after it that interpolation would make up anatomy
 };
 
 /// A volume's description, and the slices that fill it.
@@ -17,9 +18,18 @@ struct Layout {
     VolumeInfo info;
     /// Those of each timepoint, ascending from the first plane to the last, and no more than there are planes.
     std::vector<std::vector<PlacedSlice>> timepoints;
-    bool rescalesEachSlice = false; ///< if slices differ in rescale or type, the volume holds their true values
-    bool omitsEmptySlices = false;  ///< as segmentations do
+    /// Where slices differ in how they store values, or their type cannot mark a gap, the volume holds true values, and
+    /// NaN for padding.
+    bool holdsTrueValues = false;
+    std::optional<ValueRange> padding; ///< as the volume stores it
 };
+
+/// What the headers say of a stack as a whole: its unit of length, its space, and their warnings.
+VolumeInfo outlineOf(const Stack& stack);
+
+/// From the first slice towards the last, per unit of height, if all lie on that line. It leaves the normal if the
+/// gantry was tilted.
+std::optional<glm::dvec3> straightDirectionOf(const Stack& stack);
 
 Layout layoutOf(const Stack& stack);
 

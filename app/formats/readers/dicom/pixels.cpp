@@ -1,6 +1,7 @@
 #include "app/formats/readers/dicom/pixels.hpp"
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 namespace voxray::dicom {
@@ -51,19 +52,31 @@ template <class Word> void convertYbrToRgb(std::span<Word> words, int bits, bool
 }
 
 template <class Channel, class Word> QByteArray lookedUp(std::span<Word> words, const PixelFormat& format) {
-    QByteArray values(std::ssize(words) * std::ssize(format.tables) * qsizetype{sizeof(Channel)}, Qt::Uninitialized);
+    QByteArray values(std::ssize(words) * std::ssize(format.palette) * qsizetype{sizeof(Channel)}, Qt::Uninitialized);
     auto to = elementsOf<Channel>(values).begin();
     for (const Word word : words) {
         const auto index = format.isSigned ? std::int64_t{static_cast<std::make_signed_t<Word>>(word)}
                                            : static_cast<std::int64_t>(word);
-        for (const Table& table : format.tables)
-            *to++ = static_cast<Channel>(
-                table.entries[std::clamp<std::int64_t>(index - table.firstIndex, 0, std::ssize(table.entries) - 1)]);
+        for (const Table& table : format.palette) *to++ = static_cast<Channel>(table.at(index));
     }
     return values;
 }
 
 } // namespace
+
+Samples unpackedBits(const QByteArray& packed, int firstBit, std::int64_t count) {
+    static constexpr auto spread = [] {
+        std::array<std::array<char, 8>, 256> table{};
+        for (int byte = 0; byte < 256; ++byte)
+            for (int bit = 0; bit < 8; ++bit) table[byte][bit] = static_cast<char>(byte >> bit & 1);
+        return table;
+    }();
+    QByteArray bytes(8 * packed.size(), Qt::Uninitialized);
+    char* to = bytes.data();
+    for (const char byte : packed) to = std::copy_n(spread[static_cast<std::uint8_t>(byte)].data(), 8, to);
+    bytes.remove(0, firstBit).truncate(count);
+    return {std::move(bytes)};
+}
 
 QByteArray pixelsFrom(Samples samples, const PixelFormat& format) {
     QByteArray pixels;
@@ -74,7 +87,7 @@ QByteArray pixelsFrom(Samples samples, const PixelFormat& format) {
         if (samples.isPlanar && format.samples() == 3) interleave(words);
         if (samples.model == ColourModel::YbrFull || samples.model == ColourModel::YbrPartial)
             convertYbrToRgb(words, format.bitsStored, samples.model == ColourModel::YbrPartial);
-        if (!format.tables.empty())
+        if (!format.palette.empty())
             pixels = format.channelType() == ElementType::UInt16 ? lookedUp<std::uint16_t>(words, format)
                                                                  : lookedUp<std::uint8_t>(words, format);
     });

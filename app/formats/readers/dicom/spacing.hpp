@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -16,5 +17,21 @@ std::optional<Planes> latticeThrough(const std::vector<double>& heights);
 
 /// Planes close enough to resolve any heights. Throws `Error` if that takes far more planes than there are slices.
 Planes planesAcross(const std::vector<double>& heights);
+
+/// Evenly spaced planes for frames between which there may be nothing, as a segmentation's.
+struct Coverage {
+    double firstHeight = 0;
+    double step = 1;
+    std::vector<std::pair<int, int>> planes; ///< that each frame fills: the first, and one past the last
+    bool isEven = true;
+};
+
+/// At the stated step, unless the ascending heights contradict it.
+Coverage coverageOf(const std::vector<double>& heights, std::optional<double> statedStep);
+
+/// Whether two steps differ only as rounding makes them.
+inline bool isAbout(double step, double stated) {
+    return std::abs(step - stated) <= 0.02 * stated;
+}
 
 } // namespace voxray::dicom

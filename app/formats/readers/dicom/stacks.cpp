@@ -1,9 +1,7 @@
 #include "app/formats/readers/dicom/stacks.hpp"
 
-#include "app/formats/readers/dicom/spacing.hpp"
+#include "app/formats/readers/dicom/parts.hpp"
 #include "app/formats/text.hpp"
-
-#include <QStringList>
 
 #include <algorithm>
 #include <map>
@@ -20,11 +18,15 @@ bool isPlaced(const Slice& slice) {
 
 /// What the slices of a stack share exactly.
 auto keyOf(const Image& image, const Slice& slice) {
-    // Nothing relates the frames of two files that have no positions.
-    const QString lonePath = image.frames > 1 && !isPlaced(slice) ? image.path : QString();
+    // Nothing relates the frames of two files that have no positions, or the segments of two segmentations.
+    const bool standsAlone = image.segments || (image.frames > 1 && !isPlaced(slice));
+    const QString lonePath = !standsAlone                                          ? QString()
+                             : image.segments && !image.concatenationUid.isEmpty() ? image.concatenationUid
+                                                                                   : image.path;
     const ElementType colourType = image.format.channels() == 3 ? image.format.channelType() : ElementType::Float64;
     return std::tuple(image.seriesUid, image.seriesUid.isEmpty() ? image.seriesNumber : QString(), image.modality,
-                      slice.kind, slice.size.x, slice.size.y, colourType, isPlaced(slice), lonePath);
+                      slice.type.kind, slice.size.x, slice.size.y, colourType, isPlaced(slice), lonePath,
+                      image.segments != nullptr);
 }
 
 /// What they share but for rounding.
@@ -66,12 +68,38 @@ std::size_t removeCopies(Members& members) {
 Placement placementOf(const Members& members) {
     const Member& first = members.front();
     if (isPlaced(*first.slice)) return Placement::InPatient;
+    if (first.image->segments) return Placement::ByLocation;
     if (first.image->frames > 1 && first.image->isCine) return Placement::InTime;
     const bool hasLocations =
         std::ranges::all_of(members, [](const Member& each) { return each.slice->location.has_value(); });
     const bool vary =
         std::ranges::any_of(members, [&](const Member& each) { return each.slice->location != first.slice->location; });
     return hasLocations && vary ? Placement::ByLocation : Placement::ByNumber;
+}
+
+/// Whether the images at each position have their contrasts in the same order, but for missing ones.
+bool agreeOnContrasts(const std::vector<Members>& levels) {
+    const Members& fullest = *std::ranges::max_element(levels, {}, &Members::size);
+    return std::ranges::all_of(levels, [&](const Members& level) {
+        auto next = level.begin();
+        for (auto member = fullest.begin(); member != fullest.end() && next != level.end(); ++member)
+            if (member->slice->moment.contrast == next->slice->moment.contrast) ++next;
+        return next == level.end();
+    });
+}
+
+/// The order of acquisition is kept wherever the numbers give one. If it differs from slice to slice, it is none.
+void orderRepeats(std::vector<Members>& levels) {
+    const auto sortBy = [](std::vector<Members>& all, auto isBefore) {
+        for (Members& level : all)
+            std::ranges::stable_sort(
+                level, isBefore, [](const Member& each) -> auto& { return each.slice->moment; });
+    };
+    sortBy(levels, std::less());
+    if (agreeOnContrasts(levels)) return;
+    std::vector<Members> byContrast = levels;
+    sortBy(byContrast, [](const Moment& a, const Moment& b) { return a.contrast < b.contrast; });
+    if (agreeOnContrasts(byContrast)) levels = std::move(byContrast);
 }
 
 Stack stackOf(Members members) {
@@ -84,10 +112,10 @@ Stack stackOf(Members members) {
     std::ranges::stable_sort(members, {}, [](const Member& member) {
         return std::pair(member.slice->moment.instance, member.slice->moment.frame);
     });
-    const double depth = std::abs(first.depth.value_or(1));
+    const double depth = std::abs(first.depth().value_or(1));
     for (double index = 0; Member & member : members) {
         if (stack.placement == Placement::InPatient) member.position = *member.slice->position;
-        if (stack.placement == Placement::ByLocation) member.position.z = *member.slice->location;
+        if (stack.placement == Placement::ByLocation) member.position.z = member.slice->location.value_or(0);
         if (stack.placement == Placement::ByNumber) member.position.z = depth * index++;
         member.height = glm::dot(member.position, stack.orientation.normal());
     }
@@ -99,36 +127,29 @@ Stack stackOf(Members members) {
             stack.levels.emplace_back();
         stack.levels.back().push_back(member);
     }
-    for (Members& level : stack.levels)
-        std::ranges::stable_sort(level,
-                                 [](const Member& a, const Member& b) { return a.slice->moment < b.slice->moment; });
+    if (!stack.image().segments) orderRepeats(stack.levels);
     return stack;
 }
 
-/// Two passes over the body, at positions that do not mesh, would be shuffled into stripes. Gives each by itself.
-std::vector<Members> clashingPassesOf(const Stack& stack) {
-    std::vector<double> heights;
-    std::map<double, Members> byAcquisition;
-    for (const Members& level : stack.levels) {
-        heights.push_back(level.front().height);
-        for (const Member& member : level) byAcquisition[member.slice->moment.acquisition].push_back(member);
+std::vector<Stack> split(std::vector<Stack> stacks, std::vector<Part> (*partsOf)(const Stack&)) {
+    std::vector<Stack> all;
+    for (Stack& whole : stacks) {
+        std::vector<Part> parts = whole.image().segments ? std::vector<Part>() : partsOf(whole);
+        for (Part& part : parts) {
+            Stack& stack = all.emplace_back(stackOf(std::move(part.members)));
+            stack.duplicates = whole.duplicates;
+            stack.part = (whole.part + ' ' + part.name).trimmed();
+        }
+        if (parts.empty()) all.push_back(std::move(whole));
     }
-    const bool sharePositions = stack.sliceCount() >= 2 * heights.size();
-    if (byAcquisition.size() < 2 || sharePositions || latticeThrough(heights)) return {};
-
-    std::vector<Members> passes;
-    double covered = 0;
-    for (auto& [acquisition, members] : byAcquisition) {
-        covered += members.back().height - members.front().height;
-        passes.push_back(std::move(members));
-    }
-    return covered > 1.2 * (heights.back() - heights.front()) ? passes : std::vector<Members>();
+    return all;
 }
 
 auto rankOf(const Stack& stack) {
     const bool isVolume =
-        stack.placement == Placement::InPatient && stack.levels.size() > 1 && stack.slice().kind != localiserKind;
-    return std::tuple(isVolume, stack.sliceCount(), std::int64_t{stack.slice().size.x} * stack.slice().size.y);
+        stack.placement == Placement::InPatient && stack.levels.size() > 1 && stack.slice().type.kind != localiserKind;
+    return std::tuple(!stack.image().segments, isVolume, stack.sliceCount(),
+                      std::int64_t{stack.slice().size.x} * stack.slice().size.y);
 }
 
 } // namespace
@@ -139,14 +160,29 @@ std::size_t Stack::sliceCount() const {
     return count;
 }
 
+std::size_t Stack::mostRepeats() const {
+    return std::ranges::max_element(levels, {}, &Members::size)->size();
+}
+
+std::vector<double> Stack::heights() const {
+    std::vector<double> all;
+    all.reserve(levels.size());
+    for (const Members& level : levels) all.push_back(level.front().height);
+    return all;
+}
+
+QStringList Stack::paths() const {
+    QStringList all;
+    for (const Members& level : levels)
+        for (const Member& member : level) all.append(member.image->path);
+    all.removeDuplicates();
+    return all;
+}
+
 std::vector<Stack> stacksOf(const std::vector<Image>& images) {
     std::vector<Stack> stacks;
-    for (Members& members : parallelSlicesOf(images)) {
-        Stack stack = stackOf(std::move(members));
-        std::vector<Members> passes = clashingPassesOf(stack);
-        if (passes.empty()) stacks.push_back(std::move(stack));
-        for (Members& pass : passes) stacks.push_back(stackOf(std::move(pass)));
-    }
+    for (Members& members : parallelSlicesOf(images)) stacks.push_back(stackOf(std::move(members)));
+    for (const auto partsOf : {partsByType, partsByEcho, partsByPass}) stacks = split(std::move(stacks), partsOf);
     std::ranges::stable_sort(stacks, std::greater(), rankOf);
     return stacks;
 }
@@ -155,10 +191,13 @@ QString labelOf(const Stack& stack) {
     const Image& image = stack.image();
     const Slice& slice = stack.slice();
     const std::size_t repeats = (stack.sliceCount() + stack.levels.size() / 2) / stack.levels.size();
-    QStringList facts{image.modality.left(16), slice.kind,
+    QStringList facts{image.modality.left(16),
+                      slice.type.kind,
+                      stack.part.left(48),
+                      stack.showsFractions ? "fractions" : "",
                       image.seriesNumber.isEmpty() ? "" : "no. " + image.seriesNumber.left(12),
                       QString("%1×%2×%3").arg(slice.size.x).arg(slice.size.y).arg(stack.levels.size()),
-                      repeats > 1 ? QString("%1 timepoints").arg(repeats) : ""};
+                      repeats > 1 && !image.segments ? QString("%1 timepoints").arg(repeats) : ""};
     facts.removeAll(QString());
     const QString label =
         image.description.isEmpty() ? facts.join(", ") : image.description.left(64) + " (" + facts.join(", ") + ')';

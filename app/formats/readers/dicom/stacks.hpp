@@ -2,6 +2,8 @@
 
 #include "app/formats/readers/dicom/image.hpp"
 
+#include <QStringList>
+
 namespace voxray::dicom {
 
 /// A slice with the file that it comes from, both borrowed.
@@ -24,7 +26,9 @@ struct Stack {
     Orientation orientation;
     glm::dvec2 pixelSpacing{1};
     Placement placement = Placement::InPatient;
-    std::size_t duplicates = 0; ///< files or frames that were left out as copies
+    std::size_t duplicates = 0;  ///< files or frames that were left out as copies
+    QString part;                ///< what tells it from others of its series and kind, such as "acquisition 2"
+    bool showsFractions = false; ///< of a fractional segmentation, in place of labels
 
     /// The members at each position, in the order of their moments. Positions ascend.
     std::vector<std::vector<Member>> levels;
@@ -32,9 +36,12 @@ struct Stack {
     const Image& image() const { return *levels.front().front().image; }
     const Slice& slice() const { return *levels.front().front().slice; }
     std::size_t sliceCount() const;
+    std::size_t mostRepeats() const; ///< of any position
+    std::vector<double> heights() const;
+    QStringList paths() const;
 };
 
-/// Volumes come before localisers and loose pictures, and then those with more slices come first.
+/// Volumes come before localisers and loose pictures, and segmentations last. Then those with more slices come first.
 std::vector<Stack> stacksOf(const std::vector<Image>& images);
 
 /// Such as "Thorax 1.0 (CT, no. 3, 512×512×310)".

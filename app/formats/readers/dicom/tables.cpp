@@ -1,13 +1,9 @@
-#include "app/formats/readers/dicom/image.hpp"
+#include "app/formats/readers/dicom/tables.hpp"
 
 #include <QtEndian>
 
-#include <algorithm>
-
 namespace voxray::dicom {
-namespace {
 
-/// The descriptor gives the count of entries, the index of the first, and their bits.
 Table tableFrom(const QByteArray& descriptor, const QByteArray& data, bool isSigned) {
     const auto word = [](const QByteArray& bytes, qsizetype index) {
         return qFromLittleEndian<std::uint16_t>(bytes.constData() + 2 * index);
@@ -25,19 +21,12 @@ Table tableFrom(const QByteArray& descriptor, const QByteArray& data, bool isSig
     return table;
 }
 
-} // namespace
-
-std::vector<Table> tablesOf(const DataSet& data, const PixelFormat& format) {
+std::vector<Table> paletteOf(const DataSet& data, bool isSigned) {
+    if (!data.has(Tag::RedPaletteData)) throw unsupported("a palette that is missing or segmented");
     std::vector<Table> tables;
-    if (format.model == ColourModel::Palette) {
-        if (!data.has(Tag::RedPaletteData)) throw unsupported("a palette that is missing or segmented");
-        for (const int channel : {0, 1, 2})
-            tables.push_back(tableFrom(data.bytes(Tag::RedPaletteDescriptor + channel),
-                                       data.bytes(Tag::RedPaletteData + channel), format.isSigned));
-    } else if (format.model == ColourModel::Grey && format.bitsAllocated <= 16) {
-        if (const DataSet item = data.firstItem(Tag::ModalityLutSequence); item.has(Tag::LutData))
-            tables.push_back(tableFrom(item.bytes(Tag::LutDescriptor), item.bytes(Tag::LutData), format.isSigned));
-    }
+    for (const int channel : {0, 1, 2})
+        tables.push_back(tableFrom(data.bytes(Tag::RedPaletteDescriptor + channel),
+                                   data.bytes(Tag::RedPaletteData + channel), isSigned));
     return tables;
 }
 

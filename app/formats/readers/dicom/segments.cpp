@@ -15,8 +15,7 @@ int segmentNumberFrom(std::optional<double> number) {
     return static_cast<int>(*number);
 }
 
-/// The white is sRGB's own, D65. The standard implies D50, but dcmqi, highdicom and the viewers all write and read it
-/// so.
+/// The standard implies the white D50, but the colours that 3D Slicer and dcmqi store come back only under sRGB's D65.
 glm::dvec3 srgbOfCielab(const std::vector<double>& stored) {
     const double y = (stored[0] / 65535 * 100 + 16) / 116;
     glm::dvec3 xyz(y + (stored[1] / 257 - 128) / 500, y, y - (stored[2] / 257 - 128) / 200);

@@ -1,12 +1,16 @@
 #include "app/formats/writers/zarr_layout.hpp"
 
 #include "app/formats/placement.hpp"
+#include "app/formats/readers/zarr/zarr_channels.hpp"
+#include "app/formats/readers/zarr/zarr_extension.hpp"
 #include "app/formats/readers/zarr/zarr_image.hpp"
+#include "app/formats/readers/zarr/zarr_labels.hpp"
 
 #include <QHash>
 #include <QJsonArray>
 
 #include <blosc.h>
+#include <glm/matrix.hpp>
 
 #include <bit>
 
@@ -27,35 +31,81 @@ QJsonArray numbersPerAxis(const VolumeInfo& info, double time, double channel, g
     return perAxis<QJsonArray>(info, time, channel, {xyz.z, xyz.y, xyz.x});
 }
 
-QJsonArray omeAxesOf(const VolumeInfo& info) {
+/// For each axis, the side that it points to most nearly, as an index into "lpsrai". No two are opposite.
+glm::ivec3 nearestSidesOf(const glm::dmat4& worldFromVoxel) {
+    std::array rows{0, 1, 2};
+    glm::ivec3 sides(0, 1, 2);
+    double best = 0;
+    do {
+        double agreement = 0;
+        glm::ivec3 tried;
+        for (int axis = 0; axis < 3; ++axis) {
+            const double cosine = glm::normalize(worldFromVoxel[axis])[rows[axis]];
+            agreement += std::abs(cosine);
+            tried[axis] = rows[axis] + (cosine < 0 ? 3 : 0);
+        }
+        if (agreement > best) sides = tried;
+        best = std::max(best, agreement);
+    } while (std::ranges::next_permutation(rows).found);
+    return sides;
+}
+
+/// OME-Zarr 0.4 has only a scale and a translation, and RFC 4 a side for each axis.
+struct OmePlacement {
+    explicit OmePlacement(const VolumeInfo& info) {
+        if (info.hasOrientation) sides = nearestSidesOf(info.worldFromVoxel);
+        glm::dmat3 lpsFromAxes(0), directions(0);
+        for (int axis = 0; axis < 3; ++axis) {
+            lpsFromAxes[axis][sides[axis] % 3] = sides[axis] < 3 ? 1 : -1;
+            directions[axis] = glm::dvec3(info.worldFromVoxel[axis]) / info.spacing()[axis];
+        }
+        const glm::dmat3 axesFromLps = glm::transpose(lpsFromAxes);
+        const glm::dvec3 origin = info.worldFromVoxel[3];
+        translation = axesFromLps * origin;
+        if (directions == lpsFromAxes) return;
+        // So that other programs at least show the centre in its place.
+        translation = axesFromLps * info.centre() - info.spacing() * glm::dvec3(info.size - 1) / 2.0;
+        affine = directions * axesFromLps;
+        affine[3] = glm::dvec4(origin - directions * translation, 1);
+    }
+
+    glm::ivec3 sides{0, 1, 2};
+    glm::dvec3 translation{0};
+    glm::dmat4 affine{1}; ///< what is left, for our own attribute
+};
+
+void warnOfAffine(const glm::dmat3& affine, VolumeInfo& info) {
+    constexpr double tolerance = 1e-6;
+    bool isTurned = false, isSheared = false;
+    for (int axis = 0; axis < 3; ++axis) {
+        isTurned |= glm::distance(affine[axis], glm::dmat3(1)[axis]) > tolerance;
+        isSheared |= std::abs(glm::dot(affine[axis], affine[(axis + 1) % 3])) > tolerance;
+    }
+    if (!isTurned) return;
+    const char* const seen = glm::determinant(affine) < 0 ? "a mirror image"
+                             : isSheared                  ? "it without its shear"
+                                                          : "it turned onto the axes";
+    info.warnings.push_back(std::string("OME-Zarr has no field for this orientation, so only Voxray reads it back, and "
+                                        "other programs show ") +
+                            seen + "; for them, write NIfTI or NRRD");
+}
+
+QJsonArray omeAxesOf(const VolumeInfo& info, glm::ivec3 sides) {
     static const QHash<QString, QString> unitNames = {{"km", "kilometer"},  {"m", "meter"},       {"cm", "centimeter"},
                                                       {"mm", "millimeter"}, {"µm", "micrometer"}, {"nm", "nanometer"},
                                                       {"Å", "angstrom"}};
     const QString symbol = QString::fromStdString(lengthUnit(QString::fromStdString(info.unit)).symbol);
-    const auto axis = [&](const QString& name, const QString& type) {
-        QJsonObject entry{{"name", name}, {"type", type}};
-        if (type == "space" && !symbol.isEmpty()) entry["unit"] = unitNames.value(symbol, symbol);
-        return entry;
+    const auto space = [&](const QString& name, int side) {
+        QJsonObject axis{{"name", name}, {"type", "space"}};
+        if (!symbol.isEmpty()) axis["unit"] = unitNames.value(symbol, symbol);
+        if (info.hasOrientation)
+            axis["orientation"] = QJsonObject{{"type", "anatomical"}, {"value", zarrOrientations[side]}};
+        return axis;
     };
-    return perAxis<QJsonArray>(info, axis("t", "time"), axis("c", "channel"),
-                               {axis("z", "space"), axis("y", "space"), axis("x", "space")});
-}
-
-/// How other viewers are to show colour channels.
-QJsonObject omeroOf(const VolumeInfo& info) {
-    const double brightest = withElementType(info.type, []<class T>(T) {
-        if constexpr (std::is_integral_v<T>) return static_cast<double>(std::numeric_limits<T>::max());
-        return 1.0;
-    });
-    const QJsonObject window{{"min", 0}, {"max", brightest}, {"start", 0}, {"end", brightest}};
-    const QStringList colours = {"FF0000", "00FF00", "0000FF", "FFFFFF"};
-    QJsonArray channels;
-    for (int channel = 0; channel < info.channels && channel < colours.size(); ++channel)
-        channels.append(QJsonObject{{"label", colourChannelLabels[channel]},
-                                    {"color", colours[channel]},
-                                    {"active", channel < 3},
-                                    {"window", window}});
-    return {{"channels", channels}, {"rdefs", QJsonObject{{"model", "color"}}}};
+    QJsonObject time{{"name", "t"}, {"type", "time"}};
+    if (info.timeStep) time["unit"] = "second";
+    return perAxis<QJsonArray>(info, time, QJsonObject{{"name", "c"}, {"type", "channel"}},
+                               {space("z", sides.z), space("y", sides.y), space("x", sides.x)});
 }
 
 } // namespace
@@ -96,21 +146,30 @@ QJsonObject zarrArrayMetadata(const VolumeInfo& info, const PyramidLevel& level)
             {"compressor", blosc}};
 }
 
-QJsonObject zarrImageAttributes(const VolumeInfo& info, const std::vector<PyramidLevel>& levels) {
+QJsonObject zarrImageAttributes(VolumeInfo& info, const std::vector<PyramidLevel>& levels,
+                                const std::function<ValueRange(int channel)>& valuesIn) {
+    const OmePlacement placement(info);
+    warnOfAffine(placement.affine, info);
     QJsonArray datasets;
     for (const PyramidLevel& level : levels) {
         const glm::dvec3 step = info.spacing() * glm::dvec3(level.shrink);
         // A coarse voxel's centre is in the middle of the fine ones that it covers.
-        const glm::dvec3 origin = glm::dvec3(info.worldFromVoxel[3]) + (step - info.spacing()) / 2.0;
-        const QJsonObject scale{{"type", "scale"}, {"scale", numbersPerAxis(info, 1, 1, step)}};
+        const glm::dvec3 origin = placement.translation + (step - info.spacing()) / 2.0;
+        const QJsonObject scale{{"type", "scale"}, {"scale", numbersPerAxis(info, info.timeStep.value_or(1), 1, step)}};
         const QJsonObject shift{{"type", "translation"}, {"translation", numbersPerAxis(info, 0, 0, origin)}};
         datasets.append(QJsonObject{{"path", QString::number(datasets.size())},
                                     {"coordinateTransformations", QJsonArray{scale, shift}}});
     }
-    const QJsonObject multiscale{
-        {"version", "0.4"}, {"axes", omeAxesOf(info)}, {"datasets", datasets}, {"type", "mean"}};
+    const bool isLabels = info.semantics.content == Content::Labels;
+    const QJsonObject multiscale{{"version", "0.4"},
+                                 {"axes", omeAxesOf(info, placement.sides)},
+                                 {"datasets", datasets},
+                                 {"type", isLabels ? "mode" : "mean"}};
     QJsonObject attributes{{"multiscales", QJsonArray{multiscale}}};
-    if (info.isColour) attributes["omero"] = omeroOf(info);
+    QJsonObject extension = zarrExtensionFor(info, placement.affine);
+    addOmero(info, valuesIn, attributes, extension);
+    if (isLabels) addImageLabel(info, attributes, extension);
+    attributes[zarrExtensionKey] = extension;
     return attributes;
 }
 

@@ -20,7 +20,9 @@ QString zarrFieldFolder(const VolumeInfo& info, std::size_t level, FieldIndex fi
 /// The contents of a level's .zarray.
 QJsonObject zarrArrayMetadata(const VolumeInfo& info, const PyramidLevel& level);
 
-/// The contents of the image's .zattrs.
-QJsonObject zarrImageAttributes(const VolumeInfo& info, const std::vector<PyramidLevel>& levels);
+/// The contents of the image's .zattrs, with `valuesIn` a channel for its window. Says in `info.warnings` what other
+/// programs will miss.
+QJsonObject zarrImageAttributes(VolumeInfo& info, const std::vector<PyramidLevel>& levels,
+                                const std::function<ValueRange(int channel)>& valuesIn);
 
 } // namespace voxray

@@ -1,4 +1,5 @@
 #include "app/formats/bytes/decompressors.hpp"
+#include "app/formats/readers/zarr/zarr_store.hpp"
 #include "app/formats/write_volume.hpp"
 #include "app/formats/writers/adaptation.hpp"
 #include "app/formats/writers/zarr_folder.hpp"
@@ -8,11 +9,9 @@
 #include "compute/parallel.hpp"
 #include "compute/volume/boxes.hpp"
 #include "compute/volume/computed_source.hpp"
-
-#include <QJsonDocument>
+#include "compute/volume/rows.hpp"
 
 #include <blosc.h>
-#include <glm/matrix.hpp>
 
 namespace voxray {
 namespace {
@@ -51,14 +50,27 @@ public:
     Array halvedInto(const WrittenLevel& coarser, const VoxelBox& wanted) const {
         const int factor = coarser.level_.shrink.z / level_.shrink.z;
         const int end = std::min((wanted.origin.z + wanted.size.z) * factor, level_.size.z);
+        const Interpolation thinning =
+            info_.semantics.content == Content::Labels ? Interpolation::Nearest : Interpolation::Linear;
         Array voxels(info_.type, shapeOf(wanted));
         const HostEdit<std::byte> edit = voxels.editBytes();
         auto next = edit.begin();
         for (int z = wanted.origin.z * factor; z < end; z += chunkSize_.z) {
-            const Array part = halved(read(slabFrom(z, wanted.field)), level_, coarser.level_, Interpolation::Linear);
+            const Array part =
+                halved(read(slabFrom(z, wanted.field)), level_, coarser.level_, thinning, info_.semantics.padding);
             next = std::ranges::copy(part.bytes(), next).out;
         }
         return voxels;
+    }
+
+    ValueRange valuesIn(FieldIndex field) const {
+        ValueRange values;
+        bool hasGaps = false;
+        for (int z = 0; z < level_.size.z; z += chunkSize_.z) {
+            const Array slab = read(slabFrom(z, field));
+            withElementType(info_.type, [&]<class T>(T) { values.include(rangeOf(slab.read<T>(), hasGaps)); });
+        }
+        return values;
     }
 
 private:
@@ -119,41 +131,21 @@ void writeLevels(const Volume& volume, std::span<const PyramidLevel> levels, con
     report(progress, 1);
 }
 
-/// OME-Zarr 0.4 has only a scale and a translation.
-void warnOfLostPlacement(VolumeInfo& info) {
-    constexpr double tolerance = 1e-6;
-    glm::dmat3 directions(info.worldFromVoxel);
-    bool isTurned = false, isSheared = false;
-    for (int axis = 0; axis < 3; ++axis) directions[axis] = glm::normalize(directions[axis]);
-    for (int axis = 0; axis < 3; ++axis) {
-        isTurned |= glm::distance(directions[axis], glm::dmat3(1)[axis]) > tolerance;
-        isSheared |= std::abs(glm::dot(directions[axis], directions[(axis + 1) % 3])) > tolerance;
-    }
-    if (isTurned)
-        info.warnings.emplace_back("OME-Zarr cannot hold the orientation, so the axes are written along x, y and z");
-    else if (info.hasOrientation)
-        info.warnings.emplace_back("OME-Zarr cannot hold the orientation, which is left, posterior, superior");
-    if (isSheared) info.warnings.emplace_back("OME-Zarr cannot hold the shear, so the written volume is distorted");
-    if (glm::determinant(directions) < 0)
-        info.warnings.emplace_back("OME-Zarr cannot hold a mirrored grid, so the written volume is a mirror image, "
-                                   "with left and right exchanged; NIfTI and NRRD keep them");
-}
-
 void writeZarr(Volume& volume, const QString& path, const Team& team, const Progress& progress) {
     ZarrOutputFolder folder(path, team);
     VolumeInfo& info = volume.info;
     const Progress writing = applyRescale(volume, "OME-Zarr", progress);
-    warnOfLostPlacement(info);
 
     const std::vector<PyramidLevel> levels = pyramidOf(info.size, info.spacing(), zarrCubeEdge);
     writeLevels(volume, levels, folder, writing);
     if (!team.leads()) return;
 
     const auto writeJson = [&](const QString& key, const QJsonObject& object) {
-        folder.write(key, QJsonDocument(object).toJson());
+        folder.write(key, zarrJsonOf(object));
     };
     writeJson(".zgroup", {{"zarr_format", 2}});
-    writeJson(".zattrs", zarrImageAttributes(info, levels));
+    const WrittenLevel coarsest(folder, info, levels, levels.size() - 1);
+    writeJson(".zattrs", zarrImageAttributes(info, levels, [&](int channel) { return coarsest.valuesIn({channel}); }));
     for (std::size_t index = 0; index < levels.size(); ++index)
         writeJson(QString::number(index) + "/.zarray", zarrArrayMetadata(info, levels[index]));
     folder.commit();

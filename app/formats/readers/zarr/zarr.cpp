@@ -2,6 +2,9 @@
 #include "app/formats/format.hpp"
 #include "app/formats/limits.hpp"
 #include "app/formats/readers/zarr/zarr_chunks.hpp"
+#include "app/formats/readers/zarr/zarr_description.hpp"
+#include "app/formats/readers/zarr/zarr_hierarchy.hpp"
+#include "app/formats/readers/zarr/zarr_labels.hpp"
 #include "app/formats/readers/zarr/zarr_levels.hpp"
 #include "app/formats/series.hpp"
 
@@ -24,30 +27,22 @@ QStringList childrenOf(const ZarrNode& group) {
     QStringList paths;
     for (const QJsonValue& list : {ome["plate"]["wells"], ome["well"]["images"]})
         for (const QJsonValue entry : list.toArray()) paths.append(entry["path"].toString());
-    if (!paths.isEmpty()) return paths;
-
-    const QDir folder(group.folder);
-    paths = folder.entryList(QDir::Dirs | QDir::NoDotAndDotDot | QDir::NoSymLinks, QDir::Name);
-    paths.removeIf([&](const QString& name) { return !isZarrFolder(folder.filePath(name)); });
-    // So that series 2 comes before series 10.
-    std::ranges::stable_sort(paths, {}, &QString::size);
-    return paths;
+    return paths.isEmpty() ? zarrFoldersIn(group.folder) : paths;
 }
 
-void findCandidates(ZarrStore& store, const ZarrNode& node, int depth, const Progress& progress,
+void findCandidates(const ZarrStore& store, const ZarrNode& node, int depth, const Progress& progress,
                     std::vector<Candidate>& found) {
     report(progress, 0);
     if (depth > limits::groupNesting)
         throw Error("its groups are nested deeper than the limit of " + std::to_string(limits::groupNesting) +
                     "; open a folder inside it");
-    const QJsonArray multiscales = node.ome().value("multiscales").toArray();
+    const std::vector<ZarrImage> images = zarrImagesOf(store, node);
     if (node.array) {
         const Extents shape = zarrShapeOf(node);
         if (depth == 0 || (shape.size() >= 2 && shape.size() <= mostAxes)) found.push_back({node, shape});
-    } else if (!multiscales.isEmpty()) {
-        for (const QJsonValue multiscale : multiscales) {
-            const ZarrImage image(node, multiscale.toObject());
-            const ZarrNode finest = image.level(store, 0);
+    } else if (!images.empty()) {
+        for (const ZarrImage& image : images) {
+            const ZarrNode finest = image.level(0);
             found.push_back({finest, zarrShapeOf(finest), image});
         }
     } else {
@@ -65,6 +60,7 @@ std::vector<AxisRole> describeBareArray(const ZarrArray& array, VolumeInfo& info
     if (!placeByAttributes(node.attributes, roles, info) && isZarrFolder(node.folder + "/.."))
         info.warnings.emplace_back("it was read as a bare array with no spacing; if it is one level of an OME-Zarr "
                                    "image, open that image's folder, with its metadata");
+    if (isZarrLabelImage(node)) applyImageLabel(node, info);
     return roles;
 }
 
@@ -74,7 +70,7 @@ std::optional<Volume> readZarr(const QString& path, const OpenOptions& options) 
         if (!entry.isDir() || !QDir::cleanPath(path).endsWith(".zarr", Qt::CaseInsensitive)) return std::nullopt;
         throw Error("the folder is named like Zarr but has no .zattrs or zarr.json; copy it again, hidden files too");
     }
-    ZarrStore store(entry.isDir() ? path : entry.path());
+    const ZarrStore store(entry.isDir() ? path : entry.path());
     std::vector<Candidate> candidates;
     findCandidates(store, store.root(), 0, options.progress, candidates);
     if (candidates.empty()) throw Error("this Zarr group holds no image or array; copy the whole folder again");
@@ -86,14 +82,16 @@ std::optional<Volume> readZarr(const QString& path, const OpenOptions& options) 
     VolumeInfo info;
     const Candidate& chosen = candidates[chooseSeries(labels, {path}, options, info.warnings)];
     const ZarrArray array = zarrArrayOf(chosen.finestLevel);
-    info.format = chosen.image ? "ome-zarr" : "zarr";
+    const std::optional<std::pair<ZarrImage, int>> level =
+        chosen.image ? std::pair(*chosen.image, 0) : zarrImageAround(array.node);
     info.type = array.type;
     const std::vector<AxisRole> roles =
-        chosen.image ? chosen.image->describe(0, array.shape, info) : describeBareArray(array, info);
+        level ? describeZarrLevel(level->first, level->second, info) : describeBareArray(array, info);
+    info.format = level ? "ome-zarr" : "zarr";
 
     if (mustStream(info, options)) {
         std::vector<VoxelsOnDisk> levels;
-        if (chosen.image) levels = coarserZarrLevels(store, *chosen.image, info, options);
+        if (level) levels = coarserZarrLevels(level->first, level->second, info, options);
         levels.insert(levels.begin(), zarrOnDisk(array, roles, info, options));
         return streamedVolume(std::move(levels), options);
     }

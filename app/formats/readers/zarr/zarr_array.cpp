@@ -66,9 +66,13 @@ template <class T> T fillValueOf(const ZarrArray& array, const QJsonValue& value
     } else {
         if (value.isNull() || value.isUndefined() || value.isBool()) return value.toBool();
         if (value.toInteger() != 0 && isInRangeOf<T>(value.toInteger())) return static_cast<T>(value.toInteger());
-        // As a double, the largest uint64 has become the number after it.
+        if constexpr (std::is_integral_v<T>)
+            if (const std::optional<T> exact = parseNumber<T>(value.toString().toStdString())) return *exact;
+        // A writer that goes through a double turns the largest uint64 into the number after it.
         if (value.isDouble() && (isInRangeOf<T>(value.toDouble()) || sizeof(T) == sizeof(double)))
             return nearestElement<T>(value.toDouble());
+        if constexpr (std::is_same_v<T, std::uint64_t>)
+            if (parseNumber<double>(value.toString().toStdString()) == 0x1p64) return UINT64_MAX;
         if constexpr (std::is_floating_point_v<T>) {
             const QString text = value.toString();
             if (const std::optional<double> number = parseNumber<double>(text.toStdString()))

@@ -1,15 +1,16 @@
 #include "app/formats/readers/zarr/zarr_image.hpp"
 
+#include "app/formats/annotations.hpp"
 #include "app/formats/placement.hpp"
+#include "app/formats/readers/zarr/zarr_array.hpp"
 #include "app/formats/text.hpp"
 
-#include <QHash>
-#include <QJsonArray>
+#include <QDir>
 
 namespace voxray {
 
-ZarrImage::ZarrImage(ZarrNode group, QJsonObject multiscale)
-    : group_(std::move(group)), multiscale_(std::move(multiscale)) {
+ZarrImage::ZarrImage(ZarrStore store, ZarrNode group, QJsonObject multiscale)
+    : store_(std::move(store)), group_(std::move(group)), multiscale_(std::move(multiscale)) {
     if (multiscale_.contains("coordinateSystems"))
         throw group_.unsupported("an OME-Zarr version after 0.5", "save it as version 0.4 or 0.5");
 }
@@ -18,25 +19,38 @@ QString ZarrImage::name() const {
     return (group_.path + ' ' + multiscale_["name"].toString()).trimmed();
 }
 
-ZarrNode ZarrImage::level(ZarrStore& store, int index) const {
+ZarrNode ZarrImage::level(int index) const {
     const QString path = dataset(index)["path"].toString();
     if (path.isEmpty()) throw group_.damaged(R"("multiscales" has no "datasets" with a "path")");
-    return store.child(group_, path);
+    return store_.child(group_, path);
 }
 
-std::vector<AxisRole> ZarrImage::describe(int index, const Extents& shape, VolumeInfo& info) const {
-    std::vector<AxisRole> roles = assignAxes(shape, labels(shape.size()), info);
-    info.worldFromVoxel = transformOf(multiscale_, roles) * transformOf(dataset(index), roles);
-    // A single slice is often given a thickness of 0.
-    for (int axis = 0; axis < 3; ++axis)
-        if (info.size[axis] == 1 && info.worldFromVoxel[axis][axis] == 0) info.worldFromVoxel[axis][axis] = 1;
-    const auto unitOf = [&](AxisRole role) { return axisWith(role, roles)["unit"].toString(); };
+std::optional<int> ZarrImage::levelAt(const QString& path) const {
+    for (int index = 0; index < levelCount(); ++index)
+        if (QDir::cleanPath(dataset(index)["path"].toString()) == QDir::cleanPath(path)) return index;
+    return std::nullopt;
+}
+
+ZarrGrid ZarrImage::grid(int index) const {
+    const Extents shape = zarrShapeOf(level(index));
+    if (shape.size() < 2 || shape.size() > mostAxes) throw group_.damaged("its arrays do not have 2 to 5 axes");
+    ZarrGrid grid{.lacksScale = !dataset(index)["coordinateTransformations"].isArray()};
+    VolumeInfo& info = grid.info;
+    grid.roles = assignAxes(shape, labels(shape.size()), info);
+    const std::array<Transform, mostAxes> transforms = transformsByRole(index, grid.roles);
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto [scale, translation] = transforms[axis];
+        // A single slice is often given a thickness of 0.
+        info.worldFromVoxel[axis][axis] = info.size[axis] == 1 && scale == 0 ? 1 : scale;
+        info.worldFromVoxel[3][axis] = translation;
+    }
+    const auto unitOf = [&](AxisRole role) { return axisWith(role, grid.roles)["unit"].toString(); };
     unifyUnits({unitOf(AxisRole::X), unitOf(AxisRole::Y), unitOf(AxisRole::Z)}, info);
-    applyOrientation(roles, info);
-    info.isColour = isColour(info.channels);
-    if (!dataset(index)["coordinateTransformations"].isArray())
-        info.warnings.emplace_back("its pyramid gives no scale; check the spacing");
-    return roles;
+    const double step =
+        transforms[static_cast<int>(AxisRole::Time)].scale * secondsInUnit(unitOf(AxisRole::Time)).value_or(0);
+    if (info.timepoints > 1 && step > 0 && std::isfinite(step)) info.timeStep = step;
+    findOrientation(grid);
+    return grid;
 }
 
 QJsonValue ZarrImage::axisWith(AxisRole role, const std::vector<AxisRole>& roles) const {
@@ -55,54 +69,52 @@ std::vector<AxisLabel> ZarrImage::labels(std::size_t axisCount) const {
     return found;
 }
 
-/// The steps of a "coordinateTransformations" list, which apply from first to last.
-glm::dmat4 ZarrImage::transformOf(const QJsonValue& holder, const std::vector<AxisRole>& roles) const {
-    glm::dmat4 product(1);
-    for (const QJsonValue step : holder["coordinateTransformations"].toArray()) {
-        const QString type = step["type"].toString().toLower();
-        if (type == "identity") continue;
-        if (type != "scale" && type != "translation")
-            throw group_.unsupported("the transformation " + inQuotes(type), "save it with scale and translation only");
-        const QJsonArray numbers = step[type].toArray();
-        const auto isNumber = [](const QJsonValue& value) { return value.isDouble(); };
-        if (numbers.size() != std::ssize(roles) || !std::all_of(numbers.begin(), numbers.end(), isNumber))
-            throw group_.damaged("a " + inQuotes(type) + " is not a list of one number for each axis");
-        glm::dmat4 matrix(1);
-        for (qsizetype axis = 0; axis < numbers.size(); ++axis)
-            if (const int row = static_cast<int>(roles[axis]); row < 3)
-                matrix[type == "scale" ? row : 3][row] = numbers[axis].toDouble();
-        product = matrix * product;
-    }
-    return product;
+/// The steps of the level's "coordinateTransformations" apply from first to last, and then those of the image.
+std::array<ZarrImage::Transform, mostAxes> ZarrImage::transformsByRole(int index,
+                                                                       const std::vector<AxisRole>& roles) const {
+    std::array<Transform, mostAxes> transforms;
+    for (const QJsonValue& holder : {dataset(index), QJsonValue(multiscale_)})
+        for (const QJsonValue step : holder["coordinateTransformations"].toArray()) {
+            const QString type = step["type"].toString().toLower();
+            if (type == "identity") continue;
+            if (type != "scale" && type != "translation")
+                throw group_.unsupported("the transformation " + inQuotes(type),
+                                         "save it with scale and translation only");
+            const QJsonArray numbers = step[type].toArray();
+            const auto isNumber = [](const QJsonValue& value) { return value.isDouble(); };
+            if (numbers.size() != std::ssize(roles) || !std::all_of(numbers.begin(), numbers.end(), isNumber))
+                throw group_.damaged("a " + inQuotes(type) + " is not a list of one number for each axis");
+            for (qsizetype axis = 0; axis < numbers.size(); ++axis) {
+                Transform& along = transforms[static_cast<int>(roles[axis])];
+                const double number = numbers[axis].toDouble();
+                along = type == "scale" ? Transform{along.scale * number, along.translation * number}
+                                        : Transform{along.scale, along.translation + number};
+            }
+        }
+    return transforms;
 }
 
 /// As proposed in OME's RFC 4, which some writers of 0.4 and 0.5 follow.
-void ZarrImage::applyOrientation(const std::vector<AxisRole>& roles, VolumeInfo& info) const {
-    static const QHash<QString, QString> sides = {{"right-to-left", "l"},         {"left-to-right", "r"},
-                                                  {"anterior-to-posterior", "p"}, {"posterior-to-anterior", "a"},
-                                                  {"inferior-to-superior", "s"},  {"superior-to-inferior", "i"}};
+void ZarrImage::findOrientation(ZarrGrid& grid) const {
     QString letters;
     bool isStated = false;
     for (int row = 0; row < 3; ++row) {
-        const QString direction = axisWith(AxisRole(row), roles)["orientation"]["value"].toString();
+        const QString direction = axisWith(AxisRole(row), grid.roles)["orientation"]["value"].toString().toLower();
         isStated |= !direction.isEmpty();
-        letters += sides.value(direction.toLower());
+        for (std::size_t side = 0; side < zarrOrientations.size(); ++side)
+            if (direction == zarrOrientations[side]) letters += "lpsrai"[side];
     }
-    if (const std::optional<glm::dmat4> lpsFromAxes = lpsFromAnatomical(letters)) {
-        info.worldFromVoxel = *lpsFromAxes * info.worldFromVoxel;
-        info.hasOrientation = true;
-    } else if (isStated) {
-        info.warnings.emplace_back("its orientation is ignored, since it does not name one side each of left or right, "
-                                   "anterior or posterior, and superior or inferior");
-    }
+    grid.lpsFromAxes = lpsFromAnatomical(letters);
+    if (isStated && !grid.lpsFromAxes)
+        grid.info.warnings.emplace_back("its orientation is ignored, since it does not name one side each of left or "
+                                        "right, anterior or posterior, and superior or inferior");
 }
 
-bool ZarrImage::isColour(int channels) const {
-    const QJsonValue shown = group_.ome().value("omero")["channels"];
-    if (channels != 3 && channels != 4) return false;
-    for (int channel = 0; channel < channels; ++channel)
-        if (shown[channel]["label"] != colourChannelLabels[channel]) return false;
-    return true;
+std::vector<ZarrImage> zarrImagesOf(const ZarrStore& store, const ZarrNode& group) {
+    std::vector<ZarrImage> images;
+    for (const QJsonValue multiscale : group.ome().value("multiscales").toArray())
+        images.emplace_back(store, group, multiscale.toObject());
+    return images;
 }
 
 } // namespace voxray

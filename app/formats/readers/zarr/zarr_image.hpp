@@ -7,34 +7,52 @@
 
 namespace voxray {
 
+/// A level as "multiscales" states it.
+struct ZarrGrid {
+    VolumeInfo info; ///< sizes, unit and time step; its world runs along the array's axes
+    std::vector<AxisRole> roles;
+    std::optional<glm::dmat4> lpsFromAxes;
+    bool lacksScale = false;
+};
+
 /// A pyramid of arrays, finest first: one entry of a group's "multiscales".
 class ZarrImage {
 public:
-    ZarrImage(ZarrNode group, QJsonObject multiscale);
+    ZarrImage(ZarrStore store, ZarrNode group, QJsonObject multiscale);
 
+    const ZarrNode& group() const { return group_; }
     /// The group's path, and the image's own name if it has one.
     QString name() const;
 
     int levelCount() const { return static_cast<int>(multiscale_["datasets"].toArray().size()); }
-    ZarrNode level(ZarrStore& store, int index) const;
-
-    /// Sets the sizes, placement and unit of a level of that shape, and returns the role of each axis.
-    std::vector<AxisRole> describe(int index, const Extents& shape, VolumeInfo& info) const;
+    ZarrNode level(int index) const;
+    /// Given a path within the group.
+    std::optional<int> levelAt(const QString& path) const;
+    ZarrGrid grid(int index) const;
 
 private:
+    /// Along one axis.
+    struct Transform {
+        double scale = 1;
+        double translation = 0;
+    };
+
     QJsonValue dataset(int index) const { return multiscale_["datasets"][index]; }
     /// Undefined if the array has no such axis.
     QJsonValue axisWith(AxisRole role, const std::vector<AxisRole>& roles) const;
     std::vector<AxisLabel> labels(std::size_t axisCount) const;
-    glm::dmat4 transformOf(const QJsonValue& holder, const std::vector<AxisRole>& roles) const;
-    void applyOrientation(const std::vector<AxisRole>& roles, VolumeInfo& info) const;
-    bool isColour(int channels) const;
+    std::array<Transform, mostAxes> transformsByRole(int index, const std::vector<AxisRole>& roles) const;
+    void findOrientation(ZarrGrid& grid) const;
 
+    ZarrStore store_;
     ZarrNode group_;
     QJsonObject multiscale_;
 };
 
-/// OME-Zarr has no colour type. Channels are colour if "omero" gives them these labels.
-inline constexpr const char* colourChannelLabels[] = {"Red", "Green", "Blue", "Alpha"};
+std::vector<ZarrImage> zarrImagesOf(const ZarrStore& store, const ZarrNode& group);
+
+/// The values of an axis's "orientation" in OME's RFC 4, towards each side in the order of "lpsrai".
+inline constexpr std::array zarrOrientations{"right-to-left", "anterior-to-posterior", "inferior-to-superior",
+                                             "left-to-right", "posterior-to-anterior", "superior-to-inferior"};
 
 } // namespace voxray

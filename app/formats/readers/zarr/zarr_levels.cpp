@@ -3,26 +3,12 @@
 #include "app/formats/placement.hpp"
 #include "app/formats/readers/arrays/array_levels.hpp"
 #include "app/formats/readers/zarr/zarr_chunks.hpp"
-#include "compute/pyramid/pyramid.hpp"
+#include "app/formats/readers/zarr/zarr_description.hpp"
 #include "compute/volume/computed_source.hpp"
 
 #include <cstring>
 
 namespace voxray {
-namespace {
-
-/// Without a translation, or without a scale, as early versions had it, a level is meant to fill the same space.
-void placeLikeFinest(VolumeInfo& level, const VolumeInfo& finest) {
-    const glm::dmat4 stated = glm::inverse(finest.worldFromVoxel) * level.worldFromVoxel;
-    glm::dvec3 shrink(stated[0].x, stated[1].y, stated[2].z);
-    const glm::dvec3 filling = glm::dvec3(finest.size) / glm::dvec3(level.size);
-    const bool isScaled = glm::all(glm::lessThan(glm::abs(shrink - filling), 0.3 * filling));
-    if (isScaled && glm::dvec3(stated[3]) != glm::dvec3(0)) return;
-    if (!isScaled) shrink = filling;
-    level.worldFromVoxel = finest.worldFromVoxel * finestFromShrunk(shrink);
-}
-
-} // namespace
 
 VoxelsOnDisk zarrOnDisk(const ZarrArray& array, const std::vector<AxisRole>& roles, VolumeInfo info,
                         const OpenOptions& options) {
@@ -47,16 +33,15 @@ VoxelsOnDisk zarrOnDisk(const ZarrArray& array, const std::vector<AxisRole>& rol
     return {computedVolume(std::move(info), read), spatialPartOf(array.chunkShape, roles), boundsOf};
 }
 
-std::vector<VoxelsOnDisk> coarserZarrLevels(ZarrStore& store, const ZarrImage& image, VolumeInfo& finest,
+std::vector<VoxelsOnDisk> coarserZarrLevels(const ZarrImage& image, int first, VolumeInfo& finest,
                                             const OpenOptions& options) {
     std::vector<VoxelsOnDisk> levels;
-    for (int index = 1; index < image.levelCount() && isUsable(finest.worldFromVoxel); ++index) {
+    for (int index = first + 1; index < image.levelCount() && isUsable(finest.worldFromVoxel); ++index) {
         try {
-            const ZarrArray array = zarrArrayOf(image.level(store, index));
+            const ZarrArray array = zarrArrayOf(image.level(index));
             VolumeInfo info{.type = array.type};
-            const std::vector<AxisRole> roles = image.describe(index, array.shape, info);
+            const std::vector<AxisRole> roles = placeZarrLevel(image, index, info);
             requireCoarser(info, levels.empty() ? finest : levels.back().volume.info);
-            placeLikeFinest(info, finest);
             levels.push_back(zarrOnDisk(array, roles, info, options));
         } catch (const Error& error) {
             finest.warnings.push_back(unusedLevels(index, error));

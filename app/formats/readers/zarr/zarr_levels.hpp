@@ -10,8 +10,8 @@ namespace voxray {
 VoxelsOnDisk zarrOnDisk(const ZarrArray& array, const std::vector<AxisRole>& roles, VolumeInfo info,
                         const OpenOptions& options);
 
-/// Those after the first, as far as they are sound and like it. Says in `finest.warnings` where they are not.
-std::vector<VoxelsOnDisk> coarserZarrLevels(ZarrStore& store, const ZarrImage& image, VolumeInfo& finest,
+/// Those after `first`, as far as they are sound and like it. Says in `finest.warnings` where they are not.
+std::vector<VoxelsOnDisk> coarserZarrLevels(const ZarrImage& image, int first, VolumeInfo& finest,
                                             const OpenOptions& options);
 
 } // namespace voxray

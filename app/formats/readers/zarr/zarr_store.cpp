@@ -24,6 +24,12 @@ QString withQuotedNonNumbers(QString json) {
     return json.replace(outsideStrings, R"("\1")");
 }
 
+/// Qt would round those past 2⁶³.
+QString withQuotedLongIds(QString json) {
+    static const QRegularExpression longId(R"re(("(?:label-value|fill_value)"\s*+:\s*+)(\d{19,20}+)(?![\d.eE]))re");
+    return json.replace(longId, R"(\1"\2")");
+}
+
 } // namespace
 
 Error ZarrNode::damaged(const std::string& detail) const {
@@ -42,9 +48,25 @@ bool isZarrFolder(const QString& folder) {
     return std::ranges::any_of(metadataNames, [&](const char* name) { return QDir(folder).exists(name); });
 }
 
+QStringList zarrFoldersIn(const QString& folder) {
+    QStringList names = QDir(folder).entryList(QDir::Dirs | QDir::NoDotAndDotDot | QDir::NoSymLinks, QDir::Name);
+    names.removeIf([&](const QString& name) { return !isZarrFolder(folder + '/' + name); });
+    std::ranges::stable_sort(names, {}, &QString::size);
+    return names;
+}
+
+QByteArray zarrJsonOf(const QJsonObject& object) {
+    constexpr qsizetype mostToIndent = 100'000;
+    static const QRegularExpression quotedId(R"re(("label-value": ?)"(-?\d+)")re");
+    const QJsonDocument document(object);
+    QByteArray json = document.toJson(QJsonDocument::Compact);
+    if (json.size() <= mostToIndent) json = document.toJson();
+    return QString::fromUtf8(json).replace(quotedId, R"(\1\2)").toUtf8();
+}
+
 ZarrStore::ZarrStore(const QString& folder) : folder_(QDir(folder).canonicalPath()) {}
 
-ZarrNode ZarrStore::child(const ZarrNode& parent, const QString& relativePath) {
+ZarrNode ZarrStore::child(const ZarrNode& parent, const QString& relativePath) const {
     const QString path = QDir::cleanPath(parent.pathTo(relativePath));
     // Links are resolved too. A path that does not exist has no canonical form.
     const QString resolved = QDir(folder_ + '/' + path).canonicalPath();
@@ -57,8 +79,8 @@ ZarrNode ZarrStore::child(const ZarrNode& parent, const QString& relativePath) {
     return read(path);
 }
 
-ZarrNode ZarrStore::read(const QString& path) {
-    if (++nodesRead_ > limits::arraysAndGroups)
+ZarrNode ZarrStore::read(const QString& path) const {
+    if (++totals_->nodesRead > limits::arraysAndGroups)
         throw Error("it has more than the limit of " + std::to_string(limits::arraysAndGroups) +
                     " arrays and groups; open a folder inside it");
     ZarrNode node{folder_ + '/' + path, path};
@@ -76,13 +98,13 @@ ZarrNode ZarrStore::read(const QString& path) {
     return node;
 }
 
-QJsonObject ZarrStore::readJson(const ZarrNode& node, const QString& fileName) {
+QJsonObject ZarrStore::readJson(const ZarrNode& node, const QString& fileName) const {
     InputFile file(node.folder + '/' + fileName, FileRole::Header);
-    bytesRead_ += file.size();
-    if (file.size() > limits::textHeaderBytes || bytesRead_ > limits::skippedBytes)
+    totals_->bytesRead += file.size();
+    if (file.size() > limits::textHeaderBytes || totals_->bytesRead > limits::skippedBytes)
         throw Error("its metadata are over the limit of " + describeBytes(limits::textHeaderBytes) + " a file, or " +
                     describeBytes(limits::skippedBytes) + " in all; remove attributes that are not needed");
-    const QByteArray json = withQuotedNonNumbers(textOf(file.read(file.size()))).toUtf8();
+    const QByteArray json = withQuotedLongIds(withQuotedNonNumbers(textOf(file.read(file.size())))).toUtf8();
     QJsonParseError failure;
     const QJsonDocument document = QJsonDocument::fromJson(json, &failure);
     if (failure.error != QJsonParseError::NoError)

@@ -4,6 +4,7 @@
 
 #include <QJsonObject>
 
+#include <memory>
 #include <optional>
 
 namespace voxray {
@@ -27,24 +28,33 @@ struct ZarrNode {
 
 bool isZarrMetadataName(const QString& fileName);
 bool isZarrFolder(const QString& folder);
+/// The names of those in it, with 2 before 10.
+QStringList zarrFoldersIn(const QString& folder);
+
+/// A metadata file. JSON's integers have any length but Qt's do not, so a "label-value" is given as text.
+QByteArray zarrJsonOf(const QJsonObject& object);
 
 /// The nodes within one folder.
 class ZarrStore {
 public:
     explicit ZarrStore(const QString& folder);
 
-    ZarrNode root() { return read({}); }
+    ZarrNode root() const { return read({}); }
     /// Throws `Error` if there is no such node, or if the path leaves the folder.
-    ZarrNode child(const ZarrNode& parent, const QString& relativePath);
+    ZarrNode child(const ZarrNode& parent, const QString& relativePath) const;
 
 private:
-    ZarrNode read(const QString& path);
-    QJsonObject readJson(const ZarrNode& node, const QString& fileName);
+    /// Of this and its copies, since metadata can name one node any number of times.
+    struct Totals {
+        std::int64_t nodesRead = 0;
+        std::int64_t bytesRead = 0;
+    };
+
+    ZarrNode read(const QString& path) const;
+    QJsonObject readJson(const ZarrNode& node, const QString& fileName) const;
 
     QString folder_;
-    // Totals, since metadata can name one node any number of times.
-    std::int64_t nodesRead_ = 0;
-    std::int64_t bytesRead_ = 0;
+    std::shared_ptr<Totals> totals_ = std::make_shared<Totals>();
 };
 
 } // namespace voxray

@@ -1,0 +1,93 @@
+#include "app/formats/readers/zarr/zarr_hierarchy.hpp"
+
+#include "app/formats/text.hpp"
+
+#include <QDir>
+
+namespace voxray {
+namespace {
+
+/// The nearest first. Levels and label images may lie in groups of their own, but none has been seen deeper.
+QStringList foldersAround(const ZarrNode& node) {
+    constexpr int mostFolders = 4;
+    QStringList folders;
+    for (QDir folder(QDir::cleanPath(node.folder)); folders.size() < mostFolders && folder.cdUp();)
+        folders.append(folder.path());
+    return folders;
+}
+
+/// What lies around the part that was opened may be anything, and must not keep that from opening.
+std::vector<ZarrImage> readableImagesIn(const QString& folder) {
+    if (!isZarrFolder(folder)) return {};
+    try {
+        const ZarrStore store(folder);
+        return zarrImagesOf(store, store.root());
+    } catch (const Error&) {
+        return {};
+    }
+}
+
+/// The image whose "labels" the group is in.
+std::optional<ZarrImage> imageAboveLabels(const ZarrNode& group) {
+    for (const QString& folder : foldersAround(group))
+        if (const QFileInfo entry(folder); entry.fileName() == "labels")
+            if (std::vector<ZarrImage> images = readableImagesIn(entry.path()); !images.empty()) return images.front();
+    return std::nullopt;
+}
+
+} // namespace
+
+std::optional<std::pair<ZarrImage, int>> zarrImageAround(const ZarrNode& array) {
+    for (const QString& folder : foldersAround(array))
+        for (const ZarrImage& image : readableImagesIn(folder))
+            if (const std::optional<int> level = image.levelAt(QDir(folder).relativeFilePath(array.folder)))
+                return std::pair(image, *level);
+    return std::nullopt;
+}
+
+bool isZarrLabelImage(const ZarrNode& group) {
+    return group.ome().contains("image-label") || imageAboveLabels(group);
+}
+
+std::optional<ZarrImage> zarrImageUnder(const ZarrNode& labelImage) {
+    const QString source = labelImage.ome().value("image-label")["source"]["image"].toString();
+    if (!source.isEmpty() && QDir::isRelativePath(source))
+        if (std::vector<ZarrImage> images = readableImagesIn(labelImage.folder + '/' + source); !images.empty())
+            return images.front();
+    return imageAboveLabels(labelImage);
+}
+
+void findZarrLabelImages(const ZarrNode& group, VolumeInfo& info) {
+    const QString folder = QDir::cleanPath(group.folder + "/labels");
+    if (!QFileInfo(folder).isDir()) return;
+    QStringList faults;
+    const auto attempt = [&](const QString& path, const auto& work) {
+        try {
+            work();
+        } catch (const Error& error) {
+            faults.append(QString::fromStdString(inQuotes(path) + " is left out: " + error.what()));
+        }
+    };
+    const ZarrStore store(folder);
+    ZarrNode labels{folder};
+    attempt("labels", [&] { labels = store.root(); });
+    QStringList listed;
+    for (const QJsonValue path : labels.ome().value("labels").toArray())
+        listed.append(QDir::cleanPath(path.toString()));
+    listed.removeDuplicates();
+    // The list need not be complete.
+    QStringList paths = listed + zarrFoldersIn(folder);
+    paths.removeDuplicates();
+    for (qsizetype index = 0; index < paths.size(); ++index)
+        attempt("labels/" + paths[index], [&] {
+            const ZarrNode node = store.child(labels, paths[index]);
+            if (!zarrImagesOf(store, node).empty())
+                info.segmentations.push_back(node.folder.toStdString());
+            else if (index < listed.size())
+                throw node.damaged(R"(it has no "multiscales")");
+        });
+    constexpr int mostNamed = 8;
+    for (const QString& fault : faults.mid(0, mostNamed)) info.warnings.push_back("its part " + fault.toStdString());
+}
+
+} // namespace voxray

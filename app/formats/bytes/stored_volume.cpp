@@ -1,12 +1,10 @@
+#include "app/formats/bytes/encoded_voxels.hpp"
 #include "app/formats/bytes/share.hpp"
 #include "app/formats/bytes/widening.hpp"
 #include "app/formats/streaming/streamed_volume.hpp"
 #include "compute/volume/computed_source.hpp"
-#include "compute/volume/slice_source.hpp"
 
 #include <QFloat16>
-
-#include <mutex>
 
 namespace voxray {
 namespace {
@@ -26,54 +24,18 @@ std::optional<FileStretches> stretchesOf(VolumeInfo& info, const StoredVoxels& s
     return files;
 }
 
-/// Decodes on from where a channel's last read ended, or else from a file's start. Each has a decoder of its own, since
-/// writers read them by turns.
-class EncodedVoxels {
-public:
-    EncodedVoxels(const VolumeInfo& info, StoredVoxels stored, const VoxelStrides& strides)
-        : stored_(std::move(stored)), type_(info.type), bytesEach_(byteCountOf(info) / stored_.paths.size()),
-          strides_(strides) {}
-
-    Array read(const VoxelBox& box) {
-        const std::lock_guard lock(mutex_);
-        Cursor& cursor = cursors_[box.field.channel % cursors_.size()];
-        return readStridedBox(std::bind_front(&EncodedVoxels::readAt, this, std::ref(cursor)), type_, strides_, box);
-    }
-
-private:
-    struct Cursor {
-        std::optional<Share> share;
-        std::int64_t file = -1;
-    };
-
-    void readAt(Cursor& cursor, std::int64_t offset, std::span<std::byte> into) const {
-        while (!into.empty()) {
-            const std::int64_t file = offset / bytesEach_, within = offset % bytesEach_;
-            const std::int64_t count = std::min(std::ssize(into), bytesEach_ - within);
-            // No file counts as open until this read has gone well.
-            if (std::exchange(cursor.file, -1) != file || within < cursor.share->bytesRead())
-                cursor.share.emplace(stored_.paths[file], stored_, type_, bytesEach_, Progress());
-            cursor.share->readOn(within, into.first(count), {});
-            cursor.file = file;
-            offset += count;
-            into = into.subspan(count);
-        }
-    }
-
-    StoredVoxels stored_;
-    ElementType type_;
-    std::int64_t bytesEach_;
-    VoxelStrides strides_;
-    std::mutex mutex_;
-    std::array<Cursor, 16> cursors_;
-};
-
 VoxelsOnDisk onDisk(VolumeInfo info, const StoredVoxels& stored, const VoxelStrides& strides,
-                    const Progress& progress) {
-    if (std::optional<FileStretches> files = stretchesOf(info, stored, progress))
-        return {volumeInPlace(info, std::move(*files), strides)};
-    const auto encoded = std::make_shared<EncodedVoxels>(info, stored, strides);
-    return {computedVolume(info, std::bind_front(&EncodedVoxels::read, encoded)), {info.size.x, info.size.y, 1}};
+                    const OpenOptions& options) {
+    std::optional<FileStretches> files = stretchesOf(info, stored, options.progress);
+    VoxelsOnDisk voxels = files ? VoxelsOnDisk{volumeInPlace(info, std::move(*files), strides)}
+                                : encodedOnDisk(info, stored, strides, options.allowance);
+    if (stored.paths.size() > 1) {
+        const std::size_t elementsEach = byteCountOf(info) / stored.paths.size() / sizeInBytes(info.type);
+        voxels.filesOf = [=, paths = stored.paths](const VoxelBox& box) {
+            return pathsHolding(box, paths, elementsEach, strides);
+        };
+    }
+    return voxels;
 }
 
 VoxelsOnDisk widened(VoxelsOnDisk halves) {
@@ -101,16 +63,18 @@ Volume storedVolume(VolumeInfo info, const StoredVoxels& stored, const VoxelStri
                     const OpenOptions& options) {
     noteFiles(info, options.picked + stored.paths);
     if (options.staysOnDisk && !stored.isHalfFloat && stored.paths.size() == 1 && isPlainStack(info, strides)) {
-        if (const std::optional<FileStretches> files = stretchesOf(info, stored, options.progress))
-            return volumeOfSlices(info, [role = stored.role, type = info.type,
-                                         stretch = files->stretches.front()](int z, std::span<std::byte> into) {
+        if (const std::optional<FileStretches> files = stretchesOf(info, stored, options.progress)) {
+            const FileStretches::Stretch& stretch = files->stretches.front();
+            const auto read = [role = stored.role, type = info.type, stretch](int z, std::span<std::byte> into) {
                 InputFile(stretch.path, role).readAt(stretch.start + z * std::ssize(into), into);
                 if (stretch.needsSwap) swapBytes(into, type);
-            });
+            };
+            return slicesOnDisk(info, read, [path = stretch.path](int) { return path; });
+        }
     }
     if (mustStream(info, options)) {
         if (stored.isHalfFloat) info.type = ElementType::UInt16;
-        VoxelsOnDisk voxels = onDisk(std::move(info), stored, strides, options.progress);
+        VoxelsOnDisk voxels = onDisk(std::move(info), stored, strides, options);
         return streamedVolume({stored.isHalfFloat ? widened(std::move(voxels)) : std::move(voxels)}, options);
     }
     Array voxels = (stored.isHalfFloat ? readHalves : readVoxels)(info, stored, options.progress);

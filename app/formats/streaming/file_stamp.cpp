@@ -1,7 +1,8 @@
 #include "app/formats/streaming/file_stamp.hpp"
 
+#include "app/formats/streaming/file_watch.hpp"
+
 #include <QCryptographicHash>
-#include <QDateTime>
 #include <QDirIterator>
 
 namespace voxray {
@@ -14,12 +15,10 @@ QString stampOfFiles(const QStringList& paths, const Progress& progress) {
     quint64 sum = 0; // since folders are listed in no fixed order
     const auto add = [&](const QFileInfo& file) {
         report(progress, 0);
-        // A copy may keep the time of modification, but not that of the last change.
-        const QString state = QString("%1 %2 %3 ")
-                                  .arg(file.size())
-                                  .arg(file.lastModified().toMSecsSinceEpoch())
-                                  .arg(file.metadataChangeTime().toMSecsSinceEpoch());
-        sum += digestOf(state + file.absoluteFilePath()).toULongLong(nullptr, 16);
+        const FileState state = fileStateOf(file.filePath()).value_or(FileState{});
+        const QString text =
+            QString("%1 %2 %3 ").arg(state.size).arg(state.modified.count()).arg(state.changed.count());
+        sum += digestOf(text + file.absoluteFilePath()).toULongLong(nullptr, 16);
     };
     for (const QString& path : paths) {
         if (path.isEmpty()) continue;

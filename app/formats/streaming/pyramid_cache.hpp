@@ -20,6 +20,7 @@ struct CachedPyramid {
 
 /// From the cache, if the field's files are as they were, or else built there. The pyramids that were used longest ago
 /// make room. If it is too large even so, its finest levels are left out; with no room at all, it is kept in memory.
+/// What turns out to be damaged, now or as it is read, is built again.
 CachedPyramid cachedPyramid(const PyramidRequest& request, const Allowance& allowance, const Progress& progress);
 
 } // namespace voxray

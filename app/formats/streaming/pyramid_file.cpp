@@ -1,21 +1,12 @@
 #include "app/formats/streaming/pyramid_file.hpp"
 
 #include "app/formats/streaming/strided_bytes.hpp"
-#include "app/formats/text.hpp"
 #include "compute/volume/computed_source.hpp"
-
-#include <QCryptographicHash>
-#include <QFileInfo>
-#include <QSaveFile>
-
-#include <cstring>
-#include <mutex>
 
 namespace voxray {
 namespace {
 
-/// The end of the file. Before it come the summary's cells and sample, and the ranges.
-struct Trailer {
+struct PyramidHeader {
     std::int64_t finestLevel;
     std::int64_t samples;
     std::int64_t hasGaps;
@@ -23,89 +14,78 @@ struct Trailer {
     glm::ivec3 cellSize, cellCount;
 };
 
-constexpr QCryptographicHash::Algorithm recordHash = QCryptographicHash::Md5;
-constexpr qsizetype recordHashBytes = 16;
+std::int64_t bytesOfLevel(const VolumeInfo& info, const PyramidLevel& level) {
+    return static_cast<std::int64_t>(describeLevel(info, level).fieldBytes());
+}
 
-/// How many bytes the levels from `first` on take.
-std::int64_t bytesOfLevels(const VolumeInfo& info, std::size_t first) {
+/// Where the levels from `first` on end.
+std::int64_t endOfLevels(const VolumeInfo& info, std::size_t first) {
     const std::vector<PyramidLevel> levels = levelsToBuild(info);
-    std::size_t bytes = 0;
-    for (const PyramidLevel& level : std::span(levels).subspan(first)) bytes += describeLevel(info, level).fieldBytes();
-    return static_cast<std::int64_t>(bytes);
+    std::int64_t end = ChecksummedFile::padded(sizeof(PyramidHeader));
+    for (const PyramidLevel& level : std::span(levels).subspan(first))
+        end += ChecksummedFile::padded(bytesOfLevel(info, level));
+    return end;
 }
 
-QByteArray recordOf(Survey survey, std::size_t finestLevel) {
-    const Summary& summary = survey.summary;
-    const Trailer trailer{static_cast<std::int64_t>(finestLevel),
-                          std::ssize(summary.sample),
-                          summary.hasGaps ? 1 : 0,
-                          summary.range,
-                          summary.cellSize,
-                          summary.cellCount};
-    QByteArray record;
-    for (const std::span<const std::byte> part :
-         {std::as_bytes(std::span(summary.cells)), std::as_bytes(std::span(summary.sample)),
-          std::as_bytes(survey.ranges.bytes()), std::span<const std::byte>(std::as_bytes(std::span(&trailer, 1)))})
-        record.append(QByteArrayView(part));
-    return record + QCryptographicHash::hash(record, recordHash);
+/// Calls `visit(offset, bytes)` for each part of the record.
+template <class Visit>
+void forEachPartOfRecord(Summary& summary, CellRanges& ranges, std::int64_t offset, Visit visit) {
+    for (const std::span<std::byte> part : {std::as_writable_bytes(std::span(summary.cells)),
+                                            std::as_writable_bytes(std::span(summary.sample)), ranges.bytes()}) {
+        visit(offset, part);
+        offset += ChecksummedFile::padded(std::ssize(part));
+    }
 }
 
-/// One handle, since the name may be gone.
-struct SharedFile {
-    explicit SharedFile(const QString& path) : file(path, FileRole::Data, Buffering::None) {}
+CacheEntry::Builder pyramidBuilder(const PyramidRequest& request, std::size_t finestLevel) {
+    return [request, finestLevel](ChecksummedFile& file, const Progress& progress) {
+        const VolumeInfo& info = request.field.volume.info;
+        const std::vector<PyramidLevel> levels = levelsToBuild(info);
+        std::vector<BlockAppender> appenders;
+        for (std::size_t level = finestLevel; level < levels.size(); ++level)
+            appenders.emplace_back(file, endOfLevels(info, level + 1), bytesOfLevel(info, levels[level]));
+        const LevelSink sink = [&](std::size_t level, int, const Array& slices) {
+            if (level >= finestLevel) appenders[level - finestLevel].append(slices.bytes());
+        };
+        auto [summary, ranges] = buildLevels(request.field, levels, request.thinning, sink, progress);
+        forEachPartOfRecord(summary, ranges, endOfLevels(info, finestLevel),
+                            std::bind_front(&ChecksummedFile::write, &file));
+        const PyramidHeader header{static_cast<std::int64_t>(finestLevel),
+                                   std::ssize(summary.sample),
+                                   summary.hasGaps ? 1 : 0,
+                                   summary.range,
+                                   summary.cellSize,
+                                   summary.cellCount};
+        file.write(0, std::as_bytes(std::span(&header, 1)));
+    };
+}
 
-    InputFile file;
-    std::mutex mutex;
-};
-
-Volume levelIn(const std::shared_ptr<SharedFile>& shared, const VolumeInfo& level, std::int64_t start) {
+Volume levelInCache(const std::shared_ptr<CacheEntry>& entry, const VolumeInfo& level, std::int64_t start) {
     return computedVolume(level, [=](const VoxelBox& box) {
         const ByteReader read = [&](std::int64_t offset, std::span<std::byte> into) {
-            const std::lock_guard lock(shared->mutex);
-            shared->file.readAt(start + offset, into);
+            entry->read(start + offset, into);
         };
         return readStridedBox(read, level.type, planarStrides(level), box);
     });
 }
 
-} // namespace
-
-std::int64_t mostBytesInPyramidFile(const VolumeInfo& info, std::size_t finestLevel) {
-    const std::size_t summaryBytes = std::min<std::size_t>(4 << 20, 24 * info.voxelCount() + 1024);
-    return bytesOfLevels(info, finestLevel) + static_cast<std::int64_t>(CellRanges(info).bytes().size() + summaryBytes);
-}
-
-std::optional<CachedPyramid> readPyramidFile(const QString& path, const VolumeInfo& info) {
-    Trailer trailer{};
-    const auto tailBytes = static_cast<std::int64_t>(sizeof trailer) + recordHashBytes;
-    if (QFileInfo(path).size() < tailBytes) return {};
-    const auto shared = std::make_shared<SharedFile>(path);
-    InputFile& file = shared->file;
-    file.readAt(file.size() - tailBytes, std::as_writable_bytes(std::span(&trailer, 1)));
-    const std::vector<PyramidLevel> levels = levelsToBuild(info);
-    const auto finest = static_cast<std::size_t>(trailer.finestLevel);
-    if (finest >= levels.size() || file.size() > mostBytesInPyramidFile(info, finest)) return {};
-    file.seek(bytesOfLevels(info, finest));
-    const QByteArray record = file.read(file.bytesLeft());
-    if (record.size() < tailBytes ||
-        !record.endsWith(QCryptographicHash::hash(record.chopped(recordHashBytes), recordHash)))
-        return {};
-
+CachedPyramid pyramidInCache(const std::shared_ptr<CacheEntry>& entry, const VolumeInfo& info) {
+    PyramidHeader header{};
+    entry->read(0, std::as_writable_bytes(std::span(&header, 1)));
+    const auto finest = static_cast<std::size_t>(header.finestLevel);
     CachedPyramid cached{.ranges = CellRanges(info)};
-    Summary summary{.range = trailer.range,
-                    .hasGaps = trailer.hasGaps != 0,
-                    .cellSize = trailer.cellSize,
-                    .cellCount = trailer.cellCount};
+    Summary summary{.range = header.range,
+                    .hasGaps = header.hasGaps != 0,
+                    .cellSize = header.cellSize,
+                    .cellCount = header.cellCount};
     summary.cells.resize(static_cast<std::size_t>(summary.cellCount.x) * summary.cellCount.y * summary.cellCount.z);
-    summary.sample.resize(trailer.samples);
-    const char* next = record.constData();
-    for (const std::span<std::byte> part : {std::as_writable_bytes(std::span(summary.cells)),
-                                            std::as_writable_bytes(std::span(summary.sample)), cached.ranges->bytes()})
-        std::copy_n(std::exchange(next, next + part.size()), part.size(), reinterpret_cast<char*>(part.data()));
+    summary.sample.resize(header.samples);
+    forEachPartOfRecord(summary, *cached.ranges, endOfLevels(info, finest), std::bind_front(&CacheEntry::read, entry));
     cached.pyramid.summary = std::move(summary);
 
+    const std::vector<PyramidLevel> levels = levelsToBuild(info);
     for (std::size_t level = finest; level < levels.size(); ++level) {
-        Volume volume = levelIn(shared, describeLevel(info, levels[level]), bytesOfLevels(info, level + 1));
+        Volume volume = levelInCache(entry, describeLevel(info, levels[level]), endOfLevels(info, level + 1));
         if (level == 0) {
             cached.copy = std::move(volume);
         } else {
@@ -115,29 +95,27 @@ std::optional<CachedPyramid> readPyramidFile(const QString& path, const VolumeIn
     return cached;
 }
 
-CachedPyramid writePyramidFile(const QString& path, const PyramidRequest& request, std::size_t finestLevel,
-                               const Progress& progress) {
-    const VolumeInfo& info = request.field.volume.info;
-    QSaveFile file(path);
-    const auto require = [&](bool succeeded) {
-        if (!succeeded)
-            throw Error("its pyramid cannot be kept in " + inQuotes(QFileInfo(path).path()) + " (" +
-                        file.errorString().toStdString() + "); make room there, or lower --cache-limit");
-    };
-    const auto writeAt = [&](std::int64_t offset, QByteArrayView bytes) {
-        require(file.seek(offset) && file.write(bytes.data(), bytes.size()) == bytes.size());
-    };
-    require(file.open(QIODevice::WriteOnly));
-    const LevelSink sink = [&](std::size_t level, int firstSlice, const Array& slices) {
-        const auto sliceBytes = static_cast<std::int64_t>(slices.bytes().size() / slices.shape()[2]);
-        if (level >= finestLevel) writeAt(bytesOfLevels(info, level + 1) + firstSlice * sliceBytes, slices.bytes());
-    };
-    Survey survey = buildLevels(request.field, levelsToBuild(info), request.thinning, sink, progress);
-    writeAt(bytesOfLevels(info, finestLevel), recordOf(std::move(survey), finestLevel));
-    require(file.commit());
-    std::optional<CachedPyramid> written = readPyramidFile(path, info);
-    require(written.has_value());
-    return std::move(*written);
+} // namespace
+
+std::int64_t mostBytesInPyramidFile(const VolumeInfo& info, std::size_t finestLevel) {
+    const std::size_t summaryBytes = std::min<std::size_t>(4 << 20, 24 * info.voxelCount() + 8192);
+    return ChecksummedFile::bytesOnDisk(endOfLevels(info, finestLevel) +
+                                        static_cast<std::int64_t>(CellRanges(info).bytes().size() + summaryBytes));
+}
+
+std::optional<CachedPyramid> findPyramidFile(const CacheKey& key, const PyramidRequest& request) {
+    std::shared_ptr<ChecksummedFile> file = findInCache(key);
+    PyramidHeader header{};
+    if (!file || !file->read(0, std::as_writable_bytes(std::span(&header, 1)))) return std::nullopt;
+    return pyramidInCache(
+        std::make_shared<CacheEntry>(key, pyramidBuilder(request, header.finestLevel), std::move(file)),
+        request.field.volume.info);
+}
+
+std::optional<CachedPyramid> buildPyramidFile(const CacheKey& key, const PyramidRequest& request,
+                                              std::size_t finestLevel, const Progress& progress) {
+    const std::shared_ptr<CacheEntry> entry = CacheEntry::build(key, pyramidBuilder(request, finestLevel), progress);
+    return entry ? std::optional(pyramidInCache(entry, request.field.volume.info)) : std::nullopt;
 }
 
 } // namespace voxray

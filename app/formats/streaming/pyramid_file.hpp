@@ -1,22 +1,19 @@
 #pragma once
 
 #include "app/formats/streaming/pyramid_cache.hpp"
+#include "app/formats/streaming/voxel_cache.hpp"
 
-// A cached pyramid is its levels from the coarsest on, as plain voxels, and then a record of what was learnt about
-// them.
+// A cached pyramid is a header, its levels from the coarsest on as plain voxels, and then a record of what was learnt
+// about them. A change to that needs a new version of the cache.
 namespace voxray {
-
-/// Part of each file's name, so that others are never read.
-inline constexpr int pyramidFileVersion = 1;
 
 /// With the levels from `finestLevel` on, of which 0 is the field itself.
 std::int64_t mostBytesInPyramidFile(const VolumeInfo& info, std::size_t finestLevel);
 
-/// Nothing if it is missing, cut short or overwritten. The result keeps it open, so it may be removed meanwhile.
-std::optional<CachedPyramid> readPyramidFile(const QString& path, const VolumeInfo& info);
+std::optional<CachedPyramid> findPyramidFile(const CacheKey& key, const PyramidRequest& request);
 
-/// The file appears whole or not at all.
-CachedPyramid writePyramidFile(const QString& path, const PyramidRequest& request, std::size_t finestLevel,
-                               const Progress& progress);
+/// Nothing if the drive refuses it.
+std::optional<CachedPyramid> buildPyramidFile(const CacheKey& key, const PyramidRequest& request,
+                                              std::size_t finestLevel, const Progress& progress);
 
 } // namespace voxray

@@ -2,9 +2,11 @@
 
 #include "app/formats/bytes/stored_voxels.hpp"
 #include "app/formats/placement.hpp"
+#include "app/formats/streaming/file_watch.hpp"
 #include "app/formats/streaming/pyramid_cache.hpp"
 #include "app/formats/text.hpp"
 #include "compute/volume/boxes.hpp"
+#include "compute/volume/computed_source.hpp"
 #include "compute/volume/tile_cache.hpp"
 
 #include <glm/matrix.hpp>
@@ -12,21 +14,54 @@
 namespace voxray {
 namespace {
 
+/// Spelt as the reader has them.
+FileWatch watchOfFiles(const VolumeInfo& info) {
+    QStringList paths;
+    for (const std::string& file : *info.files) paths.append(QString::fromStdString(file));
+    return FileWatch(paths);
+}
+
 /// One level, read through the cache of chunks that all levels share.
 class LevelOnDisk final : public VoxelSource {
 public:
     LevelOnDisk(VoxelsOnDisk voxels, std::shared_ptr<TileCache> tiles)
-        : voxels_(std::move(voxels)), tiles_(std::move(tiles)) {}
+        : voxels_(std::move(voxels)), tiles_(std::move(tiles)), watch_(watchOfFiles(voxels_.volume.info)) {}
 
     Array read(const VoxelBox& box) const override {
-        return named([&] { return tiles_->read(voxels_.volume, voxels_.grain, box); });
+        requireInside(voxels_.volume.info, box);
+        unpack({});
+        return named([&] {
+            return checkedAfter([&] { return tiles_->read(voxels_.volume, grain(), box); }, [&] { checkFilesOf(box); });
+        });
     }
-    glm::ivec3 grain() const override { return voxels_.grain; }
+    glm::ivec3 grain() const override { return isUnpacked_ ? glm::ivec3(1) : voxels_.grain; }
     std::optional<ValueRange> boundsOf(const VoxelBox& box) const override {
         return voxels_.boundsOf ? named([&] { return voxels_.boundsOf(box); }) : std::nullopt;
     }
 
+    void unpack(const Progress& progress) const {
+        if (!voxels_.unpack || hasTriedUnpacking_) return;
+        isUnpacked_ = named([&] {
+            return checkedAfter([&] { return voxels_.unpack(progress); }, [&] { watch_.requireAllUnchanged(); });
+        });
+        hasTriedUnpacking_ = true;
+    }
+
+    void requireUnchanged(const VoxelBox& box) const {
+        named([&] { checkFilesOf(box); });
+    }
+    void requireAllUnchanged() const {
+        named([&] {
+            watch_.requireAllUnchanged();
+            if (voxels_.requireFolderUnchanged) voxels_.requireFolderUnchanged();
+        });
+    }
+
 private:
+    void checkFilesOf(const VoxelBox& box) const {
+        voxels_.filesOf ? watch_.requireUnchanged(voxels_.filesOf(box)) : watch_.requireAllUnchanged();
+    }
+
     /// Damage may show long after the file was opened.
     template <class Work> std::invoke_result_t<Work> named(const Work& work) const {
         try {
@@ -38,7 +73,13 @@ private:
 
     VoxelsOnDisk voxels_;
     std::shared_ptr<TileCache> tiles_;
+    FileWatch watch_;
+    mutable std::atomic<bool> hasTriedUnpacking_ = false, isUnpacked_ = false;
 };
+
+const LevelOnDisk& sourceOnDisk(const Volume& level) {
+    return static_cast<const LevelOnDisk&>(*level.source);
+}
 
 class StreamedSource final : public VoxelSource {
 public:
@@ -56,7 +97,10 @@ public:
 
     Array read(const VoxelBox& box) const override {
         const std::shared_ptr<const CachedPyramid> built = builtFor(box.field);
-        return built && built->copy ? built->copy->source->read({box.origin, box.size}) : finest().source->read(box);
+        if (!built || !built->copy) return finest().source->read(box);
+        Array voxels = built->copy->source->read({box.origin, box.size});
+        sourceOnDisk(finest()).requireUnchanged(box);
+        return voxels;
     }
 
     bool isStreamed() const override { return true; }
@@ -71,6 +115,7 @@ public:
                                            const Progress& progress) const override {
         const VolumeInfo& info = finest().info;
         const std::size_t overview = overviewVoxelsFor(info, allowance_.memoryBytes);
+        sourceOnDisk(finest()).unpack(progress);
         // Of a long series, each timepoint may well fit.
         if (info.voxelCount() <= overview || info.fieldBytes() * info.channels <= allowance_.memoryBytes / 2)
             return nullptr;
@@ -86,6 +131,8 @@ public:
             const bool isAlone = own.size() == 1;
             const auto built = std::make_shared<const CachedPyramid>(cachedPyramid(
                 {{coarsest, field}, reading_, thinning, isAlone && isSlowInBricks()}, allowance_, progress));
+            // The cache goes by the files as they are now.
+            sourceOnDisk(coarsest).requireAllUnchanged();
             for (Volume level : built->pyramid.levels) {
                 level.info.worldFromVoxel = finestFromWorld * coarsest.info.worldFromVoxel * level.info.worldFromVoxel;
                 pyramid->levels.push_back(std::move(level));
@@ -158,6 +205,17 @@ void noteFiles(VolumeInfo& info, QStringList paths) {
     std::vector<std::string> files;
     for (const QString& path : paths) files.push_back(path.toStdString());
     info.files = std::make_shared<const std::vector<std::string>>(std::move(files));
+}
+
+Volume slicesOnDisk(const VolumeInfo& info, SliceReader read, std::function<QString(int z)> fileOf) {
+    return volumeOfSlices(info, [read = std::move(read), fileOf = std::move(fileOf),
+                                 watch = watchOfFiles(info)](int z, std::span<std::byte> into) {
+        const auto fetch = [&] {
+            read(z, into);
+            return true;
+        };
+        checkedAfter(fetch, [&] { watch.requireUnchanged({fileOf(z)}); });
+    });
 }
 
 Volume streamedVolume(std::vector<VoxelsOnDisk> levels, const OpenOptions& options) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/formats/open_volume.hpp"
+#include "compute/volume/slice_source.hpp"
 
 namespace voxray {
 
@@ -9,6 +10,14 @@ struct VoxelsOnDisk {
     Volume volume;       ///< its `info.files` must be set
     glm::ivec3 grain{1}; ///< as `VoxelSource` has it
     std::function<std::optional<ValueRange>(const VoxelBox&)> boundsOf;
+
+    /// Which of `info.files` a box is read from, where those may be many. Each read checks that they have not changed.
+    std::function<QStringList(const VoxelBox&)> filesOf;
+    /// For a folder among `info.files`, whose reader must also check each read itself. Throws `Error` if it has
+    /// changed.
+    std::function<void()> requireFolderUnchanged;
+    /// Makes all boxes cheap, whatever the grain, and says whether it could. Quick after the first call.
+    std::function<bool(const Progress&)> unpack;
 };
 
 /// Whether the volume is too large to be read now.
@@ -19,6 +28,9 @@ void requireRoomFor(const VolumeInfo& info, const OpenOptions& options);
 
 /// Puts the paths at the front of `info.files`.
 void noteFiles(VolumeInfo& info, QStringList paths);
+
+/// For `OpenOptions::staysOnDisk`: fetches each slice when it is read, and throws `Error` if its file has changed.
+Volume slicesOnDisk(const VolumeInfo& info, SliceReader read, std::function<QString(int z)> fileOf);
 
 /// `levels` are the volume, and then the file's own coarser copies of it, each in its place in the same world. What
 /// they lack of a pyramid is built when it is first needed, and kept in the cache.

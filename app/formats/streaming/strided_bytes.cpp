@@ -61,6 +61,15 @@ Array readStridedBox(const ByteReader& read, ElementType type, const VoxelStride
     return voxels;
 }
 
+QStringList pathsHolding(const VoxelBox& box, const QStringList& paths, std::size_t elementsEach,
+                         const VoxelStrides& strides) {
+    const auto first = static_cast<qsizetype>(strides.offsetOf(box.origin, box.field) / elementsEach);
+    const auto last = static_cast<qsizetype>(strides.offsetOf(box.origin + box.size - 1, box.field) / elementsEach);
+    QStringList holding = paths.mid(first, last - first + 1);
+    holding.removeDuplicates();
+    return holding;
+}
+
 Volume volumeInPlace(const VolumeInfo& info, FileStretches files, const VoxelStrides& strides) {
     return computedVolume(info, [files = std::move(files), strides, type = info.type](const VoxelBox& box) {
         std::optional<InputFile> file;

@@ -24,6 +24,10 @@ struct FileStretches {
     FileRole role = FileRole::Opened;
 };
 
+/// Of paths that each hold `elementsEach` of the voxels, in order, those that a box may lie in.
+QStringList pathsHolding(const VoxelBox& box, const QStringList& paths, std::size_t elementsEach,
+                         const VoxelStrides& strides);
+
 /// Holds no voxels and no open file.
 Volume volumeInPlace(const VolumeInfo& info, FileStretches files, const VoxelStrides& strides);
 

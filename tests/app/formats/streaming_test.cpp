@@ -9,6 +9,8 @@
 #include <QDir>
 
 #include <csignal>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,6 +29,41 @@ Volume rampVolume(double offset = 0) {
     for (std::size_t index = 0; std::uint16_t & voxel : voxels.edit<std::uint16_t>())
         voxel = static_cast<std::uint16_t>(rampAt(cellIn(rampSize, index++)) + offset);
     return volumeInMemory(info, std::move(voxels));
+}
+
+/// By this process so far, from any file.
+qint64 bytesReadSoFar() {
+    return bytesAt("/proc/self/io").split('\n').front().split(' ').back().toLongLong();
+}
+
+void overwrite(const QString& path, qint64 offset, const QByteArray& bytes) {
+    QFile file(path);
+    if (!file.open(QIODevice::ReadWrite) || !file.seek(offset) || file.write(bytes) < 0) qFatal("cannot change a file");
+}
+
+void flipByte(const QString& path, qint64 offset) {
+    overwrite(path, offset, QByteArray(1, static_cast<char>(~bytesAt(path).at(offset))));
+}
+
+/// Empty if it can be read.
+QString refusalToRead(const Volume& volume, const VoxelBox& box) {
+    try {
+        volume.source->read(box);
+    } catch (const Error& error) {
+        return error.what();
+    }
+    return {};
+}
+
+Volume noiseVolume(glm::ivec3 size, int channels, int timepoints) {
+    Dice dice(1);
+    return filledAtRandom({.type = ElementType::UInt16, .size = size, .channels = channels, .timepoints = timepoints},
+                          dice);
+}
+
+bool hasSameField(const Volume& one, const Volume& other, FieldIndex field) {
+    const VoxelBox box{.size = one.info.size, .field = field};
+    return std::ranges::equal(one.source->read(box).bytes(), other.source->read(box).bytes());
 }
 
 /// Of any voxel in the levels, from the ramp's value at its centre. Infinite without levels.
@@ -115,14 +152,12 @@ private Q_SLOTS:
         const QString path = written("v.nhdr");
         pyramidOfFile(path);
         QCOMPARE(cached().size(), 1);
-        // A mark among the levels shows that the cached ones are used.
-        QFile file(cached().front().filePath());
-        QVERIFY(file.open(QIODevice::ReadWrite) && file.seek(10'000) && file.write("\xff\xff") == 2 && file.flush());
-        QVERIFY(errorOfLevels(*pyramidOfFile(path)) > 1000);
+        int reports = 0;
+        pyramidOfFile(path, {}, [&](double) { ++reports; });
+        QCOMPARE(reports, 2); // one for each file, and none for a slab
 
         QFile data(folder_.path("v.raw"));
         const QDateTime before = QFileInfo(data).lastModified();
-        QTest::qSleep(10);
         QVERIFY(data.open(QIODevice::ReadWrite) &&
                 data.write(QByteArrayView(rampVolume(7).source->read({.size = rampSize}).bytes()).toByteArray()) > 0);
         QVERIFY(data.flush() && data.setFileTime(before, QFile::FileModificationTime));
@@ -156,6 +191,147 @@ private Q_SLOTS:
                 for (const QFileInfo& entry : cached()) bytes += entry.size();
                 QVERIFY(bytes <= limit && (bytes > 0) == (limit > 1'000'000));
             }
+        }
+    }
+
+    void aDamagedPyramidIsBuiltAgain() {
+        const QString path = written("v.nii.gz");
+        pyramidOfFile(path);
+        const QString file = cached().front().filePath();
+        const QByteArray sound = bytesAt(file);
+        const std::function<void()> damages[] = {[&] { flipByte(file, 3); },
+                                                 [&] { flipByte(file, 10'000); },
+                                                 [&] { flipByte(file, sound.size() / 2); },
+                                                 [&] { overwrite(file, 8192, QByteArray(8192, '\0')); },
+                                                 [&] { overwrite(file, 8192, sound.mid(16'384, 8192)); },
+                                                 [&] { QFile::resize(file, 8192); }};
+        for (const bool isInUse : {false, true})
+            for (const std::function<void()>& damage : damages) {
+                if (!isInUse) damage();
+                const Volume volume = openVolume(path, {.allowance = {200'000}});
+                const std::shared_ptr<const Pyramid> pyramid = volume.source->pyramid({}, Interpolation::Linear, {});
+                if (isInUse) damage();
+                QVERIFY(hasSameField(volume, rampVolume(), {}));
+                QCOMPARE(errorOfLevels(*pyramid), 0);
+                QVERIFY(isInUse || bytesAt(file) == sound);
+            }
+    }
+
+    void aCacheThatIsRemovedWhileInUseDoesNoHarm() {
+        const std::shared_ptr<const Pyramid> pyramid = pyramidOfFile(written("v.nrrd"));
+        QVERIFY(QFile::resize(cached().front().filePath(), 0) && cache_.removeRecursively());
+        QCOMPARE(errorOfLevels(*pyramid), 0);
+    }
+
+    void aFullCacheDriveChangesNoAnswer() {
+        const Volume series = noiseVolume({20, 20, 20}, 1, 8);
+        const QString path = written("v.nii.gz"), seriesPath = folder_.path("series.nii.gz");
+        writeVolume(series, seriesPath);
+        std::signal(SIGXFSZ, SIG_IGN);
+        rlimit usual{};
+        getrlimit(RLIMIT_FSIZE, &usual);
+        const rlimit tight{30'000, usual.rlim_max};
+        setrlimit(RLIMIT_FSIZE, &tight);
+        const double error = errorOfLevels(*pyramidOfFile(path));
+        const bool isSame = hasSameField(openStreamed(seriesPath), series, {0, 7});
+        setrlimit(RLIMIT_FSIZE, &usual);
+        QVERIFY(error == 0 && isSame && cached().isEmpty());
+    }
+
+    void theCacheIsPrivateWhateverTheUmask() {
+        const auto modeOf = [](const QString& path) {
+            struct stat status {};
+            return stat(QFile::encodeName(path).constData(), &status) == 0 ? status.st_mode & 0777 : 0;
+        };
+        const QString path = written("v.nrrd");
+        QDir(folder_.path("voxray")).removeRecursively();
+        const mode_t usual = umask(0);
+        QList<unsigned> whileBuilding;
+        pyramidOfFile(path, {}, [&](double) {
+            for (const QFileInfo& file : cached()) whileBuilding = {modeOf(file.filePath()), modeOf(cache_.path())};
+        });
+        // As the last version left it.
+        chmod(QFile::encodeName(cache_.path()).constData(), 0755);
+        const QString old = folder_.write("voxray/pyramids/0123-4567.pyramid", "voxels");
+        pyramidOfFile(path);
+        umask(usual);
+        QCOMPARE(whileBuilding, QList<unsigned>({0600, 0700}));
+        QVERIFY(modeOf(cache_.path()) == 0700 && modeOf(folder_.path("voxray")) == 0700 && !QFile::exists(old));
+    }
+
+    void aSourceThatChangesIsAnError_data() { anyBoxEqualsThatOfTheWholeVolume_data(); }
+    void aSourceThatChangesIsAnError() {
+        QFETCH(QString, suffix);
+        const QString path = written("v" + suffix);
+        const Volume volume = openStreamed(path);
+        QCOMPARE(refusalToRead(volume, {.size = rampSize}), "");
+        written("v" + suffix, 7);
+        QVERIFY(refusalToRead(volume, {.size = rampSize}).contains("has changed"));
+    }
+
+    void aChangeInPlaceIsAnErrorThoughItKeepsTheTime() {
+        const QString path = written("v.nii");
+        const Volume streamed = openStreamed(path), sliced = openVolume(path, {.staysOnDisk = true});
+        QFile file(path);
+        const QDateTime before = QFileInfo(file).lastModified();
+        flipByte(path, 5000);
+        QVERIFY(file.open(QIODevice::ReadOnly) && file.setFileTime(before, QFile::FileModificationTime));
+        QVERIFY(isOneLineAbout(path, refusalToRead(streamed, {.size = rampSize})));
+        QVERIFY(refusalToRead(sliced, {.size = rampSize}).contains("has changed"));
+    }
+
+    void aChunkThatIsRewrittenOrRemovedIsAnError() {
+        const VoxelBox box{{0, 0, 70}, glm::ivec3(1)};
+        const QString path = folder_.path("v.ome.zarr"), chunk = path + "/0/1/0/0";
+        const std::function<void()> changes[] = {[&] { overwrite(chunk, 0, bytesAt(path + "/0/0/0/0")); },
+                                                 [&] { QFile::remove(chunk); },
+                                                 [&] { QDir(path + "/0/1").removeRecursively(); }};
+        for (const std::function<void()>& change : changes) {
+            const Volume volume = openStreamed(written("v.ome.zarr"));
+            change();
+            QVERIFY(refusalToRead(volume, box).contains("has changed"));
+        }
+        const Volume volume = openStreamed(written("v.ome.zarr"));
+        QFile::remove(chunk);
+        QVERIFY_THROWS_EXCEPTION(Error, volume.source->boundsOf(box));
+    }
+
+    void aCompressedSeriesIsReadInLinearTime() {
+        if (bytesReadSoFar() == 0) QSKIP("this system does not count what is read");
+        constexpr int count = 60;
+        // Whether it goes backwards, and the room in the cache. NRRD interleaves its channels.
+        const std::tuple<QString, int, bool, std::optional<std::int64_t>> cases[] = {
+            {"t.nii.gz", 1, false, 0}, {"t.nii.gz", 1, true, {}}, {"c.nii.gz", 20, true, {}}, {"c.nrrd", 20, true, {}}};
+        for (const auto& [name, channels, isBackwards, room] : cases) {
+            const Volume whole = noiseVolume({32, 32, 16}, channels, count / channels);
+            writeVolume(whole, folder_.path(name));
+            const qint64 before = bytesReadSoFar();
+            const Volume streamed = openVolume(folder_.path(name), {.allowance = {100'000, room}});
+            for (int step = 0; step < 2 * count; ++step) {
+                const int field = isBackwards ? count - 1 - step / 2 : step / 2;
+                QVERIFY(hasSameField(streamed, whole, {field % channels, field / channels}));
+            }
+            // Once to check or unpack it, and twice as asked.
+            QVERIFY2(bytesReadSoFar() - before < 4 * QFileInfo(folder_.path(name)).size(), qPrintable(name));
+        }
+    }
+
+    void aDamagedUnpackedSeriesIsUnpackedAgain() {
+        const Volume whole = noiseVolume({20, 20, 20}, 1, 8);
+        writeVolume(whole, folder_.path("t.nii.gz"));
+        const Volume streamed = openStreamed(folder_.path("t.nii.gz"));
+        QVERIFY(hasSameField(streamed, whole, {}));
+        flipByte(cached().front().filePath(), cached().front().size() - 5000);
+        QVERIFY(hasSameField(streamed, whole, {0, 7}));
+    }
+
+    void aPartOfADamagedGzipFileIsRefusedLikeTheWhole() {
+        for (const int timepoints : {1, 8}) {
+            const QString path = folder_.path("t.nii.gz");
+            writeVolume(noiseVolume({20, 20, 20}, 1, timepoints), path);
+            flipByte(path, QFileInfo(path).size() - 6);
+            for (const std::int64_t room : {0, 1 << 30})
+                QVERIFY(refusalToRead(openVolume(path, {.allowance = {0, room}}), {.size = {5, 5, 5}}).contains("CRC"));
         }
     }
 

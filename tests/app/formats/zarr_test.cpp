@@ -1,31 +1,14 @@
 #include "app/formats/readers/zarr/zarr_chunks.hpp"
 #include "app/formats/write_volume.hpp"
-#include "compute/volume/memory_source.hpp"
-#include "tests/app/formats/support.hpp"
+#include "tests/app/formats/zarr_support.hpp"
 #include "tests/suite.hpp"
 
-#include <QDir>
-#include <QJsonArray>
-#include <QJsonDocument>
 #include <QProcess>
 
 #include <blosc.h>
 #include <lz4.h>
-#include <zstd.h>
 
 namespace voxray::zarr_test {
-
-using Packer = std::function<QByteArray(const QByteArray&)>;
-
-QByteArray asItIs(const QByteArray& bytes) {
-    return bytes;
-}
-
-template <class T> QByteArray littleEndian(std::initializer_list<T> numbers) {
-    QByteArray bytes(std::ssize(numbers) * qsizetype{sizeof(T)}, '\0');
-    qToLittleEndian<T>(numbers.begin(), std::ssize(numbers), bytes.data());
-    return bytes;
-}
 
 QByteArray withBlosc(const QByteArray& bytes) {
     QByteArray out(bytes.size() + BLOSC_MAX_OVERHEAD, '\0');
@@ -33,119 +16,10 @@ QByteArray withBlosc(const QByteArray& bytes) {
         blosc_compress_ctx(5, BLOSC_SHUFFLE, 2, bytes.size(), bytes.data(), out.data(), out.size(), "lz4", 0, 1));
 }
 
-QByteArray withZstd(const QByteArray& bytes) {
-    QByteArray out(bytes.size() + 100, '\0');
-    return out.left(qsizetype(ZSTD_compress(out.data(), out.size(), bytes.data(), bytes.size(), 1)));
-}
-
 QByteArray withLz4(const QByteArray& bytes) {
     QByteArray out(bytes.size() + 100, '\0');
     out.truncate(LZ4_compress_default(bytes.data(), out.data(), int(bytes.size()), int(out.size())));
     return littleEndian({quint32(bytes.size())}) + out;
-}
-
-QByteArray withCrc32c(const QByteArray& bytes) {
-    quint32 crc = ~0U;
-    for (const char byte : bytes) {
-        crc ^= quint8(byte);
-        for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1) * 0x82f63b78;
-    }
-    return bytes + littleEndian({~crc});
-}
-
-/// Of the array of 3×4×5 in which each value is its own place: the chunk of 2×2×3 at that position.
-QByteArray rampChunk(int z, int y, int x) {
-    QByteArray bytes;
-    for (int row = 0; row < 4; ++row)
-        bytes += ramp<quint16>(3, false, (2 * z + row / 2) * 20 + (2 * y + row % 2) * 5 + 3 * x);
-    return bytes;
-}
-
-/// Takes ' for ". Of two equal keys the later counts, so that a test can append its changes.
-QJsonObject object(QByteArray members) {
-    return QJsonDocument::fromJson('{' + members.replace('\'', '"') + '}').object();
-}
-
-const QByteArray array2 = "'zarr_format':2, 'shape':[3,4,5], 'chunks':[2,2,3], 'dtype':'<u2', 'order':'C', "
-                          "'fill_value':0, 'filters':null, 'compressor':null";
-const QByteArray littleBytes = "{'name':'bytes', 'configuration':{'endian':'little'}}";
-
-QByteArray grid(const QByteArray& shape) {
-    return ", 'chunk_grid':{'name':'regular', 'configuration':{'chunk_shape':" + shape + "}}";
-}
-
-const QByteArray array3 =
-    "'zarr_format':3, 'node_type':'array', 'shape':[3,4,5], 'data_type':'uint16', 'fill_value':0, "
-    "'chunk_key_encoding':{'name':'default'}, 'codecs':[" +
-    littleBytes + ']' + grid("[2,2,3]");
-
-QByteArray multiscales(const QByteArray& axes, const QByteArray& transformations, const QByteArray& more = {}) {
-    return "'multiscales':[{'axes':[" + axes + "], 'datasets':[{'path':'0', 'coordinateTransformations':[" +
-           transformations + "]}]" + more + "}]";
-}
-
-const QByteArray zyx = "{'name':'z', 'type':'space'}, {'name':'y', 'type':'space'}, {'name':'x', 'type':'space'}";
-const QByteArray unitScale = "{'type':'scale', 'scale':[1,1,1]}";
-
-class Store {
-public:
-    QString path(const QString& key = {}) const { return QDir::cleanPath(folder_.path("a.zarr/" + key)); }
-    Volume open(const OpenOptions& options = {}) const { return openVolume(path(), options); }
-
-    const Store& put(const QString& key, const QByteArray& bytes) const {
-        QDir().mkpath(QFileInfo(path(key)).path());
-        folder_.write("a.zarr/" + key, bytes);
-        return *this;
-    }
-    const Store& json(const QString& key, const QByteArray& members) const {
-        return put(key, QJsonDocument(object(members)).toJson());
-    }
-    const Store& chunks(const QString& pattern, const Packer& pack = asItIs) const {
-        for (int at = 0; at < 8; ++at)
-            put(pattern.arg(at / 4).arg(at / 2 % 2).arg(at % 2), pack(rampChunk(at / 4, at / 2 % 2, at % 2)));
-        return *this;
-    }
-    const Store& image(const QByteArray& attributes, const QString& group = {}) const {
-        return json(group + ".zattrs", attributes).json(group + "0/.zarray", array2).chunks(group + "0/%1.%2.%3");
-    }
-
-    /// Two shards of 2×4×6, each with its chunks in reverse order. Chunk 1 of the first is left out.
-    const Store& shards(bool isIndexFirst) const {
-        json("zarr.json", array3 + grid("[2,4,6]") +
-                              ", 'fill_value':99, 'codecs':[{'name':'sharding_indexed', "
-                              "'configuration':{'chunk_shape':[2,2,3], 'codecs':[" +
-                              littleBytes + ", 'zstd'], 'index_codecs':[" + littleBytes + ", {'name':'crc32c'}]" +
-                              (isIndexFirst ? ", 'index_location':'start'" : "") + "}}]");
-        for (const int z : {0, 1}) {
-            QByteArray index, body;
-            for (int at = 3; at >= 0; --at) {
-                const QByteArray chunk = withZstd(rampChunk(z, at / 2, at % 2));
-                const quint64 offset = body.size() + (isIndexFirst ? 4 * 16 + 4 : 0);
-                index.prepend(z == 0 && at == 1 ? QByteArray(16, '\xff')
-                                                : littleEndian({offset, quint64(chunk.size())}));
-                body += chunk;
-            }
-            put(QString("c/%1/0/0").arg(z), isIndexFirst ? withCrc32c(index) + body : body + withCrc32c(index));
-        }
-        return *this;
-    }
-
-    QByteArray get(const QString& key) const { return bytesAt(path(key)); }
-    QStringList siblings() const {
-        return QDir(folder_.path({})).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot);
-    }
-
-private:
-    Folder folder_;
-};
-
-/// Each value is its own place.
-Volume rampVolume(VolumeInfo info) {
-    info.type = ElementType::Float32;
-    Array voxels(info.type, {info.voxelCount() * info.channels * info.timepoints});
-    float next = 0;
-    for (float& voxel : voxels.edit<float>()) voxel = next++;
-    return volumeInMemory(std::move(info), std::move(voxels));
 }
 
 class ZarrTest : public QObject {
@@ -244,6 +118,32 @@ private Q_SLOTS:
         QVERIFY(!volume.source->boundsOf({{4, 3, 1}, {1, 1, 2}}));
     }
 
+    void absentChunksWarnAlikeWhenStreamed() {
+        const Store flat, nested;
+        flat.json(".zarray", array2).chunks("%1.%2.%3").put("9.0.0", "stray").put("00.0.0", "stray");
+        nested.json("zarr.json", array3).chunks("c/%1/%2/%3");
+        QCOMPARE(warningsOf(openStreamed(flat.path())) + warningsOf(openStreamed(nested.path())), "");
+        QVERIFY(QFile::remove(flat.path("1.0.1")) && QDir(nested.path("c/1")).removeRecursively());
+        QVERIFY(warningsOf(openStreamed(flat.path())).contains("lacks 1 of its 8"));
+        QCOMPARE(warningsOf(openStreamed(nested.path())), warningsOf(nested.open()));
+    }
+
+    void aHugeSparseArrayIsCountedByWhatItStores() {
+        const Store store;
+        store.json(".zarray", array2 + ", 'shape':[2000,2000,3000]").put("999.999.999", rampChunk(0, 0, 0));
+        int steps = 0;
+        const Volume volume = store.open({.progress = [&](double) { ++steps; }, .allowance = {1 << 20}});
+        QVERIFY(warningsOf(volume).contains("lacks 999999999 of its 1000000000"));
+        QVERIFY(steps < 10);
+    }
+
+    void aLevelWithHolesIsNotUsed() {
+        const Store store;
+        writeVolume(rampVolume({.size = {130, 70, 4}}), store.path());
+        QVERIFY(QFile::remove(store.path("1/0/0/0")));
+        QVERIFY(warningsOf(openStreamed(store.path())).contains("not used from level 1 on: it lacks 1 of"));
+    }
+
     void lastChunkOfAVerySparseArrayIsFound() {
         const Store store;
         store.json(".zarray", array2 + ", 'shape':[2,2000], 'chunks':[1,1], 'dtype':'|u1'")
@@ -303,7 +203,8 @@ private Q_SLOTS:
             QVERIFY(!volume.info.hasOrientation);
             QCOMPARE(warningsOf(volume), "");
         }
-        QVERIFY(warningsOf(openVolume(second.path("0"))).contains("one level of an OME-Zarr"));
+        QVERIFY(places(openVolume(second.path("0")), {1, 1, 1}, {6, 23, 34}));
+        QVERIFY(warningsOf(openVolume(second.put(".zattrs", "{").path("0"))).contains("one level of an OME-Zarr"));
     }
 
     void axesGoByTheirNames() {
@@ -430,13 +331,13 @@ private Q_SLOTS:
         QCOMPARE(QProcess::execute("/usr/bin/python3", {"-c", script, store.path()}), 0);
     }
 
-    void writerWarnsOfWhatTheFormatCannotHold() {
+    void writerWarnsOfWhatOtherProgramsWillMiss() {
         const auto warnings = [](const VolumeInfo& info) {
             return warningsOf({{.warnings = writeVolume(rampVolume(info), Store().path())}});
         };
         QVERIFY(warnings({.worldFromVoxel = glm::dmat3(-1, 0, 0, 0, 1, 0, 0, 0, 1)}).contains("mirror"));
         QVERIFY(warnings({.worldFromVoxel = glm::dmat3(1, 0, 0, 0, 1, 0, 0, 1, 1)}).contains("shear"));
-        QVERIFY(warnings({.hasOrientation = true}).contains("orientation"));
+        QCOMPARE(warnings({.worldFromVoxel = glm::dmat3(0, 2, 0, 1, 0, 0, 0, 0, 3), .hasOrientation = true}), "");
     }
 
     void folderIsReplacedWholeOrNotAtAll() {

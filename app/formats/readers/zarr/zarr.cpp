@@ -6,6 +6,7 @@
 #include "app/formats/readers/zarr/zarr_hierarchy.hpp"
 #include "app/formats/readers/zarr/zarr_labels.hpp"
 #include "app/formats/readers/zarr/zarr_levels.hpp"
+#include "app/formats/readers/zarr/zarr_survey.hpp"
 #include "app/formats/series.hpp"
 
 #include <QDir>
@@ -82,30 +83,20 @@ std::optional<Volume> readZarr(const QString& path, const OpenOptions& options) 
     VolumeInfo info;
     const Candidate& chosen = candidates[chooseSeries(labels, {path}, options, info.warnings)];
     const ZarrArray array = zarrArrayOf(chosen.finestLevel);
-    const std::optional<std::pair<ZarrImage, int>> level =
-        chosen.image ? std::pair(*chosen.image, 0) : zarrImageAround(array.node);
+    const std::optional<ZarrLevel> level = chosen.image ? ZarrLevel{*chosen.image, 0} : zarrImageAround(array.node);
     info.type = array.type;
     const std::vector<AxisRole> roles =
-        level ? describeZarrLevel(level->first, level->second, info) : describeBareArray(array, info);
+        level ? describeZarrLevel(level->image, level->index, info) : describeBareArray(array, info);
     info.format = level ? "ome-zarr" : "zarr";
 
-    if (mustStream(info, options)) {
-        std::vector<VoxelsOnDisk> levels;
-        if (level) levels = coarserZarrLevels(level->first, level->second, info, options);
-        levels.insert(levels.begin(), zarrOnDisk(array, roles, info, options));
-        return streamedVolume(std::move(levels), options);
-    }
+    if (mustStream(info, options)) return streamedZarr(array, roles, std::move(info), level, options);
 
     Array voxels = allocateVoxels(info);
     noteFiles(info, {array.node.folder});
     const ArrayBox whole = wholeOf(array.shape);
     checkChunking(whole, array.chunkShape, static_cast<std::int64_t>(sizeInBytes(array.storedType())), limits::chunks);
-    // Nothing tells a sparse array from one whose copying was cut short.
-    if (const std::int64_t absent = readZarrBox(array, whole, voxels.editBytes().span(), options.progress))
-        info.warnings.push_back("it lacks " + std::to_string(absent) + " of its " +
-                                std::to_string(Tiling(whole, array.fileShape).count()) +
-                                " chunk files, whose voxels get the fill value; that is usual for empty regions, but "
-                                "if parts are missing, copy it again");
+    const std::int64_t absent = readZarrBox(array, whole, voxels.editBytes().span(), options.progress);
+    warnOfAbsentChunks({Tiling(whole, array.fileShape).count(), absent}, info.warnings);
     const AxisOrder& order = array.encoding.order;
     return volumeInMemory(std::move(info), std::move(voxels),
                           stridesOf(inOrder(array.shape, order), inOrder(roles, order)));

@@ -190,6 +190,12 @@ void describeVersion3(ZarrArray& array, const QJsonValue& metadata) {
 
 } // namespace
 
+QString ZarrArray::keyOf(const Extents& position) const {
+    QStringList numbers;
+    for (const std::int64_t number : position) numbers.append(QString::number(number));
+    return keyPrefix + numbers.join(keySeparator);
+}
+
 Extents zarrShapeOf(const ZarrNode& node) {
     if (!node.array) throw node.damaged("it should be an array, but is not");
     return wholeNumbers(node, (*node.array)["shape"], "shape", 0);

@@ -50,6 +50,8 @@ struct ZarrArray {
     ZarrEncoding encoding;
 
     ElementType storedType() const { return isHalfFloat ? ElementType::UInt16 : type; }
+    /// The name of the file at that place in the grid.
+    QString keyOf(const Extents& position) const;
 };
 
 /// Of any number of axes. Throws `Error` unless the node is an array.

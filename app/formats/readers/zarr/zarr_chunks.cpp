@@ -41,9 +41,7 @@ public:
 
     /// The whole file at a place in the grid, unless there is none.
     std::optional<Stretch> at(const Extents& position) {
-        QStringList numbers;
-        for (const std::int64_t number : position) numbers.append(QString::number(number));
-        const QString key = array_.keyPrefix + numbers.join(array_.keySeparator);
+        const QString key = array_.keyOf(position);
         if (const QString folder = folderOf(key); folder != lastFolder_) {
             lastFolderExists_ = exists(folder);
             lastFolder_ = folder;

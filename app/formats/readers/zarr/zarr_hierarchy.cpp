@@ -37,11 +37,11 @@ std::optional<ZarrImage> imageAboveLabels(const ZarrNode& group) {
 
 } // namespace
 
-std::optional<std::pair<ZarrImage, int>> zarrImageAround(const ZarrNode& array) {
+std::optional<ZarrLevel> zarrImageAround(const ZarrNode& array) {
     for (const QString& folder : foldersAround(array))
         for (const ZarrImage& image : readableImagesIn(folder))
             if (const std::optional<int> level = image.levelAt(QDir(folder).relativeFilePath(array.folder)))
-                return std::pair(image, *level);
+                return ZarrLevel{image, *level};
     return std::nullopt;
 }
 

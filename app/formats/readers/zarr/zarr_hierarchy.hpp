@@ -6,7 +6,7 @@
 namespace voxray {
 
 /// The image that has the array as a level, and which level that is.
-std::optional<std::pair<ZarrImage, int>> zarrImageAround(const ZarrNode& array);
+std::optional<ZarrLevel> zarrImageAround(const ZarrNode& array);
 
 bool isZarrLabelImage(const ZarrNode& group);
 

@@ -49,6 +49,11 @@ private:
     QJsonObject multiscale_;
 };
 
+struct ZarrLevel {
+    ZarrImage image;
+    int index = 0;
+};
+
 std::vector<ZarrImage> zarrImagesOf(const ZarrStore& store, const ZarrNode& group);
 
 /// The values of an axis's "orientation" in OME's RFC 4, towards each side in the order of "lpsrai".

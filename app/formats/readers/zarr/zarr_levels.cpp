@@ -4,21 +4,28 @@
 #include "app/formats/readers/arrays/array_levels.hpp"
 #include "app/formats/readers/zarr/zarr_chunks.hpp"
 #include "app/formats/readers/zarr/zarr_description.hpp"
+#include "app/formats/readers/zarr/zarr_survey.hpp"
 #include "compute/volume/computed_source.hpp"
 
 #include <cstring>
 
 namespace voxray {
+namespace {
+
+std::shared_ptr<const ChunkSurvey> surveyToStream(const ZarrArray& array, const OpenOptions& options) {
+    requireStreamableChunks(array.shape, array.chunkShape, array.storedType(), options);
+    return std::make_shared<const ChunkSurvey>(array, options.progress);
+}
 
 VoxelsOnDisk zarrOnDisk(const ZarrArray& array, const std::vector<AxisRole>& roles, VolumeInfo info,
-                        const OpenOptions& options) {
-    requireStreamableChunks(array.shape, array.chunkShape, array.storedType(), options);
+                        const std::shared_ptr<const ChunkSurvey>& survey) {
     info.files = {};
     noteFiles(info, {array.node.folder});
-    const auto read = [array, roles](const VoxelBox& box) {
+    const auto read = [array, roles, survey](const VoxelBox& box) {
         const ArrayBox wanted = arrayBoxOf(box, roles);
         Array stored(array.type, {static_cast<std::size_t>(productOf(wanted.size))});
-        readZarrBox(array, wanted, stored.editBytes().span(), {});
+        checkedAfter([&] { return readZarrBox(array, wanted, stored.editBytes().span(), {}); },
+                     [&] { survey->requireUnchanged(wanted); });
         const AxisOrder& order = array.encoding.order;
         return boxOf(stored, stridesOf(inOrder(wanted.size, order), inOrder(roles, order)), {.size = box.size});
     };
@@ -27,28 +34,49 @@ VoxelsOnDisk zarrOnDisk(const ZarrArray& array, const std::vector<AxisRole>& rol
         std::memcpy(static_cast<void*>(&value), array.fillValue.constData(), sizeof value);
         if (const auto real = static_cast<double>(realValue(value)); std::isfinite(real)) fill.include(real);
     });
-    const auto boundsOf = [array, roles, fill](const VoxelBox& box) {
-        return storesAnyOf(array, arrayBoxOf(box, roles)) ? std::nullopt : std::optional(fill);
+    const auto boundsOf = [array, roles, fill, survey](const VoxelBox& box) -> std::optional<ValueRange> {
+        const ArrayBox asked = arrayBoxOf(box, roles);
+        if (storesAnyOf(array, asked)) return std::nullopt;
+        survey->requireUnchanged(asked);
+        return fill;
     };
-    return {computedVolume(std::move(info), read), spatialPartOf(array.chunkShape, roles), boundsOf};
+    return {.volume = computedVolume(std::move(info), read),
+            .grain = spatialPartOf(array.chunkShape, roles),
+            .boundsOf = boundsOf,
+            .requireFolderUnchanged = [survey] { survey->requireAllUnchanged(); }};
 }
 
-std::vector<VoxelsOnDisk> coarserZarrLevels(const ZarrImage& image, int first, VolumeInfo& finest,
-                                            const OpenOptions& options) {
-    std::vector<VoxelsOnDisk> levels;
-    for (int index = first + 1; index < image.levelCount() && isUsable(finest.worldFromVoxel); ++index) {
+/// A level of a sparse array is sparse too. Any other that lacks chunks would show holes that the volume does not have.
+void requireAsCompleteAs(const ChunkFileCount& level, const ChunkFileCount& finest) {
+    if (finest.absent == 0 ? level.absent > 0 : level.absent == level.all && finest.absent < finest.all)
+        throw Error("it lacks " + std::to_string(level.absent) + " of its " + std::to_string(level.all) +
+                    " chunk files; copy it again");
+}
+
+} // namespace
+
+Volume streamedZarr(const ZarrArray& array, const std::vector<AxisRole>& roles, VolumeInfo info,
+                    const std::optional<ZarrLevel>& level, const OpenOptions& options) {
+    const std::shared_ptr<const ChunkSurvey> survey = surveyToStream(array, options);
+    warnOfAbsentChunks(survey->count(), info.warnings);
+    const int first = level ? level->index + 1 : 0,
+              end = level && isUsable(info.worldFromVoxel) ? level->image.levelCount() : 0;
+    std::vector<VoxelsOnDisk> levels{zarrOnDisk(array, roles, std::move(info), survey)};
+    for (int index = first; index < end; ++index) {
         try {
-            const ZarrArray array = zarrArrayOf(image.level(index));
-            VolumeInfo info{.type = array.type};
-            const std::vector<AxisRole> roles = placeZarrLevel(image, index, info);
-            requireCoarser(info, levels.empty() ? finest : levels.back().volume.info);
-            levels.push_back(zarrOnDisk(array, roles, info, options));
+            const ZarrArray coarser = zarrArrayOf(level->image.level(index));
+            VolumeInfo described{.type = coarser.type};
+            const std::vector<AxisRole> itsRoles = placeZarrLevel(level->image, index, described);
+            requireCoarser(described, levels.back().volume.info);
+            const std::shared_ptr<const ChunkSurvey> itsSurvey = surveyToStream(coarser, options);
+            requireAsCompleteAs(itsSurvey->count(), survey->count());
+            levels.push_back(zarrOnDisk(coarser, itsRoles, described, itsSurvey));
         } catch (const Error& error) {
-            finest.warnings.push_back(unusedLevels(index, error));
+            levels.front().volume.info.warnings.push_back(unusedLevels(index, error));
             break;
         }
     }
-    return levels;
+    return streamedVolume(std::move(levels), options);
 }
 
 } // namespace voxray

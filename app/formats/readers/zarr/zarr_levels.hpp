@@ -6,12 +6,9 @@
 
 namespace voxray {
 
-/// The array, which `info` describes, as it is read box by box.
-VoxelsOnDisk zarrOnDisk(const ZarrArray& array, const std::vector<AxisRole>& roles, VolumeInfo info,
-                        const OpenOptions& options);
-
-/// Those after `first`, as far as they are sound and like it. Says in `finest.warnings` where they are not.
-std::vector<VoxelsOnDisk> coarserZarrLevels(const ZarrImage& image, int first, VolumeInfo& finest,
-                                            const OpenOptions& options);
+/// The array, which `info` describes, as it is read box by box. If it is a level, those after it are its pyramid, as
+/// far as they are sound and like it.
+Volume streamedZarr(const ZarrArray& array, const std::vector<AxisRole>& roles, VolumeInfo info,
+                    const std::optional<ZarrLevel>& level, const OpenOptions& options);
 
 } // namespace voxray

@@ -68,7 +68,8 @@ double vtkEase(double fraction, double midpoint, double sharpness) {
     return std::clamp(hermite + tangents * (1 - sharpness), 0.0, 1.0);
 }
 
-TransferFunction paraViewOpacities(const std::vector<double>& numbers) {
+/// From fours of a value, an opacity, a midpoint and a sharpness.
+TransferFunction vtkOpacities(const std::vector<double>& numbers) {
     std::vector<TransferPoint> points;
     for (std::size_t at = 0; at < numbers.size(); at += 4) {
         const double midpoint = numbers[at + 2], sharpness = numbers[at + 3];
@@ -110,6 +111,58 @@ double densityFor(const VolumeInfo& volume, double depth) {
     return std::clamp(volume.shortestEdge() / depth, leastDensity, mostDensity);
 }
 
+/// Slicer's opacities are for a depth in millimetres, and VTK measures gradients over the mean voxel edge.
+Layer withSlicerFunctions(Layer layer, TransferFunction transfer, const std::vector<TransferPoint>& gradients,
+                          double depthMm) {
+    layer = withTransfer(std::move(layer), std::move(transfer));
+    const VolumeInfo& volume = layer.field->volume.info;
+    const double metres = lengthUnit(QString::fromStdString(volume.unit)).metres.value_or(1e-3);
+    layer.density = densityFor(volume, depthMm * 1e-3 / metres);
+    const double meanEdge = (volume.spacing().x + volume.spacing().y + volume.spacing().z) / 3;
+    GradientOpacity& gradient = layer.gradientOpacity;
+    for (const TransferPoint& point : gradients)
+        gradient.push_back({std::max(point.value, 0.0) / meanEdge, std::clamp(point.opacity, 0.0, 1.0)});
+    std::ranges::stable_sort(gradient, {}, &GradientPoint::magnitude);
+    if (std::ranges::count(gradient, 1.0, &GradientPoint::factor) == std::ssize(gradient)) gradient.clear();
+    return layer;
+}
+
+std::vector<TransferPoint> opacityPointsOf(const std::vector<double>& pairs) {
+    std::vector<TransferPoint> points;
+    for (std::size_t at = 0; at < pairs.size(); at += 2)
+        points.push_back({.value = pairs[at], .opacity = pairs[at + 1]});
+    return points;
+}
+
+/// One of the functions of a .vp.json, whose points have a "y", or a "color" of which `part` is taken.
+std::vector<TransferPoint> slicerFunctionOf(const QJsonObject& component, const QString& key, int part = 0) {
+    const QJsonArray points = component[key].toObject()["points"].toArray();
+    if (4 * static_cast<std::size_t>(points.size()) > maxForeignNumbers)
+        throw Error("its \"" + key.toStdString() + "\" has too many points");
+    std::vector<double> numbers;
+    for (const auto& entry : points) {
+        const QJsonValue point = entry;
+        const QJsonValue level = point["color"].isArray() ? point["color"][part] : point["y"];
+        if (!point["x"].isDouble() || !level.isDouble())
+            throw Error("a point of its \"" + key.toStdString() + R"(" lacks a number for "x", "y" or "color")");
+        numbers.insert(numbers.end(), {point["x"].toDouble(), level.toDouble(), point["midpoint"].toDouble(0.5),
+                                       point["sharpness"].toDouble(0)});
+    }
+    return numbers.empty() ? std::vector<TransferPoint>() : vtkOpacities(numbers).points();
+}
+
+/// VTK eases each of red, green and blue as it does an opacity, so all three have their points at the same values.
+std::vector<TransferPoint> slicerColoursOf(const QJsonObject& component) {
+    const QString key = component.contains("rgbTransferFunction") ? "rgbTransferFunction" : "grayTransferFunction";
+    std::vector<TransferPoint> colours = slicerFunctionOf(component, key);
+    for (int part = 0; part < 3; ++part) {
+        const std::vector<TransferPoint> levels = slicerFunctionOf(component, key, part);
+        for (std::size_t index = 0; index < colours.size(); ++index)
+            colours[index].colour[part] = levels.at(index).opacity;
+    }
+    return colours;
+}
+
 } // namespace
 
 Layer withSlicerProperty(Layer layer, const QString& text) {
@@ -118,22 +171,30 @@ Layer withSlicerProperty(Layer layer, const QString& text) {
     if (lines.size() < 9) throw Error("it has fewer than the nine lines of Slicer's volume property");
     const std::vector<double> opacities = countedNumbersOf(lines[6], 2, "opacities"),
                               gradients = countedNumbersOf(lines[7], 2, "gradient opacities");
-    std::vector<TransferPoint> points;
-    for (std::size_t at = 0; at < opacities.size(); at += 2)
-        points.push_back({.value = opacities[at], .opacity = opacities[at + 1]});
     const TransferFunction colours(colourPointsOf(countedNumbersOf(lines[8], 4, "colours")));
-    layer = withTransfer(std::move(layer), merged(colours, TransferFunction(points)));
+    return withSlicerFunctions(std::move(layer), merged(colours, TransferFunction(opacityPointsOf(opacities))),
+                               opacityPointsOf(gradients), 1);
+}
 
-    // Slicer's opacities are for a millimetre, and VTK measures gradients over the mean voxel edge.
-    const VolumeInfo& volume = layer.field->volume.info;
-    layer.density = densityFor(volume, 1e-3 / lengthUnit(QString::fromStdString(volume.unit)).metres.value_or(1e-3));
-    const double meanEdge = (volume.spacing().x + volume.spacing().y + volume.spacing().z) / 3;
-    GradientOpacity& gradient = layer.gradientOpacity;
-    for (std::size_t at = 0; at < gradients.size(); at += 2)
-        gradient.push_back({std::max(gradients[at], 0.0) / meanEdge, std::clamp(gradients[at + 1], 0.0, 1.0)});
-    std::ranges::stable_sort(gradient, {}, &GradientPoint::magnitude);
-    if (std::ranges::count(gradient, 1.0, &GradientPoint::factor) == std::ssize(gradient)) gradient.clear();
-    return layer;
+Layer withSlicerProperties(Layer layer, const QJsonArray& properties) {
+    if (properties.size() > 1)
+        throw Error("it holds several of Slicer's volume properties; save the one that you want");
+    const QJsonArray components = properties.at(0)["components"].toArray();
+    // Each channel has a component of its own, or all share the first.
+    const int channel = layer.field->index.channel;
+    const bool isOwn = properties.at(0)["independentComponents"].toBool() && channel < components.size() &&
+                       !slicerColoursOf(components.at(channel).toObject()).empty();
+    const QJsonObject component = components.at(isOwn ? channel : 0).toObject();
+    const std::vector<TransferPoint> colours = slicerColoursOf(component);
+    const std::vector<TransferPoint> opacities = slicerFunctionOf(component, "scalarOpacity");
+    if (colours.empty() || opacities.empty())
+        throw Error(R"(its volume property has no points in "rgbTransferFunction" or "scalarOpacity")");
+    const double depthMm = component["scalarOpacityUnitDistance"].toDouble();
+    return withSlicerFunctions(std::move(layer), merged(TransferFunction(colours), TransferFunction(opacities)),
+                               component["disableGradientOpacity"].toBool()
+                                   ? std::vector<TransferPoint>()
+                                   : slicerFunctionOf(component, "gradientOpacity"),
+                               depthMm > 0 ? depthMm : 1);
 }
 
 Layer withParaViewPreset(Layer layer, const QJsonObject& preset) {
@@ -141,7 +202,7 @@ Layer withParaViewPreset(Layer layer, const QJsonObject& preset) {
                                                      preset["colorspace"].toString("RGB").toLower());
     const TransferFunction ramp({{.value = colours.span().low}, {.value = colours.span().high, .opacity = 1}});
     TransferFunction transfer =
-        merged(colours, preset.contains("points") ? paraViewOpacities(foursOf(preset["points"], "Points")) : ramp);
+        merged(colours, preset.contains("points") ? vtkOpacities(foursOf(preset["points"], "Points")) : ramp);
 
     // Maps that are meant for any data run from 0 or −1 to 1.
     const ValueRange span = transfer.span(), data = layer.field->summary.range;

@@ -38,6 +38,8 @@ Layer withTransferFile(Layer layer, const QString& path) {
         if (document.array().size() > 1 && document[0].isObject())
             throw Error("it holds several of ParaView's presets; export the one that you want");
         const QJsonObject object = withLowerCaseKeys(document.isArray() ? document[0].toObject() : document.object());
+        if (object.contains("volumeproperties"))
+            return withSlicerProperties(std::move(layer), object["volumeproperties"].toArray());
         return object.contains("rgbpoints") ? withParaViewPreset(std::move(layer), object)
                                             : withOwnTransfer(std::move(layer), object);
     });
@@ -48,9 +50,10 @@ bool holdsTransfer(const QString& path) {
     try {
         const QJsonDocument document = parseJson(readTextFile(path));
         const QJsonObject object = withLowerCaseKeys(document.object());
-        return document.isArray() || object.contains("points") || object.contains("rgbpoints");
+        return document.isArray() || object.contains("points") || object.contains("rgbpoints") ||
+               object.contains("volumeproperties");
     } catch (const Error&) {
-        return false; // whoever reads it next says what is wrong
+        return path.endsWith(".vp.json", Qt::CaseInsensitive); // whoever reads it next says what is wrong
     }
 }
 

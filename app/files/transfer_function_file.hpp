@@ -6,8 +6,8 @@
 
 namespace voxray {
 
-/// The layer with the look in a file: one of ours, a .vp of 3D Slicer, or a colour map that ParaView exported. Throws
-/// `Error`, which names the file and the cause.
+/// The layer with the look in a file: one of ours, a .vp or .vp.json of 3D Slicer, or a colour map that ParaView
+/// exported. Throws `Error`, which names the file and the cause.
 Layer withTransferFile(Layer layer, const QString& path);
 
 /// Whether it is such a file, and not a scene or a volume.

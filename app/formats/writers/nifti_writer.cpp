@@ -1,5 +1,7 @@
 #include "app/formats/bytes/stored_voxels.hpp"
+#include "app/formats/limits.hpp"
 #include "app/formats/placement.hpp"
+#include "app/formats/readers/nifti/caret_extension.hpp"
 #include "app/formats/readers/nifti/nifti_header.hpp"
 #include "app/formats/write_volume.hpp"
 #include "app/formats/writers/adaptation.hpp"
@@ -76,7 +78,7 @@ NiftiIntent intentToWrite(const VolumeInfo& info) {
     return intent;
 }
 
-template <class Header> void setSemantics(Header& header, VolumeInfo& info) {
+template <class Header> void setSemantics(Header& header, VolumeInfo& info, bool keepsLabelTables) {
     const NiftiIntent intent = intentToWrite(info);
     set(header.intent_code, intent.code);
     set(header.intent_p1, intent.parameters[0]);
@@ -101,7 +103,11 @@ template <class Header> void setSemantics(Header& header, VolumeInfo& info) {
     if (keepsUnit && !info.semantics.unit.empty()) notes += unit;
     std::ranges::copy(notes.join("; "), header.descrip);
     warnOfLostAnnotations(info, "NIfTI",
-                          {.timeStep = true, .valueUnit = keepsUnit, .intent = true, .space = info.hasOrientation});
+                          {.timeStep = true,
+                           .valueUnit = keepsUnit,
+                           .labelTables = keepsLabelTables,
+                           .intent = true,
+                           .space = info.hasOrientation});
 }
 
 int spaceCodeOf(const VolumeInfo& info) {
@@ -171,17 +177,22 @@ template <class Header> void setPlacement(Header& header, VolumeInfo& info) {
                                 QString::number(shift, 'g', 2).toStdString() + " voxels");
 }
 
-/// With the four zeros which say that no extensions follow.
+/// With all that comes before the voxels.
 template <class Header>
 std::vector<std::byte> niftiHeaderOf(VolumeInfo& info, const char (&magic)[sizeof(Header::magic)]) {
-    std::vector<std::byte> bytes(sizeof(Header) + 4);
+    QByteArray extension = info.semantics.content == Content::Values ? QByteArray() : caretExtensionOf(info);
+    constexpr std::size_t start = sizeof(Header) + 4;
+    if (start + extension.size() > limits::textHeaderBytes) extension.clear();
+    std::vector<std::byte> bytes(start + extension.size());
+    bytes[sizeof(Header)] = static_cast<std::byte>(!extension.isEmpty());
+    std::ranges::copy(std::as_bytes(std::span(extension)), bytes.begin() + start);
     Header header{};
     header.sizeof_hdr = sizeof header;
     std::memcpy(header.magic, magic, sizeof magic);
     set(header.vox_offset, bytes.size());
     setVoxels(header, info);
     setPlacement(header, info);
-    setSemantics(header, info);
+    setSemantics(header, info, !extension.isEmpty());
     std::memcpy(bytes.data(), &header, sizeof header);
     return bytes;
 }

@@ -196,6 +196,28 @@ private Q_SLOTS:
         QVERIFY(!header.contains("Segment3"));
     }
 
+    void aCaretExtensionNamesTheLabelsAndIsWrittenAgain() {
+        QCOMPARE(
+            python("i = nibabel.Nifti1Image(numpy.ones((2, 2, 2), 'u1'), numpy.eye(4))\n"
+                   "x = '<CaretExtension><VolumeInformation Index=\"0\"><LabelTable><Label Key=\"0\">?\?\?</Label>'\n"
+                   "x += '<Label Key=\"1\" Red=\"1\" Green=\"0.2\" Blue=\"0\">Rib &lt;1]]&gt; é</Label>'\n"
+                   "x += '</LabelTable></VolumeInformation></CaretExtension>'\n"
+                   "i.header.extensions += [nibabel.nifti1.Nifti1Extension(*e) for e in ((6, b'a'), (0, x.encode()))]\n"
+                   "i.to_filename('in.nii.gz'); nibabel.save(i, 'in.hdr')"),
+            "");
+        for (const char* name : {"in.nii.gz", "in.img"}) {
+            const Volume volume = openVolume(folder_.path(name));
+            QCOMPARE(volume.info.semantics.content, Content::Labels);
+            QCOMPARE(labelsOf(volume), "1=Rib <1]]> é#ff3300");
+            QVERIFY(writeVolume(volume, folder_.path("out.nii")).empty());
+        }
+        QCOMPARE(
+            python("import xml.etree.ElementTree as xml; i = nibabel.load('out.nii'); e = i.header.extensions[0]\n"
+                   "label = xml.fromstring(e.get_content()).find('.//Label')\n"
+                   "print(i.header['intent_code'], e.get_code(), label.get('Green'), label.text, i.get_fdata().sum())"),
+            "1002 30 0.2 Rib <1]]> é 8.0");
+    }
+
     void anMghsTrailerGivesItsTimeStepAndColourTable() {
         const QByteArray file = mghWith([](QDataStream& stream) {
             stream << 3 << qint64{3};

@@ -5,6 +5,7 @@
 #include "app/formats/limits.hpp"
 #include "app/formats/open_volume.hpp"
 #include "app/formats/placement.hpp"
+#include "app/formats/readers/nifti/caret_extension.hpp"
 #include "app/formats/readers/nifti/nifti_header.hpp"
 #include "app/formats/readers/nifti/spm_matrix.hpp"
 #include "app/formats/text.hpp"
@@ -157,6 +158,8 @@ void describeNiftiSemantics(const NiftiHeader& header, VolumeInfo& info) {
     }
     if (header.displayRange.width() > 0 && !info.isColour)
         semantics.channels.assign(info.channels, {.displayRange = header.displayRange});
+    if (semantics.content != Content::Values && !info.isColour && !isComplex(info.type))
+        describeCaretLabels({header.extensions, header.bigEndian}, info);
     describeTimeStep(header.timeStep, header.timeUnit, info);
 }
 
@@ -199,6 +202,19 @@ Volume readDescribed(const NiftiHeader& header, StoredVoxels stored, bool isOneF
     return storedVolume(std::move(info), stored, strides, options);
 }
 
+/// Four bytes after the header say whether any follow, up to the voxels or to the end of a .hdr file.
+QByteArray readNiftiExtensions(const NiftiHeader& header, const QByteArray& start, const QString& path, FileRole role) {
+    if (header.version == NiftiHeader::Version::Analyze || start.size() <= header.length ||
+        start.at(header.length) == 0)
+        return {};
+    const bool endsEarly = header.claimsOneFile && header.voxelOffset < limits::textHeaderBytes;
+    QByteArray bytes(endsEarly ? static_cast<qsizetype>(std::max(header.voxelOffset, 0.0)) : limits::textHeaderBytes,
+                     Qt::Uninitialized);
+    InputFile file(path, role);
+    const std::size_t length = decoder(file, compressionOf(file))->read(std::as_writable_bytes(std::span(bytes)));
+    return bytes.left(static_cast<qsizetype>(length)).mid(header.length + 4);
+}
+
 /// The other half of a pair. Either half may be compressed; the one packed like this half is preferred.
 std::optional<QString> findHalf(const QString& stem, const QString& extension, const QString& packing) {
     FileSearch search;
@@ -219,7 +235,7 @@ std::optional<Volume> readNifti(const QString& path, const OpenOptions& options)
     const QString headerPath = otherHeader.value_or(path);
     const FileRole headerRole = otherHeader ? FileRole::Header : FileRole::Opened;
     const QByteArray bytes = firstBytes(headerPath, headerRole);
-    const std::optional<NiftiHeader> header = parseNiftiHeader(bytes, otherHeader || extension == "hdr");
+    std::optional<NiftiHeader> header = parseNiftiHeader(bytes, otherHeader || extension == "hdr");
     if (!header) {
         if (name.hasMatch() && isCutNiftiHeader(bytes))
             throw InputFile(headerPath, headerRole).truncated("it ends within the header");
@@ -229,6 +245,7 @@ std::optional<Volume> readNifti(const QString& path, const OpenOptions& options)
                               "; put that in the same folder, or give the size and type of the voxels");
     }
 
+    header->extensions = readNiftiExtensions(*header, bytes, headerPath, headerRole);
     if (otherHeader) return readDescribed(placedAsInSpm(*header, stem), {.paths = {path}}, false, options);
     if (extension == "hdr") {
         const std::optional<QString> image = findHalf(stem, ".img", packing);

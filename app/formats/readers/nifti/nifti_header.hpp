@@ -49,6 +49,7 @@ struct NiftiHeader {
     std::optional<glm::dmat4> sform; ///< to RAS, if its code says that it is set
     std::optional<glm::dmat4> qform;
     bool disownsOrientation = false;
+    QByteArray extensions; ///< as they are stored; `parseNiftiHeader` leaves them empty
     std::vector<std::string> warnings;
 };
 

@@ -42,7 +42,8 @@ bool isSlicerSequence(const NrrdHeader& header) {
            header.keys.contains("multivolume.numberofframes") || hasSlicerSuffix(header.fileName, "seq");
 }
 
-void describeSlicerFrames(const NrrdHeader& header, const QString& label, const QString& unit, VolumeInfo& info) {
+void describeSlicerFrames(const NrrdHeader& header, const QString& label, const QString& axisUnit, VolumeInfo& info) {
+    const QString unit = axisUnit.isEmpty() ? sequenceKey(header, "units") : axisUnit;
     static const QRegularExpression contrast("echo|repetition|inversion", QRegularExpression::CaseInsensitiveOption);
     if (QString frames = header.keys.value("multivolume.framelabels"); !frames.isEmpty()) {
         const QString frameUnit = header.keys.value("multivolume.frameidentifyingdicomtagunits");

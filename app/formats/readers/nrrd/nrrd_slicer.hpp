@@ -14,8 +14,8 @@ bool hasSlicerSegments(const NrrdHeader& header);
 /// Whether the file's last list axis counts frames.
 bool isSlicerSequence(const NrrdHeader& header);
 
-/// Sets the time step from the frames' index values, if they are times. `label` and `unit` are those of their axis.
-void describeSlicerFrames(const NrrdHeader& header, const QString& label, const QString& unit, VolumeInfo& info);
+/// Sets the time step from the frames' index values, if they are times. `label` is that of their axis.
+void describeSlicerFrames(const NrrdHeader& header, const QString& label, const QString& axisUnit, VolumeInfo& info);
 
 /// Marks a label map as such, and gives each channel the segments of its layer.
 void describeSlicerSegments(const NrrdHeader& header, VolumeInfo& info);

@@ -29,13 +29,19 @@ bool isNearlyAll(std::size_t count, std::size_t all) {
     return 10 * count >= 9 * all;
 }
 
-std::optional<double> numberInCell(QString cell) {
-    return parseNumber<double>(cell.replace(',', '.').replace(u'−', '-').toStdString());
+/// With plain digits, sign and point.
+std::string plainNumber(const QString& cell) {
+    return cell.normalized(QString::NormalizationForm_KC).replace(',', '.').replace(u'−', '-').toStdString();
 }
 
-std::optional<LabelId> idInCell(QString cell) {
-    static const QRegularExpression whole(R"(\A([-+]?\d{1,20})(?:[.,]0{1,2}|\.0+)?\z)");
-    return LabelId::parse(whole.match(cell.replace(u'−', '-')).captured(1).toStdString());
+std::optional<double> numberInCell(const QString& cell) {
+    return parseNumber<double>(plainNumber(cell));
+}
+
+/// Programs that hold ids as floats write "1.0" or "1.000e+00". But "1,000" may be a thousand.
+std::optional<LabelId> idInCell(const QString& cell) {
+    const std::optional<LabelId> id = cell.endsWith(",000") ? std::nullopt : LabelId::parse(plainNumber(cell));
+    return id && id->nearestDouble() == std::floor(id->nearestDouble()) ? id : std::nullopt;
 }
 
 bool isNameCell(const QString& cell) {
@@ -122,7 +128,8 @@ qsizetype columnTitled(const QStringList& titles, const QStringList& patterns,
 
 LabelRows rowsUnderHeader(const QString& header, const QStringList& lines, qsizetype start, QChar separator) {
     QStringList titles = cellsOfRow(header, separator);
-    if (titles.size() < 2) return {};
+    constexpr qsizetype mostColumns = 200;
+    if (titles.size() < 2 || titles.size() > mostColumns) return {};
     for (QString& title : titles) title = keyword(title);
     qsizetype nameColumn = -1;
     const QStringList sample = lines.mid(start, 20);
@@ -284,8 +291,9 @@ LabelRows spacedRows(const QStringList& lines) {
 
 /// What follows the id that begins the line, if one does.
 std::optional<QChar> separatorAfterId(const QString& line) {
-    static const QRegularExpression start(R"(^"?[-+−]?\d++(?:\.0++|,0(?=[;\t]))?"?(?: *+([\t,;|=]|:(?!\d))|\s))",
-                                          QRegularExpression::UseUnicodePropertiesOption);
+    static const QRegularExpression start(
+        R"re(^"?[-+−]?\d++(?:(?:\.\d++|,\d++(?=[;\t]|e[-+]\d))?(?:[eE]\+?\d++)?)"?(?: *+([\t,;|=]|:(?!\d))|\s))re",
+        QRegularExpression::UseUnicodePropertiesOption);
     const QRegularExpressionMatch match = start.match(line);
     if (!match.hasMatch()) return std::nullopt;
     return match.capturedLength(1) > 0 ? match.captured(1).front() : QChar(' ');
@@ -330,13 +338,18 @@ LabelRows rowsWithoutHeader(const QStringList& lines) {
 }
 
 LabelRows labelRowsOf(const QString& text) {
-    static const QRegularExpression empty(R"(^[\s,;|"]*+$)"), comment(R"(^\s*+"?(#|//|%))");
+    static const QRegularExpression empty(R"(^[\s,;|"]*+$)"), comment(R"(^\s*+"?(#(?![[:xdigit:]]{6}"?[\t;,|])|//|%))");
+    // A spreadsheet's cell may have a line break within its quotes.
+    static const QRegularExpression openCell(R"re(^(?:[^"]*+"[^"]*+")*+[^"]*+(?<![^\t;,|])"[^"]*+$)re");
     QStringList lines;
     QString lastComment; // before any other line
     for (const QStringView view : linesOf(text)) {
         const QString line = view.toString();
         if (line.size() > limits::fieldCharacters || line.contains(empty)) continue;
-        if (!line.contains(comment)) {
+        if (!lines.isEmpty() && lines.back().contains(openCell) && line.count('"') % 2 == 1 &&
+            lines.back().size() < limits::fieldCharacters) {
+            lines.back() += ' ' + line;
+        } else if (!line.contains(comment)) {
             lines += line;
         } else if (lines.isEmpty()) {
             lastComment = line;

@@ -71,6 +71,9 @@ private Q_SLOTS:
                  "382=Field CA1#00ff00");
         addTable("row numbers", ",label,name\n0,10,Liver\n1,20,Spleen\n", "10=Liver|20=Spleen");
         addTable("header in a comment", "# name,id\nLiver,3\nSpleen,4\n", "3=Liver|4=Spleen");
+        addTable("colour first", "color\tindex\tname\n#00ff00\t1\tLiver\n", "1=Liver#00ff00");
+        addTable("ids as floats", "1.0,Liver\n2.000e+00,Spleen\n３,Kidney\n", "1=Liver|2=Spleen|3=Kidney");
+        addTable("line break", "1,\"Left\nlung\"\n2,5\" tube\n3,6\" tube\n", "1=Left lung|2=5\" tube|3=6\" tube");
         addTable("coordinates", "1,Pole,-38.5,5,50\n2,Gyrus,41,8,52\n", "1=Pole|2=Gyrus");
         addTable("wide ids", "-1 Outside\n720575940621039145 A\n720575940621039146 B\n18446744073709551615 C\n",
                  "-1=Outside|720575940621039145=A|720575940621039146=B|18446744073709551615=C");

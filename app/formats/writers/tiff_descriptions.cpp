@@ -1,8 +1,11 @@
 #include "app/formats/writers/tiff_descriptions.hpp"
 
+#include "app/formats/annotations.hpp"
 #include "app/formats/writers/adaptation.hpp"
 
 #include <QXmlStreamWriter>
+
+#include <glm/common.hpp>
 
 namespace voxray {
 namespace {
@@ -30,6 +33,39 @@ QString javaEscaped(const QString& text) {
     return escaped;
 }
 
+bool someChannelHas(const VolumeInfo& info, const auto& property) {
+    return !info.isColour && std::ranges::any_of(info.semantics.channels, [&](const ChannelDescription& channel) {
+        return static_cast<bool>(std::invoke(property, channel));
+    });
+}
+
+/// ImageJ moves signed samples into the unsigned range.
+ValueRange imageJRangeOf(ValueRange range, ElementType type) {
+    const double shift = type == ElementType::Int16 ? 32768 : 0;
+    return {range.low + shift, range.high + shift};
+}
+
+Palette imageJLutOf(const ChannelDescription& channel, ElementType type) {
+    const auto inBytes = [](glm::dvec3 colour) { return glm::ivec3(glm::round(255.0 * glm::clamp(colour, 0.0, 1.0))); };
+    Palette lut(256);
+    for (int index = 0; index < 256; ++index)
+        lut[index] =
+            inBytes(channel.colour.value_or(glm::dvec3(1)) * ((channel.isInverted ? 255 - index : index) / 255.0));
+    if (channel.labels && type == ElementType::UInt8)
+        for (int index = 1; index < 256; ++index)
+            if (const auto label = channel.labels->find(index); label != channel.labels->end() && label->second.colour)
+                lut[index] = inBytes(*label->second.colour);
+    return lut;
+}
+
+/// XML cannot hold most control characters, even as references.
+QString withoutControls(const std::string& text) {
+    QString kept = QString::fromStdString(text);
+    for (QChar& letter : kept)
+        if (letter < ' ' || letter.unicode() >= 0xfffe) letter = ' ';
+    return kept;
+}
+
 QString omeNameOf(ElementType type) {
     switch (type) {
     case ElementType::Float32: return "float";
@@ -51,7 +87,9 @@ void writeOmeLengths(QXmlStreamWriter& xml, const QString& name, glm::dvec3 leng
 
 QByteArray imageJDescription(const VolumeInfo& info) {
     QStringList lines{"ImageJ=1.11a", "images=" + planeCountOf(info)};
-    if (planesOfChannels(info) > 1) lines += {"channels=" + QString::number(info.channels), "mode=grayscale"};
+    if (planesOfChannels(info) > 1)
+        lines += {"channels=" + QString::number(info.channels),
+                  someChannelHas(info, &ChannelDescription::colour) ? "mode=composite" : "mode=grayscale"};
     lines += "slices=" + QString::number(info.size.z);
     if (info.timepoints > 1) lines += "frames=" + QString::number(info.timepoints);
     if (planesOfChannels(info) > 1 || info.timepoints > 1) lines += "hyperstack=true";
@@ -60,7 +98,38 @@ QByteArray imageJDescription(const VolumeInfo& info) {
     const glm::dvec3 originInVoxels = -glm::dvec3(info.worldFromVoxel[3]) / info.spacing();
     for (int axis = 0; axis < 3; ++axis)
         if (originInVoxels[axis] != 0) lines += "xyz"[axis] + ("origin=" + spelledAlone(originInVoxels[axis]));
+    if (info.timeStep) lines += "finterval=" + spelledAlone(*info.timeStep);
+
+    const std::string& valueUnit = info.semantics.unit;
+    const bool isSigned = info.type == ElementType::Int16;
+    // ImageJ shows the unit of small integers only with a calibration.
+    if (isSigned ? !valueUnit.empty() || someChannelHas(info, &ChannelDescription::displayRange)
+                 : !valueUnit.empty() && (info.type == ElementType::UInt8 || info.type == ElementType::UInt16))
+        lines += {"cf=0", isSigned ? "c0=-32768" : "c0=0", "c1=1"};
+    if (!valueUnit.empty()) lines += "vunit=" + javaEscaped(QString::fromStdString(valueUnit));
+    if (const std::optional<ValueRange> range = info.semantics.channel(0).displayRange; range && !info.isColour) {
+        const auto [low, high] = imageJRangeOf(*range, info.type);
+        lines += {"min=" + spelledAlone(low), "max=" + spelledAlone(high)};
+    }
     return lines.join('\n').toLatin1() + '\n';
+}
+
+ImageJMetadata imageJMetadataFor(const VolumeInfo& info) {
+    const std::vector<ChannelDescription>& channels = info.semantics.channels;
+    ImageJMetadata metadata;
+    if (someChannelHas(info, [](const ChannelDescription& one) { return !one.name.empty(); })) {
+        QStringList names;
+        for (const ChannelDescription& channel : channels) names += QString::fromStdString(channel.name);
+        for (qint64 done = 0; done < qint64{info.size.z} * info.timepoints; ++done) metadata.labels += names;
+    }
+    if (info.channels > 1 && !info.isColour && !someChannelHas(info, [](const auto& one) { return !one.displayRange; }))
+        for (const ChannelDescription& channel : channels)
+            metadata.ranges.push_back(imageJRangeOf(*channel.displayRange, info.type));
+    if (someChannelHas(info, [&](const ChannelDescription& one) {
+            return imageJLutOf(one, info.type) != imageJLutOf({}, info.type);
+        }))
+        for (const ChannelDescription& channel : channels) metadata.luts.push_back(imageJLutOf(channel, info.type));
+    return metadata;
 }
 
 QByteArray omeDescription(const VolumeInfo& info) {
@@ -83,9 +152,18 @@ QByteArray omeDescription(const VolumeInfo& info) {
                      {"SizeC", QString::number(info.channels)},
                      {"SizeT", QString::number(info.timepoints)}});
     writeOmeLengths(xml, "PhysicalSize", info.spacing(), info.unit);
+    if (info.timeStep) {
+        xml.writeAttribute("TimeIncrement", spelledAlone(*info.timeStep));
+        xml.writeAttribute("TimeIncrementUnit", "s");
+    }
     for (int channel = 0; channel < planesOfChannels(info); ++channel) {
         start("Channel", {{"ID", "Channel:0:" + QString::number(channel)},
                           {"SamplesPerPixel", QString::number(info.channels / planesOfChannels(info))}});
+        const ChannelDescription own = info.isColour ? ChannelDescription{} : info.semantics.channel(channel);
+        if (!own.name.empty()) xml.writeAttribute("Name", withoutControls(own.name));
+        if (own.colour) // red, green, blue and alpha, as a signed number
+            xml.writeAttribute(
+                "Color", QString::number(static_cast<qint32>((hexOfColour(*own.colour) + "ff").toUInt(nullptr, 16))));
         xml.writeEndElement();
     }
     start("TiffData", {{"IFD", "0"}, {"PlaneCount", planeCountOf(info)}});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/volume/volume.hpp"
+#include "app/formats/readers/tiff/imagej_metadata.hpp"
 
 #include <QByteArray>
 
@@ -10,6 +10,9 @@ namespace voxray {
 
 /// The size of a pixel is left to the resolution tags.
 QByteArray imageJDescription(const VolumeInfo& info);
+
+/// Its channels' names, display ranges and colours.
+ImageJMetadata imageJMetadataFor(const VolumeInfo& info);
 
 /// The type is no 64-bit integer, and the unit is one of OME's or empty.
 QByteArray omeDescription(const VolumeInfo& info);

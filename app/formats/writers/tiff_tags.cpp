@@ -1,5 +1,7 @@
 #include "app/formats/writers/tiff_tags.hpp"
 
+#include "app/formats/readers/tiff/voxray_record.hpp"
+
 #include <tiff.h>
 
 #include <bit>
@@ -73,9 +75,8 @@ private:
 
 } // namespace
 
-TiffTags::TiffTags(VolumeInfo info, QByteArray description, glm::dvec2 pixelsPerUnit, bool asksForBigTiff)
-    : info_(std::move(info)), description_(std::move(description)), pixelsPerUnit_(pixelsPerUnit),
-      isBigTiff_(asksForBigTiff) {
+TiffTags::TiffTags(VolumeInfo info, FirstPageTags first, glm::dvec2 pixelsPerUnit, bool asksForBigTiff)
+    : info_(std::move(info)), first_(std::move(first)), pixelsPerUnit_(pixelsPerUnit), isBigTiff_(asksForBigTiff) {
     samples_ = info_.isColour ? info_.channels : 1;
     pageCount_ = static_cast<std::uint64_t>(info_.size.z) * info_.timepoints * (info_.channels / samples_);
     planeBytes_ = sizeInBytes(info_.type) * info_.size.x * info_.size.y * samples_;
@@ -128,7 +129,14 @@ QByteArray TiffTags::tagsOf(std::uint64_t page) const {
     tags.add(TIFFTAG_XRESOLUTION, TIFF_RATIONAL, 1, rationalBytes(pixelsPerUnit_.x));
     tags.add(TIFFTAG_YRESOLUTION, TIFF_RATIONAL, 1, rationalBytes(pixelsPerUnit_.y));
     tags.addShort(TIFFTAG_RESOLUTIONUNIT, RESUNIT_NONE);
-    if (page == 0) tags.add(TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, description_.size() + 1, description_ + '\0');
+    const auto addOnce = [&](int tag, TIFFDataType type, qsizetype bytesEach, const QByteArray& values) {
+        if (page == 0 && !values.isEmpty()) tags.add(tag, type, values.size() / bytesEach, values);
+    };
+    if (page == 0) addOnce(TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, 1, first_.description + '\0');
+    addOnce(TIFFTAG_COLORMAP, TIFF_SHORT, 2, first_.colourMap);
+    addOnce(imageJByteCountsTag, TIFF_LONG, 4, first_.imageJ.byteCounts);
+    addOnce(imageJMetadataTag, TIFF_BYTE, 1, first_.imageJ.blocks);
+    addOnce(voxrayRecordTag, TIFF_UNDEFINED, 1, first_.record);
     return tags.bytes(offsetOfTags(page), page + 1 < pageCount_ ? offsetOfTags(page + 1) : 0);
 }
 

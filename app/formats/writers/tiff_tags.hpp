@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/volume/volume.hpp"
+#include "app/formats/readers/tiff/imagej_metadata.hpp"
 
 #include <QByteArray>
 
@@ -8,13 +8,21 @@
 
 namespace voxray {
 
+/// What only the first page has. What is empty is left out.
+struct FirstPageTags {
+    QByteArray description;
+    QByteArray record; ///< Voxray's own
+    ImageJTagValues imageJ;
+    QByteArray colourMap;
+};
+
 /// All of an uncompressed TIFF file but its pixels, in the host's byte order. ImageJ reads only the first page's tags
 /// and expects all planes to follow each other, which libtiff cannot arrange. So the file is `start`, the planes, and
 /// then the tags of each further page.
 class TiffTags {
 public:
     /// The file is a BigTIFF if asked, or if it would pass 4 GB.
-    TiffTags(VolumeInfo info, QByteArray description, glm::dvec2 pixelsPerUnit, bool asksForBigTiff);
+    TiffTags(VolumeInfo info, FirstPageTags first, glm::dvec2 pixelsPerUnit, bool asksForBigTiff);
 
     bool isBigTiff() const { return isBigTiff_; }
     std::uint64_t pageCount() const { return pageCount_; }
@@ -29,7 +37,7 @@ private:
     QByteArray tagsOf(std::uint64_t page) const;
 
     VolumeInfo info_;
-    QByteArray description_;
+    FirstPageTags first_;
     glm::dvec2 pixelsPerUnit_;
     bool isBigTiff_;
     int samples_;

@@ -1,5 +1,6 @@
 #include "app/formats/limits.hpp"
 #include "app/formats/placement.hpp"
+#include "app/formats/readers/tiff/voxray_record.hpp"
 #include "app/formats/write_volume.hpp"
 #include "app/formats/writers/adaptation.hpp"
 #include "app/formats/writers/output_file.hpp"
@@ -17,28 +18,42 @@
 namespace voxray {
 namespace {
 
-/// Lays the axes along x, y and z. The position is kept only if they were there already.
-void alignForTiff(VolumeInfo& info) {
-    glm::dmat4 aligned = alignedGrid(info.spacing());
-    bool isAligned = true;
+void warnOfOwnDirections(VolumeInfo& info) {
+    const glm::dmat4 stated = gridWithoutDirections(info);
+    bool isAligned = stated[3] == info.worldFromVoxel[3];
     for (int axis = 0; axis < 3; ++axis)
-        isAligned &= glm::distance(aligned[axis], info.worldFromVoxel[axis]) <= 1e-6 * aligned[axis][axis];
-    if (isAligned) {
-        aligned[3] = info.worldFromVoxel[3];
-        if (info.hasOrientation)
-            info.warnings.emplace_back("TIFF cannot hold the anatomical orientation, so the axes are only x, y and z");
-    } else {
-        const bool isMirrored = glm::determinant(info.worldFromVoxel) < 0;
-        info.warnings.push_back(
-            std::string("TIFF cannot hold orientation or shear, so the axes are laid along x, y and z from 0") +
-            (isMirrored ? ", which shows a mirror image" : "") + "; NIfTI and NRRD keep them");
-    }
-    info.worldFromVoxel = aligned;
+        isAligned &= glm::distance(stated[axis], info.worldFromVoxel[axis]) <= 1e-6 * stated[axis][axis];
+    if (isAligned && !info.hasOrientation) return;
+    const bool isMirrored = glm::determinant(info.worldFromVoxel) < 0;
+    info.warnings.push_back(std::string("TIFF has no place for orientation, so only Voxray will read it back; other "
+                                        "programs lay the axes along x, y and z") +
+                            (isMirrored ? ", which shows a mirror image" : ""));
+}
+
+/// With Voxray's record of all that the description lacks.
+FirstPageTags firstPageTagsFor(const VolumeInfo& info, QByteArray (*describe)(const VolumeInfo&)) {
+    VolumeInfo stated = info;
+    stated.worldFromVoxel = gridWithoutDirections(info);
+    const QByteArray description = describe(stated);
+    return {description, voxrayRecordOf(info, description)};
 }
 
 TiffTags omeTagsFor(Volume& volume, bool asksForBigTiff) {
     convertUnit(volume.info, "OME-TIFF", {"km", "m", "cm", "mm", "µm", "nm", "Å"});
-    return {volume.info, omeDescription(volume.info), glm::dvec2(1), asksForBigTiff};
+    return {volume.info, firstPageTagsFor(volume.info, omeDescription), glm::dvec2(1), asksForBigTiff};
+}
+
+/// In float64, the neighbours of an id past 2^53 would become the same label.
+void requireExactIds(const Volume& volume) {
+    const VolumeInfo& info = volume.info;
+    const auto isExact = [](auto id) { return LabelId(id).isDouble(); };
+    for (int field = 0; field < info.fieldCount(); ++field)
+        for (const VoxelBox& box : slabsOf(info, {field % info.channels, field / info.channels}))
+            if (const Array slab = volume.source->read(box);
+                !(info.type == ElementType::Int64 ? std::ranges::all_of(slab.read<std::int64_t>(), isExact)
+                                                  : std::ranges::all_of(slab.read<std::uint64_t>(), isExact)))
+                throw Error(
+                    "OME-TIFF has no type that holds these 64-bit label ids exactly; leave .ome out of the name");
 }
 
 bool imageJReads(const VolumeInfo& info) {
@@ -53,7 +68,13 @@ TiffTags imageJTagsFor(Volume& volume, bool asksForBigTiff) {
     const glm::dvec2 pixel = info.spacing();
     if (std::max({pixel.x, pixel.y, 1 / pixel.x, 1 / pixel.y}) > mostPixelsPerUnit)
         throw Error("TIFF's resolution tags cannot hold such a spacing; end the name in .ome.tif");
-    TiffTags tags(info, imageJDescription(info), 1.0 / pixel, asksForBigTiff);
+    FirstPageTags first = firstPageTagsFor(info, imageJDescription);
+    ImageJMetadata metadata = imageJMetadataFor(info);
+    // The table of a single channel is where ImageJ itself puts it.
+    if (metadata.luts.size() == 1 && (info.type == ElementType::UInt8 || info.type == ElementType::UInt16))
+        first.colourMap = planesOfPalette<quint16>(std::exchange(metadata.luts, {}).front());
+    first.imageJ = imageJTagValuesOf(metadata);
+    TiffTags tags(info, std::move(first), 1.0 / pixel, asksForBigTiff);
     if (!imageJReads(info))
         info.warnings.push_back("ImageJ may not show " + std::string(nameOf(info.type)) +
                                 (info.isColour ? " colours" : " values") +
@@ -89,15 +110,18 @@ void writeTiff(Volume& volume, const QString& path, const Progress& progress) {
     Progress writing = applyRescale(volume, "TIFF", progress);
     if (isOme && (volume.info.type == ElementType::Int64 || volume.info.type == ElementType::UInt64)) {
         constexpr double share = 0.1;
+        if (volume.info.semantics.content == Content::Labels) requireExactIds(volume);
         volume.info.warnings.emplace_back("OME-TIFF has no type for 64-bit integers, so they are written as float64");
         volume = retyped(volume, ElementType::Float64, stage(writing, 0, share));
         writing = stage(writing, share, 1);
     }
-    alignForTiff(volume.info);
-    const TiffTags tags = (isOme ? omeTagsFor : imageJTagsFor)(volume, asksForBigTiff);
-    if (tags.pageCount() > limits::planes)
-        throw Error("it would have " + std::to_string(tags.pageCount()) + " pages, over the limit of " +
+    warnOfOwnDirections(volume.info);
+    const VolumeInfo& info = volume.info;
+    if (const qint64 pages = qint64{info.size.z} * info.timepoints * (info.isColour ? 1 : info.channels);
+        pages > limits::planes)
+        throw Error("it would have " + std::to_string(pages) + " pages, over the limit of " +
                     std::to_string(limits::planes) + "; crop the volume, or choose another format");
+    const TiffTags tags = (isOme ? omeTagsFor : imageJTagsFor)(volume, asksForBigTiff);
 
     const auto writeTags = [&](const QByteArray& bytes) { file.write(std::as_bytes(std::span(bytes))); };
     writeTags(tags.start());

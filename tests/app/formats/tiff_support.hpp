@@ -2,6 +2,8 @@
 
 #include "tests/app/formats/support.hpp"
 
+#include <QProcess>
+
 #include <tiffio.h>
 
 #include <functional>
@@ -48,6 +50,16 @@ inline QString writeTiff(const QString& path, QList<TestPage> pages, const char*
     }
     TIFFClose(tiff);
     return path;
+}
+
+/// Runs a part of tiff_samples.py in the folder. Returns what went wrong.
+inline QString runTiffSamples(const Folder& folder, const QString& part) {
+    QProcess python;
+    python.setWorkingDirectory(folder.path(""));
+    python.start("/usr/bin/python3", {QFINDTESTDATA("tiff_samples.py"), part});
+    if (!python.waitForFinished(-1)) return "Python is not installed";
+    const bool succeeded = python.exitStatus() == QProcess::NormalExit && python.exitCode() == 0;
+    return succeeded ? QString() : "failed: " + python.readAllStandardError();
 }
 
 /// Which of the counting pages each slice of a field is.

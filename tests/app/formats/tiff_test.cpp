@@ -186,9 +186,16 @@ private Q_SLOTS:
         VERIFY_REFUSED(write(countingPages(2, "ImageJ=1\nspacing=2,5")), "2,5.*point");
     }
 
-    void imageJsStraightLineIsARescaleAndOtherCurvesWarn() {
+    void imageJsCalibrationOfValuesIsApplied() {
         QCOMPARE(valuesOf(open(countingPages(1, "ImageJ=1\ncf=0\nc0=-32768\nc1=2\nvunit=HU"))), series(12, -32768, 2));
-        QVERIFY(warningsOf(open(countingPages(1, "ImageJ=1\ncf=4\nc0=1\nc1=2"))).contains("straight line"));
+        const QString parabola = write(countingPages(2, "ImageJ=1\ncf=1\nc0=-5\nc1=2\nc2=0.5\nzeroclip=true"));
+        QList<double> expected;
+        for (const double x : series(24)) expected += std::max(x * x / 2 + 2 * x - 5, 0.0);
+        QCOMPARE(valuesOf(openVolume(parabola)), expected);
+        QCOMPARE(valuesOf(openStreamed(parabola)), expected);
+        // Rodbard's curve is halfway between its ends at c2.
+        QCOMPARE(valuesOf(open(countingPages(1, "ImageJ=1\ncf=7\nc0=10\nc1=3\nc2=4\nc3=20")))[4], 15.0);
+        QVERIFY(warningsOf(open(countingPages(1, "ImageJ=1\ncf=99"))).contains("no known kind"));
     }
 
     void oneDirectoryMayStandForAllPlanes() {

@@ -3,6 +3,7 @@
 #include "app/formats/limits.hpp"
 #include "app/formats/readers/slices/gaps.hpp"
 #include "app/formats/readers/slices/picture.hpp"
+#include "app/formats/readers/tiff/micro_manager_settings.hpp"
 #include "app/formats/readers/tiff/tiff.hpp"
 #include "compute/parallel.hpp"
 
@@ -88,6 +89,11 @@ FileGrid gridOfFiles(NamedSeries& series, std::vector<std::string>& warnings) {
     return grid;
 }
 
+std::string calibrationOf(const Stack& stack) {
+    if (stack.curve) return std::string(nameOf(stack.curve->storedType)) + stack.curve->identity;
+    return QString::asprintf("%a %a", stack.info.rescale.slope, stack.info.rescale.intercept + 0.0).toStdString();
+}
+
 void requireAlike(const Stack& first, const Stack& other, const QStringList& paths) {
     const auto describe = [](const Stack& stack) {
         return stack.info.format + ", " + std::to_string(stack.planes.size()) + " of " + stack.layout.describe();
@@ -96,7 +102,7 @@ void requireAlike(const Stack& first, const Stack& other, const QStringList& pat
     if (first.layout != other.layout || first.shape() != other.shape() || first.decode != other.decode)
         throw Error(someNames(paths) + " do not fit together (" + describe(first) + " against " + describe(other) +
                     ")" + wayOut);
-    if (first.info.rescale != other.info.rescale)
+    if (calibrationOf(first) != calibrationOf(other))
         throw Error(someNames(paths) + " have different calibrations of their values" + wayOut);
 }
 
@@ -130,6 +136,24 @@ void describeJoinedChannels(const NamedSeries& series, const FileGrid& grid, con
     if (isDescribed) whole.info.semantics.channels = std::move(channels);
 }
 
+/// Micro-Manager's folders of single images have their channels' order, and all else, in a file beside them.
+std::optional<AcquisitionSettings> orderLikeAcquisition(NamedSeries& series, std::vector<AcquiredChannel>& channels) {
+    if (!acquiredChannelOf(series.files.front().path)) return std::nullopt;
+    std::optional<AcquisitionSettings> settings = acquisitionSettingsBeside(series.files.front().path);
+    if (!settings) return std::nullopt;
+    const QStringList names = settings->channelNames();
+    std::map<double, AcquiredChannel> byNumber;
+    for (SliceFile& file : series.files) {
+        const AcquiredChannel channel = acquiredChannelOf(file.path).value_or(AcquiredChannel{});
+        // Those that are listed come first.
+        if (const qsizetype place = names.indexOf(channel.name); place >= 0)
+            file.numbers[ChannelAxis] = static_cast<double>(place - names.size());
+        byNumber[file.numbers[ChannelAxis]] = channel;
+    }
+    for (const auto& [number, channel] : byNumber) channels.push_back(channel);
+    return settings;
+}
+
 } // namespace
 
 std::optional<Stack> planFile(const QString& path) {
@@ -150,6 +174,18 @@ StacksByPath planFiles(const QStringList& paths, const Progress& progress) {
         stacks.at(path) = std::move(*stack);
     };
     forEachInParallel(paths.size(), plan, progress);
+
+    // Indices mean the same only in pictures that share a palette.
+    QStringList indexed = paths;
+    indexed.removeIf([&](const QString& path) { return !holdsPictureIndices(stacks.at(path)); });
+    const auto tableOf = [&](const QString& path) -> const LabelTable& {
+        return *stacks.at(path).info.semantics.channels[0].labels;
+    };
+    if (indexed.size() < paths.size() ||
+        std::ranges::adjacent_find(indexed, std::not_equal_to(), tableOf) != indexed.end())
+        for (const QString& path : indexed)
+            if (std::optional<Stack> colours = planPicture(path, FileRole::Data, false))
+                stacks.at(path) = std::move(*colours);
     return stacks;
 }
 
@@ -161,16 +197,18 @@ std::string kindOf(const Stack& stack) {
     const VolumeInfo& info = stack.info;
     // One slice's spacing is often rounded otherwise than the next one's.
     const glm::dvec3 spacing = isVolumeOfItsOwn(stack) ? info.spacing() : glm::dvec3(0);
-    return stack.layout.describe() + QString::asprintf(" %d %d %d %d %d %a %a %.4g %.4g %.4g", info.size.z,
-                                                       info.channels, info.timepoints, stack.layout.isColour,
-                                                       info.semantics.content == Content::Labels, info.rescale.slope,
-                                                       info.rescale.intercept, spacing.x, spacing.y, spacing.z)
-                                         .toStdString();
+    return stack.layout.describe() + ' ' + calibrationOf(stack) +
+           QString::asprintf(" %d %d %d %d %d %.4g %.4g %.4g", info.size.z, info.channels, info.timepoints,
+                             stack.layout.isColour, info.semantics.content == Content::Labels, spacing.x, spacing.y,
+                             spacing.z)
+               .toStdString();
 }
 
 Stack joined(NamedSeries series, const StacksByPath& stacks) {
     std::vector<std::string> warnings;
     dropPreviews(series, stacks, warnings);
+    std::vector<AcquiredChannel> acquired;
+    const std::optional<AcquisitionSettings> settings = orderLikeAcquisition(series, acquired);
     const FileGrid grid = gridOfFiles(series, warnings);
     const QString& firstPath = series.files.front().path;
     const Stack& first = stacks.at(firstPath);
@@ -183,6 +221,7 @@ Stack joined(NamedSeries series, const StacksByPath& stacks) {
 
     const StackIndex each = first.shape();
     whole.reshape({grid.shape[0] * each[0], grid.shape[1] * each[1], grid.shape[2] * each[2]});
+    whole.info.isColour &= first.info.isColour;
     whole.whyPlanesAreMissing = grid.gap.empty() ? "some of its channels or timepoints lack files" : grid.gap;
     bool spacingDiffers = false;
     std::set<std::string> said(all.begin(), all.end());
@@ -202,6 +241,7 @@ Stack joined(NamedSeries series, const StacksByPath& stacks) {
     }
     if (spacingDiffers) all.emplace_back("its files differ in spacing, and that of the first is used");
     describeJoinedChannels(series, grid, stacks, whole);
+    if (settings) describeAcquisition(*settings, acquired, whole);
     return whole;
 }
 

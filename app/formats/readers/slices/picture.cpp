@@ -1,6 +1,7 @@
 #include "app/formats/readers/slices/picture.hpp"
 
 #include "app/formats/limits.hpp"
+#include "app/formats/readers/slices/palette.hpp"
 
 #include <QBuffer>
 #include <QImageReader>
@@ -111,15 +112,26 @@ public:
             throw Error(file_.subject() + " is over the limit of " + std::to_string(limits::picturePixels) +
                         " pixels; save it as TIFF");
         if (reader_.format() == "bmp") checkBmp(device_.data(), size_, file_);
+        format_ = reader_.imageFormat();
+        hasPalette_ = QImage::toPixelFormat(format_).colorModel() == QPixelFormat::Indexed;
+    }
+
+    /// Empty unless it has unlike colours after a black or clear background.
+    Palette paletteOfLabels() {
+        if (!hasPalette_) return {};
+        const QList<QRgb> table = image().colorTable();
+        if (table.isEmpty() || (qAlpha(table.front()) > 0 && table.front() != qRgb(0, 0, 0))) return {};
+        Palette palette;
+        for (const QRgb colour : table) palette.emplace_back(qRed(colour), qGreen(colour), qBlue(colour));
+        return isCategorical(palette) ? palette : Palette();
     }
 
     PixelLayout layout() {
-        const QImage::Format format = reader_.imageFormat();
-        const bool hasPalette = QImage::toPixelFormat(format).colorModel() == QPixelFormat::Indexed;
+        const QImage::Format format = format_;
         // Qt turns a grey PNG with transparency into colour.
         constexpr int pngColourType = 25, pngUsesColour = 2;
         const bool isGreyPng = reader_.format() == "png" && (start_[pngColourType] & pngUsesColour) == 0;
-        const bool isGrey = isGreyPng || format == QImage::Format_Grayscale8 || (hasPalette && image().allGray());
+        const bool isGrey = isGreyPng || format == QImage::Format_Grayscale8 || (hasPalette_ && image().allGray());
         const bool isDeep =
             format == QImage::Format_Grayscale16 || format == QImage::Format_RGBX64 || format == QImage::Format_RGBA64;
         const bool hasAlpha = format == QImage::Format_ARGB32 || format == QImage::Format_RGBA64;
@@ -132,7 +144,17 @@ public:
                 !isGrey};
     }
 
-    bool asksToBeTurned() const { return reader_.transformation() != QImageIOHandler::TransformationNone; }
+    int exifOrientation() const {
+        constexpr std::array ofTransformation{1, 2, 4, 3, 6, 7, 5, 8};
+        return ofTransformation[reader_.transformation().toInt()];
+    }
+
+    void decodeIndices(const PlaneJob& job, const PixelLayout& expected) {
+        if (paletteOfLabels().empty() || image_.size() != QSize(expected.size.x, expected.size.y))
+            throw file_.damaged("it changed while it was read");
+        image_.convertTo(QImage::Format_Indexed8);
+        copySamples<quint8>(job, 1, QImage::Format_Indexed8, QImage::Format_Indexed8);
+    }
 
     void decode(const PlaneJob& job, const PixelLayout& expected) {
         if (layout() != expected || image().size() != size_) throw file_.damaged("it changed while it was read");
@@ -170,6 +192,8 @@ private:
     QBuffer device_;
     QImageReader reader_;
     QSize size_;
+    QImage::Format format_ = QImage::Format_Invalid;
+    bool hasPalette_ = false;
     QImage image_;
 };
 
@@ -177,20 +201,33 @@ void decodePictures(std::span<const PlaneJob> jobs, const PixelLayout& layout) {
     for (const PlaneJob& job : jobs) Picture(job.plane.path, job.plane.role).decode(job, layout);
 }
 
+void decodePictureIndices(std::span<const PlaneJob> jobs, const PixelLayout& layout) {
+    for (const PlaneJob& job : jobs) Picture(job.plane.path, job.plane.role).decodeIndices(job, layout);
+}
+
 } // namespace
 
-std::optional<Stack> planPicture(const QString& path, FileRole role) {
+std::optional<Stack> planPicture(const QString& path, FileRole role, bool mayKeepIndices) {
     const char* const format = formatOf(InputFile(path, role).peek(32));
     if (format == nullptr) return std::nullopt;
     Picture picture(path, role);
-    const bool asksToBeTurned = picture.asksToBeTurned();
+    const glm::dmat4 turn = worldFromStored(picture.exifOrientation());
     const PixelLayout layout = picture.layout();
-    Stack stack{.info = {.format = format}, .layout = layout, .decode = decodePictures};
-    if (asksToBeTurned)
-        stack.info.warnings.emplace_back("its Exif data ask for a turn or a flip, which is not applied");
+    Stack stack{.info = {.format = format, .worldFromVoxel = turn}, .layout = layout, .decode = decodePictures};
+    ChannelDescription channel;
+    if (mayKeepIndices && layout.isColour) describeByPalette(picture.paletteOfLabels(), layout.type, channel);
+    if (channel.labels) {
+        stack.layout = {layout.size};
+        stack.decode = decodePictureIndices;
+    }
     stack.reshape({1, 1, 1});
     stack.planes = {{path, role}};
+    setChannelDescriptions(stack.info, {channel});
     return stack;
+}
+
+bool holdsPictureIndices(const Stack& stack) {
+    return stack.decode == decodePictureIndices;
 }
 
 } // namespace voxray

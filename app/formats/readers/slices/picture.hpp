@@ -4,7 +4,10 @@
 
 namespace voxray {
 
-/// A PNG, BMP or JPEG file as a stack of one slice. Nothing if it begins like none of them.
-std::optional<Stack> planPicture(const QString& path, FileRole role);
+/// A PNG, BMP or JPEG file as a stack of one slice. Nothing if it begins like none of them. A palette's colours are
+/// looked up, unless it `mayKeepIndices` and the palette is a label map's.
+std::optional<Stack> planPicture(const QString& path, FileRole role, bool mayKeepIndices = true);
+
+bool holdsPictureIndices(const Stack& stack);
 
 } // namespace voxray

@@ -1,6 +1,7 @@
 #include "app/formats/readers/slices/slice_names.hpp"
 
 #include "app/formats/readers/slices/gaps.hpp"
+#include "app/formats/readers/tiff/micro_manager_settings.hpp"
 #include "app/formats/text.hpp"
 
 #include <QFileInfo>
@@ -20,6 +21,7 @@ struct ParsedName {
     std::vector<std::optional<StackAxis>> axes; ///< that the word before each number names
     QStringList words;                          ///< each number with that word
     std::size_t fieldsOfFolders = 0;
+    bool spellsChannel = false; ///< whether the second field is a channel's name, and no number
 };
 
 std::optional<StackAxis> axisNamed(const QString& word, bool isSetApart) {
@@ -34,6 +36,18 @@ std::optional<StackAxis> axisNamed(const QString& word, bool isSetApart) {
 }
 
 ParsedName parsedName(const QString& path) {
+    if (const std::optional<AcquiredChannel> channel = acquiredChannelOf(path); channel && !channel->name.isEmpty()) {
+        // Such as "img_000000007_DAPI_012.tif". `sortedNames` numbers the channels.
+        const QString stem = QFileInfo(path).completeBaseName(), folder = QFileInfo(path).path();
+        return {path,
+                folder + "/img" + QChar(),
+                path.toCaseFolded(),
+                {stem.section('_', 1, 1).toDouble(), 0, stem.section('_', -1).toDouble()},
+                {TimeAxis, ChannelAxis, SliceAxis},
+                {{}, channel->name, {}},
+                0,
+                true};
+    }
     // A word starts at a capital, as in "cellT01". Only a z position may have decimals.
     static const QRegularExpression field(R"(([A-Z]?[a-z]+|[A-Z]+)?([ _=-])?((?<=[zZ]|[zZ][ _=-])\d+\.\d+|\d+))");
     ParsedName name{path};
@@ -130,13 +144,17 @@ std::vector<ParsedName> sortedNames(const QStringList& paths) {
     std::vector<ParsedName> names(paths.size());
     std::ranges::transform(paths, names.begin(), parsedName);
     std::ranges::sort(names, {}, [](const ParsedName& name) { return std::tie(name.sortKey, name.path); });
+    std::map<QString, double> numberOfChannel;
+    for (ParsedName& name : names)
+        if (name.spellsChannel)
+            name.numbers[1] = numberOfChannel.emplace(name.words[1], numberOfChannel.size()).first->second;
     return names;
 }
 
 } // namespace
 
 bool isNamedLikePicture(const QString& path) {
-    static const QStringList suffixes{"tif", "tiff", "btf", "tf8", "png", "bmp", "jpg", "jpeg"};
+    static const QStringList suffixes{"tif", "tiff", "btf", "tf8", "stk", "png", "bmp", "jpg", "jpeg"};
     return suffixes.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive);
 }
 

@@ -3,6 +3,7 @@
 #include "app/formats/format.hpp"
 #include "app/formats/readers/slices/picked_files.hpp"
 #include "app/formats/readers/slices/picture.hpp"
+#include "app/formats/readers/tiff/micro_manager.hpp"
 #include "app/formats/readers/tiff/tiff.hpp"
 #include "app/formats/series.hpp"
 
@@ -91,7 +92,8 @@ Volume readSlices(const QStringList& opened, const QStringList& considered, cons
     Stack stack;
     QStringList unused = considered;
     const Progress planning = stage(options.progress, 0, listingShare);
-    if (const QString& first = all.front().files.front().path; belongsToTiffSet(first)) {
+    if (const QString& first = all.front().files.front().path;
+        belongsToTiffSet(first) || (considered.size() == 1 && isFromMicroManager(first))) {
         OpenOptions ofAll = watched(options, planning);
         ofAll.picked.clear();
         stack = planTiff(first, FileRole::Data, ofAll);
@@ -116,11 +118,15 @@ std::optional<Volume> readPictureOrFolder(const QString& path, const OpenOptions
         chooseSeries({QFileInfo(path).fileName()}, {path}, options, picture->info.warnings);
         return loadOrOfferSiblings(std::move(*picture), path, options);
     }
-    QStringList paths = filesIn(path);
+    // NDTiff may keep a pyramid, with a folder for each level.
+    const QDir finest(QDir(path).filePath("Full resolution"));
+    QStringList paths = filesIn(finest.exists("NDTiff.index") ? finest : QDir(path));
     // One picture among other files is likelier a screenshot than the volume.
     const QStringList pictures = visiblePictures(paths);
     const bool isAmongOthers = pictures.size() == 1 && paths.size() - std::ranges::count_if(paths, isHidden) > 1;
-    if (pictures.isEmpty() || (isAmongOthers && !belongsToTiffSet(pictures.front()))) return std::nullopt;
+    if (pictures.isEmpty() ||
+        (isAmongOthers && !isFromMicroManager(pictures.front()) && !belongsToTiffSet(pictures.front())))
+        return std::nullopt;
 
     // A volume in another format is not read either, which must be said.
     const QRegularExpression volumeName('(' + volumeFilePatterns().join('|').remove('*').replace('.', "\\.") + ")$",

@@ -13,11 +13,27 @@
 namespace voxray {
 namespace {
 
+void decodeThroughCurve(const Stack& stack, const PlaneJob& job) {
+    PixelLayout layout = stack.layout;
+    layout.type = stack.curve->storedType;
+    const std::size_t pixels = static_cast<std::size_t>(layout.size.x) * layout.size.y;
+    Array stored(layout.type, {pixels * layout.samples});
+    stack.decode(std::array{PlaneJob{job.plane, stored.editBytes().span().data(), pixels * sizeInBytes(layout.type)}},
+                 layout);
+    withElementType(layout.type, [&]<class T>(T) {
+        for (int sample = 0; sample < layout.samples; ++sample)
+            std::ranges::transform(
+                stored.read<T>().subspan(sample * pixels, pixels), reinterpret_cast<float*>(job.sliceOf(sample)),
+                [&](T element) { return static_cast<float>(stack.curve->valueOf(Rescale().valueOf(element))); });
+    });
+}
+
 void decodePlanes(const Stack& stack, std::vector<PlaneJob> jobs) {
     for (const PlaneJob& job : jobs)
         if (job.plane.isMissing()) decodeAsBlank(job, stack.layout);
     std::erase_if(jobs, [](const PlaneJob& job) { return job.plane.isMissing(); });
-    stack.decode(jobs, stack.layout);
+    if (!stack.curve) return stack.decode(jobs, stack.layout);
+    for (const PlaneJob& job : jobs) decodeThroughCurve(stack, job);
 }
 
 Array decodedBox(const Stack& stack, const VoxelBox& box) {
@@ -50,7 +66,7 @@ Volume streamedStack(const Stack& stack, const VoxelStrides& strides, const Open
 Volume decodedStack(const Stack& stack, const OpenOptions& options) {
     const VolumeInfo& info = stack.info;
     const VoxelStrides strides = stack.strides.value_or(planarStrides(info));
-    if (options.staysOnDisk && isPlainStack(info, strides))
+    if (options.staysOnDisk && !stack.strides && isPlainStack(info, strides))
         return volumeOfSlices(info, [stack](int z, std::span<std::byte> into) {
             decodePlanes(stack, {{stack.planes[z], into.data()}});
         });
@@ -60,7 +76,7 @@ Volume decodedStack(const Stack& stack, const OpenOptions& options) {
     {
         const HostEdit<std::byte> edit = voxels.editBytes();
         const std::size_t sliceBytes = stack.layout.bytes() / stack.layout.samples;
-        const std::size_t depth = info.size.z;
+        const std::size_t depth = stack.strides ? 1 : info.size.z;
 
         // Small planes are handed out in runs, so that a file is not opened again for each.
         constexpr std::size_t runBytes = std::size_t{1} << 20, longestRun = 64;
@@ -103,6 +119,12 @@ void Stack::reshape(StackIndex lengths) {
     planes.assign(checkedCount(slices * channelPlanes * info.timepoints, limits::planes, "planes"), {});
 }
 
+void Stack::applyCurve(std::function<double(double)> valueOf, std::string identity) {
+    curve = {layout.type, std::move(valueOf), std::move(identity)};
+    info.type = layout.type = ElementType::Float32;
+    for (Plane& plane : planes) plane.plainAt = -1;
+}
+
 StackIndex Stack::shape() const {
     return {info.size.z, info.channels / layout.samples, info.timepoints};
 }
@@ -114,6 +136,19 @@ std::size_t Stack::placeOf(StackIndex index) const {
 
 const Plane& Stack::planeOf(int z, FieldIndex field) const {
     return planes[placeOf({z, field.channel / layout.samples, field.timepoint})];
+}
+
+glm::dmat4 worldFromStored(int orientation) {
+    const bool isTransposed = orientation >= 5;
+    const int corner = (orientation - 1) % 4; // of the first pixel, clockwise from the top left
+    const std::array isReversed{corner == 1 || corner == 2, corner == 2 || corner == 3};
+    glm::dmat4 world(1);
+    for (int stored = 0; stored < 2; ++stored) {
+        const int axis = isTransposed ? 1 - stored : stored;
+        world[stored] = glm::dvec4(0);
+        world[stored][axis] = isReversed[axis] ? -1 : 1;
+    }
+    return world;
 }
 
 std::int64_t mostUnpackedBytes(std::int64_t storedBytes) {

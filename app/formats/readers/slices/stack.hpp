@@ -52,12 +52,20 @@ enum StackAxis { SliceAxis, ChannelAxis, TimeAxis };
 /// A length or an index for each `StackAxis`. Channels are counted in planes, whatever their number of samples.
 using StackIndex = std::array<std::int64_t, 3>;
 
+/// A calibration that no rescale can stand for, and that is therefore applied as planes are decoded.
+struct ValueCurve {
+    ElementType storedType;
+    std::function<double(double)> valueOf;
+    std::string identity; ///< equal for equal curves
+};
+
 /// A volume whose planes have been found and checked against their files' lengths, but not decoded.
 struct Stack {
     VolumeInfo info;
     PixelLayout layout;
     PlaneDecoder decode = nullptr;
     std::vector<Plane> planes;
+    std::optional<ValueCurve> curve; ///< with it, the layout's type is float32
     bool lacksSliceSpacing = false;  ///< pixels have a size, but nothing says how far apart the slices are
     std::string whyPlanesAreMissing; ///< the start of a warning, in case some are
     /// Set if rows and columns of the planes are not y and x. The planes are then in the file's order.
@@ -65,11 +73,16 @@ struct Stack {
 
     /// Sets the size and type in `info`, and makes room for the planes. Throws `Error` past the limits.
     void reshape(StackIndex lengths);
+    /// For planes that are all in place.
+    void applyCurve(std::function<double(double)> valueOf, std::string identity);
     StackIndex shape() const;
     std::size_t placeOf(StackIndex index) const; ///< among the planes
     Plane& at(StackIndex index) { return planes[placeOf(index)]; }
     const Plane& planeOf(int z, FieldIndex field) const;
 };
+
+/// For TIFF's and Exif's Orientation, from 1 to 8, which says on which sides the first row and the first column lie.
+glm::dmat4 worldFromStored(int orientation);
 
 /// The most that so many stored bytes are believed to unpack to. Blank pictures in the best codecs stay below it.
 std::int64_t mostUnpackedBytes(std::int64_t storedBytes);

@@ -1,11 +1,14 @@
 #include "app/formats/readers/tiff/imagej.hpp"
 
 #include "app/formats/limits.hpp"
+#include "app/formats/readers/tiff/imagej_curves.hpp"
 #include "app/formats/readers/tiff/page_order.hpp"
+#include "app/formats/readers/tiff/time_stamps.hpp"
 #include "app/formats/text.hpp"
 
 #include <QHash>
 #include <QRegularExpression>
+#include <QSet>
 
 namespace voxray {
 namespace {
@@ -75,16 +78,91 @@ void calibrateSpace(const Properties& properties, const TiffPage& page, Stack& s
     info.worldFromVoxel[3] -= info.worldFromVoxel * originInVoxels;
 }
 
+void calibrateTime(const Properties& properties, VolumeInfo& info) {
+    stateTimeStep(info, properties.number("finterval", 0.0), properties.has("tunit") ? properties.text("tunit") : "s");
+}
+
+/// ImageJ moves signed samples into the unsigned range, and its calibration and display ranges speak of those.
+constexpr double imageJSignedShift = 32768;
+
 /// Function 0 is a straight line, which is also how ImageJ keeps signed 16-bit values.
-void calibrateValues(const Properties& properties, VolumeInfo& info) {
-    if (!properties.has("cf") || sizeInBytes(info.type) > 2 || info.isColour) return;
-    const Rescale line{properties.number("c1", 0.0), properties.number("c0", 0.0)};
-    if (properties.number("cf", 0) != 0 || line.slope == 0) {
-        info.warnings.emplace_back("its calibration of values is not a straight line, so the stored values are shown");
-        return;
+void calibrateValues(const Properties& properties, bool isWhiteAtZero, Stack& stack) {
+    constexpr int noFunction = 20;
+    VolumeInfo& info = stack.info;
+    if (info.isColour) return;
+    if (const int function = properties.number("cf", noFunction);
+        sizeInBytes(info.type) <= 2 && function != noFunction) {
+        const double shift = info.type == ElementType::Int16 ? imageJSignedShift : 0;
+        const double least = properties.text("zeroclip") == "true" ? 0 : -std::numeric_limits<double>::infinity();
+        std::array<double, 5> coefficients{};
+        QString identity = QString(" %1 %2 %3").arg(function).arg(least).arg(isWhiteAtZero);
+        for (std::size_t index = 0; index < coefficients.size(); ++index)
+            identity +=
+                QString::asprintf(" %a", coefficients[index] = properties.number(QString("c%1").arg(index), 0.0));
+        if (const Rescale line{coefficients[1], coefficients[0]}; function == 0 && line.slope != 0) {
+            info.rescale = {line.slope, line.valueOf(shift)};
+        } else if (const auto curve = imageJCurve(function, coefficients, isWhiteAtZero)) {
+            stack.applyCurve([=](double stored) { return std::max(curve(stored + shift), least); },
+                             identity.toStdString());
+        } else {
+            info.warnings.emplace_back("its calibration of values is of no known kind, so the stored values are shown");
+            return;
+        }
     }
-    // ImageJ moves signed samples into the unsigned range before it applies the function.
-    info.rescale = {line.slope, line.valueOf(info.type == ElementType::Int16 ? 32768 : 0)};
+    if (keyword(properties.text("vunit")) != "grayvalue") info.semantics.unit = properties.text("vunit").toStdString();
+}
+
+/// Pages are often labelled with the files that they came from, or with their indices. A name is a label that all pages
+/// of one channel share, and no other has. `pagesEach` of them follow each other.
+QStringList channelNamesIn(const QStringList& labels, const Stack& stack, std::int64_t pagesEach) {
+    static const QRegularExpression indices(R"(^[czt]:\d+/\d+)");
+    const qsizetype channels = stack.info.channels;
+    if (labels.size() == channels)
+        pagesEach = 1;
+    else if (labels.size() != std::ssize(stack.planes))
+        return {};
+    if (labels.size() < 2) return {};
+    QStringList names(channels);
+    for (qsizetype page = labels.size() - 1; page >= 0; --page) {
+        const QString label = labels[page].section('\n', 0, 0).trimmed();
+        QString& name = names[page / pagesEach % channels];
+        if (label.isEmpty()) continue;
+        if ((!name.isEmpty() && name != label) || label.contains(indices)) return {};
+        name = label;
+    }
+    const QStringList given = names.filter(QRegularExpression("."));
+    return QSet(given.begin(), given.end()).size() == given.size() ? names : QStringList();
+}
+
+void describeLikeImageJ(const Properties& properties, ImageJMetadata metadata, std::int64_t pagesEach, Stack& stack) {
+    VolumeInfo& info = stack.info;
+    // Of several channels, "min" and "max" are only those of the one last seen.
+    if (metadata.ranges.empty() && info.channels == 1 && properties.has("max"))
+        metadata.ranges = {{properties.number("min", 0.0), properties.number("max", 0.0)}};
+    const QStringList names = channelNamesIn(metadata.labels, stack, pagesEach);
+    std::vector<ChannelDescription> channels(info.channels);
+    for (std::size_t at = 0; at < channels.size(); ++at) {
+        ChannelDescription& channel = channels[at];
+        channel.name = names.value(static_cast<qsizetype>(at)).toStdString();
+        if (at < metadata.ranges.size() && std::isnormal(metadata.ranges[at].width()) &&
+            !metadata.ranges[at].isEmpty()) {
+            const auto [low, high] = metadata.ranges[at];
+            // Other programs give signed values as they are, and no calibration.
+            const bool isShifted = (stack.curve ? stack.curve->storedType : info.type) == ElementType::Int16 &&
+                                   (properties.has("cf") || high >= imageJSignedShift);
+            ValueRange range;
+            for (const double end : {low, high}) {
+                const double stored = end - (isShifted ? imageJSignedShift : 0);
+                range.include(stack.curve ? stack.curve->valueOf(stored) : info.rescale.valueOf(stored));
+            }
+            if (std::isnormal(range.width())) channel.displayRange = range;
+        }
+        if (at < metadata.luts.size())
+            describeByPalette(metadata.luts[at], info.type, channel);
+        else if (stack.layout.isColour && stack.layout.samples == info.channels && at < 3)
+            channel.colour = glm::dmat3(1)[static_cast<int>(at)];
+    }
+    setChannelDescriptions(info, std::move(channels));
 }
 
 } // namespace
@@ -95,13 +173,23 @@ bool isImageJDescription(const QByteArray& description) {
     return description.size() <= limits::textHeaderBytes && textOf(description.left(1024)).contains(start);
 }
 
-Stack imageJStack(const TiffPages& pages) {
+Stack imageJStack(const TiffPages& pages, const ImageJMetadata& metadata, bool isWhiteAtZero) {
     const Properties properties(pages.front().description);
     Stack stack = stackLike(pages.front(), "imagej-tiff");
     const auto count = [&](const char* key) { return std::max(properties.number(key, 1), 1); };
-    const std::int64_t images = properties.has("images") ? count("images") : std::ssize(pages);
+    std::int64_t images = properties.has("images") ? count("images") : std::ssize(pages);
+    StackIndex shape{count("slices"), count("channels"), count("frames")};
+    // Other programs store a composite's three channels as the samples of a pixel.
+    const int samples = stack.layout.samples;
+    const bool samplesAreChannels =
+        samples > 1 && shape[ChannelAxis] == samples &&
+        (images == std::ssize(pages) * samples || images == shape[SliceAxis] * shape[TimeAxis]);
+    if (samplesAreChannels) {
+        shape[ChannelAxis] = 1;
+        if (images == std::ssize(pages) * samples) images = std::ssize(pages);
+    }
+    std::int64_t pagesEach = 1;
     if (!arrangeIfExtracted(stack, pages, images)) {
-        const StackIndex shape{count("slices"), count("channels"), count("frames")};
         QString order = properties.text("order").toUpper();
         if (!std::ranges::is_permutation(order, QStringView(u"CZT"))) order = "CZT";
         std::vector<PageAxis> axes;
@@ -113,14 +201,23 @@ Stack imageJStack(const TiffPages& pages) {
             axes = {{SliceAxis, images}};
         }
         arrange(stack, pages, axes);
+        for (auto axis = axes.begin(); axis != axes.end() && axis->meaning != ChannelAxis; ++axis)
+            pagesEach *= axis->length;
     }
+    // ImageJ's only true colours have 8 bits.
+    if (samplesAreChannels || stack.layout.type != ElementType::UInt8) stack.info.isColour = false;
     calibrateSpace(properties, pages.front(), stack);
-    calibrateValues(properties, stack.info);
+    calibrateTime(properties, stack.info);
+    calibrateValues(properties, isWhiteAtZero, stack);
+    describeLikeImageJ(properties, metadata, pagesEach, stack);
     return stack;
 }
 
 void calibrateLikeImageJ(const QByteArray& lines, const TiffPage& page, Stack& stack) {
-    calibrateSpace(Properties(lines), page, stack);
+    const Properties properties(lines);
+    calibrateSpace(properties, page, stack);
+    calibrateTime(properties, stack.info);
+    calibrateValues(properties, false, stack);
 }
 
 } // namespace voxray

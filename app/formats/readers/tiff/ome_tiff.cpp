@@ -2,7 +2,9 @@
 
 #include "app/formats/bytes/file_search.hpp"
 #include "app/formats/limits.hpp"
+#include "app/formats/readers/slices/palette.hpp"
 #include "app/formats/readers/tiff/ome_xml.hpp"
+#include "app/formats/readers/tiff/raw_tags.hpp"
 #include "app/formats/readers/tiff/tiff.hpp"
 #include "app/formats/readers/tiff/tiff_pages.hpp"
 #include "app/formats/series.hpp"
@@ -20,7 +22,7 @@ namespace {
 OmeDocument documentOf(const QString& path, FileRole role) {
     InputFile file(path, role);
     const bool isTiff = beginsLikeTiff(file);
-    const QByteArray xml = isTiff ? firstPageOf(path, role).description : file.read(limits::omeXmlBytes + 1);
+    const QByteArray xml = isTiff ? descriptionOfTiff(path, role) : file.read(limits::omeXmlBytes + 1);
     if (xml.size() > limits::omeXmlBytes)
         throw Error("its OME-XML is over the limit of " + std::to_string(limits::omeXmlBytes) +
                     " bytes; export a part of the image");
@@ -166,10 +168,20 @@ void calibrate(const OmeImage& image, Stack& stack) {
         if (place && (place->unit.symbol == unit.symbol || (place->unit.metres && unit.metres)))
             info.worldFromVoxel[3][axis] = inUnit(place->value, place->unit, unit, info.warnings);
     }
+    // Some programs give only each plane's position.
+    const std::optional<OmeLength>&top = image.position[2], &bottom = image.lastSlicePosition;
+    const bool showsDepth = !image.spacing[2] && info.size.z > 1 && unit.metres && top && bottom && top->unit.metres &&
+                            top->unit.symbol == bottom->unit.symbol && top->value != bottom->value;
+    if (showsDepth)
+        spacing.z = inUnit(std::abs(bottom->value - top->value) / (info.size.z - 1), top->unit, unit, info.warnings);
     if (image.spacing[0] && !image.spacing[1]) spacing.y = spacing.x;
     setSpacing(info, spacing);
     info.unit = unit.symbol;
-    stack.lacksSliceSpacing = image.spacing[0] && !image.spacing[2];
+    stack.lacksSliceSpacing = image.spacing[0] && !image.spacing[2] && !showsDepth;
+
+    stateTimeStep(info, image.timeIncrement, image.timeIncrementUnit);
+    if (!info.timeStep) measureTimeStep(info, image.timeStamps);
+    setChannelDescriptions(info, image.channels);
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 #include "app/formats/readers/tiff/ome_xml.hpp"
 
+#include "app/formats/annotations.hpp"
 #include "app/formats/limits.hpp"
+#include "app/formats/readers/slices/palette.hpp"
 #include "app/formats/readers/tiff/page_order.hpp"
 #include "app/formats/text.hpp"
 
@@ -59,14 +61,35 @@ private:
         for (std::optional<OmeLength>& edge : image.spacing)
             if (edge && edge->value == 0) edge.reset();
 
+        image.timeIncrement = number<double>("TimeIncrement").value_or(0);
+        image.timeIncrementUnit = text("TimeIncrementUnit", "s");
+
         while (xml_.readNextStartElement()) {
-            if (xml_.name() == u"Plane" && text("TheZ") == "0" && text("TheC") == "0" && text("TheT") == "0")
-                image.position = lengths("Position", "reference frame");
+            if (xml_.name() == u"Channel") image.channels.push_back(channel());
+            if (xml_.name() == u"Plane" && text("TheC") == "0") readPlane(image);
             if (xml_.name() == u"TiffData")
                 image.runs.push_back(readTiffData());
             else
                 xml_.skipCurrentElement();
         }
+    }
+
+    ChannelDescription channel() const {
+        ChannelDescription channel{text("Name", text("Fluor")).toStdString()};
+        // Red, green, blue and alpha, as a number that should be signed.
+        const std::int64_t rgb = parseNumber<std::int64_t>(text("Color").toStdString()).value_or(0) >> 8 & 0xffffff;
+        if (rgb != 0) channel.colour = colourOfRgbNumber(rgb);
+        return channel;
+    }
+
+    void readPlane(OmeImage& image) const {
+        const std::optional<int> z = number<int>("TheZ"), time = number<int>("TheT");
+        if (z == 0 && time == 0) image.position = lengths("Position", "reference frame");
+        if (z == image.lengths[SliceAxis] - 1 && time == 0)
+            image.lastSlicePosition = lengths("Position", "reference frame")[2];
+        if (z != 0 || !time) return;
+        const std::optional<double> delay = number<double>("DeltaT"), seconds = secondsInUnit(text("DeltaTUnit", "s"));
+        if (delay && seconds) image.timeStamps[*time] = *delay * *seconds;
     }
 
     OmeTiffData readTiffData() {
@@ -95,14 +118,16 @@ private:
     std::array<std::optional<OmeLength>, 3> lengths(const QString& prefix, const QString& defaultUnit) const {
         std::array<std::optional<OmeLength>, 3> found;
         for (int axis = 0; axis < 3; ++axis) {
-            const QString name = prefix + "XYZ"[axis], unit = text(name + "Unit");
-            if (const std::optional<double> value = number<double>(name))
-                found[axis] = {*value, lengthUnit(unit.isEmpty() ? defaultUnit : unit)};
+            const QString name = prefix + "XYZ"[axis], unit = text(name + "Unit", defaultUnit);
+            if (const std::optional<double> value = number<double>(name)) found[axis] = {*value, lengthUnit(unit)};
         }
         return found;
     }
 
-    QString text(const QString& attribute) const { return xml_.attributes().value(attribute).trimmed().toString(); }
+    QString text(const QString& attribute, const QString& fallback = {}) const {
+        const QString written = xml_.attributes().value(attribute).trimmed().toString();
+        return written.isEmpty() ? fallback : written;
+    }
 
     template <class T> std::optional<T> number(const QString& attribute) const {
         const QString written = text(attribute);

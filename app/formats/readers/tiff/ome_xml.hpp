@@ -2,6 +2,7 @@
 
 #include "app/formats/placement.hpp"
 #include "app/formats/readers/slices/stack.hpp"
+#include "app/formats/readers/tiff/time_stamps.hpp"
 
 namespace voxray {
 
@@ -26,6 +27,11 @@ struct OmeImage {
     std::array<StackAxis, 3> order{}; ///< from the fastest
     std::array<std::optional<OmeLength>, 3> spacing;
     std::array<std::optional<OmeLength>, 3> position; ///< of the first plane
+    std::optional<OmeLength> lastSlicePosition;       ///< along z
+    double timeIncrement = 0;
+    QString timeIncrementUnit;
+    TimeStamps timeStamps;
+    std::vector<ChannelDescription> channels;
     std::vector<OmeTiffData> runs;
 };
 

@@ -74,6 +74,7 @@ void useStrides(const ShapedArray& array, Stack& stack) {
     VolumeInfo& info = stack.info;
     VoxelStrides& strides = stack.strides.emplace();
     info.size = glm::ivec3(1);
+    info.channels = 1;
     const QString known = "XYZCT";
     const std::array lengths{&info.size.x, &info.size.y, &info.size.z, &info.channels, &info.timepoints};
     const std::array steps{&strides.x, &strides.y, &strides.z, &strides.channel, &strides.timepoint};
@@ -90,12 +91,34 @@ void useStrides(const ShapedArray& array, Stack& stack) {
     }
 }
 
-/// People pass ImageJ's keys to tifffile even when they do not ask for ImageJ's format.
+/// People pass ImageJ's and OME's keys to tifffile even when they ask for neither format.
 QByteArray calibrationLines(const QJsonObject& json) {
     QByteArray lines;
-    if (json["unit"].isString()) lines += "unit=" + json["unit"].toString().simplified().toUtf8() + '\n';
-    if (json["spacing"].isDouble()) lines += "spacing=" + QByteArray::number(json["spacing"].toDouble(), 'g', 17);
+    for (const auto& [key, own] : {std::pair("unit", "unit"),
+                                   {"spacing", "spacing"},
+                                   {"vunit", "vunit"},
+                                   {"TimeIncrement", "finterval"},
+                                   {"TimeIncrementUnit", "tunit"},
+                                   {"finterval", "finterval"},
+                                   {"tunit", "tunit"}}) {
+        const QJsonValue value = json[key];
+        if (QByteArray(own).endsWith("unit") ? value.isString() : value.isDouble())
+            lines += own + ('=' + value.toVariant().toString().simplified().toUtf8()) + '\n';
+    }
     return lines;
+}
+
+void describeShapedChannels(const QJsonValue& json, VolumeInfo& info) {
+    QStringList names = json["Channel"]["Name"].toVariant().toStringList();
+    if (names.isEmpty()) names = json["Labels"].toVariant().toStringList();
+    std::vector<ChannelDescription> channels;
+    for (const QString& name : names) channels.push_back({name.toStdString()});
+    if (const ValueRange range{json["min"].toDouble(), json["max"].toDouble()};
+        info.channels == 1 && range.low < range.high) {
+        channels.resize(1);
+        channels.front().displayRange = range;
+    }
+    setChannelDescriptions(info, std::move(channels));
 }
 
 } // namespace
@@ -109,18 +132,23 @@ Stack shapedStack(const TiffPages& pages) {
     const ShapedArray array = *shapedArrayOf(pages.front());
     Stack stack = stackLike(pages.front(), "tiff");
     const QString ofPage = array.letters.left(array.axesInPage);
+    // tifffile stores any axis of three or four before y as the planes of a colour.
+    const bool samplesAreNoChannels = stack.layout.samples > 1 && (ofPage == "XYZ" || ofPage == "XYT");
     const bool pagesAreSlices = stack.layout.samples > 1 || !array.letters.contains('X') ||
                                 !array.letters.contains('Y') || QString("XY").contains(ofPage) ||
                                 array.letters.startsWith("XY");
     if (array.planes == 1 && pages.size() > 1) {
         arrange(stack, pages, {{SliceAxis, std::ssize(pages)}}); // slices that were written one by one
-    } else if (!pagesAreSlices) {
+    } else if (!pagesAreSlices || samplesAreNoChannels) {
         arrange(stack, pages, {{SliceAxis, array.planes}});
         useStrides(array, stack);
     } else if (array.json["truncated"].toBool() || !arrangeIfExtracted(stack, pages, array.planes)) {
         arrange(stack, pages, pageAxesOf(array, stack.info.warnings));
     }
+    if (samplesAreNoChannels || ofPage == "XYC" || (ofPage == "CXY" && stack.layout.type != ElementType::UInt8))
+        stack.info.isColour = false;
     calibrateLikeImageJ(calibrationLines(array.json), pages.front(), stack);
+    describeShapedChannels(array.json, stack.info);
     return stack;
 }
 

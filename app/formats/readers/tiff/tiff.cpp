@@ -2,14 +2,22 @@
 
 #include "app/formats/format.hpp"
 #include "app/formats/readers/slices/slices.hpp"
+#include "app/formats/readers/tiff/fluoview.hpp"
 #include "app/formats/readers/tiff/imagej.hpp"
+#include "app/formats/readers/tiff/imagej_metadata.hpp"
+#include "app/formats/readers/tiff/metamorph.hpp"
+#include "app/formats/readers/tiff/micro_manager.hpp"
 #include "app/formats/readers/tiff/ome_tiff.hpp"
 #include "app/formats/readers/tiff/ome_xml.hpp"
 #include "app/formats/readers/tiff/page_order.hpp"
+#include "app/formats/readers/tiff/scanimage.hpp"
 #include "app/formats/readers/tiff/shaped.hpp"
+#include "app/formats/readers/tiff/voxray_record.hpp"
 #include "app/formats/series.hpp"
 
 #include <QFileInfo>
+
+#include <tiff.h>
 
 #include <map>
 
@@ -41,15 +49,49 @@ std::vector<TiffPages> seriesOf(TiffPages pages) {
     return all;
 }
 
-Stack stackOf(const TiffPages& pages) {
-    if (isImageJDescription(pages.front().description)) return imageJStack(pages);
+bool hasPhotometric(RawTags& tags, quint16 kind) {
+    return tags.numbersIn<quint16>(tags.bytesOf(TIFFTAG_PHOTOMETRIC)) == std::vector{kind};
+}
+
+Stack stackOf(const TiffPages& pages, RawTags& tags) {
+    if (isImageJDescription(pages.front().description))
+        return imageJStack(pages, imageJMetadataOf(tags), hasPhotometric(tags, PHOTOMETRIC_MINISWHITE));
+    for (const auto microscopesStack : {scanImageStack, metaMorphStack, fluoViewStack})
+        if (std::optional<Stack> stack = microscopesStack(pages, tags)) return std::move(*stack);
     if (shapedPlaneCount(pages.front())) return shapedStack(pages);
     Stack stack = stackLike(pages.front(), "tiff");
     arrange(stack, pages, {{SliceAxis, std::ssize(pages)}});
-    if (const char* const vendor = pages.front().vendor)
-        stack.info.warnings.push_back(std::string("its ") + vendor +
-                                      " description is not read, so each page is taken as a slice; for its true axes "
-                                      "and spacing, convert it with bioformats2raw");
+    if (constexpr int lsmTag = 34412; tags.entry(lsmTag))
+        stack.info.warnings.emplace_back("its Zeiss LSM description is not read, so each page is taken as a slice; for "
+                                         "its true axes and spacing, convert it with bioformats2raw");
+    return stack;
+}
+
+/// What the first page's tags say besides the description.
+void describeByTiffTags(RawTags& tags, Stack& stack) {
+    VolumeInfo& info = stack.info;
+    std::vector<ChannelDescription> channels = info.semantics.channels;
+    channels.resize(info.channels);
+    if (hasPhotometric(tags, PHOTOMETRIC_MINISWHITE))
+        for (ChannelDescription& channel : channels) channel.isInverted = true;
+    // ImageJ gives grey pages a palette too, which of several channels is only that of the one last seen.
+    if (info.channels == 1 && !channels.front().colour &&
+        (hasPhotometric(tags, PHOTOMETRIC_PALETTE) || info.format == "imagej-tiff")) {
+        const std::vector<quint16> planes = tags.numbersIn<quint16>(tags.bytesOf(TIFFTAG_COLORMAP));
+        const bool areBytes =
+            std::ranges::all_of(planes, [](quint16 part) { return part < 256; }); // as some write them
+        describeByPalette(paletteOfPlanes(planes, areBytes ? 0 : 8), info.type, channels.front());
+    }
+    setChannelDescriptions(info, std::move(channels));
+    if (tags.entry(voxrayRecordTag))
+        applyVoxrayRecord(tags.bytesOf(voxrayRecordTag), tags.textOf(TIFFTAG_IMAGEDESCRIPTION), info);
+}
+
+std::optional<Stack> planDescribedOme(const QString& path, FileRole role, const OpenOptions& options) {
+    std::optional<Stack> stack = planOmeTiff(path, role, options);
+    if (!stack) return std::nullopt;
+    RawTags tags(stack->planes.front());
+    describeByTiffTags(tags, *stack);
     return stack;
 }
 
@@ -76,7 +118,10 @@ Stack planPages(const QString& path, FileRole role, const OpenOptions& options) 
         labels += QString("%1 %2 of %3")
                       .arg(pages.size())
                       .arg(pages.size() > 1 ? "pages" : "page", pages[0].layout.describe().c_str());
-    Stack stack = stackOf(all[chooseSeries(labels, {path}, options, warnings)]);
+    const TiffPages& pages = all[chooseSeries(labels, {path}, options, warnings)];
+    RawTags tags(pages.front().plane);
+    Stack stack = stackOf(pages, tags);
+    describeByTiffTags(tags, stack);
     stack.info.warnings.insert(stack.info.warnings.end(), warnings.begin(), warnings.end());
     return stack;
 }
@@ -89,7 +134,7 @@ std::optional<Volume> readTiff(const QString& path, const OpenOptions& options) 
     constexpr double planningShare = 0.1;
     const OpenOptions planning = watched(options, stage(options.progress, 0, planningShare));
     std::optional<Stack> stack =
-        isTiff ? planTiff(path, FileRole::Opened, planning) : planOmeTiff(path, FileRole::Opened, planning);
+        isTiff ? planTiff(path, FileRole::Opened, planning) : planDescribedOme(path, FileRole::Opened, planning);
     if (!stack) throw Error("its OME-XML describes no image; open one of the TIFF files instead");
     return loadOrOfferSiblings(std::move(*stack), path, watched(options, stage(options.progress, planningShare, 1)));
 }
@@ -104,14 +149,17 @@ bool beginsLikeTiff(InputFile& file) {
 }
 
 Stack planTiff(const QString& path, FileRole role, const OpenOptions& options) {
-    if (beginsLikeOmeXml(firstPageOf(path, role).description))
-        if (std::optional<Stack> stack = planOmeTiff(path, role, options)) return std::move(*stack);
+    if (std::optional<Stack> stack = planMicroManager(path, role, options)) return std::move(*stack);
+    if (beginsLikeOmeXml(descriptionOfTiff(path, role)))
+        if (std::optional<Stack> stack = planDescribedOme(path, role, options)) return std::move(*stack);
     return planPages(path, role, options);
 }
 
 bool belongsToTiffSet(const QString& path) {
     try {
-        const QByteArray description = firstPageOf(path, FileRole::Data).description;
+        if (hasMicroManagerSiblings(path)) return true;
+        if (InputFile file(path, FileRole::Data); !beginsLikeTiff(file)) return false;
+        const QByteArray description = descriptionOfTiff(path, FileRole::Data);
         return beginsLikeOmeXml(description) && parseOmeXml(description, QFileInfo(path).fileName()).namesOtherFiles();
     } catch (const Error&) {
         return false;
@@ -119,7 +167,7 @@ bool belongsToTiffSet(const QString& path) {
 }
 
 Format tiffFormat() {
-    return {"TIFF", {"*.tif", "*.tiff", "*.btf", "*.tf8", "*.ome"}, readTiff};
+    return {"TIFF", {"*.tif", "*.tiff", "*.btf", "*.tf8", "*.ome", "*.stk"}, readTiff};
 }
 
 } // namespace voxray

@@ -7,10 +7,11 @@ namespace voxray {
 
 bool beginsLikeTiff(InputFile& file);
 
-/// The volume of a TIFF file that the options choose. With OME-TIFF, its planes may lie in other files.
+/// The volume of a TIFF file that the options choose. With OME-TIFF or Micro-Manager, its planes may lie in other
+/// files.
 Stack planTiff(const QString& path, FileRole role, const OpenOptions& options);
 
-/// Whether this is a TIFF file whose OME-XML speaks of other files. False if it is damaged.
+/// Whether this is a TIFF file whose own description takes in other files. False if it is damaged.
 bool belongsToTiffSet(const QString& path);
 
 } // namespace voxray

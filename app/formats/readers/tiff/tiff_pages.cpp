@@ -36,18 +36,10 @@ void findRoomForPlanes(const TiffFile& tiff, TiffPage& page) {
         page.plane.plainAt = static_cast<std::int64_t>(start);
         page.plane.needsSwap = TIFFIsByteSwapped(handle) != 0;
     }
-    if (start < page.plane.directory || end <= start) return;
+    if (end <= start) return;
     page.storedBytes = static_cast<std::int64_t>(end - start);
+    if (start < page.plane.directory) return;
     page.roomForPlanes = (tiff.file().size() - static_cast<std::int64_t>(end)) / page.storedBytes;
-}
-
-/// libtiff makes a field for each unknown tag that it meets.
-const char* vendorOf(const TiffFile& tiff) {
-    constexpr std::pair<std::uint32_t, const char*> vendors[] = {
-        {33629, "MetaMorph STK"}, {34361, "Olympus FluoView"}, {34412, "Zeiss LSM"}};
-    for (const auto& [code, name] : vendors)
-        if (TIFFFindField(tiff.handle(), code, TIFF_ANY) != nullptr) return name;
-    return nullptr;
 }
 
 TiffPage currentPage(TiffFile& tiff, const QString& path, FileRole role) {
@@ -57,7 +49,6 @@ TiffPage currentPage(TiffFile& tiff, const QString& path, FileRole role) {
     page.description = tiff.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION).value_or("");
     page.isAside =
         (tiff.tag<std::uint32_t>(TIFFTAG_SUBFILETYPE).value_or(0) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
-    page.isWhiteAtZero = tiff.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MINISWHITE;
     page.orientation = tiff.tag<std::uint16_t>(TIFFTAG_ORIENTATION).value_or(ORIENTATION_TOPLEFT);
 
     const float across = tiff.tag<float>(TIFFTAG_XRESOLUTION).value_or(0);
@@ -65,13 +56,9 @@ TiffPage currentPage(TiffFile& tiff, const QString& path, FileRole role) {
     if (std::isnormal(across) && std::isnormal(down) && across > 0 && down > 0) page.pixelsPerUnit = {across, down};
     const int unit = tiff.tag<std::uint16_t>(TIFFTAG_RESOLUTIONUNIT).value_or(RESUNIT_INCH);
     if (unit != RESUNIT_NONE) page.millimetresPerUnit = unit == RESUNIT_INCH ? 25.4 : 10;
-    page.vendor = vendorOf(tiff);
+    page.pixelsAt = static_cast<std::int64_t>(TIFFGetStrileOffset(tiff.handle(), 0));
     findRoomForPlanes(tiff, page);
     return page;
-}
-
-void goToFirstPage(TiffFile& tiff) {
-    if (!tiff.nextPage()) throw tiff.file().truncated("it has no pages");
 }
 
 /// Past 4 GB the offsets of a classic file overflow, and ImageJ's have only the first page to go by.
@@ -90,32 +77,12 @@ bool isPrintResolution(const TiffPage& page) {
            std::ranges::any_of(usual, [&](double dpi) { return std::abs(perInch - dpi) < 0.03; });
 }
 
-/// The values 2 to 8 say on which side of the picture the first row and the first column lie.
-glm::dmat4 worldFromStored(int orientation) {
-    const bool isTransposed = orientation >= ORIENTATION_LEFTTOP;
-    const int corner = (orientation - 1) % 4; // of the first pixel, clockwise from the top left
-    const std::array isReversed{corner == 1 || corner == 2, corner == 2 || corner == 3};
-    glm::dmat4 world(1);
-    for (int stored = 0; stored < 2; ++stored) {
-        const int axis = isTransposed ? 1 - stored : stored;
-        world[stored] = glm::dvec4(0);
-        world[stored][axis] = isReversed[axis] ? -1 : 1;
-    }
-    return world;
-}
-
 } // namespace
-
-TiffPage firstPageOf(const QString& path, FileRole role) {
-    TiffFile tiff(path, role);
-    goToFirstPage(tiff);
-    return currentPage(tiff, path, role);
-}
 
 TiffPages pagesOf(const QString& path, FileRole role, const Progress& progress) {
     TiffFile tiff(path, role);
     const InputFile& file = tiff.file();
-    goToFirstPage(tiff);
+    if (!tiff.nextPage()) throw file.truncated("it has no pages");
     TiffPages pages;
     std::int64_t unpackedBytes = 0;
     double farthest = 0;
@@ -135,8 +102,6 @@ TiffPages pagesOf(const QString& path, FileRole role, const Progress& progress) 
 Stack stackLike(const TiffPage& page, const std::string& format) {
     Stack stack{.info = {.format = format}, .layout = page.layout, .decode = decodeTiffPages};
     stack.info.worldFromVoxel = worldFromStored(page.orientation);
-    if (page.isWhiteAtZero)
-        stack.info.warnings.emplace_back("it asks for low values to be shown white; the values are kept as stored");
     if (page.pixelsPerUnit && !isPrintResolution(page)) {
         const glm::dvec2 pixel = pixelSizeOf(page) * page.millimetresPerUnit.value_or(1);
         // A whole unit between slices could be thousands of pixels, so cubes are the better guess.
@@ -161,6 +126,16 @@ glm::dvec2 pixelSizeOf(const TiffPage& page) {
 void setSpacing(VolumeInfo& info, glm::dvec3 spacing) {
     glm::dmat4& world = info.worldFromVoxel;
     for (int axis = 0; axis < 3; ++axis) world[axis] = glm::normalize(world[axis]) * spacing[axis];
+}
+
+void setMicrometres(Stack& stack, std::optional<glm::dvec2> pixel, double depth) {
+    if (!pixel)
+        stack.info.warnings.emplace_back(
+            "it gives no size of a pixel, so 1 µm is assumed; correct the spacing if that is wrong");
+    const glm::dvec2 size = pixel.value_or(glm::dvec2(1));
+    setSpacing(stack.info, {size, depth > 0 ? depth : size.x});
+    stack.info.unit = "µm";
+    stack.lacksSliceSpacing = depth == 0;
 }
 
 } // namespace voxray

@@ -38,10 +38,11 @@ std::int64_t bytesInCache() {
     return bytes;
 }
 
-void makePrivateFolder(const QString& path) {
+/// With its parents. Each is private from the start.
+void createCacheFolders(const QString& path) {
     const QFileInfo folder(path);
     if (folder.exists() || folder.path() == path) return;
-    makePrivateFolder(folder.path());
+    createCacheFolders(folder.path());
     // Again, since the umask may have taken some.
     if (QDir().mkdir(path, permissionsOfOwner)) QFile::setPermissions(path, permissionsOfOwner);
 }
@@ -57,7 +58,7 @@ bool closeToOthers(const QString& path) {
 
 /// False if voxels would not be private there.
 bool prepareVoxelCache() {
-    makePrivateFolder(voxelCacheFolder());
+    createCacheFolders(voxelCacheFolder());
     secureVoxelCache();
     return closeToOthers(voxelCacheFolder());
 }

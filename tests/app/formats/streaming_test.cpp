@@ -280,6 +280,14 @@ private Q_SLOTS:
         QVERIFY(refusalToRead(sliced, {.size = rampSize}).contains("has changed"));
     }
 
+    void aSliceThatIsReplacedIsAnError() {
+        const Folder slices;
+        for (int z = 0; z < 4; ++z) writeVolume(noiseVolume({8, 8, 1}, 1, 1), slices.path(QString("s%1.tif").arg(z)));
+        const Volume volume = openStreamed(slices.path({}));
+        writeVolume(noiseVolume({8, 8, 1}, 1, 1), slices.path("s2.tif"));
+        QVERIFY(refusalToRead(volume, {.size = {8, 8, 4}}).contains(R"("s2.tif" has changed)"));
+    }
+
     void aChunkThatIsRewrittenOrRemovedIsAnError() {
         const VoxelBox box{{0, 0, 70}, glm::ivec3(1)};
         const QString path = folder_.path("v.ome.zarr"), chunk = path + "/0/1/0/0";

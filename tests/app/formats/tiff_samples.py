@@ -196,7 +196,8 @@ def check() -> None:
     names = ['a<&"=µ', "Rib 1"]
     with tifffile.TiffFile("w.tif") as file:
         found = file.imagej_metadata
-        assert (found["mode"], found["finterval"], found["vunit"], found["Labels"]) == ("composite", 2.5, "HU", names * 4)
+        assert (found["mode"], found["finterval"], found["vunit"]) == ("composite", 2.5, "HU")
+        assert found["Labels"] == names * 4
         assert [end + found["c0"] for end in found["Ranges"]] == [-100, 200, 0, 7]
         assert np.array_equal(found["LUTs"], [ramp(1, 0, 1), ramp(0, 1, 0)])
     with tifffile.TiffFile("w.ome.tif") as file:

@@ -5,7 +5,9 @@
 namespace voxray {
 
 RawTags::RawTags(const Plane& plane) : file_(plane.path, plane.role), isBigEndian_(file_.peek(1) == "M") {
-    const bool isBig = numberAt<quint16>(2) == TIFF_VERSION_BIG;
+    const auto version = numberAt<quint16>(2);
+    const bool isBig = version == TIFF_VERSION_BIG;
+    if (!isBig && version != TIFF_VERSION_CLASSIC) throw file_.damaged("it is no TIFF file");
     const auto wordIn = [&](const QByteArray& bytes) {
         const quint64 word = isBig ? numbersIn<quint64>(bytes).front() : numbersIn<quint32>(bytes).front();
         return static_cast<std::int64_t>(std::min<quint64>(word, quint64{1} << 56)); // so that sums cannot overflow

@@ -158,7 +158,6 @@ Stack planTiff(const QString& path, FileRole role, const OpenOptions& options) {
 bool belongsToTiffSet(const QString& path) {
     try {
         if (hasMicroManagerSiblings(path)) return true;
-        if (InputFile file(path, FileRole::Data); !beginsLikeTiff(file)) return false;
         const QByteArray description = descriptionOfTiff(path, FileRole::Data);
         return beginsLikeOmeXml(description) && parseOmeXml(description, QFileInfo(path).fileName()).namesOtherFiles();
     } catch (const Error&) {

@@ -1,5 +1,6 @@
 #include "compute/device/device_info.hpp"
 
+#include "compute/device/driver_cache.hpp"
 #include "compute/device/opencl.hpp"
 #include "compute/error.hpp"
 
@@ -13,6 +14,12 @@ DeviceKind kindOf(cl_device_type type) {
     // Simulators claim every type at once; they must not be taken for a CPU, whose memory is the host's.
     if (type & CL_DEVICE_TYPE_GPU) return DeviceKind::Gpu;
     return type & CL_DEVICE_TYPE_CPU ? DeviceKind::Cpu : DeviceKind::Other;
+}
+
+/// Of a text such as "OpenCL C 1.1 Mesa". Such a driver lacks entry points that we call, and cannot build our kernels.
+bool predatesOpenCl12(const std::string& version) {
+    return std::ranges::any_of(std::array{"OpenCL 1.0", "OpenCL 1.1", "OpenCL C 1.0", "OpenCL C 1.1"},
+                               [&](const char* old) { return version.starts_with(old); });
 }
 
 DeviceInfo describe(const cl::Platform& platform, const cl::Device& device) {
@@ -73,6 +80,7 @@ double estimateGflops(const DeviceTraits& traits) {
 }
 
 std::vector<DeviceInfo> listDevices() {
+    const bool canPoclCompile = !prepareDriverCache();
     std::vector<cl::Platform> platforms;
     try {
         cl::Platform::get(&platforms);
@@ -82,10 +90,13 @@ std::vector<DeviceInfo> listDevices() {
     std::vector<DeviceInfo> found;
     for (const cl::Platform& platform : platforms) {
         try {
+            if (predatesOpenCl12(platform.getInfo<CL_PLATFORM_VERSION>())) continue;
+            if (!canPoclCompile && platform.getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language") continue;
             std::vector<cl::Device> devices;
             platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
             for (const cl::Device& device : devices) {
                 if (!device.getInfo<CL_DEVICE_AVAILABLE>() || !device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>()) continue;
+                if (predatesOpenCl12(device.getInfo<CL_DEVICE_OPENCL_C_VERSION>())) continue;
                 found.push_back(describe(platform, device));
                 found.back().index = static_cast<int>(found.size()) - 1;
             }
@@ -99,8 +110,11 @@ std::vector<DeviceInfo> listDevices() {
 DeviceInfo chooseDevice(std::span<const DeviceInfo> devices, std::string_view choice) {
     const std::string gpuDriver = "your graphics card's OpenCL driver";
     const std::string cpuDriver = "PoCL to draw on the CPU (on Debian and Ubuntu: sudo apt install pocl-opencl-icd)";
-    if (devices.empty()) throw Error("no OpenCL device was found; install " + gpuDriver + ", or " + cpuDriver);
     const std::string wanted = lowerCase(choice);
+    if (const auto& trouble = prepareDriverCache(); trouble && wanted != "gpu" && (devices.empty() || wanted == "cpu"))
+        if (std::ranges::count(devices, DeviceKind::Cpu, &DeviceInfo::kind) == 0) throw Error(*trouble);
+    if (devices.empty())
+        throw Error("no OpenCL device was found, of version 1.2 or later; install " + gpuDriver + ", or " + cpuDriver);
     const DeviceInfo* best = nullptr;
     std::string known;
     for (const DeviceInfo& device : devices) {

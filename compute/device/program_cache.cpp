@@ -70,7 +70,8 @@ cl::Program ProgramCache::build(const std::string& file, const std::string& prea
     try {
         program.build(flags.c_str());
     } catch (const cl::Error&) {
-        throw Error("the kernel " + file + " does not compile for " + device_.name + ":\n" +
+        throw Error("the kernel " + file + " does not compile for " + device_.name +
+                    "; try another --device. Its compiler says:\n" +
                     program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(cl::Device(device_.id, true)));
     }
     ++builds_.fromSource;

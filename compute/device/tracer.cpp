@@ -1,5 +1,6 @@
 #include "compute/device/tracer.hpp"
 
+#include "compute/device/opencl.hpp"
 #include "compute/error.hpp"
 
 #include <algorithm>
@@ -20,6 +21,22 @@ const TracerTraits& traitsOf(Tracer tracer) {
                                           {"avx2", "LANES_AVX2", {4, 2}},
                                           {"avx512", "LANES_AVX512", {4, 4}}};
     return traits[static_cast<int>(tracer)];
+}
+
+/// OpenCL 1.2 requires no format of a single channel.
+bool hasTheImageFormats(const Device& device) {
+    const auto offers = [&](cl_mem_object_type type, cl_channel_order order,
+                            std::initializer_list<cl_channel_type> channelTypes) {
+        std::vector<cl::ImageFormat> formats;
+        device.context().getSupportedImageFormats(CL_MEM_READ_ONLY, type, &formats);
+        return std::ranges::all_of(channelTypes, [&](cl_channel_type channelType) {
+            return std::ranges::any_of(formats, [&](const cl::ImageFormat& format) {
+                return format.image_channel_order == order && format.image_channel_data_type == channelType;
+            });
+        });
+    };
+    return device.info().hasImages && offers(CL_MEM_OBJECT_IMAGE3D, CL_R, {CL_UNORM_INT8, CL_UNORM_INT16, CL_FLOAT}) &&
+           offers(CL_MEM_OBJECT_IMAGE2D, CL_RGBA, {CL_UNORM_INT16});
 }
 
 } // namespace
@@ -51,7 +68,7 @@ std::vector<Tracer> tracersOf(const Device& device) {
     } else {
         tracers = {Tracer::Image, Tracer::Buffer, Tracer::Portable};
     }
-    if (!device.info().hasImages) std::erase(tracers, Tracer::Image);
+    if (!hasTheImageFormats(device)) std::erase(tracers, Tracer::Image);
     return tracers;
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/gui/display/shared_textures.hpp"
 #include "app/options/device_from_options.hpp"
+#include "compute/device/driver_cache.hpp"
 #include "compute/device/failure.hpp"
 #include "render/easel.hpp"
 
@@ -65,6 +66,7 @@ struct RenderThread::Workshop {
 };
 
 RenderThread::RenderThread(ComputeOptions options) : options_(std::move(options)), optionsInUse_(options_) {
+    prepareDriverCache();
     surface_.create();
     inbox_.moveToThread(&thread_);
     thread_.setObjectName("render");

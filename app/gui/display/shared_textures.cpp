@@ -12,7 +12,13 @@
 namespace voxray {
 namespace {
 
-// Some drivers share without listing the extension, so the list is not asked.
+/// For any other driver, the loader hands out an entry point that jumps to address 0. NVIDIA's 580 shares without
+/// listing the extension. The platform tells, since Mesa drives NVIDIA's devices too.
+bool offersGlSharing(const DeviceInfo& info) {
+    const std::string extensions = cl::Device(info.id, true).getInfo<CL_DEVICE_EXTENSIONS>();
+    return extensions.find("_gl_sharing") != std::string::npos || info.platform.starts_with("NVIDIA");
+}
+
 bool drivesCurrentGlContext(const DeviceInfo& info, std::vector<cl_context_properties> properties) {
     if (properties.empty()) return false;
 #ifdef __APPLE__
@@ -53,7 +59,7 @@ struct SharedTextures::State {
 
 std::unique_ptr<SharedTextures> SharedTextures::tryToOpen(const DeviceInfo& info, DeviceOptions options,
                                                           QSurface& surface) {
-    if (info.kind != DeviceKind::Gpu || !info.hasImages) return nullptr;
+    if (info.kind != DeviceKind::Gpu || !info.hasImages || !offersGlSharing(info)) return nullptr;
     auto state = std::make_unique<State>();
     QOpenGLContext& context = state->context;
     context.setShareContext(QOpenGLContext::globalShareContext());

@@ -30,8 +30,7 @@ int smoothLength(int least) {
 
 kernel::Map mapOf(const glm::dmat4x3& matrix) {
     kernel::Map map{};
-    for (int index = 0; index < 12; ++index)
-        map.at[index / 4][index % 4] = static_cast<float>(matrix[index % 4][index / 4]);
+    for (int index = 0; index < 12; ++index) map.at[index] = static_cast<float>(matrix[index % 4][index / 4]);
     return map;
 }
 

@@ -14,9 +14,9 @@ enum {
 // How often a line through the object is measured.
 enum { coversTwice, coversShortArc, coversDisplaced, coversOnce };
 
-// Three rows.
+// Three rows of four. Mesa 22 gets the size of a nested array wrong.
 typedef struct {
-    float at[3][4];
+    float at[12];
 } Map;
 
 typedef struct {

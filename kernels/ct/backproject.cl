@@ -83,10 +83,10 @@ kernel void backproject(int4 extent, int4 origin, int firstRun, const FieldOfVie
 #pragma unroll
         for (int vector = 0; vector < VECTORS; ++vector) {
             const Float c = TO_FLOAT(vector * LANES + LANE_NUMBERS);
-            const Float nearness = RECIPROCAL(greater(w + map.at[2][2] * c, 1e-3f));
-            own[vector] +=
-                nearness * nearness *
-                sampleAt(views, size, view, (x + map.at[0][2] * c) * nearness, (y + map.at[1][2] * c) * nearness);
+            const Float nearness = RECIPROCAL(greater(w + ENTRY(map, 2, 2) * c, 1e-3f));
+            own[vector] += nearness * nearness *
+                           sampleAt(views, size, view, (x + ENTRY(map, 0, 2) * c) * nearness,
+                                    (y + ENTRY(map, 1, 2) * c) * nearness);
         }
     }
 #pragma unroll

@@ -4,8 +4,10 @@
 #include "app/files/text_file.hpp"
 #include "app/formats/text.hpp"
 #include "app/formats/text_header.hpp"
+#include "app/scans/matrix_columns.hpp"
 
 #include <QFileInfo>
+#include <QLocale>
 #include <QRegularExpression>
 
 namespace voxray {
@@ -46,6 +48,7 @@ bool holdsGeometry(const QString& path) {
     for (const QStringView line : linesOf(start)) {
         const std::size_t count = numbersOfLine(line.toString()).value_or(std::vector<double>()).size();
         if (count == 12 || count == 13) ++matrices;
+        if (count == 0 && matrixColumnsOf(line.toString())) return true;
     }
     return isRtk(start) || isProjtable(start) || isXtekct(start) || matrices >= 3;
 }
@@ -102,8 +105,9 @@ void writeGeometry(const Geometry& geometry, const QString& path) {
     QByteArray text = "# A line for each view: the 3x4 matrix from world millimetres to pixels, row by row.\n";
     for (const std::optional<ProjectionMatrix>& matrix : geometry)
         for (int index = 0; index < 12; ++index)
-            text +=
-                QByteArray::number(matrix ? (*matrix)[index % 4][index / 4] : NAN, 'g', 15) + (index < 11 ? ' ' : '\n');
+            text += QByteArray::number(matrix ? (*matrix)[index % 4][index / 4] : NAN, 'g',
+                                       QLocale::FloatingPointShortest) +
+                    (index < 11 ? ' ' : '\n');
     writeTextFile(path, text);
 }
 

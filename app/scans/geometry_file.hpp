@@ -49,6 +49,9 @@ GeometryFile readXtekct(const QString& text, const QString& path);
 /// has other words.
 std::optional<std::vector<double>> numbersOfLine(QString line);
 
+/// For a message about too many numbers: "; " and the way out, if decimal commas may be the cause.
+std::string adviceOnCommasIn(const QString& numbers);
+
 /// Row by row. Nothing if it has a NaN, or only zeros.
 std::optional<ProjectionMatrix> matrixOfNumbers(std::span<const double> twelve);
 

@@ -12,8 +12,10 @@ GeometryFile readRtkGeometry(const QString& text) {
     const auto isNamed = [&](const char* name) {
         return xml.name().compare(QLatin1String(name), Qt::CaseInsensitive) == 0;
     };
+    QString within;
     const auto numbersWithin = [&] {
-        return numbersOfLine(xml.readElementText().simplified()).value_or(std::vector<double>());
+        within = xml.readElementText().simplified();
+        return numbersOfLine(within).value_or(std::vector<double>());
     };
     std::size_t projections = 0;
     while (!xml.atEnd()) {
@@ -28,7 +30,9 @@ GeometryFile readRtkGeometry(const QString& text) {
                 "its detector is curved, which matrices cannot describe; resample the projections to a flat one");
         if (!xml.isStartElement() || !isNamed("Matrix")) continue;
         const std::vector<double> numbers = numbersWithin();
-        if (numbers.size() != 12 && !xml.hasError()) throw Error("the Matrix of " + view + " is not 12 numbers");
+        if (numbers.size() != 12 && !xml.hasError())
+            throw Error("the Matrix of " + view + " is not 12 numbers" +
+                        (numbers.size() > 12 ? adviceOnCommasIn(within) : ""));
         if (!xml.hasError()) file.views.push_back(matrixOfNumbers(numbers));
     }
     if (xml.hasError())

@@ -67,8 +67,8 @@ Geometry circularGeometry(const CircularScanner& scanner, int views, double star
     const ProjectionMatrix pixelFromScanner({scale.x, 0, 0}, scanner.sourceToAxisMm ? central : glm::dvec3(0),
                                             {0, -scale.y, 0}, central * scanner.sourceToAxisMm.value_or(1));
     glm::dmat4 scannerFromStage = glm::translate(glm::dmat4(1), {scanner.axisShiftMm, 0, 0});
-    scannerFromStage = glm::rotate(scannerFromStage, glm::radians(scanner.rollDegrees), {0, 1, 0});
     scannerFromStage = glm::rotate(scannerFromStage, glm::radians(scanner.tiltDegrees), {1, 0, 0});
+    scannerFromStage = glm::rotate(scannerFromStage, glm::radians(scanner.rollDegrees), {0, 1, 0});
     Geometry geometry;
     for (int view = 0; view < views; ++view) {
         const glm::dmat4 turned =

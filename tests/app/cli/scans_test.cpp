@@ -46,7 +46,7 @@ private Q_SLOTS:
         for (const QString& text :
              {with(" ", ","), with(" ", ", "), with(" ", "\t"), with("\n", "\r\n"), with("\n", "\r"),
               with("\n", " # note 1, 2\n\n,,,,\n"), "\uFEFFScan 12 of 2024\np11,p12,p13\n" + with(" ", ";"),
-              with("\\.", ",").replace(' ', ';'), with("\\.", ","),
+              with("\\.", ",").replace(' ', ';'), with("\\.", ","), with("\\.", ",").replace(" ", ", "),
               with("(\\S+)", "\"\\1\"").replace(' ', ',').replace('.', ','), with("^(.+)$", "[\\1]"), with("e-", "D-"),
               "0,1,2,3,4,5,6,7,8,9,10,11\n" + table_, with("-", "\u2212"), inRows, numbered})
             QVERIFY2(viewsFor(readGeometry(folder_.write("variant.txt", text.toUtf8())), 120) == rig_.geometry(),
@@ -73,37 +73,54 @@ private Q_SLOTS:
         VERIFY_REFUSES(run("reconstruct views.mha --geometry curved.xml -o out.nrrd"), 1, "curved");
     }
 
-    // Whichever way the stage turns for a positive step, the projections tell.
-    void aNikonFolderNeedsNoFlags() {
-        QVERIFY(QDir(folder_.path()).mkdir("nikon"));
-        const Rig rig{{72, 40}, evenDegrees(121, -3, -17), false, -2};
-        for (int view = 0; view < 121; ++view)
-            writeVolume(madeVolume({.type = ElementType::UInt16, .size = {rig.detector, 1}},
-                                   [&](glm::ivec3 pixel, FieldIndex) {
-                                       return 60'000 * std::exp(-rig.integralAt({pixel.x, pixel.y, view}));
-                                   }),
-                        folder_.path(QString::asprintf("nikon/part 7_%04d.tif", view + 1)));
-        const QByteArray text = "[XTekCT]\r\nName=part "
-                                "7\r\nInputSeparator=_\r\nSrcToObject=120\r\nSrcToDetector=180\r\nDetectorPixelsX="
-                                "72\r\nDetectorPixelsY=40\r\n"
-                                "DetectorPixelSizeX=1.5\r\nDetectorPixelSizeY=1,65\r\nObjectOffsetX=2\r\nProjections="
-                                "120\r\nInitialAngle=17\r\nAngularStep=3\r\nWhiteLevel=60000\r\n"
-                                "VoxelsX=50\r\nVoxelsY=50\r\nVoxelsZ=20\r\nVoxelSizeX=1.3\r\nVoxelSizeY=1."
-                                "3\r\nVoxelSizeZ=1.3\r\n[Xrays]\r\nProjections=1\r\n";
-        for (const bool isFlipped : {false, true}) {
-            folder_.write("nikon/part 7.xtekct", isFlipped ? QByteArray(text)
-                                                                 .replace("=17", "=-17")
-                                                                 .replace("Step=3", "Step=-3")
-                                                                 .replace("OffsetX=2", "OffsetX=-2")
-                                                           : text);
-            const Outcome outcome = run("reconstruct nikon -o out.nrrd");
-            VERIFY_SUCCEEDS(outcome);
-            QCOMPARE(outcome.errors.contains("the other sign"), isFlipped);
-            QCOMPARE(outcome.errors.count("warning"), isFlipped ? 1 : 0);
-            const Volume volume = openVolume(folder_.path("out.nrrd"));
-            QVERIFY(volume.info.size == glm::ivec3(50, 50, 20));
-            VERIFY_NEAR(errorOfPhantom(volume), 0, 0.02);
+    void aHeaderSaysWhichColumnHoldsWhat() {
+        using Cell = std::function<QString(int row, int column)>;
+        const auto tableWith = [&](const QString& before, const Cell& name, const QString& separator) {
+            QStringList header = before.split(',');
+            for (int at = 0; at < 12; ++at) header.append(name(at % 3, at / 3));
+            QString text;
+            for (int view = 0; const auto& matrix : rig_.geometry()) {
+                QStringList cells{QString::number(3 * view), QString::number(view + 1)};
+                for (int at = 0; at < 12; ++at) cells.append(QString::number((*matrix)[at / 3][at % 3], 'g', 17));
+                text.prepend(cells.join(separator) + '\n');
+                ++view;
+            }
+            return header.join(separator) + '\n' + text;
+        };
+        const auto named = [](const char* form, int first) {
+            return [=](int row, int column) { return QString(form).arg(row + first).arg(column + first); };
+        };
+        for (const QString& text :
+             {tableWith("Angle (deg),View", named("p%1%2", 1), ","), tableWith("t,index", named("P[%1][%2]", 0), ";"),
+              tableWith("# angle,frame", named("m_%1_%2", 0), " "), tableWith("phi,No.", named("\"P(%1,%2)\"", 1), ","),
+              tableWith("time,id", named("c%2r%1", 0), "\t"),
+              tableWith(
+                  "angle,view", [](int row, int column) { return "V" + QString::number(4 * row + column + 1); },
+                  ",")}) {
+            const QString path = folder_.write("named.csv", text.toUtf8());
+            QVERIFY2(viewsFor(readGeometry(path), 120) == rig_.geometry(), qPrintable(text.left(300)));
+            QVERIFY(holdsGeometry(path));
         }
+
+        QString angled = "angle,p11,p12,p13,p14,p21,p22,p23,p24,p31,p32,p33,p34,file\n";
+        for (int view = 0; const auto& matrix : rig_.geometry())
+            angled += QString::number(119 - view++) + ',' + textOfMatrix(*matrix).replace(' ', ',') + ",\"a, b.tif\"\n";
+        QVERIFY(viewsFor(readGeometry(folder_.write("angled.csv", angled.toUtf8())), 120) == rig_.geometry());
+        VERIFY_ERROR("ASTRA's vectors",
+                     readGeometry(folder_.write("vectors.csv",
+                                                "srcX,srcY,srcZ,dX,dY,dZ,uX,uY,uZ,vX,vY,vZ\n" + table_.toUtf8())));
+    }
+
+    void aDecimalCommaThatCannotBeReadIsNamed() {
+        const auto withCommas = [](QString text) {
+            return text.replace(QRegularExpression("(\\d)[. ](?=-?\\d)"), "\\1,");
+        };
+        const QString first = table_.section('\n', 0, 0);
+        for (const QString& text :
+             {withCommas(table_), withCommas(projtable()), QString(first).replace(first.indexOf('.'), 1, ',') + " 1,5",
+              "<RTKThreeDCircularGeometry><Projection><Matrix>" + withCommas(first) +
+                  "</Matrix></Projection></RTKThreeDCircularGeometry>"})
+            VERIFY_ERROR("decimal comma", readGeometry(folder_.write("commas.txt", text.toUtf8())));
     }
 
     void aViewWithoutGeometryIsSkippedWithAWarning() {

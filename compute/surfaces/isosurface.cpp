@@ -13,7 +13,7 @@ namespace {
 struct MarchedSlice {
     explicit MarchedSlice(std::size_t count) : excess(count, NAN), isInside(count), vertices(count) {}
 
-    std::vector<float> excess; ///< over the level
+    std::vector<double> excess; ///< over the level; quartered, so that no difference overflows
     std::vector<std::uint8_t> isInside;
     std::vector<glm::uvec3> vertices; ///< on the edges that lead up each axis from a voxel
 };
@@ -29,8 +29,8 @@ public:
         const auto [first, end] = stretchWithin(isolation_.within, info_.size.x, y, z);
         for (int x = 0; x < info_.size.x; ++x) {
             const double excess =
-                (info_.rescale.valueOf(row[x]) - isolation_.level) * (isolation_.enclosesLower ? -1 : 1);
-            upper_.excess[start + x] = static_cast<float>(excess);
+                (info_.rescale.valueOf(row[x]) / 4 - isolation_.level / 4) * (isolation_.enclosesLower ? -1 : 1);
+            upper_.excess[start + x] = excess;
             upper_.isInside[start + x] = excess >= 0 && std::isfinite(excess) && x >= first && x < end;
         }
         if (y == info_.size.y - 1) marchUpTo(z);

@@ -1,6 +1,7 @@
 #include "compute/volume/regions.hpp"
 
 #include "compute/volume/boxes.hpp"
+#include "compute/volume/compensated_sum.hpp"
 #include "compute/volume/rows.hpp"
 
 #include <glm/matrix.hpp>
@@ -8,28 +9,51 @@
 namespace voxray {
 namespace {
 
-/// Sums about the first value, so that a large mean does not swamp a small deviation.
-struct Tally {
-    double count = 0;
-    double first = 0;
-    double sum = 0;
-    double squares = 0;
-    ValueRange range;
-
-    void add(double value) {
-        if (!std::isfinite(value)) return;
-        if (count == 0) first = value;
-        count += 1;
-        sum += value - first;
-        squares += (value - first) * (value - first);
-        range.include(value);
+/// Of stored values. Their squares are taken about the first, so that a large mean does not swamp a small deviation,
+/// and in a unit near the largest, so that they neither overflow nor vanish.
+class Tally {
+public:
+    void add(double stored) {
+        if (!std::isfinite(stored)) return;
+        if (std::abs(stored) * scale_ > 0x1p100) fitScaleTo(stored);
+        const double value = stored * scale_;
+        if (count_ == 0) first_ = value;
+        count_ += 1;
+        values_.add(value);
+        offsets_.add(value - first_);
+        squares_.add((value - first_) * (value - first_));
+        range_.include(stored);
     }
 
-    RegionStatistics of(double voxels, const VolumeInfo& grid) const {
-        const double offset = sum / std::max(count, 1.0), variance = squares / std::max(count, 1.0) - offset * offset;
-        return {voxels, voxels * std::abs(glm::determinant(grid.worldFromVoxel)), first + offset,
-                std::sqrt(std::max(variance, 0.0)), range};
+    double count() const { return count_; }
+
+    RegionStatistics of(double voxels, const VolumeInfo& grid, const Rescale& rescale) const {
+        RegionStatistics statistics{voxels, voxels * std::abs(glm::determinant(glm::dmat3(grid.worldFromVoxel)))};
+        if (count_ == 0) return statistics;
+        const double offset = offsets_.value() / count_, variance = squares_.value() / count_ - offset * offset;
+        statistics.mean = rescale.valueOf(std::clamp(values_.value() / count_ / scale_, range_.low, range_.high));
+        statistics.deviation = std::sqrt(std::max(variance, 0.0)) / scale_ * std::abs(rescale.slope);
+        statistics.range = rescaled(range_, rescale);
+        return statistics;
     }
+
+private:
+    void fitScaleTo(double stored) {
+        const double scale = std::ldexp(1.0, -std::min(std::ilogb(stored), 1000)), change = scale / scale_;
+        scale_ = scale;
+        first_ *= change;
+        values_.scale(change);
+        offsets_.scale(change);
+        squares_.scale(change * change);
+    }
+
+    double scale_ = 0x1p1000; ///< a power of two, which changes no digit
+    double count_ = 0;
+    double first_ = 0;
+    CompensatedSum values_;
+    CompensatedSum offsets_;
+    CompensatedSum squares_;
+    ValueRange range_;
 };
 
 /// At least one voxel of the values, and all that the labels in `box` may fall into.
@@ -61,7 +85,7 @@ void tallyAtLabels(const Array& slab, const VoxelBox& box, const glm::dmat4& vox
                     glm::any(glm::greaterThanEqual(place, glm::dvec3(info.size))))
                     continue;
                 const T stored = voxels[indexIn(under.size, glm::ivec3(place) - under.origin)];
-                tallies[*label].add(info.rescale.valueOf(stored));
+                tallies[*label].add(static_cast<double>(realValue(stored)));
             }
         }
     });
@@ -75,9 +99,9 @@ RegionStatistics statisticsWithin(const VolumeField& values, std::span<const glm
     Tally tally;
     forEachRow(values.volume, values.field, progress, [&](auto row, int y, int z) {
         const auto [first, end] = stretchWithin(planes, info.size.x, y, z);
-        for (int x = first; x < end; ++x) tally.add(info.rescale.valueOf(row[x]));
+        for (int x = first; x < end; ++x) tally.add(static_cast<double>(realValue(row[x])));
     });
-    return tally.of(tally.count, info);
+    return tally.of(tally.count(), info, info.rescale);
 }
 
 std::vector<RegionStatistics> statisticsOfLabels(const VolumeField& indices, std::size_t labelCount,
@@ -101,7 +125,8 @@ std::vector<RegionStatistics> statisticsOfLabels(const VolumeField& indices, std
     });
     std::vector<RegionStatistics> all(labelCount);
     for (std::size_t label = 0; label < labelCount; ++label)
-        all[label] = tallies[label].of(static_cast<double>(counts[label]), grid);
+        all[label] = tallies[label].of(static_cast<double>(counts[label]), grid,
+                                       values ? values->volume.info.rescale : Rescale{});
     return all;
 }
 

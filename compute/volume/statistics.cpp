@@ -1,6 +1,7 @@
 #include "compute/volume/statistics.hpp"
 
 #include "compute/parallel.hpp"
+#include "compute/volume/compensated_sum.hpp"
 #include "compute/volume/rows.hpp"
 #include "compute/volume/value_range.hpp"
 
@@ -14,13 +15,13 @@ double summingScale(const ValueRange& range) {
 
 struct Sums {
     double count = 0;
-    double values = 0;
+    CompensatedSum values;
     double weight = 0;
     glm::dvec3 moment{0};
 
     void include(const Sums& other) {
         count += other.count;
-        values += other.values;
+        values.add(other.values);
         weight += other.weight;
         moment += other.moment;
     }
@@ -34,7 +35,7 @@ template <class T> Sums rowSums(std::span<const T> row, double lightest, double 
         if (!isFinite(value)) continue;
         const double scaled = static_cast<double>(value) * scale, weight = std::abs(scaled - lightest * scale);
         sums.count += 1;
-        sums.values += scaled;
+        sums.values.add(scaled);
         sums.weight += weight;
         sums.moment.x += weight * static_cast<double>(x);
     }
@@ -54,7 +55,7 @@ template <class T> Sums exactRowSums(std::span<const T> row, T lightest) {
             weights += weight;
             moment += std::uint32_t{weight} * x++;
         }
-        sums.values += values;
+        sums.values.add(values);
         sums.weight += weights;
         sums.moment.x += moment + static_cast<double>(first) * weights;
     }
@@ -135,7 +136,7 @@ std::optional<Statistics> measure(const Volume& volume, const Progress& progress
     const Sums sums = sumsOf(volume, lightest, scale, stage(progress, 0.3, 1));
 
     // Rounding can carry it outside.
-    const double mean = std::clamp(sums.values / sums.count / scale, stored.low, stored.high);
+    const double mean = std::clamp(sums.values.value() / sums.count / scale, stored.low, stored.high);
     const ValueRange values = rescaled(stored, rescale);
     return Statistics{values.low, values.high, rescale.valueOf(mean),
                       sums.weight != 0 ? sums.moment / sums.weight : glm::dvec3(volume.info.size - 1) / 2.0};

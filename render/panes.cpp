@@ -1,6 +1,7 @@
 #include "render/panes.hpp"
 
 #include "render/defaults/grey_range.hpp"
+#include "render/raycaster/ray_geometry.hpp"
 
 #include <glm/matrix.hpp>
 
@@ -88,8 +89,10 @@ Scene sceneOfPane(const Scene& scene, Pane pane, double widthOverHeight) {
     }
 
     const Extent extent = extentOf(scene);
-    const double thinnest = std::max(0.005 * extent.shortestEdge, 2e-6 * extent.radius); // that floats tell from none
+    const glm::dvec3 normal = drawn.camera.worldFromView()[2], middle = drawn.camera.target;
     drawn.isUnrolled = pane == Pane::Unrolled;
+    const double reach = drawn.isUnrolled ? extent.radius : reachAlong(scene, normal);
+    const double thinnest = std::max(0.005 * extent.shortestEdge, 2e-6 * reach); // that floats tell from none
     const double thickness = std::max(drawn.isUnrolled ? scene.curved.thickness : scene.slices.thickness, thinnest);
     const Mode slabMode = drawn.isUnrolled ? scene.curved.slabMode : scene.slices.slabMode;
     drawn.mode = thickness > thinnest ? slabMode : Mode::Maximum;
@@ -98,7 +101,6 @@ Scene sceneOfPane(const Scene& scene, Pane pane, double widthOverHeight) {
     if (drawn.isUnrolled) {
         drawn.curved = {.sweep = scene.curved.sweep, .thickness = thickness};
     } else {
-        const glm::dvec3 normal = drawn.camera.worldFromView()[2], middle = drawn.camera.target;
         drawn.cuts.planes = {{middle + normal * thickness / 2.0, normal}, {middle - normal * thickness / 2.0, -normal}};
     }
     for (Layer& layer : drawn.layers) {

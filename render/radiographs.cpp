@@ -41,8 +41,9 @@ Volume radiographsOf(const Device& device, Layer layer, const Geometry& geometry
     layer.isVisible = true;
     const bool isParallelBeam =
         isParallel(**std::ranges::find_if(geometry, [](const auto& matrix) { return matrix.has_value(); }));
+    // An eye within the volume may look any way, so nothing is fitted to one view.
     const Scene scene{.layers = {layer},
-                      .camera = {.isOrthographic = isParallelBeam},
+                      .camera = {.target = layer.placed().centre(), .distance = layer.placed().shortestEdge() / 4},
                       .mode = Mode::Maximum,
                       .stepInVoxels = how.stepInVoxels,
                       .timepoint = how.timepoint};
@@ -54,6 +55,7 @@ Volume radiographsOf(const Device& device, Layer layer, const Geometry& geometry
     }
     Slot slot = passesOf(scene, cache, stage(progress, 0, 0)).front().slots.front();
     kernel::Parameters& parameters = slot.parameters;
+    if (isParallelBeam) parameters.view.nearest = -1e30F;
     const bool keepsNegatives = !how.waterPerMm && values.low < 0;
     if (keepsNegatives) parameters.skipsEmptySpace = 0;
 

@@ -4,6 +4,7 @@
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
 #include <glm/matrix.hpp>
 
 namespace voxray {
@@ -76,9 +77,41 @@ double distanceToHold(const std::vector<glm::dvec3>& points, Camera camera, doub
     return distance;
 }
 
+/// These are the sides from which slices are shown by convention, with x to the right and y down.
+Side sideAlong(glm::dvec3 direction) {
+    const glm::dvec3 along = glm::abs(direction);
+    if (along.z >= std::max(along.x, along.y)) return Side::Inferior;
+    return along.y >= along.x ? Side::Anterior : Side::Left;
+}
+
+/// A volume so slender that, seen whole from the side, it is a mere line.
+struct Rod {
+    int axis;
+    double width;
+};
+
+std::optional<Rod> rodOf(const VolumeInfo& volume) {
+    const glm::dvec3 extent = volume.spacing() * glm::dvec3(volume.size);
+    const int axis = static_cast<int>(std::max_element(&extent.x, &extent.x + 3) - &extent.x);
+    const double width = std::max(extent[(axis + 1) % 3], extent[(axis + 2) % 3]);
+    // With long voxels, all the detail lies across it.
+    const double slenderest = volume.spacing()[axis] > 32 * volume.shortestEdge() ? 10 : 100;
+    return extent[axis] > slenderest * width ? std::optional(Rod{axis, width}) : std::nullopt;
+}
+
+/// In parallel rays, or its far end would shrink to a point.
+Camera endOnView(glm::dvec3 axis) {
+    Camera camera{.side = sideAlong(axis), .isOrthographic = true};
+    const glm::dvec3 towardsEye = camera.worldFromView()[2];
+    if (glm::dot(axis, towardsEye) < 0) axis = -axis;
+    camera.tiltDegrees = degreesOf(glm::mat3_cast(glm::dquat(towardsEye, glm::normalize(axis))));
+    return camera;
+}
+
 } // namespace
 
 Camera openingView(const VolumeInfo& volume) {
+    if (const std::optional<Rod> rod = rodOf(volume)) return endOnView(volume.worldFromVoxel[rod->axis]);
     const glm::dvec3 extent = volume.spacing() * glm::dvec3(volume.size);
     const int thinnest = static_cast<int>(std::min_element(&extent.x, &extent.x + 3) - &extent.x);
     if (extent[thinnest] > 0.15 * volume.boundingRadius()) {
@@ -88,11 +121,7 @@ Camera openingView(const VolumeInfo& volume) {
         if (isStack) return {.side = Side::Inferior, .azimuthDegrees = 15, .elevationDegrees = 10};
         return {.azimuthDegrees = 35, .elevationDegrees = 15};
     }
-
-    // These are the sides from which slices are shown by convention, with x to the right and y down.
-    const glm::dvec3 across = glm::abs(glm::dvec3(volume.worldFromVoxel[thinnest]));
-    if (across.z >= std::max(across.x, across.y)) return {.side = Side::Inferior};
-    return {.side = across.y >= across.x ? Side::Anterior : Side::Left};
+    return {.side = sideAlong(volume.worldFromVoxel[thinnest])};
 }
 
 Camera framingWhole(Camera camera, const Extent& extent, double zoom) {
@@ -115,6 +144,13 @@ Slices framingSlices(const Scene& scene) {
     // On a voxel's centre, slices show stored values instead of a blend of two.
     const VolumeInfo first = scene.layers.front().placed();
     slices.crosshair = first.worldFromVoxel * glm::dvec4(first.size / 2, 1);
+    if (std::ranges::all_of(scene.layers, [](const Layer& layer) { return rodOf(layer.placed()).has_value(); })) {
+        const Rod rod = rodOf(first).value();
+        glm::dvec3 middle = glm::dvec3(first.size - 1) / 2.0;
+        middle[rod.axis] = std::ceil(middle[rod.axis]);
+        slices.centre = first.worldFromVoxel * glm::dvec4(middle, 1);
+        slices.halfHeight = 0.52 * rod.width;
+    }
     slices.tiltDegrees = {};
     return slices;
 }

@@ -89,7 +89,8 @@ struct Planner {
 
     Slot slotOf(const Layer& layer, Mode mode, const Cleaning& cleaning) const {
         VolumeInfo placed = layer.placed();
-        const double stepInVoxels = geometry.stepInWorld() / placed.shortestEdge(), finestEdge = placed.shortestEdge();
+        const double stepInVoxels = geometry.stepInEdgesOf(placed), finestEdge = placed.shortestEdge();
+        const glm::dvec3 thickening = geometry.thickeningOf(placed);
         DeviceCache::Form& form = formOf(entryOf(scene, cache, layer, mode, cleaning, progress), placed);
         Slot slot{&form.field, &cache.lookFor(form, lookOf(layer, mode, stepInVoxels))};
         if (const VolumeInfo& level = form.field.field().volume.info; form.field.level() > 0) {
@@ -103,7 +104,7 @@ struct Planner {
             scene.mode == Mode::Cinematic ? 0.05 * 2 * placed.shortestEdge() / geometry.featureInWorld() : 1e-4;
         const double weakestSurface = shareOfContrast * slot.look->contrastInSamples();
         parameters.grid = form.field.grid();
-        geometry.applyTo(parameters, placed, layer.isCut, weakestSurface);
+        geometry.applyTo(parameters, placed, thickening, layer.isCut, weakestSurface);
         slot.look->applyTo(parameters, isProjection(mode) ? greyRangeOf(layer, mode) : windowOf(layer));
         parameters.coverOpacity = coverOpacityOf(layer, mode, stepInVoxels);
         parameters.skipsEmptySpace = geometry.isSheet() ? 0 : 1;

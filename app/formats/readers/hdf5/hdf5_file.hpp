@@ -11,30 +11,67 @@
 
 namespace voxray {
 
-/// A group or a dataset.
+/// A group, a dataset, or a link that leads nowhere.
 struct Hdf5Object {
-    QByteArray path;        ///< such as "/exchange/data"
+    QByteArray path;        ///< the first of its names, such as "/exchange/data"
     QJsonObject attributes; ///< each a number, a text, or a list of those
-    Extents shape;          ///< empty unless it is a dataset of numbers with 3 to 5 axes
+    QByteArrayList members; ///< of a group
+    Extents shape;          ///< empty unless it is a dataset of numbers
     Extents chunkShape;     ///< empty unless it is chunked
     ElementType type = ElementType::UInt8;
     bool isUnwritten = false;
-    QString obstacle; ///< "cause; way out", if the dataset cannot be read
+    bool hasGaps = false; ///< whether it is virtual, and names no source for some elements
+    bool isBrokenLink = false;
+    QString obstacle;          ///< "cause; way out", if it cannot be read
+    bool hasFalseSign = false; ///< a reader sets this if `type` is UInt16, but the same bits are stored as Int16
+
+    bool isVolume() const { return shape.size() >= 3 && shape.size() <= mostAxes && productOf(shape) > 0; }
+    /// Such as `its dataset "/data"`.
+    std::string subject() const;
+    /// Throws `Error` if it has an obstacle.
+    void requireReadable() const;
+    /// Of voxels that have the fill value, if it is known to have any.
+    void warnOfFilling(std::vector<std::string>& warnings) const;
 };
 
-/// By path; the root's is empty.
-using Hdf5Outline = std::map<QByteArray, Hdf5Object>;
+/// What a file holds, and what its links lead to.
+struct Hdf5Outline {
+    QString path;
+    QStringList files;                        ///< that one, and all that it leads to
+    std::map<QByteArray, Hdf5Object> objects; ///< each once, by path; the root's is empty
+    std::map<QByteArray, QByteArray> aliases; ///< the path of each other link, and of its object
 
-/// Each object once, with those of its attributes that are named. Soft and external links are not followed.
-Hdf5Outline outlineHdf5(const QString& path, const QStringList& attributeNames, const Progress& progress);
+    /// By any of its names. Gives the broken link if there is one on the way, and null if nothing is there.
+    const Hdf5Object* find(const QByteArray& objectPath) const;
+    QJsonValue attribute(const QByteArray& objectPath, const QString& name) const;
+    /// These throw `Error` if there is a broken link on the way.
+    void requireUnbroken(const QByteArray& objectPath) const;
+    QByteArrayList membersOf(const QByteArray& groupPath) const;
+};
+
+bool isHdf5(const QString& path);
+
+/// With those attributes that are named. `enters` picks among the root's groups, if not all are wanted.
+Hdf5Outline outlineHdf5(const QString& path, const QStringList& attributeNames, const Progress& progress,
+                        const std::function<bool(const Hdf5Object&)>& enters = {});
+
+/// "cause; way out", naming the first of the objects that have each obstacle.
+std::string obstaclesOf(const std::vector<const Hdf5Object*>& objects);
+
+/// The texts of a small dataset. None if it holds something else.
+QStringList readHdf5Texts(const Hdf5Outline& outline, const Hdf5Object& dataset);
+
+/// The real numbers in the box of `shape` at the start of a dataset. None if it holds something else, or millions.
+std::vector<double> readHdf5Numbers(const Hdf5Outline& outline, const Hdf5Object& dataset, const Extents& shape);
 
 /// The voxels that `info` describes: the box of `shape` at the start of each dataset, one after the other.
 Array readHdf5Voxels(const QString& path, const std::vector<Hdf5Object>& datasets, const Extents& shape,
                      const VolumeInfo& info, const Progress& progress);
 
-/// The same as it is read box by box: one dataset whose axes have those roles, or else one for each field.
+/// The same as it is read box by box: one dataset whose axes have those roles, or else one for each field. `info` must
+/// have its files.
 VoxelsOnDisk hdf5OnDisk(const QString& path, const std::vector<Hdf5Object>& datasets, const Extents& shape,
-                        const std::vector<AxisRole>& roles, VolumeInfo info, const OpenOptions& options);
+                        const std::vector<AxisRole>& roles, const VolumeInfo& info, const OpenOptions& options);
 
 /// Far longer than the library computes on any sound object, or on a few megabytes of voxels.
 inline constexpr std::chrono::seconds hdf5Patience{4};

@@ -8,6 +8,7 @@
 #include <hdf5.h>
 
 #include <optional>
+#include <utility>
 
 // Only for use within an `IsolatedJob`.
 namespace voxray {
@@ -25,9 +26,10 @@ template <class Result> Result checked(Result result) {
 class Hdf5Handle {
 public:
     explicit Hdf5Handle(hid_t id) : id_(checked(id)) {}
-    Hdf5Handle(const Hdf5Handle&) = delete;
-    Hdf5Handle& operator=(const Hdf5Handle&) = delete;
-    ~Hdf5Handle() { H5Idec_ref(id_); }
+    Hdf5Handle(Hdf5Handle&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)) {}
+    ~Hdf5Handle() {
+        if (id_ != H5I_INVALID_HID) H5Idec_ref(id_);
+    }
 
     operator hid_t() const { return id_; }
 

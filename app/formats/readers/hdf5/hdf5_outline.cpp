@@ -1,76 +1,97 @@
 #include "app/formats/limits.hpp"
-#include "app/formats/readers/arrays/array_axes.hpp"
+#include "app/formats/readers/hdf5/hdf5_dataset.hpp"
 #include "app/formats/readers/hdf5/hdf5_file.hpp"
-#include "app/formats/readers/hdf5/hdf5_library.hpp"
-#include "app/formats/text.hpp"
 
 #include <QDataStream>
 #include <QFile>
 #include <QJsonArray>
+#include <QSet>
+#include <QStringDecoder>
+
+#include <deque>
 
 namespace voxray {
 namespace {
 
-QByteArray messageOf(const Hdf5Object& object) {
-    const auto listOf = [](const Extents& numbers) { return QList<qint64>(numbers.begin(), numbers.end()); };
+enum class OutlinePart { Object, Alias, File };
+
+template <class... Values> QByteArray messageOf(const Values&... values) {
     QByteArray message;
     QDataStream stream(&message, QIODevice::WriteOnly);
-    stream << object.path << object.attributes << listOf(object.shape) << listOf(object.chunkShape) << object.type
-           << object.isUnwritten << object.obstacle;
+    (stream << ... << values);
     return message;
 }
 
-Hdf5Object objectOf(const QByteArray& message) {
-    Hdf5Object object;
-    QList<qint64> shape, chunkShape;
-    QDataStream stream(message);
-    stream >> object.path >> object.attributes >> shape >> chunkShape >> object.type >> object.isUnwritten >>
-        object.obstacle;
-    object.shape.assign(shape.begin(), shape.end());
-    object.chunkShape.assign(chunkShape.begin(), chunkShape.end());
-    return object;
+QByteArray messageOfObject(const Hdf5Object& object) {
+    const auto listOf = [](const Extents& numbers) { return QList<qint64>(numbers.begin(), numbers.end()); };
+    return messageOf(OutlinePart::Object, object.path, object.attributes, object.members, listOf(object.shape),
+                     listOf(object.chunkShape), object.type, object.isUnwritten, object.hasGaps, object.isBrokenLink,
+                     object.obstacle);
 }
 
-QJsonArray textsOf(hid_t attribute, hid_t type, std::size_t count) {
+void addToOutline(const QByteArray& message, Hdf5Outline& outline) {
+    if (message.isEmpty()) return;
+    QDataStream stream(message);
+    OutlinePart part{};
+    QByteArray path;
+    stream >> part >> path;
+    if (part == OutlinePart::File) outline.files.append(QFile::decodeName(path));
+    if (part == OutlinePart::Alias) stream >> outline.aliases[path];
+    if (part != OutlinePart::Object) return;
+    Hdf5Object& object = outline.objects[path] = {path};
+    QList<qint64> shape, chunkShape;
+    stream >> object.attributes >> object.members >> shape >> chunkShape >> object.type >> object.isUnwritten >>
+        object.hasGaps >> object.isBrokenLink >> object.obstacle;
+    object.shape.assign(shape.begin(), shape.end());
+    object.chunkShape.assign(chunkShape.begin(), chunkShape.end());
+}
+
+/// Older programs on Windows write Latin-1.
+QString decodedHdf5Text(const QByteArray& bytes) {
+    QStringDecoder utf8(QStringDecoder::Utf8, QStringDecoder::Flag::Stateless);
+    const QString text = utf8(bytes);
+    return utf8.hasError() ? QString::fromLatin1(bytes) : text;
+}
+
+using Hdf5Reading = std::function<void(hid_t type, void* into)>;
+
+QJsonArray textsOf(hid_t type, std::size_t count, const Hdf5Reading& read) {
     QJsonArray texts;
     if (checked(H5Tis_variable_str(type)) > 0) {
         std::vector<char*> pointers(count);
-        checked(H5Aread(attribute, type, pointers.data()));
+        read(type, pointers.data());
         for (char* const text : pointers) {
-            texts.append(QString::fromUtf8(text));
+            texts.append(decodedHdf5Text(text));
             H5free_memory(text);
         }
         return texts;
     }
     const auto width = static_cast<qsizetype>(H5Tget_size(type));
     QByteArray bytes(width * static_cast<qsizetype>(count), '\0');
-    checked(H5Aread(attribute, type, bytes.data()));
+    read(type, bytes.data());
     // Imaris writes a text as a list of letters.
-    if (width == 1) return {QString::fromUtf8(bytes.constData())};
+    if (width == 1) return {decodedHdf5Text(bytes.constData())};
     for (qsizetype at = 0; at < bytes.size(); at += width)
-        texts.append(QString::fromUtf8(bytes.mid(at, width).constData()));
+        texts.append(decodedHdf5Text(bytes.mid(at, width).constData()));
     return texts;
 }
 
 /// An empty list for anything but short texts and numbers.
-QJsonValue valueOf(hid_t attribute) {
+QJsonArray shortValuesOf(hid_t type, hid_t space, const Hdf5Reading& read) {
     constexpr std::size_t mostBytes = 1 << 16;
-    const Hdf5Handle type(H5Aget_type(attribute));
-    const auto count =
-        static_cast<std::size_t>(checked(H5Sget_simple_extent_npoints(Hdf5Handle(H5Aget_space(attribute)))));
-    QJsonArray values;
-    if (count == 0 || count > mostBytes || count * H5Tget_size(type) > mostBytes) return values;
+    const auto count = static_cast<std::size_t>(checked(H5Sget_simple_extent_npoints(space)));
+    if (count == 0 || count > mostBytes || count * H5Tget_size(type) > mostBytes) return {};
     const H5T_class_t kind = H5Tget_class(type);
-    if (kind == H5T_STRING) values = textsOf(attribute, type, count);
-    if (kind == H5T_INTEGER || kind == H5T_FLOAT) {
-        std::vector<double> numbers(count);
-        checked(H5Aread(attribute, H5T_NATIVE_DOUBLE, numbers.data()));
-        for (const double number : numbers) values.append(number);
-    }
-    return values.size() == 1 ? values.at(0) : values;
+    if (kind == H5T_STRING) return textsOf(type, count, read);
+    if (kind != H5T_INTEGER && kind != H5T_FLOAT) return {};
+    std::vector<double> numbers(count);
+    read(H5T_NATIVE_DOUBLE, numbers.data());
+    QJsonArray values;
+    for (const double number : numbers) values.append(number);
+    return values;
 }
 
-QJsonObject attributesOf(hid_t object, const QStringList& wanted) {
+QJsonObject attributesOf(hid_t object, const QSet<QString>& wanted) {
     QStringList present;
     const H5A_operator2_t noteName = [](hid_t, const char* name, const H5A_info_t*, void* names) {
         static_cast<QStringList*>(names)->append(name);
@@ -78,104 +99,147 @@ QJsonObject attributesOf(hid_t object, const QStringList& wanted) {
     };
     checked(H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, noteName, &present));
     QJsonObject attributes;
-    for (const QString& name : present)
-        if (wanted.contains(name))
-            attributes[name] = valueOf(Hdf5Handle(H5Aopen(object, name.toUtf8().constData(), H5P_DEFAULT)));
+    for (const QString& name : present) {
+        if (!wanted.contains(name)) continue;
+        const Hdf5Handle attribute(H5Aopen(object, name.toUtf8().constData(), H5P_DEFAULT));
+        const QJsonArray values =
+            shortValuesOf(Hdf5Handle(H5Aget_type(attribute)), Hdf5Handle(H5Aget_space(attribute)),
+                          [&](hid_t type, void* into) { checked(H5Aread(attribute, type, into)); });
+        attributes[name] = values.size() == 1 ? values.at(0) : values;
+    }
     return attributes;
 }
 
-QString missingFilterOf(hid_t creation) {
-    for (int index = 0; index < checked(H5Pget_nfilters(creation)); ++index) {
-        char name[64] = {};
-        const H5Z_filter_t filter =
-            checked(H5Pget_filter2(creation, index, nullptr, nullptr, nullptr, sizeof name - 1, name, nullptr));
-        if (H5Zfilter_avail(filter) <= 0)
-            return QString("needs the filter %1 (number %2), which is not installed; put its plugin in "
-                           "HDF5_PLUGIN_PATH, or save the file with gzip")
-                .arg(QString::fromStdString(inQuotes(name)), QString::number(filter));
-    }
-    return {};
-}
-
-Extents extentsOf(std::span<const hsize_t> lengths) {
+Extents extentsOf(const Hdf5Lengths& lengths) {
     Extents extents;
     for (const hsize_t length : lengths) extents.push_back(std::int64_t(std::min(length, hsize_t{1} << 60)));
     return extents;
 }
 
-void describeDataset(hid_t dataset, hsize_t fileBytes, Hdf5Object& object) {
-    const Hdf5Handle storedType(H5Dget_type(dataset)), creation(H5Dget_create_plist(dataset));
-    const std::optional<ElementType> type = elementTypeOf(storedType);
-    if (!type) return;
-    const H5D_layout_t layout = checked(H5Pget_layout(creation));
-    // Asking a virtual dataset for its shape would open those files, and what is missing from them reads as zeros.
-    if (layout == H5D_VIRTUAL || checked(H5Pget_external_count(creation)) > 0) {
-        object.obstacle = "is kept in other files, which are not followed; join them with h5repack -l CONTI";
-        return;
-    }
-    hsize_t lengths[H5S_MAX_RANK], mostLengths[H5S_MAX_RANK];
-    const std::size_t rank =
-        checked(H5Sget_simple_extent_dims(Hdf5Handle(H5Dget_space(dataset)), lengths, mostLengths));
-    if (rank < 3 || rank > mostAxes) return;
-    object.type = *type;
-    object.shape = extentsOf({lengths, rank});
-    object.obstacle = missingFilterOf(creation);
-
-    const hsize_t storedBytes = H5Dget_storage_size(dataset);
-    object.isUnwritten = storedBytes == 0;
-    bool isSound = storedBytes <= fileBytes && std::equal(lengths, lengths + rank, mostLengths, std::less_equal());
-    if (layout == H5D_CHUNKED) {
-        isSound = isSound && H5Pget_chunk(creation, H5S_MAX_RANK, lengths) == static_cast<int>(rank);
-        object.chunkShape = extentsOf({lengths, rank});
-        isSound = isSound && productOf(object.chunkShape) > 0;
-    } else if (!object.isUnwritten) {
-        isSound = isSound && storedBytes / H5Tget_size(storedType) == static_cast<hsize_t>(productOf(object.shape));
-    }
-    if (!isSound) object.obstacle = "is damaged: its shape does not agree with its storage; copy or export it again";
+/// The name of the function's structure differs between the library's versions.
+template <class Info> haddr_t addressInFile(herr_t (*describe)(hid_t, Info*, unsigned), hid_t object) {
+    Info info{};
+    checked(describe(object, &info, H5O_INFO_BASIC));
+    return info.addr;
 }
 
-struct Walk {
-    QByteArrayList paths;
-    const MessageSink& send;
+/// Passes each object once, whatever loops the links make. Hard links come first, so an object has its own name.
+class OutlineWalk {
+public:
+    OutlineWalk(const QByteArray& encodedPath, const QSet<QString>& attributeNames,
+                const std::function<bool(const Hdf5Object&)>& enters, const MessageSink& send)
+        : links_(encodedPath), attributeNames_(attributeNames), enters_(enters), send_(send) {}
+
+    void run() {
+        visit({}, links_.root());
+        for (; !postponed_.empty(); postponed_.pop_front()) {
+            const auto& [path, group] = postponed_.front();
+            std::optional<Hdf5Place> target;
+            try {
+                target = links_.follow(group, path.mid(path.lastIndexOf('/') + 1));
+            } catch (const Error& error) {
+                send_(messageOfObject({.path = path, .isBrokenLink = true, .obstacle = error.what()}));
+            }
+            if (target) visit(path, *target);
+        }
+        for (const std::filesystem::path& file : links_.linkedFiles())
+            send_(messageOf(OutlinePart::File, QByteArray::fromStdString(file.string())));
+    }
+
+private:
+    void visit(const QByteArray& path, const Hdf5Place& place) {
+        const Hdf5Handle id = links_.open(place);
+        const std::pair identity(place.file, addressInFile(H5Oget_info2, id));
+        if (const auto known = paths_.find(identity); known != paths_.end())
+            return send_(messageOf(OutlinePart::Alias, path, known->second));
+        Hdf5Object object{path, attributesOf(id, attributeNames_)};
+        const bool isGroup = H5Iget_type(id) == H5I_GROUP;
+        if (isGroup && enters_ && path.count('/') == 1 && !enters_(object)) return;
+        paths_[identity] = path;
+        if (H5Iget_type(id) == H5I_DATASET) describeDataset(id, place, object);
+        const Members members = isGroup ? membersOfGroup(id, path) : Members();
+        for (const auto& [name, isHard] : members) object.members.append(name);
+        send_(messageOfObject(object));
+        for (const auto& [name, isHard] : members) {
+            if (isHard)
+                visit(path + '/' + name, {place.file, place.path + '/' + name});
+            else
+                postponed_.emplace_back(path + '/' + name, place);
+        }
+    }
+
+    using Members = std::vector<std::pair<QByteArray, bool>>;
+
+    Members membersOfGroup(hid_t group, const QByteArray& path) {
+        const auto note = [](hid_t, const char* name, const auto* link, void* data) -> herr_t {
+            Members& members = *static_cast<Members*>(data);
+            members.emplace_back(name, link->type == H5L_TYPE_HARD);
+            return std::ssize(members) > limits::arraysAndGroups;
+        };
+        Members members;
+        checked(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, note, &members));
+        linkCount_ += std::ssize(members);
+        if (linkCount_ > limits::arraysAndGroups || (!members.empty() && path.count('/') >= limits::groupNesting))
+            throw Error("it is over the limit of " + std::to_string(limits::arraysAndGroups) +
+                        " datasets and groups, " + std::to_string(limits::groupNesting) +
+                        " deep; copy the dataset to a file of its own with h5copy");
+        return members;
+    }
+
+    void describeDataset(hid_t id, const Hdf5Place& place, Hdf5Object& object) {
+        const std::optional<ElementType> type = elementTypeOf(Hdf5Handle(H5Dget_type(id)));
+        if (!type) return;
+        object.type = *type;
+        try {
+            const Hdf5Dataset dataset(links_, place);
+            object.shape = extentsOf(dataset.shape());
+            if (object.shape.empty()) object.shape = {H5Sget_simple_extent_npoints(dataset.space())};
+            const Hdf5Dataset::Storage storage = dataset.examine([&] { send_({}); }); // a sign of life
+            object.chunkShape = extentsOf(storage.chunkShape);
+            object.isUnwritten = storage.isUnwritten;
+            object.hasGaps = storage.hasGaps;
+        } catch (const Error& error) {
+            object.obstacle = error.what();
+        }
+    }
+
+    Hdf5Links links_;
+    const QSet<QString>& attributeNames_;
+    const std::function<bool(const Hdf5Object&)>& enters_;
+    const MessageSink& send_;
+    std::map<std::pair<std::filesystem::path, haddr_t>, QByteArray> paths_;
+    std::deque<std::pair<QByteArray, Hdf5Place>> postponed_; ///< other links, each with its group
+    std::int64_t linkCount_ = 0;
 };
-
-/// Visiting objects rather than links passes each once, whatever loops the links make.
-QByteArrayList objectPathsIn(hid_t file, const MessageSink& send) {
-    const auto notePath = [](hid_t, const char* name, const auto*, void* data) -> herr_t {
-        Walk& walk = *static_cast<Walk*>(data);
-        walk.paths.append(qstrcmp(name, ".") == 0 ? QByteArray() : '/' + QByteArray(name));
-        walk.send({}); // a sign of life
-        return walk.paths.size() > limits::arraysAndGroups || walk.paths.last().count('/') > limits::groupNesting;
-    };
-    Walk walk{{}, send};
-    if (checked(H5Ovisit2(file, H5_INDEX_NAME, H5_ITER_INC, notePath, &walk, H5O_INFO_BASIC)) > 0)
-        throw Error("it is over the limit of " + std::to_string(limits::arraysAndGroups) + " datasets and groups, " +
-                    std::to_string(limits::groupNesting) + " deep; copy the dataset to a file of its own with h5copy");
-    return walk.paths;
-}
 
 } // namespace
 
-Hdf5Outline outlineHdf5(const QString& path, const QStringList& attributeNames, const Progress& progress) {
+Hdf5Outline outlineHdf5(const QString& path, const QStringList& attributeNames, const Progress& progress,
+                        const std::function<bool(const Hdf5Object&)>& enters) {
     const QByteArray encodedPath = QFile::encodeName(path);
-    const auto fileBytes = static_cast<hsize_t>(QFile(path).size());
-    const auto sendObjects = [&](const MessageSink& send) {
-        const Hdf5Handle file = openHdf5File(encodedPath);
-        for (const QByteArray& objectPath : objectPathsIn(file, send)) {
-            const Hdf5Handle id(H5Oopen(file, objectPath.isEmpty() ? "/" : objectPath.constData(), H5P_DEFAULT));
-            Hdf5Object object{objectPath, attributesOf(id, attributeNames)};
-            if (H5Iget_type(id) == H5I_DATASET) describeDataset(id, fileBytes, object);
-            send(messageOf(object));
-        }
-    };
-    Hdf5Outline outline;
-    const auto add = [&](const QByteArray& message) {
-        if (message.isEmpty()) return;
-        const Hdf5Object object = objectOf(message);
-        outline[object.path] = object;
-    };
-    runHdf5Job({sendObjects, add, [&] { report(progress, 0); }, hdf5Patience});
+    const QSet<QString> wanted(attributeNames.begin(), attributeNames.end());
+    Hdf5Outline outline{path, {path}};
+    runHdf5Job({[&](const MessageSink& send) { OutlineWalk(encodedPath, wanted, enters, send).run(); },
+                [&](const QByteArray& message) { addToOutline(message, outline); }, [&] { report(progress, 0); },
+                hdf5Patience});
     return outline;
+}
+
+QStringList readHdf5Texts(const Hdf5Outline& outline, const Hdf5Object& dataset) {
+    if (!dataset.shape.empty() || !dataset.obstacle.isEmpty()) return {};
+    const QByteArray encodedPath = QFile::encodeName(outline.path);
+    const auto sendTexts = [&](const MessageSink& send) {
+        Hdf5Links links(encodedPath);
+        const Hdf5Place place = links.follow(links.root(), dataset.path);
+        if (H5Iget_type(links.open(place)) != H5I_DATASET) return;
+        const Hdf5Dataset opened(links, place);
+        const Hdf5Handle all = opened.space();
+        const auto read = [&](hid_t type, void* into) { opened.read(type, all, all, into); };
+        for (const QJsonValue text : shortValuesOf(opened.storedType(), all, read)) send(text.toString().toUtf8());
+    };
+    QStringList texts;
+    runHdf5Job({sendTexts, [&](const QByteArray& text) { texts.append(text); }, [] {}, hdf5Patience});
+    return texts;
 }
 
 } // namespace voxray

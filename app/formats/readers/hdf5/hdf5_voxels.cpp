@@ -1,9 +1,8 @@
 #include "app/formats/bytes/stored_voxels.hpp"
 #include "app/formats/limits.hpp"
 #include "app/formats/readers/arrays/array_levels.hpp"
+#include "app/formats/readers/hdf5/hdf5_dataset.hpp"
 #include "app/formats/readers/hdf5/hdf5_file.hpp"
-#include "app/formats/readers/hdf5/hdf5_library.hpp"
-#include "app/formats/text.hpp"
 #include "compute/volume/boxes.hpp"
 #include "compute/volume/computed_source.hpp"
 
@@ -73,9 +72,12 @@ std::size_t placeRuns(std::span<const char> message, std::span<std::byte> voxels
     return placed;
 }
 
-void sendDataset(hid_t file, const Hdf5Object& object, const ArrayBox& box, std::size_t firstByte, RunSender& sender) {
-    const Hdf5Handle dataset(H5Dopen2(file, object.path.constData(), H5P_DEFAULT)), stored(H5Dget_space(dataset));
-    const Hdf5Handle type = memoryTypeOf(object.type, Hdf5Handle(H5Dget_type(dataset)));
+void sendDataset(Hdf5Links& links, const Hdf5Object& object, const ArrayBox& box, std::size_t firstByte,
+                 RunSender& sender) {
+    const Hdf5Dataset dataset(links, links.follow(links.root(), object.path));
+    const Hdf5Handle stored = dataset.space();
+    const bool isScalar = dataset.shape().empty();
+    const Hdf5Handle type = memoryTypeOf(object.hasFalseSign ? ElementType::Int16 : object.type, dataset.storedType());
     const std::size_t elementBytes = sizeInBytes(object.type);
     const Tiling tiles(box, tileShapeOf(object, box.size));
     std::vector<char> bytes;
@@ -86,8 +88,9 @@ void sendDataset(hid_t file, const Hdf5Object& object, const ArrayBox& box, std:
         const Hdf5Handle inMemory(H5Screate_simple(static_cast<int>(size.size()), size.data(), nullptr));
         // The library leaves the place of a missing chunk as it is if the dataset has no fill value.
         bytes.assign(productOf(tile.size) * elementBytes, 0);
-        checked(H5Sselect_hyperslab(stored, H5S_SELECT_SET, origin.data(), nullptr, size.data(), nullptr));
-        checked(H5Dread(dataset, type, inMemory, stored, H5P_DEFAULT, bytes.data()));
+        if (!isScalar)
+            checked(H5Sselect_hyperslab(stored, H5S_SELECT_SET, origin.data(), nullptr, size.data(), nullptr));
+        dataset.read(type, inMemory, stored, bytes.data());
         forEachSharedRun(tile, box, [&](std::int64_t from, std::int64_t to, std::int64_t count) {
             sender.add(firstByte + to * elementBytes, {&bytes[from * elementBytes], count * elementBytes});
         });
@@ -96,10 +99,9 @@ void sendDataset(hid_t file, const Hdf5Object& object, const ArrayBox& box, std:
 }
 
 void checkDataset(const Hdf5Object& dataset, const Extents& shape, ElementType type) {
-    const std::string subject = "its dataset " + inQuotes(dataset.path);
-    if (!dataset.obstacle.isEmpty()) throw Error(subject + ' ' + dataset.obstacle.toStdString());
+    dataset.requireReadable();
     if (dataset.type != type || !std::ranges::equal(dataset.shape, shape, std::greater_equal()))
-        throw Error(subject + " is smaller than the image, or of another type; export the file again");
+        throw Error(dataset.subject() + " is smaller than the image, or of another type; export the file again");
 }
 
 /// The box of each dataset, one after the other.
@@ -118,10 +120,15 @@ void readBoxes(const QString& path, std::span<const Hdf5Object> datasets, const 
 
     const QByteArray encodedPath = QFile::encodeName(path);
     const auto sendAll = [&](const MessageSink& send) {
-        const Hdf5Handle file = openHdf5File(encodedPath);
+        Hdf5Links links(encodedPath);
         RunSender sender(send);
-        for (std::size_t index = 0; index < datasets.size(); ++index)
-            sendDataset(file, datasets[index], box, total / datasets.size() * index, sender);
+        for (std::size_t index = 0; index < datasets.size(); ++index) {
+            try {
+                sendDataset(links, datasets[index], box, total / datasets.size() * index, sender);
+            } catch (const MissingLinkTarget& error) {
+                throw Error(datasets[index].subject() + ' ' + error.what());
+            }
+        }
     };
     std::size_t placed = 0;
     runHdf5Job({sendAll, [&](const QByteArray& message) { placed += placeRuns(message, edit.span()); },
@@ -143,6 +150,18 @@ glm::ivec3 grainOf(const Hdf5Object& dataset, const std::vector<AxisRole>& roles
 
 } // namespace
 
+std::vector<double> readHdf5Numbers(const Hdf5Outline& outline, const Hdf5Object& dataset, const Extents& shape) {
+    dataset.requireReadable();
+    const std::int64_t count = productOf(shape);
+    if (shape.empty() || count == 0 || count > limits::timepoints || isComplex(dataset.type)) return {};
+    std::vector<Hdf5Object> converted{dataset};
+    converted.front().type = ElementType::Float64;
+    const Array numbers =
+        readHdf5Voxels(outline.path, converted, shape, {.type = ElementType::Float64, .size = {count, 1, 1}}, {});
+    const std::span<const double> values = numbers.read<double>();
+    return {values.begin(), values.end()};
+}
+
 Array readHdf5Voxels(const QString& path, const std::vector<Hdf5Object>& datasets, const Extents& shape,
                      const VolumeInfo& info, const Progress& progress) {
     for (const Hdf5Object& dataset : datasets) checkDataset(dataset, shape, info.type);
@@ -156,12 +175,11 @@ Array readHdf5Voxels(const QString& path, const std::vector<Hdf5Object>& dataset
 }
 
 VoxelsOnDisk hdf5OnDisk(const QString& path, const std::vector<Hdf5Object>& datasets, const Extents& shape,
-                        const std::vector<AxisRole>& roles, VolumeInfo info, const OpenOptions& options) {
+                        const std::vector<AxisRole>& roles, const VolumeInfo& info, const OpenOptions& options) {
     for (const Hdf5Object& dataset : datasets) {
         checkDataset(dataset, shape, info.type);
         if (!dataset.chunkShape.empty()) requireStreamableChunks(shape, dataset.chunkShape, info.type, options);
     }
-    noteFiles(info, {path});
     const auto read = [=, type = info.type, channels = info.channels](const VoxelBox& box) {
         const Hdf5Object& dataset =
             datasets[datasets.size() == 1 ? 0 : box.field.timepoint * channels + box.field.channel];

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "app/formats/open_volume.hpp"
 #include "app/formats/readers/hdf5/hdf5_file.hpp"
 
 namespace voxray {
@@ -9,6 +8,6 @@ namespace voxray {
 QStringList imarisAttributes();
 
 /// A file of Imaris 5.5 or later. Nothing for any other HDF5 file.
-std::optional<Volume> readImaris(const QString& path, const Hdf5Outline& outline, const OpenOptions& options);
+std::optional<Volume> readImaris(const Hdf5Outline& outline, const OpenOptions& options);
 
 } // namespace voxray

@@ -1,8 +1,10 @@
-#include "app/formats/readers/hdf5/hdf5_library.hpp"
 #include "app/formats/readers/hdf5/isolation.hpp"
 #include "compute/pyramid/pyramid.hpp"
+#include "tests/app/formats/hdf5_files.hpp"
 #include "tests/app/formats/support.hpp"
 #include "tests/suite.hpp"
+
+#include <QDateTime>
 
 #include <blosc.h>
 #include <lz4.h>
@@ -13,88 +15,30 @@
 
 namespace voxray::hdf5_test {
 
-using Lengths = std::vector<hsize_t>;
-using Settings = std::function<void(hid_t creation)>;
-
-Hdf5Handle spaceOf(const Lengths& shape) {
-    return Hdf5Handle(H5Screate_simple(int(shape.size()), shape.data(), nullptr));
-}
-
-/// The file is complete once this is gone.
-class NewFile {
-public:
-    explicit NewFile(const QString& path)
-        : file_(H5Fcreate(qPrintable(path), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT)),
-          links_(H5Pcreate(H5P_LINK_CREATE)) {
-        H5Pset_create_intermediate_group(links_, 1);
-    }
-    operator hid_t() const { return file_; }
-
-    Hdf5Handle create(const QByteArray& name, const Lengths& shape, hid_t type, const Settings& settings = {}) const {
-        const Hdf5Handle creation(H5Pcreate(H5P_DATASET_CREATE));
-        if (settings) settings(creation);
-        return Hdf5Handle(H5Dcreate2(file_, name, type, spaceOf(shape), links_, creation, H5P_DEFAULT));
-    }
-
-    /// Each value is its own place, plus `first`.
-    const NewFile& ramp(const QByteArray& name, const Lengths& shape, hid_t type = H5T_STD_U16LE,
-                        const Settings& settings = {}, int first = 0) const {
-        const QList<double> values = series(int(H5Sget_simple_extent_npoints(spaceOf(shape))), first);
-        checked(H5Dwrite(create(name, shape, type, settings), H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT,
-                         values.data()));
-        return *this;
-    }
-
-    const NewFile& numbers(const QByteArray& holder, const QByteArray& name, const std::vector<double>& values) const {
-        return attribute(holder, name, H5T_NATIVE_DOUBLE, values.size(), values.data());
-    }
-    const NewFile& texts(const QByteArray& holder, const QByteArray& name,
-                         const std::vector<const char*>& values) const {
-        const Hdf5Handle type(H5Tcopy(H5T_C_S1));
-        H5Tset_size(type, H5T_VARIABLE);
-        return attribute(holder, name, type, values.size(), values.data());
-    }
-    /// As Imaris writes them: lists of letters. Each setting is "name=text".
-    void letters(const QByteArray& holder, const QByteArrayList& settings) const {
-        for (const QByteArray& setting : settings) {
-            const QByteArrayList parts = setting.split('=');
-            attribute(holder, parts[0], H5T_C_S1, parts[1].size(), parts[1].data());
-        }
-    }
-    void group(const QByteArray& name) const { H5Gclose(H5Gcreate2(file_, name, links_, H5P_DEFAULT, H5P_DEFAULT)); }
-
-private:
-    const NewFile& attribute(const QByteArray& holder, const QByteArray& name, hid_t type, hsize_t count,
-                             const void* values) const {
-        const Hdf5Handle id(
-            H5Acreate_by_name(file_, holder, name, type, spaceOf({count}), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
-        checked(H5Awrite(id, type, values));
-        return *this;
-    }
-
-    Hdf5Handle file_;
-    Hdf5Handle links_;
-};
-
-void compressedChunks(hid_t creation) {
-    H5Pset_chunk(creation, 3, Lengths{2, 3, 2}.data());
-    H5Pset_shuffle(creation);
-    H5Pset_deflate(creation, 1);
-}
+using namespace hdf5_files;
 
 /// 3×2×2 voxels within datasets of 4×3×2, with 2 channels and 11 timepoints, whose names do not sort as numbers.
-void writeImaris(const QString& path) {
+void writeImaris(const QString& path, const QByteArray& parent = {}) {
     const NewFile file(path);
+    const QByteArray info = parent + "/DataSetInfo/";
+    for (const char* section : {"Image", "Channel 0", "Channel 1", "TimeInfo"}) file.group(info + section);
     for (int field = 0; field < 22; ++field) {
-        const QByteArray channel = "/DataSet/ResolutionLevel 0/TimePoint " + QByteArray::number(field / 2) +
+        const QByteArray channel = parent + "/DataSet/ResolutionLevel 0/TimePoint " + QByteArray::number(field / 2) +
                                    "/Channel " + QByteArray::number(field % 2);
         file.ramp(channel + "/Data", {2, 3, 4}, H5T_STD_U16LE, compressedChunks, 100 * field);
         file.letters(channel, {"ImageSizeX=3", "ImageSizeY=2", "ImageSizeZ=2"});
     }
-    file.ramp("/DataSet/ResolutionLevel 1/TimePoint 0/Channel 0/Data", {8, 8, 8});
-    file.group("/DataSetInfo/Image");
-    file.letters("/DataSetInfo/Image",
+    for (int time = 0; time < 11; ++time) {
+        const QDateTime when = QDateTime(QDate(2024, 12, 31), QTime(23, 59)).addMSecs(qint64{10'250} * time);
+        file.letters(info + "TimeInfo",
+                     {when.toString("'TimePoint%1='yyyy-MM-dd HH:mm:ss.zzz").arg(time + 1).toUtf8()});
+    }
+    file.ramp(parent + "/DataSet/ResolutionLevel 1/TimePoint 0/Channel 0/Data", {8, 8, 8});
+    file.letters(info + "Image",
                  {"ExtMin0=10", "ExtMax0=11.5", "ExtMin1=-4", "ExtMax1=0", "ExtMin2=0", "ExtMax2=6", "Unit=nm"});
+    file.letters(info + "Channel 0", {"Name=Beads, 1 \xb5m", "Color=1.000 0.500 0.000", "ColorRange=10.000 200,5"});
+    file.letters(info + "Channel 1", {"Name=(name not specified)", "Color=1 1 1", "ColorMode=TableColor"});
+    if (!parent.isEmpty()) file.link("DataSet", parent + "/DataSet").link("DataSetInfo", parent + "/DataSetInfo");
 }
 
 QByteArray bigEndian32(qsizetype number) {
@@ -210,6 +154,66 @@ private Q_SLOTS:
         QVERIFY(volume.info.channels == 2 && volume.info.timepoints == 11 && volume.info.warnings.empty());
         QCOMPARE(valuesOf(volume, {1, 10}), series(3, 2100) + series(3, 2104) + series(3, 2112) + series(3, 2116));
         QVERIFY(places(volume, {-0.5, -0.5, -0.5}, {10, -4, 0}) && places(volume, {2.5, 1.5, 1.5}, {11.5, 0, 6}));
+    }
+
+    void imarisBehindSoftLinksHasItsChannelsAndTimes() {
+        writeImaris(path_, "/Workflows/InitialImages");
+        const VolumeInfo info = openVolume(path_).info;
+        QVERIFY(info.format == "imaris" && info.timepoints == 11 && info.spacing() == glm::dvec3(0.5, 2, 3));
+        const ChannelDescription first = info.semantics.channel(0), second = info.semantics.channel(1);
+        QCOMPARE(first.name, "Beads, 1 µm");
+        QVERIFY(first.colour == glm::dvec3(1, 0.5, 0) && first.displayRange == ValueRange(10, 200.5));
+        QVERIFY(second.name.empty() && !second.colour && !second.displayRange);
+        QCOMPARE(info.timeStep.value(), 10.25);
+    }
+
+    void attributesGiveTheUnitOfValueAndTheTimeStep() {
+        const auto infoWith = [&](const std::function<void(const NewFile&)>& add) {
+            add(NewFile(path_).ramp("g/v", {2, 2, 2, 2}).texts("g/v", "DIMENSION_LABELS", {"t", "z", "y", "x"}));
+            return openVolume(path_).info;
+        };
+        VolumeInfo info = infoWith([](const NewFile& file) {
+            file.texts("g/v", "units", {"K"}).numbers("g", "dt", {250}).texts("g", "time_unit", {"ms"});
+        });
+        QVERIFY(info.semantics.unit == "K" && info.timeStep == 0.25);
+        info = infoWith([](const NewFile& file) {
+            file.numbers("g/v", "spacing", {2, 1, 1, 1}).texts("g/v", "units", {"min", "um", "um", "um"});
+        });
+        QVERIFY(info.semantics.unit.empty() && info.unit == "µm" && info.timeStep == 120);
+        info = infoWith([](const NewFile& file) {
+            file.numbers("g/v", "spacing", {2, 1, 1, 1}).texts("g/v", "units", {"mm"});
+        });
+        QVERIFY(info.semantics.unit.empty() && !info.timeStep);
+    }
+
+    void berkeleyEmdIsPlacedByItsDimensions() {
+        {
+            const NewFile file(path_);
+            file.ramp("e/data", {2, 4, 3, 2}).quantity("e/dim1", {0, 40}, "[m_s]");
+            file.quantity("e/dim2", {1, 1.5}, "[n_m]").quantity("e/dim3", {0, 20, 40}, "A");
+            file.quantity("e/dim4", {0, 0.003}, "[u_m]");
+            file.texts("e/dim2", "name", {"x"}).texts("e/dim3", "name", {"y"}).texts("e/dim4", "name", {"z"});
+        }
+        const Volume volume = openVolume(path_);
+        QVERIFY(volume.info.size == glm::ivec3(4, 3, 2) && volume.info.unit == "nm");
+        QVERIFY(places(volume, {1, 1, 1}, {1.5, 2, 3}));
+        QCOMPARE(volume.info.timeStep.value(), 0.04);
+        QCOMPARE(valuesOf(volume, {.timepoint = 1}).first(4), series(4, 24, 6));
+        QCOMPARE(warningsOf(volume), "");
+    }
+
+    void veloxEmdHasItsFramesLast() {
+        const QByteArray json = R"({"Scan": {"FrameTime": "0.5"}, "BinaryResult": {"Detector": "HAADF",
+            "PixelSize": {"width": "2e-10", "height": "3e-10"}, "PixelUnitX": "m"}})";
+        std::vector<double> columns(1000);
+        for (qsizetype at = 0; at < json.size(); ++at) columns[2 * at] = json[at];
+        NewFile(path_)
+            .ramp("Data/Image/a1/Data", {3, 4, 2})
+            .dataset("Data/Image/a1/Metadata", {500, 2}, columns, H5T_STD_U8LE);
+        const Volume volume = openVolume(path_);
+        QCOMPARE(valuesOf(volume, {.timepoint = 1}), series(12, 1, 2));
+        QVERIFY(volume.info.unit == "nm" && places(volume, {1, 1, 0}, {0.2, 0.3, 0}) && volume.info.timeStep == 0.5);
+        QCOMPARE(volume.info.semantics.channel(0).name, "HAADF");
     }
 
     void imarisStreamsFromItsOwnLevels() {

@@ -31,6 +31,7 @@ std::vector<EmdAxis> emdAxesOf(const Hdf5Outline& outline, const QByteArray& gro
         static const QRegularExpression markup(R"([\[\]_])"); // as in "[n_m]"
         axes.push_back({dim->attributes["name"].toString(), dim->attributes["units"].toString().remove(markup),
                         readHdf5Numbers(outline, *dim, dim->shape), readHdf5Texts(outline, *dim)});
+        if (axes.back().unit == "A") axes.back().unit = "Å";
     }
     return axes;
 }

@@ -21,7 +21,7 @@ Options withFoundFiles(Options options) {
     const bool hasGeometry = !options.geometry.file.isEmpty() || options.geometry.isCircular();
     const std::optional<ScanFiles> found =
         options.files.size() == 1 && !hasGeometry ? findScan(options.files.front()) : std::nullopt;
-    if (!found) return options;
+    if (!found || (found->flags.isEmpty() && !QFileInfo(options.files.front()).isDir())) return options;
     options.files = found->projections;
     options.geometry.file = found->flags["geometry"];
     if (options.scan.flat.isEmpty() && !options.scan.whiteLevel) options.scan.flat = found->flags["flat"];
@@ -65,11 +65,12 @@ bool showMatter(const Volume& radiographs) {
 void runReconstruct(const Options& options) {
     requireVolumeName(options);
     QStringList told;
-    const auto tell = [&](const Orbit& orbit, const Reconstruction& how, const QStringList& warnings) {
+    const auto tell = [&](const CentredScan& scan, const Reconstruction& how, const QStringList& warnings) {
+        const Orbit& orbit = scan.orbit;
         for (const QString& warning : warnings)
             if (!told.contains(warning)) printMessage("warning: " + warning);
         told = warnings;
-        if (options.scan.findsCentre)
+        if (scan.hasFoundCentre)
             printMessage("the centre of rotation is at column " + QString::number(orbit.axisColumn(), 'f', 2));
         printMessage(QString::fromStdString(describeOrbit(orbit) + "; into " + describeGrid(inMillimetres(how.grid))));
     };

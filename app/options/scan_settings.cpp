@@ -45,7 +45,8 @@ std::vector<Setting> geometrySettings() {
                     within(millimetres)),
             declare(&Of::isParallel, "parallel", "", "or a scan with parallel rays", isOn),
             declare(&Of::arcDegrees, "arc", "DEG",
-                    "the views times their step, negative if clockwise; default 360, or 180 if parallel",
+                    "the views times their step, negative if clockwise; default: a scan's own angles, else 360, or 180 "
+                    "if parallel",
                     within({-1e5, 1e5})),
             declare(&Of::startDegrees, "start", "DEG", "of the first view; at 0 the source is in front",
                     within({-1e5, 1e5})),
@@ -86,7 +87,9 @@ std::vector<Setting> reconstructionSettings() {
                 [](const QString& text) {
                     return says(text, "none") ? 0 : numberFrom(text, {1e-30, 1e30});
                 }),
-        {group, "centre", "COLUMN", "where the rotation axis shows, from 0; or auto, to find it", setCentre},
+        {group, "centre", "COLUMN",
+         "where the rotation axis shows, from 0; or auto, to find it, as is the default for NXtomo and Data Exchange",
+         setCentre},
         {group, "filter", "NAME", "ramp, shepp-logan or hann, from the sharpest to the smoothest; default ramp",
          setFilter},
         {group, "rings", "", "remove ring artefacts",

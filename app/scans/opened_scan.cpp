@@ -3,6 +3,7 @@
 #include "app/files/blame.hpp"
 #include "app/formats/streaming/file_stamp.hpp"
 #include "app/options/setting.hpp"
+#include "app/scans/calibration.hpp"
 #include "app/scans/scan_geometry.hpp"
 #include "app/scans/slab_files.hpp"
 #include "compute/ct/centre.hpp"
@@ -12,45 +13,11 @@
 namespace voxray {
 namespace {
 
-Volume openPictures(const QStringList& paths, OpenOptions options, QStringList& warnings) {
-    options.staysOnDisk = true;
-    options.slicesAreViews = true;
-    const Volume volume = openVolume(paths, options);
-    for (const std::string& warning : volume.info.warnings)
-        warnings.append(paths.front() + ": " + QString::fromStdString(warning));
-    return blaming(paths.front(), [&] { return asProjections(volume); });
-}
-
-std::vector<float> framesMeanOf(const QString& path, glm::ivec2 detector, QStringList& warnings) {
-    const Volume frames = openPictures({path}, {}, warnings);
-    if (glm::ivec2(frames.info.size) != detector)
-        throw Error(QString("%1: it has %2×%3 pixels, but the projections have %4×%5")
-                        .arg(path, QString::number(frames.info.size.x), QString::number(frames.info.size.y),
-                             QString::number(detector.x), QString::number(detector.y))
-                        .toStdString());
-    return meanViewOf(frames);
-}
-
-void calibrate(OpenedScan& opened, const ScanOptions& options, std::optional<double> statedWhite) {
-    Scan& scan = opened.scan;
-    const std::size_t pixels = static_cast<std::size_t>(scan.detector().x) * scan.detector().y;
-    if (!options.flat.isEmpty() && options.whiteLevel) throw UsageError("give --flat or --white, not both");
-    std::optional<double> white = options.whiteLevel ? options.whiteLevel : statedWhite;
-    if (options.flat.isEmpty() && !white) {
-        white = whiteLevelOf(scan.projections);
-        if (white)
-            opened.warnings.append(QString("the projections look like counts, and %1 is taken for air; give --flat or "
-                                           "--white, or --white none if they are line integrals")
-                                       .arg(*white));
-    }
-    if (!options.flat.isEmpty()) {
-        scan.flat = framesMeanOf(options.flat, scan.detector(), opened.warnings);
-    } else if (white > 0) {
-        scan.flat.assign(pixels, static_cast<float>(*white));
-    }
-    if (scan.flat.empty() && !options.dark.isEmpty()) throw UsageError("--dark needs --flat or --white");
-    scan.dark = options.dark.isEmpty() ? std::vector<float>(scan.flat.size())
-                                       : framesMeanOf(options.dark, scan.detector(), opened.warnings);
+Volume viewsOf(const StoredScan& stored, const QString& path, QStringList& warnings) {
+    const VolumeInfo& info = stored.projections.info;
+    if (info.size.z == 0) throw Error(path.toStdString() + ": its image_key marks no frame as a projection");
+    for (const std::string& warning : info.warnings) warnings.append(path + ": " + QString::fromStdString(warning));
+    return blaming(path, [&] { return asProjections(stored.projections); });
 }
 
 /// Takes another reading of the file's signs only if opposite rays clearly agree better with it.
@@ -75,6 +42,17 @@ void settleSigns(OpenedScan& opened, const std::vector<Geometry>& others, const 
             "the projections fit better with the other sign of the file's turn or axis offset, so that is used");
 }
 
+/// The standards leave open which way the angles count. In a cone, only one of the two ways fits.
+void settleTurn(OpenedScan& opened, const Geometry& reversed, const Progress& progress) {
+    Scan other = opened.scan;
+    other.geometry = reversed;
+    const std::optional<FoundCentre> ownFit = findCentre(opened.scan, stage(progress, 0, 0.5)),
+                                     otherFit = findCentre(other, stage(progress, 0.5, 1));
+    if (!ownFit || !otherFit || otherFit->mismatch >= 0.7 * ownFit->mismatch) return;
+    opened.scan = std::move(other);
+    opened.warnings.append("the projections fit better with the other sign of the file's angles, so that is used");
+}
+
 /// Each slab goes through all of the views.
 Volume reconstructInSlabs(const Options& options, const Device& device, const Scan& scan, const Orbit& orbit,
                           Reconstruction how, const Progress& progress, const ScanHooks& hooks) {
@@ -96,16 +74,31 @@ Volume reconstructInSlabs(const Options& options, const Device& device, const Sc
 } // namespace
 
 OpenedScan openScan(const Options& options, const Progress& progress) {
-    const std::optional<GeometryFile> file = geometryFileOf(options.geometry);
+    const OpenOptions input = watched(options.input, stage(progress, 0, 0.7));
+    const auto openStored = [&](const QStringList& paths) {
+        return paths.size() == 1 ? blaming(paths.front(), [&] { return openStoredScan(paths.front(), input); })
+                                 : std::nullopt;
+    };
+    std::optional<StoredScan> stored = openStored(options.files);
+    const bool usesOwnGeometry = stored && options.geometry.file.isEmpty();
+    const std::optional<GeometryFile> file = usesOwnGeometry ? std::nullopt : geometryFileOf(options.geometry);
     const QStringList paths = options.files.isEmpty() && file ? file->projections : options.files;
     if (paths.isEmpty())
         throw UsageError(file ? "no projections were found beside " + options.geometry.file + "; name them"
                               : "name the projections' file or folder");
-    OpenedScan opened{.suggestedGrid = file ? file->grid : std::nullopt};
-    opened.scan.projections = openPictures(paths, watched(options.input, stage(progress, 0, 0.7)), opened.warnings);
-    opened.scan.geometry = geometryFor(options.geometry, file, opened.scan.projections.info, opened.warnings);
-    calibrate(opened, options.scan, file ? file->whiteLevel : std::nullopt);
+    OpenedScan opened{.suggestedGrid = file ? file->grid : std::nullopt, .lacksCentre = usesOwnGeometry};
+    Scan& scan = opened.scan;
+    scan.projections =
+        stored ? viewsOf(*stored, paths.front(), opened.warnings) : openPictures(paths, input, opened.warnings);
+    scan.geometry = usesOwnGeometry ? geometryOfStored(options.geometry, *stored, opened.warnings)
+                                    : geometryFor(options.geometry, file, scan.projections.info, opened.warnings);
+    calibrate(scan, options.scan, stored, file ? file->whiteLevel : std::nullopt, opened.warnings);
     if (file && !file->otherReadings.empty()) settleSigns(opened, file->otherReadings, stage(progress, 0.7, 1));
+    if (usesOwnGeometry && !options.geometry.arcDegrees && !orbitOf(scan.geometry, scan.detector()).isParallel) {
+        for (double& angle : stored->degrees) angle = -angle;
+        QStringList told;
+        settleTurn(opened, geometryOfStored(options.geometry, *stored, told), stage(progress, 0.7, 1));
+    }
     return opened;
 }
 
@@ -117,13 +110,22 @@ void skipBlankViews(OpenedScan& opened, const std::vector<int>& views) {
     if (!views.empty()) opened.warnings.append(skippingOf(views, "no values or no beam"));
 }
 
-CentredScan centred(const Scan& scan, const ScanOptions& options, const std::function<Scan()>& band) {
+CentredScan centred(const OpenedScan& opened, const ScanOptions& options, const Scan* band, const Progress& progress) {
+    const Scan& scan = opened.scan;
     CentredScan result{orbitOf(scan.geometry, scan.detector())};
     std::optional<double> column = options.centreColumn;
-    if (options.findsCentre) {
-        const FoundCentre found = findCentre(band());
-        column = found.column;
-        if (found.mismatch > 0.05)
+    if (options.findsCentre || (opened.lacksCentre && !column)) {
+        const std::optional<FoundCentre> found =
+            findCentre(band == nullptr || result.orbit.isParallel ? scan : *band, progress);
+        if (!found && options.findsCentre)
+            throw Error("no line is measured twice, so the centre of rotation cannot be found; give its column");
+        result.hasFoundCentre = found && (options.findsCentre || found->mismatch < 0.5);
+        if (result.hasFoundCentre) column = found->column;
+        if (!result.hasFoundCentre)
+            result.warnings.append(QString("the projections do not show their centre of rotation, so column %1 is "
+                                           "taken; if that is wrong, give --centre")
+                                       .arg(result.orbit.axisColumn()));
+        else if (found->mismatch > 0.05)
             result.warnings.append("opposite rays agree poorly at every centre of rotation; check the arc, its "
                                    "direction and the distances");
     }
@@ -170,12 +172,10 @@ Volume reconstructScan(const Options& options, const DeviceSupply& device, const
     const Scan& scan = opened.scan;
     const auto skipBlanks = [&] { skipBlankViews(opened, blankViewsOf(scan, stage(progress, 0, 0.1))); };
     const auto attempt = [&] {
-        const CentredScan aligned = centred(scan, options.scan, [&] {
-            return middleBandOf(scan, orbitOf(scan.geometry, scan.detector()), stage(progress, 0.1, 0.2));
-        });
+        const CentredScan aligned = centred(opened, options.scan, nullptr, stage(progress, 0.1, 0.2));
         const Reconstruction how = reconstructionFor(options, opened, aligned.orbit);
         const QStringList warnings = opened.warnings + aligned.warnings;
-        if (hooks.planned) hooks.planned(aligned.orbit, how, warnings);
+        if (hooks.planned) hooks.planned(aligned, how, warnings);
         const Progress working = stage(progress, 0.2, 1);
         Volume volume = options.team.isCluster() || slabsToReconstruct(opening.get(), how.grid, 1).size() > 1
                             ? reconstructInSlabs(options, opening.get(), scan, aligned.orbit, how, working, hooks)

@@ -9,14 +9,57 @@
 namespace voxray {
 namespace {
 
-Geometry circularGeometryFor(const GeometryOptions& options, const VolumeInfo& pictures) {
-    const glm::dvec3 spacing = inMillimetres(pictures).spacing();
-    if (!options.pixel && !options.isParallel && glm::dvec2(spacing) == glm::dvec2(1) && pictures.unit.empty())
+std::optional<glm::dvec2> pixelOfPictures(const VolumeInfo& pictures) {
+    const glm::dvec2 spacing = inMillimetres(pictures).spacing();
+    return spacing == glm::dvec2(1) && pictures.unit.empty() ? std::nullopt : std::optional(spacing);
+}
+
+CircularScanner scannerFor(const GeometryOptions& options, const VolumeInfo& pictures) {
+    const std::optional<glm::dvec2> pixel = options.pixel ? options.pixel : pixelOfPictures(pictures);
+    if (!pixel && !options.isParallel)
         throw UsageError("the size of the detector's pixels is not known; give it with --pixel");
-    const CircularScanner scanner{options.sourceToAxis, options.sourceToDetector.value_or(0), pictures.size,
-                                  options.pixel.value_or(spacing), options.isocentre.value_or(glm::dvec3(0))};
+    return {options.sourceToAxis, options.sourceToDetector.value_or(0), pictures.size, pixel.value_or(glm::dvec2(1)),
+            options.isocentre.value_or(glm::dvec3(0))};
+}
+
+/// The options, with the distances and the pixel that they leave to the file.
+GeometryOptions completedBy(const StoredScan& stored, GeometryOptions options) {
+    const bool asksForCone = options.sourceToAxis || options.sourceToDetector;
+    const std::optional<double> toAxis = options.sourceToAxis ? options.sourceToAxis : stored.sourceToAxisMm;
+    std::optional<double> toDetector = options.sourceToDetector;
+    if (!toDetector && toAxis && stored.axisToDetectorMm) toDetector = *toAxis + *stored.axisToDetectorMm;
+    const double magnification = toAxis && toDetector ? *toDetector / *toAxis : 1;
+    std::optional<glm::dvec2> pixel = stored.pixelMm ? stored.pixelMm : pixelOfPictures(stored.projections.info);
+    if (!pixel && stored.pixelAtAxisMm) pixel = *stored.pixelAtAxisMm * magnification;
+
+    if (!asksForCone && !options.isParallel) {
+        // A synchrotron's source is so far away that no ray strays half a pixel from parallel.
+        const double half = stored.projections.info.size.x / 2.0;
+        const std::optional<glm::dvec2> known = options.pixel ? options.pixel : pixel;
+        options.isParallel =
+            !toAxis || !toDetector || (known ? half * half * known->x / *toDetector < 0.5 : magnification < 1.05);
+    }
+    if (options.isParallel && pixel) pixel = stored.pixelAtAxisMm.value_or(*pixel / magnification);
+    if (!options.pixel) options.pixel = pixel;
+    if (options.isParallel) return options;
+    options.sourceToAxis = toAxis;
+    options.sourceToDetector = toDetector;
+    return options;
+}
+
+void requireCircular(const GeometryOptions& options) {
+    if (options.isParallel ? options.sourceToAxis || options.sourceToDetector
+                           : !options.sourceToAxis || !options.sourceToDetector)
+        throw UsageError(
+            "give the geometry: --geometry FILE, or --source-distance and --detector-distance, or --parallel");
+    if (options.sourceToDetector < options.sourceToAxis)
+        throw UsageError("--detector-distance is measured from the source, so it cannot be below --source-distance");
+}
+
+Geometry circularGeometryFor(const GeometryOptions& options, const VolumeInfo& pictures) {
     const double arc = options.arcDegrees.value_or(options.isParallel ? 180 : 360);
-    return circularGeometry(scanner, pictures.size.z, options.startDegrees.value_or(0), arc / pictures.size.z);
+    return circularGeometry(scannerFor(options, pictures), pictures.size.z, options.startDegrees.value_or(0),
+                            arc / pictures.size.z);
 }
 
 /// From a detector's pixels to its millimetres, as the options or else the pictures' header say.
@@ -46,13 +89,40 @@ std::optional<GeometryFile> geometryFileOf(const GeometryOptions& options) {
     if (!options.file.isEmpty() && options.isCircular())
         throw UsageError("give --geometry or the numbers of a circular scan, not both");
     if (!options.file.isEmpty()) return readGeometry(options.file);
-    if (options.isParallel ? options.sourceToAxis || options.sourceToDetector
-                           : !options.sourceToAxis || !options.sourceToDetector)
-        throw UsageError(
-            "give the geometry: --geometry FILE, or --source-distance and --detector-distance, or --parallel");
-    if (options.sourceToDetector < options.sourceToAxis)
-        throw UsageError("--detector-distance is measured from the source, so it cannot be below --source-distance");
+    requireCircular(options);
     return std::nullopt;
+}
+
+Geometry geometryOfStored(const GeometryOptions& given, const StoredScan& stored, QStringList& warnings) {
+    const GeometryOptions options = completedBy(stored, given);
+    requireCircular(options);
+    const VolumeInfo& pictures = stored.projections.info;
+    const CircularScanner scanner = scannerFor(options, pictures);
+    if (!options.pixel)
+        warnings.append("the scan does not state the size of its pixels, so they are taken for 1 mm; give --pixel");
+
+    Geometry geometry;
+    const QString note = QString::fromStdString(stored.noteOnAngles);
+    if (options.arcDegrees) {
+        geometry = circularGeometryFor(options, pictures);
+    } else if (stored.degrees.empty()) {
+        throw Error("the scan's angles are not known: " + stored.noteOnAngles + (note.contains("; ") ? ", or " : "; ") +
+                    "give --arc");
+    } else {
+        if (!note.isEmpty()) warnings.append(note + "; if that is wrong, give --arc");
+        const auto first = std::ranges::find_if(stored.degrees, [](double angle) { return std::isfinite(angle); });
+        const double turn = options.startDegrees && first != stored.degrees.end() ? *options.startDegrees - *first : 0;
+        std::vector<int> skipped;
+        for (const double angle : stored.degrees) {
+            if (!std::isfinite(angle)) skipped.push_back(static_cast<int>(geometry.size()));
+            geometry.push_back(std::isfinite(angle) ? circularGeometry(scanner, 1, angle + turn, 0).front()
+                                                    : std::nullopt);
+        }
+        if (!skipped.empty()) warnings.append(skippingOf(skipped, "no angle"));
+    }
+    const glm::dvec2 last(scanner.detector - 1), flips(stored.isFlipped);
+    geometry = withPixelsMapped(geometry, {{1 - 2 * flips.x, 0, 0}, {0, 1 - 2 * flips.y, 0}, {flips * last, 1}});
+    return withPixelsShifted(geometry, {stored.axisColumn.value_or(last.x / 2) - last.x / 2, 0});
 }
 
 Geometry geometryFor(const GeometryOptions& options, const std::optional<GeometryFile>& file,

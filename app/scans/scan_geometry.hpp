@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/formats/readers/hdf5/stored_scan.hpp"
 #include "app/scans/geometry_file.hpp"
 #include "app/scans/scan_options.hpp"
 
@@ -13,6 +14,9 @@ VolumeInfo inMillimetres(VolumeInfo info);
 
 /// Reads the file that the options name, if they name one. Throws `UsageError` if they give no geometry, or two.
 std::optional<GeometryFile> geometryFileOf(const GeometryOptions& options);
+
+/// From what the scan's file says, as far as the options do not say otherwise.
+Geometry geometryOfStored(const GeometryOptions& given, const StoredScan& stored, QStringList& warnings);
 
 /// A matrix for each of the pictures, which are a volume's slices. Warns of those that have none.
 Geometry geometryFor(const GeometryOptions& options, const std::optional<GeometryFile>& file,

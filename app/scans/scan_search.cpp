@@ -1,6 +1,7 @@
 #include "app/scans/scan_search.hpp"
 
 #include "app/formats/open_volume.hpp"
+#include "app/formats/readers/hdf5/stored_scan.hpp"
 #include "app/scans/geometry_file.hpp"
 
 #include <QDir>
@@ -39,11 +40,23 @@ QStringList projectionsAmong(const QFileInfoList& entries, const QString& stem) 
     return {};
 }
 
+/// The path itself, or the one scan in a folder that holds no other kind of volume.
+std::optional<ScanFiles> storedScanAt(const QString& path) {
+    const QFileInfoList entries = QFileInfo(path).isDir() ? QDir(path).entryInfoList(volumeFilePatterns(), QDir::Files)
+                                                          : QFileInfoList{QFileInfo(path)};
+    const auto isHdf = [](const QFileInfo& entry) { return isNamedLike(entry, R"(\.(h5|hdf5|nxs?)$)"); };
+    if (QFileInfo(path).isDir() && (entries.size() > 20 || !std::ranges::all_of(entries, isHdf))) return std::nullopt;
+    QStringList scans = pathsOfEntries(entries);
+    scans.removeIf([](const QString& file) { return !holdsStoredScan(file); });
+    if (scans.size() != 1) return std::nullopt;
+    return ScanFiles{scans};
+}
+
 } // namespace
 
 std::optional<ScanFiles> findScan(const QString& path) {
     const QString geometry = QFileInfo(path).isDir() ? geometryIn(path) : holdsGeometry(path) ? path : QString();
-    if (geometry.isEmpty()) return std::nullopt;
+    if (geometry.isEmpty()) return storedScanAt(path);
     const QFileInfo file(geometry);
     ScanFiles found{.flags = {{"geometry", file.absoluteFilePath()}}};
     if (isNamedLike(file, "\\.xtekct$")) return found;

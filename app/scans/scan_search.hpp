@@ -11,7 +11,8 @@ struct ScanFiles {
     ScanFlags flags;
 };
 
-/// What belongs to a geometry file, or to a folder that holds one, going by the files' names. Nothing for other paths.
+/// What belongs to a geometry file, or to a folder that holds one, going by the files' names. A scan that is one
+/// file has no flags. Nothing for other paths.
 std::optional<ScanFiles> findScan(const QString& path);
 
 } // namespace voxray

@@ -3,7 +3,7 @@
 #include "compute/ct/scan.hpp"
 
 // In the orbit's plane, a line is measured from both of its ends. The two agree only if the geometry is right. These
-// take a scan's middle band.
+// take a scan, or its middle band.
 namespace voxray {
 
 struct FoundCentre {
@@ -11,11 +11,11 @@ struct FoundCentre {
     double mismatch = 1; ///< what is left: 0 if opposite rays agree, and about 1 if they are unrelated
 };
 
-/// Throws `Error` if no line is measured twice.
-FoundCentre findCentre(const Scan& band);
+/// Nothing if no line is measured twice.
+std::optional<FoundCentre> findCentre(const Scan& scan, const Progress& progress = {});
 
 /// With the geometry as it is.
-double mismatchOf(const Scan& band);
+double mismatchOf(const Scan& scan);
 
 /// The detector is slid until the rotation axis shows at that column.
 Geometry withAxisAt(const Geometry& geometry, const Orbit& orbit, double column);

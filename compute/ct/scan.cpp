@@ -4,7 +4,6 @@
 #include "compute/volume/memory_source.hpp"
 #include "compute/volume/slice_source.hpp"
 
-#include <numeric>
 #include <random>
 
 namespace voxray {
@@ -100,35 +99,6 @@ std::vector<float> meanViewOf(const Volume& projections) {
         std::ranges::transform(pixelsOf(projections, view), mean, mean.begin(),
                                [&](double pixel, double sum) { return sum + pixel / size.z; });
     return {mean.begin(), mean.end()};
-}
-
-std::optional<double> whiteLevelOf(const Volume& projections) {
-    const glm::ivec3 size = projections.info.size;
-    std::vector<float> all, middle;
-    const std::size_t stride = 1 + static_cast<std::size_t>(size.x) * size.y / 50'000;
-    for (const int quarter : {0, 1, 2, 3}) {
-        const std::vector<float> pixels = pixelsOf(projections, size.z * quarter / 4);
-        for (std::size_t at = 0; at < pixels.size(); at += stride) {
-            if (!std::isfinite(pixels[at])) continue;
-            all.push_back(pixels[at]);
-            const auto x = static_cast<int>(at % size.x), y = static_cast<int>(at / size.x);
-            if (std::abs(2 * x + 1 - size.x) <= size.x / 2 && std::abs(2 * y + 1 - size.y) <= size.y / 2)
-                middle.push_back(pixels[at]);
-        }
-    }
-    if (middle.empty()) return std::nullopt;
-    const auto meanOf = [](const std::vector<float>& values) {
-        return std::reduce(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-    };
-    std::ranges::sort(all);
-    // Line integrals are about 0 in air, and no real one reaches 50. Counts are above 0 everywhere.
-    const double darkest = all[all.size() / 50], brightest = all[all.size() - 1 - all.size() / 50];
-    const bool looksLikeCounts =
-        darkest > 0 && meanOf(middle) < meanOf(all) && (brightest > 50 || darkest > 0.02 * brightest);
-    if (!looksLikeCounts) return std::nullopt;
-    // The middle of the air's own spread, since its top is noise.
-    const auto air = std::ranges::lower_bound(all, 0.93 * brightest);
-    return air[(all.end() - air) / 2];
 }
 
 Scan middleBandOf(const Scan& scan, const Orbit& orbit, const Progress& progress) {

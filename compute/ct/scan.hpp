@@ -40,9 +40,6 @@ Volume asProjections(const Volume& volume);
 std::vector<float> pixelsOf(const Volume& projections, int view);
 std::vector<float> meanViewOf(const Volume& projections);
 
-/// What an unobstructed pixel counts, if the projections are darker where there is matter, as counts are.
-std::optional<double> whiteLevelOf(const Volume& projections);
-
 /// Only the detector's rows that see the orbit's plane, in memory: enough for that slice, and quick to work on again.
 Scan middleBandOf(const Scan& scan, const Orbit& orbit, const Progress& progress = {});
 

@@ -152,20 +152,6 @@ private Q_SLOTS:
         VERIFY_NEAR(errorOfPhantom(reconstructed(scan)), 0, 0.02);
     }
 
-    void countsAreToldFromLineIntegrals() {
-        const Rig rig{.degrees = evenDegrees(8, 45)};
-        QVERIFY(!whiteLevelOf(rig.scan().projections));
-        QVERIFY(!whiteLevelOf(
-            distorted(rig, [](double integral, glm::ivec3) { return 100 + 1000 * integral; }).projections));
-        for (const double white : {1, 4000})
-            VERIFY_NEAR(
-                whiteLevelOf(distorted(rig, [=](double integral, glm::ivec3) { return white * std::exp(-integral); })
-                                 .projections)
-                        .value_or(0) /
-                    white,
-                1, 0.01);
-    }
-
     // In the middle of a thin disc, a ramp that stops at the pixels' Nyquist frequency gives the integral of its
     // response.
     void eachFilterHasItsResponse() {
@@ -211,7 +197,7 @@ private Q_SLOTS:
             const double column = (rig.detector.x - 1) / 2.0 - std::exchange(rig.shiftInPixels, 0);
             scan.geometry = rig.geometry();
             const Orbit wrong = orbitOf(scan.geometry, scan.detector());
-            const FoundCentre found = findCentre(middleBandOf(scan, wrong));
+            const FoundCentre found = findCentre(middleBandOf(scan, wrong)).value();
             VERIFY_NEAR(found.column, column, 0.15);
             QVERIFY(found.mismatch < 0.05);
             scan.geometry = withAxisAt(scan.geometry, wrong, found.column);
@@ -222,7 +208,7 @@ private Q_SLOTS:
     void deadPixelsDoNotMoveTheCentreOfRotation() {
         Scan scan = withDeadColumns({{72, 40}, evenDegrees(120, 3), false, 2.3}, {20, 21, 44});
         scan.geometry = fullTurn().geometry();
-        const FoundCentre found = findCentre(middleBandOf(scan, orbitOf(scan.geometry, scan.detector())));
+        const FoundCentre found = findCentre(middleBandOf(scan, orbitOf(scan.geometry, scan.detector()))).value();
         VERIFY_NEAR(found.column, 35.5 - 2.3, 0.15);
         QVERIFY(found.mismatch < 0.05);
     }

@@ -1,5 +1,6 @@
 #include "app/gui/dialogs/scan_dialog.hpp"
 
+#include "app/formats/readers/hdf5/stored_scan.hpp"
 #include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/task.hpp"
@@ -18,6 +19,7 @@ namespace voxray {
 namespace {
 
 constexpr int previewSide = 420;
+constexpr int ownGeometry = 3; ///< among the kinds
 
 } // namespace
 
@@ -44,6 +46,7 @@ ScanDialog::ScanDialog(ScanFiles files, DeviceSupply device, QWidget& window)
     grid->addLayout(form_, 0, 1, Qt::AlignTop);
     grid->addWidget(summary_, 1, 0, 1, 2);
     grid->addWidget(buttons, 2, 0, 1, 2);
+    if (showOwnParts() && !files_.flags.contains("geometry")) geometryKind_->setCurrentIndex(ownGeometry);
 
     pool_.setMaxThreadCount(1);
     rest_.setSingleShot(true);
@@ -79,7 +82,7 @@ QWidget* ScanDialog::addFlagPath(const char* flag, const QString& title) {
 }
 
 QWidget* ScanDialog::addFlagText(const char* flag, const QString& title, const QString& hint) {
-    auto* edit = named(flag, new QLineEdit);
+    auto* edit = named(flag, new QLineEdit(files_.flags.value(flag)));
     edit->setPlaceholderText(hint);
     connect(edit, &QLineEdit::textChanged, this,
             [=, this](const QString& text) { setFlag(flag, text.trimmed().isEmpty() ? QString() : text.trimmed()); });
@@ -99,24 +102,33 @@ void ScanDialog::addFileRows() {
     addPath("projections", tr("Projections"), pathStandingFor(files_.projections),
             [this](const QStringList& paths) {
                 files_.projections = paths;
-                previewSoon();
+                if (showOwnParts()) geometryKind_->setCurrentIndex(ownGeometry);
+                setFlag("centre", QString());
             })
         ->findChild<QLineEdit*>()
         ->setPlaceholderText(tr("as the geometry says"));
     addFlagPath("flat", tr("Flat"));
     addFlagPath("dark", tr("Dark"));
+    addFlagText("white", tr("White level"), tr("without a flat; none for line integrals"));
+}
+
+bool ScanDialog::showOwnParts() {
+    const bool hasOwn = files_.projections.size() == 1 && holdsStoredScan(files_.projections.front());
+    for (const char* flag : {"flat", "dark"})
+        findChild<QLineEdit*>(flag)->setPlaceholderText(hasOwn ? tr("the scan's own") : tr("none"));
+    return hasOwn;
 }
 
 void ScanDialog::addGeometryRows() {
-    auto* kind = named("geometryKind", new QComboBox);
-    kind->addItems({tr("From a file"), tr("Circular cone beam"), tr("Parallel beam")});
+    QComboBox* const kind = geometryKind_ = named("geometryKind", new QComboBox);
+    kind->addItems({tr("From a file"), tr("Circular cone beam"), tr("Parallel beam"), tr("The scan's own")});
     form_->addRow(tr("Geometry"), kind);
     // Each row, and the kinds that have it, as bits.
     const std::vector<std::pair<QWidget*, int>> rows{
         {addFlagPath("geometry", tr("File")), 1},
         {addFlagText("source-distance", tr("Source to axis"), tr("mm")), 2},
         {addFlagText("detector-distance", tr("Source to detector"), tr("mm")), 2},
-        {addFlagText("pixel", tr("Pixel"), tr("mm; as the projections say")), 6},
+        {addFlagText("pixel", tr("Pixel"), tr("mm; as the projections say")), 14},
         {addFlagText("arc", tr("Arc"), tr("degrees; negative if clockwise")), 6}};
     const auto showKind = [=, this](int index) {
         for (const auto& [row, kinds] : rows) {
@@ -206,7 +218,7 @@ void ScanDialog::showSlice(const ScanSlice& slice) {
     setReply(*summary_, slice.summary, false);
     if (slice.files.flags != files_.flags || slice.files.projections != files_.projections) return;
     // A centre that was found is kept as its number.
-    if (files_.flags.value("centre") == "auto") files_.flags["centre"] = QString::number(slice.axisColumn, 'g', 9);
+    if (slice.hasFoundCentre) files_.flags["centre"] = QString::number(slice.axisColumn, 'g', 9);
     const QSignalBlocker quiet(centre_);
     centre_->setValue(slice.axisColumn);
     start_->setEnabled(true);

@@ -8,6 +8,7 @@
 #include <QThreadPool>
 #include <QTimer>
 
+class QComboBox;
 class QDoubleSpinBox;
 class QFormLayout;
 class QLabel;
@@ -26,6 +27,8 @@ public:
 
 private:
     void addFileRows();
+    /// Whether the projections' file has the whole scan, which the rows then say.
+    bool showOwnParts();
     void addGeometryRows();
     void addCorrectionRows();
     QWidget* addPath(const char* id, const QString& title, const QString& path,
@@ -45,6 +48,7 @@ private:
     QFormLayout* form_;
     QLabel* picture_;
     QLabel* summary_;
+    QComboBox* geometryKind_ = nullptr;
     QDoubleSpinBox* centre_ = nullptr;
     QPushButton* start_ = nullptr;
     QTimer rest_;

@@ -1,6 +1,7 @@
 #include "app/gui/dialogs/scan_preview.hpp"
 
 #include "app/figure/flat_picture.hpp"
+#include "app/formats/readers/hdf5/stored_scan.hpp"
 #include "compute/array/host_memory.hpp"
 #include "compute/calculator/value.hpp"
 #include "compute/ct/centre.hpp"
@@ -12,14 +13,15 @@ namespace voxray {
 
 ScanSlice ScanPreview::sliceOf(const ScanFiles& files, const Progress& progress) {
     const Options options = optionsOfScan(files.projections, files.flags);
-    const GeometryOptions& geometry = options.geometry;
-    if (geometry.file.isEmpty() && !geometry.isParallel && !(geometry.sourceToAxis && geometry.sourceToDetector))
-        throw Error("Choose the geometry's file, or type the scanner's two distances.");
     std::pair reading(files.projections, files.flags);
     for (const char* flag : {"centre", "filter", "beam-hardening", "rings", "voxel", "no-mask"})
         reading.second.remove(flag);
     if (openedWith_ != reading) {
         openedWith_.reset();
+        const GeometryOptions& geometry = options.geometry;
+        if (geometry.file.isEmpty() && !geometry.isParallel && !(geometry.sourceToAxis && geometry.sourceToDetector) &&
+            !holdsStoredScan(files.projections.value(0)))
+            throw Error("Choose the geometry's file, or type the scanner's two distances.");
         opened_ = openScan(options, progress);
         band_ = middleBandOf(opened_.scan, orbitOf(opened_.scan.geometry, opened_.scan.detector()), progress);
         const std::vector<int> blanks = blankViewsOf(band_);
@@ -28,7 +30,7 @@ ScanSlice ScanPreview::sliceOf(const ScanFiles& files, const Progress& progress)
         openedWith_ = reading;
     }
 
-    const CentredScan whole = centred(opened_.scan, options.scan, [&] { return band_; });
+    const CentredScan whole = centred(opened_, options.scan, &band_, progress);
     Reconstruction how = reconstructionFor(options, opened_, whole.orbit);
     const QString plan = QString::fromStdString(describeOrbit(whole.orbit) + ".\n" + describeGrid(how.grid) + ", " +
                                                 describeBytes(4.0 * static_cast<double>(how.grid.voxelCount())) + '.');
@@ -39,7 +41,7 @@ ScanSlice ScanPreview::sliceOf(const ScanFiles& files, const Progress& progress)
     const Volume slice = reconstruct(device_(), band_, ofBand, how, progress);
     const Summary values = summarise(slice);
     return {files, pictureOf(slice, 0, {std::min(values.quantile(0.01), 0.0), values.quantile(0.998)}),
-            (QStringList{plan} + opened_.warnings + whole.warnings).join('\n'), column};
+            (QStringList{plan} + opened_.warnings + whole.warnings).join('\n'), column, whole.hasFoundCentre};
 }
 
 } // namespace voxray

@@ -12,6 +12,7 @@ struct ScanSlice {
     QImage picture;
     QString summary; ///< of the whole reconstruction, with its warnings
     double axisColumn = 0;
+    bool hasFoundCentre = false;
 };
 
 /// Reconstructs the orbit's plane. It keeps the rows that this needs, so most changes read no file again.

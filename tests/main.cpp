@@ -1,6 +1,8 @@
 // FOLDER_tests SUITE [ARGUMENT...]: runs one suite. The arguments are Qt Test's, such as the names of functions.
 #include "tests/suite.hpp"
 
+#include <QTemporaryDir>
+
 #include <iostream>
 
 int main(int argc, char** argv) {
@@ -11,6 +13,9 @@ int main(int argc, char** argv) {
         std::cerr << '\n';
         return 2;
     }
+    // Presets and the index of pictures, which are not the user's own.
+    const QTemporaryDir data;
+    qputenv("XDG_DATA_HOME", QFile::encodeName(data.path()));
     argv[1] = argv[0];
     return suite->second(argc - 1, argv + 1);
 }

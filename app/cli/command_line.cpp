@@ -3,9 +3,12 @@
 #include "app/cli/cluster.hpp"
 #include "app/cli/completion.hpp"
 #include "app/cli/help.hpp"
+#include "app/cli/output.hpp"
 #include "app/cli/terminal.hpp"
+#include "app/formats/writers/interruption.hpp"
 #include "app/gui/application.hpp"
 #include "app/options/values.hpp"
+#include "app/scene/input_files.hpp"
 #include "compute/device/failure.hpp"
 
 #include <QCommandLineParser>
@@ -41,7 +44,7 @@ const Command& commandOf(const QStringList& words) {
 }
 
 Options optionsOf(const QCommandLineParser& parser, const Command& command) {
-    Options options;
+    Options options{.mayRewriteInput = command.mayRewriteInput()};
     options.files = parser.positionalArguments().mid(command.name.isEmpty() ? 0 : 1);
     for (const Setting& setting : settings()) {
         if (!parser.isSet(setting.name)) continue;
@@ -66,6 +69,8 @@ Options optionsOf(const QCommandLineParser& parser, const Command& command) {
     if (isForAllLayers("preset") && isForAllLayers("tf")) throw UsageError("give --preset or --tf, not both");
     if (options.conversion.spacing && options.conversion.size)
         throw UsageError("give --resample or --resize, not both");
+    if (options.picture.leavesSceneOut && options.picture.keepsPaths)
+        throw UsageError("give --no-scene or --keep-paths, not both");
     if (options.usesSample && !options.files.isEmpty() && !command.takesExpression)
         throw UsageError("give a file or --sample, not both");
     return options;
@@ -78,7 +83,8 @@ void describeJob(const QCommandLineParser& parser, Team& team) {
         if (setting.group == SettingGroup::Device || !parser.isSet(setting.name)) continue;
         const QStringList values = setting.valueName.isEmpty() ? QStringList() : parser.values(setting.name);
         words << "--" + setting.name << values;
-        if (setting.group != SettingGroup::Output) named << values;
+        if ((setting.valueName == "FILE" && setting.name != "save-geometry") || namesFile(setting.name))
+            named << values;
     }
     team.job = VOXRAY_VERSION + QString('\n') + words.join('\n');
     for (const QString& value : named)
@@ -123,14 +129,16 @@ void run(int& argc, char** argv) {
 
     Options options = optionsOf(parser, command);
     options.compute.beforeCompiling = countCompiledKernel;
+    describeJob(parser, options.team);
     if (command.canBeDivided != nullptr && command.canBeDivided(options)) {
-        describeJob(parser, options.team);
         joinCluster(options);
         if (!options.team.leads()) std::cerr.setstate(std::ios::failbit); // all have the same warnings
     }
     int programNameOnly = 1; // or Qt would take flags for its own
     const std::unique_ptr<QCoreApplication> application = applicationFor(command, options, programNameOnly, argv);
     QCoreApplication::setApplicationVersion(VOXRAY_VERSION);
+    requireNamedInputsSpared(options);
+    if (std::ranges::count(command.groups, SettingGroup::Scan) > 0) requireScanSpared(options, outputsOf(options));
     command.run(options);
 }
 
@@ -155,6 +163,7 @@ int runAndReport(int argc, char** argv) {
 } // namespace
 
 int runCommandLine(int argc, char** argv) {
+    handleInterruptions();
     const int exitCode = runAndReport(argc, argv);
     leaveCluster(exitCode);
     return exitCode;

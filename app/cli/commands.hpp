@@ -13,6 +13,8 @@ struct Command {
     bool takesExpression = false;                           ///< as its first argument, which is then no file
     bool (*canBeDivided)(const Options& options) = nullptr; ///< among the ranks of a cluster
 
+    /// It writes the volume that it read, changed, and so may write it in place.
+    bool mayRewriteInput() const { return std::ranges::count(groups, SettingGroup::Conversion) != 0; }
     bool takes(const Setting& setting) const { return std::ranges::count(groups, setting.group) != 0; }
 };
 

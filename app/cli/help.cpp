@@ -76,6 +76,8 @@ QString helpFor(const Command& command) {
         for (const Command& other : commands())
             if (!other.name.isEmpty()) text += entry(usageOf(other), other.summary);
     }
+    if (std::ranges::count(command.groups, SettingGroup::View) > 0)
+        text += "\nFILE... may be SCENE VOLUME...: a scene or its PNG, with these volumes in place of its own.\n";
     if (command.takesExpression)
         text += "\nExpressions, as in \"a - mean(a)\" a=scan.nii -o out.nii:\n" + expressionHelp();
     for (const SettingGroup group : command.groups) {
@@ -94,7 +96,8 @@ QString referencePage() {
         "status is 0 on success, 1 on failure and 2 on wrong usage. An output file is replaced whole or not at all.\n"
         "[Rendering](rendering.md) explains the modes, the camera and transfer function files,\n"
         "[Computing](computing.md) expressions, cleaning and surfaces, [Reconstruction](reconstruction.md) CT scans,\n"
-        "and [File formats](formats.md) what is read and written. FILE may also be a folder, or several slices.\n\n"
+        "and [File formats](formats.md) what is read and written. FILE may also be a folder, or several slices.\n"
+        "It may be a [scene](scenes.md), and volumes after that take the place of the scene's own, in order.\n\n"
         "| Command | Does | Options |\n|---|---|---|\n";
     for (const Command& command : commands())
         text += "| `" + usageOf(command) + "` | " + command.summary + " | " + groupsOf(command) + " |\n";

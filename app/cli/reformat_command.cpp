@@ -7,6 +7,8 @@
 #include "app/files/mesh_file.hpp"
 #include "app/files/picture_file.hpp"
 #include "app/files/surface_file.hpp"
+#include "app/formats/overwriting.hpp"
+#include "app/formats/streaming/file_stamp.hpp"
 #include "app/options/device_from_options.hpp"
 #include "compute/surfaces/reformat.hpp"
 #include "render/defaults/grey_range.hpp"
@@ -47,6 +49,9 @@ void writePictures(const Volume& flat, const Volume& volume, const Options& opti
         printWarning(options.output, "a picture shows only the first channel");
     const LayerKind kind = volume.info.isColour ? LayerKind::Colour : LayerKind::Values;
     const ValueRange window = options.reformat.range ? *options.reformat.range : windowOf(layerOf(volume, kind, 0));
+    if (flat.info.timepoints > 1)
+        requireSpared(options.team.inputs + pathsIn(volume.info.files),
+                      numberedPaths(options.output, flat.info.timepoints));
     for (int timepoint = 0; timepoint < flat.info.timepoints; ++timepoint)
         writePicture(pictureOf(flat, timepoint, window),
                      flat.info.timepoints > 1 ? numberedPath(options.output, timepoint, flat.info.timepoints)

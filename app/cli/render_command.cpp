@@ -13,8 +13,9 @@ void runRender(const Options& options) {
     const DeviceSupply device = deviceSupplyFor(options.compute);
     const Scene scene = inputScene(options, device);
     Renderer renderer(device(), options.compute.render);
-    exportScene(renderer, scene, options.picture, options.output, TerminalProgress("Rendering").callback(),
-                options.team);
+    const QStringList notices = exportScene(renderer, scene, options.picture, options.output,
+                                            TerminalProgress("Rendering").callback(), options.team);
+    for (const QString& notice : notices) printMessage("warning: " + notice);
 }
 
 } // namespace voxray

@@ -38,7 +38,9 @@ void printResult(const QString& text) {
     showStatus({});
     // Text from a file must not be able to steer the terminal. Tables need their tabs.
     const QString shown = QString(text).replace(QRegularExpression("[^\\n\\t\\P{Cc}]"), "?");
-    if (!(std::cout << shown.toStdString() << std::flush)) throw Error("cannot write to the standard output");
+    // A network drive may report a failure only when a handle is closed.
+    if (!(std::cout << shown.toStdString() << std::flush) || close(dup(fileno(stdout))) != 0)
+        throw Error("cannot write to the standard output: " + qt_error_string().toStdString());
 }
 
 void printResult(const QJsonObject& object) {

@@ -3,8 +3,11 @@
 #include "app/figure/mp4_writer.hpp"
 #include "app/figure/overlays.hpp"
 #include "app/files/picture_file.hpp"
+#include "app/formats/overwriting.hpp"
 #include "app/formats/streaming/file_stamp.hpp"
 #include "app/formats/teamwork/piecework.hpp"
+#include "app/scene/input_files.hpp"
+#include "app/scene/picture_scene.hpp"
 #include "app/scene/scene_file.hpp"
 #include "render/panes.hpp"
 
@@ -23,10 +26,16 @@ QRect rectOf(const PaneCell& cell, glm::ivec2 cells, glm::ivec2 size) {
 }
 
 void writeStill(Renderer& renderer, const Scene& scene, const ExportOptions& options, const QString& path,
-                const Progress& progress) {
+                AnonymousPictures& anonymous, const Progress& progress) {
     const QImage picture = renderFigure(renderer, scene, options, stage(progress, 0, 0.9));
     report(progress, 0.9);
-    writePicture(picture, path, options.leavesSceneOut ? QByteArray() : sceneText(scene, path));
+    if (options.leavesSceneOut || !path.endsWith(".png", Qt::CaseInsensitive)) return writePicture(picture, path);
+    if (options.keepsPaths) return writePicture(picture, path, sceneText(scene, path));
+    anonymous.write(picture, scene, path, stage(progress, 0.9, 1));
+}
+
+int frameCountOf(const Scene& scene, const ExportOptions& options) {
+    return options.frames.value_or(naturalFrameCount(scene, *options.movie, options.framesPerSecond));
 }
 
 /// One count for all frames, since grain that came and went would flicker. 0 if none of those tried needs one.
@@ -45,7 +54,7 @@ class Movie {
 public:
     Movie(Renderer& renderer, const Scene& scene, MovieKind kind, const ExportOptions& options, QString path)
         : renderer_(renderer), scene_(scene), kind_(kind), options_(options), path_(std::move(path)),
-          frames_(options.frames.value_or(naturalFrameCount(scene, kind, options.framesPerSecond))) {}
+          frames_(frameCountOf(scene, options)) {}
 
     void writeAlone(const Progress& progress) {
         std::optional<Mp4Writer> mp4;
@@ -55,7 +64,7 @@ public:
             if (mp4) {
                 mp4->add(renderFigure(renderer_, sceneAt(frame), options_, part));
             } else {
-                writeStill(renderer_, sceneAt(frame), options_, numberedPath(path_, frame, frames_), part);
+                writeStill(renderer_, sceneAt(frame), options_, numberedPath(path_, frame, frames_), anonymous_, part);
             }
         }
         if (mp4) mp4->finish();
@@ -63,17 +72,18 @@ public:
 
     /// An MP4's frames wait as PNGs, for the leader to encode them in order.
     void writeTogether(Team team, const Progress& progress) {
-        std::vector<const Source*> sources;
-        for (const Layer& layer : scene_.layers) listSource(*layer.source, sources);
-        for (const Source* source : sources) team.inputs += source->paths + pathsIn(source->volume.info.files);
+        for (const Source* source : sourcesOf(scene_))
+            team.inputs += source->paths + pathsIn(source->volume.info.files);
         std::optional<Mp4Writer> mp4;
         if (namesMp4(path_) && team.leads()) mp4.emplace(path_, options_.size, options_.framesPerSecond);
         const Piecework pieces(team, path_, "frames");
         const auto pathOf = [&](std::size_t frame) {
             return numberedPath(namesMp4(path_) ? pieces.pathOf("frame.png") : path_, static_cast<int>(frame), frames_);
         };
+        ExportOptions ofFrames = options_;
+        ofFrames.leavesSceneOut = ofFrames.leavesSceneOut || namesMp4(path_);
         const auto write = [&](std::size_t frame, const Progress& part) {
-            writeStill(renderer_, sceneAt(static_cast<int>(frame)), options_, pathOf(frame), part);
+            writeStill(renderer_, sceneAt(static_cast<int>(frame)), ofFrames, pathOf(frame), anonymous_, part);
         };
         pieces.divide({"frame", static_cast<std::size_t>(frames_), write, pathOf}, progress);
         for (int frame = 0; mp4 && frame < frames_; ++frame) {
@@ -85,6 +95,8 @@ public:
         if (mp4) mp4->finish();
         if (team.leads()) pieces.remove();
     }
+
+    QStringList notices() const { return anonymous_.notices(); }
 
 private:
     Scene sceneAt(int frame) {
@@ -101,6 +113,7 @@ private:
     QString path_;
     int frames_;
     std::optional<int> samples_;
+    AnonymousPictures anonymous_;
 };
 
 } // namespace
@@ -150,17 +163,29 @@ QString problemWithName(const QString& path, const ExportOptions& options) {
                             : "a picture's name must end in .png, .jpg or .tif";
 }
 
-void exportScene(Renderer& renderer, const Scene& scene, const ExportOptions& options, const QString& path,
-                 const Progress& progress, const Team& team) {
+QStringList filesOfExport(const Scene& scene, const ExportOptions& options, const QString& path) {
+    return options.movie && namesPicture(path) ? numberedPaths(path, frameCountOf(scene, options)) : QStringList{path};
+}
+
+QStringList exportScene(Renderer& renderer, const Scene& scene, const ExportOptions& options, const QString& path,
+                        const Progress& progress, const Team& team) {
     const QFileInfo file(path);
     if (const QString problem = problemWithName(path, options); !problem.isEmpty())
         throw Error((path + ": " + problem).toStdString());
     if (scene.background.a < 1 && (namesMp4(path) || file.suffix().startsWith('j', Qt::CaseInsensitive)))
         throw Error(path.toStdString() +
                     ": this format cannot be transparent; use PNG, or give the background a colour");
-    if (!options.movie) return writeStill(renderer, scene, options, path, progress);
+    const QStringList outputs = filesOfExport(scene, options, path);
+    requireSpared(team.inputs, outputs);
+    requireSpared(scene, outputs);
+    if (!options.movie) {
+        AnonymousPictures anonymous;
+        writeStill(renderer, scene, options, path, anonymous, progress);
+        return anonymous.notices();
+    }
     Movie movie(renderer, scene, *options.movie, options, path);
     team.isCluster() ? movie.writeTogether(team, progress) : movie.writeAlone(progress);
+    return movie.notices();
 }
 
 } // namespace voxray

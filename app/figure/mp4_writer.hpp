@@ -1,8 +1,10 @@
 #pragma once
 
+#include "app/formats/writers/output_file.hpp"
+#include "app/formats/writers/scratch_folder.hpp"
+
 #include <QImage>
 #include <QProcess>
-#include <QTemporaryDir>
 
 #include <glm/vec2.hpp>
 
@@ -28,7 +30,8 @@ private:
     [[noreturn]] void failWithLog();
 
     QString path_;
-    QTemporaryDir folder_; // beside the file, so that moving it there is one step
+    std::optional<OutputFile> file_;
+    std::optional<ScratchFolder> folder_; ///< for ffmpeg, which needs a file that it can open twice
     QProcess ffmpeg_;
 };
 

@@ -1,12 +1,13 @@
 #include "app/files/picture_file.hpp"
 
+#include "app/formats/writers/output_file.hpp"
 #include "compute/error.hpp"
 
+#include <QBuffer>
 #include <QFileInfo>
 #include <QImageReader>
 #include <QImageWriter>
 #include <QJsonDocument>
-#include <QSaveFile>
 
 namespace voxray {
 
@@ -58,7 +59,14 @@ QString numberedPath(const QString& path, int index, int count) {
     return path.chopped(suffix.size()) + '_' + QString::number(index + 1).rightJustified(digits, '0') + suffix;
 }
 
+QStringList numberedPaths(const QString& path, int count) {
+    QStringList paths;
+    for (int index = 0; index < count; ++index) paths.append(numberedPath(path, index, count));
+    return paths;
+}
+
 QString sceneInPng(const QString& path) {
+    if (QImageReader::imageFormat(path) != "png") return {}; // or libpng would complain
     const QImageReader reader(path, "png");
     QString scene;
     for (qsizetype part = 0; reader.textKeys().contains(sceneKeyOf(part)); ++part)
@@ -68,8 +76,8 @@ QString sceneInPng(const QString& path) {
 
 void writePicture(const QImage& picture, const QString& path, const QByteArray& scene) {
     const QByteArray format = pictureFormatOf(path);
-    QSaveFile file(path);
-    QImageWriter writer(&file, format);
+    QBuffer encoded;
+    QImageWriter writer(&encoded, format);
     if (format == "jpeg") writer.setQuality(95);
     if (format == "tiff") writer.setCompression(1); // LZW
     if (format == "png")
@@ -77,9 +85,8 @@ void writePicture(const QImage& picture, const QString& path, const QByteArray& 
     const QString text = format == "png" && !scene.isEmpty() ? withoutWhiteSpace(scene) : QString();
     for (qsizetype part = 0; part * lettersPerText < text.size(); ++part)
         writer.setText(sceneKeyOf(part), text.mid(part * lettersPerText, lettersPerText));
-    if (file.open(QIODevice::WriteOnly) && writer.write(picture) && file.commit()) return;
-    const QString cause = file.error() != QSaveFile::NoError ? file.errorString() : writer.errorString();
-    throw Error((path + ": cannot write it: " + cause).toStdString());
+    if (!writer.write(picture)) throw Error((path + ": cannot write it: " + writer.errorString()).toStdString());
+    writeFile(path, encoded.data());
 }
 
 } // namespace voxray

@@ -18,6 +18,7 @@ void writePicture(const QImage& picture, const QString& path, const QByteArray& 
 
 /// NAME_0001.png for the first of several, and so on.
 QString numberedPath(const QString& path, int index, int count);
+QStringList numberedPaths(const QString& path, int count);
 
 /// Empty if it holds none.
 QString sceneInPng(const QString& path);

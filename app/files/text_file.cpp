@@ -1,11 +1,11 @@
 #include "app/files/text_file.hpp"
 
 #include "app/formats/text.hpp"
+#include "app/formats/writers/output_file.hpp"
 #include "compute/error.hpp"
 
 #include <QFileInfo>
 #include <QJsonArray>
-#include <QSaveFile>
 
 namespace voxray {
 namespace {
@@ -63,7 +63,8 @@ QJsonObject versionedObject(const QJsonObject& object, int newest) {
     if (lowered.value("version").isString()) throw Error("its version must be a number, without quotes");
     const int version = lowered.contains("version") ? lowered.value("version").toInt() : 1;
     if (version < 1 || version > newest)
-        throw Error("its version is not " + std::to_string(newest) + "; it may need a newer Voxray");
+        throw Error("its version is not " + std::string(newest > 1 ? "from 1 to " : "") + std::to_string(newest) +
+                    "; it may need a newer Voxray");
     return lowered;
 }
 
@@ -74,9 +75,7 @@ QByteArray readableJson(const QJsonObject& object) {
 void writeTextFile(const QString& path, const QByteArray& text) {
     if (text.size() > maxTextFileBytes)
         throw Error(path.toStdString() + ": not saved; it would be over 32 MB, which is too long to open again");
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(text) != text.size() || !file.commit())
-        throw Error((path + ": cannot write it: " + file.errorString()).toStdString());
+    writeFile(path, text);
 }
 
 } // namespace voxray

@@ -1,5 +1,7 @@
 #include "app/gui/remembered.hpp"
 
+#include "app/formats/writers/file_system.hpp"
+
 #include <QFileInfo>
 #include <QSettings>
 
@@ -18,8 +20,12 @@ QVariant remembered(const QString& key, const QVariant& otherwise) {
 
 void remember(const QString& key, const QVariant& value) {
     QSettings settings;
+    // Recent files can name a patient.
+    makePrivateFolder(QFileInfo(settings.fileName()).path());
     if (!settings.contains("version")) settings.setValue("version", settingsVersion);
     settings.setValue(key, value);
+    settings.sync();
+    QFile::setPermissions(settings.fileName(), QFile::ReadOwner | QFile::WriteOwner);
 }
 
 QStringList recentFiles() {

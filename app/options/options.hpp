@@ -60,6 +60,7 @@ struct Options {
     ProjectingOptions projecting;
     std::optional<int> layer; ///< from 1
     QString output;
+    bool mayRewriteInput = false; ///< the output may be an input volume's own file
     bool inWindow = false;
     bool timesEdits = false;
     bool timesDrafts = false;

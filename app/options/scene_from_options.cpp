@@ -27,9 +27,11 @@ OpenedScene openVolumes(const QStringList& paths, const OpenOptions& input) {
 } // namespace
 
 OpenedScene openScene(const QStringList& paths, const OpenOptions& input, const ViewOptions& view,
-                      double widthOverHeight, const DeviceSupply& device, const Relocations& relocations) {
+                      double widthOverHeight, const DeviceSupply& device, const Relocations& relocations,
+                      bool areInOrder) {
     const bool isStored = namesScene(paths);
-    OpenedScene opened = isStored ? readScene(paths.front(), device, input.allowance, relocations, input.progress)
+    OpenedScene opened = isStored ? readScene(paths.front(), device, input.allowance, relocations, input.progress,
+                                              {paths.mid(1), input, areInOrder})
                                   : openVolumes(paths, input);
     Scene& scene = opened.scene;
     Camera& camera = scene.camera;

@@ -2,6 +2,7 @@
 
 #include "app/formats/write_volume.hpp"
 #include "app/scans/scan_geometry.hpp"
+#include "app/scene/input_files.hpp"
 
 #include <QDir>
 
@@ -21,6 +22,8 @@ bool isTakenForHounsfield(const Summary& summary) {
 
 QString simulateScan(const Device& device, const Layer& layer, int timepoint, const QString& path,
                      const Progress& progress) {
+    QString matrices = QFileInfo(path).dir().filePath(QFileInfo(path).baseName() + ".matrices.txt");
+    requireSpared(Scene{.layers = {layer}}, {path, matrices});
     const Layer scanned = inMillimetres(layer);
     const VolumeInfo volume = scanned.placed();
     glm::dvec2 reach(0); // from the axis, and along it
@@ -47,7 +50,6 @@ QString simulateScan(const Device& device, const Layer& layer, int timepoint, co
                           .stepInVoxels = 0.5 * pixel / volume.shortestEdge(),
                           .timepoint = timepoint};
     writeVolume(radiographsOf(device, scanned, geometry, how, stage(progress, 0, 0.9)), path, stage(progress, 0.9, 1));
-    QString matrices = QFileInfo(path).dir().filePath(QFileInfo(path).baseName() + ".matrices.txt");
     writeGeometry(geometry, matrices);
     return matrices;
 }

@@ -10,13 +10,24 @@ namespace voxray {
 /// A file that a scene names is not there.
 class VolumeMissing : public Error {
 public:
-    VolumeMissing(const QString& message, QString missing) : Error(message.toStdString()), path(std::move(missing)) {}
+    VolumeMissing(const QString& message, QString missing, QString last, QString what = {})
+        : Error(message.toStdString()), key(std::move(missing)), lastPath(std::move(last)), subject(std::move(what)) {}
 
-    QString path;
+    QString key;      ///< for `Relocations`
+    QString lastPath; ///< empty if that is not known
+    QString subject;  ///< what to call it then, such as "volume 2"
 };
 
-/// From where files or folders were to where they are now. Others that were in the same folder are sought there too.
+/// From where files or folders were, or from their fingerprints, to where they are now. Others that were in the same
+/// folder are sought there too.
 using Relocations = QMap<QString, QString>;
+
+/// Volumes in place of a scene's own, each a file or a folder. If the scene has one volume, they may be its slices.
+struct Replacements {
+    QStringList paths;
+    OpenOptions input;      ///< what is set wins over the scene's
+    bool areInOrder = true; ///< if not, each of the scene's own goes to its place first
+};
 
 struct OpenedScene {
     Scene scene;
@@ -27,12 +38,13 @@ struct OpenedScene {
 bool holdsScene(const QString& path);
 /// The same without the PNG.
 bool namesSceneFile(const QString& path);
-/// Whether they are one file that holds a scene, and not volumes.
+/// Whether the first holds a scene, and any others are volumes for it. A movie's frames are slices.
 bool namesScene(const QStringList& paths);
 
 /// Its expressions are computed on that device. Throws `Error` with one line that names the file.
 OpenedScene readScene(const QString& path, const DeviceSupply& device, const Allowance& allowance,
-                      const Relocations& relocations = {}, const Progress& progress = {});
+                      const Relocations& relocations = {}, const Progress& progress = {},
+                      const Replacements& replacements = {});
 
 /// The scene as JSON, with paths that lead from the folder of the file that is to hold it.
 QByteArray sceneText(const Scene& scene, const QString& holderPath);

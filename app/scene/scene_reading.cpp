@@ -3,32 +3,26 @@
 #include "app/files/text_file.hpp"
 #include "app/formats/placement.hpp"
 #include "app/options/setting.hpp"
-#include "app/scans/opened_scan.hpp"
 #include "app/scene/calculation.hpp"
 #include "app/scene/json_values.hpp"
+#include "app/scene/picture_scene.hpp"
 #include "app/scene/properties.hpp"
 #include "app/scene/scene_file.hpp"
 #include "app/scene/scene_format.hpp"
+#include "app/scene/scene_names.hpp"
+#include "app/scene/stored_volumes.hpp"
 #include "render/defaults/framing.hpp"
 #include "render/defaults/presets.hpp"
 #include "render/panes.hpp"
 
-#include <QLocale>
-
 #include <map>
+#include <set>
 
 namespace voxray {
 namespace {
 
 bool isPng(const QString& path) {
     return path.endsWith(".png", Qt::CaseInsensitive);
-}
-
-QString flagTextOf(const QJsonValue& value) {
-    if (value.isDouble()) return QString::number(value.toDouble(), 'g', QLocale::FloatingPointShortest);
-    QStringList parts;
-    for (const auto& part : value.toArray()) parts.append(flagTextOf(part));
-    return value.isArray() ? parts.join(',') : value.toString();
 }
 
 /// Removes a list of objects, and returns them with their keys in lower case. A lone object is a list of one.
@@ -49,30 +43,17 @@ std::vector<QJsonObject> takeObjects(QJsonObject& owner, const QString& key, qsi
 
 class SceneReader {
 public:
-    SceneReader(const QString& path, DeviceSupply device, const Allowance& allowance, Relocations relocations,
-                Progress progress)
-        : path_(path), folder_(folderOf(path)), device_(std::move(device)), allowance_(allowance),
-          relocations_(std::move(relocations)), progress_(std::move(progress)) {}
+    SceneReader(QString path, DeviceSupply device, const Allowance& allowance, Progress progress)
+        : path_(std::move(path)), device_(std::move(device)), allowance_(allowance), progress_(std::move(progress)) {}
 
-    OpenedScene read() {
-        QJsonObject object =
-            versionedObject(parseJson(isPng(path_) ? sceneInPng(path_) : readTextFile(path_)).object(), sceneVersion);
+    OpenedScene read(const Relocations& relocations, const Replacements& replacements) {
+        QJsonObject object = versionedObject(
+            isPng(path_) ? sceneOfPicture(path_) : parseJson(readTextFile(path_)).object(), fingerprintedSceneVersion);
         object.remove("version");
         const std::vector<QJsonObject> volumes = takeObjects(object, "volumes", maxVolumes);
         const std::vector<QJsonObject> keyframes = takeObjects(object, "keyframes", maxKeyframes);
         if (volumes.empty()) throw Error(R"(it has no list of "volumes", so it is no scene)");
-        // All are sought before any is read, so that the user is not asked after each long wait.
-        std::vector<Request> requests;
-        requests.reserve(volumes.size());
-        for (const QJsonObject& volume : volumes) requests.push_back(requestOf(volume));
-        for (Request& request : requests) {
-            request.options.progress = partOf(progress_, sources_.size(), requests.size());
-            request.options.allowance = allowance_;
-            sources_.push_back(request.expression  ? computed(request)
-                               : request.scanFlags ? reconstructed(request)
-                                                   : openSource(request.paths, request.options));
-            allowance_ = allowance_.besides(sources_.back()->volume);
-        }
+        openVolumes(volumes, relocations, replacements);
         Scene scene = sceneFrom(object);
         for (const QJsonObject& keyframe : keyframes) scene.keyframes.push_back(sceneFrom(keyframe));
         notices_.removeDuplicates();
@@ -80,64 +61,40 @@ public:
     }
 
 private:
-    struct Request {
-        QStringList paths;
-        OpenOptions options;
-        std::optional<QString> expression;
-        std::vector<QJsonObject> operands;
-        std::optional<ScanFlags> scanFlags;
-    };
-
-    QString located(const QString& written) const {
-        QString path = QDir::cleanPath(folder_.absoluteFilePath(written));
-        if (relocations_.contains(path)) return relocations_[path];
-        QStringList places{path};
-        for (auto moved = relocations_.begin(); moved != relocations_.end(); ++moved)
-            places.append(QFileInfo(*moved).dir().filePath(QFileInfo(moved.key()).dir().relativeFilePath(path)));
-        places.append(folder_.absoluteFilePath(QString(written).replace('\\', '/')));
-        for (const QString& place : places)
-            if (QFileInfo::exists(place)) return place;
-        throw VolumeMissing(path_ + ": its volume \"" + written +
-                                "\" is missing; put it back, or open the scene in the window to look for it",
-                            path);
-    }
-
-    QStringList pathsFrom(const QJsonValue& listed) const {
-        if (!listed.isArray() && !listed.isString()) throw Error(R"(a volume has no list of "paths")");
-        QStringList paths;
-        for (const auto& path : listed.isArray() ? listed.toArray() : QJsonArray({listed}))
-            paths.append(located(underKey("paths", [&] { return stringFromJson(path); })));
-        return paths;
-    }
-
-    ScanFlags scanFlagsFrom(const QJsonObject& object) const {
-        ScanFlags flags;
-        for (auto entry = object.begin(); entry != object.end(); ++entry)
-            if (entry.value() != false)
-                flags[entry.key()] = namesFile(entry.key()) ? located(entry->toString()) : flagTextOf(entry.value());
-        return flags;
-    }
-
-    std::shared_ptr<const Source> reconstructed(const Request& request) const {
-        Options options = underKey("reconstruct", [&] { return optionsOfScan(request.paths, *request.scanFlags); });
-        options.input = {.raw = request.options.raw, .series = request.options.series, .allowance = allowance_};
-        const Volume volume = correctedBy(request.options, reconstructScan(options, device_, request.options.progress));
-        return std::make_shared<const Source>(Source{.paths = request.paths,
-                                                     .options = watched(request.options, {}),
-                                                     .volume = volume,
-                                                     .scanFlags = request.scanFlags});
-    }
-
-    Request requestOf(QJsonObject volume) {
-        Request request;
-        if (volume.contains("expression")) {
-            request.expression = underKey("expression", [&] { return stringFromJson(volume.take("expression")); });
-            request.operands = takeObjects(volume, "operands", maxLayers);
-        } else {
-            request.paths = pathsFrom(volume.take("paths"));
+    void openVolumes(const std::vector<QJsonObject>& volumes, const Relocations& relocations,
+                     const Replacements& replacements) {
+        std::vector<StoredVolume> inFiles;
+        for (const QJsonObject& volume : volumes)
+            if (!volume.contains("expression")) inFiles.push_back(storedVolumeFrom(volume));
+        StoredVolumes stored(path_, std::move(inFiles), relocations, replacements);
+        for (std::size_t opened = 0; const QJsonObject& volume : volumes) {
+            const Progress progress = partOf(progress_, sources_.size(), volumes.size());
+            const auto [source, isOwn] = volume.contains("expression")
+                                             ? computed(volume, progress)
+                                             : stored.open(opened++, allowance_, progress, device_);
+            if (!isOwn) foreign_.insert(source.get());
+            sources_.push_back(source);
+            allowance_ = allowance_.besides(source->volume);
         }
-        if (volume.contains("reconstruct"))
-            request.scanFlags = scanFlagsFrom(withLowerCaseKeys(volume.take("reconstruct").toObject()));
+        notices_ += stored.notices();
+    }
+
+    StoredVolume storedVolumeFrom(QJsonObject volume) {
+        StoredVolume stored;
+        if (volume.contains("fingerprint")) {
+            stored.fingerprint = underKey("fingerprint", [&] { return stringFromJson(volume.take("fingerprint")); });
+        } else {
+            const QJsonValue listed = volume.take("paths");
+            if (!listed.isArray() && !listed.isString()) throw Error(R"(a volume has no list of "paths")");
+            for (const auto& path : listed.isArray() ? listed.toArray() : QJsonArray({listed}))
+                stored.writtenPaths.append(underKey("paths", [&] { return stringFromJson(path); }));
+        }
+        if (volume.contains("reconstruct")) stored.scanFlags = withLowerCaseKeys(volume.take("reconstruct").toObject());
+        stored.options = inputOptionsFrom(volume);
+        return stored;
+    }
+
+    OpenOptions inputOptionsFrom(QJsonObject volume) {
         Options options;
         // A volume's own unit is saved here too, and may be no length, which the flag would refuse.
         if (volume.contains("unit"))
@@ -147,21 +104,24 @@ private:
             if (setting.group == SettingGroup::Input && volume.contains(setting.name))
                 underKey(setting.name, [&] { setting.apply(options, flagTextOf(volume.take(setting.name))); });
         passOver(volume);
-        request.options = options.input;
-        return request;
+        return options.input;
     }
 
-    std::shared_ptr<const Source> computed(const Request& request) {
+    OpenedVolume computed(QJsonObject volume, const Progress& progress) {
+        const QString expression = underKey("expression", [&] { return stringFromJson(volume.take("expression")); });
         if (sources_.empty()) throw Error("an expression must come after the volumes that it uses");
         std::vector<Operand> operands;
-        for (QJsonObject object : request.operands) {
+        bool isOwn = true;
+        for (QJsonObject object : takeObjects(volume, "operands", maxLayers)) {
             const QString name = object.take("name").toString();
             if (!isInputName(name.toStdString()) || std::ranges::count(operands, name, &Operand::name) > 0)
                 throw Error(R"("operands": each needs a "name" of its own, such as "a")");
             operands.push_back({name, underKey("operands", [&] { return layerFrom(object); })});
+            isOwn = isOwn && !foreign_.contains(operands.back().layer.source.get());
         }
-        return underKey("expression",
-                        [&] { return computedSource(*request.expression, operands, request.options, device_); });
+        OpenOptions options = watched(inputOptionsFrom(volume), progress);
+        options.allowance = allowance_;
+        return {underKey("expression", [&] { return computedSource(expression, operands, options, device_); }), isOwn};
     }
 
     void passOver(const QJsonObject& rest) {
@@ -191,6 +151,7 @@ private:
         Layer& fresh = freshLayers_[{volume, kind, channel}];
         if (!fresh.field) fresh = layerOf(sources_[volume], kind, channel, stage(progress_, 1, 1));
 
+        if (foreign_.contains(sources_[volume].get())) takeNamesOfLayer(object);
         Layer layer = fresh;
         const QJsonValue preset = object.take("preset");
         const bool isCustom = preset.isUndefined() || preset.isNull() || preset == "";
@@ -219,12 +180,11 @@ private:
     }
 
     QString path_;
-    QDir folder_;
     DeviceSupply device_;
     Allowance allowance_;
-    Relocations relocations_;
     Progress progress_;
     std::vector<std::shared_ptr<const Source>> sources_;
+    std::set<const Source*> foreign_; ///< in place of those that the scene's names belong to
     std::map<std::tuple<int, LayerKind, int>, Layer> freshLayers_;
     QStringList notices_;
 };
@@ -237,17 +197,19 @@ bool holdsScene(const QString& path) {
 
 bool namesSceneFile(const QString& path) {
     const bool isZarr = QFileInfo(path).fileName().compare("zarr.json", Qt::CaseInsensitive) == 0;
-    return path.endsWith(".voxray", Qt::CaseInsensitive) || (path.endsWith(".json", Qt::CaseInsensitive) && !isZarr);
+    const bool isTransfer = path.endsWith(".vp.json", Qt::CaseInsensitive); // Slicer's
+    return path.endsWith(".voxray", Qt::CaseInsensitive) ||
+           (path.endsWith(".json", Qt::CaseInsensitive) && !isZarr && !isTransfer);
 }
 
 bool namesScene(const QStringList& paths) {
-    return paths.size() == 1 && holdsScene(paths.front());
+    return !paths.isEmpty() && holdsScene(paths.front()) && std::none_of(paths.begin() + 1, paths.end(), holdsScene);
 }
 
 OpenedScene readScene(const QString& path, const DeviceSupply& device, const Allowance& allowance,
-                      const Relocations& relocations, const Progress& progress) {
+                      const Relocations& relocations, const Progress& progress, const Replacements& replacements) {
     try {
-        return SceneReader(path, device, allowance, relocations, progress).read();
+        return SceneReader(path, device, allowance, progress).read(relocations, replacements);
     } catch (const VolumeMissing&) {
         throw;
     } catch (const Error& error) {

@@ -1,4 +1,5 @@
 #include "app/files/text_file.hpp"
+#include "app/scene/input_files.hpp"
 #include "app/scene/json_values.hpp"
 #include "app/scene/properties.hpp"
 #include "app/scene/scene_file.hpp"
@@ -30,10 +31,7 @@ QJsonObject jsonOfOperand(const Operand& operand, const std::vector<const Source
 /// A volume's keys are its input flags, with their text.
 QJsonObject jsonOfSource(const Source& source, const QDir& folder, const std::vector<const Source*>& sources) {
     QJsonArray paths;
-    const auto relative = [&](const QString& path) {
-        return folder.relativeFilePath(folderOf(path).filePath(QFileInfo(path).fileName()));
-    };
-    for (const QString& path : source.paths) paths.append(relative(path));
+    for (const QString& path : source.paths) paths.append(relativePathFrom(folder, path));
     // All are named, so that a new option does not compile until it has been thought of here.
     const auto& [raw, progress, series, mayAsk, wantsEachSeries, spacing, unit, staysOnDisk, slicesAreViews, allowance,
                  picked] = source.options;
@@ -47,7 +45,7 @@ QJsonObject jsonOfSource(const Source& source, const QDir& folder, const std::ve
         QJsonObject flags;
         for (auto flag = source.scanFlags->begin(); flag != source.scanFlags->end(); ++flag)
             flags.insert(flag.key(), flag->isEmpty()         ? QJsonValue(true)
-                                     : namesFile(flag.key()) ? relative(*flag)
+                                     : namesFile(flag.key()) ? relativePathFrom(folder, *flag)
                                                              : *flag);
         object.insert("reconstruct", flags);
     }
@@ -62,11 +60,10 @@ QJsonObject jsonOfSource(const Source& source, const QDir& folder, const std::ve
     return object;
 }
 
-QJsonObject jsonOfScene(const Scene& scene, std::vector<const Source*>& sources) {
+QJsonObject jsonOfScene(const Scene& scene, const std::vector<const Source*>& sources) {
     QJsonArray layers, keyframes;
     for (const Layer& layer : scene.layers) {
         QJsonObject object = jsonOfProperties(layer, layerProperties());
-        listSource(*layer.source, sources);
         object.insert("volume", numberOf(*layer.source, sources));
         object.insert("preset", QString::fromStdString(layer.preset));
         layers.append(object);
@@ -80,8 +77,8 @@ QJsonObject jsonOfScene(const Scene& scene, std::vector<const Source*>& sources)
 
 } // namespace
 
-QByteArray sceneText(const Scene& scene, const QString& holderPath) {
-    std::vector<const Source*> sources;
+QJsonObject sceneJson(const Scene& scene, const QString& holderPath) {
+    const std::vector<const Source*> sources = sourcesOf(scene);
     QJsonObject object = jsonOfScene(scene, sources);
     if (std::ssize(sources) > maxVolumes)
         throw Error("a scene can hold at most 256 volumes, with those that its expressions use; remove some layers");
@@ -89,7 +86,11 @@ QByteArray sceneText(const Scene& scene, const QString& holderPath) {
     for (const Source* source : sources) volumes.append(jsonOfSource(*source, folderOf(holderPath), sources));
     object.insert("volumes", volumes);
     object.insert("version", sceneVersion);
-    return readableJson(object);
+    return object;
+}
+
+QByteArray sceneText(const Scene& scene, const QString& holderPath) {
+    return readableJson(sceneJson(scene, holderPath));
 }
 
 } // namespace voxray

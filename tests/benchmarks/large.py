@@ -72,7 +72,7 @@ def measure_memory(options: argparse.Namespace) -> None:
             start = time.perf_counter()
             process = subprocess.Popen([options.voxray, "render", options.volumes / "head.nrrd", "--memory-limit", limit,
                                         "--device", options.device, "-o", f"{caches}/{limit}.png"],
-                                       env={**os.environ, "XDG_CACHE_HOME": caches})
+                                       env={**os.environ, "XDG_CACHE_HOME": caches, "XDG_DATA_HOME": caches})
             _, status, usage = os.wait4(process.pid, 0)
             if status != 0:
                 raise SystemExit("the render failed")

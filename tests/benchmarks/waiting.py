@@ -10,7 +10,8 @@ import time
 
 def seconds_of(command: list[str], home: str) -> float:
     start = time.perf_counter()
-    subprocess.run(command, check=True, env={**os.environ, "XDG_CACHE_HOME": home, "XDG_CONFIG_HOME": home})
+    subprocess.run(command, check=True,
+                   env={**os.environ, "XDG_CACHE_HOME": home, "XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home})
     return time.perf_counter() - start
 
 

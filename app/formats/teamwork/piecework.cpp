@@ -2,36 +2,23 @@
 
 #include "app/formats/streaming/file_stamp.hpp"
 #include "app/formats/text.hpp"
+#include "app/formats/writers/file_system.hpp"
 #include "app/formats/writers/output_file.hpp"
 #include "compute/error.hpp"
-
-#ifdef Q_OS_LINUX
-#include <unistd.h>
-#endif
 
 namespace voxray {
 namespace {
 
 constexpr const char* jobFileName = "voxray-job";
 
-/// Or a piece could count as done, and yet be lost with its machine's power.
-void flushDriveOf([[maybe_unused]] const QString& path) {
-#ifdef Q_OS_LINUX
-    if (QFile file(path); file.open(QIODevice::ReadOnly)) syncfs(file.handle());
-#endif
-}
-
 } // namespace
 
 Piecework::Piecework(Team team, const QString& outputPath, const QString& kind) : team_(std::move(team)) {
-    const QFileInfo output(QDir::cleanPath(outputPath));
     if (!team_.isCluster()) {
-        temporary_.emplace(output.dir().absoluteFilePath(".voxray-XXXXXX"));
-        if (!temporary_->isValid()) throw notWritten(temporary_->errorString());
-        folder_ = temporary_->path();
+        folder_ = temporary_.emplace(outputPath).path();
         return;
     }
-    folder_ = output.absoluteFilePath() + unfinishedMark + kind;
+    folder_ = QFileInfo(QDir::cleanPath(outputPath)).absoluteFilePath() + unfinishedMark + kind;
     if (team_.leads()) claim();
     team_.meet();
     if (!QFile::exists(pathOf(jobFileName)))
@@ -61,7 +48,7 @@ void Piecework::divide(const Task& task, const Progress& progress) const {
         if (QFile::exists(pathOf(done)) && (!task.result || QFile::exists(task.result(piece)))) continue;
         task.make(piece, partOf(progress, piece, task.pieces));
         if (!team_.isCluster()) continue;
-        flushDriveOf(pathOf(jobFileName));
+        syncDrive(folder_); // or a piece could count as done, and yet be lost with its machine's power
         note(done, {});
     }
     team_.meet();
@@ -72,7 +59,7 @@ void Piecework::disown() const {
 }
 
 void Piecework::keep() {
-    if (temporary_) temporary_->setAutoRemove(false);
+    if (temporary_) temporary_->keep();
 }
 
 void Piecework::remove() const {

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "app/formats/teamwork/team.hpp"
+#include "app/formats/writers/scratch_folder.hpp"
 #include "compute/progress.hpp"
-
-#include <QTemporaryDir>
 
 #include <optional>
 
@@ -44,7 +43,7 @@ private:
     void note(const QString& name, const QString& text) const;
 
     Team team_;
-    std::optional<QTemporaryDir> temporary_;
+    std::optional<ScratchFolder> temporary_;
     QString folder_;
 };
 

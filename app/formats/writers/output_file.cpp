@@ -2,6 +2,7 @@
 
 #include "app/formats/limits.hpp"
 #include "app/formats/text.hpp"
+#include "app/formats/writers/file_system.hpp"
 #include "compute/error.hpp"
 
 #include <QDir>
@@ -42,19 +43,26 @@ QString dataPathFor(const QString& headerPath) {
 } // namespace
 
 Error notWritten(const QString& cause) {
-    return Error{"it cannot be written (" + cause.toStdString() +
-                 "); choose a folder that exists, may be written to and has room"};
+    return Error{"cannot write it: " + cause.toStdString() +
+                 "; choose a folder that exists, may be written to and has room"};
 }
 
-OutputFile::OutputFile(const QString& path) : file_(path) {
+OutputFile::OutputFile(const QString& path) : file_(resolvedPath(path)) {
     // Qt would put a plain file in the place of a pipe or a device.
     if (const QFileInfo old(path); old.exists() && !old.isFile())
-        throw Error("it is a folder or a device, not a file; choose another name");
+        throw Error("cannot write it: it is a folder or a device, not a file; choose another name");
+    requireUnprotected(path);
+    const auto deferred = deferInterruption();
     require(file_.open(QIODevice::WriteOnly));
+    // Qt's draft has no name where the drive allows that. Elsewhere it lies beside the file.
+    draft_.emplace(QFileInfo(pathOfHandle(file_)).symLinkTarget());
+    copyPermissions(path, pathOfHandle(file_));
 }
 
+// Qt forgets the cause of a write that fails part of the way, so that is taken from the system.
 void OutputFile::write(std::span<const std::byte> bytes) {
-    require(file_.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)) == std::ssize(bytes));
+    if (file_.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)) != std::ssize(bytes))
+        throw notWritten(qt_error_string());
 }
 
 void OutputFile::write(const QString& text) {
@@ -63,11 +71,12 @@ void OutputFile::write(const QString& text) {
 }
 
 void OutputFile::flush() {
-    require(file_.flush());
+    syncFile(file_);
 }
 
 void OutputFile::commit() {
     flush(); // whose failure `QSaveFile::commit` would overlook
+    const auto deferred = deferInterruption();
     require(file_.commit());
 }
 
@@ -75,13 +84,25 @@ void OutputFile::require(bool success) const {
     if (!success) throw notWritten(file_.errorString());
 }
 
+void writeFile(const QString& path, QByteArrayView bytes) {
+    try {
+        OutputFile file(path);
+        file.write(std::as_bytes(std::span(bytes)));
+        file.commit();
+    } catch (const Error& error) {
+        throw Error(path.toStdString() + ": " + error.what());
+    }
+}
+
 void commitDetached(OutputFile& header, const QString& headerPath, const QString& text,
                     const std::function<void(OutputFile&)>& writeData) {
-    const QString dataPath = dataPathFor(headerPath);
+    const QString dataPath = dataPathFor(resolvedPath(headerPath));
     OutputFile data(dataPath);
     writeData(data);
     header.write(text + QFileInfo(dataPath).fileName() + '\n');
     header.flush();
+    data.flush();
+    const auto deferred = deferInterruption();
     data.commit();
     header.commit();
 }

@@ -1,17 +1,20 @@
 #pragma once
 
+#include "app/formats/writers/interruption.hpp"
 #include "compute/error.hpp"
 
 #include <QSaveFile>
 
 #include <functional>
+#include <optional>
 #include <span>
 
 namespace voxray {
 
 Error notWritten(const QString& cause);
 
-/// A file that takes the place of the one at its path only when it is committed. Failures throw `Error`.
+/// A file that takes the place of the one at its path, with its permissions, only when it is committed. A link stays,
+/// and what it points to is replaced. Failures throw `Error`.
 class OutputFile {
 public:
     explicit OutputFile(const QString& path);
@@ -26,8 +29,12 @@ public:
 private:
     void require(bool success) const;
 
+    std::optional<Leftover> draft_; ///< outlives the file
     QSaveFile file_;
 };
+
+/// The same in one step. Its `Error` also names the file.
+void writeFile(const QString& path, QByteArrayView bytes);
 
 /// Writes a detached header and a data file beside it, whose name is added to `text` as the last word. Neither is
 /// replaced unless both are complete.

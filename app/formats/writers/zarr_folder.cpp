@@ -2,7 +2,12 @@
 
 #include "app/formats/readers/zarr/zarr_store.hpp"
 #include "app/formats/text.hpp"
+#include "app/formats/writers/file_system.hpp"
 #include "app/formats/writers/output_file.hpp"
+
+#include <QDirIterator>
+#include <QJsonArray>
+#include <QRegularExpression>
 
 #include <cstdio>
 
@@ -13,18 +18,62 @@
 namespace voxray {
 namespace {
 
+constexpr QDir::Filters everyEntry = QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot;
+
+/// The arrays of the one image in a Zarr folder, each as "PATH/" within it. A bare array is "".
+QStringList arraysOfOneImage(const QString& folder) {
+    const ZarrNode root = ZarrStore(folder).root();
+    if (root.array) return {QString("")};
+    QStringList arrays;
+    for (const QJsonValue level : root.ome().value("multiscales")[0]["datasets"].toArray())
+        arrays.append(QDir::cleanPath(level["path"].toString()) + '/');
+    return arrays;
+}
+
+/// Whether that entry of a Zarr folder is one of the arrays, leads to one, or is their chunk or metadata.
+bool belongsToArrays(const QString& entry, const QStringList& arrays) {
+    static const QRegularExpression chunkKey(R"(^(c|\d+)([./]\d+)*$)"),
+        derived(R"(^(\.zmetadata|\.DS_Store|\._.*|Thumbs\.db)$)"); // from the rest, by libraries and file managers
+    const QString name = entry.section('/', -1);
+    if (isZarrMetadataName(name) || name.contains(derived)) return true;
+    return std::ranges::any_of(arrays, [&](const QString& array) {
+        return array.startsWith(entry + '/') || (entry.startsWith(array) && entry.mid(array.size()).contains(chunkKey));
+    });
+}
+
+/// One image takes the place of one image, and of nothing else.
 void requireReplaceable(const QString& path) {
-    const QDir::Filters everything = QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot;
-    const bool isEmptyFolder = QFileInfo(path).isDir() && QDir(path).isEmpty(everything);
-    if (QFileInfo::exists(path) && !isEmptyFolder && !isZarrFolder(path))
+    if (!QFileInfo::exists(path)) return;
+    requireUnprotected(path);
+    if (QFileInfo(path).isDir() && QDir(path).isEmpty(everyEntry)) return;
+    if (!isZarrFolder(path))
         throw Error("it exists and is not a Zarr folder, so it is left alone; choose another name, or remove it");
+    const QStringList arrays = arraysOfOneImage(path);
+    for (QDirIterator entries(path, everyEntry, QDirIterator::Subdirectories); entries.hasNext();) {
+        const QString entry = entries.next().mid(path.size() + 1);
+        if (!belongsToArrays(entry, arrays))
+            throw Error("it also holds " + inQuotes(entry) +
+                        ", which would be lost, so it is left alone; choose another name, or move that away");
+        requireUnprotected(entries.filePath());
+    }
 }
 
 /// A link stays, and what it points to is replaced.
 QString folderToReplace(const QString& path) {
-    requireReplaceable(path);
-    const QFileInfo entry(QDir::cleanPath(path));
-    return entry.exists() ? entry.canonicalFilePath() : entry.absoluteFilePath();
+    QString folder = resolvedPath(QDir::cleanPath(path));
+    requireReplaceable(folder);
+    return folder;
+}
+
+/// Folders get those of the old folder, and files those of its metadata.
+void copyPermissionsOfZarr(const QString& old, const QString& folder) {
+    if (!QFileInfo::exists(old)) return;
+    const QString oldFile = QDir(old).entryInfoList({".z*", "zarr.json"}, everyEntry).value(0).filePath();
+    copyPermissions(old, folder);
+    for (QDirIterator entries(folder, everyEntry, QDirIterator::Subdirectories); entries.hasNext();) {
+        const QFileInfo entry = entries.nextFileInfo();
+        copyPermissions(entry.isDir() ? old : oldFile, entry.filePath());
+    }
 }
 
 /// In one step, where the system and the drive can.
@@ -42,11 +91,17 @@ bool exchangeFolders([[maybe_unused]] const QString& a, [[maybe_unused]] const Q
 ZarrOutputFolder::ZarrOutputFolder(const QString& path, const Team& team)
     : path_(folderToReplace(path)), scratch_(team, path_, "chunks") {}
 
+// Only `commit` waits for the drive, and then for all files at once.
 void ZarrOutputFolder::write(const QString& key, QByteArrayView bytes) const {
     QFile file(scratch_.pathOf("new/" + key));
-    QDir().mkpath(QFileInfo(file).path());
+    if (const QString folder = QFileInfo(file).path(); !QFileInfo::exists(folder)) {
+        const auto deferred = deferInterruption();
+        if (!QDir().mkpath(folder)) throw notWritten(qt_error_string());
+    }
     if (!file.open(QIODevice::WriteOnly) || file.write(bytes.data(), bytes.size()) != bytes.size() || !file.flush())
-        throw notWritten(file.errorString());
+        throw notWritten(qt_error_string());
+    file.close();
+    if (file.error() != QFile::NoError) throw notWritten(file.errorString());
 }
 
 QByteArray ZarrOutputFolder::read(const QString& key) const {
@@ -56,6 +111,8 @@ QByteArray ZarrOutputFolder::read(const QString& key) const {
 
 void ZarrOutputFolder::commit() {
     requireReplaceable(path_);
+    copyPermissionsOfZarr(path_, scratch_.pathOf("new"));
+    syncDrive(scratch_.pathOf("new"));
     scratch_.disown(); // the old folder is about to stand for its pieces
     replace();
     scratch_.remove();
@@ -63,6 +120,7 @@ void ZarrOutputFolder::commit() {
 
 // No plain rename replaces a folder that has contents. Either way, the old one ends in the scratch folder.
 void ZarrOutputFolder::replace() {
+    const auto deferred = deferInterruption();
     if (exchangeFolders(scratch_.pathOf("new"), path_)) return;
     const QString old = scratch_.pathOf("old");
     const bool replaces = QFileInfo::exists(path_);

@@ -4,6 +4,8 @@
 #include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/dialogs/export_dialog.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
+#include "app/gui/dialogs/question.hpp"
+#include "app/scene/input_files.hpp"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -42,14 +44,36 @@ void Exporter::askForFile(const Scene& scene, const ExportOptions& options) {
 
     askWhereToSave(*views_.window(), tr("Export"), suggestion, filters, [=, this](const QString& path) {
         lastFolder_ = QFileInfo(path).absolutePath();
-        const QFuture<QString> written =
-            thread_.withRenderer<QString>([=](Renderer& renderer, const Progress& progress) {
-                exportScene(renderer, scene, options, path, progress);
-                return tr("Saved %1").arg(path);
-            });
-        lastWritten_ = follow(tr("Exporting %1").arg(QFileInfo(path).fileName()), written,
-                              [this](const QString& summary) { emit reported(summary); });
+        askAboutFrames(scene, options, path);
     });
+}
+
+// The file dialog asks only about the name that was typed.
+void Exporter::askAboutFrames(const Scene& scene, const ExportOptions& options, const QString& path) {
+    QStringList replaced;
+    try {
+        replaced = filesOfExport(scene, options, path);
+        requireSpared(scene, replaced);
+    } catch (const Error& error) {
+        return emit failed(error.what());
+    }
+    replaced.removeIf([&](const QString& file) { return file == path || !QFileInfo::exists(file); });
+    const auto proceed = [=, this] { write(scene, options, path); };
+    if (replaced.isEmpty()) return proceed();
+    askQuestion(*views_.window(),
+                tr("Of the frames' files, %1 already exist, such as %2.")
+                    .arg(QString::number(replaced.size()), QFileInfo(replaced.front()).fileName()),
+                {{"replace", tr("Replace Them"), proceed}});
+}
+
+void Exporter::write(const Scene& scene, const ExportOptions& options, const QString& path) {
+    const QFuture<QStringList> written =
+        thread_.withRenderer<QStringList>([=](Renderer& renderer, const Progress& progress) {
+            return exportScene(renderer, scene, options, path, progress);
+        });
+    lastWritten_ =
+        follow(tr("Exporting %1").arg(QFileInfo(path).fileName()), written,
+               [this, path](const QStringList& notices) { emit reported(tr("Saved %1").arg(path), notices); });
 }
 
 } // namespace voxray

@@ -24,6 +24,8 @@ public:
 private:
     void copy(const Scene& scene, const ExportOptions& options);
     void askForFile(const Scene& scene, const ExportOptions& options);
+    void askAboutFrames(const Scene& scene, const ExportOptions& options, const QString& path);
+    void write(const Scene& scene, const ExportOptions& options, const QString& path);
 
     const Document& document_;
     RenderThread& thread_;

@@ -43,6 +43,18 @@ std::optional<ScanFiles> scanAmong(QStringList paths) {
     return std::nullopt;
 }
 
+/// Picked or dropped files come in no order, so a scene may be anywhere among its volumes.
+Opener::Request requestForPicked(QStringList paths, Opener::Intent intent) {
+    const auto scene = std::ranges::find_if(paths, holdsScene);
+    if (scene != paths.end() && std::none_of(scene + 1, paths.end(), holdsScene)) paths.move(scene - paths.begin(), 0);
+    return {.paths = paths, .intent = intent, .areInOrder = false};
+}
+
+/// A scene with other volumes is no longer the one in its file, which saving must not replace unasked.
+QString pathOfOpened(const QStringList& paths) {
+    return pathStandingFor(paths.size() > 1 && namesScene(paths) ? paths.mid(1) : paths);
+}
+
 /// A new volume is shown as the last one was, with the aids that the command line leaves out.
 SceneReading readingOfNew(Opener::Request request, const Scene& old, double widthOverHeight,
                           const DeviceSupply& device) {
@@ -55,7 +67,7 @@ SceneReading readingOfNew(Opener::Request request, const Scene& old, double widt
     if (!namesScene(request.paths)) request.view.edits.insert(request.view.edits.begin(), {{}, carryOver});
     return [=](const Progress& progress) {
         OpenedScene opened = openScene(request.paths, watched(request.input, progress), request.view, widthOverHeight,
-                                       device, request.relocations);
+                                       device, request.relocations, request.areInOrder);
         opened.scene.background.a = 1;
         return opened;
     };
@@ -121,9 +133,8 @@ void Opener::askForFiles(Intent intent) {
     const QString title = intent == Intent::New   ? tr("Open")
                           : intent == Intent::Add ? tr("Add Volume")
                                                   : tr("Replace Volume");
-    askForPaths(*view_.window(), title, QFileDialog::ExistingFiles, filters, [this, intent](const QStringList& paths) {
-        open({paths, intent});
-    });
+    askForPaths(*view_.window(), title, QFileDialog::ExistingFiles, filters,
+                [this, intent](const QStringList& paths) { open(requestForPicked(paths, intent)); });
 }
 
 void Opener::askForFolder() {
@@ -134,7 +145,8 @@ void Opener::askForFolder() {
 void Opener::takeDrop(const QStringList& paths) {
     if (paths.size() == 1 && holdsTransfer(paths.front())) return importTransfer(document_, paths.front());
     if (offerScan(paths)) return;
-    if (document_.showsOnlyTheSample() || namesScene(paths)) return openVolumes({paths});
+    const Request request = requestForPicked(paths, Intent::New);
+    if (document_.showsOnlyTheSample() || namesScene(request.paths)) return openVolumes(request);
     const auto as = [&](Intent intent) { return [this, paths, intent] { openVolumes({paths, intent}); }; };
     askQuestion(*view_.window(), tr("How should %1 be opened?").arg(QFileInfo(pathStandingFor(paths)).fileName()),
                 {{"new", tr("On Its Own"), as(Intent::New)},
@@ -168,14 +180,14 @@ void Opener::receive() {
     } catch (const SeriesChoiceNeeded& question) {
         askForSeries(question.choices);
     } catch (const VolumeMissing& missing) {
-        askForMoved(missing.path);
+        askForMoved(missing);
     } catch (const std::exception& failure) {
         emit failed(QString::fromStdString(describeFailure(failure)));
     }
 }
 
 void Opener::show(OpenedScene result) {
-    const QString path = pathStandingFor(request_.paths);
+    const QString path = pathOfOpened(request_.paths);
     const auto add = [&](Scene& scene) { std::ranges::move(result.scene.layers, std::back_inserter(scene.layers)); };
     const auto before = static_cast<int>(document_.scene().layers.size());
     switch (request_.intent) {
@@ -210,18 +222,23 @@ void Opener::askForSeries(const std::vector<SeriesChoice>& choices) {
     openOnce(dialog);
 }
 
-void Opener::askForMoved(const QString& missing) {
+void Opener::askForMoved(const VolumeMissing& missing) {
+    const QString last = missing.lastPath;
+    const QString title = tr("Find %1").arg(last.isEmpty() ? tr("the Volume") : QFileInfo(last).fileName());
     const auto lookFor = [&](QFileDialog::FileMode mode) {
-        return [this, mode, missing, request = request_] {
-            askForPaths(*view_.window(), tr("Find %1").arg(QFileInfo(missing).fileName()), mode, {},
-                        [=, this](const QStringList& paths) {
-                            Request again = request;
-                            again.relocations.insert(missing, paths.front());
-                            load(again);
-                        });
+        return [this, mode, title, key = missing.key, request = request_] {
+            askForPaths(*view_.window(), title, mode, {}, [=, this](const QStringList& paths) {
+                Request again = request;
+                again.relocations.insert(key, paths.front());
+                load(again);
+            });
         };
     };
-    askQuestion(*view_.window(), tr("This scene's volume is no longer at\n%1").arg(QDir::toNativeSeparators(missing)),
+    askQuestion(*view_.window(),
+                last.isEmpty() ? tr("This picture holds no paths, and its %1 is not beside it.").arg(missing.subject)
+                : QFileInfo::exists(last)
+                    ? tr("Since the picture was made, this has changed:\n%1").arg(QDir::toNativeSeparators(last))
+                    : tr("This scene's volume is no longer at\n%1").arg(QDir::toNativeSeparators(last)),
                 {{"findFile", tr("Find the File…"), lookFor(QFileDialog::ExistingFile)},
                  {"findFolder", tr("Find the Folder…"), lookFor(QFileDialog::Directory)}});
 }

@@ -24,6 +24,7 @@ public:
         OpenOptions input;
         ViewOptions view;
         Relocations relocations;
+        bool areInOrder = true; ///< as `Replacements` has it
     };
 
     /// New scenes are framed for `view`; drops are taken anywhere on its window.
@@ -53,7 +54,7 @@ private:
     void show(OpenedScene result);
     void askForLayout(const QString& why);
     void askForSeries(const std::vector<SeriesChoice>& choices);
-    void askForMoved(const QString& missing);
+    void askForMoved(const VolumeMissing& missing);
 
     Document& document_;
     const RenderThread& thread_;

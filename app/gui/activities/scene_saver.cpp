@@ -4,6 +4,7 @@
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/dialogs/question.hpp"
 #include "app/gui/remembered.hpp"
+#include "app/scene/input_files.hpp"
 #include "app/scene/scene_file.hpp"
 
 namespace voxray {
@@ -12,6 +13,7 @@ namespace {
 void writeScene(Document& document, const QString& path, const std::function<void()>& then) {
     try {
         if (!namesSceneFile(path)) throw Error(path.toStdString() + ": not saved; a scene's name must end in .voxray");
+        requireSpared(document.scene(), {path});
         writeTextFile(path, sceneText(document.scene(), path));
     } catch (const Error& error) {
         emit document.failed(error.what());

@@ -31,7 +31,8 @@ ExportDialog::ExportDialog(Scene scene, const ExportOptions& start, QWidget* par
       frames_(countBox("frames", 100000, 1, {})),
       rate_(countBox("rate", 240, qRound(start.framesPerSecond), tr(" a second"))),
       antialias_(named("antialias", new QCheckBox(tr("Smooth edges")))),
-      keepsScene_(named("keepsScene", new QCheckBox(tr("Keep the scene in a PNG, with the volumes' paths")))) {
+      keepsScene_(named("keepsScene", new QCheckBox(tr("Keep the view in a PNG")))),
+      keepsPaths_(named("keepsPaths", new QCheckBox(tr("With paths and names, which can tell who a patient is")))) {
     setWindowTitle(tr("Export"));
     kind_->addItem(tr("Picture"), -1);
     kind_->addItem(tr("Turntable movie"), static_cast<int>(MovieKind::Turntable));
@@ -47,6 +48,8 @@ ExportDialog::ExportDialog(Scene scene, const ExportOptions& start, QWidget* par
     auto* transparent = named("transparent", new QCheckBox(tr("Transparent background")));
     antialias_->setChecked(start.antialias > 1);
     keepsScene_->setChecked(!start.leavesSceneOut);
+    keepsPaths_->setChecked(start.keepsPaths);
+    keepsPaths_->setEnabled(keepsScene_->isChecked());
 
     QDialogButtonBox* const buttons = buttonsFor(this);
     QPushButton* const copy = named("copy", buttons->addButton(tr("Copy"), QDialogButtonBox::ActionRole));
@@ -60,7 +63,7 @@ ExportDialog::ExportDialog(Scene scene, const ExportOptions& start, QWidget* par
     form_->addRow(tr("Frames"), frames_);
     form_->addRow(tr("Rate"), rate_);
     addOverlayRow();
-    for (QCheckBox* box : {antialias_, transparent, keepsScene_}) form_->addRow(QString(), box);
+    for (QCheckBox* box : {antialias_, transparent, keepsScene_, keepsPaths_}) form_->addRow(QString(), box);
     form_->addRow(buttons);
 
     connect(kind_, &QComboBox::currentIndexChanged, this, &ExportDialog::showKind);
@@ -69,6 +72,7 @@ ExportDialog::ExportDialog(Scene scene, const ExportOptions& start, QWidget* par
         scene_.layout = static_cast<Layout>(index);
         showKind();
     });
+    connect(keepsScene_, &QCheckBox::toggled, keepsPaths_, &QWidget::setEnabled);
     connect(transparent, &QCheckBox::toggled, this, [this](bool isOn) { scene_.background.a = isOn ? 0 : 1; });
     connect(copy, &QPushButton::clicked, this, &ExportDialog::copyChosen);
     connect(copy, &QPushButton::clicked, this, &QDialog::reject);
@@ -131,6 +135,7 @@ ExportOptions ExportDialog::options() const {
             .antialias = antialias_->isChecked() ? 2 : 1,
             .dotsPerInch = static_cast<double>(dotsPerInch_->value()),
             .leavesSceneOut = !keepsScene_->isChecked(),
+            .keepsPaths = keepsPaths_->isChecked(),
             .movie = movie(),
             .frames = frames_->value(),
             .framesPerSecond = static_cast<double>(rate_->value())};

@@ -41,6 +41,7 @@ private:
     QSpinBox* rate_;
     QCheckBox* antialias_;
     QCheckBox* keepsScene_;
+    QCheckBox* keepsPaths_;
 };
 
 } // namespace voxray

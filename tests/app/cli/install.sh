@@ -5,6 +5,7 @@ prefix=$(mktemp -d)
 trap 'rm -rf "$prefix"' EXIT
 cmake --install "$1" --prefix "$prefix" >/dev/null
 cd "$prefix"
+export XDG_DATA_HOME=$prefix/data
 fail() { echo "$1" >&2 && exit 1; }
 
 env -u DISPLAY bin/voxray render --sample --size 64x48 -o sample.png

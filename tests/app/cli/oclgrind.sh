@@ -5,7 +5,7 @@ voxray=$1
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
-export XDG_CACHE_HOME=$folder
+export XDG_CACHE_HOME=$folder XDG_DATA_HOME=$folder
 # Oclgrind is preloaded ahead of ASan, and deletes some of its own objects as another type.
 export ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0:new_delete_type_mismatch=0
 

@@ -86,13 +86,21 @@ private Q_SLOTS:
         QCOMPARE(sceneIn(again), sceneIn(first));
     }
 
+    void pathsAreRelativeToThePicture_data() {
+        QTest::addColumn<QString>("flags");
+        QTest::newRow("in the index") << "";
+        QTest::newRow("in the picture") << "--keep-paths";
+    }
     void pathsAreRelativeToThePicture() {
+        QFETCH(QString, flags);
+        QDir(folder_.path("moved")).removeRecursively();
+        const QByteArray voxels = twoCubes().replace(0, 1, "\1"); // unlike those that the index knows already
         QVERIFY(QDir(folder_.path()).mkpath("study/figures"));
-        folder_.write("study/" + cubes_.trimmed(), twoCubes());
-        const QImage first = rendered("study/" + cubes_, "study/figures/one.png");
-        QCOMPARE(sceneIn(first)["volumes"][0]["paths"][0], "../" + cubes_.trimmed());
+        folder_.write("study/" + cubes_.trimmed(), voxels);
+        const QImage first = rendered("study/" + cubes_ + flags, "study/figures/one.png");
+        QCOMPARE(sceneIn(first)["volumes"][0]["paths"][0].toString(), flags.isEmpty() ? "" : "../" + cubes_.trimmed());
         QVERIFY(QDir(folder_.path()).rename("study", "moved"));
-        QCOMPARE(differenceBetween(rendered("moved/figures/one.png"), first), 0);
+        QCOMPARE(differenceBetween(rendered("moved/figures/one.png --no-scene"), first), 0);
         QVERIFY(QFile::remove(folder_.path("moved/" + cubes_.trimmed())));
         VERIFY_REFUSES(run("render moved/figures/one.png -o out.png"), 1, "\"../" + cubes_.trimmed() + "\" is missing");
     }
@@ -131,7 +139,7 @@ private Q_SLOTS:
         QVERIFY(stored.open(QIODevice::ReadOnly));
         const QByteArray text = stored.readAll();
         folder_.write("stored.voxray", text);
-        const Outcome outcome = run("render stored.voxray --size 32x32 -o out.png");
+        const Outcome outcome = run("render stored.voxray --keep-paths --size 32x32 -o out.png");
         VERIFY_SUCCEEDS(outcome);
         QCOMPARE(outcome.errors, "");
         const QJsonObject expected = QJsonDocument::fromJson(text).object();
@@ -216,7 +224,7 @@ private Q_SLOTS:
     void badSceneNamesTheCause_data() {
         QTest::addColumn<QByteArray>("rest");
         QTest::addColumn<QString>("cause");
-        QTest::newRow("newer") << QByteArray("'version': 2}") << "newer";
+        QTest::newRow("newer") << QByteArray("'version': 3}") << "newer";
         QTest::newRow("mode") << QByteArray("'mode': 'xray'}") << "\"mode\"";
         QTest::newRow("volume") << QByteArray("'layers': [{'volume': 2}]}") << "\"volume\"";
         QTest::newRow("channel") << QByteArray("'layers': [{'channel': 2}]}") << "no channel 2";
@@ -244,6 +252,8 @@ private Q_SLOTS:
         QVERIFY(std::abs(layer["slice-range"][0].toDouble() - (mean - deviation)) < 1e-6);
         QVERIFY(std::abs(layer["slice-range"][1].toDouble() - (mean + 3 * deviation)) < 1e-6);
     }
+
+    void slicersVolumePropertyIsNoScene() { QVERIFY(namesSceneFile("a.json") && !namesSceneFile("a.VP.json")); }
 
     void slicerPropertyIsImported() {
         folder_.write("look.vp", "1\r\n1\r\n0.9\r\n0.1\r\n0.2\r\n10\r\n4 50 0 150 0.8\r\n4 0 0 20 1\r\n"

@@ -1,0 +1,156 @@
+#include "app/scene/stored_volumes.hpp"
+
+#include "app/files/blame.hpp"
+#include "app/formats/overwriting.hpp"
+#include "app/formats/peek.hpp"
+#include "app/scans/opened_scan.hpp"
+#include "app/scene/fingerprints.hpp"
+#include "app/scene/scene_format.hpp"
+
+namespace voxray {
+namespace {
+
+Sought soughtFor(const StoredVolume& volume) {
+    return {*volume.fingerprint, volume.scanFlags ? optionsForScanPictures(volume.options) : volume.options};
+}
+
+void overrideInputFlags(OpenOptions& options, const OpenOptions& flags) {
+    if (flags.raw.isGiven()) options.raw = flags.raw;
+    if (flags.series) options.series = flags.series;
+    if (flags.spacing) options.spacing = flags.spacing;
+    if (flags.unit) options.unit = flags.unit;
+}
+
+/// A raw layout or a series number was for the scene's own file, and another may have no use for it.
+OpenOptions optionsSuiting(const QStringList& paths, OpenOptions options) {
+    const auto formatWith = [&](std::optional<int> series) {
+        try {
+            return peekAtVolume(paths, {.series = series, .allowance = options.allowance}).format;
+        } catch (const Error&) {
+            return std::string("raw");
+        }
+    };
+    if (options.raw.isGiven() && formatWith({}) != "raw") options.raw = {};
+    if (options.series && formatWith(options.series) == "raw") options.series.reset();
+    return options;
+}
+
+/// For a scene that has only paths to go by: the same files, or ones of the same name where those have gone.
+bool passesForOwn(const QStringList& paths, const QStringList& written, const QDir& folder) {
+    return std::ranges::equal(paths, written, [&](const QString& path, const QString& old) {
+        const QFileInfo own(folder.absoluteFilePath(old));
+        return own.exists() ? isSameFile(own.filePath(), path)
+                            : own.fileName() == QFileInfo(QDir::cleanPath(path)).fileName();
+    });
+}
+
+} // namespace
+
+StoredVolumes::StoredVolumes(const QString& scenePath, std::vector<StoredVolume> volumes,
+                             const Relocations& relocations, const Replacements& replacements)
+    : scenePath_(scenePath), relocations_(relocations), search_(scenePath, relocations, replacements.paths) {
+    for (StoredVolume& volume : volumes) entries_.push_back({std::move(volume)});
+    assign(replacements);
+    for (Entry& entry : entries_) {
+        if (!entry.isReplaced)
+            for (const QString& path : entry.stored.writtenPaths) entry.paths.append(search_.find(path));
+        if (entry.stored.fingerprint && relocations.contains(*entry.stored.fingerprint)) {
+            entry.paths = {relocations[*entry.stored.fingerprint]};
+            entry.isReplaced = true;
+        }
+        const QJsonObject flags = entry.stored.scanFlags.value_or(QJsonObject());
+        for (auto flag = flags.begin(); flag != flags.end(); ++flag)
+            if (namesFile(flag.key()) && flag->isString()) search_.find(flag->toString());
+    }
+}
+
+void StoredVolumes::assign(const Replacements& replacements) {
+    QList<QStringList> given;
+    for (const QString& path : replacements.paths) given.append({path});
+    if (entries_.size() == 1 && given.size() > 1) given = {replacements.paths}; // its slices
+    if (given.size() > std::ssize(entries_))
+        throw Error("it has " + std::to_string(entries_.size()) + " volumes, but " + std::to_string(given.size()) +
+                    " are given in their place; name one file or folder for each");
+    const auto replace = [&](Entry& entry, qsizetype index) {
+        entry.paths = given.takeAt(index);
+        entry.isReplaced = true;
+        overrideInputFlags(entry.stored.options, replacements.input);
+    };
+    for (Entry& entry : entries_) {
+        if (replacements.areInOrder || entries_.size() == 1) break;
+        entry.stored.options.allowance = replacements.input.allowance;
+        const auto isItsOwn = [&](const QStringList& paths) {
+            return entry.stored.fingerprint ? matchAt(paths, soughtFor(entry.stored)).has_value()
+                                            : passesForOwn(paths, entry.stored.writtenPaths, folderOf(scenePath_));
+        };
+        if (const auto own = std::ranges::find_if(given, isItsOwn); own != given.end())
+            replace(entry, own - given.begin());
+    }
+    const bool replacesByPlace = !given.isEmpty();
+    for (Entry& entry : entries_)
+        if (!entry.isReplaced && !given.isEmpty()) replace(entry, 0);
+    if (const auto kept = std::ranges::count(entries_, false, &Entry::isReplaced); replacesByPlace && kept > 0)
+        notices_.append(
+            QFileInfo(scenePath_).fileName() +
+            QString(": %1 of its %2 volumes stay its own, since fewer are given").arg(kept).arg(entries_.size()));
+}
+
+OpenedVolume StoredVolumes::settle(Entry& entry, const QString& subject) {
+    StoredVolume& stored = entry.stored;
+    if (stored.fingerprint) {
+        const std::optional<FoundVolume> found = entry.isReplaced ? matchAt(entry.paths, soughtFor(stored))
+                                                                  : search_.find(soughtFor(stored), subject, notices_);
+        if (found) {
+            entry.paths = found->paths;
+            stored.options.series = found->series;
+            return {found->source};
+        }
+    }
+    if (!entry.isReplaced) return {};
+    stored.options = optionsSuiting(entry.paths, stored.options);
+    if (!stored.fingerprint) return {.isOwn = passesForOwn(entry.paths, stored.writtenPaths, folderOf(scenePath_))};
+    notices_.append(
+        QFileInfo(pathStandingFor(entry.paths)).fileName() + ": it is not the picture's own " + subject +
+        (stored.options.spacing ? ", but is shown with that one's corrected spacing" : ", but is shown in its place"));
+    return {.isOwn = false};
+}
+
+OpenedVolume StoredVolumes::open(std::size_t index, const Allowance& allowance, const Progress& progress,
+                                 const DeviceSupply& device) {
+    Entry& entry = entries_[index];
+    entry.stored.options.allowance = allowance;
+    entry.stored.options.progress = progress;
+    OpenedVolume opened = settle(entry, QString("volume %1").arg(index + 1));
+    if (entry.stored.scanFlags) opened.source = reconstructed(entry, device);
+    if (!opened.source) opened.source = openSource(entry.paths, entry.stored.options);
+    return opened;
+}
+
+QString StoredVolumes::fileOfFlag(const QString& flag, const QJsonValue& value, const OpenOptions& options) {
+    if (!value.isObject()) return search_.find(value.toString());
+    const Sought sought{value["fingerprint"].toString(),
+                        optionsForScanPictures({.progress = stage(options.progress, 0, 0)}), namesTextFile(flag)};
+    const QString subject = "scan's " + flag + " file";
+    if (!relocations_.contains(sought.fingerprint)) return search_.find(sought, subject, notices_).paths.front();
+    QString chosen = relocations_[sought.fingerprint];
+    if (!matchAt({chosen}, sought))
+        notices_.append(QFileInfo(chosen).fileName() + ": it is not the picture's own " + subject);
+    return chosen;
+}
+
+std::shared_ptr<const Source> StoredVolumes::reconstructed(const Entry& entry, const DeviceSupply& device) {
+    const OpenOptions& own = entry.stored.options;
+    ScanFlags flags;
+    for (auto flag = entry.stored.scanFlags->begin(); flag != entry.stored.scanFlags->end(); ++flag)
+        if (flag.value() != false)
+            flags[flag.key()] = namesFile(flag.key()) ? fileOfFlag(flag.key(), *flag, own) : flagTextOf(*flag);
+    QStringList paths;
+    for (const QString& path : entry.paths) paths.append(QFileInfo(path).absoluteFilePath());
+    Options options = underKey("reconstruct", [&] { return optionsOfScan(paths, flags); });
+    options.input = {.raw = own.raw, .series = own.series, .allowance = own.allowance};
+    const Volume volume = correctedBy(own, reconstructScan(options, device, own.progress));
+    return std::make_shared<const Source>(
+        Source{.paths = paths, .options = watched(own, {}), .volume = volume, .scanFlags = flags});
+}
+
+} // namespace voxray

@@ -1,0 +1,53 @@
+// The entries of a scene's list of volumes that come from files, and how they are opened or replaced.
+#pragma once
+
+#include "app/scene/volume_search.hpp"
+
+#include <QJsonObject>
+
+namespace voxray {
+
+struct StoredVolume {
+    QStringList writtenPaths;
+    std::optional<QString> fingerprint; ///< in their place
+    OpenOptions options;
+    std::optional<QJsonObject> scanFlags;
+};
+
+struct OpenedVolume {
+    std::shared_ptr<const Source> source;
+    bool isOwn = true; ///< and not another in its place, to which the scene's names do not belong
+};
+
+class StoredVolumes {
+public:
+    /// Throws `VolumeMissing` for a path before any volume is read, so that the user is not asked after each long wait.
+    StoredVolumes(const QString& scenePath, std::vector<StoredVolume> volumes, const Relocations& relocations,
+                  const Replacements& replacements);
+
+    OpenedVolume open(std::size_t index, const Allowance& allowance, const Progress& progress,
+                      const DeviceSupply& device);
+
+    QStringList notices() const { return notices_; }
+
+private:
+    struct Entry {
+        StoredVolume stored;
+        QStringList paths;
+        bool isReplaced = false;
+    };
+
+    void assign(const Replacements& replacements);
+    /// Sets its paths, and its options to suit them. Its source is null unless checking has opened it.
+    OpenedVolume settle(Entry& entry, const QString& subject);
+    QString fileOfFlag(const QString& flag, const QJsonValue& value, const OpenOptions& options);
+    std::shared_ptr<const Source> reconstructed(const Entry& entry, const DeviceSupply& device);
+
+    QString scenePath_;
+    Relocations relocations_;
+    VolumeSearch search_;
+    std::vector<Entry> entries_;
+    QStringList notices_;
+};
+
+} // namespace voxray

@@ -44,6 +44,11 @@ void runStats(const Options& options) {
                                  "--kind %1:values")
                              .arg(index + 1)
                              .toStdString());
+    const auto lacksValues = [](const StatisticsRow& row) {
+        return !row.measured.isEmpty() && row.statistics.voxels > 0 && row.statistics.range.isEmpty();
+    };
+    if (const auto row = std::ranges::find_if(table.rows, lacksValues); row != table.rows.end())
+        printWarning(row->layer, (row->region + " lies where " + row->measured + " has no values").toStdString());
     printResult(textOfTable(table));
 }
 

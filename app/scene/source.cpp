@@ -1,10 +1,7 @@
 #include "app/scene/source.hpp"
 
 #include "app/files/blame.hpp"
-#include "app/formats/label_table.hpp"
-#include "app/formats/placement.hpp"
-#include "compute/volume/label_evidence.hpp"
-#include "compute/volume/label_map.hpp"
+#include "compute/volume/derived.hpp"
 #include "compute/volume/padding.hpp"
 #include "compute/volume/radiolarian.hpp"
 #include "render/defaults/layers.hpp"
@@ -15,74 +12,6 @@
 
 namespace voxray {
 namespace {
-
-using Sources = std::vector<std::shared_ptr<const Source>>;
-
-/// `isAmongOthers` if there are other sources, whose channels may be called the same.
-std::string layerNameOf(const Layer& layer, bool isAmongOthers) {
-    const VolumeInfo& info = layer.source->volume.info;
-    std::string file = layer.source->name().toStdString();
-    if (layer.kind == LayerKind::Colour) return file;
-    const std::string
-        stated =
-            QString::fromStdString(info.semantics.channel(layer.channel).name).simplified().left(100).toStdString(),
-        number = std::to_string(layer.channel + 1);
-    if (info.channels == 1) return stated.empty() || layer.labels ? file : file + ": " + stated;
-    const std::string channel = !stated.empty() ? stated : layer.labels ? "Layer " + number : "Channel " + number;
-    return isAmongOthers || layer.labels ? file + ": " + channel : channel;
-}
-
-Layer attributed(Layer layer, const std::shared_ptr<const Source>& source, bool isAmongOthers = false) {
-    layer.source = source;
-    layer.name = layerNameOf(layer, isAmongOthers);
-    if (layer.labels && source->paths.size() == 1 && !source->volume.info.semantics.channel(layer.channel).labels)
-        layer.labels =
-            std::make_shared<const std::vector<Label>>(describedBy(labelTableBeside(source->path()), *layer.labels));
-    return layer;
-}
-
-const Volume& shownAs(const Source& source, LayerKind kind) {
-    return kind == LayerKind::Values && source.drawn ? *source.drawn : source.volume;
-}
-
-/// A source, and the layers that would show it.
-struct Candidate {
-    std::shared_ptr<const Source> source;
-    std::vector<Layer> layers;
-    LabelEvidence evidence = LabelEvidence::None;
-    bool isLabels = false;
-};
-
-Candidate candidateFor(const std::shared_ptr<const Source>& source, const Progress& progress) {
-    const bool isDeclared = source->volume.info.semantics.content == Content::Labels;
-    Candidate candidate{source};
-    try {
-        candidate.layers = layersOf(shownAs(*source, isDeclared ? LayerKind::Labels : LayerKind::Values), progress);
-    } catch (const TooManyLabels&) {
-        candidate.layers = {layerOf(source->volume, LayerKind::Values, 0, stage(progress, 1, 1))};
-    }
-    const Layer& first = candidate.layers.front();
-    if (first.kind != LayerKind::Colour)
-        candidate.evidence = first.labels ? LabelEvidence::Certain : labelEvidenceOf(*first.field);
-    candidate.isLabels = candidate.evidence != LabelEvidence::None;
-    if (candidate.isLabels && candidate.evidence < LabelEvidence::Certain && source->paths.size() == 1 &&
-        !labelTableBeside(source->path()).empty())
-        candidate.evidence = LabelEvidence::Certain;
-    return candidate;
-}
-
-/// What lies over another volume is likely a label map. With nothing beneath them all, the least likely has to show
-/// more: alone that it is no phantom, and among others that it is not their image.
-Candidate* settleBase(std::span<Candidate> candidates) {
-    Candidate& least = *std::ranges::min_element(candidates, {}, &Candidate::evidence);
-    const bool isAlone = candidates.size() == 1;
-    // An expression that gives a mask was written to.
-    const LabelEvidence needed = !isAlone                             ? LabelEvidence::Certain
-                                 : least.source->expression.isEmpty() ? LabelEvidence::Strong
-                                                                      : LabelEvidence::Fair;
-    least.isLabels = least.evidence >= needed;
-    return isAlone ? &least : nullptr;
-}
 
 void addSegmentationsOf(const Source& image, const QStringList& picked, OpenOptions& options, Sources& sources,
                         std::vector<std::string>& warnings) {
@@ -116,7 +45,7 @@ void addSourcesAmong(const QStringList& paths, const QStringList& picked, OpenOp
         sources[place] = std::make_shared<const Source>(std::move(image));
     } catch (const SeparateVolumes& separate) {
         const std::vector<QStringList>& groups = separate.groups;
-        if (groups.size() > maxChannelLayers) throw;
+        if (groups.size() > maxLayers) throw;
         const Progress progress = options.progress;
         options.mayAsk = false;
         for (std::size_t index = 0; index < groups.size(); ++index) {
@@ -172,68 +101,20 @@ std::shared_ptr<const Source> openSource(const QStringList& paths, const OpenOpt
     return std::make_shared<const Source>(std::move(source));
 }
 
+std::shared_ptr<const Source> correctedSource(Source source, glm::dvec3 spacing, const std::string& unit) {
+    source.options.spacing = spacing;
+    source.options.unit = unit;
+    source.volume = withSpacing(source.volume, spacing, unit);
+    if (source.drawn) source.drawn = withSpacing(*source.drawn, spacing, unit);
+    return std::make_shared<const Source>(std::move(source));
+}
+
 Sources openSources(const QStringList& paths, const OpenOptions& options) {
     OpenOptions each = options;
     each.wantsEachSeries = true;
     Sources sources;
     addSourcesAmong(paths, paths, each, sources);
     return sources;
-}
-
-Layer layerOf(const std::shared_ptr<const Source>& source, LayerKind kind, int channel, const Progress& progress) {
-    return blaming(source->name(),
-                   [&] { return attributed(layerOf(shownAs(*source, kind), kind, channel, progress), source); });
-}
-
-double scaleToJoin(const VolumeInfo& volume, std::span<const Layer> layers) {
-    if (layers.empty()) return 1;
-    const auto metresOf = [](const VolumeInfo& info) { return lengthUnit(QString::fromStdString(info.unit)).metres; };
-    const std::optional<double> own = metresOf(volume), theirs = metresOf(layers.front().field->volume.info);
-    return own && theirs ? *own / *theirs * layers.front().placement.scale : 1;
-}
-
-std::vector<Layer> withSources(std::vector<Layer> layers, const Sources& sources, const Progress& progress) {
-    const bool areSeveral = !layers.empty() || sources.size() > 1;
-    std::vector<Candidate> candidates;
-    for (const std::shared_ptr<const Source>& source : sources)
-        candidates.push_back(blaming(
-            source->name(), [&] { return candidateFor(source, partOf(progress, candidates.size(), sources.size())); }));
-    const Candidate* const lone = layers.empty() ? settleBase(candidates) : nullptr;
-    // An atlas goes over its scan, in whichever order the two were picked.
-    std::stable_partition(candidates.begin(), candidates.end(), std::not_fn(&Candidate::isLabels));
-
-    for (Candidate& candidate : candidates) {
-        Source source = *candidate.source;
-        try {
-            if (candidate.isLabels && !candidate.layers.front().labels)
-                candidate.layers = {layerOf(source.volume, LayerKind::Labels, 0, stage(progress, 1, 1))};
-        } catch (const TooManyLabels& error) {
-            if (lone == nullptr) throw Error(source.name().toStdString() + ": " + error.what());
-            source.volume.info.warnings.push_back(error.what() + std::string(", so their numbers are shown as values"));
-            candidate.source = std::make_shared<const Source>(source);
-        }
-        const double scale = scaleToJoin(source.volume.info, layers);
-        const bool needsTints = !layers.empty();
-        for (Layer& layer : candidate.layers) {
-            layer.placement.scale = scale;
-            if (layer.kind == LayerKind::Values && needsTints && layer.colourMap == 0)
-                layer = tintedAfter(std::move(layer), layers.size());
-            layers.push_back(attributed(std::move(layer), candidate.source, areSeveral));
-        }
-        if (layers.size() > maxLayers) throw Error("a scene can have at most 64 layers; remove some");
-    }
-    return layers;
-}
-
-Layer reinterpreted(const Layer& layer, LayerKind kind, int channel) {
-    if (layer.kind == kind && layer.channel == channel) return layer;
-    Layer fresh = layerOf(layer.source, kind, channel);
-    fresh.placement = layer.placement;
-    fresh.isCut = layer.isCut;
-    fresh.cleanups = layer.cleanups;
-    // Pieces were found by values, which now mean something else.
-    std::erase_if(fresh.cleanups, [](const Cleanup& step) { return std::holds_alternative<Sieve>(step); });
-    return fresh;
 }
 
 QStringList noticesOf(std::span<const Layer> layers) {

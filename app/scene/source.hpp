@@ -29,6 +29,8 @@ struct Source {
     bool isMadeFrom(const Source& other) const;
 };
 
+using Sources = std::vector<std::shared_ptr<const Source>>;
+
 /// Adds it, once, after those that it was computed from.
 void listSource(const Source& source, std::vector<const Source*>& sources);
 
@@ -36,15 +38,18 @@ QString pathStandingFor(const QStringList& paths);
 
 std::shared_ptr<const Source> openSource(const QStringList& paths, const OpenOptions& options);
 
+/// With that spacing and unit, now and whenever it is opened again.
+std::shared_ptr<const Source> correctedSource(Source source, glm::dvec3 spacing, const std::string& unit);
+
 /// One for each volume among the paths, and after each, one for every segmentation that is stored with it.
-std::vector<std::shared_ptr<const Source>> openSources(const QStringList& paths, const OpenOptions& options);
+Sources openSources(const QStringList& paths, const OpenOptions& options);
 
 /// A layer of the source, named after it. Labels take names and colours from a table beside the volume too.
 Layer layerOf(const std::shared_ptr<const Source>& source, LayerKind kind, int channel, const Progress& progress = {});
 
-/// The layers with those that show the sources after them, label maps last, scaled to the first one's unit.
-std::vector<Layer> withSources(std::vector<Layer> layers, const std::vector<std::shared_ptr<const Source>>& sources,
-                               const Progress& progress = {});
+/// The layers with those that show the sources after them, label maps last, scaled to the first one's unit. A volume
+/// that states no geometry is laid on another of its size.
+std::vector<Layer> withSources(std::vector<Layer> layers, const Sources& sources, const Progress& progress = {});
 
 /// From the volume's unit to that of the layers. 1 unless both are known.
 double scaleToJoin(const VolumeInfo& volume, std::span<const Layer> layers);

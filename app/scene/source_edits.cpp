@@ -179,13 +179,8 @@ Scene withReplaced(Scene scene, const Source& old, const std::shared_ptr<const S
 }
 
 Scene withCorrected(Scene scene, const Source& old, glm::dvec3 spacing, const std::string& unit) {
-    auto source = std::make_shared<Source>(old);
-    source->options.spacing = spacing;
-    source->options.unit = unit;
-    source->volume = withSpacing(old.volume, spacing, unit);
-    if (old.drawn) source->drawn = withSpacing(*old.drawn, spacing, unit);
     CorrectedFields corrected;
-    correctLayers(scene, old, source, corrected);
+    correctLayers(scene, old, correctedSource(old, spacing, unit), corrected);
     return scene;
 }
 

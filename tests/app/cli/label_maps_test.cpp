@@ -1,6 +1,8 @@
 #include "tests/app/cli/program.hpp"
 #include "tests/suite.hpp"
 
+#include <QDir>
+
 #include <glm/vec3.hpp>
 
 namespace voxray::label_maps_test {
@@ -84,6 +86,29 @@ private Q_SLOTS:
         VERIFY_SUCCEEDS(run("convert scan.nrrd -o pair.mhd"));
         VERIFY_SUCCEEDS(run("convert atlas.nrrd -o pair.mask.nrrd"));
         QCOMPARE(columnOf(stats("pair.mhd pair.raw pair.mask.nrrd"), "Label"), QStringList({"", "3", "41"}));
+    }
+
+    void aMaskWithoutGeometryLiesOnItsImage() {
+        QFile scan(folder_.path("scan.nrrd"));
+        QVERIFY(scan.open(QIODevice::ReadOnly));
+        folder_.write("placed.nrrd",
+                      scan.readAll().replace("encoding:", "space: RAS\nspace origin: (90,-20,7)\nspace directions: "
+                                                          "(0,0.3,0.4) (2,0,0) (0,-4,3)\nencoding:"));
+        VERIFY_SUCCEEDS(run("render placed.nrrd atlas.nrrd --size 16x16 -o placed.png"));
+        for (const char* inputs : {"placed.nrrd atlas.nrrd", "placed.png"}) {
+            const Table table = stats(inputs);
+            QCOMPARE(columnOf(table, "Mean"), QStringList({"82.5", "80.5", "84.5"}));
+            QCOMPARE(table.back()["Volume (mm³)"].toDouble(), 256 * 0.5 * 2 * 5);
+        }
+    }
+
+    void filesOfOneNameAreToldApartByTheirFolders() {
+        for (const QString name : {"pre", "post"}) {
+            QVERIFY(QDir(folder_.path()).mkdir(name));
+            QVERIFY(QFile::copy(folder_.path("scan.nrrd"), folder_.path(name + "/t1.nrrd")));
+        }
+        QCOMPARE(columnOf(stats("pre/t1.nrrd post/t1.nrrd"), "Values of"),
+                 QStringList({"post/t1.nrrd", "pre/t1.nrrd"}));
     }
 
     void aBackgroundOfMinusOneLeavesZeroALabel() {

@@ -5,6 +5,7 @@
 #include "app/formats/annotations.hpp"
 #include "app/options/device_from_options.hpp"
 #include "app/scene/json_values.hpp"
+#include "compute/volume/digits.hpp"
 #include "compute/volume/statistics.hpp"
 
 #include <QJsonArray>
@@ -66,12 +67,12 @@ Facts statementsOf(const VolumeInfo& info) {
 
 constexpr int nameWidth = 18;
 
-QString textOf(const QJsonValue& value) {
-    if (value.isDouble()) return QString::number(value.toDouble(), 'g', 7);
+QString textOf(const QJsonValue& value, int digits) {
+    if (value.isDouble()) return QString::number(value.toDouble(), 'g', digits);
     if (value.isBool()) return value.toBool() ? "yes" : "no";
     if (!value.isArray()) return value.toString().isEmpty() ? "none" : value.toString();
     QStringList parts;
-    for (const auto& part : value.toArray()) parts.append(textOf(part));
+    for (const auto& part : value.toArray()) parts.append(textOf(part, digits));
     return parts.join(value[0].isArray() ? '\n' + QString(nameWidth, ' ') : "  ");
 }
 
@@ -79,7 +80,9 @@ QString textOf(const QJsonValue& value) {
 
 void runInfo(const Options& options) {
     const Volume volume = inputVolume(options, deviceSupplyFor(options.compute));
-    Facts facts = factsOf(volume.info, measure(volume, TerminalProgress("Measuring").callback()));
+    const std::optional<Statistics> measured = measure(volume, TerminalProgress("Measuring").callback());
+    const int valueDigits = digitsToTellApart(measured ? ValueRange{measured->min, measured->max} : ValueRange{}, 7);
+    Facts facts = factsOf(volume.info, measured);
     std::ranges::move(statementsOf(volume.info), std::back_inserter(facts));
 
     QJsonArray warnings;
@@ -88,7 +91,8 @@ void runInfo(const Options& options) {
     QString text;
     for (const auto& [name, value] : facts) {
         object.insert(name, value);
-        text += QString(name).replace('_', ' ').leftJustified(nameWidth) + textOf(value) + '\n';
+        const int digits = name == "min" || name == "max" || name == "mean" ? valueDigits : 7;
+        text += QString(name).replace('_', ' ').leftJustified(nameWidth) + textOf(value, digits) + '\n';
     }
     if (options.asJson) return printResult(object);
     printResult(text);

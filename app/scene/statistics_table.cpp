@@ -1,6 +1,7 @@
 #include "app/scene/statistics_table.hpp"
 
 #include "app/scene/source.hpp"
+#include "compute/volume/digits.hpp"
 #include "compute/volume/label_evidence.hpp"
 #include "render/cleaning/cleaner.hpp"
 #include "render/cleaning/layer_mesh.hpp"
@@ -121,8 +122,9 @@ QString textOfTable(const StatisticsTable& table) {
                           number(statistics.voxels),
                           number(statistics.physicalVolume),
                           cellOf(measured)};
+        const int digits = digitsToTellApart(statistics.range, 12);
         for (const double value : {statistics.mean, statistics.deviation, statistics.range.low, statistics.range.high})
-            cells.append(statistics.range.isEmpty() ? "" : number(value));
+            cells.append(statistics.range.isEmpty() ? "" : QString::number(value, 'g', digits));
         if (hasUnits) cells.append(cellOf(unitOfValue));
         text += cells.join('\t') + '\n';
     }

@@ -53,8 +53,11 @@ long double varianceOf(Workspace& workspace, const VolumeInfo& grid, const Term&
     if (!std::isfinite(mean)) return NAN;
     const double rounded =
         workspace.precision() == Precision::Single ? static_cast<float>(mean) : static_cast<double>(mean);
-    const Term offset = term - rounded;
-    return std::max(sumOf(workspace, grid, {offset, offset}).mean() - (mean - rounded) * (mean - rounded), 0.0L);
+    const auto meanSquareOf = [&](const Term& offset) { return sumOf(workspace, grid, {offset, offset}).mean(); };
+    long double meanSquare = meanSquareOf(term - rounded);
+    // The difference of two finite values may overflow, but not that of their halves.
+    if (std::isinf(meanSquare)) meanSquare = 4 * meanSquareOf(term * 0.5 - rounded / 2);
+    return std::max(meanSquare - (mean - rounded) * (mean - rounded), 0.0L);
 }
 
 } // namespace voxray

@@ -94,11 +94,17 @@ std::vector<float> pixelsOf(const Volume& projections, int view) {
 
 std::vector<float> meanViewOf(const Volume& projections) {
     const glm::ivec3 size = projections.info.size;
-    std::vector<double> mean(static_cast<std::size_t>(size.x) * size.y);
-    for (int view = 0; view < size.z; ++view)
-        std::ranges::transform(pixelsOf(projections, view), mean, mean.begin(),
-                               [&](double pixel, double sum) { return sum + pixel / size.z; });
-    return {mean.begin(), mean.end()};
+    std::vector<double> sums(static_cast<std::size_t>(size.x) * size.y), counts(sums.size());
+    for (int view = 0; view < size.z; ++view) {
+        const std::vector<float> pixels = pixelsOf(projections, view);
+        for (std::size_t at = 0; at < pixels.size(); ++at) {
+            if (!std::isfinite(pixels[at])) continue; // as in a frame whose file is missing
+            sums[at] += pixels[at];
+            ++counts[at];
+        }
+    }
+    std::ranges::transform(sums, counts, sums.begin(), std::divides());
+    return {sums.begin(), sums.end()};
 }
 
 Scan middleBandOf(const Scan& scan, const Orbit& orbit, const Progress& progress) {

@@ -124,6 +124,29 @@ private Q_SLOTS:
         QCOMPARE(warnings.section(',', 0, 0), suffix.contains("nii") ? "NIfTI needs an anatomical orientation" : "");
     }
 
+    void whatAVolumeSaysComesBackOrAWarningNamesIt_data() { addSuffixes(); }
+    void whatAVolumeSaysComesBackOrAWarningNamesIt() {
+        QFETCH(QString, suffix);
+        const Folder folder;
+        const QString path = folder.path("v" + suffix);
+        const QString warnings = writeScan(path, [](VolumeInfo& info) {
+            info.channels = 2;
+            info.timepoints = 3;
+            info.timeStep = 2.5;
+            info.space = ReferenceSpace::Mni152;
+            info.semantics = {.unit = "HU", .intent = {3, {12}}, .channels = {{"GFP", glm::dvec3(0, 1, 0)}, {"DAPI"}}};
+        });
+        const VolumeInfo read = openVolume(path).info;
+        for (const auto& [isKept, what] :
+             {std::pair(read.timeStep == 2.5, "time step"),
+              {read.space == ReferenceSpace::Mni152, "template"},
+              {read.semantics.unit == "HU", "unit of the values"},
+              {read.semantics.intent.parameters[0] == 12, "intent"},
+              {read.semantics.channel(1).name == "DAPI", "channels' names"},
+              {read.semantics.channel(0).colour == glm::dvec3(0, 1, 0), "channels' colours"}})
+            QVERIFY2(isKept != warnings.contains(what), qPrintable(what + QString(": ") + warnings));
+    }
+
     void manySlabsAndLongAxesComeBackWhole_data() { addSuffixes(); }
     void manySlabsAndLongAxesComeBackWhole() {
         QFETCH(QString, suffix);

@@ -182,6 +182,15 @@ public:
         return voxels;
     }
 
+    QStringList filesOf(const VoxelBox& box) const {
+        QStringList paths;
+        for (const PlacedSlice& placed :
+             std::span(layout_.timepoints[box.field.timepoint]).subspan(box.origin.z, box.size.z))
+            paths.append(placed.image->path);
+        paths.removeDuplicates();
+        return paths;
+    }
+
 private:
     /// The last one is kept, or each box would parse a file of many frames anew.
     std::shared_ptr<FrameReader> readerOf(const Image& image) const {
@@ -208,8 +217,11 @@ Volume assemble(const Layout& layout, const OpenOptions& options) {
         for (const PlacedSlice& placed : slices) paths.append(placed.image->path);
     noteFiles(info, paths);
     if (mustStream(info, options) && std::ranges::all_of(layout.timepoints, areInPlace)) {
-        const auto read = std::bind_front(&SlicesOnDisk::read, std::make_shared<const SlicesOnDisk>(layout));
-        return streamedVolume({{computedVolume(info, read), {info.size.x, info.size.y, 1}}}, options);
+        const auto slices = std::make_shared<const SlicesOnDisk>(layout);
+        return streamedVolume({{.volume = computedVolume(info, std::bind_front(&SlicesOnDisk::read, slices)),
+                                .grain = {info.size.x, info.size.y, 1},
+                                .filesOf = std::bind_front(&SlicesOnDisk::filesOf, slices)}},
+                              options);
     }
     requireRoomFor(info, options);
     Array voxels = allocateVoxels(info);

@@ -8,7 +8,6 @@
 #include "compute/parallel.hpp"
 #include "compute/volume/boxes.hpp"
 #include "compute/volume/computed_source.hpp"
-#include "compute/volume/slice_source.hpp"
 
 namespace voxray {
 namespace {
@@ -54,22 +53,38 @@ Array decodedBox(const Stack& stack, const VoxelBox& box) {
 Volume streamedStack(const Stack& stack, const VoxelStrides& strides, const OpenOptions& options) {
     if (std::ranges::all_of(stack.planes, [](const Plane& plane) { return plane.plainAt >= 0; })) {
         FileStretches files{.bytesEach = stack.layout.bytes(), .role = stack.planes.front().role};
-        for (const Plane& plane : stack.planes)
+        QStringList paths;
+        for (const Plane& plane : stack.planes) {
             files.stretches.push_back({plane.path, plane.plainAt + plane.shift, plane.needsSwap});
-        return streamedVolume({{volumeInPlace(stack.info, std::move(files), strides)}}, options);
+            paths.append(plane.path);
+        }
+        const std::size_t elementsEach = stack.layout.bytes() / sizeInBytes(stack.layout.type);
+        const auto filesOf = [=](const VoxelBox& box) { return pathsHolding(box, paths, elementsEach, strides); };
+        return streamedVolume({{.volume = volumeInPlace(stack.info, std::move(files), strides), .filesOf = filesOf}},
+                              options);
     }
     if (stack.strides) requireRoomFor(stack.info, options);
-    return streamedVolume({{computedVolume(stack.info, std::bind_front(decodedBox, stack)), {stack.layout.size, 1}}},
+    const auto filesOf = [stack](const VoxelBox& box) {
+        QStringList paths;
+        for (int z = 0; z < box.size.z; ++z) paths.append(stack.planeOf(box.origin.z + z, box.field).path);
+        paths.removeDuplicates();
+        return paths;
+    };
+    return streamedVolume({{.volume = computedVolume(stack.info, std::bind_front(decodedBox, stack)),
+                            .grain = {stack.layout.size, 1},
+                            .filesOf = filesOf}},
                           options);
 }
 
 Volume decodedStack(const Stack& stack, const OpenOptions& options) {
     const VolumeInfo& info = stack.info;
     const VoxelStrides strides = stack.strides.value_or(planarStrides(info));
-    if (options.staysOnDisk && !stack.strides && isPlainStack(info, strides))
-        return volumeOfSlices(info, [stack](int z, std::span<std::byte> into) {
+    if (options.staysOnDisk && !stack.strides && isPlainStack(info, strides)) {
+        const auto read = [stack](int z, std::span<std::byte> into) {
             decodePlanes(stack, {{stack.planes[z], into.data()}});
-        });
+        };
+        return slicesOnDisk(info, read, [planes = stack.planes](int z) { return planes[z].path; });
+    }
     if (mustStream(info, options)) return streamedStack(stack, strides, options);
 
     Array voxels = allocateVoxels(info);

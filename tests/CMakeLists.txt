@@ -28,5 +28,6 @@ add_subdirectory(app/gui)
 add_subdirectory(benchmarks)
 
 # The fuzzers link only with Clang. Any build compiles them, so that they are linted and keep up with the readers.
-add_library(fuzzer_sources OBJECT fuzz/hdf5_filters_fuzzer.cpp fuzz/open_volume_fuzzer.cpp)
-target_link_libraries(fuzzer_sources PRIVATE voxray_formats PkgConfig::HDF5)
+file(GLOB sources CONFIGURE_DEPENDS fuzz/*.cpp)
+add_library(fuzzer_sources OBJECT ${sources})
+target_link_libraries(fuzzer_sources PRIVATE voxray_app PkgConfig::HDF5)

@@ -105,9 +105,20 @@ void correctLayers(Scene& scene, const Source& old, const std::shared_ptr<const 
         correct(layer.field);
         if (layer.kind == LayerKind::Colour) std::ranges::for_each(layer.colours, correct);
     }
-    // Measures, curves and the focus were placed on voxels, and move with them.
-    const glm::dmat4 newFromOld =
-        scene.layers.front().placed().worldFromVoxel * glm::inverse(first.placed().worldFromVoxel);
+    carryMarks(scene, scene.layers.front().placed().worldFromVoxel * glm::inverse(first.placed().worldFromVoxel));
+
+    for (Scene& keyframe : scene.keyframes) {
+        const Extent before = extentOf(keyframe);
+        const glm::dmat4 voxelFromOld = glm::inverse(keyframe.layers.front().placed().worldFromVoxel);
+        correctLayers(keyframe, old, source, corrected);
+        carryView(keyframe, keyframe.layers.front().placed().worldFromVoxel * voxelFromOld,
+                  extentOf(keyframe).radius / before.radius);
+    }
+}
+
+} // namespace
+
+void carryMarks(Scene& scene, const glm::dmat4& newFromOld) {
     for (Measure& measure : scene.measures)
         for (glm::dvec3& point : measure) point = newFromOld * glm::dvec4(point, 1);
     if (std::optional<glm::dvec3>& focus = scene.photography.focus) focus = newFromOld * glm::dvec4(*focus, 1);
@@ -117,20 +128,13 @@ void correctLayers(Scene& scene, const Source& old, const std::shared_ptr<const 
     for (ClipPlane& plane : scene.cuts.planes)
         plane = {newFromOld * glm::dvec4(plane.point, 1),
                  glm::normalize(plane.normal * glm::inverse(glm::dmat3(newFromOld)))};
-
-    for (Scene& keyframe : scene.keyframes) {
-        const Extent before = extentOf(keyframe);
-        const glm::dmat4 voxelFromOld = glm::inverse(keyframe.layers.front().placed().worldFromVoxel);
-        correctLayers(keyframe, old, source, corrected);
-        const glm::dmat4 moved = keyframe.layers.front().placed().worldFromVoxel * voxelFromOld;
-        for (glm::dvec3* point : {&keyframe.camera.target, &keyframe.slices.crosshair, &keyframe.slices.centre})
-            *point = moved * glm::dvec4(*point, 1);
-        for (double* length : {&keyframe.camera.distance, &keyframe.slices.halfHeight})
-            *length *= extentOf(keyframe).radius / before.radius;
-    }
 }
 
-} // namespace
+void carryView(Scene& scene, const glm::dmat4& newFromOld, double scale) {
+    for (glm::dvec3* point : {&scene.camera.target, &scene.slices.crosshair, &scene.slices.centre})
+        *point = newFromOld * glm::dvec4(*point, 1);
+    for (double* length : {&scene.camera.distance, &scene.slices.halfHeight}) *length *= scale;
+}
 
 Scene withoutLayer(Scene scene, std::size_t index) {
     std::erase_if(scene.keyframes, [&](const Scene& keyframe) { return index == 0 && keyframe.layers.size() == 1; });

@@ -6,6 +6,11 @@
 // Changes to a scene's volumes, which the rest of the scene must follow.
 namespace voxray {
 
+/// Measures, planes, curves and the focus were placed on voxels, and move with them.
+void carryMarks(Scene& scene, const glm::dmat4& newFromOld);
+/// So does what the camera and the slices look at, in a volume that has grown by `scale`.
+void carryView(Scene& scene, const glm::dmat4& newFromOld, double scale);
+
 /// The scene, and its keyframes, without that layer. Lengths follow the unit of whichever layer is then first.
 Scene withoutLayer(Scene scene, std::size_t index);
 

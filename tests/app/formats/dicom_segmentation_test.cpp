@@ -75,7 +75,6 @@ private Q_SLOTS:
         QCOMPARE(labels.at(2), LabelDescription{"Liver"});
         QCOMPARE(labels.at(7).name, "Côte 1, gauche");
         QVERIFY(glm::distance(*labels.at(7).colour, {1, 0, 0}) < 0.004);
-        QCOMPARE(digitsOf(openVolume(folder_.path("image"), {.series = 2})), "770022");
         QCOMPARE(valuesOf(open(segmentation({{300, 0, "100000"}}))).front(), 300);
     }
 

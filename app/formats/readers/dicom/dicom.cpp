@@ -37,12 +37,6 @@ const Stack& chosenAmong(const std::vector<Stack>& stacks, const QStringList& op
                          std::vector<std::string>& warnings) {
     // An image's own segmentations come along with it, so they make no choice.
     if (!options.series && segmentationsOf(stacks.front(), stacks).size() + 1 == stacks.size()) return stacks.front();
-    // Scenes of version 1 name a segment by its number among the series.
-    if (const auto& segments = stacks.front().image().segments;
-        segments && options.series > std::ssize(stacks) && options.series <= std::ssize(segments->descriptions)) {
-        warnings.emplace_back("its segments are labels of one volume, not series, so all of them were read");
-        return stacks.front();
-    }
     QStringList labels;
     for (const Stack& stack : stacks) labels.append(labelOf(stack));
     return stacks[chooseSeries(labels, opened, options, warnings)];

@@ -179,9 +179,14 @@ QStringList Stack::paths() const {
     return all;
 }
 
-std::vector<Stack> stacksOf(const std::vector<Image>& images) {
+std::vector<Stack> undividedStacksOf(const std::vector<Image>& images) {
     std::vector<Stack> stacks;
     for (Members& members : parallelSlicesOf(images)) stacks.push_back(stackOf(std::move(members)));
+    return stacks;
+}
+
+std::vector<Stack> stacksOf(const std::vector<Image>& images) {
+    std::vector<Stack> stacks = undividedStacksOf(images);
     for (const auto partsOf : {partsByType, partsByEcho, partsByPass}) stacks = split(std::move(stacks), partsOf);
     std::ranges::stable_sort(stacks, std::greater(), rankOf);
     return stacks;

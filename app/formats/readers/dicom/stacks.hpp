@@ -41,6 +41,9 @@ struct Stack {
     QStringList paths() const;
 };
 
+/// Before they are split into parts, such as acquisitions.
+std::vector<Stack> undividedStacksOf(const std::vector<Image>& images);
+
 /// Volumes come before localisers and loose pictures, and segmentations last. Then those with more slices come first.
 std::vector<Stack> stacksOf(const std::vector<Image>& images);
 

@@ -1,0 +1,131 @@
+#include "app/scene/scene_migration.hpp"
+
+#include "app/formats/peek.hpp"
+#include "app/formats/placement.hpp"
+#include "app/formats/readers/dicom/series_numbers.hpp"
+#include "app/scene/source_edits.hpp"
+
+#include <glm/matrix.hpp>
+
+namespace voxray {
+namespace {
+
+/// Of several volumes, one was read and the others were dropped: DICOM's first of all.
+std::shared_ptr<const Source> openFirstOf(const std::vector<QStringList>& groups, const OpenOptions& options) {
+    const auto isImage = [](const QStringList& group) { return dicom::holdsDicom(group.front()); };
+    const auto first = std::ranges::find_if(groups, isImage);
+    return openSource(first != groups.end() ? *first : groups.front(), options);
+}
+
+/// How much of what either range covers they share.
+double likenessOf(const ValueRange& one, const ValueRange& other) {
+    ValueRange either = one;
+    either.include(other);
+    return std::max(std::min(one.high, other.high) - std::max(one.low, other.low), 0.0) / either.width();
+}
+
+/// Analyze's scale factor and DICOM's real-world mapping were not applied. Only the look tells whether it was made
+/// then.
+bool isMadeForStoredValues(const Layer& layer) {
+    const VolumeInfo& info = layer.field->volume.info;
+    if (layer.kind != LayerKind::Values || info.rescale == Rescale{} || info.rescale.slope < 0) return false;
+    const ValueRange look = layer.transfer.span(), values = layer.field->summary.range,
+                     stored{info.rescale.storedOf(values.low), info.rescale.storedOf(values.high)};
+    if (info.format == "analyze") return likenessOf(look, stored) > likenessOf(look, values);
+    return info.format == "dicom" && info.semantics.unit != "HU" && look.high > values.at(3) &&
+           look.high <= stored.at(1.01);
+}
+
+void rescaleLook(Layer& layer) {
+    const Rescale& rescale = layer.field->volume.info.rescale;
+    const auto rescaled = [&](const ValueRange& range) {
+        return ValueRange{rescale.valueOf(range.low), rescale.valueOf(range.high)};
+    };
+    layer.transfer = layer.transfer.spanning(rescaled(layer.transfer.span()));
+    layer.isoValue = rescale.valueOf(layer.isoValue);
+    for (GradientPoint& point : layer.gradientOpacity) point.magnitude *= rescale.slope;
+    for (std::optional<ValueRange>* range : {&layer.window, &layer.greyRange})
+        if (*range) *range = rescaled(**range);
+    for (Cleanup& step : layer.cleanups)
+        if (auto* sieve = std::get_if<Sieve>(&step))
+            for (ValueRange& matter : sieve->matter)
+                for (double* end : {&matter.low, &matter.high}) *end = std::clamp(rescale.valueOf(*end), -1e300, 1e300);
+}
+
+/// These had no place of their own, and lay along the world's axes from its origin.
+std::optional<glm::dmat4> formerWorldFromVoxelOf(const Source& source) {
+    const VolumeInfo& info = source.volume.info;
+    if (info.format == "analyze") return alignedGrid(info.spacing());
+    const bool hadNoSpacing = info.format == "bigdataviewer" || info.format == "emd";
+    return hadNoSpacing ? std::optional(alignedGrid(source.options.spacing.value_or(glm::dvec3(1)))) : std::nullopt;
+}
+
+} // namespace
+
+std::shared_ptr<const Source> openSourceOfVersion1(const QStringList& paths, OpenOptions options) {
+    if (options.series) options.series = dicom::seriesOfVersion1(paths, *options.series).value_or(*options.series);
+    try {
+        return openSource(paths, options);
+    } catch (const SeparateVolumes& separate) {
+        try {
+            options.series = options.series.value_or(1); // the largest among pictures
+            return openSource(paths, options);
+        } catch (const SeparateVolumes&) {
+            options.series.reset();
+            return openFirstOf(separate.groups, options);
+        }
+    } catch (const Error&) {
+        // Each of BigDataViewer's datasets was a series.
+        const bool hadSeries = options.series.has_value();
+        options.series.reset();
+        if (!hadSeries || peekAtVolume(paths, options).format != "bigdataviewer") throw;
+        return openSource(paths, options);
+    }
+}
+
+void migrateLayerKeys(std::vector<QJsonObject>& layers, QJsonObject& scene, const Sources& sources) {
+    std::vector<const Source*> shown;
+    for (QJsonObject& layer : layers) {
+        const int number = layer.value("volume").toInt(1), channel = layer.value("channel").toInt(1);
+        if (number < 1 || number > std::ssize(sources)) continue;
+        const Source* const source = sources[number - 1].get();
+        const VolumeInfo& info = source->volume.info;
+        // A palette's indices were turned into colours.
+        if (layer.value("kind") == "rgb" && info.channels == 1 && info.semantics.content == Content::Labels)
+            layer.insert("kind", "labels");
+        // A sequence's frames were channels, of which one stays in view.
+        if (info.format != "nrrd" || info.channels > 1 || channel > info.timepoints || info.timepoints == 1) continue;
+        const auto isFrame = [&](const QJsonObject& other) {
+            return other.value("volume").toInt(1) == number && other.value("channel").toInt(1) > 1;
+        };
+        const bool isShown = std::ranges::count(shown, source) > 0;
+        if (!isShown && std::ranges::none_of(layers, isFrame)) continue;
+        layer.insert("channel", 1);
+        if (isShown) layer.insert("visible", false);
+        if (isShown || !layer.value("visible").toBool(true)) continue;
+        scene.insert("timepoint", channel);
+        shown.push_back(source);
+    }
+}
+
+void migrateLooksAndView(Scene& scene) {
+    for (Layer& layer : scene.layers)
+        if (isMadeForStoredValues(layer)) rescaleLook(layer);
+
+    const Layer& first = scene.layers.front();
+    const std::optional<glm::dmat4> former = formerWorldFromVoxelOf(*first.source);
+    if (!former) return;
+    Field field = *first.field;
+    field.volume.info.worldFromVoxel = *former;
+    const VolumeInfo then = Layer{.field = std::make_shared<const Field>(field), .placement = first.placement}.placed(),
+                     now = first.placed();
+    // A scene that was typed for the volume's present place looks there already.
+    if (glm::distance(scene.camera.target, now.centre()) / now.boundingRadius() <
+        glm::distance(scene.camera.target, then.centre()) / then.boundingRadius())
+        return;
+    const glm::dmat4 nowFromThen = now.worldFromVoxel * glm::inverse(then.worldFromVoxel);
+    carryMarks(scene, nowFromThen);
+    carryView(scene, nowFromThen, now.boundingRadius() / then.boundingRadius());
+}
+
+} // namespace voxray

@@ -5,6 +5,7 @@
 #include "app/cli/help.hpp"
 #include "app/cli/output.hpp"
 #include "app/cli/terminal.hpp"
+#include "app/formats/streaming/voxel_cache.hpp"
 #include "app/formats/writers/interruption.hpp"
 #include "app/gui/application.hpp"
 #include "app/options/values.hpp"
@@ -127,6 +128,7 @@ void run(int& argc, char** argv) {
         return printResult(writers.at(choiceFrom(parser.value("describe"), {"man", "bash", "zsh", "fish"}))());
     }
 
+    secureVoxelCache(); // which an earlier version may have left open to others
     Options options = optionsOf(parser, command);
     options.compute.beforeCompiling = countCompiledKernel;
     describeJob(parser, options.team);

@@ -3,6 +3,7 @@
 #include "app/files/blame.hpp"
 #include "app/formats/writers/adaptation.hpp"
 #include "app/formats/writers/output_file.hpp"
+#include "compute/surfaces/precision.hpp"
 
 #include <QRegularExpression>
 #include <QtEndian>
@@ -46,6 +47,9 @@ private:
 
 void putStl(MeshStream& stream, const Mesh& mesh, const QByteArray& remark) {
     if (mesh.triangles.size() > std::numeric_limits<quint32>::max()) throw Error("STL cannot hold so many triangles");
+    if (distortionInSinglePrecision(mesh) > 0.02)
+        throw Error("the mesh lies too far from the origin for STL's single precision; save it as .ply, or move the "
+                    "layer nearer");
     stream.putText(remark.leftJustified(80, ' ', true));
     stream.put(static_cast<quint32>(mesh.triangles.size()));
     for (const glm::uvec3& triangle : mesh.triangles) {
@@ -58,12 +62,16 @@ void putStl(MeshStream& stream, const Mesh& mesh, const QByteArray& remark) {
 }
 
 void putPly(MeshStream& stream, const Mesh& mesh, const QByteArray& remark) {
+    // Floats where they suffice, since some programs read nothing else.
+    const bool needsDoubles = distortionInSinglePrecision(mesh) > 1e-3;
+    const QByteArray property = needsDoubles ? "\nproperty double " : "\nproperty float ";
     stream.putText("ply\nformat binary_little_endian 1.0\ncomment " + remark + "\nelement vertex " +
-                   QByteArray::number(qulonglong{mesh.vertices.size()}) +
-                   "\nproperty float x\nproperty float y\nproperty float z\nelement face " +
-                   QByteArray::number(qulonglong{mesh.triangles.size()}) +
+                   QByteArray::number(qulonglong{mesh.vertices.size()}) + property + 'x' + property + 'y' + property +
+                   "z\nelement face " + QByteArray::number(qulonglong{mesh.triangles.size()}) +
                    "\nproperty list uchar int vertex_indices\nend_header\n");
-    for (const glm::dvec3& vertex : mesh.vertices) stream.putFloats(vertex);
+    for (const glm::dvec3& vertex : mesh.vertices)
+        for (int axis = 0; axis < 3; ++axis)
+            needsDoubles ? stream.put(vertex[axis]) : stream.put(static_cast<float>(vertex[axis]));
     for (const glm::uvec3& triangle : mesh.triangles) {
         stream.put(quint8{3});
         for (int corner = 0; corner < 3; ++corner) stream.put(triangle[corner]);

@@ -21,6 +21,7 @@ OpenedScene openVolumes(const QStringList& paths, const OpenOptions& input) {
     const OpenOptions reading = watched(input, stage(input.progress, 0, 0.8));
     Scene scene{.layers = withSources({}, openSources(paths, reading), stage(input.progress, 0.8, 1))};
     scene.slices = framingSlices(scene);
+    scene.secondsPerTimepoint = timeStepOf(scene.layers);
     return {scene, noticesOf(scene.layers)};
 }
 

@@ -163,7 +163,7 @@ std::vector<Setting> wholeLookSettings() {
     };
     return {
         layerSetting("preset", "NAME", presetNames().join(", ") + "; default: chosen from the data", preset),
-        layerSetting("tf", "FILE", "a transfer function file: ours, Slicer's .vp or ParaView's JSON", file),
+        layerSetting("tf", "FILE", "a transfer function file: ours, Slicer's .vp[.json] or ParaView's JSON", file),
         layerSetting("threshold", "VALUE",
                      "iso: the surface's value; composite: slide the transfer function to begin here", threshold),
         layerSetting("only-labels", "VALUES", "show these labels, and hide the others", onlyLabels, LayerKind::Labels)};

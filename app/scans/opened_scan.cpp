@@ -38,8 +38,8 @@ void settleSigns(OpenedScan& opened, const std::vector<Geometry>& others, const 
         hasChanged = true;
     }
     if (hasChanged)
-        opened.warnings.append(
-            "the projections fit better with the other sign of the file's turn or axis offset, so that is used");
+        opened.warnings.append("the projections fit better with the other sign of the file's turn or axis offset, or "
+                               "with the angles listed beside it, so that is used");
 }
 
 /// The standards leave open which way the angles count. In a cone, only one of the two ways fits.

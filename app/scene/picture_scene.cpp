@@ -31,7 +31,6 @@ void AnonymousPictures::write(const QImage& picture, const Scene& scene, const Q
                 flags.insert(entry.key(), QJsonObject{{"fingerprint", *entry}});
                 volume.insert("reconstruct", flags);
             }
-            object.insert("version", fingerprintedSceneVersion);
         }
         volumes.append(volume);
     }

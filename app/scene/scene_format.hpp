@@ -10,9 +10,7 @@
 
 namespace voxray {
 
-inline constexpr int sceneVersion = 1;
-/// Of a scene that has fingerprints in place of paths.
-inline constexpr int fingerprintedSceneVersion = 2;
+inline constexpr int sceneVersion = 2;
 inline constexpr qsizetype maxVolumes = 4 * qsizetype{maxLayers};
 
 /// With links resolved, since ".." from a linked folder leads elsewhere than its name says.

@@ -108,10 +108,12 @@ void migrateLayerKeys(std::vector<QJsonObject>& layers, QJsonObject& scene, cons
     }
 }
 
-void migrateLooksAndView(Scene& scene) {
+void migrateLooks(Scene& scene) {
     for (Layer& layer : scene.layers)
         if (isMadeForStoredValues(layer)) rescaleLook(layer);
+}
 
+void migrateView(Scene& scene) {
     const Layer& first = scene.layers.front();
     const std::optional<glm::dmat4> former = formerWorldFromVoxelOf(*first.source);
     if (!former) return;

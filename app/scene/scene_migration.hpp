@@ -14,7 +14,10 @@ std::shared_ptr<const Source> openSourceOfVersion1(const QStringList& paths, Ope
 /// or indices instead.
 void migrateLayerKeys(std::vector<QJsonObject>& layers, QJsonObject& scene, const Sources& sources);
 
-/// Takes the looks along with values that are now rescaled, and the view with a volume that is now placed.
-void migrateLooksAndView(Scene& scene);
+/// Takes them along with values that are now rescaled.
+void migrateLooks(Scene& scene);
+
+/// Takes it along with a first volume that is now placed.
+void migrateView(Scene& scene);
 
 } // namespace voxray

@@ -1,6 +1,7 @@
 #include "app/files/blame.hpp"
 #include "app/files/picture_file.hpp"
 #include "app/files/text_file.hpp"
+#include "app/files/transfer_function_file.hpp"
 #include "app/formats/placement.hpp"
 #include "app/options/setting.hpp"
 #include "app/scene/calculation.hpp"
@@ -9,6 +10,7 @@
 #include "app/scene/properties.hpp"
 #include "app/scene/scene_file.hpp"
 #include "app/scene/scene_format.hpp"
+#include "app/scene/scene_migration.hpp"
 #include "app/scene/scene_names.hpp"
 #include "app/scene/stored_volumes.hpp"
 #include "render/defaults/framing.hpp"
@@ -48,8 +50,8 @@ public:
 
     OpenedScene read(const Relocations& relocations, const Replacements& replacements) {
         QJsonObject object = versionedObject(
-            isPng(path_) ? sceneOfPicture(path_) : parseJson(readTextFile(path_)).object(), fingerprintedSceneVersion);
-        object.remove("version");
+            isPng(path_) ? sceneOfPicture(path_) : parseJson(readTextFile(path_)).object(), sceneVersion);
+        isOfVersion1_ = object.take("version").toInt(1) == 1;
         const std::vector<QJsonObject> volumes = takeObjects(object, "volumes", maxVolumes);
         const std::vector<QJsonObject> keyframes = takeObjects(object, "keyframes", maxKeyframes);
         if (volumes.empty()) throw Error(R"(it has no list of "volumes", so it is no scene)");
@@ -80,7 +82,7 @@ private:
     }
 
     StoredVolume storedVolumeFrom(QJsonObject volume) {
-        StoredVolume stored;
+        StoredVolume stored{.isOfVersion1 = isOfVersion1_};
         if (volume.contains("fingerprint")) {
             stored.fingerprint = underKey("fingerprint", [&] { return stringFromJson(volume.take("fingerprint")); });
         } else {
@@ -163,13 +165,19 @@ private:
 
     Scene sceneFrom(QJsonObject object) {
         std::vector<Layer> layers;
-        for (const QJsonObject& layer : takeObjects(object, "layers", maxLayers)) layers.push_back(layerFrom(layer));
+        std::vector<QJsonObject> listed = takeObjects(object, "layers", maxLayers);
+        if (isOfVersion1_) migrateLayerKeys(listed, object, sources_);
+        layers.reserve(listed.size());
+        for (const QJsonObject& layer : listed) layers.push_back(layerFrom(layer));
         Scene scene{.layers = layers.empty() ? withSources({}, sources_) : layers};
         // What the file leaves out is chosen as for a volume that is opened.
         if (!object.contains("view") && !object.contains("azimuth") && !object.contains("elevation"))
             scene.camera = openingView(scene.layers.front().placed());
         scene.slices = framingSlices(scene);
+        scene.secondsPerTimepoint = timeStepOf(scene.layers);
         setProperties(scene, allSceneProperties(), object);
+        if (isOfVersion1_) migrateLooks(scene);
+        if (isOfVersion1_ && object.contains("target")) migrateView(scene);
         if (!object.contains("curve-reach") && !scene.curved.sweep.points.empty())
             scene.curved.sweep.reach = fullReachOf(scene);
         if (object.contains("distance")) return scene;
@@ -180,6 +188,7 @@ private:
     }
 
     QString path_;
+    bool isOfVersion1_ = false;
     DeviceSupply device_;
     Allowance allowance_;
     Progress progress_;
@@ -209,6 +218,8 @@ bool namesScene(const QStringList& paths) {
 OpenedScene readScene(const QString& path, const DeviceSupply& device, const Allowance& allowance,
                       const Relocations& relocations, const Progress& progress, const Replacements& replacements) {
     try {
+        if (holdsTransfer(path))
+            throw Error("it is a transfer function, not a scene; give it with --tf, or drop it on the window");
         return SceneReader(path, device, allowance, progress).read(relocations, replacements);
     } catch (const VolumeMissing&) {
         throw;

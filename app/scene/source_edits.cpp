@@ -168,6 +168,8 @@ Scene withReplaced(Scene scene, const Source& old, const std::shared_ptr<const S
     if (scene.layers.empty()) throw Error(source->name().toStdString() + ": it lacks the channel that is shown");
     Replacement replacement{old, scale, isAlone ? 1 : scale, scene.mode, device, progress, {{&old, source}}};
     for (Layer& layer : scene.layers) replacement.applyTo(layer);
+    // The old volume's time step would mislabel the new one's frames.
+    if (old.volume.info.timeStep || source->volume.info.timeStep) scene.secondsPerTimepoint = timeStepOf(scene.layers);
     scene.measures.clear();
     scene.keyframes.clear();
     scene.timepoint = std::min(scene.timepoint, scene.timepoints() - 1);

@@ -6,6 +6,7 @@
 #include "app/scans/opened_scan.hpp"
 #include "app/scene/fingerprints.hpp"
 #include "app/scene/scene_format.hpp"
+#include "app/scene/scene_migration.hpp"
 
 namespace voxray {
 namespace {
@@ -122,7 +123,10 @@ OpenedVolume StoredVolumes::open(std::size_t index, const Allowance& allowance, 
     entry.stored.options.progress = progress;
     OpenedVolume opened = settle(entry, QString("volume %1").arg(index + 1));
     if (entry.stored.scanFlags) opened.source = reconstructed(entry, device);
-    if (!opened.source) opened.source = openSource(entry.paths, entry.stored.options);
+    if (!opened.source)
+        opened.source = entry.stored.isOfVersion1 && opened.isOwn
+                            ? openSourceOfVersion1(entry.paths, entry.stored.options)
+                            : openSource(entry.paths, entry.stored.options);
     return opened;
 }
 

@@ -12,6 +12,7 @@ struct StoredVolume {
     std::optional<QString> fingerprint; ///< in their place
     OpenOptions options;
     std::optional<QJsonObject> scanFlags;
+    bool isOfVersion1 = false;
 };
 
 struct OpenedVolume {

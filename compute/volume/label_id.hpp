@@ -13,7 +13,6 @@ namespace voxray {
 /// The number that names a label. It holds every double, and the 64-bit ids of connectomes, which a double would merge.
 class LabelId {
 public:
-    // NOLINTNEXTLINE(google-explicit-constructor): it is a number
     constexpr LabelId(double value = 0) : nearest_(value == 0 ? 0 : value) {}
 
     template <std::integral T> constexpr LabelId(T value) {
@@ -32,6 +31,7 @@ public:
     /// With all its digits.
     std::string text() const;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it misreads the 0 that an ordering is compared with
     auto operator<=>(const LabelId&) const = default;
 
 private:

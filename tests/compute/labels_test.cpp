@@ -58,7 +58,7 @@ private Q_SLOTS:
         for (const char* text : {"0", "-1", "0.5", "9007199254740993", "-9007199254740993", "864691135000000001",
                                  "18446744073709551615", "-9223372036854775808", "9223372036854775807"})
             QCOMPARE(LabelId::parse(text).value().text(), text);
-        std::mt19937_64 random(1); // NOLINT(cert-msc51-cpp)
+        std::mt19937_64 random(1);
         for (int round = 0; round < 1000; ++round) {
             const std::uint64_t one = random() | 1;
             const auto other = static_cast<std::int64_t>(one);

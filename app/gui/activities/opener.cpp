@@ -1,6 +1,7 @@
 #include "app/gui/activities/opener.hpp"
 
 #include "app/files/transfer_function_file.hpp"
+#include "app/formats/readers/hdf5/stored_scan.hpp"
 #include "app/gui/activities/presets.hpp"
 #include "app/gui/activities/scene_saver.hpp"
 #include "app/gui/dialogs/dialog_parts.hpp"
@@ -110,7 +111,9 @@ Opener::Opener(Document& document, const RenderThread& thread, QWidget& view)
 }
 
 void Opener::open(Request request) {
-    if (!offerScan(request.paths)) openVolumes(std::move(request));
+    // A scan that is one file is also a volume of frames, which can be added as any other.
+    const bool wantsFrames = request.intent != Intent::New && holdsStoredScan(request.paths.value(0));
+    if (wantsFrames || !offerScan(request.paths)) openVolumes(std::move(request));
 }
 
 bool Opener::offerScan(const QStringList& paths) {
@@ -188,7 +191,10 @@ void Opener::receive() {
 
 void Opener::show(OpenedScene result) {
     const QString path = pathOfOpened(request_.paths);
-    const auto add = [&](Scene& scene) { std::ranges::move(result.scene.layers, std::back_inserter(scene.layers)); };
+    const auto add = [&](Scene& scene) {
+        std::ranges::move(result.scene.layers, std::back_inserter(scene.layers));
+        if (scene.secondsPerTimepoint == 0) scene.secondsPerTimepoint = timeStepOf(scene.layers);
+    };
     const auto before = static_cast<int>(document_.scene().layers.size());
     switch (request_.intent) {
     case Intent::New: document_.open(std::move(result.scene), path); break;

@@ -4,6 +4,7 @@
 #include "app/gui/dialogs/conversion_dialog.hpp"
 #include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
+#include "app/scene/input_files.hpp"
 #include "app/scene/seen_volume.hpp"
 
 namespace voxray {
@@ -43,6 +44,7 @@ void VolumeSaver::save(const Request& request, const QString& path) {
     const auto write = [=, device = thread_.siblingSupply()](const Progress& progress) {
         const Volume seen =
             seenVolumeOf(request.scene, request.layer, request.dropsHiddenLabels, device, stage(progress, 0, 0.1));
+        requireSafeToSave(request.scene, *request.scene.layers[request.layer].source, seen.info, path);
         return writeConverted(seen, request.conversion, path, stage(progress, 0.1, 1));
     };
     follow(tr("Saving %1").arg(name), startTask(pool_, write), [=, this](const std::vector<std::string>& losses) {

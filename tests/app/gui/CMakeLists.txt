@@ -1,4 +1,4 @@
-voxray_tests(gui voxray_gui ${CMAKE_DL_LIBS})
+voxray_tests(gui voxray_gui PkgConfig::HDF5 ${CMAKE_DL_LIBS})
 
 # What must be set before Qt and OpenCL start.
 add_test(NAME window_hidpi COMMAND gui_tests window pictureHasTheScreensOwnPixels wheelZoomsToTheCursor)

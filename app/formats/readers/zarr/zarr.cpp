@@ -1,6 +1,7 @@
 #include "app/formats/bytes/stored_voxels.hpp"
 #include "app/formats/format.hpp"
 #include "app/formats/limits.hpp"
+#include "app/formats/readers/arrays/array_attributes.hpp"
 #include "app/formats/readers/zarr/zarr_chunks.hpp"
 #include "app/formats/readers/zarr/zarr_description.hpp"
 #include "app/formats/readers/zarr/zarr_hierarchy.hpp"
@@ -61,6 +62,8 @@ std::vector<AxisRole> describeBareArray(const ZarrArray& array, VolumeInfo& info
     if (!placeByAttributes(node.attributes, roles, info) && isZarrFolder(node.folder + "/.."))
         info.warnings.emplace_back("it was read as a bare array with no spacing; if it is one level of an OME-Zarr "
                                    "image, open that image's folder, with its metadata");
+    info.semantics.unit = statedUnitOfValue(node.attributes);
+    info.timeStep = statedTimeStep(node.attributes, roles);
     if (isZarrLabelImage(node)) applyImageLabel(node, info);
     return roles;
 }

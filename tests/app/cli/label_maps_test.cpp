@@ -1,3 +1,6 @@
+#include "app/files/picture_file.hpp"
+#include "app/formats/open_volume.hpp"
+#include "app/formats/write_volume.hpp"
 #include "tests/app/cli/program.hpp"
 #include "tests/suite.hpp"
 
@@ -109,6 +112,23 @@ private Q_SLOTS:
         }
         QCOMPARE(columnOf(stats("pre/t1.nrrd post/t1.nrrd"), "Values of"),
                  QStringList({"post/t1.nrrd", "pre/t1.nrrd"}));
+    }
+
+    void aFilesChannelsAndTimeStepAreUsed() {
+        VERIFY_SUCCEEDS(run("calc stack_time(stack_channels(a,-a),stack_channels(a,a)) a=scan.nrrd -o plain.nrrd"));
+        Volume volume = openVolume(folder_.path("plain.nrrd"));
+        volume.info.timeStep = 2.5;
+        volume.info.semantics.unit = "kBq/ml";
+        volume.info.semantics.channels = {{"GFP", glm::dvec3(0, 1, 0), ValueRange{-20, 70}},
+                                          {"mCherry", glm::dvec3(1, 0, 1)}};
+        writeVolume(volume, folder_.path("stated.nrrd"));
+        VERIFY_SUCCEEDS(run("render stated.nrrd --size 16x16 --keep-paths -o stated.png"));
+        const QJsonDocument scene = QJsonDocument::fromJson(sceneInPng(folder_.path("stated.png")).toUtf8());
+        QCOMPARE(scene["time-step"], 2.5);
+        QCOMPARE(scene["layers"][0]["name"], "GFP");
+        QCOMPARE(scene["layers"][0]["slice-range"], QJsonArray({-20, 70}));
+        QCOMPARE(scene["layers"][1]["colour"], QJsonArray({1, 0, 1}));
+        QCOMPARE(columnOf(stats("stated.nrrd"), "Unit of values"), QStringList(2, "kBq/ml"));
     }
 
     void aBackgroundOfMinusOneLeavesZeroALabel() {

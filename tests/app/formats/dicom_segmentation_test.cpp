@@ -1,3 +1,4 @@
+#include "app/formats/readers/dicom/series_numbers.hpp"
 #include "tests/app/formats/dicom_support.hpp"
 #include "tests/suite.hpp"
 
@@ -182,6 +183,17 @@ private Q_SLOTS:
             const QString path = folder_.write("image", corrupt), message = refusalOf(path);
             QVERIFY2(message.isEmpty() || isOneLineAbout(path, message), qPrintable(message));
         }
+    }
+
+    void seriesOfVersion1CountedEachSegmentByItsFrames() {
+        Disc disc;
+        QStringList paths{
+            disc.add(segmentation({{1, 0, "100000"}, {1, 2, "100000"}, {1, 4, "100000"}, {2, 0, "010000"}}))};
+        for (const int z : {0, 2}) paths += disc.add(ctSlice(z, 5));
+        QCOMPARE(dicom::seriesOfVersion1(paths, 1), 2);
+        QCOMPARE(dicom::seriesOfVersion1(paths, 2), 1);
+        QCOMPARE(dicom::seriesOfVersion1(paths, 3), 2);
+        QVERIFY(!dicom::seriesOfVersion1(paths, 4));
     }
 
     void aSegmentationComesWithItsImageAndDoesNotReplaceIt() {

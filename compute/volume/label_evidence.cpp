@@ -186,6 +186,16 @@ std::vector<VoxelBox> surveyBoxesOf(const VolumeInfo& info, FieldIndex field, co
     return boxes;
 }
 
+/// The offset of the first voxel from the middle on that differs from the next.
+std::optional<std::size_t> middleEdgeOf(const Array& slab) {
+    return withElementType(slab.type(), [&]<class T>(T) -> std::optional<std::size_t> {
+        const std::span<const T> voxels = slab.read<T>();
+        const auto edge =
+            std::adjacent_find(voxels.begin() + std::ssize(voxels) / 2, voxels.end(), std::not_equal_to());
+        return edge != voxels.end() ? std::optional<std::size_t>(edge - voxels.begin()) : std::nullopt;
+    });
+}
+
 std::optional<LabelEvidence> evidenceWithoutVoxels(const VolumeInfo& info) {
     if (info.semantics.content == Content::Labels) return LabelEvidence::Certain;
     if (info.semantics.content == Content::Values || info.channels > 1 || isComplex(info.type))
@@ -220,7 +230,17 @@ LabelEvidence labelEvidenceOf(const Field& field) {
 LabelEvidence labelEvidenceOf(const Volume& volume, const Progress& progress) {
     if (const std::optional<LabelEvidence> known = evidenceWithoutVoxels(volume.info)) return *known;
     if (!LabelSurvey().add(volume, surveyBoxAround(volume.info.size / 2, volume.info, {}))) return LabelEvidence::None;
-    return surveyedEvidence(volume, {}, summarise(volume, {}, progress));
+    // An image that is blank in the middle must not cost a pass either.
+    Summariser summariser(volume.info);
+    for (const VoxelBox& box : slabsOf(volume.info, {})) {
+        const Array slab = volume.source->read(box);
+        if (const std::optional<std::size_t> edge = middleEdgeOf(slab))
+            if (!LabelSurvey().add(volume, surveyBoxAround(box.origin + cellIn(box.size, *edge), volume.info, {})))
+                return LabelEvidence::None;
+        summariser.add(slab, box);
+        report(progress, static_cast<double>(box.origin.z + box.size.z) / volume.info.size.z);
+    }
+    return surveyedEvidence(volume, {}, summariser.finish());
 }
 
 bool forbidsInterpolation(const Volume& volume) {

@@ -16,7 +16,7 @@ enum class LabelEvidence {
 /// Reads about a million voxels at most, from where the field's summary shows edges.
 LabelEvidence labelEvidenceOf(const Field& field);
 
-/// Of the first field. Reads all of it only if its middle may be labels.
+/// Of the first field. Reads all of it only while it may be labels.
 LabelEvidence labelEvidenceOf(const Volume& volume, const Progress& progress = {});
 
 /// Whether a value between two of its own would pass for a third label. Between 0 and 1 it is a fraction.

@@ -43,7 +43,8 @@ void compare(const Device& device) {
     const auto runTextbook = [&] {
         for (const ProjectionMatrix& matrix : plan.sheetFromWorld) {
             const kernel::Map map = mapOf(matrix * grid.worldFromVoxel);
-            for (int row = 0; row < 3; ++row) textbook.setArg(1 + row, sizeof(map.at[row]), map.at[row]);
+            for (std::size_t row = 0; row < 3; ++row)
+                textbook.setArg(static_cast<cl_uint>(1 + row), 4 * sizeof(float), &map.at[4 * row]);
             device.queue().enqueueNDRangeKernel(textbook, cl::NullRange, {side, side, side}, {32, 4, 2});
         }
     };

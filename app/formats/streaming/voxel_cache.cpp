@@ -2,6 +2,7 @@
 
 #include "app/formats/streaming/file_stamp.hpp"
 #include "app/formats/text.hpp"
+#include "app/formats/writers/file_system.hpp"
 
 #include <QDateTime>
 #include <QDir>
@@ -38,15 +39,6 @@ std::int64_t bytesInCache() {
     return bytes;
 }
 
-/// With its parents. Each is private from the start.
-void createCacheFolders(const QString& path) {
-    const QFileInfo folder(path);
-    if (folder.exists() || folder.path() == path) return;
-    createCacheFolders(folder.path());
-    // Again, since the umask may have taken some.
-    if (QDir().mkdir(path, permissionsOfOwner)) QFile::setPermissions(path, permissionsOfOwner);
-}
-
 bool isOpenToOthers(const QString& path) {
     return QFile::permissions(path).testAnyFlags(permissionsOfOthers);
 }
@@ -58,7 +50,7 @@ bool closeToOthers(const QString& path) {
 
 /// False if voxels would not be private there.
 bool prepareVoxelCache() {
-    createCacheFolders(voxelCacheFolder());
+    if (!QFileInfo::exists(voxelCacheFolder())) makePrivateFolder(voxelCacheFolder());
     secureVoxelCache();
     return closeToOthers(voxelCacheFolder());
 }

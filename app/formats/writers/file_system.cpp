@@ -57,9 +57,14 @@ void copyPermissions(const QString& model, const QString& path) {
 }
 
 bool makePrivateFolder(const QString& path) {
-    if (!QDir().mkpath(path)) return false;
-    QFile::setPermissions(path, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
-    return true;
+    constexpr QFile::Permissions ofOwner = QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner;
+    const QFileInfo folder(path);
+    if (!folder.exists() && folder.path() != path &&
+        (QFileInfo::exists(folder.path()) || makePrivateFolder(folder.path())))
+        QDir().mkdir(path, ofOwner);
+    // Again, since the umask may have taken some.
+    QFile::setPermissions(path, ofOwner);
+    return QFileInfo(path).isDir();
 }
 
 QString pathOfHandle([[maybe_unused]] const QFileDevice& file) {

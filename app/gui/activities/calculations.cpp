@@ -4,6 +4,7 @@
 #include "app/files/surface_file.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/scene/calculation.hpp"
+#include "app/scene/input_files.hpp"
 #include "render/cleaning/layer_mesh.hpp"
 
 namespace voxray {
@@ -55,6 +56,7 @@ void Calculations::askToSaveMesh() {
 
 void Calculations::saveMesh(const Scene& scene, const Layer& layer, const QString& path) {
     const auto write = [=, device = device_](const Progress& progress) {
+        requireSpared(scene, {path});
         const Mesh mesh = meshOf(scene, layer, device, progress);
         writeMesh(mesh, path, unitOf(scene).toStdString());
         return tr("Saved %1 triangles in %2").arg(mesh.triangles.size()).arg(path);
@@ -68,6 +70,7 @@ void Calculations::askToSaveSurface() {
     askWhereToSave(window_, tr("Save Surface"), stemOf(document_.path()) + "-surface", {tr("Spline surface (*.json)")},
                    [this, surface](const QString& path) {
                        try {
+                           requireSpared(document_.scene(), {path});
                            writeSurface(surface, path);
                            emit reported(tr("Saved %1").arg(path));
                        } catch (const Error& error) {

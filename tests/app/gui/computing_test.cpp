@@ -132,6 +132,21 @@ private Q_SLOTS:
                  inLarge + glm::dvec3(1, 0, -2));
     }
 
+    void aLayerIsNotSavedOverAnotherLayersFile() {
+        const QString scan = folder_.path("scan.nii.gz");
+        writeVolume(openVolume(cubes_), scan);
+        DrivenWindow window(opening(scan));
+        QVERIFY(window.shows(scan));
+        window.trigger("labelThreshold");
+        QVERIFY(hasLayers(window, 2));
+        window.trigger("saveVolume");
+        window.awaitDialog<ConversionDialog>()->accept();
+        window.awaitDialog<QFileDialog>()->setOption(QFileDialog::DontConfirmOverwrite);
+        window.chooseFile(scan);
+        VERIFY_CONTAINS(window.awaitMessage(), "scan.nii.gz: ");
+        QCOMPARE(measure(openVolume(scan)).value().max, 250.0);
+    }
+
     void labelsThatAreOffAndWhatIsCroppedAreNotSaved() {
         const QString mask = folder_.write("two_32x32x32_uint8.raw", twoCubes().replace(100, 1).replace('\xfa', 2));
         DrivenWindow window({.files = {mask}, .view = viewOf({{"only-labels", "2"}, {"crop-from", "0.5,0,0"}})});

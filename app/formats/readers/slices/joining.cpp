@@ -122,8 +122,8 @@ void describeJoinedChannels(const NamedSeries& series, const FileGrid& grid, con
             if (!isMet[at]) {
                 isMet[at] = true;
                 channels[at] = own.channel(channel);
-                words[at] =
-                    series.files[index].channelWord.toStdString() + (each > 1 ? " " + std::to_string(channel + 1) : "");
+                const QString& word = series.files[index].channelWord;
+                words[at] = (each > 1 ? word + ' ' + QString::number(channel + 1) : word).toStdString();
             }
             // A range that each slice has for itself says nothing of the volume.
             if (channels[at].displayRange != own.channel(channel).displayRange) channels[at].displayRange.reset();

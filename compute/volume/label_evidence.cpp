@@ -5,7 +5,6 @@
 #include "compute/volume/statistics.hpp"
 
 #include <glm/common.hpp>
-#include <glm/vector_relational.hpp>
 
 #include <set>
 
@@ -135,11 +134,13 @@ private:
         return votes > 0 ? ayes > 0.6 * votes : ids_.size() <= fewValues;
     }
 
-    /// Whether it steps the same way at every voxel along some axis.
+    /// Whether it steps at every voxel along some axis, always the same way or always by one.
     bool isRamp() const {
-        const glm::bvec3 ramps = glm::greaterThan(turns_.all, glm::dvec3(0)) && glm::equal(turns_.alike, turns_.all) &&
-                                 glm::equal(total_.alike, glm::dvec3(0));
-        return ids_.size() > fewValues / 2 && glm::any(ramps);
+        bool ramps = false;
+        for (int axis = 0; axis < 3; ++axis)
+            ramps = ramps || (turns_.all[axis] > 0 && total_.alike[axis] == 0 &&
+                              (turns_.alike[axis] == turns_.all[axis] || unitSteps_ == steps_));
+        return ramps && ids_.size() > fewValues / 2;
     }
 
     /// Whether a step up is mostly followed by another, along every axis. Between labels, that has a chance of a third.

@@ -98,6 +98,7 @@ private Q_SLOTS:
             {"dim and smooth", Weak, [=](glm::ivec3 v) { return 18 * blob(v); }},
             {"soft mask", None, [](glm::ivec3 v) { return 255 * std::clamp(18 - radiusOf(v), 0.0, 1.0); }},
             {"ramp", None, [](glm::ivec3 v) { return v.x; }},
+            {"valley", None, [](glm::ivec3 v) { return std::abs(v.x % 24 - 12); }},
             {"Hounsfield phantom", None, [](glm::ivec3 v) { return radiusOf(v) < 15 ? 40 : -1000; }}};
         for (const auto& [name, evidence, pattern] : cases) {
             const Volume volume = volumeOf<std::int16_t>(48, pattern);

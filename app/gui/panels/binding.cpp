@@ -5,8 +5,10 @@ namespace voxray {
 Scale levelsOf(const Scene& /*scene*/, const Layer& layer) {
     const Summary& summary = layer.field->summary;
     const ValueRange bulk{summary.quantile(0.001), std::max(summary.quantile(0.999), layer.field->landmarks.top)};
+    const QString stated = QString::fromStdString(layer.field->volume.info.semantics.unit),
+                  unit = stated.isEmpty() && looksLikeHounsfield(summary) ? "HU" : stated;
     return {.slid = {std::max(summary.range.low, bulk.at(-0.5)), std::min(summary.range.high, bulk.at(1.5))},
-            .unit = looksLikeHounsfield(summary) ? " HU" : "",
+            .unit = unit.isEmpty() || unit.size() > 3 ? "" : ' ' + unit, // a longer one would crowd out the number
             .isLevel = true};
 }
 

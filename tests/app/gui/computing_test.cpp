@@ -115,7 +115,9 @@ private Q_SLOTS:
         const QString mask = folder_.path("mask.nrrd");
         writeVolume(openVolume(folder_.write("mask_32x32x32_uint8.raw", twoCubes().replace(100, 1).replace('\xfa', 2))),
                     mask);
-        DrivenWindow window({.files = {mask, cubes_}, .view = viewOf({{"view", "anterior"}, {"move", "2:1,0,-2"}})});
+        DrivenWindow window(
+            {.files = {mask, cubes_},
+             .view = viewOf({{"view", "anterior"}, {"ortho", ""}, {"zoom", "1"}, {"move", "2:1,0,-2"}})});
         QVERIFY(window.shows(mask));
         window.findChild<QListWidget*>("layers")->setCurrentRow(1);
         window.trigger("hideInside");

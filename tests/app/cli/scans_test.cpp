@@ -1,6 +1,7 @@
 #include "app/formats/open_volume.hpp"
 #include "app/scans/scan_search.hpp"
 #include "app/scans/simulation.hpp"
+#include "app/scene/source.hpp"
 #include "tests/app/cli/program.hpp"
 #include "tests/app/scan_files.hpp"
 #include "tests/suite.hpp"
@@ -198,7 +199,8 @@ private Q_SLOTS:
                        [](glm::ivec3 voxel, FieldIndex) { return glm::clamp(voxel, 4, 19) == voxel ? 0 : -1000; });
         writeVolume(cube, folder_.path("water.nrrd"));
         VERIFY_SUCCEEDS(run("project water.nrrd --parallel --pixel 1 --detector 9x9 --views 1 -o projected.mha"));
-        simulateScan(testDevice(), {.field = fieldOf(cube)}, 0, folder_.path("simulated.mha"));
+        const Layer water = layerOf(openSource({folder_.path("water.nrrd")}, {}), LayerKind::Values, 0);
+        simulateScan(testDevice(), water, 0, folder_.path("simulated.mha"));
         for (const char* name : {"projected.mha", "simulated.mha"}) {
             const Volume views = openVolume(folder_.path(name));
             const glm::ivec3 size = views.info.size;

@@ -142,7 +142,8 @@ private Q_SLOTS:
         const Outcome outcome = run("render stored.voxray --keep-paths --size 32x32 -o out.png");
         VERIFY_SUCCEEDS(outcome);
         QCOMPARE(outcome.errors, "");
-        const QJsonObject expected = QJsonDocument::fromJson(text).object();
+        QJsonObject expected = QJsonDocument::fromJson(text).object();
+        expected.insert("version", 2);
         QCOMPARE(withKeysOf(expected, sceneIn(QImage(folder_.path("out.png")))).toObject(), expected);
     }
 

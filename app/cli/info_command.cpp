@@ -62,6 +62,9 @@ Facts statementsOf(const VolumeInfo& info) {
     const QStringList spaces{"", "scanner", "aligned", "talairach", "mni152", "template"};
     if (info.space != ReferenceSpace::Unknown) facts.emplace_back("space", spaces[static_cast<int>(info.space)]);
     if (semantics.content == Content::Labels) facts.emplace_back("content", "labels");
+    QJsonArray segmentations;
+    for (const std::string& path : info.segmentations) segmentations.append(QString::fromStdString(path));
+    if (!segmentations.isEmpty()) facts.emplace_back("segmentations", segmentations);
     return facts;
 }
 

@@ -50,7 +50,7 @@ bool isNameCell(const QString& cell) {
 }
 
 QString withoutQuotes(const QString& cell) {
-    const QString text = cell.trimmed();
+    QString text = cell.trimmed();
     if (text.size() < 2 || text.front() != text.back() || (text.front() != '"' && text.front() != '\'')) return text;
     return text.sliced(1).chopped(1).replace("\"\"", "\"").trimmed();
 }
@@ -216,6 +216,7 @@ struct SpacedRow {
 /// The most that nearly all rows have.
 qsizetype usualCount(const std::vector<SpacedRow>& rows, qsizetype SpacedRow::*count) {
     std::vector<qsizetype> counts;
+    counts.reserve(rows.size());
     for (const SpacedRow& row : rows) counts.push_back(row.*count);
     std::ranges::sort(counts);
     return counts[counts.size() / 10];

@@ -48,10 +48,12 @@ bool isSameFile(const QString& one, const QString& other) {
 void requireSpared(const QStringList& inputs, const QStringList& outputs) {
     if (outputs.isEmpty()) return;
     QMultiHash<qint64, QString> inputsBySize; // thousands of frames may meet thousands of slices
-    QSet<QString> zarrs;
+    QSet<QString> zarrs, series;
+    const auto seriesOf = [](QString path) { return path.remove(QRegularExpression(R"(\d+(?=\.\w+$))")); };
     for (const QString& input : inputs) {
         if (!QFileInfo::exists(input)) continue;
         const QString resolved = resolvedPath(input);
+        if (outputs.size() > 1 && seriesOf(resolved) != resolved) series.insert(seriesOf(resolved));
         inputsBySize.insert(QFileInfo(resolved).size(), resolved);
         if (const QString zarr = zarrAround(resolved); !zarr.isEmpty()) zarrs.insert(zarr);
     }
@@ -65,6 +67,8 @@ void requireSpared(const QStringList& inputs, const QStringList& outputs) {
         for (const QString& input : entry.isDir() ? inputsBySize.values() : inputsBySize.values(entry.size()))
             if (isSameFile(input, entry.filePath()) || input.startsWith(entry.filePath() + '/'))
                 throw refusalToOverwrite(output, "it would replace the input " + inQuotes(QFileInfo(input).fileName()));
+        if (!series.isEmpty() && series.contains(seriesOf(entry.filePath())))
+            throw refusalToOverwrite(output, "it would replace another slice of the input's series");
     }
 }
 

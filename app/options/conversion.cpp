@@ -1,8 +1,9 @@
 #include "app/options/conversion.hpp"
 
 #include "app/files/blame.hpp"
-#include "app/formats/label_table.hpp"
+#include "app/formats/text.hpp"
 #include "app/formats/write_volume.hpp"
+#include "compute/volume/channels.hpp"
 #include "compute/volume/derived.hpp"
 #include "compute/volume/label_evidence.hpp"
 
@@ -27,27 +28,26 @@ bool holdsLabels(const Volume& volume, const Conversion& conversion, const Progr
     return labelEvidenceOf(volume, progress) >= needed;
 }
 
-/// A table beside a label map would not go along with it.
-void adoptTableBeside(VolumeInfo& info) {
-    if (info.channels > 1 || info.semantics.channel(0).labels || !info.files || info.files->empty()) return;
-    LabelTable table = labelTableBeside(QString::fromStdString(info.files->front()));
-    if (table.empty()) return;
-    info.semantics.channels.resize(1);
-    info.semantics.channels.front().labels = std::make_shared<const LabelTable>(std::move(table));
+/// Such as a stack's last channel, which holds the masks of the others.
+bool hasChannelOfLabels(const Volume& volume) {
+    for (int channel = 0; channel < volume.info.channels && volume.info.channels > 1 && !volume.info.isColour;
+         ++channel)
+        if (forbidsInterpolation(channelOf(volume, channel))) return true;
+    return false;
 }
 
-Volume converted(Volume volume, const Conversion& conversion, bool makesPyramid, const Progress& progress) {
+Volume converted(Volume volume, const Conversion& conversion, bool storesLabelsApart, const Progress& progress) {
     const bool resamples = conversion.spacing || conversion.size;
     Semantics& semantics = volume.info.semantics;
     if (conversion.interpolation == Interpolation::Linear) {
-        if (semantics.content == Content::Labels && (resamples || makesPyramid))
+        if (semantics.content == Content::Labels && (resamples || storesLabelsApart))
             semantics = {.content = Content::Values};
-    } else if ((resamples || makesPyramid) && holdsLabels(volume, conversion, stage(progress, 0, 0))) {
+    } else if ((resamples || storesLabelsApart) && holdsLabels(volume, conversion, stage(progress, 0, 0))) {
         semantics.content = Content::Labels;
     }
-    if (semantics.content == Content::Labels) adoptTableBeside(volume.info);
     const Interpolation interpolation = conversion.interpolation.value_or(
-        semantics.content == Content::Labels ? Interpolation::Nearest : Interpolation::Linear);
+        semantics.content == Content::Labels || (resamples && hasChannelOfLabels(volume)) ? Interpolation::Nearest
+                                                                                          : Interpolation::Linear);
 
     if (conversion.crop) volume = croppedTo(volume, *conversion.crop);
     // Interpolating between integers would round away what floats could hold.
@@ -66,9 +66,14 @@ std::vector<std::string> writeConverted(Volume volume, const Conversion& convers
     const double converting = conversion.type ? 0.3 : 0;
     volume.info.warnings.clear(); // those of reading have been shown
     const Writer* const writer = writerFor(path);
-    const bool makesPyramid = writer != nullptr && writer->suffixes.contains(".zarr");
-    blaming(path,
-            [&] { volume = converted(std::move(volume), conversion, makesPyramid, stage(progress, 0, converting)); });
+    const bool storesLabelsApart =
+        (writer != nullptr && writer->suffixes.contains(".zarr")) || path.endsWith(".seg.nrrd", Qt::CaseInsensitive);
+    for (const std::string& left : std::exchange(volume.info.segmentations, {}))
+        volume.info.warnings.push_back("the segmentation " + printable(left) +
+                                       " is not written with its image; convert it by that path");
+    blaming(path, [&] {
+        volume = converted(std::move(volume), conversion, storesLabelsApart, stage(progress, 0, converting));
+    });
     std::vector<std::string> warnings = volume.info.warnings;
     std::ranges::move(writeVolume(volume, path, stage(progress, converting, 1), team), std::back_inserter(warnings));
     return warnings;

@@ -83,6 +83,21 @@ void addSettings(std::vector<Setting>& all, SettingGroup group, const std::vecto
     }
 }
 
+/// Where a volume has a layer for that channel already, its others would show the same again.
+void showOnlyChannel(Scene& scene, const LayerChange& change) {
+    const std::vector<Layer> before = scene.layers;
+    const bool hasValues = std::ranges::count(before, LayerKind::Values, &Layer::kind) > 0;
+    for (Layer& layer : scene.layers) {
+        if (hasValues && layer.kind != LayerKind::Values) continue;
+        const int own = layer.channel;
+        change(layer, scene.mode);
+        const auto showsIt = [&](const Layer& other) {
+            return other.source == layer.source && other.channel == layer.channel;
+        };
+        if (layer.channel != own && std::ranges::any_of(before, showsIt)) layer.isVisible = false;
+    }
+}
+
 /// "2:text" is for the second layer. Without a number it is for all of that kind, or for all if there are none.
 Setting layerSetting(const QString& name, const QString& valueName, const QString& help,
                      const std::function<LayerChange(const QString& text)>& changeOf,
@@ -104,6 +119,7 @@ Setting layerSetting(const QString& name, const QString& valueName, const QStrin
                              return change(layer, scene.mode);
                          }
                          if (implied) (*implied == LayerKind::Values ? provideValues : provideLabels)(scene);
+                         if (name == "channel") return showOnlyChannel(scene, change);
                          const bool isForAll = !kind || std::ranges::count(scene.layers, *kind, &Layer::kind) == 0;
                          for (Layer& layer : scene.layers)
                              if (isForAll || layer.kind == kind) change(layer, scene.mode);

@@ -29,9 +29,12 @@ QJsonValue jsonOfLabels(const Layer& layer) {
 
 /// The labels that a row is for. A number that has been rounded to a double stands for all ids that round to it.
 std::span<Label> labelsOfRow(const QJsonValue& id, std::span<Label> labels) {
-    if (id.isString()) return std::ranges::equal_range(labels, labelIdFrom(id.toString()), {}, &Label::value);
-    return std::ranges::equal_range(labels, numberFromJson(id), {},
-                                    [](const Label& label) { return label.value.nearestDouble(); });
+    const auto within = [&](auto key, auto keyOf) {
+        return std::span(std::ranges::lower_bound(labels, key, {}, keyOf),
+                         std::ranges::upper_bound(labels, key, {}, keyOf));
+    };
+    if (id.isString()) return within(labelIdFrom(id.toString()), &Label::value);
+    return within(numberFromJson(id), [](const Label& label) { return label.value.nearestDouble(); });
 }
 
 /// Rows for values that the volume lacks are passed over: it may have been edited since.

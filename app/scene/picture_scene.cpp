@@ -99,7 +99,8 @@ QJsonObject sceneOfPicture(const QString& path) {
     if (records.empty()) return scene;
     // Equal pictures may have had different names.
     const QString own = QFileInfo(path).canonicalFilePath();
-    std::ranges::stable_partition(records, [&](const QJsonObject& record) { return record["path"] == own; });
+    std::stable_partition(records.begin(), records.end(),
+                          [&](const QJsonObject& record) { return record["path"] == own; });
     const std::vector<QJsonObject> names = lookUpInIndex("names", records.front().value("names").toString());
     return names.empty() ? scene : withNames(scene, names.front());
 }

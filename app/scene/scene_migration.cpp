@@ -1,9 +1,16 @@
 #include "app/scene/scene_migration.hpp"
 
+#include "app/formats/annotations.hpp"
 #include "app/formats/peek.hpp"
 #include "app/formats/placement.hpp"
 #include "app/formats/readers/dicom/series_numbers.hpp"
 #include "app/scene/source_edits.hpp"
+#include "render/defaults/framing.hpp"
+#include "render/defaults/layers.hpp"
+#include "render/panes.hpp"
+
+#include <QFileInfo>
+#include <QJsonArray>
 
 #include <glm/matrix.hpp>
 
@@ -56,14 +63,39 @@ void rescaleLook(Layer& layer) {
 std::optional<glm::dmat4> formerWorldFromVoxelOf(const Source& source) {
     const VolumeInfo& info = source.volume.info;
     if (info.format == "analyze") return alignedGrid(info.spacing());
-    const bool hadNoSpacing = info.format == "bigdataviewer" || info.format == "emd";
+    const bool hadNoSpacing = info.format == "bigdataviewer" || info.format == "emd" ||
+                              (info.format == "dicom" && !info.hasOrientation && info.size.z == 1);
     return hadNoSpacing ? std::optional(alignedGrid(source.options.spacing.value_or(glm::dvec3(1)))) : std::nullopt;
 }
 
-} // namespace
+bool holdsPoint(const Scene& scene, glm::dvec3 point) {
+    return std::ranges::any_of(scene.layers, [&](const Layer& layer) {
+        const VolumeInfo placed = layer.placed();
+        const glm::dvec3 voxel = glm::inverse(placed.worldFromVoxel) * glm::dvec4(point, 1);
+        return glm::all(glm::lessThanEqual(glm::abs(voxel - glm::dvec3(placed.size - 1) / 2.0),
+                                           0.5 * glm::dvec3(placed.size) + 1.0));
+    });
+}
 
-std::shared_ptr<const Source> openSourceOfVersion1(const QStringList& paths, OpenOptions options) {
-    if (options.series) options.series = dicom::seriesOfVersion1(paths, *options.series).value_or(*options.series);
+/// Of a segmentation whose segments were volumes of 0 and 1.
+void showOnlySegment(QJsonObject& layer, const VolumeInfo& info, int segment) {
+    for (int channel = 0; channel < info.channels; ++channel) {
+        const std::shared_ptr<const LabelTable> table = info.semantics.channel(channel).labels;
+        if (!table || !table->contains(segment)) continue;
+        const bool isAsItWas =
+            info.channels == 1 && table->size() == 1 && segment == 1 && layer.value("iso-value").toDouble() <= 1;
+        if (isAsItWas) return;
+        QJsonArray rows;
+        for (const auto& [id, label] : *table)
+            rows.append(QJsonArray{id.nearestDouble(), '#' + hexOfColour(label.colour.value_or(defaultColourOf(id))),
+                                   id == segment});
+        layer.insert("kind", "labels");
+        layer.insert("channel", channel + 1);
+        layer.insert("labels", rows);
+    }
+}
+
+std::shared_ptr<const Source> openAsVersion1Did(const QStringList& paths, OpenOptions options, QStringList& notices) {
     try {
         return openSource(paths, options);
     } catch (const SeparateVolumes& separate) {
@@ -79,17 +111,31 @@ std::shared_ptr<const Source> openSourceOfVersion1(const QStringList& paths, Ope
         const bool hadSeries = options.series.has_value();
         options.series.reset();
         if (!hadSeries || peekAtVolume(paths, options).format != "bigdataviewer") throw;
+        notices.append(QFileInfo(paths.front()).fileName() +
+                       ": its datasets are now one volume; choose the timepoint and channel again");
         return openSource(paths, options);
     }
 }
 
-void migrateLayerKeys(std::vector<QJsonObject>& layers, QJsonObject& scene, const Sources& sources) {
+} // namespace
+
+FormerVolume openVolumeOfVersion1(QStringList paths, OpenOptions options, QStringList& notices) {
+    const std::optional<dicom::PresentSeries> present = dicom::seriesOfVersion1(paths, options.series.value_or(1));
+    if (present) {
+        paths = present->paths;
+        if (options.series || present->series > 1) options.series = present->series;
+    }
+    return {openAsVersion1Did(paths, options, notices), present ? present->segment : 0};
+}
+
+void migrateLayerKeys(std::vector<QJsonObject>& layers, QJsonObject& scene, const std::vector<FormerVolume>& volumes) {
     std::vector<const Source*> shown;
     for (QJsonObject& layer : layers) {
         const int number = layer.value("volume").toInt(1), channel = layer.value("channel").toInt(1);
-        if (number < 1 || number > std::ssize(sources)) continue;
-        const Source* const source = sources[number - 1].get();
+        if (number < 1 || number > std::ssize(volumes)) continue;
+        const Source* const source = volumes[number - 1].source.get();
         const VolumeInfo& info = source->volume.info;
+        if (const int segment = volumes[number - 1].segment; segment > 0) showOnlySegment(layer, info, segment);
         // A palette's indices were turned into colours.
         if (layer.value("kind") == "rgb" && info.channels == 1 && info.semantics.content == Content::Labels)
             layer.insert("kind", "labels");
@@ -108,15 +154,31 @@ void migrateLayerKeys(std::vector<QJsonObject>& layers, QJsonObject& scene, cons
     }
 }
 
-void migrateLooks(Scene& scene) {
-    for (Layer& layer : scene.layers)
+void migrateLooks(Scene& scene, QStringList& notices) {
+    for (Layer& layer : scene.layers) {
         if (isMadeForStoredValues(layer)) rescaleLook(layer);
+        // No rule could take an expression's numbers along.
+        for (const Operand& operand : layer.source->operands) {
+            const VolumeInfo& info = operand.layer.source->volume.info;
+            const bool isUnseen = layer.transfer.span().high > layer.field->summary.range.at(3);
+            if (info.rescale != Rescale{} && (info.format == "analyze" || (info.format == "dicom" && isUnseen)))
+                notices.append(operand.layer.source->name() + ": its values are now rescaled; check the expression " +
+                               layer.source->name() + " and its look");
+        }
+    }
 }
 
-void migrateView(Scene& scene) {
+void migrateView(Scene& scene, QStringList& notices) {
     const Layer& first = scene.layers.front();
     const std::optional<glm::dmat4> former = formerWorldFromVoxelOf(*first.source);
-    if (!former) return;
+    if (!former) {
+        // Such as a mosaic, which was one wide slice.
+        if (holdsPoint(scene, scene.camera.target) || holdsPoint(scene, scene.slices.crosshair)) return;
+        scene.camera = framingVisible(scene, 4.0 / 3);
+        scene.slices = framingSlices(scene);
+        notices.append(first.source->name() + ": it no longer lies where the scene looked, so it is framed anew");
+        return;
+    }
     Field field = *first.field;
     field.volume.info.worldFromVoxel = *former;
     const VolumeInfo then = Layer{.field = std::make_shared<const Field>(field), .placement = first.placement}.placed(),

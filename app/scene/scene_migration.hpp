@@ -7,17 +7,21 @@
 
 namespace voxray {
 
-/// Opens the volume that those paths and options gave then.
-std::shared_ptr<const Source> openSourceOfVersion1(const QStringList& paths, OpenOptions options);
+struct FormerVolume {
+    std::shared_ptr<const Source> source;
+    int segment = 0; ///< the label that was all of it, if any
+};
 
-/// Changes the `channel` and `kind` of a scene's layers, which count those sources, where the volumes now have frames
-/// or indices instead.
-void migrateLayerKeys(std::vector<QJsonObject>& layers, QJsonObject& scene, const Sources& sources);
+/// Opens the volume that those paths and options gave then.
+FormerVolume openVolumeOfVersion1(QStringList paths, OpenOptions options, QStringList& notices);
+
+/// Changes the keys of a scene's layers, which count those volumes, where these now have frames or labels instead.
+void migrateLayerKeys(std::vector<QJsonObject>& layers, QJsonObject& scene, const std::vector<FormerVolume>& volumes);
 
 /// Takes them along with values that are now rescaled.
-void migrateLooks(Scene& scene);
+void migrateLooks(Scene& scene, QStringList& notices);
 
-/// Takes it along with a first volume that is now placed.
-void migrateView(Scene& scene);
+/// Takes it along with a first volume that is now placed, or frames that anew.
+void migrateView(Scene& scene, QStringList& notices);
 
 } // namespace voxray

@@ -51,7 +51,7 @@ public:
     OpenedScene read(const Relocations& relocations, const Replacements& replacements) {
         QJsonObject object = versionedObject(
             isPng(path_) ? sceneOfPicture(path_) : parseJson(readTextFile(path_)).object(), sceneVersion);
-        isOfVersion1_ = object.take("version").toInt(1) == 1;
+        isOfVersion1_ = object.take("version") == 1; // one that names none was typed, for the volumes as they are
         const std::vector<QJsonObject> volumes = takeObjects(object, "volumes", maxVolumes);
         const std::vector<QJsonObject> keyframes = takeObjects(object, "keyframes", maxKeyframes);
         if (volumes.empty()) throw Error(R"(it has no list of "volumes", so it is no scene)");
@@ -71,11 +71,12 @@ private:
         StoredVolumes stored(path_, std::move(inFiles), relocations, replacements);
         for (std::size_t opened = 0; const QJsonObject& volume : volumes) {
             const Progress progress = partOf(progress_, sources_.size(), volumes.size());
-            const auto [source, isOwn] = volume.contains("expression")
-                                             ? computed(volume, progress)
-                                             : stored.open(opened++, allowance_, progress, device_);
+            const auto [source, isOwn, segment] = volume.contains("expression")
+                                                      ? computed(volume, progress)
+                                                      : stored.open(opened++, allowance_, progress, device_);
             if (!isOwn) foreign_.insert(source.get());
             sources_.push_back(source);
+            formerVolumes_.push_back({source, segment});
             allowance_ = allowance_.besides(source->volume);
         }
         notices_ += stored.notices();
@@ -166,7 +167,7 @@ private:
     Scene sceneFrom(QJsonObject object) {
         std::vector<Layer> layers;
         std::vector<QJsonObject> listed = takeObjects(object, "layers", maxLayers);
-        if (isOfVersion1_) migrateLayerKeys(listed, object, sources_);
+        if (isOfVersion1_) migrateLayerKeys(listed, object, formerVolumes_);
         layers.reserve(listed.size());
         for (const QJsonObject& layer : listed) layers.push_back(layerFrom(layer));
         Scene scene{.layers = layers.empty() ? withSources({}, sources_) : layers};
@@ -176,8 +177,8 @@ private:
         scene.slices = framingSlices(scene);
         scene.secondsPerTimepoint = timeStepOf(scene.layers);
         setProperties(scene, allSceneProperties(), object);
-        if (isOfVersion1_) migrateLooks(scene);
-        if (isOfVersion1_ && object.contains("target")) migrateView(scene);
+        if (isOfVersion1_) migrateLooks(scene, notices_);
+        if (isOfVersion1_ && object.contains("target") && object.contains("crosshair")) migrateView(scene, notices_);
         if (!object.contains("curve-reach") && !scene.curved.sweep.points.empty())
             scene.curved.sweep.reach = fullReachOf(scene);
         if (object.contains("distance")) return scene;
@@ -189,6 +190,7 @@ private:
 
     QString path_;
     bool isOfVersion1_ = false;
+    std::vector<FormerVolume> formerVolumes_;
     DeviceSupply device_;
     Allowance allowance_;
     Progress progress_;

@@ -54,6 +54,7 @@ Volume placedVolumeOf(const Layer& layer, bool dropsHiddenLabels, const DeviceSu
                                  : valuesOfLayer(layer, device, progress);
     if (Content& content = volume.info.semantics.content; !layer.labels && content == Content::Labels)
         content = Content::Values;
+    volume.info.segmentations.clear(); // they are layers of their own
     volume.info.worldFromVoxel = layer.placed().worldFromVoxel;
     return volume;
 }

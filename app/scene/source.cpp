@@ -1,7 +1,10 @@
 #include "app/scene/source.hpp"
 
 #include "app/files/blame.hpp"
+#include "app/formats/label_table.hpp"
+#include "app/formats/peek.hpp"
 #include "compute/volume/derived.hpp"
+#include "compute/volume/label_evidence.hpp"
 #include "compute/volume/padding.hpp"
 #include "compute/volume/radiolarian.hpp"
 #include "render/defaults/layers.hpp"
@@ -12,6 +15,19 @@
 
 namespace voxray {
 namespace {
+
+/// Once they are the volume's own, names and colours go wherever it is written.
+Volume withTableBeside(Volume volume, const QString& path, const Progress& progress) {
+    Semantics& semantics = volume.info.semantics;
+    if (volume.info.channels > 1 || semantics.channel(0).labels) return volume;
+    LabelTable table = labelTableBeside(path);
+    if (table.empty()) return volume;
+    if (labelEvidenceOf(volume, progress) == LabelEvidence::None) return volume;
+    semantics.content = Content::Labels;
+    semantics.channels.resize(1);
+    semantics.channels.front().labels = std::make_shared<const LabelTable>(std::move(table));
+    return volume;
+}
 
 void addSegmentationsOf(const Source& image, const QStringList& picked, OpenOptions& options, Sources& sources,
                         std::vector<std::string>& warnings) {
@@ -54,6 +70,12 @@ void addSourcesAmong(const QStringList& paths, const QStringList& picked, OpenOp
                 addSourcesAmong(groups[index], picked, options, sources);
             } catch (const RawLayoutNeeded& error) {
                 throw Error(error.what()); // a layout is asked for one file at a time
+            } catch (const Error&) {
+                // The series is the image's, and a segmentation has only one.
+                OpenOptions whole = options;
+                whole.series.reset();
+                if (!options.series || peekAtVolume(groups[index], whole).semantics.content != Content::Labels) throw;
+                addSourcesAmong(groups[index], picked, whole, sources);
             }
         }
     }
@@ -92,8 +114,11 @@ void listSource(const Source& source, std::vector<const Source*>& sources) {
 
 std::shared_ptr<const Source> openSource(const QStringList& paths, const OpenOptions& options) {
     Volume stored = paths.isEmpty() ? correctedBy(options, radiolarian()) : openVolume(paths, options);
-    Unpadded volume =
-        blaming(paths.value(0), [&] { return unpadded(std::move(stored), stage(options.progress, 1, 1)); });
+    Unpadded volume = blaming(paths.value(0), [&] {
+        const Progress last = stage(options.progress, 1, 1);
+        return unpadded(paths.size() == 1 ? withTableBeside(std::move(stored), paths.front(), last) : std::move(stored),
+                        last);
+    });
     Source source{.options = options, .volume = std::move(volume.measured), .drawn = std::move(volume.drawn)};
     source.options.progress = {};
     source.options.mayAsk = source.options.wantsEachSeries = false;

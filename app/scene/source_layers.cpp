@@ -59,12 +59,9 @@ Candidate candidateFor(const std::shared_ptr<const Source>& source, const Progre
         candidate.layers = {layerOf(source->volume, LayerKind::Values, 0, stage(progress, 1, 1))};
     }
     const Layer& first = candidate.layers.front();
-    if (first.kind != LayerKind::Colour)
+    if (first.labels || source->volume.info.channels == 1 || isDeclared)
         candidate.evidence = first.labels ? LabelEvidence::Certain : labelEvidenceOf(*first.field);
     candidate.isLabels = candidate.evidence != LabelEvidence::None;
-    if (candidate.isLabels && candidate.evidence < LabelEvidence::Certain && source->paths.size() == 1 &&
-        !labelTableBeside(source->path()).empty())
-        candidate.evidence = LabelEvidence::Certain;
     return candidate;
 }
 
@@ -184,7 +181,7 @@ std::vector<Layer> withSources(std::vector<Layer> layers, const Sources& sources
         for (Layer& layer : candidate.layers) {
             layer.placement.scale = scale;
             if (layer.kind == LayerKind::Values && needsTints && layer.colourMap == 0)
-                layer = tintedAfter(std::move(layer), layers.size());
+                layer = tintedAfter(layer, layers.size());
             layers.push_back(attributed(std::move(layer), candidate.source, areSeveral));
         }
         if (layers.size() > maxLayers) throw Error("a scene can have at most 64 layers; remove some");

@@ -105,8 +105,8 @@ bool mayHoldLabels(const Layer& layer) {
     // Speckles have no regions to go by.
     std::vector<double> values;
     std::ranges::unique_copy(field.summary.sample, std::back_inserter(values));
-    return field.volume.info.semantics.content == Content::Unknown && field.summary.range.low >= -1 &&
-           values.size() <= 16 && std::ranges::all_of(values, [](double value) { return value == std::floor(value); });
+    return field.volume.info.semantics.content == Content::Unknown && values.size() <= 16 &&
+           std::ranges::all_of(values, [](double value) { return value == std::floor(value); });
 }
 
 QString textOfTable(const StatisticsTable& table) {

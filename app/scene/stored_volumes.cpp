@@ -123,10 +123,11 @@ OpenedVolume StoredVolumes::open(std::size_t index, const Allowance& allowance, 
     entry.stored.options.progress = progress;
     OpenedVolume opened = settle(entry, QString("volume %1").arg(index + 1));
     if (entry.stored.scanFlags) opened.source = reconstructed(entry, device);
-    if (!opened.source)
-        opened.source = entry.stored.isOfVersion1 && opened.isOwn
-                            ? openSourceOfVersion1(entry.paths, entry.stored.options)
-                            : openSource(entry.paths, entry.stored.options);
+    if (!opened.source && entry.stored.isOfVersion1 && opened.isOwn) {
+        const FormerVolume former = openVolumeOfVersion1(entry.paths, entry.stored.options, notices_);
+        return {former.source, true, former.segment};
+    }
+    if (!opened.source) opened.source = openSource(entry.paths, entry.stored.options);
     return opened;
 }
 

@@ -18,6 +18,7 @@ struct StoredVolume {
 struct OpenedVolume {
     std::shared_ptr<const Source> source;
     bool isOwn = true; ///< and not another in its place, to which the scene's names do not belong
+    int segment = 0;   ///< as `FormerVolume` has it
 };
 
 class StoredVolumes {

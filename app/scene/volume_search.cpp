@@ -22,7 +22,11 @@ std::optional<FoundVolume> matchExactly(const QStringList& paths, std::optional<
     OpenOptions options = sought.options;
     options.series = series;
     try {
-        if (peeksFirst && !fitsFingerprint(peekAtVolume(paths, options), sought.fingerprint)) return std::nullopt;
+        // Where there is padding, only the voxels tell which type the volume will have.
+        const auto mayFit = [&](const VolumeInfo& info) {
+            return info.semantics.padding || fitsFingerprint(info, sought.fingerprint);
+        };
+        if (peeksFirst && !mayFit(peekAtVolume(paths, options))) return std::nullopt;
         const std::shared_ptr<const Source> source = openSource(paths, options);
         if (hasFingerprint(source->volume, options, sought.fingerprint)) return FoundVolume{paths, series, source};
         return std::nullopt;
@@ -90,8 +94,8 @@ QString VolumeSearch::find(const QString& writtenPath) const {
 
 FoundVolume VolumeSearch::find(const Sought& sought, const QString& subject, QStringList& notices) const {
     std::vector<KnownPlace> places = placesOf(sought.fingerprint);
-    std::ranges::stable_partition(places,
-                                  [&](const KnownPlace& place) { return place.pictureFolder == folder_.path(); });
+    std::stable_partition(places.begin(), places.end(),
+                          [&](const KnownPlace& place) { return place.pictureFolder == folder_.path(); });
     std::optional<FoundVolume> found;
     QList<QStringList> tried;
     for (const KnownPlace& place : places)

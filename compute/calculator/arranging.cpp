@@ -84,6 +84,12 @@ Function joining(std::string_view name, const FieldAxis& axis) {
                     field.*axis.index = index;
                     joined.fields.push_back(volume->field(field));
                 }
+                const auto isDescribed = [](const DeviceVolume& volume) {
+                    return !volume.info.semantics.channels.empty();
+                };
+                if (&axis == &channelAxis && std::ranges::any_of(volumes, isDescribed))
+                    for (const auto& [volume, index] : sources)
+                        joined.info.semantics.channels.push_back(volume->info.semantics.channel(index));
                 return Value::of(std::move(joined), grid.name);
             }};
 }

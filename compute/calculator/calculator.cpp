@@ -44,6 +44,16 @@ bool isResampled(const Expression& expression, std::size_t input) {
            std::ranges::count(expression.steps, functionNamed("resample"), &Expression::Step::function) > 0;
 }
 
+/// A channel of the result is still that of the first input which has as many, whatever became of its values.
+void nameChannelsAfter(const Expression& expression, std::span<const Volume> inputs, VolumeInfo& result) {
+    for (std::size_t index = 0; index < inputs.size() && result.semantics.channels.empty(); ++index)
+        if (const VolumeInfo& input = inputs[index].info;
+            expression.uses(index) && result.channels > 1 && input.channels == result.channels &&
+            std::ranges::count(expression.steps, functionNamed("stack_channels"), &Expression::Step::function) == 0)
+            for (const ChannelDescription& channel : input.semantics.channels)
+                result.semantics.channels.push_back({channel.name, channel.colour});
+}
+
 /// Whether the inputs fit the device whole, with a result in the working precision beside them.
 bool fitTogether(const Expression& expression, std::span<const Volume> inputs, const Workspace& workspace) {
     double bytes = 0, result = 0;
@@ -137,6 +147,7 @@ Calculation calculate(const Expression& expression, std::span<const Volume> inpu
         DeviceVolume voxels = *result.voxels;
         voxels.info.format = "expression";
         voxels.info.warnings = calculation.warnings;
+        nameChannelsAfter(expression, inputs, voxels.info);
         calculation.volume =
             voxels.streamed ? Volume{voxels.info, voxels.streamed} : workspace().give(std::move(voxels));
     }

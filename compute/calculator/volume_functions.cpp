@@ -32,12 +32,19 @@ Value fitting(Value value, const std::optional<Storage>& storage) {
     return value;
 }
 
+/// For a filter whose result is in the unit of its argument.
+DeviceVolume inUnitOf(const Value& argument, DeviceVolume result) {
+    if (argument.voxels) result.info.semantics.unit = argument.voxels->info.semantics.unit;
+    return result;
+}
+
 Value smoothed(const Call& call) {
     if (call.arguments.size() == 3) throw Error("give one sigma, or one for each of the three axes");
     const glm::dvec3 sigma = call.arguments.size() == 2 ? glm::dvec3(call.amount(1))
                                                         : glm::dvec3(call.amount(1), call.amount(2), call.amount(3));
-    return partByPart(call, call.volume(0), working(call),
-                      [&](const DeviceVolume& part) { return gaussian(call.workspace(), part, sigma); });
+    return partByPart(call, call.volume(0), working(call), [&](const DeviceVolume& part) {
+        return inUnitOf(call[0], gaussian(call.workspace(), part, sigma));
+    });
 }
 
 Value medianFiltered(const Call& call) {

@@ -77,8 +77,8 @@ ProjectionKind kindOfProjections(const Volume& projections, bool isTransposed) {
     const double top = all.quantile(0.998);
     if (top <= 0) return {};
     const std::size_t flank = 1 + columns.size() / 40;
-    const auto [dim, bright] = std::ranges::minmax({pixelsOfColumns(std::span(columns).first(flank)).quantile(0.5),
-                                                    pixelsOfColumns(std::span(columns).last(flank)).quantile(0.5)});
+    const auto [dim, bright] = std::minmax({pixelsOfColumns(std::span(columns).first(flank)).quantile(0.5),
+                                            pixelsOfColumns(std::span(columns).last(flank)).quantile(0.5)});
     const ProjectionKind counts{airLevelOf(all, bright > 0.8 * top ? bright : top)};
     const std::string& unit = projections.info.semantics.unit;
     if (unit == "counts" && top > 50) return counts;

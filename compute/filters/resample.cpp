@@ -39,6 +39,7 @@ DeviceVolume resampledOnto(Workspace& workspace, const DeviceVolume& volume, con
     const bool copies = interpolation == Interpolation::Nearest && isInteger(from.type) && from.rescale == Rescale{};
     VolumeInfo info = holding(grid, copies ? from.type : workspace.realType());
     info.semantics = from.semantics;
+    if (interpolation == Interpolation::Linear && from.semantics.content != Content::Values) info.semantics.intent = {};
     info.timeStep = from.timeStep;
     info.channels = from.channels;
     info.timepoints = from.timepoints;

@@ -6,6 +6,7 @@
 
 #include <glm/common.hpp>
 
+#include <numeric>
 #include <set>
 
 namespace voxray {
@@ -13,6 +14,8 @@ namespace {
 
 /// More values than this are not put down to a phantom, or to a coarse quantisation.
 constexpr std::size_t fewValues = 16;
+/// Flat, since a streamed stack gives only whole slices.
+constexpr glm::ivec3 surveyBoxSize(64, 64, 8);
 
 /// How the voxels of one value meet those around them, the background's aside.
 struct Contacts {
@@ -24,6 +27,19 @@ struct Contacts {
     double cohesion() const {
         const glm::dvec3 shares = alike / glm::max(all, 1.0);
         return std::max({shares.x, shares.y, shares.z});
+    }
+};
+
+/// The changes of value from one voxel to the next.
+struct Steps {
+    double steps = 0;
+    double unitSteps = 0;
+    double height = 0; ///< summed
+
+    void add(double one) {
+        steps += 1;
+        unitSteps += one == 1 ? 1 : 0;
+        height += one;
     }
 };
 
@@ -51,7 +67,7 @@ public:
 
     LabelEvidence evidence(const ValueRange& range) const {
         using enum LabelEvidence;
-        if (range.width() == 0) return Weak;
+        if (range.width() == 0 || ids_.empty()) return Weak;
         const auto isAnEnd = [&](LabelId id) {
             return id.nearestDouble() == range.low || id.nearestDouble() == range.high;
         };
@@ -59,21 +75,50 @@ public:
         if (!isMask && (!isPiecewiseConstant() || isRamp())) return None;
 
         const double cohesion = sumOf(total_.alike) / std::max(sumOf(total_.all), 1.0);
-        if (ids_.size() > fewValues) {
-            // In an enlarged image each value meets most others, where a region has a dozen neighbours.
-            if (cohesion < 0.8 && neighbours_.size() > std::min<std::size_t>(20, ids_.size() / 4) * ids_.size())
-                return None;
-            const bool hasUnitSteps = unitSteps_ > 0.8 * steps_;
-            if (!hasUnitSteps && !isMonotonic()) return Certain;
-            return cohesion > 0.6 && (ids_.size() <= 4 * fewValues || !hasUnitSteps) ? Weak : None;
-        }
-        if (range.high <= 2.0 * static_cast<double>(ids_.size()) + 2 || (isMask && range.high == 255)) return Certain;
+        const bool isCountedOff = range.high <= 2.0 * static_cast<double>(ids_.size()) + 2;
+        if (ids_.size() > fewValues) return evidenceOfMany(cohesion);
+        // A coarsely quantised image goes up and down by ones.
+        if (ids_.size() > 5 && inner_.unitSteps > 0.8 * inner_.steps && sumOf(turns_.alike) < 0.7 * sumOf(turns_.all) &&
+            cohesion < 0.9)
+            return None;
+        if (isCountedOff || (isMask && range.high == 255)) return Certain;
         const auto isRound = [](LabelId id) { return id.isDouble() && std::fmod(id.nearestDouble(), 10) == 0; };
         return range.high >= 100 && range.high < 1e5 && std::ranges::all_of(ids_, isRound) ? Fair : Strong;
     }
 
 private:
     static double sumOf(glm::dvec3 counts) { return counts.x + counts.y + counts.z; }
+
+    LabelEvidence evidenceOfMany(double cohesion) const {
+        using enum LabelEvidence;
+        // In an enlarged image each value meets many others that are close to it, where a region has a dozen
+        // neighbours.
+        const double count = static_cast<double>(ids_.size()),
+                     degree = 2 * static_cast<double>(neighbours_.size()) / count;
+        const bool isBlocky =
+            *std::ranges::max_element(runsOfLength_) > 0.7 * std::reduce(runsOfLength_.begin(), runsOfLength_.end());
+        if (degree > std::min(20.0, count / 2) || (isBlocky && degree > 6.4))
+            if (const bool isOrdinal = meanInnerStep() < 0.7 * deviation(); isOrdinal || degree > 20)
+                return isOrdinal || cohesion < 0.6 ? None : Fair;
+        const bool hasUnitSteps = all_.unitSteps > 0.8 * all_.steps || inner_.unitSteps > 0.8 * inner_.steps;
+        if (!hasUnitSteps && !isMonotonic()) return Certain;
+        return cohesion > 0.6 && (ids_.size() <= 4 * fewValues || !hasUnitSteps) ? Weak : None;
+    }
+
+    double meanInnerStep() const { return inner_.height / std::max(inner_.steps, 1.0); }
+
+    /// Of the values of all voxels but the background's.
+    double deviation() const {
+        double count = 0, sum = 0, squares = 0;
+        for (int index = 0; index < std::ssize(ids_); ++index) {
+            const double voxels = isBackground(index) ? 0 : contacts_[index].voxels,
+                         offset = ids_[index].nearestDouble() - ids_.back().nearestDouble();
+            count += voxels;
+            sum += voxels * offset;
+            squares += voxels * offset * offset;
+        }
+        return std::sqrt(std::max(squares / count - sum * sum / (count * count), 0.0));
+    }
 
     bool isBackground(int index) const { return ids_[index] == 0 || ids_[index] == -1; }
 
@@ -99,12 +144,16 @@ private:
 
     void addLine(const int* indices, std::size_t stride, int length, int axis) {
         std::optional<bool> rose;
+        int runStart = 0;
         for (int at = 1; at < length; ++at) {
             const int from = indices[(at - 1) * stride], to = indices[at * stride];
             if (from != to) {
                 const bool rises = ids_[to] > ids_[from];
-                steps_ += 1;
-                unitSteps_ += std::abs(ids_[to].nearestDouble() - ids_[from].nearestDouble()) == 1 ? 1 : 0;
+                const double height = std::abs(ids_[to].nearestDouble() - ids_[from].nearestDouble());
+                all_.add(height);
+                if (!isBackground(from) && !isBackground(to)) inner_.add(height);
+                if (axis == 0 && runStart > 0 && !isBackground(from)) runsOfLength_.at(at - runStart) += 1;
+                runStart = at;
                 turns_.all[axis] += rose ? 1 : 0;
                 turns_.alike[axis] += rose == rises ? 1 : 0;
                 rose = rises;
@@ -130,8 +179,9 @@ private:
             votes += vote;
             ayes += contacts.cohesion() >= std::min(0.9, chance + 0.35 * (1 - chance)) ? vote : 0;
         }
-        // Lone voxels may as well be counted photons, or stars.
-        return votes > 0 ? ayes > 0.6 * votes : ids_.size() <= fewValues;
+        // Lone voxels may as well be stars, unless they are few or counted off.
+        const double highest = indexOfId_.rbegin()->first.nearestDouble();
+        return votes > 0 ? ayes > 0.6 * votes : ids_.size() <= fewValues || highest <= 2 * foreground;
     }
 
     /// Whether it steps at every voxel along some axis, always the same way or always by one.
@@ -139,7 +189,7 @@ private:
         bool ramps = false;
         for (int axis = 0; axis < 3; ++axis)
             ramps = ramps || (turns_.all[axis] > 0 && total_.alike[axis] == 0 &&
-                              (turns_.alike[axis] == turns_.all[axis] || unitSteps_ == steps_));
+                              (turns_.alike[axis] == turns_.all[axis] || all_.unitSteps == all_.steps));
         return ramps && ids_.size() > fewValues / 2;
     }
 
@@ -160,14 +210,14 @@ private:
     Contacts total_;
     Contacts turns_; ///< pairs of steps in a row, and those that go the same way
     std::set<std::pair<int, int>> neighbours_;
-    double steps_ = 0;
-    double unitSteps_ = 0;
+    Steps all_;
+    Steps inner_;                                        ///< between two values that are not the background
+    std::array<double, surveyBoxSize.x> runsOfLength_{}; ///< along x
     int boxesWithEdges_ = 0;
 };
 
-/// Flat, since a streamed stack gives only whole slices.
 VoxelBox surveyBoxAround(glm::ivec3 voxel, const VolumeInfo& info, FieldIndex field) {
-    const glm::ivec3 size = glm::min(glm::ivec3(64, 64, 8), info.size), first = voxel / size * size;
+    const glm::ivec3 size = glm::min(surveyBoxSize, info.size), first = voxel / size * size;
     return {glm::min(first, info.size - size), size, field};
 }
 
@@ -199,8 +249,7 @@ std::optional<std::size_t> middleEdgeOf(const Array& slab) {
 
 std::optional<LabelEvidence> evidenceWithoutVoxels(const VolumeInfo& info) {
     if (info.semantics.content == Content::Labels) return LabelEvidence::Certain;
-    if (info.semantics.content == Content::Values || info.channels > 1 || isComplex(info.type))
-        return LabelEvidence::None;
+    if (info.semantics.content == Content::Values || info.isColour || isComplex(info.type)) return LabelEvidence::None;
     return std::nullopt;
 }
 
@@ -230,6 +279,7 @@ LabelEvidence labelEvidenceOf(const Field& field) {
 
 LabelEvidence labelEvidenceOf(const Volume& volume, const Progress& progress) {
     if (const std::optional<LabelEvidence> known = evidenceWithoutVoxels(volume.info)) return *known;
+    if (volume.info.channels > 1) return LabelEvidence::None;
     if (!LabelSurvey().add(volume, surveyBoxAround(volume.info.size / 2, volume.info, {}))) return LabelEvidence::None;
     // An image that is blank in the middle must not cost a pass either.
     Summariser summariser(volume.info);
@@ -245,6 +295,7 @@ LabelEvidence labelEvidenceOf(const Volume& volume, const Progress& progress) {
 }
 
 bool forbidsInterpolation(const Volume& volume) {
+    if (volume.info.semantics.content == Content::Labels) return true;
     return labelEvidenceOf(volume) >= LabelEvidence::Strong && storedRangeOf(volume) != ValueRange{0, 1};
 }
 

@@ -16,10 +16,11 @@ enum class LabelEvidence {
 /// Reads about a million voxels at most, from where the field's summary shows edges.
 LabelEvidence labelEvidenceOf(const Field& field);
 
-/// Of the first field. Reads all of it only while it may be labels.
+/// Of a volume with one channel, by its first timepoint. Reads all of it only while it may be labels.
 LabelEvidence labelEvidenceOf(const Volume& volume, const Progress& progress = {});
 
-/// Whether a value between two of its own would pass for a third label. Between 0 and 1 it is a fraction.
+/// Whether a value between two of its own would pass for a third label. Between 0 and 1 it is a fraction, unless
+/// the file says otherwise.
 bool forbidsInterpolation(const Volume& volume);
 
 } // namespace voxray

@@ -98,7 +98,7 @@ std::vector<Layer> layersOf(const Volume& volume, const Progress& progress) {
     return layers;
 }
 
-Layer tintedAfter(Layer layer, std::size_t others) {
+Layer tintedAfter(const Layer& layer, std::size_t others) {
     return withTint(layer, statedColourOf(*layer.field).value_or(channelColour(others)));
 }
 

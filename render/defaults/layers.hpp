@@ -15,7 +15,7 @@ inline constexpr int maxChannelLayers = 16;
 std::vector<Layer> layersOf(const Volume& volume, const Progress& progress = {});
 
 /// A layer of values with a tint that tells it from those before it, unless its file gives it one.
-Layer tintedAfter(Layer layer, std::size_t others);
+Layer tintedAfter(const Layer& layer, std::size_t others);
 
 /// Gives the labels the names and colours that the table has for them.
 std::vector<Label> describedBy(const LabelTable& table, std::vector<Label> labels);

@@ -16,7 +16,10 @@ constexpr glm::dvec3 sand{0.96, 0.84, 0.68}, ivory{1.0, 0.97, 0.90};
 /// look independent of the resolution.
 double opacityToFadeOver(double fractionOfDiameter, const Field& field) {
     const VolumeInfo& info = field.volume.info;
-    return 1 - std::exp(-info.shortestEdge() / (2 * info.boundingRadius() * fractionOfDiameter));
+    // A rod is seen across, through far less than its length.
+    const glm::dvec3 sides = glm::dvec3(info.size) * info.spacing();
+    const double middle = std::max(std::min(sides.x, sides.y), std::min(std::max(sides.x, sides.y), sides.z));
+    return 1 - std::exp(-info.shortestEdge() / (std::min(2 * info.boundingRadius(), 8 * middle) * fractionOfDiameter));
 }
 
 TransferFunction solid(const Field& field) {

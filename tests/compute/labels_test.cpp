@@ -93,6 +93,15 @@ private Q_SLOTS:
             {"noise", None, [](glm::ivec3 v) { return 200 * noiseAt(v); }},
             {"coarse noise", None, [](glm::ivec3 v) { return 4 * noiseAt(v); }},
             {"enlarged noise", None, [](glm::ivec3 v) { return 200 * noiseAt(v / 2); }},
+            {"enlarged image", None, [=](glm::ivec3 v) { return 2000 * blob(v / 4 * 4) + 100 * noiseAt(v / 4); }},
+            {"coarse image", None,
+             [](glm::ivec3 v) {
+                 return 5 + 1.5 * (std::sin(0.45 * v.x) + std::sin(0.4 * v.y) + std::sin(0.5 * v.z)) * noiseAt(v / 48) +
+                        2 * noiseAt(v / 3);
+             }},
+            {"shuffled blocks", Fair, [](glm::ivec3 v) { return 50 * noiseAt(v / 4); }},
+            {"landmarks", Certain,
+             [](glm::ivec3 v) { return v.x % 8 == 0 && v.y % 8 == 0 && v.z == 3 ? 1 + v.x / 8 + 6 * (v.y / 8) : 0; }},
             {"photons", None, [](glm::ivec3 v) { return std::log(noiseAt(v)) / std::log(0.15); }},
             {"smooth bytes", None, [=](glm::ivec3 v) { return 255 * blob(v); }},
             {"dim and smooth", Weak, [=](glm::ivec3 v) { return 18 * blob(v); }},

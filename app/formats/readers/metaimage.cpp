@@ -136,6 +136,11 @@ void describeMetaSemantics(const TextHeader& header, VolumeInfo& info) {
         return field ? field->value : QString();
     };
     readSemanticKeys(valueOf, info);
+    for (int channel = 0; channel < 3 && info.isColour; ++channel) {
+        const ChannelDescription stated = info.semantics.channel(channel);
+        const bool isPrimary = stated.colour ? *stated.colour == glm::dmat3(1)[channel] : stated.name.empty();
+        info.isColour = isPrimary && info.semantics.content != Content::Labels;
+    }
     if (const HeaderField* const spacing = header.find("ElementSpacing"); spacing && info.timepoints > 1)
         describeTimeStep(spacing->numbers(4).back(), timeUnitInKeys(valueOf), info);
 }

@@ -89,7 +89,7 @@ QByteArray readMghTrailer(const QString& path, std::int64_t start, const Progres
 std::optional<Volume> readMgzAtOnce(VolumeInfo info, const StoredVoxels& stored, const Progress& progress) {
     InputFile file(stored.paths.front());
     if (!isAtGzip(file)) return std::nullopt;
-    const std::int64_t bytes = byteCountOf(info), width = sizeInBytes(info.type);
+    const std::int64_t bytes = byteCountOf(info), width = static_cast<std::int64_t>(sizeInBytes(info.type));
     const std::int64_t whole = statedGzipLength(file) - MghHeader::length;
     if (whole < bytes || whole > bytes + limits::textHeaderBytes || whole / width > std::numeric_limits<int>::max())
         return std::nullopt;

@@ -53,6 +53,8 @@ void warnOfLostAnnotations(VolumeInfo& info, const std::string& format, const Ke
     check(kept.channelColours || info.isColour,
           anyChannel([](const auto& channel) { return channel.colour.value_or(glm::dvec3(1)) != glm::dvec3(1); }),
           "the channels' colours");
+    check(kept.channelColours, anyChannel([](const auto& channel) { return channel.isInverted; }),
+          "that low values show white");
     check(kept.labelTables, anyChannel([](const auto& channel) { return channel.labels && !channel.labels->empty(); }),
           "the labels' names and colours");
     constexpr std::array evidentIntents = {NIFTI_INTENT_NONE, NIFTI_INTENT_LABEL, NIFTI_INTENT_VECTOR};

@@ -20,8 +20,8 @@ struct KeptAnnotations {
     bool valueUnit = false;
     bool padding = false;
     bool channelNames = false;
-    bool channelColours = false;
-    bool labelTables = false; ///< the names and colours of labels
+    bool channelColours = false; ///< with whether low values show white
+    bool labelTables = false;    ///< the names and colours of labels
     bool intent = false;
     bool space = false;
 };

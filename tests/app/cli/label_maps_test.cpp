@@ -131,6 +131,50 @@ private Q_SLOTS:
         QCOMPARE(columnOf(stats("stated.nrrd"), "Unit of values"), QStringList(2, "kBq/ml"));
     }
 
+    void aTableBesideALabelMapGoesAlongWithIt() {
+        for (const QString command :
+             {"convert atlas.nrrd -o named.seg.nrrd", "convert atlas.nrrd --crop 2:,:,: -o named.nii",
+              "calc resample(m,a) m=atlas.nrrd a=scan.nrrd -o named.ome.zarr"}) {
+            VERIFY_SUCCEEDS(run(command));
+            QCOMPARE(columnOf(stats(command.section(' ', -1)), "Region"), QStringList({"Rib 1", "Thalamus, left"}));
+        }
+    }
+
+    void aChannelOfLabelsIsNeitherAveragedSilentlyNorInterpolated() {
+        VERIFY_SUCCEEDS(run("calc stack_channels(1.0*a,1.0*m) a=scan.nrrd m=atlas.nrrd -o both.nrrd"));
+        VERIFY_CONTAINS(run("stats both.nrrd").errors, "--kind 2:labels");
+        QCOMPARE(stats("both.nrrd --channel 1").size(), 1);
+        VERIFY_SUCCEEDS(run("convert both.nrrd --resample 0.7 -o finer.nrrd"));
+        QCOMPARE(columnOf(stats("finer.nrrd --kind 2:labels"), "Label"), QStringList({"", "3", "41"}));
+    }
+
+    void numbersThatAreNamesJoinNoPictures() {
+        for (const QString name : {"cd4.tif", "cd8.tif", "z4.tif", "z8.tif"})
+            VERIFY_SUCCEEDS(run("convert scan.nrrd --crop :,:,:1 -o " + name));
+        for (const QString name : {"T1.tif", "T2.tif"}) VERIFY_SUCCEEDS(run("convert scan.nrrd -o " + name));
+        QCOMPARE(columnOf(stats("cd4.tif cd8.tif"), "Values of"), QStringList({"cd8.tif", "cd4.tif"}));
+        QCOMPARE(columnOf(stats("T1.tif T2.tif"), "Values of"), QStringList({"T2.tif", "T1.tif"}));
+        QCOMPARE(columnOf(stats("z4.tif z8.tif"), "Voxels"), QStringList{"512"});
+    }
+
+    void aPaddedScanIsMeasuredWithoutItsPaddingAndFoundBesideItsPicture() {
+        write<std::int16_t>("round.nrrd", "short",
+                            [](glm::ivec3 v) { return v.x == 0 ? -3024 : 10 * v.x + v.y - 1010; });
+        Volume scan = openVolume(folder_.path("round.nrrd"));
+        scan.info.semantics.padding = {-3024, -3024};
+        QVERIFY(QDir(folder_.path()).mkdir("padded"));
+        writeVolume(scan, folder_.path("padded/ct.nrrd"));
+        QCOMPARE(columnOf(stats("padded/ct.nrrd"), "Mean"), QStringList{"-922.5"});
+        VERIFY_SUCCEEDS(run("render padded/ct.nrrd --size 16x16 -o padded/ct.png"));
+        VERIFY_SUCCEEDS(runVoxray(folder_, "stats padded/ct.png", {{"XDG_DATA_HOME", folder_.path("elsewhere")}}));
+    }
+
+    void framesSpareTheSlicesThatWereNotNamed() {
+        for (const QString name : {"s_0001.tif", "s_0005.tif", "s_0006.tif"})
+            VERIFY_SUCCEEDS(run("convert scan.nrrd --crop :,:,:1 -o " + name));
+        VERIFY_REFUSES(run("render s_0005.tif s_0006.tif --movie turntable --frames 2 -o s.tif"), 1, "another slice");
+    }
+
     void aBackgroundOfMinusOneLeavesZeroALabel() {
         write<std::int8_t>("clusters.nrrd", "int8", [](glm::ivec3 v) { return isInBox(v) ? v.x / 8 : -1; });
         QCOMPARE(columnOf(stats("clusters.nrrd"), "Label"), QStringList({"0", "1"}));

@@ -48,7 +48,8 @@ private Q_SLOTS:
         folder_.write("spm.hdr", header);
         folder_.write("spm.img", twoCubes());
 
-        const QString keys = R"("volumes": [{"paths": ["spm.hdr"]}], "view": "anterior", "distance": 90, "target": [%1],
+        const QString keys =
+            R"("volumes": [{"paths": ["spm.hdr"]}], "view": "anterior", "distance": 90, "target": [%1], "crosshair": [%1],
                                 "layers": [{"points": [[%2, 1, 1, 1, 0], [%3, 1, 1, 1, 1]]}], "clip": [[%4]])";
         const QImage then = pictureOf(1, keys.arg("15, 15, 15", "40", "250", "0, 0, 18, 0, 0, 1"));
         QVERIFY(showsSomething(then));

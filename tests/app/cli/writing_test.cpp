@@ -125,7 +125,7 @@ private Q_SLOTS:
 
     void aFullDiskLeavesNoSlabs() {
         const Scratch folder;
-        const Volume volume = openVolume(folder.write(cubes_, twoCubes()));
+        Volume volume = openVolume(folder.write(cubes_, twoCubes()));
         const QString failure = failureOf([&] {
             const Piecework pieces({}, folder.path("out.nii"), "slabs");
             const FullDisk disk(32 * 32 * 32 - 1);

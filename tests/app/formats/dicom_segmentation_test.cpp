@@ -190,9 +190,13 @@ private Q_SLOTS:
         QStringList paths{
             disc.add(segmentation({{1, 0, "100000"}, {1, 2, "100000"}, {1, 4, "100000"}, {2, 0, "010000"}}))};
         for (const int z : {0, 2}) paths += disc.add(ctSlice(z, 5));
-        QCOMPARE(dicom::seriesOfVersion1(paths, 1), 2);
-        QCOMPARE(dicom::seriesOfVersion1(paths, 2), 1);
-        QCOMPARE(dicom::seriesOfVersion1(paths, 3), 2);
+        const QStringList folder{QFileInfo(paths.front()).path()};
+        for (const auto& [then, now, segment] : {std::array{1, 2, 1}, {2, 1, 0}, {3, 2, 2}}) {
+            QCOMPARE(dicom::seriesOfVersion1(folder, then).value().series, now);
+            QCOMPARE(dicom::seriesOfVersion1(folder, then).value().segment, segment);
+        }
+        QCOMPARE(dicom::seriesOfVersion1(paths, 3).value().paths, paths.first(1));
+        QCOMPARE(dicom::seriesOfVersion1(paths, 3).value().series, 1);
         QVERIFY(!dicom::seriesOfVersion1(paths, 4));
     }
 

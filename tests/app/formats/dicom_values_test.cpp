@@ -40,15 +40,15 @@ private Q_SLOTS:
     void paddingIsDeclaredInTrueValuesAndVoxelsStay() {
         QVERIFY(!semanticsOf(ctSlice()).padding);
         const Volume volume = open(padded(ctSlice(0, -2000), -2000).rescale(1, -1024));
-        QCOMPARE(volume.info.semantics.padding, ValueRange(-3024, -3024));
+        QCOMPARE(volume.info.semantics.padding, (ValueRange{-3024, -3024}));
         QCOMPARE(valuesOf(volume), series(6, -3024));
         // As an unsigned word, and with a limit.
         Dicom range = ctSlice().words(0x0028'0120, {65536 - 5}).words(0x0028'0121, {-9}, "SS");
-        QCOMPARE(semanticsOf(range.rescale(-2, 0)).padding, ValueRange(10, 18));
+        QCOMPARE(semanticsOf(range.rescale(-2, 0)).padding, (ValueRange{10, 18}));
 
         Dicom map = ctSlice().without(0x7FE0'0010).without(0x0028'0101).words(0x0028'0100, {32});
         map.text(0x7FE0'0008, "OF", ramp<float>(6));
-        QCOMPARE(semanticsOf(map.floats<float>(0x0028'0122, {-0.1F})).padding, ValueRange(-0.1F, -0.1F));
+        QCOMPARE(semanticsOf(map.floats<float>(0x0028'0122, {-0.1F})).padding, (ValueRange{-0.1F, -0.1F}));
         QVERIFY(!semanticsOf(map.floats<float>(0x0028'0122, {std::nanf("")})).padding);
     }
 
@@ -81,7 +81,7 @@ private Q_SLOTS:
         QCOMPARE(valuesOf(volume), series(6, 3, 0.5));
         QCOMPARE(volume.info.type, ElementType::Int16);
         QCOMPARE(volume.info.semantics.unit, "SUVbw g/ml");
-        QCOMPARE(volume.info.semantics.channel(0).displayRange, ValueRange(43, 63));
+        QCOMPARE(volume.info.semantics.channel(0).displayRange, (ValueRange{43, 63}));
     }
 
     void aRescaleGivesWayUnlessItNamesAUnit() {
@@ -110,7 +110,7 @@ private Q_SLOTS:
         const Volume volume = open(image.items(0x5200'9229, {Dicom().items(0x0040'9096, {line(2, 0, "ms")})}));
         QCOMPARE(firstOfEachSlice(volume), QList<double>({0, 12, 60}));
         QCOMPARE(volume.info.semantics.unit, "ms");
-        QCOMPARE(volume.info.semantics.channel(0).displayRange, ValueRange(-4, 4));
+        QCOMPARE(volume.info.semantics.channel(0).displayRange, (ValueRange{-4, 4}));
     }
 
     void unitsAreNamedAsPeopleWriteThem() {
@@ -122,7 +122,7 @@ private Q_SLOTS:
 
     void theFirstWindowIsTheDisplayRange() {
         QCOMPARE(semanticsOf(windowed(ctSlice().rescale(1, -1024), 40, 400)).channel(0).displayRange,
-                 ValueRange(-160, 240));
+                 (ValueRange{-160, 240}));
         QVERIFY(!semanticsOf(windowed(ctSlice(), 0, 0)).channel(0).displayRange);
         QVERIFY(!semanticsOf(windowed(ctSlice(), 0, 9).text(0x0028'1050, "DS", "x")).channel(0).displayRange);
     }

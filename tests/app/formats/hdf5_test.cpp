@@ -162,7 +162,7 @@ private Q_SLOTS:
         QVERIFY(info.format == "imaris" && info.timepoints == 11 && info.spacing() == glm::dvec3(0.5, 2, 3));
         const ChannelDescription first = info.semantics.channel(0), second = info.semantics.channel(1);
         QCOMPARE(first.name, "Beads, 1 µm");
-        QVERIFY(first.colour == glm::dvec3(1, 0.5, 0) && first.displayRange == ValueRange(10, 200.5));
+        QVERIFY(first.colour == glm::dvec3(1, 0.5, 0) && first.displayRange == (ValueRange{10, 200.5}));
         QVERIFY(second.name.empty() && !second.colour && !second.displayRange);
         QCOMPARE(info.timeStep.value(), 10.25);
     }

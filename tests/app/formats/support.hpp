@@ -15,7 +15,7 @@
 /// Passes if opening is refused with one line, "PATH: cause; way out", that matches the pattern.
 #define VERIFY_REFUSED(path, pattern)                                                                                  \
     do {                                                                                                               \
-        const QString opened = path;                                                                                   \
+        const QString& opened = path;                                                                                  \
         const QString message = refusalOf(opened);                                                                     \
         QVERIFY2(isOneLineAbout(opened, message) && message.mid(opened.size()).contains(QRegularExpression(pattern)),  \
                  qPrintable(message));                                                                                 \

@@ -213,7 +213,7 @@ private Q_SLOTS:
                               .semantics = {.content = Content::Labels, .channels = {{.labels = table}}}};
         // The first voxel of each block is outvoted.
         const auto idAt = [](glm::ivec3 voxel) {
-            return voxel % 2 == glm::ivec3(0) ? 0 : big + 1 + voxel.x / 4 % 2 * 2;
+            return voxel % 2 == glm::ivec3(0) ? 0 : big + (voxel.x / 4 % 2 == 0 ? 1 : 3);
         };
         QVERIFY(writeVolume(tabulated<std::uint64_t>(info, idAt), store.path()).empty());
         QVERIFY(*store.open().info.semantics.channel(0).labels == *table);

@@ -121,7 +121,7 @@ private Q_SLOTS:
         QVERIFY(window.shows(mask));
         window.findChild<QListWidget*>("layers")->setCurrentRow(1);
         window.trigger("hideInside");
-        drawAround(window, inSmall + glm::dvec3(1, 0, -2));
+        drawAround(window, inSmall + glm::dvec3(1.5, 0, -1.5));
         QVERIFY(window.scene().layers[0].cleanups.empty());
 
         const QString path = savedAsNrrd(window);

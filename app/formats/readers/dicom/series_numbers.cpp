@@ -56,19 +56,25 @@ bool holdsDicom(const QString& path) {
     return !dicomFilesAt(path).isEmpty();
 }
 
-std::optional<int> seriesOfVersion1(const QStringList& paths, int series) {
+std::optional<PresentSeries> seriesOfVersion1(const QStringList& paths, int series) {
     QStringList files;
     for (const QString& path : paths) files += dicomFilesAt(path);
     if (files.isEmpty()) return std::nullopt;
     const Survey found = survey(files, {});
     const std::vector<FormerSeries> former = formerSeriesOf(found.images);
     if (series > std::ssize(former)) return std::nullopt;
-    for (int number = 1; const Stack& stack : stacksOf(found.images)) {
-        for (const std::vector<Member>& level : stack.levels)
-            if (std::ranges::count(level, former[series - 1].first, &Member::slice) > 0) return number;
-        ++number;
-    }
-    return std::nullopt;
+    const Slice* const first = former[series - 1].first;
+    const std::vector<Stack> stacks = stacksOf(found.images);
+    const auto own = std::ranges::find_if(stacks, [&](const Stack& stack) {
+        return std::ranges::any_of(stack.levels, [&](const std::vector<Member>& level) {
+            return std::ranges::count(level, first, &Member::slice) > 0;
+        });
+    });
+    if (own == stacks.end()) return std::nullopt;
+    // Several paths are no longer read as one, so the volume's own files stand for them.
+    const QStringList kept = paths.size() == 1 ? paths : own->paths();
+    const auto isCounted = [&](const Stack& stack) { return paths.size() == 1 || kept.contains(stack.image().path); };
+    return PresentSeries{kept, 1 + static_cast<int>(std::count_if(stacks.begin(), own, isCounted)), first->segment};
 }
 
 } // namespace voxray::dicom

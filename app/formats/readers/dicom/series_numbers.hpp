@@ -11,8 +11,14 @@ namespace voxray::dicom {
 /// Of a file or a folder.
 bool holdsDicom(const QString& path);
 
-/// The present number of the volume that has the first slice of that series. Nothing unless the paths are DICOM that
-/// had such a series.
-std::optional<int> seriesOfVersion1(const QStringList& paths, int series);
+/// Where such a series is now.
+struct PresentSeries {
+    QStringList paths;
+    int series = 1;
+    int segment = 0; ///< its label, if it was one segment
+};
+
+/// The volume that has the first slice of that series. Nothing unless the paths are DICOM that had such a series.
+std::optional<PresentSeries> seriesOfVersion1(const QStringList& paths, int series);
 
 } // namespace voxray::dicom

@@ -40,6 +40,7 @@ std::vector<AxisRole> describeBerkeleyEmd(const std::vector<EmdAxis>& axes, cons
     const auto isLength = [](const EmdAxis& axis) { return lengthUnit(axis.unit).metres.has_value(); };
     const bool hasThreeLengths = std::ranges::count_if(axes, isLength) == 3;
     std::vector<AxisLabel> labels;
+    labels.reserve(axes.size());
     for (const EmdAxis& axis : axes)
         labels.push_back({axis.name, secondsInUnit(axis.unit)            ? "time"
                                      : !axis.labels.isEmpty()            ? "channel"

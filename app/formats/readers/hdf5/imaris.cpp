@@ -61,7 +61,7 @@ std::vector<ImarisImage> imagesOf(const Hdf5Outline& outline) {
     std::vector<ImarisImage> images;
     for (const QByteArray& name : outline.membersOf({})) {
         if (!QString(name).contains(imageName)) continue;
-        ImarisImage image{name.mid(qstrlen("DataSet"))};
+        ImarisImage image{name.mid(QByteArrayView("DataSet").size())};
         for (const QByteArray& time : outline.membersOf(image.levelPath(0))) {
             if (!QString(time).contains(timeName)) continue;
             image.timepoints = std::max(image.timepoints, countWith(time));

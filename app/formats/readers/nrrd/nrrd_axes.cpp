@@ -38,15 +38,12 @@ std::vector<Axis> statedAxes(const NrrdHeader& header, const std::vector<std::in
         stride *= sizes[index];
         const QString& kind = axis.kind = keyword(kinds[static_cast<qsizetype>(index)]);
         axis.isStatedSpace = kind == "space" || kind == "domain";
-        if (kind == "time") {
+        const bool holdsSegments = space.hasDirections && !axis.hasStep && hasSlicerSegments(header);
+        if (kind == "time" || (!holdsSegments && space.timeSteps.contains(index))) {
             axis.role = Role::Time;
-        } else if (space.hasDirections && !axis.hasStep && hasSlicerSegments(header)) {
-            axis.role = Role::Channel;
-        } else if (space.timeSteps.contains(index)) {
-            axis.role = Role::Time;
-        } else if (axis.isStatedSpace || (space.hasDirections && axis.hasStep)) {
+        } else if (!holdsSegments && (axis.isStatedSpace || (space.hasDirections && axis.hasStep))) {
             axis.role = Role::Space;
-        } else if (!kind.isEmpty() && kind != "none") {
+        } else if (holdsSegments || (!kind.isEmpty() && kind != "none")) {
             axis.role = Role::Channel;
         } else if (space.hasDirections) {
             axis.role = roleByPlace(axis);

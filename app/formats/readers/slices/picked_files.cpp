@@ -57,6 +57,20 @@ void takeSets(QStringList& left, std::vector<PickedVolume>& volumes) {
         }
 }
 
+/// Of two or three files, the numbers may be names: cd4 and cd8, wavelengths, T1 and T2, or two subjects' folders.
+bool isEvidentSeries(const NamedSeries& series) {
+    const std::vector<SliceFile>& files = series.files;
+    if (files.size() > 3 || series.namesSlices) return true;
+    const auto nameOf = [](const SliceFile& file) { return QFileInfo(file.path).fileName(); };
+    const auto isContrast = [&](const SliceFile& file) {
+        return nameOf(file).contains(QRegularExpression(R"((^|[\W_])T[12](\D|$))"));
+    };
+    const auto isNamesake = [&](const SliceFile& file) { return nameOf(file) == nameOf(files.front()); };
+    const double first = files.front().numbers[SliceAxis], span = files.back().numbers[SliceAxis] - first;
+    if (std::ranges::all_of(files, isContrast) || (span != 0 && std::ranges::all_of(files, isNamesake))) return false;
+    return files.size() == 3 ? span <= 4 || 2 * (files[1].numbers[SliceAxis] - first) == span : span <= 2;
+}
+
 /// Files join if both their names and their contents fit together. Returns the plans of those that were looked at.
 StacksByPath takeSeries(QStringList& left, std::vector<PickedVolume>& volumes, const Progress& progress) {
     StacksByPath stacks;
@@ -70,6 +84,7 @@ StacksByPath takeSeries(QStringList& left, std::vector<PickedVolume>& volumes, c
     QStringList taken;
     for (const auto& [kind, paths] : byKind)
         for (const NamedSeries& series : numberedSeriesAmong(paths, holdsStack)) {
+            if (series.files.size() > 1 && !isEvidentSeries(series)) continue;
             volumes.push_back({series.paths(), series});
             taken += series.paths();
         }

@@ -29,7 +29,7 @@ public:
 
     QString text(Keys keys) const {
         for (const char* const key : keys)
-            if (const QString value = values_.value(key); !value.isEmpty() && value != "[]") return value;
+            if (QString value = values_.value(key); !value.isEmpty() && value != "[]") return value;
         return {};
     }
 

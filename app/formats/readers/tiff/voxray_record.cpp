@@ -46,7 +46,7 @@ QJsonArray recordedLabels(const LabelTable& table) {
 
 LabelTable recalledLabels(const QJsonArray& labels) {
     LabelTable table;
-    for (const QJsonValue& json : labels)
+    for (const QJsonValue json : labels)
         if (const std::optional<LabelId> id = LabelId::parse(json["id"].toString().toStdString())) {
             LabelDescription& label = table[*id] = {json["name"].toString().toStdString()};
             if (json["colour"].isArray()) label.colour = glm::clamp(recalledVector(json["colour"]), 0.0, 1.0);

@@ -51,7 +51,8 @@ public:
     OpenedScene read(const Relocations& relocations, const Replacements& replacements) {
         QJsonObject object = versionedObject(
             isPng(path_) ? sceneOfPicture(path_) : parseJson(readTextFile(path_)).object(), sceneVersion);
-        isOfVersion1_ = object.take("version") == 1; // one that names none was typed, for the volumes as they are
+        statesVersion_ = object.contains("version");
+        isOfVersion1_ = object.take("version").toInt(1) == 1;
         const std::vector<QJsonObject> volumes = takeObjects(object, "volumes", maxVolumes);
         const std::vector<QJsonObject> keyframes = takeObjects(object, "keyframes", maxKeyframes);
         if (volumes.empty()) throw Error(R"(it has no list of "volumes", so it is no scene)");
@@ -83,7 +84,10 @@ private:
     }
 
     StoredVolume storedVolumeFrom(QJsonObject volume) {
-        StoredVolume stored{.isOfVersion1 = isOfVersion1_};
+        // Typed without a version, a lone folder means its image, and not a segmentation that once outranked it.
+        const bool wasChosen =
+            statesVersion_ || volume.contains("series") || volume.value("paths").toArray().size() > 1;
+        StoredVolume stored{.isOfVersion1 = isOfVersion1_ && wasChosen};
         if (volume.contains("fingerprint")) {
             stored.fingerprint = underKey("fingerprint", [&] { return stringFromJson(volume.take("fingerprint")); });
         } else {
@@ -189,6 +193,7 @@ private:
     }
 
     QString path_;
+    bool statesVersion_ = false;
     bool isOfVersion1_ = false;
     std::vector<FormerVolume> formerVolumes_;
     DeviceSupply device_;

@@ -60,7 +60,9 @@ public:
                         axis);
         }
         const glm::dvec3 shares = total_.alike / glm::max(total_.all, 1.0);
-        return total_.all.x < 2000 || std::max({shares.x, shares.y, shares.z}) > 0.2;
+        if (total_.all.x < 2000) return true;
+        return std::max({shares.x, shares.y, shares.z}) > 0.2 &&
+               (ids_.size() <= 2 * fewValues || isPiecewiseConstant());
     }
 
     int boxesWithEdges() const { return boxesWithEdges_; }
@@ -132,7 +134,8 @@ private:
                     continue;
                 }
                 const LabelId id = labelIdOf(voxels[at], rescale, 0);
-                if (id.nearestDouble() != std::floor(id.nearestDouble())) return std::nullopt;
+                if (id.nearestDouble() != std::floor(id.nearestDouble()) || (id.nearestDouble() < -1 && sizeof(T) < 8))
+                    return std::nullopt;
                 const auto [entry, isNew] = indexOfId_.try_emplace(id, static_cast<int>(ids_.size()));
                 if (isNew) ids_.push_back(id);
                 indices[at] = entry->second;

@@ -6,6 +6,8 @@
 
 #include <glm/matrix.hpp>
 
+#include <numeric>
+
 namespace voxray {
 namespace {
 
@@ -23,6 +25,41 @@ public:
         offsets_.add(value - first_);
         squares_.add((value - first_) * (value - first_));
         range_.include(stored);
+    }
+
+    /// Plain sums suffice within a row of moderate numbers, and several at once keep the processor busy.
+    template <class T> void add(std::span<const T> row) {
+        constexpr std::size_t lanes = 8;
+        bool hasGaps = false;
+        const ValueRange range = std::is_arithmetic_v<T> && sizeof(T) <= 4 ? rangeOf(row, hasGaps) : ValueRange{};
+        const double largest = std::max(-range.low, range.high);
+        const std::size_t whole = !range.isEmpty() && largest < 0x1p32 ? row.size() / lanes * lanes : 0;
+        if (whole > 0) {
+            if (largest * scale_ > 0x1p100) fitScaleTo(largest);
+            if (count_ == 0) first_ = range.low * scale_;
+            const double first = first_ / scale_;
+            std::array<double, lanes> counts{}, values{}, offsets{}, squares{};
+            for (std::size_t x = 0; x < whole; x += lanes)
+                for (std::size_t lane = 0; lane < lanes; ++lane) {
+                    const auto element = realValue(row[x + lane]);
+                    const bool counted = isFinite(element);
+                    const double value = counted ? static_cast<double>(element) : 0,
+                                 offset = counted ? value - first : 0;
+                    counts[lane] += counted ? 1 : 0;
+                    values[lane] += value;
+                    offsets[lane] += offset;
+                    squares[lane] += offset * offset;
+                }
+            const auto sumOf = [](const std::array<double, lanes>& parts) {
+                return std::reduce(parts.begin(), parts.end());
+            };
+            count_ += sumOf(counts);
+            values_.add(sumOf(values) * scale_);
+            offsets_.add(sumOf(offsets) * scale_);
+            squares_.add(sumOf(squares) * scale_ * scale_);
+            range_.include(range);
+        }
+        for (const T element : row.subspan(whole)) add(static_cast<double>(realValue(element)));
     }
 
     double count() const { return count_; }
@@ -99,7 +136,7 @@ RegionStatistics statisticsWithin(const VolumeField& values, std::span<const glm
     Tally tally;
     forEachRow(values.volume, values.field, progress, [&](auto row, int y, int z) {
         const auto [first, end] = stretchWithin(planes, info.size.x, y, z);
-        for (int x = first; x < end; ++x) tally.add(static_cast<double>(realValue(row[x])));
+        if (first < end) tally.add(row.subspan(first, end - first));
     });
     return tally.of(tally.count(), info, info.rescale);
 }

@@ -84,11 +84,22 @@ Result gatheredRows(std::span<const T> slab, const VoxelBox& box, OfRow ofRow) {
 
 template <class Result, class OfRow>
 Result gathered(const Volume& volume, FieldIndex field, const Progress& progress, OfRow ofRow) {
+    const auto ofSlab = [&](const Array& slab, const VoxelBox& box) {
+        return withElementType(slab.type(),
+                               [&]<class T>(T) { return gatheredRows<Result>(slab.read<T>(), box, ofRow); });
+    };
     Result whole;
-    forEachSlab(volume, field, progress, [&](const Array& slab, const VoxelBox& box) {
-        withElementType(slab.type(),
-                        [&]<class T>(T) { whole.include(gatheredRows<Result>(slab.read<T>(), box, ofRow)); });
-    });
+    if (!volume.info.semantics.padding || volume.source->isStreamed()) {
+        forEachSlab(volume, field, progress,
+                    [&](const Array& slab, const VoxelBox& box) { whole.include(ofSlab(slab, box)); });
+        return whole;
+    }
+    // Its gaps are made as it is read: thin slabs share that among the cores, and stay in their caches.
+    const std::vector<VoxelBox> slabs = slabsOf(volume.info, field, std::size_t{1} << 18);
+    std::vector<Result> parts(slabs.size());
+    forEachInParallel(
+        slabs.size(), [&](std::size_t at) { parts[at] = ofSlab(volume.source->read(slabs[at]), slabs[at]); }, progress);
+    for (const Result& part : parts) whole.include(part);
     return whole;
 }
 

@@ -13,8 +13,8 @@ struct Format {
     /// "cause; way out" for "mine, but damaged".
     std::optional<Volume> (*read)(const QString& path, const OpenOptions& options);
 
-    /// Null unless the format makes one volume of several files. Answers in the same way, and throws
-    /// `SeparateVolumes` unless all of them are parts of one.
+    /// Null unless the format makes one volume of several files, or of several folders. Answers in the same way, and
+    /// throws `SeparateVolumes` unless all of them are parts of one.
     std::optional<Volume> (*readSeveral)(const QStringList& paths, const OpenOptions& options) = nullptr;
 
     bool readsFolders = false; ///< whether `read` is given folders too

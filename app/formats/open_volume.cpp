@@ -90,11 +90,7 @@ std::vector<QStringList> eachAlone(const QStringList& paths) {
 std::variant<Volume, std::vector<QStringList>> joinedOrApart(const QStringList& paths, const OpenOptions& options) {
     QStringList files, folders;
     for (const QString& path : paths) (QFileInfo(path).isDir() ? folders : files).append(path);
-    if (!folders.isEmpty()) {
-        std::vector<QStringList> groups = eachAlone(folders);
-        if (!files.isEmpty()) groups.push_back(files);
-        return groups;
-    }
+    if (!folders.isEmpty() && !files.isEmpty()) return std::vector{folders, files};
     try {
         for (const Format& format : formats())
             if (format.readSeveral != nullptr)
@@ -116,8 +112,7 @@ Volume readSeveral(const QStringList& paths, const OpenOptions& options) {
     const auto strays =
         std::erase_if(groups, [&](const QStringList& group) { return hasSlices && isStray(group, options); });
     if (groups.size() > 1)
-        throw SeparateVolumes(
-            "these are " + std::to_string(groups.size()) + " volumes, not the parts of one; name one of them", groups);
+        throw SeparateVolumes("these are several volumes, not the parts of one; name one of them", groups);
     OpenOptions rest = options;
     rest.picked = groups.front();
     Volume volume = readSeveral(rest.picked, rest);

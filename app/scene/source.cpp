@@ -11,10 +11,16 @@
 
 #include <QDir>
 
+#include <map>
 #include <set>
 
 namespace voxray {
 namespace {
+
+QStringList absolutePathsOf(QStringList paths) {
+    for (QString& path : paths) path = QDir::cleanPath(QFileInfo(path).absoluteFilePath());
+    return paths;
+}
 
 /// Once they are the volume's own, names and colours go wherever it is written.
 Volume withTableBeside(Volume volume, const QString& path, const Progress& progress) {
@@ -122,7 +128,7 @@ std::shared_ptr<const Source> openSource(const QStringList& paths, const OpenOpt
     Source source{.options = options, .volume = std::move(volume.measured), .drawn = std::move(volume.drawn)};
     source.options.progress = {};
     source.options.mayAsk = source.options.wantsEachSeries = false;
-    for (const QString& path : paths) source.paths.append(QDir::cleanPath(QFileInfo(path).absoluteFilePath()));
+    source.paths = absolutePathsOf(paths);
     return std::make_shared<const Source>(std::move(source));
 }
 
@@ -139,6 +145,16 @@ Sources openSources(const QStringList& paths, const OpenOptions& options) {
     each.wantsEachSeries = true;
     Sources sources;
     addSourcesAmong(paths, paths, each, sources);
+
+    // Flags count the layers in the order in which they were named. A segmentation that was not stays after its image.
+    const QStringList named = absolutePathsOf(paths);
+    std::map<const Source*, qsizetype> places;
+    for (qsizetype place = 0; const std::shared_ptr<const Source>& source : sources) {
+        if (const qsizetype own = named.indexOf(source->paths.value(0)); own >= 0) place = own;
+        places[source.get()] = place;
+    }
+    std::ranges::stable_sort(sources, {},
+                             [&](const std::shared_ptr<const Source>& source) { return places[source.get()]; });
     return sources;
 }
 

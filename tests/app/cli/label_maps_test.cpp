@@ -82,7 +82,13 @@ private Q_SLOTS:
         QCOMPARE(columnOf(table, "Values of"), QStringList(3, "scan.nrrd") + QStringList(3, "other.nrrd"));
         QCOMPARE(columnOf(table, "Mean").mid(3), QStringList(3, "7.75"));
         QCOMPARE(columnOf(stats("scan.nrrd other.nrrd --layer 1"), "Values of"), QStringList{"scan.nrrd"});
-        VERIFY_REFUSES(run("info scan.nrrd other.nrrd"), 1, "2 volumes");
+        VERIFY_REFUSES(run("info scan.nrrd other.nrrd"), 1, "several volumes");
+    }
+
+    void layersAreInTheOrderInWhichFilesAndFoldersAreNamed() {
+        for (const QString name : {"first.nii", "second.zarr", "third.nii"})
+            VERIFY_SUCCEEDS(run("convert scan.nrrd -o " + name));
+        QCOMPARE(columnOf(stats("first.nii second.zarr third.nii --layer 2"), "Values of"), QStringList{"second.zarr"});
     }
 
     void aHeadersDataFileIsNoSecondVolumeButItsMaskIs() {

@@ -200,6 +200,15 @@ private Q_SLOTS:
         QVERIFY(!dicom::seriesOfVersion1(paths, 4));
     }
 
+    void foldersJoinOnlyIfTheyShareASeries() {
+        Disc upper, lower, other;
+        const auto folderOf = [](const QString& path) { return QFileInfo(path).path(); };
+        const QString first = folderOf(lower.add(ctSlice(0, 5))), second = folderOf(upper.add(ctSlice(2, 5)));
+        QCOMPARE(openVolume(QStringList{first, second}).info.size.z, 2);
+        const QStringList strangers{first, folderOf(other.add(ctSlice(2, 5).series("1.2.77")))};
+        QVERIFY_THROWS_EXCEPTION(SeparateVolumes, openVolume(strangers));
+    }
+
     void aSegmentationComesWithItsImageAndDoesNotReplaceIt() {
         Disc disc;
         const Dicom mask = segmentation({{1, 0, "100000"}, {1, 2, "100000"}, {1, 4, "100000"}});

@@ -6,6 +6,7 @@
 #include "app/formats/series.hpp"
 
 #include <QFileInfo>
+#include <QSet>
 
 namespace voxray {
 namespace dicom {
@@ -115,7 +116,30 @@ std::optional<Volume> readPath(const QString& path, const OpenOptions& options) 
                                                   : std::vector<std::string>());
 }
 
+/// Discs and exports deal a long series out to several folders.
+std::optional<Volume> readSeriesAcross(const QStringList& folders, const OpenOptions& options) {
+    QStringList paths;
+    QSet<QString> seriesUids;
+    for (const QString& folder : folders) {
+        const Listing listing = listFolder(folder, Depth::AllLevels, options.progress);
+        const auto first = std::ranges::find_if(listing.paths, isDicomFile);
+        if (!listing.hasDicom || first == listing.paths.end()) return std::nullopt;
+        const Survey sample = survey({*first}, {});
+        seriesUids += sample.images.empty() ? QString() : sample.images.front().seriesUid;
+        if (seriesUids.size() > 1 || seriesUids.contains(QString())) return std::nullopt;
+        paths += listing.paths;
+    }
+    const Survey found = survey(paths, stage(options.progress, 0, surveyShare));
+    const std::vector<Stack> stacks = stacksOf(found.images);
+    // Copies of one scan, or its repeats, are as many volumes as folders.
+    if (stacks.size() != 1 || stacks.front().duplicates > 0 ||
+        (options.wantsEachSeries && stacks.front().mostRepeats() == static_cast<std::size_t>(folders.size())))
+        return std::nullopt;
+    return readStack(found, stacks, folders, options);
+}
+
 std::optional<Volume> readPaths(const QStringList& picked, const OpenOptions& options) {
+    if (QFileInfo(picked.front()).isDir()) return readSeriesAcross(picked, options);
     const bool hasDicom = std::ranges::any_of(picked, [&](const QString& path) {
         report(options.progress, 0);
         return isDicomFile(path);

@@ -138,7 +138,7 @@ std::optional<Volume> readPictureOrFolder(const QString& path, const OpenOptions
 std::optional<Volume> readPictures(const QStringList& paths, const OpenOptions& options) {
     QStringList distinct = paths;
     distinct.removeDuplicates();
-    if (visiblePictures(distinct).isEmpty()) return std::nullopt;
+    if (visiblePictures(distinct).isEmpty() || QFileInfo(paths.front()).isDir()) return std::nullopt;
     if (options.series && !options.wantsEachSeries &&
         2 * visiblePictures(distinct).size() > distinct.size() - std::ranges::count_if(distinct, isHidden))
         return readSlices(paths, distinct, options);

@@ -29,7 +29,7 @@ std::optional<ValueRange> chosenRangeOf(const QJsonValue& low, const QJsonValue&
 
 /// Version 2 has a property map, 1.4 a list, and NDTiff an object for each name.
 ChannelDescription displayedChannel(const QJsonDocument& display, qsizetype index, const QString& name) {
-    const auto entryOf = [&](const QJsonArray& list, const auto& nameOf) {
+    const auto entryOf = [&](const QJsonArray& list, const auto& nameOf) -> QJsonValue {
         for (const auto& entry : list)
             if (!name.isEmpty() && nameOf(entry).toString() == name) return entry;
         return list.at(index);

@@ -34,6 +34,9 @@ void requireNamedInputsSpared(const Options& options) {
     const QStringList outputs = outputsOf(options);
     if (outputs.size() > 1 && resolvedPath(outputs[0]) == resolvedPath(outputs[1]))
         throw UsageError(outputs[1] + " is named for two outputs");
+    if (options.projecting.savedGeometry.endsWith(".raw", Qt::CaseInsensitive))
+        throw Error(options.projecting.savedGeometry.toStdString() +
+                    ": it could replace a header's data file; end the geometry's name in .txt");
     if (!options.mayRewriteInput) requireSpared(options.team.inputs, outputs);
 }
 

@@ -68,6 +68,7 @@ private Q_SLOTS:
             {"convert scene.voxray -o views.nii", input},
             {"project views.nii --geometry g.txt --detector 4x4 -o views.nii", input},
             {"project views.nii --geometry g.txt --detector 4x4 --save-geometry g.txt -o new.nii", input},
+            {"project views.nii --geometry g.txt --detector 4x4 --save-geometry new.raw -o new.mhd", "data file"},
             {scan + "views.nii -o views.nii", input},
             {scan + "views -o views/p2.tif", input},
             {scan + "views --flat flats -o flats/f2.tif", input},

@@ -5,7 +5,6 @@ option(VOXRAY_TESTS "Build the tests" ON)
 option(VOXRAY_MPI "Divide work among the ranks of a cluster, if MPI is installed" ON)
 option(VOXRAY_FUZZ "Build the readers' fuzzers, with sanitizers; needs Clang" OFF)
 option(VOXRAY_WERROR "Treat compiler warnings as errors" OFF)
-option(VOXRAY_UNITY "Compile each library as one unit" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -28,12 +27,14 @@ if(VOXRAY_FUZZ)
     add_compile_options(-O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
     add_link_options(-fsanitize=address,undefined)
 endif()
-# voxray_library(NAME SOURCE...). Most of the compiler's and clang-tidy's time goes to the headers of Qt and OpenCL,
-# so a library's files share one pass over them. In return, their file-local names must differ.
-function(voxray_library name)
-    add_library(${name} STATIC ${ARGN})
-    set_target_properties(${name} PROPERTIES UNITY_BUILD ${VOXRAY_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-endfunction()
+# The default linker takes longer than compiling the file that was edited.
+find_program(MOLD mold)
+if(MOLD AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+    include(CheckLinkerFlag)
+    check_linker_flag(CXX -fuse-ld=mold VOXRAY_LINKS_WITH_MOLD)
+    add_link_options($<$<BOOL:${VOXRAY_LINKS_WITH_MOLD}>:-fuse-ld=mold>)
+endif()
+include(cmake/layers.cmake)
 
 find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)

@@ -2,13 +2,15 @@ add_subdirectory(formats)
 
 # What the window and the command line share. It knows no widget.
 file(GLOB sources CONFIGURE_DEPENDS options/*.cpp files/*.cpp scans/*.cpp scene/*.cpp figure/*.cpp)
-voxray_library(voxray_app ${sources})
+add_library(voxray_app STATIC ${sources})
+target_precompile_headers(voxray_app PRIVATE ${voxray_qt_headers})
 target_link_libraries(voxray_app PUBLIC voxray_render voxray_formats Qt6::Gui)
 
 add_subdirectory(gui)
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
-voxray_library(voxray_cli ${sources})
+add_library(voxray_cli STATIC ${sources})
+target_precompile_headers(voxray_cli PRIVATE ${voxray_qt_headers})
 target_link_libraries(voxray_cli PUBLIC voxray_app voxray_gui)
 target_compile_definitions(voxray_cli PRIVATE VOXRAY_VERSION="${PROJECT_VERSION}")
 if(VOXRAY_MPI)

@@ -1,13 +1,22 @@
 #pragma once
 
+#include "compute/notice.hpp"
+
 #include <stdexcept>
 
 namespace voxray {
 
-/// A failure whose message is fit to show to the user: the cause and, where there is one, the way out.
+/// A failure that is fit to show to the user. `what` lacks the remedy, so whatever passes one on takes its `notice`.
 class Error : public std::runtime_error {
 public:
-    using std::runtime_error::runtime_error;
+    explicit Error(Notice notice) : std::runtime_error(notice.worded()), notice_(std::move(notice)) {}
+    Error(std::string cause, Remedy remedy, std::string alternative = {})
+        : Error(Notice(std::move(cause), remedy, std::move(alternative))) {}
+
+    const Notice& notice() const { return notice_; }
+
+private:
+    Notice notice_;
 };
 
 } // namespace voxray

@@ -5,5 +5,6 @@ add_custom_command(
     COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} -DOUTPUT=${embedded} -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
     DEPENDS ${sources} embed.cmake
     COMMENT "Embedding the kernels")
-add_library(voxray_kernels STATIC ${embedded})
+voxray_layer(kernels)
+target_sources(voxray_kernels PRIVATE ${embedded})
 target_include_directories(voxray_kernels PUBLIC ${PROJECT_SOURCE_DIR})

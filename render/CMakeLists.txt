@@ -1,3 +1,1 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-voxray_library(voxray_render ${sources})
-target_link_libraries(voxray_render PUBLIC voxray_compute)
+voxray_layer(render HEADERS voxray_core_headers USES compute)

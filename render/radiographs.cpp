@@ -50,8 +50,8 @@ Volume radiographsOf(const Device& device, Layer layer, const Geometry& geometry
     DeviceCache cache(device, tracersFor(device, how.tracer));
     if (needsBricks(scene, device, cache.tracers().front())) {
         const auto bytes = static_cast<double>(bytesOnDevice(layer.field->volume.info));
-        throw Error("projecting needs the whole volume on the device, in " + describeBytes(bytes) +
-                    " of memory; raise --memory-limit, try another --device, or resample the volume");
+        throw Error("projecting needs the whole volume on the device, in " + describeBytes(bytes) + " of memory",
+                    Remedy::MoreMemory, "resample the volume");
     }
     Slot slot = passesOf(scene, cache, stage(progress, 0, 0)).front().slots.front();
     kernel::Parameters& parameters = slot.parameters;

@@ -5,13 +5,13 @@ if(NOT MSVC)
     string(APPEND CMAKE_CXX_FLAGS_RELEASE " -O1")
 endif()
 
-# voxray_tests(NAME LIBRARY...) builds the calling folder's SUITE_test.cpp files as one unit and one program, NAME_tests.
+# voxray_tests(NAME LIBRARY...) builds the calling folder's SUITE_test.cpp files as one program, NAME_tests.
 # Each suite is a test, in a process of its own.
 function(voxray_tests name)
     file(GLOB sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *_test.cpp)
     add_executable(${name}_tests ${sources} ${PROJECT_SOURCE_DIR}/tests/main.cpp)
-    set_target_properties(${name}_tests PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests
-                          UNITY_BUILD ${VOXRAY_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+    set_target_properties(${name}_tests PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    target_precompile_headers(${name}_tests PRIVATE ${voxray_qt_headers} <QTest>)
     target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR})
     target_link_libraries(${name}_tests PRIVATE Qt6::Test ${ARGN})
     list(TRANSFORM sources REPLACE _test.cpp "" OUTPUT_VARIABLE suites)

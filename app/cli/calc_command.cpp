@@ -80,7 +80,8 @@ void runCalc(const Options& options) {
     } catch (const ExpressionError& error) {
         throw Error(pointingAt(error, text).toStdString());
     }
-    for (const std::string& warning : calculation.warnings) printMessage(QString::fromStdString("warning: " + warning));
+    for (const Notice& warning : calculation.warnings)
+        printMessage(QString::fromStdString("warning.worded(): " + warning.worded()));
     if (calculation.number) {
         const Conversion& conversion = options.conversion;
         if (conversion.crop || conversion.spacing || conversion.size || conversion.type)

@@ -158,7 +158,7 @@ int runAndReport(int argc, char** argv) {
     } catch (const RawLayoutNeeded& error) {
         return fail(1, error.what() + QString(" (--raw-size XxYxZ --raw-type TYPE)"));
     } catch (const std::exception& failure) {
-        return fail(1, QString::fromStdString(describeFailure(failure)));
+        return fail(1, QString::fromStdString(describeFailure(failure).worded()));
     }
 }
 

@@ -89,7 +89,7 @@ void runInfo(const Options& options) {
     std::ranges::move(statementsOf(volume.info), std::back_inserter(facts));
 
     QJsonArray warnings;
-    for (const std::string& warning : volume.info.warnings) warnings.append(QString::fromStdString(warning));
+    for (const Notice& warning : volume.info.warnings) warnings.append(QString::fromStdString(warning.worded()));
     QJsonObject object{{"warnings", warnings}};
     QString text;
     for (const auto& [name, value] : facts) {

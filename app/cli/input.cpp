@@ -53,7 +53,7 @@ std::size_t lastVisibleLayerOf(const Scene& scene) {
 
 Volume volumeAt(const QStringList& paths, const Options& options, const DeviceSupply& device) {
     Volume volume = readVolume(paths, options, device, TerminalProgress("Reading").callback());
-    for (const std::string& warning : volume.info.warnings) printWarning(paths.value(0), warning);
+    for (const Notice& warning : volume.info.warnings) printWarning(paths.value(0), warning.worded());
     return volume;
 }
 

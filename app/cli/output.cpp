@@ -47,9 +47,9 @@ void writeOutputVolume(const Volume& volume, const Options& options) {
     if (std::ranges::any_of(options.files, isOutput)) requireRewrittenWhole(volume.info, options.output);
     Team team = options.team;
     team.inputs += pathsIn(volume.info.files);
-    const std::vector<std::string> losses =
+    const Notices losses =
         writeConverted(volume, options.conversion, options.output, TerminalProgress("Writing").callback(), team);
-    for (const std::string& loss : losses) printWarning(options.output, loss);
+    for (const Notice& loss : losses) printWarning(options.output, loss.worded());
 }
 
 } // namespace voxray

@@ -63,9 +63,9 @@ void writePictures(const Volume& flat, const Volume& volume, const Options& opti
 void runReformat(const Options& options) {
     requireReformatNames(options);
     const ReformatOptions& asked = options.reformat;
-    std::vector<std::string> warnings;
+    Notices warnings;
     const SplineSurface surface = readSurface(asked.surface, warnings);
-    for (const std::string& warning : warnings) printWarning(asked.surface, warning);
+    for (const Notice& warning : warnings) printWarning(asked.surface, warning.worded());
     warnOfLowerDegrees(asked.surface, surface);
     const DeviceSupply device = deviceSupplyFor(options.compute);
     const Volume volume = inputVolume(options, device);
@@ -78,7 +78,7 @@ void runReformat(const Options& options) {
                            timepointsOf(options, volume.info, surface), lengths};
     if (!options.output.isEmpty()) {
         const Volume flat = reformatted(workspace, volume, surface, how);
-        for (const std::string& warning : workspace.warnings()) printWarning(asked.surface, warning);
+        for (const Notice& warning : workspace.warnings()) printWarning(asked.surface, warning.worded());
         options.output.endsWith(".png", Qt::CaseInsensitive) ? writePictures(flat, volume, options)
                                                              : writeOutputVolume(flat, options);
     }

@@ -1,6 +1,6 @@
 #include "app/figure/mp4_writer.hpp"
 
-#include "app/files/blame.hpp"
+#include "app/formats/blame.hpp"
 #include "app/formats/writers/file_system.hpp"
 
 #include <QStandardPaths>

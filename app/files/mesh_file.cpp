@@ -1,6 +1,6 @@
 #include "app/files/mesh_file.hpp"
 
-#include "app/files/blame.hpp"
+#include "app/formats/blame.hpp"
 #include "app/formats/writers/adaptation.hpp"
 #include "app/formats/writers/output_file.hpp"
 #include "compute/surfaces/precision.hpp"

@@ -1,7 +1,7 @@
 #include "app/files/surface_file.hpp"
 
-#include "app/files/blame.hpp"
 #include "app/files/text_file.hpp"
+#include "app/formats/blame.hpp"
 #include "app/scene/json_values.hpp"
 
 namespace voxray {
@@ -32,7 +32,7 @@ void readControlPoints(const QJsonValue& value, int axis, const QString& place, 
         readControlPoints(list[index], axis - 1, place + '[' + QString::number(index) + ']', surface);
 }
 
-SplineSurface surfaceFrom(const QJsonObject& object, std::vector<std::string>& warnings) {
+SplineSurface surfaceFrom(const QJsonObject& object, Notices& warnings) {
     const QJsonValue points = object.value("control_points");
     int depth = 0;
     for (QJsonValue inner = points; inner.isArray(); inner = inner.toArray().at(0)) ++depth;
@@ -58,7 +58,7 @@ SplineSurface surfaceFrom(const QJsonObject& object, std::vector<std::string>& w
 
 } // namespace
 
-SplineSurface readSurface(const QString& path, std::vector<std::string>& warnings) {
+SplineSurface readSurface(const QString& path, Notices& warnings) {
     return blaming(path, [&] {
         return surfaceFrom(versionedObject(parseJson(readTextFile(path)).object(), surfaceVersion), warnings);
     });

@@ -8,7 +8,7 @@ namespace voxray {
 
 // Both throw `Error`, which names the file and the cause.
 
-SplineSurface readSurface(const QString& path, std::vector<std::string>& warnings);
+SplineSurface readSurface(const QString& path, Notices& warnings);
 void writeSurface(const SplineSurface& surface, const QString& path);
 
 } // namespace voxray

@@ -1,8 +1,8 @@
 #include "app/files/transfer_function_file.hpp"
 
-#include "app/files/blame.hpp"
 #include "app/files/foreign_transfer.hpp"
 #include "app/files/text_file.hpp"
+#include "app/formats/blame.hpp"
 #include "app/scene/json_values.hpp"
 #include "render/defaults/presets.hpp"
 

@@ -1,8 +1,7 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-voxray_library(voxray_formats ${sources})
+voxray_layer(formats HEADERS voxray_qt_headers USES compute)
 target_compile_definitions(voxray_formats PRIVATE ZLIB_CONST)
 target_include_directories(voxray_formats SYSTEM PRIVATE ${DEFLATE_INCLUDE_DIR} ${NIFTI_INCLUDE_DIR})
 target_link_libraries(voxray_formats
-    PUBLIC voxray_compute Qt6::Gui
+    PUBLIC Qt6::Gui
     PRIVATE ${NIFTI_LIBRARY} ${DEFLATE_LIBRARY} ZLIB::ZLIB BZip2::BZip2 TIFF::TIFF PkgConfig::CODECS PkgConfig::HDF5
             DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::dcmjpls)

@@ -31,7 +31,7 @@ Volume readDescribed(const DescribedVolume& described, const OpenOptions& option
 
 } // namespace
 
-QStringList findDataFiles(const QStringList& names, const QString& headerPath, std::vector<std::string>& warnings) {
+QStringList findDataFiles(const QStringList& names, const QString& headerPath, Notices& warnings) {
     static const QRegularExpression comment(R"(\s#)");
     const QDir folder = QFileInfo(headerPath).dir();
     FileSearch search;
@@ -105,7 +105,8 @@ std::optional<Volume> DetachedHeader::read(const QString& path, const OpenOption
     } catch (const Error& error) {
         // A broken header is no concern of a file that only shares its name, such as a preview.
         if (!text.contains(opened.fileName(), Qt::CaseInsensitive)) return std::nullopt;
-        throw Error("by " + InputFile(*header, FileRole::Header).subject() + ", " + error.what());
+        throw Error("by " + InputFile(*header, FileRole::Header).subject() + ", " + error.notice().text,
+                    error.notice().remedy, error.notice().alternative);
     }
     const QStringList& paths = described.stored.paths;
     if (std::none_of(paths.begin(), paths.end(), [&](const QString& data) { return QFileInfo(data) == opened; }))

@@ -7,7 +7,7 @@
 namespace voxray {
 
 /// The paths of the files that a header names, in any letter case. Throws `Error` if one is missing.
-QStringList findDataFiles(const QStringList& names, const QString& headerPath, std::vector<std::string>& warnings);
+QStringList findDataFiles(const QStringList& names, const QString& headerPath, Notices& warnings);
 
 /// Whether the name has one place for a number, as in "slice%03d.raw".
 bool isNumberedName(const QString& name);

@@ -166,7 +166,7 @@ Volume openVolume(const QString& path, const OpenOptions& options) {
 Volume openVolume(const QStringList& picked, const OpenOptions& options) {
     const QStringList paths = withoutSidecars(picked);
     const std::string more = paths.size() > 1 ? " and " + std::to_string(paths.size() - 1) + " more" : "";
-    const auto line = [&](const char* cause) { return printable(paths.value(0).toStdString() + more + ": " + cause); };
+    const auto line = [&](const Notice& cause) { return printable(cause.about(paths.value(0).toStdString() + more)); };
     try {
         OpenOptions told = options;
         told.picked = paths;
@@ -178,17 +178,17 @@ Volume openVolume(const QStringList& picked, const OpenOptions& options) {
             info.unit.clear();
             info.warnings.emplace_back("its spacing or directions describe no volume, so voxels are shown as cubes");
         }
-        for (std::string& warning : info.warnings) warning = printable(warning);
+        for (Notice& warning : info.warnings) warning = printable(warning);
         if (!info.files) noteFiles(info, paths);
         volume = correctedBy(options, std::move(volume));
         report(options.progress, 1);
         return volume;
     } catch (const RawLayoutNeeded& error) {
-        throw RawLayoutNeeded(line(error.what()));
+        throw RawLayoutNeeded(line(error.notice()));
     } catch (const SeparateVolumes& error) {
-        throw SeparateVolumes(line(error.what()), error.groups);
+        throw SeparateVolumes(line(error.notice()), error.groups);
     } catch (const Error& error) {
-        throw Error(line(error.what()));
+        throw Error(line(error.notice()));
     } catch (const std::bad_alloc&) {
         throw Error(line("there is not enough free memory to read it; close other programs"));
     }

@@ -32,8 +32,7 @@ public:
 /// The files are not all parts of one volume.
 class SeparateVolumes : public Error {
 public:
-    SeparateVolumes(const std::string& message, std::vector<QStringList> parts)
-        : Error(message), groups(std::move(parts)) {}
+    SeparateVolumes(Notice cause, std::vector<QStringList> parts) : Error(std::move(cause)), groups(std::move(parts)) {}
 
     std::vector<QStringList> groups; ///< two or more, which hold each of the files once, to be opened one by one
 };

@@ -85,11 +85,11 @@ bool isStoredOnlyAt(const VolumeInfo& volume, const QString& path) {
 
 void requireRewrittenWhole(const VolumeInfo& written, const QString& path) {
     const VolumeInfo old = onlySeriesAt(path);
-    const auto tellsOfUnreadPart = [](const std::string& warning) {
-        return warning.find("left out") != std::string::npos;
+    const auto tellsOfUnreadPart = [](const Notice& warning) {
+        return warning.text.find("left out") != std::string::npos;
     };
     if (const auto unread = std::ranges::find_if(old.warnings, tellsOfUnreadPart); unread != old.warnings.end())
-        throw refusalToOverwrite(path, "a part of the input would be lost (" + *unread + ")");
+        throw refusalToOverwrite(path, "a part of the input would be lost (" + unread->text + ")");
     if (written.channels < old.channels) throw refusalToOverwrite(path, "the input's other channels would be lost");
     if (written.timepoints < old.timepoints)
         throw refusalToOverwrite(path, "the input's other timepoints would be lost");

@@ -88,7 +88,7 @@ LengthUnit lengthUnit(const QString& name) {
     return {printable(name.trimmed().left(longest).toStdString()), std::nullopt};
 }
 
-double inUnit(double length, const LengthUnit& from, const LengthUnit& to, std::vector<std::string>& warnings) {
+double inUnit(double length, const LengthUnit& from, const LengthUnit& to, Notices& warnings) {
     if (from.symbol == to.symbol) return length;
     if (from.metres && to.metres) return length * *from.metres / *to.metres;
     const auto spoken = [](const LengthUnit& unit) { return unit.symbol.empty() ? "pixels" : '"' + unit.symbol + '"'; };

@@ -39,7 +39,7 @@ struct LengthUnit {
 LengthUnit lengthUnit(const QString& name);
 
 /// A length in another unit. It stays as it is, with a warning, if one of the two is not known.
-double inUnit(double length, const LengthUnit& from, const LengthUnit& to, std::vector<std::string>& warnings);
+double inUnit(double length, const LengthUnit& from, const LengthUnit& to, Notices& warnings);
 
 /// Given the units of the world's coordinates, as far as a file names them: converts the placement to the first.
 void unifyUnits(const QStringList& names, VolumeInfo& info);

@@ -14,7 +14,7 @@ std::string listOf(const QStringList& labels) {
 } // namespace
 
 std::size_t chooseSeries(const QStringList& labels, const QStringList& paths, const OpenOptions& options,
-                         std::vector<std::string>& warnings, const std::string& firstIs) {
+                         Notices& warnings, const std::string& firstIs) {
     if (options.series) {
         if (*options.series >= 1 && *options.series <= labels.size()) return *options.series - 1;
         throw Error("it has no series " + std::to_string(*options.series) + "; choose from " + listOf(labels));
@@ -25,8 +25,9 @@ std::size_t chooseSeries(const QStringList& labels, const QStringList& paths, co
         for (const QString& label : labels) choices.push_back({label, paths, static_cast<int>(choices.size()) + 1});
         throw SeriesChoiceNeeded(std::move(choices));
     }
-    warnings.push_back("it holds " + std::to_string(labels.size()) + " series, and the " + firstIs +
-                       " was read; --series N picks another (" + listOf(labels) + ")");
+    warnings.emplace_back("it holds " + std::to_string(labels.size()) + " series, and the " + firstIs + " was read (" +
+                              listOf(labels) + ")",
+                          Remedy::OtherSeries);
     return 0;
 }
 

@@ -8,6 +8,6 @@ namespace voxray {
 /// the options name none, it throws `SeriesChoiceNeeded`, or takes the first and says so in `warnings`. Where they are
 /// in another order, `firstIs` describes the first.
 std::size_t chooseSeries(const QStringList& labels, const QStringList& paths, const OpenOptions& options,
-                         std::vector<std::string>& warnings, const std::string& firstIs = "largest");
+                         Notices& warnings, const std::string& firstIs = "largest");
 
 } // namespace voxray

@@ -32,6 +32,15 @@ std::string printable(const std::string& text) {
     return clean.toStdString();
 }
 
+Notice printable(Notice notice) {
+    notice.text = printable(notice.text);
+    return notice;
+}
+
+Notice noticeOf(const QString& text, Remedy remedy) {
+    return {text.toStdString(), remedy};
+}
+
 QString keyword(const QString& text) {
     return text.toLower().removeIf([](QChar character) { return !character.isLetterOrNumber(); });
 }

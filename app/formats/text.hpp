@@ -1,5 +1,7 @@
 #pragma once
 
+#include "compute/notice.hpp"
+
 #include <QString>
 
 #include <charconv>
@@ -23,6 +25,9 @@ std::string inQuotes(const QString& text);
 
 /// The text with a question mark for all that could break a line or steer a terminal.
 std::string printable(const std::string& text);
+Notice printable(Notice notice);
+
+Notice noticeOf(const QString& text, Remedy remedy = Remedy::None);
 
 /// Only the letters and digits, in lower case, so that "Byte_Skip" and "byte skip" compare equal.
 QString keyword(const QString& text);

@@ -148,7 +148,7 @@ Error headerTooLong(const std::string& wayOut) {
     return Error{"its header is longer than the limit of " + describeBytes(limits::textHeaderBytes) + "; " + wayOut};
 }
 
-void warnOfStrayLine(QStringView line, qsizetype number, std::vector<std::string>& warnings) {
+void warnOfStrayLine(QStringView line, qsizetype number, Notices& warnings) {
     constexpr std::size_t mostWarnings = 5;
     const QStringView text = line.trimmed();
     if (text.isEmpty() || text.startsWith('#') || text.startsWith(u"//") || warnings.size() >= mostWarnings) return;

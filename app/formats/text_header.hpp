@@ -74,7 +74,7 @@ QByteArray wholeHeader(InputFile& file);
 Error headerTooLong(const std::string& wayOut = "check that it is the right file");
 
 /// Warns of a line that is neither a field, nor blank, nor a comment; but only of the first few.
-void warnOfStrayLine(QStringView line, qsizetype number, std::vector<std::string>& warnings);
+void warnOfStrayLine(QStringView line, qsizetype number, Notices& warnings);
 
 /// How many bytes of further blank lines, as an editor leaves them, stand between a header and the data attached to it.
 /// The file is at the header's end.

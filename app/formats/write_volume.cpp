@@ -33,9 +33,8 @@ const Writer* writerFor(const QString& path) {
     return nullptr;
 }
 
-std::vector<std::string> writeVolume(const Volume& volume, const QString& path, const Progress& progress,
-                                     const Team& team) {
-    const auto line = [&](const char* cause) { return printable(path.toStdString() + ": " + cause); };
+Notices writeVolume(const Volume& volume, const QString& path, const Progress& progress, const Team& team) {
+    const auto line = [&](const Notice& cause) { return printable(cause.about(path.toStdString())); };
     try {
         const Writer* const writer = writerFor(path);
         if (writer == nullptr)
@@ -46,9 +45,9 @@ std::vector<std::string> writeVolume(const Volume& volume, const QString& path, 
             writer->writeTogether(adapted, path, team, progress);
         else if (team.leads())
             writer->write(adapted, path, progress);
-        return team.leads() ? adapted.info.warnings : std::vector<std::string>();
+        return team.leads() ? adapted.info.warnings : Notices();
     } catch (const Error& error) {
-        throw Error(line(error.what()));
+        throw Error(line(error.notice()));
     } catch (const std::bad_alloc&) {
         throw Error(line("there is not enough free memory to write it; close other programs"));
     }

@@ -29,7 +29,6 @@ const Writer* writerFor(const QString& path);
 
 /// Returns the writer's warnings. Throws `Error` with one line of the form "PATH: cause; way out". What the team
 /// cannot divide is left to its leader.
-std::vector<std::string> writeVolume(const Volume& volume, const QString& path, const Progress& progress = {},
-                                     const Team& team = {});
+Notices writeVolume(const Volume& volume, const QString& path, const Progress& progress = {}, const Team& team = {});
 
 } // namespace voxray

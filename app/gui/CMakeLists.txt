@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
-voxray_library(voxray_gui ${sources})
+add_library(voxray_gui STATIC ${sources})
+target_precompile_headers(voxray_gui PRIVATE ${voxray_widget_headers})
 set_target_properties(voxray_gui PROPERTIES AUTOMOC ON)
 target_link_libraries(voxray_gui PUBLIC voxray_app Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets)
 

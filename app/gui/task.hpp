@@ -66,7 +66,7 @@ void whenFinished(const QFuture<Result>& future, QObject* context, Done done,
         try {
             if (const std::optional<Result> result = takeOutcome(watcher->future())) done(*result);
         } catch (const std::exception& failure) {
-            if (failed) failed(QString::fromStdString(describeFailure(failure)));
+            if (failed) failed(QString::fromStdString(describeFailure(failure).worded()));
         }
     });
     watcher->setFuture(future);

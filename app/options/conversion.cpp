@@ -1,6 +1,6 @@
 #include "app/options/conversion.hpp"
 
-#include "app/files/blame.hpp"
+#include "app/formats/blame.hpp"
 #include "app/formats/text.hpp"
 #include "app/formats/write_volume.hpp"
 #include "compute/volume/channels.hpp"
@@ -61,8 +61,8 @@ Volume converted(Volume volume, const Conversion& conversion, bool storesLabelsA
 
 } // namespace
 
-std::vector<std::string> writeConverted(Volume volume, const Conversion& conversion, const QString& path,
-                                        const Progress& progress, const Team& team) {
+Notices writeConverted(Volume volume, const Conversion& conversion, const QString& path, const Progress& progress,
+                       const Team& team) {
     const double converting = conversion.type ? 0.3 : 0;
     volume.info.warnings.clear(); // those of reading have been shown
     const Writer* const writer = writerFor(path);
@@ -74,7 +74,7 @@ std::vector<std::string> writeConverted(Volume volume, const Conversion& convers
     blaming(path, [&] {
         volume = converted(std::move(volume), conversion, storesLabelsApart, stage(progress, 0, converting));
     });
-    std::vector<std::string> warnings = volume.info.warnings;
+    Notices warnings = volume.info.warnings;
     std::ranges::move(writeVolume(volume, path, stage(progress, converting, 1), team), std::back_inserter(warnings));
     return warnings;
 }

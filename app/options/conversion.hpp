@@ -28,7 +28,7 @@ struct Conversion {
 
 /// Converts the volume and writes it in the format that the path names. Returns a warning for each thing that was lost,
 /// and throws `Error` with one line of the form "PATH: cause; way out".
-std::vector<std::string> writeConverted(Volume volume, const Conversion& conversion, const QString& path,
-                                        const Progress& progress, const Team& team = {});
+Notices writeConverted(Volume volume, const Conversion& conversion, const QString& path, const Progress& progress,
+                       const Team& team = {});
 
 } // namespace voxray

@@ -1,6 +1,6 @@
 #include "app/scans/calibration.hpp"
 
-#include "app/files/blame.hpp"
+#include "app/formats/blame.hpp"
 #include "app/options/setting.hpp"
 #include "compute/ct/counts.hpp"
 #include "compute/ct/flat_field.hpp"
@@ -66,8 +66,8 @@ Volume openPictures(const QStringList& paths, OpenOptions options, QStringList& 
     options.staysOnDisk = true;
     options.slicesAreViews = true;
     const Volume volume = openVolume(paths, options);
-    for (const std::string& warning : volume.info.warnings)
-        warnings.append(paths.front() + ": " + QString::fromStdString(warning));
+    for (const Notice& warning : volume.info.warnings)
+        warnings.append(paths.front() + ": " + QString::fromStdString(warning.worded()));
     return blaming(paths.front(), [&] { return asProjections(volume); });
 }
 

@@ -1,7 +1,7 @@
 #include "app/scans/geometry_file.hpp"
 
-#include "app/files/blame.hpp"
 #include "app/files/text_file.hpp"
+#include "app/formats/blame.hpp"
 #include "app/formats/text.hpp"
 #include "app/formats/text_header.hpp"
 #include "app/scans/matrix_columns.hpp"

@@ -1,6 +1,6 @@
 #include "app/scans/opened_scan.hpp"
 
-#include "app/files/blame.hpp"
+#include "app/formats/blame.hpp"
 #include "app/formats/streaming/file_stamp.hpp"
 #include "app/options/setting.hpp"
 #include "app/scans/calibration.hpp"
@@ -16,7 +16,7 @@ namespace {
 Volume viewsOf(const StoredScan& stored, const QString& path, QStringList& warnings) {
     const VolumeInfo& info = stored.projections.info;
     if (info.size.z == 0) throw Error(path.toStdString() + ": its image_key marks no frame as a projection");
-    for (const std::string& warning : info.warnings) warnings.append(path + ": " + QString::fromStdString(warning));
+    for (const Notice& warning : info.warnings) warnings.append(path + ": " + QString::fromStdString(warning.worded()));
     return blaming(path, [&] { return asProjections(stored.projections); });
 }
 
@@ -130,7 +130,8 @@ CentredScan centred(const OpenedScan& opened, const ScanOptions& options, const 
                                    "direction and the distances");
     }
     if (column) result.orbit = orbitOf(withAxisAt(scan.geometry, result.orbit, *column), scan.detector());
-    for (const std::string& warning : result.orbit.warnings) result.warnings.append(QString::fromStdString(warning));
+    for (const Notice& warning : result.orbit.warnings)
+        result.warnings.append(QString::fromStdString(warning.worded()));
     return result;
 }
 

@@ -1,6 +1,6 @@
 #include "app/scans/scan_geometry.hpp"
 
-#include "app/files/blame.hpp"
+#include "app/formats/blame.hpp"
 #include "app/formats/placement.hpp"
 #include "app/options/setting.hpp"
 

@@ -60,8 +60,8 @@ Solution solve(const QString& expression, const Scene& scene, std::size_t select
     Calculation calculation = calculateOver(expression, operands, device, stage(progress, 0, 0.9));
     Solution solution;
     if (calculation.number) {
-        for (const std::string& warning : calculation.warnings)
-            solution.notices.append(QString::fromStdString(warning));
+        for (const Notice& warning : calculation.warnings)
+            solution.notices.append(QString::fromStdString(warning.worded()));
         solution.number = QString::fromStdString(textOfNumber(*calculation.number));
         return solution;
     }

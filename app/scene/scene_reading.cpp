@@ -1,7 +1,7 @@
-#include "app/files/blame.hpp"
 #include "app/files/picture_file.hpp"
 #include "app/files/text_file.hpp"
 #include "app/files/transfer_function_file.hpp"
+#include "app/formats/blame.hpp"
 #include "app/formats/placement.hpp"
 #include "app/options/setting.hpp"
 #include "app/scene/calculation.hpp"

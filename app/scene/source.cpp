@@ -1,6 +1,6 @@
 #include "app/scene/source.hpp"
 
-#include "app/files/blame.hpp"
+#include "app/formats/blame.hpp"
 #include "app/formats/label_table.hpp"
 #include "app/formats/peek.hpp"
 #include "compute/volume/derived.hpp"
@@ -36,7 +36,7 @@ Volume withTableBeside(Volume volume, const QString& path, const Progress& progr
 }
 
 void addSegmentationsOf(const Source& image, const QStringList& picked, OpenOptions& options, Sources& sources,
-                        std::vector<std::string>& warnings) {
+                        Notices& warnings) {
     const std::size_t most = 8; // which leaves room among the layers that can be composited
     const std::vector<std::string>& paths = image.volume.info.segmentations;
     for (const std::string& stored : std::span(paths).first(std::min(paths.size(), most))) {
@@ -165,7 +165,7 @@ QStringList noticesOf(std::span<const Layer> layers) {
         if (!told.insert(layer.source.get()).second) continue;
         const auto tell = [&](const QString& notice) { notices.append(layer.source->name() + ": " + notice); };
         const VolumeInfo& volume = layer.source->volume.info;
-        for (const std::string& warning : volume.warnings) tell(QString::fromStdString(warning));
+        for (const Notice& warning : volume.warnings) tell(QString::fromStdString(warning.worded()));
         if (volume.channels > (layer.labels ? static_cast<int>(maxLayers) : maxChannelLayers))
             tell(QString("it has %1 channels, so one is shown at a time").arg(volume.channels));
         if (volume.channels == 1 && layer.field->summary.range.width() == 0)

@@ -1,6 +1,6 @@
 #include "app/scene/source_edits.hpp"
 
-#include "app/files/blame.hpp"
+#include "app/formats/blame.hpp"
 #include "app/scene/calculation.hpp"
 #include "compute/volume/derived.hpp"
 #include "render/defaults/grey_range.hpp"

@@ -1,7 +1,7 @@
 // Which layers show a source, what they are called, and where they lie.
 #include "app/scene/source.hpp"
 
-#include "app/files/blame.hpp"
+#include "app/formats/blame.hpp"
 #include "app/formats/label_table.hpp"
 #include "app/formats/placement.hpp"
 #include "compute/volume/label_evidence.hpp"

@@ -1,6 +1,6 @@
 #include "app/scene/stored_volumes.hpp"
 
-#include "app/files/blame.hpp"
+#include "app/formats/blame.hpp"
 #include "app/formats/overwriting.hpp"
 #include "app/formats/peek.hpp"
 #include "app/scans/opened_scan.hpp"

@@ -49,8 +49,8 @@ Workspace::Workspace(Device device, Precision precision, Progress progress)
     : device_(std::move(device)), precision_(device_.info().hasDoubles ? precision : Precision::Single),
       progress_(std::move(progress)) {
     if (precision_ != precision)
-        warn(device_.info().name +
-             " has no double precision, so each voxel keeps about 7 digits; try another --device");
+        warn({device_.info().name + " has no double precision, so each voxel keeps about 7 digits",
+              Remedy::OtherDevice});
 }
 
 ElementType Workspace::realType() const {
@@ -186,7 +186,7 @@ void Workspace::launchRows(const KernelName& name, glm::ivec3 size, int lanes, d
     });
 }
 
-void Workspace::warn(const std::string& warning) {
+void Workspace::warn(const Notice& warning) {
     if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(warning);
 }
 

@@ -79,8 +79,8 @@ public:
     /// The work that follows is reported as this far along.
     void reach(double fraction) { done_ = fraction; }
 
-    void warn(const std::string& warning);
-    const std::vector<std::string>& warnings() const { return warnings_; }
+    void warn(const Notice& warning);
+    const Notices& warnings() const { return warnings_; }
 
 private:
     void requireRoomFor(double bytes);
@@ -91,7 +91,7 @@ private:
     double done_ = 0;
     std::vector<std::shared_ptr<Array>> arrays_;
     std::vector<std::weak_ptr<const Array>> taken_;
-    std::vector<std::string> warnings_;
+    Notices warnings_;
 };
 
 /// OpenCL C's name for the type, or for a complex one's parts.

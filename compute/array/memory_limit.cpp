@@ -47,7 +47,8 @@ std::size_t defaultMemoryLimit() {
 void requireWithinLimit(double bytes, std::size_t limit, const std::string& what, const std::string& otherWayOut) {
     if (bytes <= static_cast<double>(limit)) return;
     throw Error(what + " needs " + describeBytes(bytes) + " of memory at once, over the limit of " +
-                describeBytes(static_cast<double>(limit)) + "; raise --memory-limit, or " + otherWayOut);
+                    describeBytes(static_cast<double>(limit)),
+                Remedy::MoreMemory, otherWayOut);
 }
 
 } // namespace voxray

@@ -118,7 +118,7 @@ Value evaluate(const Expression& expression, std::span<const DeviceVolume> input
         if (result.voxels && result.voxels->streamed) result.voxels.reset();
         return Value::of(voxelsOrStreamOf(workspace(), result), {});
     } catch (const Error& error) {
-        throw ExpressionError(column, error.what());
+        throw ExpressionError(column, error.notice());
     }
 }
 

@@ -8,7 +8,7 @@ namespace voxray {
 struct Calculation {
     std::optional<std::complex<double>> number;
     std::optional<Volume> volume; ///< if it is no number; its voxels stay on the device, or are streamed
-    std::vector<std::string> warnings;
+    Notices warnings;
 };
 
 /// Double if a float would lose the values of an input that it uses, its numbers or its coordinates.

@@ -15,8 +15,8 @@ inline constexpr int maxExpressionDepth = 64;
 /// A mistake at one place of an expression. Its message begins with that column.
 class ExpressionError : public Error {
 public:
-    ExpressionError(int where, const std::string& cause)
-        : Error("column " + std::to_string(where) + ": " + cause), column(where) {}
+    ExpressionError(int where, const Notice& cause)
+        : Error(cause.about("column " + std::to_string(where))), column(where) {}
 
     int column; ///< from 1, in characters
 };

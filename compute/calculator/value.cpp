@@ -115,8 +115,9 @@ DeviceVolume voxelsOf(Workspace& workspace, const Value& value, std::optional<St
     const std::size_t bytesEach = sizeInBytes(info.type) + 2 * sizeInBytes(workspace.realType());
     const double bytes = static_cast<double>(info.voxelCount() * bytesEach) * info.fieldCount();
     throw Error("this function cannot work slab by slab, and needs at least " + describeBytes(bytes) +
-                " of memory, where " + describeBytes(static_cast<double>(workspace.device().memoryLimit())) +
-                " must do for the whole expression; raise --memory-limit, or take a part of the volume");
+                    " of memory, where " + describeBytes(static_cast<double>(workspace.device().memoryLimit())) +
+                    " must do for the whole expression",
+                Remedy::MoreMemory, "take a part of the volume");
 }
 
 std::string describeGrid(const VolumeInfo& info) {

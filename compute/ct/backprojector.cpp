@@ -53,7 +53,7 @@ Backprojector::Backprojector(const Device& device, const Orbit& orbit, const She
     try {
         device.requireAllocation(count * sizeof(float));
     } catch (const Error& error) {
-        throw Error(std::string(error.what()) + ", or larger voxels");
+        throw Error(error.notice().text, error.notice().remedy, "choose larger voxels");
     }
     sums_ = Array(ElementType::Float32, {count});
     if (tracer_ == Tracer::Image)

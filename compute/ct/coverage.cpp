@@ -115,7 +115,7 @@ void measureField(Orbit& orbit) {
     const double radius = std::ranges::min(orbit.views, {}, &OrbitView::radius).radius;
     orbit.fieldRadius = orbit.isParallel ? reach : radius * std::sin(reach);
 
-    std::vector<std::string>& warnings = orbit.warnings;
+    Notices& warnings = orbit.warnings;
     if (orbit.coverage == Coverage::ShortArc && orbit.arc < halfTurn + 2 * reach - glm::radians(2.0))
         warnings.push_back(
             "the views span " + degreesText(orbit.arc) + " where " + degreesText(halfTurn + 2 * reach) +

@@ -43,7 +43,7 @@ struct Orbit {
     glm::dvec2 narrowing{0}; ///< by how much the bottom and the top close in, for each step away from the axis
     glm::dvec2 pixelAtAxis{1};
 
-    std::vector<std::string> warnings;
+    Notices warnings;
 
     /// The pixel at which a view sees the ray that lies in the orbit's plane, at that place in the fan.
     glm::dvec2 pixelOfRay(const OrbitView& view, double fanPlace) const;

@@ -122,7 +122,8 @@ void Device::finish() const {
 void Device::requireAllocation(std::size_t bytes) const {
     if (bytes <= info().maxAllocationBytes) return;
     throw Error("this needs " + describeBytes(static_cast<double>(bytes)) + " in one piece, but " + info().name +
-                " allows " + describeBytes(static_cast<double>(info().maxAllocationBytes)) + "; try another --device");
+                    " allows " + describeBytes(static_cast<double>(info().maxAllocationBytes)),
+                Remedy::OtherDevice);
 }
 
 void Device::forgetPrograms() const {

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "compute/notice.hpp"
+
 #include <exception>
-#include <string>
 
 namespace voxray {
 
 /// A message for the user from any exception, the OpenCL bindings' terse ones included.
-std::string describeFailure(const std::exception& failure);
+Notice describeFailure(const std::exception& failure);
 
 /// Whether it came from the driver, after which nothing that was on the device can be trusted.
 bool isDeviceFailure(const std::exception& failure);

@@ -70,9 +70,10 @@ cl::Program ProgramCache::build(const std::string& file, const std::string& prea
     try {
         program.build(flags.c_str());
     } catch (const cl::Error&) {
-        throw Error("the kernel " + file + " does not compile for " + device_.name +
-                    "; try another --device. Its compiler says:\n" +
-                    program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(cl::Device(device_.id, true)));
+        throw Error("the kernel " + file + " does not compile for " + device_.name + ". Its compiler says:\n" +
+                        program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(cl::Device(device_.id, true)) +
+                        "\nThat is a fault of the kernel or the driver",
+                    Remedy::OtherDevice);
     }
     ++builds_.fromSource;
     if (binaries_.isEnabled()) binaries_.store(key, program.getInfo<CL_PROGRAM_BINARIES>().at(0));

@@ -30,8 +30,8 @@ VkFFTResult initialiseInPlainLocale(VkFFTApplication& application, const VkFFTCo
 
 void require(VkFFTResult result) {
     if (result != VKFFT_SUCCESS)
-        throw Error("the Fourier transform failed (VkFFT's error " + std::to_string(result) +
-                    "); try a smaller volume, or another --device");
+        throw Error("the Fourier transform failed (VkFFT's error " + std::to_string(result) + ")", Remedy::OtherDevice,
+                    "take a smaller volume");
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/array/array.hpp"
+#include "compute/notice.hpp"
 #include "compute/progress.hpp"
 #include "compute/volume/semantics.hpp"
 
@@ -46,7 +47,7 @@ struct VolumeInfo {
     ReferenceSpace space = ReferenceSpace::Unknown;
     std::optional<double> timeStep; ///< in seconds
     Semantics semantics;
-    std::vector<std::string> warnings;
+    Notices warnings;
     /// The paths of label maps that are stored with it, each a volume of its own.
     std::vector<std::string> segmentations;
     /// The files and folders that it came from, if any. While they stay as they are, so does what is made from it.

@@ -48,8 +48,8 @@ Candidate bestFor(std::span<const glm::ivec3> sizes, std::size_t sampleBytes, st
     const std::size_t harmless = 16 << 20, needed = leanest->bytesFor(fewestSlots);
     if (needed > std::max(bytes, harmless))
         throw Error("a volume of this size needs " + describeBytes(static_cast<double>(needed)) +
-                    " for its bricks, but has " + describeBytes(static_cast<double>(bytes)) +
-                    "; raise --memory-limit, or hide other layers");
+                        " for its bricks, but has " + describeBytes(static_cast<double>(bytes)),
+                    Remedy::MoreMemory, "hide other layers");
     return *leanest;
 }
 

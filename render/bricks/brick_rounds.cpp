@@ -31,8 +31,8 @@ void BrickRounds::serve(std::span<const DeviceField* const> fields, std::span<Wi
     // With no room to spare, bricks would go just before the slower rays reach them.
     if (fullest > 0.5 && split()) return;
     if (fullest > 1)
-        throw Error(
-            "single rays need more bricks at once than the memory holds; raise --memory-limit, or lower --step");
+        throw Error("single rays need more bricks at once than the memory holds", Remedy::MoreMemory,
+                    "take shorter steps");
     for (std::size_t index = 0; index < fields.size(); ++index) {
         BrickPool& pool = *fields[index]->pool();
         const std::size_t read =

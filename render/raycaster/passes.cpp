@@ -136,8 +136,8 @@ struct Planner {
             for (int channel = 0; channel < 3; ++channel) {
                 pass.slots.push_back(slotOf(primaryOf(layer, channel, windowOf(layer)), Mode::Maximum, {}));
                 if (!shareTheirGrid(*pass.slots.back().field, *pass.slots[index].field))
-                    throw Error(
-                        "the channels of this colour volume are too large to be shown together; raise --memory-limit");
+                    throw Error("the channels of this colour volume are too large to be shown together",
+                                Remedy::MoreMemory);
             }
         }
         if (pass.slots.size() == 1) pass.trace = traceFunctionOf(Mode::Composite);

@@ -26,7 +26,7 @@ template <class T> QList<T> voxelsOf(const Volume& volume) {
 
 QString warningsOf(const Volume& volume) {
     QStringList warnings;
-    for (const std::string& warning : volume.info.warnings) warnings += QString::fromStdString(warning);
+    for (const Notice& warning : volume.info.warnings) warnings += QString::fromStdString(warning.worded());
     return warnings.join('\n');
 }
 

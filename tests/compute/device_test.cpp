@@ -354,7 +354,7 @@ kernel void count(global int* visits, int4 size) {
 
     void failuresAreDescribedInWords() {
         const auto describe = [](const std::exception& failure) {
-            return QString::fromStdString(describeFailure(failure));
+            return QString::fromStdString(describeFailure(failure).text);
         };
         QCOMPARE(describe(Error("as it stands")), "as it stands");
         QVERIFY(describe(std::bad_alloc()).contains("not enough memory"));

@@ -283,7 +283,7 @@ private Q_SLOTS:
         };
         QCOMPARE(numberOf("sum(b - a)", {nearTop(0), nearTop(1)}), 57);
         const Calculation rough = calculated("sum(b - a)", {nearTop(0), nearTop(1)}, copyingDevice(false));
-        QVERIFY(QString::fromStdString(rough.warnings.at(0)).contains("no double precision"));
+        QVERIFY(QString::fromStdString(rough.warnings.at(0).text).contains("no double precision"));
     }
 
     void anInterceptThatDwarfsTheStepsKeepsThem() {

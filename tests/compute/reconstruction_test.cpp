@@ -73,7 +73,7 @@ private Q_SLOTS:
         const Scan scan = rig.scan();
         const Orbit orbit = orbitOf(scan.geometry, scan.detector());
         QVERIFY2(QString::fromStdString(describeOrbit(orbit)).contains(description), describeOrbit(orbit).c_str());
-        QVERIFY2(orbit.warnings.empty(), orbit.warnings.empty() ? "" : orbit.warnings.front().c_str());
+        QVERIFY2(orbit.warnings.empty(), orbit.warnings.empty() ? "" : orbit.warnings.front().text.c_str());
         VERIFY_NEAR(errorOfPhantom(reconstructed(scan), rig.turn[2]), 0, 0.015);
     }
 
@@ -126,10 +126,11 @@ private Q_SLOTS:
     void aDisplacedDetectorKeepsItsFieldAcrossAGap() {
         Scan scan = Rig{{46, 40}, evenDegrees(120, 3), false, 13}.scan();
         std::fill_n(scan.geometry.begin() + 30, 7, std::nullopt);
-        QVERIFY(QString::fromStdString(orbitOf(scan.geometry, scan.detector()).warnings.at(0)).contains("24° apart"));
+        QVERIFY(
+            QString::fromStdString(orbitOf(scan.geometry, scan.detector()).warnings.at(0).text).contains("24° apart"));
         VERIFY_NEAR(errorOfPhantom(reconstructed(scan)), 0, 0.05);
         std::fill_n(scan.geometry.begin() + 30, 40, std::nullopt);
-        QVERIFY(QString::fromStdString(orbitOf(scan.geometry, scan.detector()).warnings.at(0))
+        QVERIFY(QString::fromStdString(orbitOf(scan.geometry, scan.detector()).warnings.at(0).text)
                     .contains("needs a whole turn"));
     }
 
@@ -258,9 +259,9 @@ private Q_SLOTS:
                     for (double height = 0; auto& matrix : all)
                         matrix = *matrix * glm::translate(glm::dmat4(1), {0, 0, height += 0.5});
                 }).contains("helix"));
-        QVERIFY(
-            QString::fromStdString(orbitOf(Rig{.degrees = evenDegrees(60, 2)}.geometry(), rig.detector).warnings.at(0))
-                .contains("span 118°"));
+        QVERIFY(QString::fromStdString(
+                    orbitOf(Rig{.degrees = evenDegrees(60, 2)}.geometry(), rig.detector).warnings.at(0).text)
+                    .contains("span 118°"));
     }
 };
 

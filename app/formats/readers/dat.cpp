@@ -15,7 +15,7 @@ bool isDatHeader(const QString& text) {
     return hasField(text, "ObjectFileName|RawFile");
 }
 
-TextHeader readDatHeader(const QString& path, std::vector<std::string>& warnings) {
+TextHeader readDatHeader(const QString& path, Notices& warnings) {
     InputFile file(path);
     TextHeader header;
     qsizetype number = 0;

@@ -34,7 +34,7 @@ QByteArray readMetaText(InputFile& file) {
     return match.hasMatch() ? file.read(match.capturedEnd()) : wholeHeader(file);
 }
 
-MetaHeader readMetaHeader(const QString& path, std::vector<std::string>& warnings) {
+MetaHeader readMetaHeader(const QString& path, Notices& warnings) {
     InputFile file(path);
     MetaHeader header;
     bool isInList = false;

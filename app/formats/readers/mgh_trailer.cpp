@@ -23,7 +23,7 @@ std::string nextMghString(QDataStream& stream) {
         stream.setStatus(QDataStream::ReadCorruptData);
         return {};
     }
-    return printable(stream.device()->read(length).constData());
+    return printable(std::string(stream.device()->read(length).constData()));
 }
 
 /// Version 1 begins with its count and numbers the entries in order. Version 2 begins with -2, and gives each its id.

@@ -31,7 +31,7 @@ bool isVgiHeader(const QString& text) {
     return text.left(text.indexOf(QChar::Null)).contains(object);
 }
 
-std::vector<VgiObject> readVgiObjects(const QString& path, std::vector<std::string>& warnings) {
+std::vector<VgiObject> readVgiObjects(const QString& path, Notices& warnings) {
     InputFile file(path);
     std::vector<VgiObject> objects;
     TextHeader* section = nullptr;
@@ -118,7 +118,7 @@ DescribedVolume describeVgiSlabs(const VgiObject& volume) {
     return whole;
 }
 
-QStringList vgiDataFiles(const VgiObject& volume, const QString& path, std::vector<std::string>& warnings) {
+QStringList vgiDataFiles(const VgiObject& volume, const QString& path, Notices& warnings) {
     try {
         QStringList names;
         for (const auto& [number, file] : volume.files)
@@ -165,7 +165,7 @@ void mirrorVgi(const VgiObject& volume, DescribedVolume& described) {
 }
 
 DescribedVolume describeVgi(const QString& path, const OpenOptions& options) {
-    std::vector<std::string> warnings;
+    Notices warnings;
     const std::vector<VgiObject> objects = readVgiObjects(path, warnings);
     std::vector<const VgiObject*> volumes;
     QStringList labels;

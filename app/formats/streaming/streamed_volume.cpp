@@ -67,7 +67,7 @@ private:
         try {
             return work();
         } catch (const Error& error) {
-            throw Error(printable(voxels_.volume.info.files->front() + ": " + error.what()));
+            throw Error(printable(error.notice().about(voxels_.volume.info.files->front())));
         }
     }
 

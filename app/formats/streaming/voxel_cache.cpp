@@ -129,8 +129,9 @@ void CacheEntry::read(std::int64_t offset, std::span<std::byte> into) {
         file_ = buildInCache(key_, builder_, {});
     }
     if (!file_ || !file_->read(offset, into))
-        throw Error(printable("the cache in " + voxelCacheFolder().toStdString() +
-                              " is damaged, and cannot be written again; check that drive, or give --cache-limit 0"));
+        throw Error(
+            printable("the cache in " + voxelCacheFolder().toStdString() + " is damaged, and cannot be written again"),
+            Remedy::NoVoxelCache, "check that drive");
 }
 
 } // namespace voxray

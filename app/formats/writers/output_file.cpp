@@ -90,7 +90,7 @@ void writeFile(const QString& path, QByteArrayView bytes) {
         file.write(std::as_bytes(std::span(bytes)));
         file.commit();
     } catch (const Error& error) {
-        throw Error(path.toStdString() + ": " + error.what());
+        throw Error(error.notice().about(path.toStdString()));
     }
 }
 

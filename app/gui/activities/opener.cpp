@@ -185,7 +185,7 @@ void Opener::receive() {
     } catch (const VolumeMissing& missing) {
         askForMoved(missing);
     } catch (const std::exception& failure) {
-        emit failed(QString::fromStdString(describeFailure(failure)));
+        emit failed(QString::fromStdString(describeFailure(failure).worded()));
     }
 }
 

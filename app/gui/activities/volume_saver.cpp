@@ -47,10 +47,10 @@ void VolumeSaver::save(const Request& request, const QString& path) {
         requireSafeToSave(request.scene, *request.scene.layers[request.layer].source, seen.info, path);
         return writeConverted(seen, request.conversion, path, stage(progress, 0.1, 1));
     };
-    follow(tr("Saving %1").arg(name), startTask(pool_, write), [=, this](const std::vector<std::string>& losses) {
+    follow(tr("Saving %1").arg(name), startTask(pool_, write), [=, this](const Notices& losses) {
         document_.markVolumeSaved(request.scene.layers[request.layer].source);
         QStringList notices;
-        for (const std::string& loss : losses) notices.append(name + ": " + QString::fromStdString(loss));
+        for (const Notice& loss : losses) notices.append(name + ": " + QString::fromStdString(loss.worded()));
         emit reported(tr("Saved %1").arg(path), notices);
     });
 }

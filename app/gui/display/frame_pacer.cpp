@@ -65,7 +65,7 @@ void FramePacer::receive() {
     } catch (const std::exception& failure) {
         keepsPaths_ = false;
         missingCoarseness_ = 0;
-        emit failed(QString::fromStdString(describeFailure(failure)));
+        emit failed(QString::fromStdString(describeFailure(failure).worded()));
     }
     if (isStale_ && !isDrawing_) startOver();
 }

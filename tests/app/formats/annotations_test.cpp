@@ -129,8 +129,8 @@ private Q_SLOTS:
             QVERIFY(read.channel(1).isInverted && !read.channel(1).colour);
         }
         QCOMPARE(writeVolume(counting(info), folder_.path("v.nii")),
-                 std::vector<std::string>{"NIfTI does not keep which values are padding, the channels' names, the "
-                                          "channels' colours or that low values show white"});
+                 Notices{"NIfTI does not keep which values are padding, the channels' names, the "
+                         "channels' colours or that low values show white"});
         QCOMPARE(openVolume(folder_.path("v.nii")).info.semantics.unit, "µg/ml");
     }
 

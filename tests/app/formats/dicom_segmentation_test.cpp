@@ -162,7 +162,7 @@ private Q_SLOTS:
         Dicom file = ofBytes("FRACTIONAL", {{1, 0}, {2, 0}}, "c86463000000 000065c80002").words(0x0062'000E, {200});
         const QString path = folder_.write("image", file.items(0x0062'0002, {segment(1, "A"), segment(2, "B")}).file());
         QCOMPARE(digitsOf(openVolume(path)), "112200");
-        QVERIFY(warningsOf(openVolume(path)).contains("--series 2"));
+        QCOMPARE(openVolume(path).info.warnings.at(0).remedy, Remedy::SecondSeriesAlone);
         const Volume fractions = openChoice(choicesFor({path}).at(1));
         QCOMPARE(valuesOf(fractions, {1}), QList<double>({0, 0, 0.505, 1, 0, 0.01}));
         QVERIFY(fractions.info.semantics.content == Content::Values && fractions.info.semantics.channel(1).name == "B");

@@ -146,7 +146,7 @@ inline bool places(const Volume& volume, glm::dvec3 voxel, glm::dvec3 lps) {
 
 inline QString warningsOf(const Volume& volume) {
     QStringList warnings;
-    for (const std::string& warning : volume.info.warnings) warnings += QString::fromStdString(warning);
+    for (const Notice& warning : volume.info.warnings) warnings += QString::fromStdString(warning.worded());
     return warnings.join('\n');
 }
 

@@ -209,7 +209,7 @@ private Q_SLOTS:
         window.trigger("saveSurface");
         window.chooseFile(folder_.path("arch.json"));
         QVERIFY(eventually([&] { return QFile::exists(folder_.path("arch.json")); }));
-        std::vector<std::string> warnings;
+        Notices warnings;
         QCOMPARE(readSurface(folder_.path("arch.json"), warnings).controlPoints,
                  unrollingOf(window.scene().curved.sweep)->surface.controlPoints);
         const QPointF end = window.shown(Pane::Axial, points[2]);

@@ -29,8 +29,7 @@ std::vector<double> numbersOfAttribute(const QJsonValue& value) {
     return areFinite ? numbers : std::vector<double>();
 }
 
-std::optional<double> usualStepOf(const std::vector<double>& coordinates, const std::string& what,
-                                  std::vector<std::string>& warnings) {
+std::optional<double> usualStepOf(const std::vector<double>& coordinates, const std::string& what, Notices& warnings) {
     std::vector<double> steps;
     for (std::size_t at = 1; at < coordinates.size(); ++at) steps.push_back(coordinates[at] - coordinates[at - 1]);
     if (steps.empty() || !std::ranges::all_of(steps, [](double step) { return std::isfinite(step); })) return {};

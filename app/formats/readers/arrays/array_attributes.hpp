@@ -10,8 +10,7 @@ std::vector<double> numbersOfAttribute(const QJsonValue& value);
 
 /// The mean step between coordinates, without pauses and other exceptions. Warns that `what` are uneven if there are
 /// any. Nothing if they do not advance.
-std::optional<double> usualStepOf(const std::vector<double>& coordinates, const std::string& what,
-                                  std::vector<std::string>& warnings);
+std::optional<double> usualStepOf(const std::vector<double>& coordinates, const std::string& what, Notices& warnings);
 
 /// The attributes that the functions below heed.
 QStringList meaningAttributes();

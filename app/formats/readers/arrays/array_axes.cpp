@@ -33,8 +33,7 @@ std::optional<AxisRole> statedRole(const AxisLabel& label) {
     return std::nullopt;
 }
 
-std::vector<AxisRole> rolesOf(const Extents& shape, const std::vector<AxisLabel>& labels,
-                              std::vector<std::string>& warnings) {
+std::vector<AxisRole> rolesOf(const Extents& shape, const std::vector<AxisLabel>& labels, Notices& warnings) {
     std::vector<std::optional<AxisRole>> roles;
     const auto isFree = [&](AxisRole role) { return std::ranges::count(roles, role) == 0; };
     for (const AxisLabel& label : labels) {

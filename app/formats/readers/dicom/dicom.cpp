@@ -21,8 +21,7 @@ Error errorOf(const Unreadable& file) {
 }
 
 /// Refuses if an unreadable file may be part of what was asked for, and else warns of such files.
-void accountForUnreadable(const Stack& stack, const Survey& found, const OpenOptions& options,
-                          std::vector<std::string>& warnings) {
+void accountForUnreadable(const Stack& stack, const Survey& found, const OpenOptions& options, Notices& warnings) {
     if (const auto lost = lostFrom(stack, found); !lost.empty()) throw errorOf(*lost.front());
     std::vector<const Unreadable*> others;
     for (const Unreadable& file : found.unreadable)
@@ -35,7 +34,7 @@ void accountForUnreadable(const Stack& stack, const Survey& found, const OpenOpt
 }
 
 const Stack& chosenAmong(const std::vector<Stack>& stacks, const QStringList& opened, const OpenOptions& options,
-                         std::vector<std::string>& warnings) {
+                         Notices& warnings) {
     // An image's own segmentations come along with it, so they make no choice.
     if (!options.series && segmentationsOf(stacks.front(), stacks).size() + 1 == stacks.size()) return stacks.front();
     QStringList labels;
@@ -44,7 +43,7 @@ const Stack& chosenAmong(const std::vector<Stack>& stacks, const QStringList& op
 }
 
 Volume readStack(const Survey& found, std::vector<Stack> stacks, const QStringList& opened, const OpenOptions& options,
-                 std::vector<std::string> warnings = {}) {
+                 Notices warnings = {}) {
     if (stacks.empty()) {
         for (const Unreadable& file : found.unreadable)
             if (file.damage) throw errorOf(file);
@@ -79,7 +78,7 @@ std::optional<Volume> readFolder(const QString& folder, const QString& opened, c
 }
 
 /// Looks for the rest of a file's series in its folder. If it is there, offers it, or returns a warning.
-std::vector<std::string> offerSeriesOf(const QString& path, const Stack& alone, const OpenOptions& options) {
+Notices offerSeriesOf(const QString& path, const Stack& alone, const OpenOptions& options) {
     const QFileInfo file(path);
     const Listing listing = listFolder(file.path(), Depth::OneFolder, options.progress);
     const Survey found = survey(listing.paths, stage(options.progress, 0, surveyShare));
@@ -112,8 +111,7 @@ std::optional<Volume> readPath(const QString& path, const OpenOptions& options) 
     const Image* const image = stacks.size() == 1 ? &stacks[0].image() : nullptr;
     const bool mayBePart = image && ((image->frames == 1 && !image->segments) || !image->concatenationUid.isEmpty());
     return readStack(found, stacks, {path}, options,
-                     mayBePart && !options.series ? offerSeriesOf(path, stacks[0], options)
-                                                  : std::vector<std::string>());
+                     mayBePart && !options.series ? offerSeriesOf(path, stacks[0], options) : Notices());
 }
 
 /// Discs and exports deal a long series out to several folders.
@@ -155,7 +153,7 @@ std::optional<Volume> readPaths(const QStringList& picked, const OpenOptions& op
     if (groups.size() > 1)
         throw SeparateVolumes("these files are not the parts of one volume; open one of them", std::move(groups));
 
-    std::vector<std::string> warnings;
+    Notices warnings;
     if (const std::size_t others = paths.size() - found.images.size() - found.unreadable.size(); others > 0)
         warnings.push_back("DICOM files without images, such as reports, plans and contours, are passed over: " +
                            std::to_string(others));

@@ -88,7 +88,7 @@ struct Image {
     std::shared_ptr<const Segments> segments; ///< null unless it is a segmentation
     double pixelAspect = 1;                   ///< height over width
     std::vector<Slice> slices;
-    std::vector<std::string> warnings;
+    Notices warnings;
 };
 
 /// Throws `Error` if the file is damaged, or holds pixels that cannot be read.

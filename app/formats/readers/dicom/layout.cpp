@@ -134,7 +134,7 @@ VolumeInfo outlineOf(const Stack& stack) {
                     .unit = stack.slice().spacing ? "mm" : "",
                     .hasOrientation = isInPatient,
                     .space = isInPatient ? ReferenceSpace::Scanner : ReferenceSpace::Unknown};
-    std::vector<std::string>& warnings = info.warnings;
+    Notices& warnings = info.warnings;
     if (!stack.slice().spacing) warnings.emplace_back("it gives no pixel spacing, so 1 is assumed");
     if (stack.placement == Placement::ByLocation && stack.levels.size() > 1)
         warnings.emplace_back("its slices give no position and orientation in the patient, so check left and right");
@@ -145,7 +145,7 @@ VolumeInfo outlineOf(const Stack& stack) {
         warnings.push_back(counted(stack.duplicates, "duplicate slice is", "duplicate slices are") + " left out");
     for (const std::vector<Member>& level : stack.levels)
         for (const Member& member : level)
-            for (const std::string& warning : member.image->warnings)
+            for (const Notice& warning : member.image->warnings)
                 if (std::ranges::find(warnings, warning) == warnings.end()) warnings.push_back(warning);
     return info;
 }

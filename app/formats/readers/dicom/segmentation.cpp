@@ -66,7 +66,7 @@ template <class Function> void forEachPlane(const SegmentPlanes& planes, Functio
         entries.size(), [&](std::size_t at) { function(entries[at]->first, entries[at]->second); }, progress);
 }
 
-Coverage checkedCoverageOf(const Stack& stack, std::vector<std::string>& warnings) {
+Coverage checkedCoverageOf(const Stack& stack, Notices& warnings) {
     const Slice& slice = stack.slice();
     const std::optional<double> stated = slice.depth() ? std::optional(std::abs(*slice.depth())) : std::nullopt;
     Coverage coverage = coverageOf(stack.heights(), stated);
@@ -211,8 +211,8 @@ private:
     void describeLabels(const Progress& progress) {
         if (holdsFractions(stage(progress, 0, 0.5))) {
             threshold_ = (segments_->wholeFraction + 1) / 2;
-            info_.warnings.emplace_back("its segments are fractions, and hold the voxels of one half or more; for the "
-                                        "fractions themselves, open the file alone with --series 2");
+            info_.warnings.emplace_back("its segments are fractions, and hold the voxels of one half or more",
+                                        Remedy::SecondSeriesAlone);
         }
         for (const auto& [label, channel] : channelsApart(overlaps(stage(progress, 0.5, 1)))) {
             channelOfLabel_[label] = channel;

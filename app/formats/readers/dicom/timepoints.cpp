@@ -73,7 +73,7 @@ std::optional<double> evenStepOf(const std::vector<double>& times, std::optional
 
 } // namespace
 
-std::vector<Timepoint> timepointsOf(const Stack& stack, std::vector<std::string>& warnings) {
+std::vector<Timepoint> timepointsOf(const Stack& stack, Notices& warnings) {
     const std::size_t repeats = stack.mostRepeats();
     const auto firstOfEachLevel = [&](std::size_t count) {
         std::vector<Timepoint> timepoints(count);

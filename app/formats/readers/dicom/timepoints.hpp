@@ -7,7 +7,7 @@ namespace voxray::dicom {
 /// A member at each level of its stack, or null. The first and the last level have one.
 using Timepoint = std::vector<const Member*>;
 
-std::vector<Timepoint> timepointsOf(const Stack& stack, std::vector<std::string>& warnings);
+std::vector<Timepoint> timepointsOf(const Stack& stack, Notices& warnings);
 
 /// In seconds. Nothing unless they follow each other evenly in time.
 std::optional<double> timeStepOf(const std::vector<Timepoint>& timepoints);

@@ -35,7 +35,7 @@ void readExchangeAngles(const Hdf5Outline& outline, const QByteArray& group, Sto
 void readExchangePixel(const Hdf5Outline& outline, StoredScan& scan) {
     const QByteArray detector = "/measurement/instrument/detector/";
     const QByteArray objective = "/measurement/instrument/detection_system/objective/";
-    std::vector<std::string>& warnings = scan.projections.info.warnings;
+    Notices& warnings = scan.projections.info.warnings;
     const auto pixelNamed = [&](const QByteArray& name) -> std::optional<glm::dvec2> {
         const std::optional<double> width =
             scanLengthAt(outline, {detector + name + "_x", detector + "x_" + name, detector + name}, warnings);

@@ -10,7 +10,7 @@ namespace voxray {
 namespace {
 
 /// Largest first. Says in `warnings` which could not even be looked at.
-std::vector<const Hdf5Object*> volumesOf(const Hdf5Outline& outline, std::vector<std::string>& warnings) {
+std::vector<const Hdf5Object*> volumesOf(const Hdf5Outline& outline, Notices& warnings) {
     std::vector<const Hdf5Object*> volumes, leftOut;
     for (const auto& [path, object] : outline.objects) {
         if (object.isVolume()) volumes.push_back(&object);

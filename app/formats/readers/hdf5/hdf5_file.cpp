@@ -13,7 +13,7 @@ void Hdf5Object::requireReadable() const {
     if (!obstacle.isEmpty()) throw Error(obstaclesOf({this}));
 }
 
-void Hdf5Object::warnOfFilling(std::vector<std::string>& warnings) const {
+void Hdf5Object::warnOfFilling(Notices& warnings) const {
     if (isUnwritten) warnings.emplace_back("its dataset was never written, so all voxels have the fill value");
     if (hasGaps)
         warnings.emplace_back("its virtual dataset names no source for some voxels, which have the fill value");

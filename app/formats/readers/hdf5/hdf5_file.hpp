@@ -31,7 +31,7 @@ struct Hdf5Object {
     /// Throws `Error` if it has an obstacle.
     void requireReadable() const;
     /// Of voxels that have the fill value, if it is known to have any.
-    void warnOfFilling(std::vector<std::string>& warnings) const;
+    void warnOfFilling(Notices& warnings) const;
 };
 
 /// What a file holds, and what its links lead to.

@@ -40,7 +40,7 @@ Hdf5Place Hdf5Links::rootOfNamed(const QByteArray& name, const FilePath& holder)
         try {
             fileAt(file);
         } catch (const Error& error) {
-            throw Error(subject + ": " + error.what());
+            throw Error(error.notice().about(subject));
         }
         return Hdf5Place{file, {}};
     };

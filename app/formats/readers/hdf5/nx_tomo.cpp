@@ -26,7 +26,7 @@ QByteArrayList nxGroupsIn(const Hdf5Outline& outline, const QByteArray& parent, 
 }
 
 std::vector<ImageKey> imageKeysOf(const Hdf5Outline& outline, const QByteArray& detector, std::size_t frames,
-                                  std::vector<std::string>& warnings) {
+                                  Notices& warnings) {
     std::vector<ImageKey> keys(frames, ImageKey::Projection);
     // The second is the ESRF's, and also marks the views that are taken afterwards to check the alignment, with −1.
     for (const char* name : {"/image_key", "/image_key_control"}) {
@@ -114,7 +114,7 @@ std::vector<double> degreesOfViews(const Hdf5Outline& outline, const QByteArray&
 }
 
 void readNxGeometry(const Hdf5Outline& outline, const QByteArray& detector, StoredScan& scan) {
-    std::vector<std::string>& warnings = scan.projections.info.warnings;
+    Notices& warnings = scan.projections.info.warnings;
     const auto lengthIn = [&](QByteArrayList groups, const char* name) {
         for (QByteArray& group : groups) group += name;
         return scanLengthAt(outline, groups, warnings);

@@ -21,8 +21,7 @@ Volume scanFramesOf(const Hdf5Outline& outline, const Hdf5Object& dataset, const
 std::vector<double> scanNumbersAt(const Hdf5Outline& outline, const QByteArray& path);
 
 /// The positive length that the first of those datasets gives, in millimetres. Warns if it has to guess the unit.
-std::optional<double> scanLengthAt(const Hdf5Outline& outline, const QByteArrayList& paths,
-                                   std::vector<std::string>& warnings);
+std::optional<double> scanLengthAt(const Hdf5Outline& outline, const QByteArrayList& paths, Notices& warnings);
 
 /// Throws `Error` if the dataset cannot be read, or its unit is no angle.
 std::vector<double> scanDegreesOf(const Hdf5Outline& outline, const Hdf5Object& angles);

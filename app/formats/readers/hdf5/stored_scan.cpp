@@ -94,8 +94,7 @@ std::vector<double> scanNumbersAt(const Hdf5Outline& outline, const QByteArray& 
     return readHdf5Numbers(outline, *dataset, dataset->shape);
 }
 
-std::optional<double> scanLengthAt(const Hdf5Outline& outline, const QByteArrayList& paths,
-                                   std::vector<std::string>& warnings) {
+std::optional<double> scanLengthAt(const Hdf5Outline& outline, const QByteArrayList& paths, Notices& warnings) {
     for (const QByteArray& path : paths) {
         const std::vector<double> numbers = scanNumbersAt(outline, path);
         const double length = numbers.empty() ? 0 : std::abs(numbers.front()); // upstream is negative
@@ -154,7 +153,7 @@ std::optional<StoredScan> openStoredScan(const QString& path, const OpenOptions&
             labels.append(labelOf(group.path + "/data", group.frames->shape));
     }
     if (labels.isEmpty()) throw Error(obstaclesOf(unreached));
-    std::vector<std::string> warnings;
+    Notices warnings;
     if (!unreached.empty()) warnings.push_back("another detector or scan is left out: " + obstaclesOf(unreached));
     const ScanGroup& group = groups[chooseSeries(labels, {path}, options, warnings)];
     StoredScan scan = (group.isDataExchange ? readDataExchange : readNxTomo)(outline, group.path, options);

@@ -50,7 +50,7 @@ struct NiftiHeader {
     std::optional<glm::dmat4> qform;
     bool disownsOrientation = false;
     QByteArray extensions; ///< as they are stored; `parseNiftiHeader` leaves them empty
-    std::vector<std::string> warnings;
+    Notices warnings;
 };
 
 /// Nothing unless `bytes` begin with such a header. Analyze has no magic, so only a file's name makes it a candidate.

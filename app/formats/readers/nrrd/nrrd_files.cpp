@@ -44,7 +44,7 @@ QStringList namesOf(const NrrdHeader& header, const std::vector<std::int64_t>& s
 } // namespace
 
 QStringList nrrdDataFiles(const NrrdHeader& header, const QString& headerPath, const std::vector<std::int64_t>& sizes,
-                          std::vector<std::string>& warnings) {
+                          Notices& warnings) {
     return findDataFiles(namesOf(header, sizes), headerPath, warnings);
 }
 

@@ -6,6 +6,6 @@ namespace voxray {
 
 /// The paths that a detached header's "data file" stands for: one name, a list, or a numbered pattern.
 QStringList nrrdDataFiles(const NrrdHeader& header, const QString& headerPath, const std::vector<std::int64_t>& sizes,
-                          std::vector<std::string>& warnings);
+                          Notices& warnings);
 
 } // namespace voxray

@@ -11,7 +11,7 @@ struct NrrdHeader : TextHeader {
     QHash<QString, QString> keys; ///< from lines of "key:=value", with the keys in lower case
     QStringList listedFiles;      ///< what follows "data file: LIST"
     std::int64_t length = 0;      ///< in bytes; attached data begin here
-    std::vector<std::string> warnings;
+    Notices warnings;
 
     /// The word for one axis in a field such as "units". Empty if there is none.
     QString wordOfAxis(const QString& field, std::size_t axis) const;

@@ -10,7 +10,7 @@
 namespace voxray {
 namespace {
 
-void dropPreviews(NamedSeries& series, const StacksByPath& stacks, std::vector<std::string>& warnings) {
+void dropPreviews(NamedSeries& series, const StacksByPath& stacks, Notices& warnings) {
     const auto sizeOf = [&](const SliceFile& file) {
         const glm::ivec2 size = stacks.at(file.path).layout.size;
         return std::pair(size.x, size.y);
@@ -34,7 +34,7 @@ struct FileGrid {
 };
 
 /// Sorts the files by timepoint, channel and slice.
-FileGrid gridOfFiles(NamedSeries& series, std::vector<std::string>& warnings) {
+FileGrid gridOfFiles(NamedSeries& series, Notices& warnings) {
     std::vector<SliceFile>& files = series.files;
     const auto fieldOf = [](const SliceFile& file) {
         return std::pair(file.numbers[TimeAxis], file.numbers[ChannelAxis]);
@@ -205,7 +205,7 @@ std::string kindOf(const Stack& stack) {
 }
 
 Stack joined(NamedSeries series, const StacksByPath& stacks) {
-    std::vector<std::string> warnings;
+    Notices warnings;
     dropPreviews(series, stacks, warnings);
     std::vector<AcquiredChannel> acquired;
     const std::optional<AcquisitionSettings> settings = orderLikeAcquisition(series, acquired);
@@ -213,7 +213,7 @@ Stack joined(NamedSeries series, const StacksByPath& stacks) {
     const QString& firstPath = series.files.front().path;
     const Stack& first = stacks.at(firstPath);
     Stack whole = first;
-    std::vector<std::string>& all = whole.info.warnings;
+    Notices& all = whole.info.warnings;
     all.insert(all.end(), warnings.begin(), warnings.end());
     if (series.files.size() == 1) return whole;
     if (first.strides || (isVolumeOfItsOwn(first) && grid.shape[SliceAxis] > 1 && !series.namesSlices))
@@ -224,14 +224,15 @@ Stack joined(NamedSeries series, const StacksByPath& stacks) {
     whole.info.isColour &= first.info.isColour;
     whole.whyPlanesAreMissing = grid.gap.empty() ? "some of its channels or timepoints lack files" : grid.gap;
     bool spacingDiffers = false;
-    std::set<std::string> said(all.begin(), all.end());
+    std::set<std::string> said;
+    for (const Notice& warning : all) said.insert(warning.text);
     for (std::size_t file = 0; file < series.files.size(); ++file) {
         const QString& path = series.files[file].path;
         const Stack& part = stacks.at(path);
         requireAlike(first, part, {firstPath, path});
         spacingDiffers |= part.info.spacing() != first.info.spacing() || part.info.unit != first.info.unit;
-        for (const std::string& warning : part.info.warnings)
-            if (said.insert(warning).second) all.push_back(someNames({path}) + ": " + warning);
+        for (const Notice& warning : part.info.warnings)
+            if (said.insert(warning.text).second) all.push_back(warning.about(someNames({path})));
         for (std::int64_t plane = 0; plane < std::ssize(part.planes); ++plane) {
             StackIndex index{plane % each[0], plane / each[0] % each[1], plane / each[0] / each[1]};
             for (const StackAxis axis : {SliceAxis, ChannelAxis, TimeAxis})

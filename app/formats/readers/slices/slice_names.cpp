@@ -198,7 +198,7 @@ std::string someNames(const QStringList& paths) {
     return paths.size() > mostListed ? list + " and " + std::to_string(paths.size() - mostListed) + " more" : list;
 }
 
-void warnOfLeftOut(QStringList paths, const char* reason, std::vector<std::string>& warnings) {
+void warnOfLeftOut(QStringList paths, const char* reason, Notices& warnings) {
     paths.sort();
     if (!paths.isEmpty())
         warnings.push_back(someNames(paths) + (paths.size() > 1 ? " were" : " was") + " left out, " + reason);

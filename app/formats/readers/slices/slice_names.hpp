@@ -37,6 +37,6 @@ std::vector<NamedSeries> seriesByName(const QStringList& paths, const StackTest&
 std::string someNames(const QStringList& paths);
 
 /// Does nothing if there are no paths.
-void warnOfLeftOut(QStringList paths, const char* reason, std::vector<std::string>& warnings);
+void warnOfLeftOut(QStringList paths, const char* reason, Notices& warnings);
 
 } // namespace voxray

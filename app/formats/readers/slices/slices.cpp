@@ -67,7 +67,7 @@ double voxelsInSeries(const NamedSeries& series) {
 }
 
 NamedSeries chosenSeries(std::vector<NamedSeries> all, const QStringList& opened, const OpenOptions& options,
-                         std::vector<std::string>& warnings) {
+                         Notices& warnings) {
     std::multimap<double, NamedSeries, std::greater<>> bySize;
     for (NamedSeries& series : all) {
         const double voxels = all.size() > 1 ? voxelsInSeries(series) : 0;
@@ -80,14 +80,14 @@ NamedSeries chosenSeries(std::vector<NamedSeries> all, const QStringList& opened
     return std::next(bySize.begin(), chosen)->second;
 }
 
-Volume loadWith(Stack stack, const std::vector<std::string>& warnings, const OpenOptions& options) {
+Volume loadWith(Stack stack, const Notices& warnings, const OpenOptions& options) {
     stack.info.warnings.insert(stack.info.warnings.end(), warnings.begin(), warnings.end());
     return load(std::move(stack), watched(options, stage(options.progress, listingShare, 1)));
 }
 
 /// One of the volumes among the files. `opened` is what the user named, and `considered` what that could have meant.
 Volume readSlices(const QStringList& opened, const QStringList& considered, const OpenOptions& options) {
-    std::vector<std::string> warnings;
+    Notices warnings;
     const std::vector<NamedSeries> all = seriesByName(visiblePictures(considered), holdsStack);
     Stack stack;
     QStringList unused = considered;

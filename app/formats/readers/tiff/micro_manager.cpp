@@ -164,7 +164,7 @@ std::optional<Stack> planMicroManager(const QString& path, FileRole role, const 
             parts += axis + ' ' + (name.isEmpty() ? QString::number(number) : name);
         labels += printable((parts.isEmpty() ? "all images" : parts.join(", ").left(60)).toStdString()).c_str();
     }
-    std::vector<std::string> warnings;
+    Notices warnings;
     const auto chosen = static_cast<std::ptrdiff_t>(chooseSeries(labels, {path}, options, warnings, "first"));
 
     AcquisitionSettings settings{.summary = header->summary, .display = displaySettingsBeside(path)};

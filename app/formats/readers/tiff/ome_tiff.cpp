@@ -93,7 +93,7 @@ const OmeImage* imageStoredIn(const QString& path, const OmeDocument& document, 
 }
 
 const OmeImage& chosenImage(const OmeDocument& document, const QString& path, const OpenOptions& options,
-                            std::vector<std::string>& warnings) {
+                            Notices& warnings) {
     std::multimap<double, const OmeImage*, std::greater<>> bySize;
     for (const OmeImage& image : document.images) {
         double voxels = static_cast<double>(image.size.x) * image.size.y;
@@ -190,7 +190,7 @@ std::optional<Stack> planOmeTiff(const QString& path, FileRole role, const OpenO
     OmeFiles files(path, role);
     const OmeDocument document = files.document();
     if (document.images.empty()) return std::nullopt;
-    std::vector<std::string> warnings;
+    Notices warnings;
     // The file of one stage position is not to show another position under its name.
     const bool meansOwnImage = !options.series && options.picked.contains(path);
     const OmeImage* const own = meansOwnImage ? imageStoredIn(path, document, files.describingFile() == path) : nullptr;

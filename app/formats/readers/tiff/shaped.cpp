@@ -43,7 +43,7 @@ std::optional<ShapedArray> shapedArrayOf(const TiffPage& page) {
     return elements == pageElements ? std::optional(array) : std::nullopt;
 }
 
-std::vector<PageAxis> pageAxesOf(const ShapedArray& array, std::vector<std::string>& warnings) {
+std::vector<PageAxis> pageAxesOf(const ShapedArray& array, Notices& warnings) {
     std::vector<PageAxis> axes;
     std::vector<std::size_t> unnamed;
     std::array<bool, 3> isTaken{};

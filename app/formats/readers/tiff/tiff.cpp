@@ -104,7 +104,7 @@ Stack planPages(const QString& path, FileRole role, const OpenOptions& options) 
     std::vector<TiffPages> all = seriesOf(pagesOf(path, role, options.progress));
     std::ranges::stable_sort(all, std::greater(), samplesIn);
 
-    std::vector<std::string> warnings;
+    Notices warnings;
     const int width = all.front().front().layout.size.x;
     const auto isThumbnail = [&](const TiffPages& pages) {
         return pages.size() == 1 && pages[0].layout.size.x < width;

@@ -41,7 +41,7 @@ std::int64_t VtkGrid::countOf(bool cells) const {
 }
 
 std::size_t chooseVtkArray(const std::vector<VtkArray>& arrays, const QString& path, const OpenOptions& options,
-                           std::vector<std::string>& warnings) {
+                           Notices& warnings) {
     if (arrays.empty())
         throw Error("it holds no array of numbers for its points or cells; export it again with one, or copy it "
                     "again if it is truncated");

@@ -8,7 +8,7 @@
 
 namespace voxray {
 
-void warnOfAbsentChunks(const ChunkFileCount& count, std::vector<std::string>& warnings) {
+void warnOfAbsentChunks(const ChunkFileCount& count, Notices& warnings) {
     if (count.absent == 0) return;
     warnings.push_back((count.isEstimate ? "it lacks about " : "it lacks ") + std::to_string(count.absent) +
                        " of its " + std::to_string(count.all) +

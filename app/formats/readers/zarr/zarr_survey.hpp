@@ -14,7 +14,7 @@ struct ChunkFileCount {
 };
 
 /// Nothing tells a sparse array from one whose copying was cut short.
-void warnOfAbsentChunks(const ChunkFileCount& count, std::vector<std::string>& warnings);
+void warnOfAbsentChunks(const ChunkFileCount& count, Notices& warnings);
 
 /// The files of an array that is streamed, as they were when it was opened. It takes the time to list those that are
 /// there, however many are not, and no more than a moment.

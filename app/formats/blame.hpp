@@ -11,7 +11,7 @@ template <class Work> auto blaming(const QString& subject, Work work) {
     try {
         return work();
     } catch (const Error& error) {
-        throw Error(subject.toStdString() + ": " + error.what());
+        throw Error(error.notice().about(subject.toStdString()));
     }
 }
 

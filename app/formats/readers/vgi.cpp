@@ -159,7 +159,7 @@ void mirrorVgi(const VgiObject& volume, DescribedVolume& described) {
         info.worldFromVoxel[3] += info.worldFromVoxel[axis] * (info.size[axis] - 1.0);
         info.worldFromVoxel[axis] *= -1;
         if (ofFiles[axis] && ofWhole[axis])
-            info.warnings.push_back(std::string("both its file and its representation mirror ") + "xyz"[axis] +
+            info.warnings.push_back("both its file and its representation mirror " + std::string(1, "xyz"[axis]) +
                                     ", which is taken as once; check left and right");
     }
 }

@@ -312,9 +312,9 @@ private Q_SLOTS:
     void theWriterSaysWhenItMirrors() {
         Volume volume = open(countingPages(2));
         volume.info.worldFromVoxel = alignedGrid({-1, -1, 1});
-        QVERIFY(writeVolume(volume, folder_.path("w.tif")).at(0).find("mirror") == std::string::npos);
+        QVERIFY(writeVolume(volume, folder_.path("w.tif")).at(0).text.find("mirror") == std::string::npos);
         volume.info.worldFromVoxel = alignedGrid({-1, 1, 1});
-        QVERIFY(writeVolume(volume, folder_.path("w.tif")).at(0).find("mirror") != std::string::npos);
+        QVERIFY(writeVolume(volume, folder_.path("w.tif")).at(0).text.find("mirror") != std::string::npos);
     }
 
     void aSpacingBeyondTheResolutionTagsNeedsOme() {

@@ -26,13 +26,15 @@ enum class Remedy {
     GivePixelSize,
     GiveDetectorOrigin,
     GiveArc,
+    CorrectArc,
     GiveCentre,
     GiveOpenBeam,
+    OpenBeamForDark,
+    CorrectOpenBeam,
     GiveOpenBeamOrNone,
     OneOpenBeam,
     OneGrid,
     OwnGrid,
-    ReconstructToFile,
     StateValues
 };
 
@@ -56,5 +58,10 @@ struct Notice {
 };
 
 using Notices = std::vector<Notice>;
+
+inline Notices operator+(Notices first, const Notices& more) {
+    first.insert(first.end(), more.begin(), more.end());
+    return first;
+}
 
 } // namespace voxray

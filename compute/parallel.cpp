@@ -1,50 +1,50 @@
 #include "compute/parallel.hpp"
 
+#include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
+
 #include <algorithm>
 #include <atomic>
-#include <future>
-#include <thread>
 #include <utility>
-#include <vector>
 
 namespace voxray {
 namespace {
 
-/// Nested loops would otherwise start the square of the core count in threads.
-thread_local bool coresAreTaken = false;
+/// A job may hold a lock or a tile that other jobs wait for, so its thread must not take on any of them meanwhile.
+thread_local bool isInParallelJob = false;
 
 } // namespace
 
 std::size_t coreCount() {
-    static const std::size_t count = std::max(1U, std::thread::hardware_concurrency());
-    return count;
+    return tbb::this_task_arena::max_concurrency();
 }
 
+// `parallel_for` splits the range, and so would neither start the jobs in order nor keep the caller at work to the end.
 void forEachInParallel(std::size_t count, const std::function<void(std::size_t)>& job, const Progress& progress) {
-    const std::size_t threadCount = coresAreTaken ? 1 : std::min(count, coreCount());
+    const std::size_t lanes = isInParallelJob ? 1 : std::min(count, coreCount());
     std::atomic<std::size_t> next = 0, done = 0;
-    std::atomic<bool> hasFailed = false;
-    std::exception_ptr failure;
-
     const auto work = [&](const Progress& listener) {
-        const bool wereTaken = std::exchange(coresAreTaken, coresAreTaken || threadCount > 1);
+        const bool wasInJob = std::exchange(isInParallelJob, isInParallelJob || lanes > 1);
         try {
-            for (std::size_t index = next++; index < count && !hasFailed; index = next++) {
+            for (std::size_t index = next++; index < count; index = next++) {
                 job(index);
                 report(listener, static_cast<double>(++done) / static_cast<double>(count));
             }
         } catch (...) {
-            if (!hasFailed.exchange(true)) failure = std::current_exception();
+            next = count;
+            isInParallelJob = wasInJob;
+            throw;
         }
-        coresAreTaken = wereTaken;
+        isInParallelJob = wasInJob;
     };
 
-    {
-        std::vector<std::future<void>> others; // whose destructors wait
-        while (others.size() + 1 < threadCount) others.push_back(std::async(std::launch::async, work, Progress()));
+    if (lanes > 1) {
+        tbb::task_group group;
+        for (std::size_t lane = 1; lane < lanes; ++lane) group.run([&] { work({}); });
+        group.run_and_wait([&] { work(progress); });
+    } else {
         work(progress);
     }
-    if (failure) std::rethrow_exception(failure);
     report(progress, 1);
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 
+// Loops on oneTBB's threads. Its headers are slow to compile, so only parallel.cpp has them.
 namespace voxray {
 
 /// How many jobs run at once.

@@ -21,7 +21,7 @@
                             k + 20, k + 22, k + 24, k + 26, k + 28, k + 30)
 #define ROUGH_RSQRT(x) __builtin_ia32_rsqrt14ps512_mask(x, (float16)0, 0xffff)
 #define PICK(first, second, at) __builtin_ia32_vpermi2varps512(first, at, second)
-#define LESSER_END(x) (x.s0 < x.sf ? x.s0 : x.sf)
+#define MIN_OF_ENDS(x) (x.s0 < x.sf ? x.s0 : x.sf)
 
 #elif defined(LANES_AVX2)
 #define LANES 8
@@ -36,7 +36,7 @@
 #define ROUGH_RSQRT(x) __builtin_ia32_rsqrtps256(x)
 #define PICK(first, second, at)                                                                                        \
     (at < 8 ? __builtin_ia32_permvarsf256(first, at) : __builtin_ia32_permvarsf256(second, at))
-#define LESSER_END(x) (x.s0 < x.s7 ? x.s0 : x.s7)
+#define MIN_OF_ENDS(x) (x.s0 < x.s7 ? x.s0 : x.s7)
 
 #elif defined(LANES_PORTABLE)
 #define LANES 8
@@ -98,7 +98,7 @@ typedef union {
 #define FLOAT_AS_BITS(x) WIDE(as_int)(x)
 
 // Both give `b` if `a` is NaN.
-INLINE Float lesser(Float a, Float b) {
+INLINE Float laneMin(Float a, Float b) {
 #if LANES == 1
     return fmin(a, b);
 #else
@@ -106,7 +106,7 @@ INLINE Float lesser(Float a, Float b) {
 #endif
 }
 
-INLINE Float greater(Float a, Float b) {
+INLINE Float laneMax(Float a, Float b) {
 #if LANES == 1
     return fmax(a, b);
 #else
@@ -114,23 +114,23 @@ INLINE Float greater(Float a, Float b) {
 #endif
 }
 
-INLINE Float confined(Float x, Float low, Float high) {
-    return lesser(greater(x, low), high);
+INLINE Float laneClamp(Float x, Float low, Float high) {
+    return laneMin(laneMax(x, low), high);
 }
 
-INLINE Float saturated(Float x) {
-    return confined(x, 0.0f, 1.0f);
+INLINE Float laneSaturate(Float x) {
+    return laneClamp(x, 0.0f, 1.0f);
 }
 
 INLINE Float oneIf(Int mask) {
     return mask ? (Float)1 : 0.0f;
 }
 
-INLINE Float magnitude(Float x) {
+INLINE Float laneAbs(Float x) {
     return BITS_AS_FLOAT(FLOAT_AS_BITS(x) & 0x7fffffff);
 }
 
-INLINE Float blend(Float from, Float to, Float fraction) {
+INLINE Float laneMix(Float from, Float to, Float fraction) {
     return from + (to - from) * fraction;
 }
 

@@ -16,7 +16,7 @@ struct PixelRect {
 struct Frame {
     glm::ivec2 size{0};
     Array colours; ///< RGBA as four 16-bit fractions, premultiplied
-    Array depths;  ///< floats: how far from the eye the visible matter is centred, or infinity
+    Array depths;  ///< floats: how far from the eye the visible material is centred, or infinity
 
     /// Keeps the storage if it is large enough, so the arrays may be longer than the pixels need.
     void resize(glm::ivec2 newSize);

@@ -31,22 +31,22 @@ PixelRays raysOf(ProjectionMatrix matrix, glm::dvec3 centre, double step) {
 
 } // namespace
 
-Volume radiographsOf(const Device& device, Layer layer, const Geometry& geometry, const Radiography& how,
+Volume radiographsOf(const Device& device, RenderLayer layer, const Geometry& geometry, const Radiography& how,
                      const Progress& progress) {
     requireSound(geometry);
-    // As for a maximum's picture, what is no higher than black is skipped, and a level of 1 is white.
+    // As for a maximum's picture, what is no higher than black is skipped, and a normalised value of 1 is white.
     const ValueRange values = atTimepoint(layer.field, how.timepoint)->summary.range;
     const double white = std::max({-values.low, values.high, 1e-30});
     layer.greyRange = how.waterPerMm ? ValueRange{-1000, 0} : ValueRange{0, white};
-    layer.isVisible = true;
     const bool isParallelBeam =
         isParallel(**std::ranges::find_if(geometry, [](const auto& matrix) { return matrix.has_value(); }));
     // An eye within the volume may look any way, so nothing is fitted to one view.
-    const Scene scene{.layers = {layer},
-                      .camera = {.target = layer.placed().centre(), .distance = layer.placed().shortestEdge() / 4},
-                      .mode = Mode::Maximum,
-                      .stepInVoxels = how.stepInVoxels,
-                      .timepoint = how.timepoint};
+    const RenderScene scene{
+        .layers = {layer},
+        .camera = {.target = layer.placed().centre(), .distance = layer.placed().shortestEdge() / 4},
+        .mode = Mode::Maximum,
+        .stepInVoxels = how.stepInVoxels,
+        .timepoint = how.timepoint};
     DeviceCache cache(device, tracersFor(device, how.tracer));
     if (needsBricks(scene, device, cache.tracers().front())) {
         const auto bytes = static_cast<double>(bytesOnDevice(layer.field->volume.info));
@@ -67,7 +67,7 @@ Volume radiographsOf(const Device& device, Layer layer, const Geometry& geometry
     Array all(info.type, {info.voxelCount()}), picture(info.type, {pixels});
     const Tracer tracer = slot.field->tracer();
     const KernelName name{"render/radiograph.cl", "radiograph", definesFor({slot.field}, tracer)};
-    const Array& clearance = slot.look->clearance(device, *slot.field);
+    const Array& distanceMap = slot.classification->distanceMap(device, *slot.field);
     for (std::size_t view = 0; view < geometry.size(); ++view) {
         report(progress, static_cast<double>(view) / static_cast<double>(geometry.size()));
         const HostEdit<float> edit = all.edit<float>();
@@ -85,7 +85,7 @@ Volume radiographsOf(const Device& device, Layer layer, const Geometry& geometry
                                                     .endRow = static_cast<int>(end),
                                                     .endColumn = how.detector.x};
                                device.launch(name, workSizeOf(tracer, {how.detector.x, end - first}),
-                                             {parameters, slot.field->samples(), clearance, rays.eyeFromPixel,
+                                             {parameters, slot.field->samples(), distanceMap, rays.eyeFromPixel,
                                               rays.directionFromPixel,
                                               keepsNegatives ? std::numeric_limits<float>::lowest() : 0.0F, scale,
                                               overwrites(picture)});

@@ -8,7 +8,7 @@ namespace voxray {
 struct RenderOptions {
     std::optional<Tracer> tracer; ///< a volume that it cannot hold is still read from a buffer
     bool skipsEmptySpace = true;
-    /// Otherwise faint neighbours share one gradient, and very faint matter is sampled at twice the step.
+    /// Otherwise faint neighbours share one gradient, and very faint material is sampled at twice the step.
     bool lightsEverySample = false;
 };
 

@@ -29,7 +29,7 @@ struct Renderer::Stores {
     DeviceCache cache;
     Raycaster raycaster;
     PathTracer paths;
-    Drawing drawing;
+    RenderJob job;
     Frame preview, refined;
 };
 
@@ -45,33 +45,34 @@ int Renderer::setUpCount() const {
     return stores_->cache.uploads() + device_.builds().fromSource + device_.builds().fromDisk;
 }
 
-ShadeWork Renderer::shadeWork() const {
-    return stores_->raycaster.shadeWork();
+LightVolumeUpdates Renderer::lightVolumeUpdates() const {
+    return stores_->raycaster.lightVolumeUpdates();
 }
 
-// All else that is kept belongs to a look, and goes with it.
+// All else that is kept belongs to a classification, and goes with it.
 void Renderer::reloadKernels() {
     device_.forgetPrograms();
     stores_->cache.clear();
 }
 
-bool Renderer::aimPaths(const Scene& scene, glm::ivec2 pictureSize, const PixelRect& region, const Progress& progress) {
+bool Renderer::preparePaths(const RenderScene& scene, glm::ivec2 pictureSize, const PixelRect& region,
+                            const Progress& progress) {
     requirePictureSize(pictureSize, maxAntialias);
     const std::vector<Pass> passes = passesOf(scene, stores_->cache, stage(progress, 0, 0));
     if (passes.empty()) return false;
     tracer_ = tracerOf(passes.front());
-    stores_->paths.aim(scene, passes.front(), pictureSize, region, stage(progress, 0, 0));
+    stores_->paths.prepare(scene, passes.front(), pictureSize, region, stage(progress, 0, 0));
     return true;
 }
 
-Refinement Renderer::refine(const Scene& scene, glm::ivec2 size, bool isContinued, const Progress& progress,
+Refinement Renderer::refine(const RenderScene& scene, glm::ivec2 size, bool isContinued, const Progress& progress,
                             const Frame* preview) {
     PathTracer& paths = stores_->paths;
-    const bool hasPaths = aimPaths(scene, size, {.size = size}, progress);
+    const bool hasPaths = preparePaths(scene, size, {.size = size}, progress);
     const Frame* frame = nullptr;
-    if (hasPaths && (isContinued ? paths.refine(progress) : paths.developedSamples() > 0)) {
+    if (hasPaths && (isContinued ? paths.refine(progress) : paths.samplesInEstimate() > 0)) {
         if (preview == nullptr && stores_->preview.size == size) preview = &stores_->preview;
-        paths.print(stores_->refined, preview);
+        paths.toneMap(stores_->refined, preview);
         frame = &stores_->refined;
     } else if (preview != nullptr && (!hasPaths || !isContinued)) {
         frame = preview;
@@ -80,43 +81,43 @@ Refinement Renderer::refine(const Scene& scene, glm::ivec2 size, bool isContinue
         frame = &stores_->preview;
     }
     if (!hasPaths) return {frame};
-    return {frame, paths.developedSamples(), paths.wantedSamples(), paths.isFinished()};
+    return {frame, paths.samplesInEstimate(), paths.wantedSamples(), paths.isFinished()};
 }
 
-int Renderer::samplesFor(const Scene& scene, glm::ivec2 size) {
-    return aimPaths(scene, size, {.size = glm::ivec2(1)}, {}) ? stores_->paths.wantedSamples() : 1;
+int Renderer::samplesFor(const RenderScene& scene, glm::ivec2 size) {
+    return preparePaths(scene, size, {.size = glm::ivec2(1)}, {}) ? stores_->paths.wantedSamples() : 1;
 }
 
-void Renderer::draw(const Scene& scene, glm::ivec2 pictureSize, const PixelRect& region, Frame& frame,
+void Renderer::draw(const RenderScene& scene, glm::ivec2 pictureSize, const PixelRect& region, Frame& frame,
                     const Progress& progress) {
     requirePictureSize(pictureSize, maxAntialias);
     requirePictureSize(region.size, maxAntialias);
     frame.resize(region.size);
     if (scene.mode == Mode::Cinematic) {
-        if (!aimPaths(scene, pictureSize, region, progress)) return clear(frame);
+        if (!preparePaths(scene, pictureSize, region, progress)) return clear(frame);
         stores_->preview = {}; // it is of the paths that were there
         stores_->paths.finish(progress);
-        return stores_->paths.print(frame);
+        return stores_->paths.toneMap(frame);
     }
-    stores_->drawing.begin(pictureSize, region, 0);
-    stores_->raycaster.draw(scene, stores_->drawing, frame, progress);
+    stores_->job.begin(pictureSize, region, 0);
+    stores_->raycaster.draw(scene, stores_->job, frame, progress);
     tracer_ = stores_->raycaster.tracer().value_or(tracer_);
 }
 
-int Renderer::overviewOf(const Scene& scene, const Progress& progress) {
+int Renderer::overviewOf(const RenderScene& scene, const Progress& progress) {
     return voxray::overviewOf(scene, stores_->cache, progress);
 }
 
-bool Renderer::drawSome(const Scene& scene, Drawing& drawing, Frame& frame, std::chrono::milliseconds patience,
+bool Renderer::drawSome(const RenderScene& scene, RenderJob& job, Frame& frame, std::chrono::milliseconds budget,
                         const Progress& progress) {
-    requirePictureSize(drawing.pictureSize, maxAntialias);
-    frame.resize(drawing.region.size);
-    const bool isFinished = stores_->raycaster.draw(scene, drawing, frame, progress, patience);
+    requirePictureSize(job.pictureSize, maxAntialias);
+    frame.resize(job.region.size);
+    const bool isFinished = stores_->raycaster.draw(scene, job, frame, progress, budget);
     tracer_ = stores_->raycaster.tracer().value_or(tracer_);
     return isFinished;
 }
 
-Array Renderer::picture(const Scene& scene, glm::ivec2 size, const Progress& progress, int antialias) {
+Array Renderer::picture(const RenderScene& scene, glm::ivec2 size, const Progress& progress, int antialias) {
     requirePictureSize(size, 1);
     // A pixel of paths takes ten times the memory, and they are spread over its area already.
     if (scene.mode == Mode::Cinematic) antialias = 1;
@@ -137,12 +138,12 @@ Array Renderer::picture(const Scene& scene, glm::ivec2 size, const Progress& pro
     return whole;
 }
 
-std::optional<glm::dvec3> Renderer::pick(const Scene& scene, glm::dvec2 place) {
+std::optional<glm::dvec3> Renderer::pick(const RenderScene& scene, glm::dvec2 place) {
     // One pixel of a picture so fine that its ray is as good as the one asked for. It may lie outside that picture.
     const int half = 8192;
     const glm::ivec2 pixel(glm::floor(glm::dvec2(1 + place.x, 1 - place.y) * static_cast<double>(half)));
     Frame frame;
-    Scene unshaded = previewOf(scene);
+    RenderScene unshaded = previewOf(scene);
     unshaded.lighting = {};
     draw(unshaded, glm::ivec2(2 * half), {pixel, glm::ivec2(1)}, frame);
     const std::span<const std::uint16_t> colour = frame.colours.read<std::uint16_t>();

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "render/frame.hpp"
-#include "render/raycaster/shade_work.hpp"
+#include "render/raycaster/light_volume_updates.hpp"
 #include "render/render_options.hpp"
-#include "render/scene/scene.hpp"
+#include "render/scene/render_scene.hpp"
 
 #include <chrono>
 
 namespace voxray {
 
-struct Drawing;
+struct RenderJob;
 
 inline constexpr int maxPictureSide = 16384;
 inline constexpr int maxAntialias = 4;
@@ -20,7 +20,7 @@ struct Refinement {
     int samples = 0;              ///< in the best frame so far; with none, that is the preview
     int wantedSamples = 0;
     bool isFinished = true;
-    int coarseness = 0;       ///< its voxels are up to 2 to this power times the finest
+    int levelOfDetail = 0;    ///< its voxels are up to 2 to this power times the finest
     bool lacksDetail = false; ///< finer ones would show
     bool isInRounds = false;  ///< it is one go of several at a level, so its time tells nothing of a frame's
     double millisecondsFetching = 0;
@@ -42,39 +42,39 @@ public:
     /// Grows whenever a field is sent to the device or a program is built, so a frame's time can be told from those.
     int setUpCount() const;
 
-    ShadeWork shadeWork() const;
+    LightVolumeUpdates lightVolumeUpdates() const;
 
     /// Queues the work for one rectangle of a picture; its pixels are the same in whatever rectangle they are drawn.
     /// With `progress`, it works in smaller pieces and waits between them, so that it can be cancelled. A cinematic
     /// frame has no depths. A volume in bricks is waited for in full detail.
-    void draw(const Scene& scene, glm::ivec2 pictureSize, const PixelRect& region, Frame& frame,
+    void draw(const RenderScene& scene, glm::ivec2 pictureSize, const PixelRect& region, Frame& frame,
               const Progress& progress = {});
 
     /// As in passes.hpp: 0 unless the scene is drawn from bricks.
-    int overviewOf(const Scene& scene, const Progress& progress = {});
+    int overviewOf(const RenderScene& scene, const Progress& progress = {});
 
     /// As `draw`, for any mode but the cinematic one, but gives up on missing bricks after about that long. Returns
-    /// whether the drawing is finished; if not, the next call goes on with it.
-    bool drawSome(const Scene& scene, Drawing& drawing, Frame& frame, std::chrono::milliseconds patience,
+    /// whether the job is finished; if not, the next call goes on with it.
+    bool drawSome(const RenderScene& scene, RenderJob& job, Frame& frame, std::chrono::milliseconds budget,
                   const Progress& progress = {});
 
     /// Works on a cinematic scene's whole picture for a moment. Calls that go on until it is finished give what `draw`
     /// does. The first for a scene, whose `isContinued` is false, gives the best frame at hand without adding to it.
     /// It draws a preview unless it is given one.
-    Refinement refine(const Scene& scene, glm::ivec2 size, bool isContinued, const Progress& progress = {},
+    Refinement refine(const RenderScene& scene, glm::ivec2 size, bool isContinued, const Progress& progress = {},
                       const Frame* preview = nullptr);
 
     /// The paths a pixel that a cinematic scene asks for, or else that make its picture clean.
-    int samplesFor(const Scene& scene, glm::ivec2 size);
+    int samplesFor(const RenderScene& scene, glm::ivec2 size);
 
     /// A whole picture over the scene's background, as 8-bit RGBA with straight alpha, top row first. It is drawn in
     /// tiles, so its size is not limited by the device's memory. Each pixel is the mean of `antialias` squared rays,
     /// unless it is one of paths.
-    Array picture(const Scene& scene, glm::ivec2 size, const Progress& progress = {}, int antialias = 1);
+    Array picture(const RenderScene& scene, glm::ivec2 size, const Progress& progress = {}, int antialias = 1);
 
     /// The point in world space that is seen at a place in the picture, as camera.hpp gives places. Nothing where
     /// nothing shows.
-    std::optional<glm::dvec3> pick(const Scene& scene, glm::dvec2 place);
+    std::optional<glm::dvec3> pick(const RenderScene& scene, glm::dvec2 place);
 
     /// Reads the kernels' sources anew, and forgets all that the old ones computed.
     void reloadKernels();
@@ -83,7 +83,8 @@ private:
     struct Stores;
 
     /// Returns whether there is anything to trace.
-    bool aimPaths(const Scene& scene, glm::ivec2 pictureSize, const PixelRect& region, const Progress& progress);
+    bool preparePaths(const RenderScene& scene, glm::ivec2 pictureSize, const PixelRect& region,
+                      const Progress& progress);
 
     Device device_;
     std::unique_ptr<Stores> stores_;

@@ -1,11 +1,18 @@
 // FOLDER_tests SUITE [ARGUMENT...]: runs one suite. The arguments are Qt Test's, such as the names of functions.
 #include "tests/suite.hpp"
 
+#ifdef VOXRAY_OPENS_VOLUMES
+#include "app/formats/reader_processes.hpp"
+#endif
+
 #include <QTemporaryDir>
 
 #include <iostream>
 
 int main(int argc, char** argv) {
+#ifdef VOXRAY_OPENS_VOLUMES
+    voxray::serveReadersIfAsked(argc, argv);
+#endif
     const auto suite = voxray::suites().find(argc > 1 ? argv[1] : "");
     if (suite == voxray::suites().end()) {
         std::cerr << "name one of these suites:";

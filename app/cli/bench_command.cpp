@@ -4,11 +4,11 @@
 #include "app/cli/output.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/figure/overlays.hpp"
-#include "app/files/picture_file.hpp"
-#include "app/gui/bench_window.hpp"
-#include "app/options/device_from_options.hpp"
-#include "render/easel.hpp"
-#include "render/panes.hpp"
+#include "app/project/compute_options.hpp"
+#include "app/project/files/picture_file.hpp"
+#include "app/project/views.hpp"
+#include "app/project/window_front_end.hpp"
+#include "render/progressive_renderer.hpp"
 
 #include <QElapsedTimer>
 
@@ -22,12 +22,13 @@ int framesOf(const Options& options) {
 }
 
 /// The sorted times of one turn. The frame before it warms up, and the last is the scene as it was given.
-std::vector<double> timeTurn(Scene scene, const Options& options,
-                             const std::function<void(const Scene&)>& drawAndWait) {
+std::vector<double> timeTurn(ViewScene shown, const Options& options,
+                             const std::function<void(const ViewScene&)>& drawAndWait) {
+    RenderScene& scene = shown.uncleaned;
     const double startDegrees = scene.camera.azimuthDegrees;
     // Not where the first frame is, or what is kept from it would make that one free.
     scene.camera.azimuthDegrees -= 0.5;
-    drawAndWait(scene);
+    drawAndWait(shown);
     const TransferFunction given = scene.layers.front().transfer;
     const int frames = framesOf(options);
     std::vector<double> milliseconds;
@@ -37,7 +38,7 @@ std::vector<double> timeTurn(Scene scene, const Options& options,
         const double shift = given.span().width() * 1e-3 * (frame % frames) / frames;
         if (options.timesEdits) scene.layers.front().transfer = given.withThreshold(given.threshold() + shift);
         const auto start = std::chrono::steady_clock::now();
-        drawAndWait(scene);
+        drawAndWait(shown);
         milliseconds.push_back(
             std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
     }
@@ -56,50 +57,52 @@ struct Run {
 
 /// Draws on a device, and waits for each frame.
 struct Offscreen {
-    void show(const Frame& drawn, const Scene& scene) {
-        resolve(renderer.device(), drawn, scene.background, rgba);
+    void show(const Frame& drawn, const ViewScene& scene) {
+        resolve(renderer.device(), drawn, scene.uncleaned.background, rgba);
         renderer.device().finish();
         if (facts.isEmpty()) facts.insert("first_picture_ms", sinceStart.elapsed());
     }
 
-    std::vector<double> timeFrames(const Scene& scene, const Options& options) {
+    std::vector<double> timeFrames(const ViewScene& scene, const Options& options) {
         Frame frame;
-        return timeTurn(scene, options, [&](const Scene& turned) {
-            renderer.draw(turned, size, {.size = size}, frame);
+        return timeTurn(scene, options, [&](const ViewScene& turned) {
+            renderer.draw(renderer.cleaned(turned), size, {.size = size}, frame);
             show(frame, turned);
         });
     }
 
-    /// As in the window, the picture has rested before it turns, which tells the easel what its memory holds.
-    std::vector<double> timeDrafts(const Scene& scene, const Options& options) {
-        Easel easel;
-        std::vector<int> coarseness;
-        const auto draft = [&](const Scene& turned) {
-            const Refinement drafted = easel.draft(renderer, turned, size, size);
+    /// As in the window, the picture has rested before it turns, which tells the progressive renderer what its memory
+    /// holds.
+    std::vector<double> timeDrafts(const ViewScene& scene, const Options& options) {
+        ProgressiveRenderer progressive;
+        std::vector<int> levelOfDetail;
+        const auto draft = [&](const ViewScene& turned) {
+            const Refinement drafted = progressive.draft(renderer, renderer.cleaned(turned), size, size);
             show(*drafted.frame, turned);
-            coarseness.push_back(drafted.coarseness);
+            levelOfDetail.push_back(drafted.levelOfDetail);
         };
         draft(scene);
         const qint64 stopped = sinceStart.elapsed();
-        for (bool isContinued = false; !easel.refine(renderer, scene, size, isContinued).isFinished;)
+        for (bool isContinued = false;
+             !progressive.refine(renderer, renderer.cleaned(scene), size, isContinued).isFinished;)
             isContinued = true;
         facts.insert("sharpening_ms", sinceStart.elapsed() - stopped);
         std::vector<double> milliseconds = timeTurn(scene, options, draft);
-        std::ranges::sort(coarseness);
-        facts.insert("draft_voxel_size", 1 << coarseness[coarseness.size() / 2]);
+        std::ranges::sort(levelOfDetail);
+        facts.insert("draft_voxel_size", 1 << levelOfDetail[levelOfDetail.size() / 2]);
         return milliseconds;
     }
 
-    Renderer renderer;
+    ViewRenderer renderer;
     glm::ivec2 size;
     QElapsedTimer sinceStart;
     Array rgba;
     QJsonObject facts;
 };
 
-Run runWithoutWindow(const Scene& scene, const Options& options, const Device& device,
+Run runWithoutWindow(const ViewScene& scene, const Options& options, const Device& device,
                      const QElapsedTimer& sinceStart) {
-    Offscreen screen{Renderer(device, options.compute.render), options.picture.size, sinceStart};
+    Offscreen screen{ViewRenderer(device, options.compute.render), options.picture.size, sinceStart};
     std::vector<double> milliseconds =
         options.timesDrafts ? screen.timeDrafts(scene, options) : screen.timeFrames(scene, options);
     return {std::move(milliseconds),         QString::fromStdString(device.info().name),
@@ -107,27 +110,27 @@ Run runWithoutWindow(const Scene& scene, const Options& options, const Device& d
             imageOf(std::move(screen.rgba)), screen.facts};
 }
 
-Run runInWindow(const Scene& scene, const Options& options) {
-    BenchWindow window(options.compute, options.picture.size);
-    FrameReport last;
-    std::vector<double> milliseconds =
-        timeTurn(scene, options, [&](const Scene& turned) { last = window.show(turned); });
-    return {std::move(milliseconds), last.device, last.tracer, last.isShared ? "shared" : "copy", window.grab()};
+Run runInWindow(const ViewScene& scene, const Options& options) {
+    std::vector<double> milliseconds;
+    const ShownFrame last =
+        options.window->lendViewport(options.compute, options.picture.size,
+                                     [&](const ShowScene& show) { milliseconds = timeTurn(scene, options, show); });
+    return {std::move(milliseconds), last.device, last.tracer, last.isShared ? "shared" : "copy", last.picture};
 }
 
 } // namespace
 
 void runBench(const Options& options) {
     if (!options.output.isEmpty()) requireExportName(options);
-    if (options.timesDrafts && options.inWindow) throw UsageError("give --drafts or --window, not both");
     QElapsedTimer sinceStart;
     sinceStart.start();
     const DeviceSupply device = deviceSupplyFor(options.compute);
-    const Scene whole = inputScene(options, device);
-    if (isDivided(whole.layout)) throw UsageError("the benchmark times one view; choose it with --layout");
+    const Project whole = inputProject(options, device);
+    if (isDivided(whole.views.layout)) throw UsageError("the benchmark times one view; choose it with --layout");
     const Pane pane = cellsOf(whole).front().pane;
-    const Scene scene = sceneOfPane(whole, pane, static_cast<double>(options.picture.size.x) / options.picture.size.y);
-    if (options.timesEdits && !showsTransfer(scene.mode))
+    const ViewScene scene =
+        sceneOf(whole, viewOf(whole, pane, static_cast<double>(options.picture.size.x) / options.picture.size.y));
+    if (options.timesEdits && !showsTransfer(scene.uncleaned.mode))
         throw UsageError("--edits needs the composite or the cinematic mode, in 3D");
     Run run = options.inWindow ? runInWindow(scene, options) : runWithoutWindow(scene, options, device(), sinceStart);
     if (hasOverlays(whole)) {

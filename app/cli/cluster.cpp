@@ -1,7 +1,7 @@
 #include "app/cli/cluster.hpp"
 
 #include "app/formats/streaming/file_stamp.hpp"
-#include "app/options/device_from_options.hpp"
+#include "app/project/compute_options.hpp"
 
 #include <thread>
 
@@ -19,7 +19,7 @@ bool wasLaunchedAsRank() {
 
 #ifdef VOXRAY_HAS_MPI
 
-qint64 leastOfAllRanks(qint64 own) {
+qint64 minOfAllRanks(qint64 own) {
     std::int64_t least = own;
     MPI_Request request = MPI_REQUEST_NULL;
     MPI_Iallreduce(MPI_IN_PLACE, &least, 1, MPI_INT64_T, MPI_MIN, MPI_COMM_WORLD, &request);
@@ -30,25 +30,25 @@ qint64 leastOfAllRanks(qint64 own) {
 }
 
 /// Returns this one's place among the ranks on its machine.
-Seat startMpi(Team& team) {
+LocalRank startMpi(Communicator& communicator) {
     int threading = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
-    MPI_Comm_rank(MPI_COMM_WORLD, &team.rank);
-    MPI_Comm_size(MPI_COMM_WORLD, &team.size);
-    team.leastOfAll = leastOfAllRanks;
+    MPI_Comm_rank(MPI_COMM_WORLD, &communicator.rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &communicator.size);
+    communicator.minOfAll = minOfAllRanks;
 
-    Seat seat;
+    LocalRank localRank;
     MPI_Comm machine = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_rank(machine, &seat.index);
-    MPI_Comm_size(machine, &seat.count);
+    MPI_Comm_rank(machine, &localRank.index);
+    MPI_Comm_size(machine, &localRank.count);
     MPI_Comm_free(&machine);
-    return seat;
+    return localRank;
 }
 
 #else
 
-Seat startMpi(Team& /*team*/) {
+LocalRank startMpi(Communicator& /*communicator*/) {
     throw Error("this build has no MPI, so each rank would do the whole job; build it with MPI, or give --no-mpi");
 }
 
@@ -58,13 +58,13 @@ Seat startMpi(Team& /*team*/) {
 
 void joinCluster(Options& options) {
     if (options.ignoresMpi || !wasLaunchedAsRank()) return;
-    Team& team = options.team;
-    options.compute.seat = startMpi(team);
+    Communicator& communicator = options.communicator;
+    options.compute.localRank = startMpi(communicator);
     if (options.compute.allowance.memoryBytes == defaultMemoryLimit())
-        options.input.allowance.memoryBytes = options.compute.allowance.memoryBytes /= options.compute.seat.count;
+        options.input.allowance.memoryBytes = options.compute.allowance.memoryBytes /= options.compute.localRank.count;
 
-    const auto job = static_cast<qint64>(digestOf(team.job).toULongLong(nullptr, 16) / 2);
-    const qint64 least = team.agreeOnLeast(job), most = -team.agreeOnLeast(-job);
+    const auto job = static_cast<qint64>(digestOf(communicator.job).toULongLong(nullptr, 16) / 2);
+    const qint64 least = communicator.allReduceMin(job), most = -communicator.allReduceMin(-job);
     if (least != most)
         throw Error("the ranks were given different jobs; give all the same arguments, or --no-mpi to run each alone");
 }
@@ -75,7 +75,7 @@ void leaveCluster([[maybe_unused]] int exitCode) {
     MPI_Initialized(&hasJoined);
     if (hasJoined == 0) return;
     if (exitCode != 0) MPI_Abort(MPI_COMM_WORLD, exitCode);
-    leastOfAllRanks(0); // the leader may still be writing
+    minOfAllRanks(0); // the root rank may still be writing
     MPI_Finalize();
 #endif
 }

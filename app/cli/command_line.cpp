@@ -4,19 +4,20 @@
 #include "app/cli/completion.hpp"
 #include "app/cli/help.hpp"
 #include "app/cli/output.hpp"
+#include "app/cli/remedies.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/formats/streaming/voxel_cache.hpp"
 #include "app/formats/writers/interruption.hpp"
-#include "app/gui/application.hpp"
-#include "app/options/values.hpp"
-#include "app/scene/input_files.hpp"
+#include "app/project/files/picture_file.hpp"
+#include "app/project/settings/text_values.hpp"
+#include "app/project/sources/input_files.hpp"
+#include "app/project/window_front_end.hpp"
 #include "compute/device/failure.hpp"
 
 #include <QCommandLineParser>
 #include <QFileInfo>
 #include <QGuiApplication>
 #include <QLoggingCategory>
-#include <QRegularExpression>
 
 #include <iostream>
 
@@ -26,11 +27,11 @@ namespace {
 void declareFlags(QCommandLineParser& parser) {
     parser.addOptions({QCommandLineOption(QStringList{"h", "help"}), QCommandLineOption("version"),
                        QCommandLineOption("reference"), QCommandLineOption("describe", {}, "KIND")});
-    for (const Setting& setting : settings()) {
-        if (&*std::ranges::find(settings(), setting.name, &Setting::name) != &setting) continue;
-        QStringList names{setting.name};
-        if (!setting.shortName.isEmpty()) names.append(setting.shortName);
-        parser.addOption(QCommandLineOption(names, {}, setting.valueName));
+    for (const Flag& flag : flags()) {
+        if (&*std::ranges::find(flags(), flag.name, &Flag::name) != &flag) continue;
+        QStringList names{flag.name};
+        if (!flag.shortName.isEmpty()) names.append(flag.shortName);
+        parser.addOption(QCommandLineOption(names, {}, flag.valueName));
     }
 }
 
@@ -44,59 +45,65 @@ const Command& commandOf(const QStringList& words) {
     return commands().front();
 }
 
+/// For a layer's flag: without a layer's number.
+bool isGivenForAll(const QCommandLineParser& parser, const Flag& flag, const QString& name) {
+    return parser.isSet(name) && (flag.group != FlagGroup::Layer || !layerAndValueOf(parser.value(name)).first);
+}
+
+void applyFlag(const QCommandLineParser& parser, const Flag& flag, Options& options) {
+    const Declaration& setting = *flag.setting;
+    for (const QString& text : flag.valueName.isEmpty() ? QStringList{""} : parser.values(flag.name)) {
+        try {
+            flag.apply(options, text);
+        } catch (const UsageError& error) {
+            throw UsageError("--" + flag.name + " " + text + ": " + inFlags(error.notice()));
+        }
+    }
+    if (!setting.excludes.isEmpty() && isGivenForAll(parser, flag, flag.name) &&
+        isGivenForAll(parser, flag, setting.excludes))
+        throw UsageError("give --" + flag.name + " or --" + setting.excludes + ", not both");
+    if (setting.type == SettingType::OutputFile) options.outputs.append(parser.value(flag.name));
+}
+
 Options optionsOf(const QCommandLineParser& parser, const Command& command) {
     Options options{.mayRewriteInput = command.mayRewriteInput()};
     options.files = parser.positionalArguments().mid(command.name.isEmpty() ? 0 : 1);
-    for (const Setting& setting : settings()) {
-        if (!parser.isSet(setting.name)) continue;
-        const QString flag = "--" + setting.name;
-        const auto isTakenNamesake = [&](const Setting& other) {
-            return other.name == setting.name && command.takes(other);
-        };
-        if (std::ranges::none_of(settings(), isTakenNamesake))
-            throw UsageError(flag + " is not an option of " + (command.name.isEmpty() ? "the window" : command.name));
-        if (!command.takes(setting)) continue;
-        for (const QString& text : setting.valueName.isEmpty() ? QStringList{""} : parser.values(setting.name)) {
-            try {
-                setting.apply(options, text);
-            } catch (const UsageError& error) {
-                throw UsageError(flag + " " + text + ": " + error.what());
-            }
-        }
+    for (const Flag& flag : flags()) {
+        if (!parser.isSet(flag.name)) continue;
+        const auto isTakenNamesake = [&](const Flag& other) { return other.name == flag.name && command.takes(other); };
+        if (std::ranges::none_of(flags(), isTakenNamesake))
+            throw UsageError("--" + flag.name + " is not an option of " +
+                             (command.name.isEmpty() ? "the window" : command.name));
+        if (command.takes(flag)) applyFlag(parser, flag, options);
     }
-    const auto isForAllLayers = [&](const char* flag) {
-        return parser.isSet(flag) && !parser.value(flag).contains(QRegularExpression("^[0-9]+:"));
-    };
-    if (isForAllLayers("preset") && isForAllLayers("tf")) throw UsageError("give --preset or --tf, not both");
-    if (options.conversion.spacing && options.conversion.size)
-        throw UsageError("give --resample or --resize, not both");
-    if (options.picture.leavesSceneOut && options.picture.keepsPaths)
-        throw UsageError("give --no-scene or --keep-paths, not both");
+    options.input.allowance = options.compute.allowance;
+    options.outputs.removeAll(QString());
+    if (options.picture.movie && namesPicture(options.output)) options.outputs.removeOne(options.output);
     if (options.usesSample && !options.files.isEmpty() && !command.takesExpression)
         throw UsageError("give a file or --sample, not both");
     return options;
 }
 
 /// The device and its limits are no part of a job, so that a run which lacked memory can go on with more.
-void describeJob(const QCommandLineParser& parser, Team& team) {
+void describeJob(const QCommandLineParser& parser, Communicator& communicator) {
     QStringList words = parser.positionalArguments(), named = words.mid(1);
-    for (const Setting& setting : settings()) {
-        if (setting.group == SettingGroup::Device || !parser.isSet(setting.name)) continue;
-        const QStringList values = setting.valueName.isEmpty() ? QStringList() : parser.values(setting.name);
-        words << "--" + setting.name << values;
-        if ((setting.valueName == "FILE" && setting.name != "save-geometry") || namesFile(setting.name))
-            named << values;
+    for (const Flag& flag : flags()) {
+        if (flag.group == FlagGroup::Device || !parser.isSet(flag.name)) continue;
+        const QStringList values = flag.valueName.isEmpty() ? QStringList() : parser.values(flag.name);
+        words << "--" + flag.name << values;
+        if (flag.setting->namesInput()) named << values;
     }
-    team.job = VOXRAY_VERSION + QString('\n') + words.join('\n');
+    communicator.job = VOXRAY_VERSION + QString('\n') + words.join('\n');
     for (const QString& value : named)
         for (const QString& path : {value, value.section(':', 1)}) // after a layer's number
-            if (QFileInfo::exists(path)) team.inputs.append(path);
+            if (QFileInfo::exists(path)) communicator.inputs.append(path);
 }
 
 std::unique_ptr<QCoreApplication> applicationFor(const Command& command, const Options& options, int& argc,
                                                  char** argv) {
-    if (command.name.isEmpty() || options.inWindow) return makeGuiApplication(argc, argv, !options.inWindow);
-    if (std::ranges::count(command.groups, SettingGroup::Picture) == 0)
+    if (command.name.isEmpty() || options.inWindow)
+        return options.window->makeApplication(argc, argv, !options.inWindow);
+    if (std::ranges::count(command.groups, FlagGroup::Picture) == 0)
         return std::make_unique<QCoreApplication>(argc, argv);
     // Overlays need fonts, but no display.
     qputenv("QT_QPA_PLATFORM", "offscreen");
@@ -106,7 +113,7 @@ std::unique_ptr<QCoreApplication> applicationFor(const Command& command, const O
     return std::make_unique<QGuiApplication>(argc, argv);
 }
 
-void run(int& argc, char** argv) {
+void run(int& argc, char** argv, const WindowFrontEnd& window) {
     // Which kind of application to make depends on the arguments, so they cannot come from one.
     QStringList arguments;
     for (int index = 0; index < argc; ++index) arguments.append(QString::fromLocal8Bit(argv[index]));
@@ -130,43 +137,49 @@ void run(int& argc, char** argv) {
 
     secureVoxelCache(); // which an earlier version may have left open to others
     Options options = optionsOf(parser, command);
+    options.window = &window;
     options.compute.beforeCompiling = countCompiledKernel;
-    describeJob(parser, options.team);
+    describeJob(parser, options.communicator);
     if (command.canBeDivided != nullptr && command.canBeDivided(options)) {
         joinCluster(options);
-        if (!options.team.leads()) std::cerr.setstate(std::ios::failbit); // all have the same warnings
+        if (!options.communicator.isRoot()) std::cerr.setstate(std::ios::failbit); // all have the same warnings
     }
     int programNameOnly = 1; // or Qt would take flags for its own
     const std::unique_ptr<QCoreApplication> application = applicationFor(command, options, programNameOnly, argv);
     QCoreApplication::setApplicationVersion(VOXRAY_VERSION);
     requireNamedInputsSpared(options);
-    if (std::ranges::count(command.groups, SettingGroup::Scan) > 0) requireScanSpared(options, outputsOf(options));
+    if (std::ranges::count(command.groups, FlagGroup::Scan) > 0)
+        requireScanSpared({options.files, options.scan}, options.input, options.outputs);
     command.run(options);
 }
 
-int runAndReport(int argc, char** argv) {
+int runAndReport(int argc, char** argv, const WindowFrontEnd& window) {
     const auto fail = [](int exitCode, const QString& message) {
         std::cerr.clear();
         printMessage(message);
         return exitCode;
     };
     try {
-        run(argc, argv);
+        run(argc, argv, window);
         return 0;
+    } catch (const ExplainedUsageError& error) {
+        return fail(2, error.what());
+    } catch (const SettingError& error) {
+        return fail(2, "--" + inFlags(error.notice()) + "; see --help");
     } catch (const UsageError& error) {
-        return fail(2, error.what() + QString(error.hint == UsageError::Hint::SeeHelp ? "; see --help" : ""));
+        return fail(2, inFlags(error.notice()) + "; see --help");
     } catch (const RawLayoutNeeded& error) {
         return fail(1, error.what() + QString(" (--raw-size XxYxZ --raw-type TYPE)"));
     } catch (const std::exception& failure) {
-        return fail(1, QString::fromStdString(describeFailure(failure).worded()));
+        return fail(1, inFlags(describeFailure(failure)));
     }
 }
 
 } // namespace
 
-int runCommandLine(int argc, char** argv) {
+int runCommandLine(int argc, char** argv, const WindowFrontEnd& window) {
     handleInterruptions();
-    const int exitCode = runAndReport(argc, argv);
+    const int exitCode = runAndReport(argc, argv, window);
     leaveCluster(exitCode);
     return exitCode;
 }

@@ -1,39 +1,43 @@
 #include "app/cli/commands.hpp"
 
-#include "app/gui/application.hpp"
+#include "app/project/window_front_end.hpp"
 
 namespace voxray {
 
+void runWindow(const Options& options) {
+    options.window->run({options.files, options.input, options.view, options.compute});
+}
+
 const std::vector<Command>& commands() {
-    using enum SettingGroup;
+    using enum FlagGroup;
     const auto always = [](const Options&) { return true; };
     static const std::vector<Command> all{
-        {"", "[FILE...]", "Open the window", {Input, Device, View, Light, SettingGroup::Layer}, runWindow},
+        {"", "[FILE...]", "Open the window", {Input, Device, View, Light, FlagGroup::Layer}, runWindow},
         {"devices", "", "List the OpenCL devices", {Device, Report}, runDevices},
         {"info", "FILE", "Describe a volume and its values", {Input, Device, Report}, runInfo},
         {"render",
          "FILE... -o OUT.png",
          "Render a picture or a movie",
-         {Input, Device, View, Light, SettingGroup::Layer, Picture, Export, Frames, Output},
+         {Input, Device, View, Light, FlagGroup::Layer, Picture, Export, Frames, Output},
          runRender,
          false,
          [](const Options& options) { return options.picture.movie.has_value(); }},
         {"bench",
          "FILE",
          "Time the frames of one turn",
-         {Input, Device, View, Light, SettingGroup::Layer, Picture, Frames, Output, Bench, Report},
+         {Input, Device, View, Light, FlagGroup::Layer, Picture, Frames, Output, Bench, Report},
          runBench},
         {"convert",
          "FILE -o OUT",
          "Write a volume in another format",
-         {Input, Device, SettingGroup::Conversion, Output},
+         {Input, Device, FlagGroup::Conversion, Output},
          runConvert,
          false,
          always},
         {"calc",
          "EXPRESSION NAME=FILE...",
          "Compute a volume or a number",
-         {Input, Device, SettingGroup::Conversion, Output},
+         {Input, Device, FlagGroup::Conversion, Output},
          runCalc,
          true},
         {"reformat",
@@ -44,24 +48,24 @@ const std::vector<Command>& commands() {
         {"mesh",
          "FILE... -o OUT.stl",
          "Write an isosurface or labels as a closed mesh",
-         {Input, Device, View, Light, SettingGroup::Layer, Subject, Output},
+         {Input, Device, View, Light, FlagGroup::Layer, Subject, Output},
          runMesh},
         {"stats",
          "FILE...",
          "Print a table of the volume, the crop box and each label",
-         {Input, Device, View, Light, SettingGroup::Layer, Subject},
+         {Input, Device, View, Light, FlagGroup::Layer, Subject},
          runStats},
         {"reconstruct",
          "PROJECTIONS --geometry FILE -o OUT",
          "Reconstruct a cone-beam or parallel-beam scan",
-         {Input, Device, SettingGroup::Scanner, SettingGroup::Scan, Output},
+         {Input, Device, FlagGroup::Scanner, FlagGroup::Scan, Output},
          runReconstruct,
          false,
          always},
         {"project",
          "VOLUME --geometry FILE --detector WxH -o OUT",
          "Make X-ray pictures of a volume",
-         {Input, Device, SettingGroup::Scanner, Projecting, Output},
+         {Input, Device, FlagGroup::Scanner, Projecting, Output},
          runProject}};
     return all;
 }

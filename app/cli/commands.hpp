@@ -1,26 +1,33 @@
 #pragma once
 
-#include "app/options/setting.hpp"
+#include "app/cli/flags.hpp"
 
 namespace voxray {
+
+/// One that --help would not make clearer.
+class ExplainedUsageError : public UsageError {
+public:
+    using UsageError::UsageError;
+};
 
 struct Command {
     QString name; ///< empty for the window
     QString arguments;
     QString summary;
-    std::vector<SettingGroup> groups;
+    std::vector<FlagGroup> groups;
     void (*run)(const Options& options);
     bool takesExpression = false;                           ///< as its first argument, which is then no file
     bool (*canBeDivided)(const Options& options) = nullptr; ///< among the ranks of a cluster
 
     /// It writes the volume that it read, changed, and so may write it in place.
-    bool mayRewriteInput() const { return std::ranges::count(groups, SettingGroup::Conversion) != 0; }
-    bool takes(const Setting& setting) const { return std::ranges::count(groups, setting.group) != 0; }
+    bool mayRewriteInput() const { return std::ranges::count(groups, FlagGroup::Conversion) != 0; }
+    bool takes(const Flag& flag) const { return std::ranges::count(groups, flag.group) != 0; }
 };
 
 /// The window comes first.
 const std::vector<Command>& commands();
 
+void runWindow(const Options& options);
 void runDevices(const Options& options);
 void runInfo(const Options& options);
 void runRender(const Options& options);

@@ -12,10 +12,10 @@ std::vector<Command> commandsThenWindow() {
     return all;
 }
 
-std::vector<Setting> listedSettingsOf(const Command& command) {
-    std::vector<Setting> listed;
-    std::ranges::copy_if(settings(), std::back_inserter(listed),
-                         [&](const Setting& setting) { return command.takes(setting) && !setting.help.isEmpty(); });
+std::vector<Flag> listedFlagsOf(const Command& command) {
+    std::vector<Flag> listed;
+    std::ranges::copy_if(flags(), std::back_inserter(listed),
+                         [&](const Flag& flag) { return command.takes(flag) && !flag.help.isEmpty(); });
     return listed;
 }
 
@@ -29,10 +29,10 @@ QString namesOfCommands() {
 QString flagsByCommand() {
     QString branches;
     for (const Command& command : commandsThenWindow()) {
-        QStringList flags{"--help"};
-        for (const Setting& setting : listedSettingsOf(command)) flags.append("--" + setting.name);
+        QStringList names{"--help"};
+        for (const Flag& flag : listedFlagsOf(command)) names.append("--" + flag.name);
         branches +=
-            QString("    %1) flags='%2' ;;\n").arg(command.name.isEmpty() ? "*" : command.name, flags.join(' '));
+            QString("    %1) flags='%2' ;;\n").arg(command.name.isEmpty() ? "*" : command.name, names.join(' '));
     }
     return branches;
 }
@@ -82,10 +82,9 @@ QString fishCompletion() {
         if (!command.name.isEmpty())
             script += QString("complete -c voxray -n __fish_use_subcommand -a %1 -d %2\n")
                           .arg(command.name, quotedForFish(command.summary));
-        for (const Setting& setting : listedSettingsOf(command))
+        for (const Flag& flag : listedFlagsOf(command))
             script += QString("complete -c voxray -n '%1' -l %2%3 -d %4\n")
-                          .arg(condition, setting.name, setting.valueName.isEmpty() ? "" : " -r",
-                               quotedForFish(setting.help));
+                          .arg(condition, flag.name, flag.valueName.isEmpty() ? "" : " -r", quotedForFish(flag.help));
     }
     return script;
 }

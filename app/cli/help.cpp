@@ -12,21 +12,21 @@ QString usageOf(const Command& command) {
     return QString("voxray %1 %2").arg(command.name, command.arguments).simplified();
 }
 
-QString flagOf(const Setting& setting) {
-    const QString shortFlag = setting.shortName.isEmpty() ? "" : "-" + setting.shortName + ", ";
-    return (shortFlag + "--" + setting.name + " " + setting.valueName).trimmed();
+QString flagOf(const Flag& flag) {
+    const QString shortFlag = flag.shortName.isEmpty() ? "" : "-" + flag.shortName + ", ";
+    return (shortFlag + "--" + flag.name + " " + flag.valueName).trimmed();
 }
 
-QString titleOf(SettingGroup group) {
+QString titleOf(FlagGroup group) {
     return QStringList{"Input",      "Device",     "View",    "Light",     "Layer",    "Picture",
                        "Export",     "Frames",     "Surface", "Subject",   "Geometry", "Reconstruction",
                        "Projection", "Conversion", "Output",  "Benchmark", "Report"}[static_cast<int>(group)];
 }
 
-QString remarkOn(SettingGroup group) {
-    if (group == SettingGroup::View)
+QString remarkOn(FlagGroup group) {
+    if (group == FlagGroup::View)
         return "Each switch has an opposite, such as --no-shading. Positions and lengths are in world space.";
-    if (group != SettingGroup::Layer) return {};
+    if (group != FlagGroup::Layer) return {};
     return "Each may be repeated, and begin with a layer's number, as in --colour 2:red. A VALUE, LO or HI may be in "
            "standard deviations from the mean, as in 3sigma.";
 }
@@ -63,7 +63,7 @@ QString roffEntry(const QString& term, const QString& meaning) {
 
 QString groupsOf(const Command& command) {
     QStringList groups;
-    for (const SettingGroup group : command.groups) groups.append(titleOf(group));
+    for (const FlagGroup group : command.groups) groups.append(titleOf(group));
     return groups.join(", ");
 }
 
@@ -76,15 +76,15 @@ QString helpFor(const Command& command) {
         for (const Command& other : commands())
             if (!other.name.isEmpty()) text += entry(usageOf(other), other.summary);
     }
-    if (std::ranges::count(command.groups, SettingGroup::View) > 0)
+    if (std::ranges::count(command.groups, FlagGroup::View) > 0)
         text += "\nFILE... may be SCENE VOLUME...: a scene or its PNG, with these volumes in place of its own.\n";
     if (command.takesExpression)
         text += "\nExpressions, as in \"a - mean(a)\" a=scan.nii -o out.nii:\n" + expressionHelp();
-    for (const SettingGroup group : command.groups) {
+    for (const FlagGroup group : command.groups) {
         text += '\n' + titleOf(group) + ":\n";
         if (!remarkOn(group).isEmpty()) text += entry({}, remarkOn(group));
-        for (const Setting& setting : settings())
-            if (setting.group == group && !setting.help.isEmpty()) text += entry(flagOf(setting), setting.help);
+        for (const Flag& flag : flags())
+            if (flag.group == group && !flag.help.isEmpty()) text += entry(flagOf(flag), flag.help);
     }
     return text + '\n' + entry("-h, --help", "show this") + entry("--version", "show the version");
 }
@@ -101,12 +101,12 @@ QString referencePage() {
         "| Command | Does | Options |\n|---|---|---|\n";
     for (const Command& command : commands())
         text += "| `" + usageOf(command) + "` | " + command.summary + " | " + groupsOf(command) + " |\n";
-    std::optional<SettingGroup> group;
-    for (const Setting& setting : settings()) {
-        if (std::exchange(group, setting.group) != setting.group)
-            text += "\n## " + titleOf(setting.group) + "\n\n" + remarkOn(setting.group) +
-                    (remarkOn(setting.group).isEmpty() ? "" : "\n\n") + "| Flag | Meaning |\n|---|---|\n";
-        if (!setting.help.isEmpty()) text += "| `" + flagOf(setting) + "` | " + setting.help + " |\n";
+    std::optional<FlagGroup> group;
+    for (const Flag& flag : flags()) {
+        if (std::exchange(group, flag.group) != flag.group)
+            text += "\n## " + titleOf(flag.group) + "\n\n" + remarkOn(flag.group) +
+                    (remarkOn(flag.group).isEmpty() ? "" : "\n\n") + "| Flag | Meaning |\n|---|---|\n";
+        if (!flag.help.isEmpty()) text += "| `" + flagOf(flag) + "` | " + flag.help + " |\n";
     }
     return text;
 }
@@ -117,11 +117,11 @@ QString manualPage() {
     for (const Command& command : commands())
         text += roffEntry(usageOf(command), command.summary + ". Options: " + groupsOf(command) + '.');
     text += ".SH OPTIONS\n";
-    std::optional<SettingGroup> group;
-    for (const Setting& setting : settings()) {
-        if (std::exchange(group, setting.group) != setting.group)
-            text += ".SS " + titleOf(setting.group) + '\n' + roffOf(remarkOn(setting.group));
-        if (!setting.help.isEmpty()) text += roffEntry(flagOf(setting), setting.help);
+    std::optional<FlagGroup> group;
+    for (const Flag& flag : flags()) {
+        if (std::exchange(group, flag.group) != flag.group)
+            text += ".SS " + titleOf(flag.group) + '\n' + roffOf(remarkOn(flag.group));
+        if (!flag.help.isEmpty()) text += roffEntry(flagOf(flag), flag.help);
     }
     return text + ".SH EXIT STATUS\n0 on success, 1 on failure, and 2 on wrong usage.\n.SH FILES\n" +
            roffEntry("~/.config/voxray", "settings") + roffEntry("~/.local/share/voxray", "your presets") +

@@ -1,10 +1,11 @@
 #include "app/cli/commands.hpp"
 
 #include "app/cli/input.hpp"
+#include "app/cli/remedies.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/formats/annotations.hpp"
-#include "app/options/device_from_options.hpp"
-#include "app/scene/json_values.hpp"
+#include "app/project/compute_options.hpp"
+#include "app/project/settings/json_values.hpp"
 #include "compute/volume/digits.hpp"
 #include "compute/volume/statistics.hpp"
 
@@ -89,7 +90,7 @@ void runInfo(const Options& options) {
     std::ranges::move(statementsOf(volume.info), std::back_inserter(facts));
 
     QJsonArray warnings;
-    for (const Notice& warning : volume.info.warnings) warnings.append(QString::fromStdString(warning.worded()));
+    for (const Notice& warning : volume.info.warnings) warnings.append(inFlags(warning));
     QJsonObject object{{"warnings", warnings}};
     QString text;
     for (const auto& [name, value] : facts) {

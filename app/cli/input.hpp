@@ -1,17 +1,18 @@
 #pragma once
 
-#include "app/options/options.hpp"
+#include "app/cli/options.hpp"
 
 namespace voxray {
 
-/// The volume that the command names, or the sample. Prints its warnings.
+/// For those files, or with none for the sample.
+VolumeRequest volumeRequestOf(const QStringList& paths, const Options& options);
+/// For those that the command names.
+VolumeRequest volumeRequestOf(const Options& options);
+
+// These print what the user should know.
+
 Volume inputVolume(const Options& options, const DeviceSupply& device);
-
-/// The same for those files. A scene file stands for its last visible layer, as it is computed, cleaned and placed.
-Volume volumeAt(const QStringList& paths, const Options& options, const DeviceSupply& device);
-std::size_t lastVisibleLayerOf(const Scene& scene);
-
-/// The volumes or the scene as the options show it. Prints what the user should know about it.
-Scene inputScene(const Options& options, const DeviceSupply& device);
+/// The volumes or the scene as the options show it.
+Project inputProject(const Options& options, const DeviceSupply& device);
 
 } // namespace voxray

@@ -1,19 +1,18 @@
 #include "app/cli/output.hpp"
 
+#include "app/cli/remedies.hpp"
 #include "app/cli/terminal.hpp"
-#include "app/files/picture_file.hpp"
 #include "app/formats/overwriting.hpp"
 #include "app/formats/streaming/file_stamp.hpp"
 #include "app/formats/write_volume.hpp"
 #include "app/formats/writers/file_system.hpp"
-#include "app/options/setting.hpp"
 
 namespace voxray {
 
 void requireExportName(const Options& options) {
     if (options.output.isEmpty()) throw UsageError("name the picture to write with -o OUT.png");
-    const QString problem = problemWithName(options.output, options.picture);
-    if (!problem.isEmpty()) throw UsageError("-o " + options.output + ": " + problem);
+    if (const std::optional<Notice> problem = problemWithName(options.output, options.picture))
+        throw UsageError("-o " + options.output + ": " + inFlags(*problem));
 }
 
 void requireVolumeName(const Options& options, const QStringList& others) {
@@ -22,22 +21,11 @@ void requireVolumeName(const Options& options, const QStringList& others) {
                          (writtenSuffixes() + others).join(' '));
 }
 
-QStringList outputsOf(const Options& options) {
-    const bool isNumbered = options.picture.movie && namesPicture(options.output);
-    QStringList outputs{isNumbered ? QString() : options.output, options.reformat.mesh,
-                        options.projecting.savedGeometry};
-    outputs.removeAll(QString());
-    return outputs;
-}
-
 void requireNamedInputsSpared(const Options& options) {
-    const QStringList outputs = outputsOf(options);
+    const QStringList& outputs = options.outputs;
     if (outputs.size() > 1 && resolvedPath(outputs[0]) == resolvedPath(outputs[1]))
         throw UsageError(outputs[1] + " is named for two outputs");
-    if (options.projecting.savedGeometry.endsWith(".raw", Qt::CaseInsensitive))
-        throw Error(options.projecting.savedGeometry.toStdString() +
-                    ": it could replace a header's data file; end the geometry's name in .txt");
-    if (!options.mayRewriteInput) requireSpared(options.team.inputs, outputs);
+    if (!options.mayRewriteInput) requireSpared(options.communicator.inputs, outputs);
 }
 
 void writeOutputVolume(const Volume& volume, const Options& options) {
@@ -45,11 +33,10 @@ void writeOutputVolume(const Volume& volume, const Options& options) {
         return isSameFile(word, options.output) || isSameFile(word.section('=', 1), options.output);
     };
     if (std::ranges::any_of(options.files, isOutput)) requireRewrittenWhole(volume.info, options.output);
-    Team team = options.team;
-    team.inputs += pathsIn(volume.info.files);
-    const Notices losses =
-        writeConverted(volume, options.conversion, options.output, TerminalProgress("Writing").callback(), team);
-    for (const Notice& loss : losses) printWarning(options.output, loss.worded());
+    Communicator communicator = options.communicator;
+    communicator.inputs += pathsIn(volume.info.files);
+    printWarnings(writeConverted(volume, options.conversion, options.output, TerminalProgress("Writing").callback(),
+                                 communicator));
 }
 
 } // namespace voxray

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/options/options.hpp"
+#include "app/cli/options.hpp"
 
 namespace voxray {
 
@@ -8,8 +8,6 @@ void requireExportName(const Options& options);
 /// `others` are further suffixes that the command takes, for the message.
 void requireVolumeName(const Options& options, const QStringList& others = {});
 
-/// The files that the options ask for by name. Numbered frames are not among them.
-QStringList outputsOf(const Options& options);
 /// Before any work: no output may be another, or a file that the command line names as an input.
 void requireNamedInputsSpared(const Options& options);
 

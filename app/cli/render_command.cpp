@@ -3,7 +3,7 @@
 #include "app/cli/input.hpp"
 #include "app/cli/output.hpp"
 #include "app/cli/terminal.hpp"
-#include "app/options/device_from_options.hpp"
+#include "app/project/compute_options.hpp"
 
 namespace voxray {
 
@@ -11,11 +11,10 @@ void runRender(const Options& options) {
     requireExportName(options);
     if (options.picture.frames && !options.picture.movie) throw UsageError("--frames needs --movie");
     const DeviceSupply device = deviceSupplyFor(options.compute);
-    const Scene scene = inputScene(options, device);
-    Renderer renderer(device(), options.compute.render);
-    const QStringList notices = exportScene(renderer, scene, options.picture, options.output,
-                                            TerminalProgress("Rendering").callback(), options.team);
-    for (const QString& notice : notices) printMessage("warning: " + notice);
+    const Project project = inputProject(options, device);
+    ViewRenderer renderer(device(), options.compute.render);
+    printWarnings(exportProject(renderer, project, options.picture, options.output,
+                                TerminalProgress("Rendering").callback(), options.communicator));
 }
 
 } // namespace voxray

@@ -1,5 +1,6 @@
 #include "app/cli/terminal.hpp"
 
+#include "app/cli/remedies.hpp"
 #include "app/formats/text.hpp"
 #include "compute/error.hpp"
 
@@ -53,8 +54,8 @@ void printMessage(const QString& message) {
     for (const QString& line : message.split('\n')) std::cerr << printable(line.toStdString()) << '\n';
 }
 
-void printWarning(const QString& path, const std::string& warning) {
-    printMessage("warning: " + path + ": " + QString::fromStdString(warning));
+void printWarnings(const Notices& warnings) {
+    for (const Notice& warning : warnings) printMessage("warning: " + inFlags(warning));
 }
 
 void countCompiledKernel() {

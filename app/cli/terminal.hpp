@@ -1,8 +1,10 @@
 #pragma once
 
+#include "compute/notice.hpp"
 #include "compute/progress.hpp"
 
 #include <QJsonObject>
+#include <QScopeGuard>
 #include <QString>
 
 namespace voxray {
@@ -13,7 +15,14 @@ void printResult(const QJsonObject& object);
 
 /// To stderr, after the program's name. Each line is made `printable`.
 void printMessage(const QString& message);
-void printWarning(const QString& path, const std::string& warning);
+void printWarnings(const Notices& warnings);
+
+/// Returns what `work(notices)` does, and prints the warnings that it adds, also those that came before a failure.
+template <class Work> auto printingWarnings(Work work) {
+    Notices notices;
+    const QScopeGuard print([&] { printWarnings(notices); });
+    return work(notices);
+}
 
 /// On a terminal, in place of the progress. A compiler gives no percentage, so this counts.
 void countCompiledKernel();

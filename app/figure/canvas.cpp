@@ -1,6 +1,6 @@
 #include "app/figure/canvas.hpp"
 
-#include "render/panes.hpp"
+#include "app/project/views.hpp"
 
 #include <QPainterPath>
 
@@ -27,12 +27,13 @@ std::optional<QPointF> PaneFrame::pointOf(glm::dvec3 world) const {
     return place && glm::length(*place) < 1e4 ? std::optional(pointAt(*place)) : std::nullopt;
 }
 
-Canvas::Canvas(QPainter& target, const Scene& scene, Pane pane, const QRectF& rect)
-    : painter(target), frame{rect, cameraOfPane(scene, pane, rect.width() / rect.height())},
+Canvas::Canvas(QPainter& target, const Project& project, Pane pane, const QRectF& rect)
+    : painter(target), frame{rect, cameraOfPane(project, pane, rect.width() / rect.height())},
       unit(std::max(std::min(rect.height(), rect.width()) / 640, 0.85)),
       inner(rect.marginsRemoved(QMarginsF(12, 12, 12, 12) * unit)) {
     // A transparent picture most likely ends up on paper.
-    const bool isOnLight = scene.background.a < 0.5F || qGray(qColourOf(glm::dvec3(scene.background)).rgb()) > 140;
+    const bool isOnLight =
+        project.rendering.background.a < 0.5F || qGray(qColourOf(glm::dvec3(project.rendering.background)).rgb()) > 140;
     ink = isOnLight ? QColor(0x16181b) : QColor(0xf0f2f5);
     painter.save();
     painter.setClipRect(rect);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/scene/scene.hpp"
+#include "app/project/project.hpp"
 
 #include <QPainter>
 
@@ -21,7 +21,7 @@ struct PaneFrame {
 /// rim that sets them off from any picture.
 class Canvas {
 public:
-    Canvas(QPainter& target, const Scene& scene, Pane pane, const QRectF& rect);
+    Canvas(QPainter& target, const Project& project, Pane pane, const QRectF& rect);
     Canvas(const Canvas&) = delete;
     Canvas& operator=(const Canvas&) = delete;
     ~Canvas() { painter.restore(); }

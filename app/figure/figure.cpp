@@ -2,14 +2,14 @@
 
 #include "app/figure/mp4_writer.hpp"
 #include "app/figure/overlays.hpp"
-#include "app/files/picture_file.hpp"
+#include "app/formats/cluster/checkpointed_job.hpp"
 #include "app/formats/overwriting.hpp"
 #include "app/formats/streaming/file_stamp.hpp"
-#include "app/formats/teamwork/piecework.hpp"
-#include "app/scene/input_files.hpp"
-#include "app/scene/picture_scene.hpp"
-#include "app/scene/scene_file.hpp"
-#include "render/panes.hpp"
+#include "app/project/files/picture_file.hpp"
+#include "app/project/scene_file/picture_scene.hpp"
+#include "app/project/scene_file/scene_file.hpp"
+#include "app/project/sources/input_files.hpp"
+#include "app/project/views.hpp"
 
 #include <QFileInfo>
 
@@ -25,36 +25,37 @@ QRect rectOf(const PaneCell& cell, glm::ivec2 cells, glm::ivec2 size) {
     return {first.x, first.y, end.x - first.x, end.y - first.y};
 }
 
-void writeStill(Renderer& renderer, const Scene& scene, const ExportOptions& options, const QString& path,
+void writeStill(ViewRenderer& renderer, const Project& project, const ExportOptions& options, const QString& path,
                 AnonymousPictures& anonymous, const Progress& progress) {
-    const QImage picture = renderFigure(renderer, scene, options, stage(progress, 0, 0.9));
+    const QImage picture = renderFigure(renderer, project, options, stage(progress, 0, 0.9));
     report(progress, 0.9);
     if (options.leavesSceneOut || !path.endsWith(".png", Qt::CaseInsensitive)) return writePicture(picture, path);
-    if (options.keepsPaths) return writePicture(picture, path, sceneText(scene, path));
-    anonymous.write(picture, scene, path, stage(progress, 0.9, 1));
+    if (options.keepsPaths) return writePicture(picture, path, sceneText(project, path));
+    anonymous.write(picture, project, path, stage(progress, 0.9, 1));
 }
 
-int frameCountOf(const Scene& scene, const ExportOptions& options) {
-    return options.frames.value_or(naturalFrameCount(scene, *options.movie, options.framesPerSecond));
+int frameCountOf(const Project& project, const ExportOptions& options) {
+    return options.frames.value_or(naturalFrameCount(project, *options.movie, options.framesPerSecond));
 }
 
 /// One count for all frames, since grain that came and went would flicker. 0 if none of those tried needs one.
-int samplesForMovie(Renderer& renderer, const Scene& scene, MovieKind kind, int frames, glm::ivec2 size) {
+int samplesForMovie(ViewRenderer& renderer, const Project& project, MovieKind kind, int frames, glm::ivec2 size) {
     int most = 0;
     for (int frame = 0; frame < frames; frame += divideRoundingUp(frames, 8)) {
-        const Scene shown = sceneOfFrame(scene, kind, frame, frames);
-        if (shown.mode == Mode::Cinematic && shown.photography.samples == 0 &&
+        const Project shown = projectAtFrame(project, kind, frame, frames);
+        if (shown.rendering.mode == Mode::Cinematic && shown.rendering.cinematic.samples == 0 &&
             std::ranges::count(cellsOf(shown), Pane::Volume, &PaneCell::pane) > 0)
-            most = std::max(most, renderer.samplesFor(sceneOfPane(shown, Pane::Volume), size));
+            most = std::max(most,
+                            renderer.samplesFor(renderer.cleaned(sceneOf(shown, viewOf(shown, Pane::Volume))), size));
     }
     return most;
 }
 
 class Movie {
 public:
-    Movie(Renderer& renderer, const Scene& scene, MovieKind kind, const ExportOptions& options, QString path)
-        : renderer_(renderer), scene_(scene), kind_(kind), options_(options), path_(std::move(path)),
-          frames_(frameCountOf(scene, options)) {}
+    Movie(ViewRenderer& renderer, const Project& project, MovieKind kind, const ExportOptions& options, QString path)
+        : renderer_(renderer), project_(project), kind_(kind), options_(options), path_(std::move(path)),
+          frames_(frameCountOf(project, options)) {}
 
     void writeAlone(const Progress& progress) {
         std::optional<Mp4Writer> mp4;
@@ -62,30 +63,31 @@ public:
         for (int frame = 0; frame < frames_; ++frame) {
             const Progress part = partOf(progress, frame, frames_);
             if (mp4) {
-                mp4->add(renderFigure(renderer_, sceneAt(frame), options_, part));
+                mp4->add(renderFigure(renderer_, projectAt(frame), options_, part));
             } else {
-                writeStill(renderer_, sceneAt(frame), options_, numberedPath(path_, frame, frames_), anonymous_, part);
+                writeStill(renderer_, projectAt(frame), options_, numberedPath(path_, frame, frames_), anonymous_,
+                           part);
             }
         }
         if (mp4) mp4->finish();
     }
 
-    /// An MP4's frames wait as PNGs, for the leader to encode them in order.
-    void writeTogether(Team team, const Progress& progress) {
-        for (const Source* source : sourcesOf(scene_))
-            team.inputs += source->paths + pathsIn(source->volume.info.files);
+    /// An MP4's frames wait as PNGs, for the root rank to encode them in order.
+    void writeTogether(Communicator communicator, const Progress& progress) {
+        for (const Source* source : sourcesOf(project_))
+            communicator.inputs += source->paths + pathsIn(source->volume.info.files);
         std::optional<Mp4Writer> mp4;
-        if (namesMp4(path_) && team.leads()) mp4.emplace(path_, options_.size, options_.framesPerSecond);
-        const Piecework pieces(team, path_, "frames");
+        if (namesMp4(path_) && communicator.isRoot()) mp4.emplace(path_, options_.size, options_.framesPerSecond);
+        const CheckpointedJob job(communicator, path_, "frames");
         const auto pathOf = [&](std::size_t frame) {
-            return numberedPath(namesMp4(path_) ? pieces.pathOf("frame.png") : path_, static_cast<int>(frame), frames_);
+            return numberedPath(namesMp4(path_) ? job.pathOf("frame.png") : path_, static_cast<int>(frame), frames_);
         };
         ExportOptions ofFrames = options_;
         ofFrames.leavesSceneOut = ofFrames.leavesSceneOut || namesMp4(path_);
         const auto write = [&](std::size_t frame, const Progress& part) {
-            writeStill(renderer_, sceneAt(static_cast<int>(frame)), ofFrames, pathOf(frame), anonymous_, part);
+            writeStill(renderer_, projectAt(static_cast<int>(frame)), ofFrames, pathOf(frame), anonymous_, part);
         };
-        pieces.divide({"frame", static_cast<std::size_t>(frames_), write, pathOf}, progress);
+        job.divide({"frame", static_cast<std::size_t>(frames_), write, pathOf}, progress);
         for (int frame = 0; mp4 && frame < frames_; ++frame) {
             const QImage picture = QImage(pathOf(frame)).convertToFormat(QImage::Format_RGBA8888);
             if (picture.isNull())
@@ -93,21 +95,22 @@ public:
             mp4->add(picture);
         }
         if (mp4) mp4->finish();
-        if (team.leads()) pieces.remove();
+        if (communicator.isRoot()) job.remove();
     }
 
-    QStringList notices() const { return anonymous_.notices(); }
+    Notices notices() const { return anonymous_.notices(); }
 
 private:
-    Scene sceneAt(int frame) {
-        Scene shown = sceneOfFrame(scene_, kind_, frame, frames_);
-        if (!samples_) samples_ = samplesForMovie(renderer_, scene_, kind_, frames_, options_.size);
-        if (shown.mode == Mode::Cinematic && shown.photography.samples == 0) shown.photography.samples = *samples_;
+    Project projectAt(int frame) {
+        Project shown = projectAtFrame(project_, kind_, frame, frames_);
+        if (!samples_) samples_ = samplesForMovie(renderer_, project_, kind_, frames_, options_.size);
+        if (shown.rendering.mode == Mode::Cinematic && shown.rendering.cinematic.samples == 0)
+            shown.rendering.cinematic.samples = *samples_;
         return shown;
     }
 
-    Renderer& renderer_;
-    const Scene& scene_;
+    ViewRenderer& renderer_;
+    const Project& project_;
     MovieKind kind_;
     const ExportOptions& options_;
     QString path_;
@@ -118,16 +121,17 @@ private:
 
 } // namespace
 
-QImage renderFigure(Renderer& renderer, const Scene& scene, const ExportOptions& options, const Progress& progress) {
-    const std::vector<PaneCell> panes = cellsOf(scene);
+QImage renderFigure(ViewRenderer& renderer, const Project& project, const ExportOptions& options,
+                    const Progress& progress) {
+    const std::vector<PaneCell> panes = cellsOf(project);
     const bool isDivided = panes.size() > 1;
     const glm::ivec2 size = options.size, cells = panes.back().end;
     if (size.x < cells.x || size.y < cells.y)
         throw Error(
             QString("these views need a picture of at least %1x%2 pixels").arg(cells.x).arg(cells.y).toStdString());
-    if ((scene.layout == Layout::Curved || scene.layout == Layout::Unrolled) && !unrollingOf(scene.curved.sweep))
-        throw Error(
-            "there is no curve to unroll; --curve needs at least two points that differ across --curve-direction");
+    if ((project.views.layout == Layout::Curved || project.views.layout == Layout::Unrolled) &&
+        !unrollingOf(project.views.curved.sweep))
+        throw Error("there is no curve to unroll", Remedy::AddCurve);
     QImage figure = isDivided ? QImage(size.x, size.y, QImage::Format_RGBA8888) : QImage();
     if (isDivided && figure.isNull()) throw std::bad_alloc();
 
@@ -135,12 +139,13 @@ QImage renderFigure(Renderer& renderer, const Scene& scene, const ExportOptions&
     for (int index = 0; index < count; ++index) {
         const Pane pane = panes[index].pane;
         const QRect rect = rectOf(panes[index], cells, size);
-        const Scene drawn = sceneOfPane(scene, pane, static_cast<double>(rect.width()) / rect.height());
-        QImage picture = imageOf(
-            renderer.picture(drawn, {rect.width(), rect.height()}, partOf(progress, index, count), options.antialias));
-        if (hasOverlays(scene)) {
+        const View view = viewOf(project, pane, static_cast<double>(rect.width()) / rect.height());
+        const Progress part = partOf(progress, index, count);
+        QImage picture = imageOf(renderer.picture(renderer.cleaned(sceneOf(project, view), part),
+                                                  {rect.width(), rect.height()}, part, options.antialias));
+        if (hasOverlays(project)) {
             QPainter painter(&picture);
-            paintOverlays(painter, scene, pane, picture.rect());
+            paintOverlays(painter, project, pane, picture.rect());
         }
         if (isDivided) {
             for (int row = 0; row < rect.height(); ++row)
@@ -156,35 +161,36 @@ QImage renderFigure(Renderer& renderer, const Scene& scene, const ExportOptions&
     return figure;
 }
 
-QString problemWithName(const QString& path, const ExportOptions& options) {
-    if (namesPicture(path) || (options.movie && namesMp4(path))) return {};
-    return options.movie    ? "a movie's name must end in .mp4, or in .png for numbered frames"
-           : namesMp4(path) ? "say which movie to make, such as --movie turntable"
-                            : "a picture's name must end in .png, .jpg or .tif";
+std::optional<Notice> problemWithName(const QString& path, const ExportOptions& options) {
+    if (namesPicture(path) || (options.movie && namesMp4(path))) return std::nullopt;
+    if (options.movie) return "a movie's name must end in .mp4, or in .png for numbered frames";
+    if (namesMp4(path)) return Notice("it is a movie's name", Remedy::ChooseMovie);
+    return "a picture's name must end in .png, .jpg or .tif";
 }
 
-QStringList filesOfExport(const Scene& scene, const ExportOptions& options, const QString& path) {
-    return options.movie && namesPicture(path) ? numberedPaths(path, frameCountOf(scene, options)) : QStringList{path};
+QStringList filesOfExport(const Project& project, const ExportOptions& options, const QString& path) {
+    return options.movie && namesPicture(path) ? numberedPaths(path, frameCountOf(project, options))
+                                               : QStringList{path};
 }
 
-QStringList exportScene(Renderer& renderer, const Scene& scene, const ExportOptions& options, const QString& path,
-                        const Progress& progress, const Team& team) {
+Notices exportProject(ViewRenderer& renderer, const Project& project, const ExportOptions& options, const QString& path,
+                      const Progress& progress, const Communicator& communicator) {
     const QFileInfo file(path);
-    if (const QString problem = problemWithName(path, options); !problem.isEmpty())
-        throw Error((path + ": " + problem).toStdString());
-    if (scene.background.a < 1 && (namesMp4(path) || file.suffix().startsWith('j', Qt::CaseInsensitive)))
+    if (const std::optional<Notice> problem = problemWithName(path, options))
+        throw Error(problem->about(path.toStdString()));
+    if (project.rendering.background.a < 1 && (namesMp4(path) || file.suffix().startsWith('j', Qt::CaseInsensitive)))
         throw Error(path.toStdString() +
                     ": this format cannot be transparent; use PNG, or give the background a colour");
-    const QStringList outputs = filesOfExport(scene, options, path);
-    requireSpared(team.inputs, outputs);
-    requireSpared(scene, outputs);
+    const QStringList outputs = filesOfExport(project, options, path);
+    requireSpared(communicator.inputs, outputs);
+    requireSpared(project, outputs);
     if (!options.movie) {
         AnonymousPictures anonymous;
-        writeStill(renderer, scene, options, path, anonymous, progress);
+        writeStill(renderer, project, options, path, anonymous, progress);
         return anonymous.notices();
     }
-    Movie movie(renderer, scene, *options.movie, options, path);
-    team.isCluster() ? movie.writeTogether(team, progress) : movie.writeAlone(progress);
+    Movie movie(renderer, project, *options.movie, options, path);
+    communicator.isCluster() ? movie.writeTogether(communicator, progress) : movie.writeAlone(progress);
     return movie.notices();
 }
 

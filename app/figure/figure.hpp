@@ -1,14 +1,15 @@
 #pragma once
 
-#include "app/formats/teamwork/team.hpp"
-#include "render/movie.hpp"
-#include "render/renderer.hpp"
+#include "app/formats/cluster/communicator.hpp"
+#include "app/project/movie.hpp"
+#include "app/project/settings/setting.hpp"
+#include "app/project/view_renderer.hpp"
 
 #include <QImage>
 
 namespace voxray {
 
-/// How a scene becomes a file.
+/// How a project becomes a file.
 struct ExportOptions {
     glm::ivec2 size{1280, 960};
     int antialias = 1;
@@ -20,20 +21,25 @@ struct ExportOptions {
     double framesPerSecond = 30;
 };
 
-/// The panes of the scene's layout, with their overlays. Needs a `QGuiApplication` if there are any of those.
-QImage renderFigure(Renderer& renderer, const Scene& scene, const ExportOptions& options,
+const Settings<ExportOptions>& pictureSettings();
+/// Of what is written.
+const Settings<ExportOptions>& exportSettings();
+const Settings<ExportOptions>& frameSettings();
+
+/// The panes of the project's layout, with their overlays. Needs a `QGuiApplication` if there are any of those.
+QImage renderFigure(ViewRenderer& renderer, const Project& project, const ExportOptions& options,
                     const Progress& progress = {});
 
 /// Says what is wrong with that name for such an export, or nothing.
-QString problemWithName(const QString& path, const ExportOptions& options);
+std::optional<Notice> problemWithName(const QString& path, const ExportOptions& options);
 
 /// The one file that such an export writes, or its numbered frames.
-QStringList filesOfExport(const Scene& scene, const ExportOptions& options, const QString& path);
+QStringList filesOfExport(const Project& project, const ExportOptions& options, const QString& path);
 
 /// Writes a picture, an MP4, or a movie's frames as NAME_0001.png and so on. Throws `Error`, which names the cause.
-/// It replaces none of the scene's files or the team's inputs. A team divides a movie's frames. Returns what the user
-/// should know.
-QStringList exportScene(Renderer& renderer, const Scene& scene, const ExportOptions& options, const QString& path,
-                        const Progress& progress = {}, const Team& team = {});
+/// It replaces none of the project's files or the communicator's inputs. A cluster divides a movie's frames. Returns
+/// what the user should know.
+Notices exportProject(ViewRenderer& renderer, const Project& project, const ExportOptions& options, const QString& path,
+                      const Progress& progress = {}, const Communicator& communicator = {});
 
 } // namespace voxray

@@ -1,9 +1,7 @@
 #include "app/figure/overlays.hpp"
 
 #include "app/figure/sweep_overlay.hpp"
-#include "app/scene/source.hpp"
-#include "render/defaults/grey_range.hpp"
-#include "render/panes.hpp"
+#include "app/project/views.hpp"
 #include "render/scene/colour_map.hpp"
 
 #include <glm/trigonometric.hpp>
@@ -11,21 +9,24 @@
 namespace voxray {
 namespace {
 
-QString textOfLength(const Scene& scene, double length) {
+QString textOfLength(const Project& project, double length) {
     const QString number =
         length >= 1e4 && length < 1e9 ? QString::number(length, 'f', 0) : QString::number(length, 'g', 4);
-    const bool isInVoxels = scene.layers.front().placed().spacing() == glm::dvec3(1);
-    return (number + ' ' + (!unitOf(scene).isEmpty() ? unitOf(scene) : isInVoxels ? "voxels" : "")).trimmed();
+    const bool isInVoxels = gridOf(project).spacing() == glm::dvec3(1);
+    return (number + ' ' +
+            (!project.world.unitText().isEmpty() ? project.world.unitText()
+             : isInVoxels                        ? "voxels"
+                                                 : ""))
+        .trimmed();
 }
 
 /// The letter of the side that a direction points to: the body's if the file knows them, or else the axis.
-QString sideLetterOf(const Scene& scene, int axis, bool isPositive) {
-    if (scene.layers.front().field->volume.info.hasOrientation)
-        return QString(QChar("RLAPIS"[2 * axis + (isPositive ? 1 : 0)]));
+QString sideLetterOf(const Project& project, int axis, bool isPositive) {
+    if (project.world.hasOrientation) return QString(QChar("RLAPIS"[2 * axis + (isPositive ? 1 : 0)]));
     return QString(isPositive ? "+" : "−") + "xyz"[axis];
 }
 
-void paintScaleBar(const Canvas& canvas, const Scene& scene) {
+void paintScaleBar(const Canvas& canvas, const Project& project) {
     const PaneFrame& frame = canvas.frame;
     const double pixelsPerUnit = frame.rect.height() / 2 / frame.camera.halfHeightAtTarget();
     const double longest = std::min(frame.rect.width(), frame.rect.height()) / 3.5 / pixelsPerUnit;
@@ -34,17 +35,17 @@ void paintScaleBar(const Canvas& canvas, const Scene& scene) {
     const QPointF end = canvas.inner.bottomRight() - QPointF(0, 3 * canvas.unit);
     canvas.line(end - QPointF(length * pixelsPerUnit, 0), end, canvas.ink, 5);
     // In perspective, the scale holds only at one depth.
-    const QString label = textOfLength(scene, length) + (frame.camera.isOrthographic ? "" : " at the centre");
+    const QString label = textOfLength(project, length) + (frame.camera.isOrthographic ? "" : " at the centre");
     canvas.text(end - QPointF(0, 10 * canvas.unit), Qt::AlignRight | Qt::AlignBottom, label);
 }
 
-void paintColourBar(const Canvas& canvas, const Scene& scene, Pane pane) {
-    const auto layer = std::ranges::find_if(
-        scene.layers, [](const Layer& one) { return one.isVisible && one.kind == LayerKind::Values; });
-    if (layer == scene.layers.end() || (pane == Pane::Volume && scene.mode == Mode::Isosurface)) return;
-    const bool isTransfer = pane == Pane::Volume && showsTransfer(scene.mode);
-    const ValueRange values = isTransfer             ? layer->transfer.span()
-                              : pane == Pane::Volume ? greyRangeOf(*layer, scene.mode)
+void paintColourBar(const Canvas& canvas, const Project& project, Pane pane) {
+    const auto layer =
+        std::ranges::find_if(project.layers, [](const Layer& one) { return one.isVisible && one.kind().hasColourMap; });
+    if (layer == project.layers.end() || (pane == Pane::Volume && project.rendering.mode == Mode::Isosurface)) return;
+    const bool isTransfer = pane == Pane::Volume && showsTransfer(project.rendering.mode);
+    const ValueRange values = isTransfer             ? layer->appearance.transfer.span()
+                              : pane == Pane::Volume ? greyRangeOf(*layer, project.rendering.mode)
                                                      : windowOf(*layer);
 
     const double unit = canvas.unit;
@@ -53,9 +54,9 @@ void paintColourBar(const Canvas& canvas, const Scene& scene, Pane pane) {
     QLinearGradient gradient(bar.bottomLeft(), bar.topLeft());
     for (int stop = 0; stop <= 64; ++stop) {
         const double fraction = stop / 64.0;
-        gradient.setColorAt(fraction,
-                            qColourOf(isTransfer ? layer->transfer.at(values.at(fraction)).colour
-                                                 : colourMaps().at(layer->colourMap).at(fraction) * layer->tint));
+        gradient.setColorAt(fraction, qColourOf(isTransfer ? layer->appearance.transfer.at(values.at(fraction)).colour
+                                                           : colourMaps().at(layer->appearance.colourMap).at(fraction) *
+                                                                 layer->appearance.tint));
     }
     canvas.painter.setPen(QPen(canvas.ink, 0.8 * unit));
     canvas.painter.setBrush(gradient);
@@ -66,12 +67,12 @@ void paintColourBar(const Canvas& canvas, const Scene& scene, Pane pane) {
     for (const double fraction : {0.0, 0.5, 1.0})
         canvas.text({bar.left() - 6 * unit, bar.bottom() - fraction * bar.height()}, Qt::AlignRight,
                     (QString::number(values.at(fraction), 'g', digits) + ' ' +
-                     QString::fromStdString(fraction == 1 ? layer->field->volume.info.semantics.unit : ""))
+                     QString::fromStdString(fraction == 1 ? layer->field()->volume.info.semantics.unit : ""))
                         .trimmed());
 }
 
-void paintOrientationCube(const Canvas& canvas, const Scene& scene) {
-    const glm::dmat3 viewFromWorld = glm::transpose(glm::dmat3(scene.camera.worldFromView()));
+void paintOrientationCube(const Canvas& canvas, const Project& project) {
+    const glm::dmat3 viewFromWorld = glm::transpose(glm::dmat3(project.views.camera.worldFromView()));
     const double half = 19 * canvas.unit;
     const QPointF centre = canvas.inner.bottomLeft() + QPointF(1.6, -1.6) * half;
     QPainter& painter = canvas.painter;
@@ -91,7 +92,7 @@ void paintOrientationCube(const Canvas& canvas, const Scene& scene) {
         QFont font = painter.font();
         font.setPixelSize(qRound(half * 1.05));
         painter.setFont(font);
-        painter.drawText(square, Qt::AlignCenter, sideLetterOf(scene, axis, face % 2 == 1));
+        painter.drawText(square, Qt::AlignCenter, sideLetterOf(project, axis, face % 2 == 1));
         painter.restore();
         painter.setPen(QPen(QColor(0x9aa1ad), canvas.unit));
         painter.setBrush(Qt::NoBrush);
@@ -99,19 +100,19 @@ void paintOrientationCube(const Canvas& canvas, const Scene& scene) {
     }
 }
 
-void paintEdgeLetters(const Canvas& canvas, const Scene& scene, Pane pane) {
-    if (!scene.layers.front().field->volume.info.hasOrientation) return;
+void paintEdgeLetters(const Canvas& canvas, const Project& project, Pane pane) {
+    if (!project.world.hasOrientation) return;
     const auto lettersOf = [&](glm::dvec3 direction) {
         std::array axes{0, 1, 2};
         std::ranges::sort(axes, std::greater(), [&](int axis) { return std::abs(direction[axis]); });
         QString letters;
         for (const int axis : axes)
-            if (std::abs(direction[axis]) > 0.35) letters += sideLetterOf(scene, axis, direction[axis] > 0);
+            if (std::abs(direction[axis]) > 0.35) letters += sideLetterOf(project, axis, direction[axis] > 0);
         return letters;
     };
     glm::dmat3 axes = canvas.frame.camera.worldFromView();
     if (pane == Pane::Unrolled) {
-        const std::optional<Unrolling> flat = unrollingOf(scene.curved.sweep);
+        const std::optional<Unrolling> flat = unrollingOf(project.views.curved.sweep);
         if (!flat) return;
         axes[0] = glm::normalize(flat->pointAt({1, 0.5}) - flat->pointAt({0, 0.5}));
         axes[1] = glm::normalize(flat->pointAt({0.5, 0}) - flat->pointAt({0.5, 1}));
@@ -123,8 +124,8 @@ void paintEdgeLetters(const Canvas& canvas, const Scene& scene, Pane pane) {
     canvas.text({inner.center().x(), inner.bottom()}, Qt::AlignBottom, lettersOf(-axes[1]));
 }
 
-void paintCrosshair(const Canvas& canvas, const Scene& scene, Pane pane) {
-    const std::optional<QPointF> centre = canvas.frame.pointOf(scene.slices.crosshair);
+void paintCrosshair(const Canvas& canvas, const Project& project, Pane pane) {
+    const std::optional<QPointF> centre = canvas.frame.pointOf(project.views.slices.crosshair);
     if (!centre) return;
     const QColor colour(0x4fb0ff);
     if (pane == Pane::Volume) return canvas.dot(*centre, colour, 3.5);
@@ -134,71 +135,74 @@ void paintCrosshair(const Canvas& canvas, const Scene& scene, Pane pane) {
         canvas.painter.drawLine(*centre + way * gap, *centre + way * reach);
 }
 
-void paintCaptions(const Canvas& canvas, const Scene& scene) {
+void paintCaptions(const Canvas& canvas, const Project& project) {
     QPointF anchor = canvas.inner.topLeft();
     const auto write = [&](const QString& words, const QColor& colour) {
         canvas.text(anchor, Qt::AlignLeft | Qt::AlignTop, words, colour);
         anchor.ry() += 20 * canvas.unit;
     };
-    if (scene.overlays.timeStamp) write(textOfTime(scene), canvas.ink);
-    for (const Layer& layer : scene.layers)
-        if (scene.overlays.layerNames && layer.isVisible)
-            write(QString::fromStdString(layer.name), layer.tint == glm::dvec3(1) ? canvas.ink : qColourOf(layer.tint));
-}
-
-void paintMeasure(const Canvas& canvas, const Scene& scene, const Measure& measure) {
-    const QColor colour = measureColour;
-    for (std::size_t next = 1; next < measure.size(); ++next) canvas.line(measure[next - 1], measure[next], colour);
-    for (const glm::dvec3& point : measure)
-        if (const std::optional<QPointF> shown = canvas.frame.pointOf(point)) canvas.dot(*shown, colour, 3);
-    const glm::dvec3 anchor = measure.size() == 2 ? (measure[0] + measure[1]) / 2.0 : measure[1];
-    if (const std::optional<QPointF> shown = canvas.frame.pointOf(anchor))
-        canvas.tag(*shown - QPointF(0, 6 * canvas.unit), textOfMeasure(scene, measure), colour);
+    if (project.annotations.overlays.timeStamp) write(textOfTime(project), canvas.ink);
+    for (const Layer& layer : project.layers)
+        if (project.annotations.overlays.layerNames && layer.isVisible)
+            write(QString::fromStdString(layer.name),
+                  layer.appearance.tint == glm::dvec3(1) ? canvas.ink : qColourOf(layer.appearance.tint));
 }
 
 } // namespace
 
-bool showsMeasure(const Scene& scene, Pane pane, const Measure& measure) {
+void paintMeasure(const Canvas& canvas, const Project& project, const Measure& measure) {
+    const QColor colour(0xffd23f);
+    for (std::size_t next = 1; next < measure.size(); ++next) canvas.line(measure[next - 1], measure[next], colour);
+    for (const glm::dvec3& point : measure)
+        if (const std::optional<QPointF> shown = canvas.frame.pointOf(point)) canvas.dot(*shown, colour, 3);
+    if (measure.size() < 2) return;
+    const glm::dvec3 anchor = measure.size() == 2 ? (measure[0] + measure[1]) / 2.0 : measure[1];
+    if (const std::optional<QPointF> shown = canvas.frame.pointOf(anchor))
+        canvas.tag(*shown - QPointF(0, 6 * canvas.unit), textOfMeasure(project, measure), colour);
+}
+
+bool showsMeasure(const Project& project, Pane pane, const Measure& measure) {
     if (!isSlice(pane)) return pane == Pane::Volume;
-    const glm::dvec3 step = sliceStepOf(scene, pane);
-    const double reach = std::max(glm::length(step), scene.slices.thickness) / 2;
+    const glm::dvec3 step = sliceStepOf(project, pane);
+    const double reach = std::max(glm::length(step), project.views.slices.thickness) / 2;
     return std::ranges::all_of(measure, [&](glm::dvec3 point) {
-        return std::abs(glm::dot(point - scene.slices.crosshair, glm::normalize(step))) <= reach;
+        return std::abs(glm::dot(point - project.views.slices.crosshair, glm::normalize(step))) <= reach;
     });
 }
 
-QString textOfMeasure(const Scene& scene, const Measure& measure) {
-    if (measure.size() == 2) return textOfLength(scene, glm::distance(measure[0], measure[1]));
+QString textOfMeasure(const Project& project, const Measure& measure) {
+    if (measure.size() == 2) return textOfLength(project, glm::distance(measure[0], measure[1]));
     const glm::dvec3 one = measure[0] - measure[1], other = measure[2] - measure[1];
     return QString::number(glm::degrees(std::atan2(glm::length(glm::cross(one, other)), glm::dot(one, other))), 'f',
                            1) +
            "°";
 }
 
-QString textOfTime(const Scene& scene) {
-    const double step = scene.secondsPerTimepoint, seconds = scene.timepoint * step;
-    if (step == 0) return QString("%1 / %2").arg(scene.timepoint + 1).arg(scene.timepoints());
-    if (step != std::floor(step) || step * scene.timepoints() < 120 || seconds > 1e9)
+QString textOfTime(const Project& project) {
+    const double step = project.world.secondsPerTimepoint, seconds = project.views.timepoint * step;
+    if (step == 0) return QString("%1 / %2").arg(project.views.timepoint + 1).arg(project.timepoints());
+    if (step != std::floor(step) || step * project.timepoints() < 120 || seconds > 1e9)
         return QString::number(seconds, 'g', 6) + " s";
     const auto whole = static_cast<int>(seconds);
     return QString::asprintf("%d:%02d:%02d", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
-void paintOverlays(QPainter& painter, const Scene& scene, Pane pane, const QRectF& rect) {
-    if (scene.layers.empty()) return;
-    const Canvas canvas(painter, scene, pane, rect);
-    const Overlays& wanted = scene.overlays;
-    const bool isAlone = !isDivided(scene.layout), isFirst = pane == cellsOf(scene).front().pane;
-    if (scene.layout == Layout::Curved) paintSweep(canvas, scene, pane);
-    if (wanted.crosshair && (isSlice(pane) || (pane == Pane::Volume && !isAlone))) paintCrosshair(canvas, scene, pane);
-    for (const Measure& measure : scene.measures)
-        if (showsMeasure(scene, pane, measure)) paintMeasure(canvas, scene, measure);
-    if (wanted.scaleBar) paintScaleBar(canvas, scene);
-    if (wanted.orientation && pane == Pane::Volume) paintOrientationCube(canvas, scene);
-    if (wanted.orientation && pane != Pane::Volume) paintEdgeLetters(canvas, scene, pane);
+void paintOverlays(QPainter& painter, const Project& project, Pane pane, const QRectF& rect) {
+    if (project.layers.empty()) return;
+    const Canvas canvas(painter, project, pane, rect);
+    const Overlays& wanted = project.annotations.overlays;
+    const bool isAlone = !isDivided(project.views.layout), isFirst = pane == cellsOf(project).front().pane;
+    if (project.views.layout == Layout::Curved) paintSweep(canvas, project, pane);
+    if (wanted.crosshair && (isSlice(pane) || (pane == Pane::Volume && !isAlone)))
+        paintCrosshair(canvas, project, pane);
+    for (const Measure& measure : project.annotations.measures)
+        if (showsMeasure(project, pane, measure)) paintMeasure(canvas, project, measure);
+    if (wanted.scaleBar) paintScaleBar(canvas, project);
+    if (wanted.orientation && pane == Pane::Volume) paintOrientationCube(canvas, project);
+    if (wanted.orientation && pane != Pane::Volume) paintEdgeLetters(canvas, project, pane);
     // The slices share their colours and their captions.
-    if (wanted.colourBar && (isFirst || pane == Pane::Volume)) paintColourBar(canvas, scene, pane);
-    if (isFirst) paintCaptions(canvas, scene);
+    if (wanted.colourBar && (isFirst || pane == Pane::Volume)) paintColourBar(canvas, project, pane);
+    if (isFirst) paintCaptions(canvas, project);
 }
 
 } // namespace voxray

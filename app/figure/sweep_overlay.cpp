@@ -1,6 +1,6 @@
 #include "app/figure/sweep_overlay.hpp"
 
-#include "render/panes.hpp"
+#include "app/project/views.hpp"
 
 namespace voxray {
 namespace {
@@ -42,14 +42,15 @@ void paintVeil(const Canvas& canvas, const Unrolling& flat) {
     paintPolyline(canvas, flat.curve, 1.8, 255);
 }
 
-void paintCurve(const Canvas& canvas, const Scene& scene, Pane pane, const Unrolling& flat) {
+void paintCurve(const Canvas& canvas, const Project& project, Pane pane, const Unrolling& flat) {
     const std::size_t last = flat.curve.size() - 1;
     for (const double side : {-0.5, 0.5, 0.0}) {
         std::vector<glm::dvec3> line;
         for (std::size_t at = 0; at <= last; at += 2) {
             const glm::dvec3 along = flat.curve[std::min(at + 1, last)] - flat.curve[std::max<std::size_t>(at, 1) - 1];
-            const glm::dvec3 normal = glm::normalize(glm::cross(along, scene.curved.sweep.direction));
-            line.push_back(sweptOntoSlice(scene, pane, flat.curve[at] + normal * side * scene.curved.thickness));
+            const glm::dvec3 normal = glm::normalize(glm::cross(along, project.views.curved.sweep.direction));
+            line.push_back(
+                sweptOntoSlice(project, pane, flat.curve[at] + normal * side * project.views.curved.thickness));
         }
         paintPolyline(canvas, line, side == 0 ? 1.6 : 0.9, side == 0 ? 255 : 150);
     }
@@ -57,18 +58,19 @@ void paintCurve(const Canvas& canvas, const Scene& scene, Pane pane, const Unrol
 
 } // namespace
 
-glm::dvec3 sweptOntoSlice(const Scene& scene, Pane pane, glm::dvec3 point) {
-    const glm::dvec3 normal = cameraOfPane(scene, pane).worldFromView()[2], direction = scene.curved.sweep.direction;
-    return point + direction * glm::dot(scene.slices.crosshair - point, normal) / glm::dot(direction, normal);
+glm::dvec3 sweptOntoSlice(const Project& project, Pane pane, glm::dvec3 point) {
+    const glm::dvec3 normal = cameraOfPane(project, pane).worldFromView()[2],
+                     direction = project.views.curved.sweep.direction;
+    return point + direction * glm::dot(project.views.slices.crosshair - point, normal) / glm::dot(direction, normal);
 }
 
-void paintSweep(const Canvas& canvas, const Scene& scene, Pane pane) {
-    const std::optional<Unrolling> flat = unrollingOf(scene.curved.sweep);
+void paintSweep(const Canvas& canvas, const Project& project, Pane pane) {
+    const std::optional<Unrolling> flat = unrollingOf(project.views.curved.sweep);
     if (flat && pane == Pane::Volume) paintVeil(canvas, *flat);
     if (!isSlice(pane)) return;
-    if (flat) paintCurve(canvas, scene, pane, *flat);
-    for (const glm::dvec3& point : scene.curved.sweep.points)
-        if (const std::optional<QPointF> place = canvas.frame.pointOf(sweptOntoSlice(scene, pane, point)))
+    if (flat) paintCurve(canvas, project, pane, *flat);
+    for (const glm::dvec3& point : project.views.curved.sweep.points)
+        if (const std::optional<QPointF> place = canvas.frame.pointOf(sweptOntoSlice(project, pane, point)))
             canvas.dot(*place, sweepColour, 4.5);
 }
 

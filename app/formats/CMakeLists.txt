@@ -3,5 +3,5 @@ target_compile_definitions(voxray_formats PRIVATE ZLIB_CONST)
 target_include_directories(voxray_formats SYSTEM PRIVATE ${DEFLATE_INCLUDE_DIR} ${NIFTI_INCLUDE_DIR})
 target_link_libraries(voxray_formats
     PUBLIC Qt6::Gui
-    PRIVATE ${NIFTI_LIBRARY} ${DEFLATE_LIBRARY} ZLIB::ZLIB BZip2::BZip2 TIFF::TIFF PkgConfig::CODECS PkgConfig::HDF5
-            DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::dcmjpls)
+    PRIVATE ${NIFTI_LIBRARY} ${DEFLATE_LIBRARY} ZLIB::ZLIB BZip2::BZip2 JPEG::JPEG TIFF::TIFF PkgConfig::CODECS
+            PkgConfig::HDF5 DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::dcmjpls)

@@ -4,8 +4,6 @@
 #include "app/formats/limits.hpp"
 #include "app/formats/text.hpp"
 
-#include <QDir>
-#include <QFileInfo>
 #include <QRegularExpression>
 
 namespace voxray {
@@ -21,7 +19,7 @@ QString unquoted(const QString& name) {
 }
 
 /// Generous, since a header may open with comments, and may take two bytes a character.
-QString firstText(const QString& path, FileRole role) {
+QString firstText(const StorePath& path, FileRole role) {
     return textOf(InputFile(path, role).read(16'384));
 }
 
@@ -31,25 +29,25 @@ Volume readDescribed(const DescribedVolume& described, const OpenOptions& option
 
 } // namespace
 
-QStringList findDataFiles(const QStringList& names, const QString& headerPath, Notices& warnings) {
+QList<StorePath> findDataFiles(const QStringList& names, const StorePath& headerPath, Notices& warnings) {
     static const QRegularExpression comment(R"(\s#)");
-    const QDir folder = QFileInfo(headerPath).dir();
+    const StorePath folder = headerPath.parent();
     FileSearch search;
-    QStringList paths;
+    QList<StorePath> paths;
     bool hasMoved = false;
     for (const QString& written : names) {
         if (written.size() > limits::fieldCharacters || unquoted(written).isEmpty() || written.contains(QChar::Null))
             throw Error("its header gives " + inQuotes(written) + " as the name of a data file; correct the header");
         QString name = unquoted(written).replace('\\', '/');
-        std::optional<QString> path = search.find(folder.filePath(name));
+        std::optional<StorePath> path = search.find(folder / name);
         // A '#' may be part of the name, or begin a comment.
         if (!path && written.contains(comment)) {
             name = unquoted(written.left(written.indexOf(comment)).trimmed()).replace('\\', '/');
-            path = search.find(folder.filePath(name));
+            path = search.find(folder / name);
         }
         // An absolute path goes stale when the pair is copied elsewhere.
         if (!path && (name.startsWith('/') || name.mid(1, 2) == ":/")) {
-            path = search.find(folder.filePath(name.section('/', -1)));
+            path = search.find(folder / name.section('/', -1));
             if (path && !std::exchange(hasMoved, true))
                 warnings.push_back("there is no " + inQuotes(name) + ", so the file beside the header is used");
         }
@@ -83,34 +81,32 @@ QStringList numberedNames(const HeaderField& field, const QString& name, std::in
     return names;
 }
 
-std::optional<QString> fileBeside(const QString& path, const QString& extension) {
+std::optional<StorePath> fileBeside(const StorePath& path, const QString& extension) {
     static const QRegularExpression ending(R"(\.[^./]*(\.gz|\.bz2)?$)", QRegularExpression::CaseInsensitiveOption);
     FileSearch search;
-    for (const QString& stem : {QString(path).remove(ending), path})
-        if (std::optional<QString> found = search.find(stem + extension); found && QFileInfo(*found).isFile())
+    for (const QString& stem : {QString(path.key).remove(ending), path.key})
+        if (std::optional<StorePath> found = search.find(path.withKey(stem + extension)); found && found->isFile())
             return found;
     return std::nullopt;
 }
 
-std::optional<Volume> DetachedHeader::read(const QString& path, const OpenOptions& options) const {
+std::optional<Volume> DetachedHeader::read(const StorePath& path, const OpenOptions& options) const {
     if (isHeader(firstText(path, FileRole::Opened))) return readDescribed(describe(path, options), options);
 
-    const std::optional<QString> header = fileBeside(path, extension);
+    const std::optional<StorePath> header = fileBeside(path, extension);
     const QString text = header ? firstText(*header, FileRole::Header) : QString();
     if (!isHeader(text)) return std::nullopt;
-    const QFileInfo opened(path);
+
     DescribedVolume described;
     try {
         described = describe(*header, options);
     } catch (const Error& error) {
         // A broken header is no concern of a file that only shares its name, such as a preview.
-        if (!text.contains(opened.fileName(), Qt::CaseInsensitive)) return std::nullopt;
+        if (!text.contains(path.name(), Qt::CaseInsensitive)) return std::nullopt;
         throw Error("by " + InputFile(*header, FileRole::Header).subject() + ", " + error.notice().text,
                     error.notice().remedy, error.notice().alternative);
     }
-    const QStringList& paths = described.stored.paths;
-    if (std::none_of(paths.begin(), paths.end(), [&](const QString& data) { return QFileInfo(data) == opened; }))
-        return std::nullopt;
+    if (std::ranges::count(described.stored.paths, path.canonical(), &StorePath::canonical) == 0) return std::nullopt;
     return readDescribed(described, options);
 }
 

@@ -7,7 +7,7 @@
 namespace voxray {
 
 /// The paths of the files that a header names, in any letter case. Throws `Error` if one is missing.
-QStringList findDataFiles(const QStringList& names, const QString& headerPath, Notices& warnings);
+QList<StorePath> findDataFiles(const QStringList& names, const StorePath& headerPath, Notices& warnings);
 
 /// Whether the name has one place for a number, as in "slice%03d.raw".
 bool isNumberedName(const QString& name);
@@ -26,13 +26,13 @@ struct DescribedVolume {
 struct DetachedHeader {
     QString extension; ///< such as ".mhd"
     bool (*isHeader)(const QString& firstText);
-    DescribedVolume (*describe)(const QString& headerPath, const OpenOptions& options);
+    DescribedVolume (*describe)(const StorePath& headerPath, const OpenOptions& options);
 
     /// Given the header, or a data file that a header of the same name beside it describes. Else "not mine".
-    std::optional<Volume> read(const QString& path, const OpenOptions& options) const;
+    std::optional<Volume> read(const StorePath& path, const OpenOptions& options) const;
 };
 
 /// The file that is named like `path`, but with this extension in place of its own or after it.
-std::optional<QString> fileBeside(const QString& path, const QString& extension);
+std::optional<StorePath> fileBeside(const StorePath& path, const QString& extension);
 
 } // namespace voxray

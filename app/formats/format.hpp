@@ -11,10 +11,10 @@ struct Format {
 
     /// Given a file that is not empty. Answers nothing for "not mine", and throws `Error` with
     /// "cause; way out" for "mine, but damaged".
-    std::optional<Volume> (*read)(const QString& path, const OpenOptions& options);
+    std::optional<Volume> (*read)(const StorePath& path, const OpenOptions& options);
 
     /// Null unless the format makes one volume of several files, or of several folders. Answers in the same way, and
-    /// throws `SeparateVolumes` unless all of them are parts of one.
+    /// throws `SeparateVolumes` unless all of them are parts of one. They are keys in the options' store.
     std::optional<Volume> (*readSeveral)(const QStringList& paths, const OpenOptions& options) = nullptr;
 
     bool readsFolders = false; ///< whether `read` is given folders too

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/formats/store/file_system_store.hpp"
 #include "compute/volume/semantics.hpp"
 
 #include <QString>
@@ -12,6 +13,6 @@ LabelTable parseLabelTable(const QString& text);
 
 /// From the table that is named after the volume, as atlas.txt or atlas.nii.csv is after atlas.nii.gz, or that BIDS or
 /// FreeSurfer assigns to it. Empty if there is none.
-LabelTable labelTableBeside(const QString& volumePath);
+LabelTable labelTableBeside(const QString& volumePath, const SharedStore& store = fileSystemStore());
 
 } // namespace voxray

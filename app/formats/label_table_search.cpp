@@ -1,18 +1,21 @@
 #include "app/formats/bytes/file_search.hpp"
+#include "app/formats/bytes/input_file.hpp"
 #include "app/formats/label_table.hpp"
 #include "app/formats/text.hpp"
 
-#include <QDir>
 #include <QRegularExpression>
 
 namespace voxray {
 namespace {
 
-LabelTable labelTableIn(const QString& path) {
+LabelTable labelTableIn(const StorePath& path) {
     constexpr qint64 mostBytes = 32 << 20;
-    QFile file(path);
-    if (!QFileInfo(path).isFile() || file.size() > mostBytes || !file.open(QIODevice::ReadOnly)) return {};
-    return parseLabelTable(textOf(file.readAll()));
+    try {
+        InputFile file(path);
+        return file.size() > mostBytes ? LabelTable() : parseLabelTable(textOf(file.read(mostBytes)));
+    } catch (const Error&) {
+        return {}; // the volume does without it
+    }
 }
 
 /// The name, and what is left of it as each of its suffixes goes. Other dots, as in "aparc.a2009s+aseg", stay.
@@ -27,44 +30,44 @@ QStringList stemsOfVolumeName(const QString& name) {
 
 /// By BIDS's inheritance, "desc-aseg_dseg.tsv" serves each "*_desc-aseg_dseg.nii" in or below its folder. The nearest
 /// comes first, and then the most specific.
-QStringList inheritedBidsTables(QDir folder, const QString& stem) {
+QList<StorePath> inheritedBidsTables(StorePath folder, const QString& stem) {
     const QStringList entities = stem.split('_');
     if (entities.back() != "dseg") return {};
     constexpr int deepest = 3; // subject, session and type of data
-    QStringList paths;
+    QList<StorePath> paths;
     qsizetype besideCount = 0;
     for (int depth = 0; depth <= deepest; ++depth) {
-        QStringList names = folder.entryList({"dseg.tsv", "*_dseg.tsv"}, QDir::Files);
+        QStringList names = folder.filesNamed({"dseg.tsv", "*_dseg.tsv"});
         std::ranges::stable_sort(names, std::greater(), [](const QString& name) { return name.count('_'); });
         const auto isShared = [&](const QString& entity) { return entities.contains(entity); };
         for (const QString& name : names)
-            if (std::ranges::all_of(name.chopped(4).split('_'), isShared)) paths += folder.filePath(name);
+            if (std::ranges::all_of(name.chopped(4).split('_'), isShared)) paths += folder / name;
         if (depth == 0) besideCount = paths.size();
-        if (folder.exists("dataset_description.json")) return paths;
-        if (!folder.cdUp()) break;
+        if ((folder / "dataset_description.json").exists()) return paths;
+        if (folder.parent() == folder) break;
+        folder = folder.parent();
     }
     return paths.first(besideCount); // it lies in no dataset
 }
 
 } // namespace
 
-LabelTable labelTableBeside(const QString& volumePath) {
+LabelTable labelTableBeside(const QString& volumePath, const SharedStore& store) {
     static const QRegularExpression freeSurferName(
         "aseg|parc|synthseg|ribbon|hippo.*labels|thalamicnuclei|stemSsLabels",
         QRegularExpression::CaseInsensitiveOption);
-    const QFileInfo volume(QDir::cleanPath(volumePath));
-    const QDir folder = volume.absoluteDir();
-    const QStringList stems = stemsOfVolumeName(volume.fileName());
-    QStringList paths;
+    const StorePath volume = StorePath{store, volumePath}.absolute(), folder = volume.parent();
+    const QStringList stems = stemsOfVolumeName(volume.name());
+    QList<StorePath> paths;
     for (const QString& stem : stems)
         for (const char* suffix : {".txt", ".tsv", ".csv", ".label", ".ctbl", ".ctab", ".lut"})
-            paths += folder.filePath(stem + suffix);
+            paths += folder / (stem + suffix);
     paths += inheritedBidsTables(folder, stems.back());
-    if (volume.fileName().contains(freeSurferName)) paths += folder.filePath("FreeSurferColorLUT.txt");
+    if (volume.name().contains(freeSurferName)) paths += folder / "FreeSurferColorLUT.txt";
 
     FileSearch search;
-    for (const QString& path : paths)
-        if (const std::optional<QString> found = search.find(path))
+    for (const StorePath& path : paths)
+        if (const std::optional<StorePath> found = search.find(path))
             if (LabelTable table = labelTableIn(*found); !table.empty()) return table;
     return {};
 }

@@ -1,6 +1,7 @@
 # Included from the top, since the tests write their files with these too.
 find_package(ZLIB REQUIRED)
 find_package(BZip2 REQUIRED)
+find_package(JPEG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_package(DCMTK REQUIRED CONFIG)
 find_package(PkgConfig REQUIRED)

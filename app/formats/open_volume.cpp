@@ -9,7 +9,6 @@
 #include "compute/volume/derived.hpp"
 
 #include <QDir>
-#include <QFileInfo>
 #include <QRegularExpression>
 #include <QSet>
 
@@ -45,20 +44,21 @@ const std::vector<Format>& formats() {
     return list;
 }
 
-Volume readAnyFormat(const QString& path, const OpenOptions& options) {
-    const QFileInfo entry(path);
-    if (!entry.isDir()) {
+Volume readAnyFormat(const QString& key, const OpenOptions& options) {
+    const StorePath path{options.store, key};
+    const bool isFolder = path.isFolder();
+    if (!isFolder) {
         const InputFile file(path);
         if (file.size() == 0) throw Error("the file is empty; copy or download it again");
         if (options.raw.isGiven()) return readRaw(path, options);
     }
     for (const Format& format : formats())
-        if (format.readsFolders || !entry.isDir())
+        if (format.readsFolders || !isFolder)
             if (std::optional<Volume> volume = format.read(path, options)) return std::move(*volume);
 
-    if (entry.isDir()) throw Error("this is a folder; open a volume file inside it");
+    if (isFolder) throw Error("this is a folder; open a volume file inside it");
     for (const Format& format : formats())
-        if (QDir::match(format.patterns, entry.fileName()))
+        if (QDir::match(format.patterns, path.name()))
             throw Error("the file is named like " + format.name + " but does not begin with such a header; " +
                         "it is damaged or of another format, so copy or export it again");
     throw RawLayoutNeeded("the file is in no known format; if it holds raw voxels, give their size and type");
@@ -66,13 +66,15 @@ Volume readAnyFormat(const QString& path, const OpenOptions& options) {
 
 /// A file in no known format, such as a note or a thumbnail database.
 bool isStray(const QStringList& group, const OpenOptions& options) {
-    const QFileInfo file(group.front());
-    if (group.size() > 1 || !file.isFile() || QDir::match(volumeFilePatterns(), file.fileName())) return false;
+    const StorePath file{options.store, group.front()};
+    if (group.size() > 1 || !file.isFile() || QDir::match(volumeFilePatterns(), file.name())) return false;
+    if (file.state().size == 0) return true;
     try {
-        if (file.size() > 0)
-            readAnyFormat(group.front(),
-                          {.progress = options.progress, .staysOnDisk = true, .allowance = options.allowance});
-        return file.size() == 0;
+        readAnyFormat(group.front(), {.progress = options.progress,
+                                      .staysOnDisk = true,
+                                      .allowance = options.allowance,
+                                      .store = options.store});
+        return false;
     } catch (const RawLayoutNeeded&) {
         return true;
     } catch (const Error&) {
@@ -89,7 +91,7 @@ std::vector<QStringList> eachAlone(const QStringList& paths) {
 /// Those that a reader joins, or the groups that they fall into.
 std::variant<Volume, std::vector<QStringList>> joinedOrApart(const QStringList& paths, const OpenOptions& options) {
     QStringList files, folders;
-    for (const QString& path : paths) (QFileInfo(path).isDir() ? folders : files).append(path);
+    for (const QString& path : paths) (StorePath{options.store, path}.isFolder() ? folders : files).append(path);
     if (!folders.isEmpty() && !files.isEmpty()) return std::vector{folders, files};
     try {
         for (const Format& format : formats())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/formats/store/file_system_store.hpp"
 #include "compute/array/memory_limit.hpp"
 #include "compute/error.hpp"
 #include "compute/progress.hpp"
@@ -79,6 +80,9 @@ struct OpenOptions {
 
     Allowance allowance;
     QStringList picked; ///< what is being opened; `openVolume` tells the readers
+
+    /// What the paths are keys of: those given, and those that come back in choices, groups and `VolumeInfo`.
+    SharedStore store = fileSystemStore();
 };
 
 inline OpenOptions watched(OpenOptions options, Progress progress) {

@@ -1,7 +1,7 @@
 #include "app/formats/overwriting.hpp"
 
 #include "app/formats/peek.hpp"
-#include "app/formats/readers/zarr/zarr_store.hpp"
+#include "app/formats/readers/zarr/zarr_nodes.hpp"
 #include "app/formats/streaming/file_stamp.hpp"
 #include "app/formats/text.hpp"
 #include "app/formats/writers/file_system.hpp"
@@ -23,7 +23,7 @@ Error refusalToOverwrite(const QString& output, const std::string& cause) {
 QString zarrAround(const QString& path) {
     const QFileInfo entry(path);
     QString zarr, folder = isZarrMetadataName(entry.fileName()) ? entry.path() : path;
-    while (folder != zarr && isZarrFolder(folder)) folder = QFileInfo(zarr = folder).path();
+    while (folder != zarr && isZarrFolder(onFileSystem(folder))) folder = QFileInfo(zarr = folder).path();
     return zarr;
 }
 

@@ -33,7 +33,8 @@ const Writer* writerFor(const QString& path) {
     return nullptr;
 }
 
-Notices writeVolume(const Volume& volume, const QString& path, const Progress& progress, const Team& team) {
+Notices writeVolume(const Volume& volume, const QString& path, const Progress& progress,
+                    const Communicator& communicator) {
     const auto line = [&](const Notice& cause) { return printable(cause.about(path.toStdString())); };
     try {
         const Writer* const writer = writerFor(path);
@@ -42,10 +43,10 @@ Notices writeVolume(const Volume& volume, const QString& path, const Progress& p
         Volume adapted = volume;
         adapted.info.warnings.clear();
         if (writer->writeTogether != nullptr)
-            writer->writeTogether(adapted, path, team, progress);
-        else if (team.leads())
+            writer->writeTogether(adapted, path, communicator, progress);
+        else if (communicator.isRoot())
             writer->write(adapted, path, progress);
-        return team.leads() ? adapted.info.warnings : Notices();
+        return communicator.isRoot() ? adapted.info.warnings : Notices();
     } catch (const Error& error) {
         throw Error(line(error.notice()));
     } catch (const std::bad_alloc&) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/formats/teamwork/team.hpp"
+#include "app/formats/cluster/communicator.hpp"
 #include "compute/progress.hpp"
 #include "compute/volume/volume.hpp"
 
@@ -16,8 +16,9 @@ struct Writer {
     /// Replaces `path` whole or not at all, and throws `Error` with "cause; way out". Changes the volume to fit the
     /// format, and says in its warnings what that loses.
     void (*write)(Volume& volume, const QString& path, const Progress& progress) = nullptr;
-    /// In its place, if a team can divide the work.
-    void (*writeTogether)(Volume& volume, const QString& path, const Team& team, const Progress& progress) = nullptr;
+    /// In its place, if a cluster can divide the work.
+    void (*writeTogether)(Volume& volume, const QString& path, const Communicator& communicator,
+                          const Progress& progress) = nullptr;
 };
 
 const std::vector<Writer>& writers();
@@ -27,8 +28,9 @@ QStringList writtenSuffixes();
 /// The one that the path's suffix names, or null.
 const Writer* writerFor(const QString& path);
 
-/// Returns the writer's warnings. Throws `Error` with one line of the form "PATH: cause; way out". What the team
-/// cannot divide is left to its leader.
-Notices writeVolume(const Volume& volume, const QString& path, const Progress& progress = {}, const Team& team = {});
+/// Returns the writer's warnings. Throws `Error` with one line of the form "PATH: cause; way out". What the ranks
+/// cannot divide is left to the root.
+Notices writeVolume(const Volume& volume, const QString& path, const Progress& progress = {},
+                    const Communicator& communicator = {});
 
 } // namespace voxray

@@ -1,8 +1,6 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.hpp)
-add_library(voxray_gui STATIC ${sources})
-target_precompile_headers(voxray_gui PRIVATE ${voxray_widget_headers})
+voxray_layer(gui HEADERS voxray_widget_headers USES figure)
 set_target_properties(voxray_gui PROPERTIES AUTOMOC ON)
-target_link_libraries(voxray_gui PUBLIC voxray_app Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets)
+target_link_libraries(voxray_gui PUBLIC Qt6::Widgets Qt6::OpenGL Qt6::OpenGLWidgets)
 
 # Sharing needs the native handles of the current OpenGL context. X11's macros must stay in that file.
 set_source_files_properties(display/native_gl.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,5 +1,6 @@
 #include "app/gui/application.hpp"
 
+#include "app/gui/bench_window.hpp"
 #include "app/gui/main_window.hpp"
 #include "app/gui/theme.hpp"
 
@@ -21,8 +22,6 @@ void exitInsteadOfAborting(QtMsgType type, const QMessageLogContext& /*context*/
               << "voxray: cannot open a window without a display; `voxray render` needs none\n";
     std::_Exit(1);
 }
-
-} // namespace
 
 std::unique_ptr<QCoreApplication> makeGuiApplication(int& argc, char** argv, bool waitsForVsync) {
     QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
@@ -46,10 +45,17 @@ std::unique_ptr<QCoreApplication> makeGuiApplication(int& argc, char** argv, boo
     return application;
 }
 
-void runWindow(const Options& options) {
-    MainWindow window(options);
+void runWindow(const WindowRequest& request) {
+    MainWindow window(request);
     window.show();
     QApplication::exec();
+}
+
+} // namespace
+
+const WindowFrontEnd& windowFrontEnd() {
+    static const WindowFrontEnd frontEnd{makeGuiApplication, runWindow, lendViewport};
+    return frontEnd;
 }
 
 } // namespace voxray

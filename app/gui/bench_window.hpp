@@ -1,23 +1,11 @@
 #pragma once
 
-#include "app/gui/display/viewport.hpp"
+#include "app/project/window_front_end.hpp"
 
 namespace voxray {
 
-/// The window's own viewport, alone and at a fixed size in pixels, showing only sharp frames.
-class BenchWindow {
-public:
-    BenchWindow(const ComputeOptions& options, glm::ivec2 size);
-
-    /// Returns when the scene is on the screen. Throws `Error` if it cannot be drawn, or the window is closed.
-    FrameReport show(const Scene& scene);
-
-    QImage grab() { return viewport_.grabFramebuffer(); }
-
-private:
-    RenderThread thread_;
-    Viewport viewport_{thread_, 0, false};
-    FramePacer& pacer_ = viewport_.pacer();
-};
+/// As `WindowFrontEnd` has it.
+ShownFrame lendViewport(const ComputeOptions& options, glm::ivec2 size,
+                        const std::function<void(const ShowScene&)>& use);
 
 } // namespace voxray

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/scene/source.hpp"
+#include "app/project/sources/source.hpp"
 
 #include <QObject>
 
@@ -13,20 +13,18 @@ class Document : public QObject {
     Q_OBJECT
 
 public:
-    Document();
-
-    const Scene& scene() const { return scene_; }
+    const Project& project() const { return project_; }
     /// The one that the panels edit. Null until a volume is open.
-    const Layer* layer() const { return scene_.layers.empty() ? nullptr : &scene_.layers[layerIndex()]; }
-    int layerIndex() const { return std::min(selected_, static_cast<int>(scene_.layers.size()) - 1); }
+    const Layer* layer() const { return project_.layers.empty() ? nullptr : &project_.layers[layerIndex()]; }
+    int layerIndex() const { return std::min(selected_, static_cast<int>(project_.layers.size()) - 1); }
     void selectLayer(int index);
 
     /// Of the volume or scene that was opened, or of the scene last saved. Empty for the sample.
     const QString& path() const { return path_; }
-    /// Of the scene's file, or else of the first layer's volume.
+    /// Of the scene's file, or else of the world's own volume.
     QString name() const;
 
-    bool showsOnlyTheSample() const { return path_.isEmpty() && scene_.layers.size() <= 1; }
+    bool showsOnlyTheSample() const { return path_.isEmpty() && project_.layers.size() <= 1; }
 
     /// Whether there is work that no file holds. Looking around is no work, and nor is playing with the sample.
     bool isModified() const;
@@ -36,13 +34,13 @@ public:
     void markVolumeSaved(const std::shared_ptr<const Source>& source);
 
     /// Starts a new history.
-    void open(Scene scene, const QString& path);
+    void open(Project project, const QString& path);
     /// As one step, before which the history is dropped: it would keep every earlier volume in memory.
-    void replace(Scene scene, const QString& path);
+    void replace(Project project, const QString& path);
 
-    // These do nothing until a volume is open. Edits of one name merge until the next press of a button or key, so that
-    // a drag is one step; those with no name make no step. An `Error` leaves the scene as it was, and is reported.
-    void edit(const QString& name, const std::function<void(Scene&)>& change);
+    // These do nothing until a volume is open. Each is one step of the history, unless it has no name. An `Error`
+    // leaves the project as it was, and is reported.
+    void edit(const QString& name, const std::function<void(Project&)>& change);
     void editLayer(const QString& name, const std::function<void(Layer&)>& change);
 
     // The names are empty where there is no such step.
@@ -68,25 +66,41 @@ signals:
     void changed();
     void failed(const QString& message);
 
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
-
 private:
+    friend class Transaction;
+
     struct Step {
         QString name;
-        Scene scene;
+        Project project;
     };
 
+    void edit(const QString& name, int transaction, const std::function<void(Project&)>& change);
     void travel(std::deque<Step>& from, std::deque<Step>& to);
 
-    Scene scene_;
-    Scene saved_;
+    Project project_;
+    Project saved_;
     std::weak_ptr<const Source> unsaved_;
     std::deque<Step> past_;
     std::deque<Step> future_;
-    QString openStep_;
+    int transactionCount_ = 0;
+    int lastTransaction_ = 0; ///< that made the latest step, if that can still grow
     QString path_;
     int selected_ = 0;
+};
+
+/// Its edits are one step of the history, as a drag's must be, until another edit comes between them.
+class Transaction {
+public:
+    Transaction(Document& document, QString name)
+        : document_(&document), name_(std::move(name)), number_(++document.transactionCount_) {}
+
+    void edit(const std::function<void(Project&)>& change) const { document_->edit(name_, number_, change); }
+    void editLayer(const std::function<void(Layer&)>& change) const;
+
+private:
+    Document* document_;
+    QString name_;
+    int number_;
 };
 
 } // namespace voxray

@@ -20,19 +20,19 @@
 
 namespace voxray {
 
-MainWindow::MainWindow(const Options& options)
-    : thread_(announcingCompilations(options.compute)), views_(placeViews()), banner_(new MessageBanner(*views_)),
+MainWindow::MainWindow(const WindowRequest& request)
+    : thread_(announcingCompilations(request.compute)), views_(placeViews()), banner_(new MessageBanner(*views_)),
       status_(new StatusBar) {
     setStatusBar(status_);
     installActions(
-        {*this, document_, tools_, thread_, *views_, opener_, exporter_, saver_, player_, calculations_, scanning_});
+        {*this, document_, toolbox_, thread_, *views_, opener_, exporter_, saver_, player_, calculations_, scanning_});
     placePanels();
     connectViews();
     connectMessages();
     if (!restoreGeometry(remembered("geometry").toByteArray()))
         resize(QSize(1320, 860).boundedTo(screen()->availableSize() * 0.92));
     views_->view(Pane::Volume).setFocus();
-    opener_.open({.paths = options.files, .input = options.input, .view = options.view});
+    opener_.open({{request.files, request.input, request.view}});
 }
 
 // The widgets refer to the members, so they must go first.
@@ -55,7 +55,7 @@ ViewGrid* MainWindow::placeViews() {
     grid->setContentsMargins({});
     grid->setSpacing(0);
     grid->setRowStretch(0, 1);
-    auto* views = new ViewGrid(document_, tools_, thread_);
+    auto* views = new ViewGrid(document_, toolbox_, thread_);
     grid->addWidget(views, 0, 0);
     return views;
 }
@@ -72,22 +72,22 @@ void MainWindow::connectViews() {
         setWindowTitle(document_.name().replace("[*]", "[*][*]") + " [*]");
         setWindowModified(document_.isModified());
     });
-    connect(&document_, &Document::opened, &tools_, &Tools::putDown);
-    connect(&tools_, &Tools::changed, status_, [this] { status_->showReadout(tools_.hint()); });
+    connect(&document_, &Document::opened, &toolbox_, &Toolbox::clear);
+    connect(&toolbox_, &Toolbox::changed, status_, [this] { status_->showReadout(toolbox_.hint()); });
     for (PaneView* view : views_->views()) {
         connect(&view->pointer(), &PanePointer::pointedAt, status_, [this](const std::optional<glm::dvec3>& point) {
-            status_->showReadout(point ? readoutAt(document_.scene(), *point) : tools_.hint());
+            status_->showReadout(point ? readoutAt(document_.project(), *point) : toolbox_.hint());
         });
         connect(&view->pacer(), &FramePacer::waitingChanged, status_,
                 [this] { status_->setWaiting(views_->isWaiting()); });
         connect(&view->pacer(), &FramePacer::failed, this, [this](const QString& message) {
-            status_->showCoarseness(views_->missingCoarseness());
+            status_->showLevelOfDetail(views_->missingLevelOfDetail());
             showError(renderFailure_ = message);
         });
         connect(&view->pacer(), &FramePacer::drawn, this, [this, view](const DrawnFrame& frame) {
-            status_->showCoarseness(views_->missingCoarseness());
+            status_->showLevelOfDetail(views_->missingLevelOfDetail());
             // Among several, the 3D view is the one that takes time, and that can fail alone.
-            if (view->pane() != Pane::Volume && isDivided(document_.scene().layout)) return;
+            if (view->pane() != Pane::Volume && isDivided(document_.project().views.layout)) return;
             status_->showFrame(frame.report);
             banner_->withdraw(std::exchange(renderFailure_, {}));
         });
@@ -107,8 +107,8 @@ void MainWindow::showError(const QString& message) {
 }
 
 void MainWindow::connectMessages() {
-    const auto showNotices = [this](const QStringList& notices) {
-        if (!notices.isEmpty()) banner_->showMessage(MessageBanner::Kind::Notice, notices.join('\n'));
+    const auto showNotices = [this](const Notices& notices) {
+        if (!notices.empty()) banner_->showMessage(MessageBanner::Kind::Notice, inWindowTerms(notices));
     };
     connect(&document_, &Document::failed, this, [this](const QString& message) { showError(editFailure_ = message); });
     connect(&document_, &Document::changed, this, [this] { banner_->withdraw(std::exchange(editFailure_, {})); });
@@ -116,12 +116,12 @@ void MainWindow::connectMessages() {
          std::initializer_list<Activity*>{&opener_, &scanning_, &exporter_, &calculations_, &saver_}) {
         connect(activity, &Activity::started, status_, &StatusBar::follow);
         connect(activity, &Activity::failed, this, &MainWindow::showError);
-        connect(activity, &Activity::reported, this, [=, this](const QString& summary, const QStringList& notices) {
+        connect(activity, &Activity::reported, this, [=, this](const QString& summary, const Notices& notices) {
             if (!summary.isEmpty()) status_->showMessage(summary, 5000);
             showNotices(notices);
         });
     }
-    const auto greetVolume = [=, this](const QStringList& notices) {
+    const auto greetVolume = [=, this](const Notices& notices) {
         banner_->hide();
         showNotices(notices);
     };
@@ -134,7 +134,7 @@ void MainWindow::connectMessages() {
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (mayClose_ || (!document_.isModified() && !exporter_.isBusy())) {
         remember("geometry", saveGeometry());
-        if (document_.layer() != nullptr) rememberLayout(document_.scene().layout);
+        if (document_.layer() != nullptr) rememberLayout(document_.project().views.layout);
         // Qt leaves a context current on the native window that it now destroys. NVIDIA's GLX then refuses any other.
         if (QOpenGLContext* const context = QOpenGLContext::currentContext()) context->doneCurrent();
         return;

@@ -7,6 +7,7 @@
 #include "app/gui/activities/scanning.hpp"
 #include "app/gui/activities/volume_saver.hpp"
 #include "app/gui/views/view_grid.hpp"
+#include "app/project/window_front_end.hpp"
 
 #include <QMainWindow>
 
@@ -20,8 +21,8 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    /// Starts opening the options' files, or else the sample.
-    explicit MainWindow(const Options& options);
+    /// Starts opening the request's files, or else the sample.
+    explicit MainWindow(const WindowRequest& request);
     ~MainWindow() override;
 
     const Document& document() const { return document_; }
@@ -40,7 +41,7 @@ private:
 
     RenderThread thread_; // first, since computed volumes hold its device
     Document document_;
-    Tools tools_;
+    Toolbox toolbox_;
     ViewGrid* views_;
     MessageBanner* banner_;
     StatusBar* status_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/scene/scene.hpp"
+#include "app/project/project.hpp"
 
 #include <QStringList>
 #include <QVariant>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/device/failure.hpp"
+#include "app/gui/remedies.hpp"
 #include "compute/progress.hpp"
 
 #include <QFutureWatcher>
@@ -66,7 +66,7 @@ void whenFinished(const QFuture<Result>& future, QObject* context, Done done,
         try {
             if (const std::optional<Result> result = takeOutcome(watcher->future())) done(*result);
         } catch (const std::exception& failure) {
-            if (failed) failed(QString::fromStdString(describeFailure(failure).worded()));
+            if (failed) failed(inWindowTerms(failure));
         }
     });
     watcher->setFuture(future);

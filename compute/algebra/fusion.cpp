@@ -157,12 +157,12 @@ public:
 
     bool isStreamed() const override { return true; }
 
-    std::shared_ptr<const Pyramid> pyramid(FieldIndex field, Interpolation thinning,
+    std::shared_ptr<const Pyramid> pyramid(FieldIndex field, Interpolation downsampling,
                                            const Progress& progress) const override {
         const std::size_t limit = workspace_.device().memoryLimit(), overview = overviewVoxelsFor(info_, limit);
         if (info_.voxelCount() <= overview) return nullptr;
-        return std::make_shared<const Pyramid>(pyramidInMemory({{info_, shared_from_this()}, field}, thinning, overview,
-                                                               MemoryShares(limit).overviews, progress));
+        return std::make_shared<const Pyramid>(pyramidInMemory({{info_, shared_from_this()}, field}, downsampling,
+                                                               overview, MemoryShares(limit).overviews, progress));
     }
 
 private:

@@ -1,9 +1,9 @@
 // The functions that need whole volumes, and so end a fused kernel.
 #include "compute/calculator/functions.hpp"
 #include "compute/error.hpp"
+#include "compute/filters/connected_components.hpp"
 #include "compute/filters/fft.hpp"
 #include "compute/filters/neighbourhood.hpp"
-#include "compute/filters/pieces.hpp"
 #include "compute/filters/resample.hpp"
 
 namespace voxray {
@@ -95,12 +95,12 @@ Function shifting(std::string_view name, int roundsUp) {
             }};
 }
 
-Function ofPieces(std::string_view name, PieceTrait trait) {
+Function ofComponents(std::string_view name, ComponentProperty property) {
     return {name, "mask", 1, 1, [=](const Call& call) {
                 const Value a = call.realVolume(0), truth{.real = {Operation::IsTrue, {a.real}}, .grid = a.grid};
                 const DeviceVolume mask = voxelsOf(call.workspace(), truth, Storage{});
-                Value pieces = Value::of(describePieces(call.workspace(), mask, trait), a.grid->name);
-                return trait == PieceTrait::IsLargest ? fitting(pieces, Storage{}) : pieces;
+                Value components = Value::of(describeComponents(call.workspace(), mask, property), a.grid->name);
+                return property == ComponentProperty::IsLargest ? fitting(components, Storage{}) : components;
             }};
 }
 
@@ -116,8 +116,8 @@ std::vector<Function> volumeFunctions() {
             transform("ifft", FftDirection::Inverse),
             shifting("fftshift", 0),
             shifting("ifftshift", 1),
-            ofPieces("largest_piece", PieceTrait::IsLargest),
-            ofPieces("piece_size", PieceTrait::Size)};
+            ofComponents("largest_piece", ComponentProperty::IsLargest),
+            ofComponents("piece_size", ComponentProperty::Size)};
 }
 
 } // namespace voxray

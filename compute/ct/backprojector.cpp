@@ -10,12 +10,12 @@
 namespace voxray {
 namespace {
 
-Tracer tracerForSheet(const Device& device, const kernel::Sheet& sheet, std::optional<Tracer> wanted) {
+Tracer tracerForDetector(const Device& device, const kernel::PaddedDetector& padded, std::optional<Tracer> wanted) {
     std::vector<Tracer> tracers = tracersFor(device, wanted);
     const cl::Device own(device.info().id, true);
     const bool fitsImage = device.info().hasImages &&
-                           static_cast<std::size_t>(sheet.height) <= own.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>() &&
-                           static_cast<std::size_t>(sheet.width) <= own.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>();
+                           static_cast<std::size_t>(padded.height) <= own.getInfo<CL_DEVICE_IMAGE2D_MAX_WIDTH>() &&
+                           static_cast<std::size_t>(padded.width) <= own.getInfo<CL_DEVICE_IMAGE2D_MAX_HEIGHT>();
     if (!fitsImage) std::erase(tracers, Tracer::Image);
     return tracers.front();
 }
@@ -40,10 +40,10 @@ kernel::FieldOfView fieldOfViewOf(const Orbit& orbit, const glm::dmat4& worldFro
 
 } // namespace
 
-Backprojector::Backprojector(const Device& device, const Orbit& orbit, const SheetPlan& plan, const VolumeInfo& grid,
-                             const VoxelBox& box, bool masks, std::optional<Tracer> tracer)
+Backprojector::Backprojector(const Device& device, const Orbit& orbit, const PaddedDetectorPlan& plan,
+                             const VolumeInfo& grid, const VoxelBox& box, bool masks, std::optional<Tracer> tracer)
     : device_(device), plan_(plan), grid_(cropped({grid}, box.origin, box.size).info),
-      tracer_(tracerForSheet(device, plan.sheet, tracer)), axes_(axesOf(grid, orbit.axis)),
+      tracer_(tracerForDetector(device, plan.padded, tracer)), axes_(axesOf(grid, orbit.axis)),
       extent_(box.size[axes_.x], box.size[axes_.y], divideRoundingUp(box.size[axes_.z], runOf(tracer_))),
       origin_(box.origin[axes_.x], box.origin[axes_.y], box.origin[axes_.z], 0),
       worldFromPermuted_(grid.worldFromVoxel[axes_.x], grid.worldFromVoxel[axes_.y], grid.worldFromVoxel[axes_.z],
@@ -59,7 +59,7 @@ Backprojector::Backprojector(const Device& device, const Orbit& orbit, const She
     if (tracer_ == Tracer::Image)
         image_ = std::make_shared<const cl::Image2DArray>(device.context(), CL_MEM_READ_ONLY,
                                                           cl::ImageFormat(CL_R, CL_FLOAT), kernel::viewsPerLaunch,
-                                                          plan.sheet.height, plan.sheet.width, 0, 0);
+                                                          plan.padded.height, plan.padded.width, 0, 0);
 }
 
 KernelName Backprojector::kernel(const char* function) const {
@@ -67,10 +67,10 @@ KernelName Backprojector::kernel(const char* function) const {
 }
 
 void Backprojector::add(const Array& columns, int first, int count) {
-    const glm::ivec2 size(plan_.sheet.width, plan_.sheet.height);
+    const glm::ivec2 size(plan_.padded.width, plan_.padded.height);
     kernel::Batch batch{.count = count};
     for (int view = 0; view < count; ++view)
-        batch.pixelFromVoxel[view] = mapOf(plan_.sheetFromWorld[first + view] * worldFromPermuted_);
+        batch.pixelFromVoxel[view] = mapOf(plan_.paddedFromWorld[first + view] * worldFromPermuted_);
     if (image_) {
         const glm::vec<3, std::size_t> region(size.y, size.x, count);
         device_.queue().enqueueCopyBufferToImage(columns.onDevice(device_), *image_, 0, {0, 0, 0},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/ct/sheet.hpp"
+#include "compute/ct/padded_detector.hpp"
 #include "compute/device/tracer.hpp"
 
 namespace cl {
@@ -14,7 +14,7 @@ class Backprojector {
 public:
     /// For a box of the grid. With `masks`, what is outside the field of view is 0 and costs nothing. Without a tracer
     /// it takes the fastest.
-    Backprojector(const Device& device, const Orbit& orbit, const SheetPlan& plan, const VolumeInfo& grid,
+    Backprojector(const Device& device, const Orbit& orbit, const PaddedDetectorPlan& plan, const VolumeInfo& grid,
                   const VoxelBox& box, bool masks, std::optional<Tracer> tracer = {});
 
     /// Queues the views from `first` on, as `ViewFilter` gives them.
@@ -27,7 +27,7 @@ private:
     KernelName kernel(const char* function) const;
 
     Device device_;
-    const SheetPlan& plan_;
+    const PaddedDetectorPlan& plan_;
     VolumeInfo grid_; // the box
     Tracer tracer_;
     glm::ivec3 axes_;   // the grid's, with the one nearest to the rotation axis last

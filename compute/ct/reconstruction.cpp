@@ -18,7 +18,7 @@ VolumeInfo reconstructedInfo(const VolumeInfo& grid) {
 Volume reconstruct(const Device& device, const Scan& scan, const Orbit& orbit, const Reconstruction& how,
                    const Progress& progress, const PartialListener& listener) {
     const VolumeInfo grid = reconstructedInfo(how.grid);
-    const SheetPlan plan = sheetFor(orbit);
+    const PaddedDetectorPlan plan = paddedDetectorFor(orbit);
     const double preparing = how.filtering.removesRings ? 0.2 : 0;
     Backprojector backprojector(device, orbit, plan, grid, how.part.value_or(VoxelBox{.size = grid.size}), how.masks,
                                 how.tracer);

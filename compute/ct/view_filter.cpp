@@ -74,20 +74,20 @@ std::vector<float> excessesOf(std::span<const float> row) {
 
 } // namespace
 
-ViewFilter::ViewFilter(const Device& device, const Scan& scan, const Orbit& orbit, const SheetPlan& plan,
+ViewFilter::ViewFilter(const Device& device, const Scan& scan, const Orbit& orbit, const PaddedDetectorPlan& plan,
                        const Filtering& filtering, const Progress& progress)
     : device_(device), scan_(scan), orbit_(orbit),
-      sheet_(plan.sheet), detector_{scan.detector().x, scan.detector().y, 1, 0, !scan.flat.empty()},
+      padded_(plan.padded), detector_{scan.detector().x, scan.detector().y, 1, 0, !scan.flat.empty()},
       sentType_(isWide(scan.projections.info.type) ? ElementType::Float32 : scan.projections.info.type),
       gains_(gainsOf(scan)), calibration_(calibrationOf(scan, gains_)),
       weights_(Array::copyOf(std::span(reinterpret_cast<const float*>(plan.weights.data()),
                                        plan.weights.size() * sizeof(kernel::ViewWeights) / sizeof(float)),
                              {sizeof(kernel::ViewWeights) / sizeof(float), plan.weights.size()})),
-      response_(responseOf(filtering.filter, sheet_.paddedWidth)),
-      pairs_(ElementType::Complex64, {batchViews * sheet_.paddedWidth * sheet_.height / 2}),
-      columns_(ElementType::Float32, {batchViews * sheet_.width * sheet_.height}),
+      response_(responseOf(filtering.filter, padded_.fftLength)),
+      pairs_(ElementType::Complex64, {batchViews * padded_.fftLength * padded_.height / 2}),
+      columns_(ElementType::Float32, {batchViews * padded_.width * padded_.height}),
       uploader_(device, batchViews * pixelCountOf(scan) * sizeInBytes(sentType_)),
-      fft_(device, ElementType::Complex64, {sheet_.paddedWidth, 1, 1}, std::nullopt, batchViews * sheet_.height / 2) {
+      fft_(device, ElementType::Complex64, {padded_.fftLength, 1, 1}, std::nullopt, batchViews * padded_.height / 2) {
     const VolumeInfo& info = scan.projections.info;
     if (sentType_ == info.type) {
         detector_.slope = static_cast<float>(info.rescale.slope);
@@ -148,16 +148,16 @@ void ViewFilter::findRings(const Progress& progress) {
 
 const Array& ViewFilter::filtered(int first, int count) {
     const auto across = [&](int width) {
-        return WorkSize{{static_cast<std::size_t>(width), static_cast<std::size_t>(sheet_.height / 2), batchViews},
+        return WorkSize{{static_cast<std::size_t>(width), static_cast<std::size_t>(padded_.height / 2), batchViews},
                         {32, 8, 1}};
     };
     device_.launch(
-        kernel("weigh"), across(sheet_.paddedWidth),
-        {detector_, sheet_, uploaded(first, count), calibration_, weights_, first, count, overwrites(pairs_)});
+        kernel("weigh"), across(padded_.fftLength),
+        {detector_, padded_, uploaded(first, count), calibration_, weights_, first, count, overwrites(pairs_)});
     fft_.transform(pairs_, FftDirection::Forward);
-    device_.launch(kernel("applyResponse"), across(sheet_.paddedWidth), {sheet_, response_, updates(pairs_)});
+    device_.launch(kernel("applyResponse"), across(padded_.fftLength), {padded_, response_, updates(pairs_)});
     fft_.transform(pairs_, FftDirection::Inverse);
-    device_.launch(kernel("storeColumns"), across(sheet_.width), {sheet_, pairs_, overwrites(columns_)});
+    device_.launch(kernel("storeColumns"), across(padded_.width), {padded_, pairs_, overwrites(columns_)});
     return columns_;
 }
 

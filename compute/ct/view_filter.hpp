@@ -1,7 +1,7 @@
 #pragma once
 
+#include "compute/ct/padded_detector.hpp"
 #include "compute/ct/scan.hpp"
-#include "compute/ct/sheet.hpp"
 #include "compute/device/uploader.hpp"
 #include "compute/filters/fft.hpp"
 
@@ -14,13 +14,15 @@ struct Filtering {
     bool removesRings = false;
     /// A line integral p becomes the sum of these times p, p², …
     std::array<double, kernel::hardeningTerms> hardening{1};
+
+    bool operator==(const Filtering&) const = default;
 };
 
 /// Reads, corrects, weights and filters a scan's views, a batch at a time. What it is given must outlive it.
 class ViewFilter {
 public:
     /// Ring removal reads all views once, which is what `progress` hears of.
-    ViewFilter(const Device& device, const Scan& scan, const Orbit& orbit, const SheetPlan& plan,
+    ViewFilter(const Device& device, const Scan& scan, const Orbit& orbit, const PaddedDetectorPlan& plan,
                const Filtering& filtering, const Progress& progress);
 
     /// Queues the work for the orbit's views from `first` on. The result holds them column by column, until the next
@@ -35,7 +37,7 @@ private:
     Device device_;
     const Scan& scan_;
     const Orbit& orbit_;
-    kernel::Sheet sheet_;
+    kernel::PaddedDetector padded_;
     kernel::Detector detector_;
     ElementType sentType_;
     std::vector<float> gains_;

@@ -22,15 +22,15 @@ struct Lasso {
     bool operator==(const Lasso&) const = default;
 };
 
-/// Hides pieces of matter by their size.
-struct Sieve {
-    std::vector<ValueRange> matter; ///< the values that pieces are made of, ascending and apart
-    double leastVoxels = 0;         ///< smaller pieces go; at 0, all but the largest
+/// Hides connected components of the foreground by their size.
+struct ComponentFilter {
+    std::vector<ValueRange> foreground; ///< the values that components are made of, ascending and apart
+    double leastVoxels = 0;             ///< smaller components go; at 0, all but the largest
 
-    bool operator==(const Sieve&) const = default;
+    bool operator==(const ComponentFilter&) const = default;
 };
 
 /// One step of hiding voxels. It works on what the steps before it left.
-using Cleanup = std::variant<Lasso, Sieve>;
+using Cleanup = std::variant<Lasso, ComponentFilter>;
 
 } // namespace voxray

@@ -1,10 +1,11 @@
 #include "compute/filters/hiding.hpp"
 
-#include "compute/algebra/fusion.hpp"
-#include "compute/filters/pieces.hpp"
+#include "compute/filters/connected_components.hpp"
+#include "compute/filters/lasso_stencil.hpp"
+#include "compute/volume/boxes.hpp"
+#include "compute/volume/computed_source.hpp"
+#include "compute/volume/memory_source.hpp"
 #include "compute/volume/nearest_element.hpp"
-
-#include <glm/common.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -12,63 +13,63 @@
 namespace voxray {
 namespace {
 
-constexpr int stencilSide = 2048;
-
-/// Sets the pixels whose centres the outline, which is given in pixels, winds around.
-Array stencilOf(const std::vector<glm::dvec2>& outline) {
-    Array stencil(ElementType::UInt8, {stencilSide, stencilSide});
-    const HostEdit<std::uint8_t> pixels = stencil.edit<std::uint8_t>();
-    std::vector<std::pair<std::ptrdiff_t, int>> crossings; // a column, and which way the outline passes before it
-    for (std::ptrdiff_t row = 0; row < stencilSide; ++row) {
-        const double y = static_cast<double>(row) + 0.5;
-        crossings.clear();
-        glm::dvec2 from = outline.back();
-        for (const glm::dvec2 to : outline) {
-            if ((from.y <= y) != (to.y <= y))
-                crossings.emplace_back(std::lround(glm::mix(from.x, to.x, (y - from.y) / (to.y - from.y))),
-                                       to.y > from.y ? 1 : -1);
-            from = to;
-        }
-        std::ranges::sort(crossings);
-        const auto rowStart = pixels.begin() + row * stencilSide;
-        int winding = 0;
-        for (std::size_t next = 1; next < crossings.size(); ++next) {
-            winding += crossings[next - 1].second;
-            if (winding != 0) std::fill(rowStart + crossings[next - 1].first, rowStart + crossings[next].first, 1);
-        }
-    }
-    return stencil;
+template <class To, class From> Array filledWhereHidden(const Array& stored, const Array& hidden, double fill) {
+    Array filled(elementTypeOf<To>(), stored.shape());
+    const To element = nearestElement<To>(fill);
+    std::ranges::transform(
+        stored.read<From>(), hidden.read<std::uint8_t>(), filled.edit<To>().begin(),
+        [=](From voxel, std::uint8_t isHidden) { return isHidden ? element : static_cast<To>(voxel); });
+    return filled;
 }
 
-void applyLasso(Workspace& workspace, const VolumeInfo& info, Lasso lasso, Array& hidden) {
-    glm::dvec2 low = lasso.outline.front(), high = low;
-    for (const glm::dvec2 point : lasso.outline) low = glm::min(low, point), high = glm::max(high, point);
-    const glm::dvec2 scale = static_cast<double>(stencilSide) / glm::max(high - low, 1e-9);
-    for (glm::dvec2& point : lasso.outline) point = (point - low) * scale;
-    const glm::dmat3 pixelFromPicture({scale.x, 0, 0}, {0, scale.y, 0}, {-low * scale, 1});
-    const Numbers numbers(workspace.precision(), glm::dmat4(pixelFromPicture * lasso.pictureFromVoxel));
-    workspace.launchRows(workspace.kernelReading(info.type, "cleanup.cl", "hideByLasso"), info.size, 1, 200,
-                         {updates(hidden), numbers, stencilOf(lasso.outline), stencilSide, lasso.hidesInside ? 1 : 0});
-}
-
-void applySieve(Workspace& workspace, const DeviceVolume& volume, const Sieve& sieve, bool hidesRim, Array& hidden) {
-    const DeviceVolume matter = matterOf(workspace, volume, sieve.matter, hidden);
-    const DeviceVolume pieces =
-        describePieces(workspace, matter, sieve.leastVoxels == 0 ? PieceTrait::IsLargest : PieceTrait::Size);
-    const auto least = static_cast<std::uint32_t>(std::clamp(std::ceil(sieve.leastVoxels), 1.0, 4294967295.0));
-    workspace.launchRows(workspace.kernelReading(volume.info.type, "cleanup.cl", "hidePieces"), volume.info.size, 1,
-                         200,
-                         {updates(hidden), *pieces.fields.front(), *matter.fields.front(), least, hidesRim ? 1 : 0});
-}
+/// The narrowest floating type that loses nothing of an integer one, or else a double.
+template <class T> using RealFor = std::conditional_t<isWide(elementTypeOf<T>()), double, float>;
 
 } // namespace
 
-std::shared_ptr<Array> emptyMask(Workspace& workspace, const VolumeInfo& grid) {
-    return std::const_pointer_cast<Array>(store(workspace, {.size = grid.size}, {0}).fields.front());
+HidingMask emptyMask(glm::ivec3 size) {
+    const auto zeros = [](const VoxelBox& box) { return Array(ElementType::UInt8, shapeOf(box)); };
+    return std::make_shared<const EditedSource>(VolumeField{computedVolume({.size = size}, zeros)});
 }
 
-DeviceVolume matterOf(Workspace& workspace, const DeviceVolume& volume, std::span<const ValueRange> values,
-                      const Array& hidden) {
+HidingMask afterLasso(const HidingMask& hidden, const Lasso& lasso, const Progress& progress) {
+    const LassoStencil stencil(lasso);
+    std::vector<VoxelBox> reached = hidden->tiles();
+    std::erase_if(reached, [&](const VoxelBox& tile) { return stencil.holdsAllOrNone(tile) == !lasso.hidesInside; });
+    const auto hide = [&](const VoxelBox& tile) {
+        Array mask = hidden->copyOf(tile);
+        const HostEdit<std::uint8_t> marks = mask.edit<std::uint8_t>();
+        if (stencil.holdsAllOrNone(tile).has_value()) {
+            std::ranges::fill(marks, 1);
+            return mask;
+        }
+        auto mark = marks.begin();
+        for (int z = 0; z < tile.size.z; ++z)
+            for (int y = 0; y < tile.size.y; ++y)
+                for (int x = 0; x < tile.size.x; ++x, ++mark)
+                    if (*mark == 0 && stencil.holds(tile.origin + glm::ivec3(x, y, z)) == lasso.hidesInside) *mark = 1;
+        return mask;
+    };
+    return hidden->edited(reached, hide, progress);
+}
+
+HidingMask afterComponentFilter(Workspace& workspace, const HidingMask& hidden, const DeviceVolume& volume,
+                                const ComponentFilter& filter, bool hidesRim) {
+    const VoxelBox whole{.size = volume.info.size};
+    Array mask = hidden->copyOf(whole);
+    const DeviceVolume foreground = foregroundOf(workspace, volume, filter.foreground, mask);
+    const DeviceVolume components = describeComponents(
+        workspace, foreground, filter.leastVoxels == 0 ? ComponentProperty::IsLargest : ComponentProperty::Size);
+    const auto least = static_cast<std::uint32_t>(std::clamp(std::ceil(filter.leastVoxels), 1.0, 4294967295.0));
+    workspace.launchRows(
+        workspace.kernelReading(volume.info.type, "cleanup.cl", "hideComponents"), volume.info.size, 1, 200,
+        {updates(mask), *components.fields.front(), *foreground.fields.front(), least, hidesRim ? 1 : 0});
+    const Volume after = volumeInMemory({.size = whole.size}, mask.view(0, mask.shape()));
+    return hidden->edited({&whole, 1}, [&](const VoxelBox& tile) { return after.source->read(tile); });
+}
+
+DeviceVolume foregroundOf(Workspace& workspace, const DeviceVolume& volume, std::span<const ValueRange> values,
+                          const Array& hidden) {
     const Rescale& rescale = volume.info.rescale;
     std::vector<double> bounds;
     for (const ValueRange& range : values)
@@ -78,31 +79,28 @@ DeviceVolume matterOf(Workspace& workspace, const DeviceVolume& volume, std::spa
     const Array ranges = workspace.table(bounds);
     return workspace.volumeOf(holding(volume.info, ElementType::UInt8), [&](FieldIndex field, Array& output) {
         workspace.launchRows(
-            workspace.kernelReading(volume.info.type, "cleanup.cl", "findMatter"), volume.info.size, 1, 200,
+            workspace.kernelReading(volume.info.type, "cleanup.cl", "findForeground"), volume.info.size, 1, 200,
             {*volume.field(field), overwrites(output), hidden, ranges, static_cast<int>(bounds.size() / 2)});
     });
 }
 
-void applyCleanup(Workspace& workspace, const DeviceVolume& volume, const Cleanup& step, bool hidesRim, Array& hidden) {
-    if (const auto* lasso = std::get_if<Lasso>(&step)) return applyLasso(workspace, volume.info, *lasso, hidden);
-    applySieve(workspace, volume, std::get<Sieve>(step), hidesRim, hidden);
-}
-
-DeviceVolume withHidden(Workspace& workspace, const DeviceVolume& volume, const std::shared_ptr<const Array>& hidden,
-                        double fill) {
-    const DeviceVolume mask{{.size = volume.info.size}, {hidden}};
-    const Term isHidden = Term::stored(mask);
-    const auto voxels = std::make_shared<const DeviceVolume>(volume);
-
-    const double stored = volume.info.rescale.storedOf(fill);
-    const bool staysWhole = isInteger(volume.info.type) &&
-                            withElementType(volume.info.type, [&]<class T>(T) { return isInRangeOf<T>(stored); });
-    std::vector<Term> parts{where(isHidden, staysWhole ? std::rint(stored) : stored, Term::stored(voxels))};
-    if (isComplex(volume.info.type)) parts.push_back(where(isHidden, 0, Term::stored(voxels, 1)));
-    const ElementType type = isInteger(volume.info.type) && !staysWhole ? workspace.realType() : volume.info.type;
-    DeviceVolume cleaned = store(workspace, holding(volume.info, type), parts);
-    cleaned.info.rescale = volume.info.rescale;
-    return cleaned;
+Volume withHidden(const VolumeField& field, const HidingMask& hidden, double fill) {
+    VolumeInfo info = holding(field.volume.info, field.volume.info.type, field.volume.info.rescale);
+    info.channels = info.timepoints = 1;
+    info.isColour = false;
+    const double stored = info.rescale.storedOf(fill);
+    const auto filled = withElementType(info.type, [&]<class T>(T) {
+        if constexpr (std::is_integral_v<T>) {
+            if (!isInRangeOf<T>(stored)) {
+                info.type = elementTypeOf<RealFor<T>>();
+                return &filledWhereHidden<RealFor<T>, T>;
+            }
+        }
+        return &filledWhereHidden<T, T>;
+    });
+    return computedVolume(info, [=](const VoxelBox& box) {
+        return filled(field.volume.source->read({box.origin, box.size, field.field}), hidden->read(box), stored);
+    });
 }
 
 } // namespace voxray

@@ -2,23 +2,29 @@
 
 #include "compute/algebra/workspace.hpp"
 #include "compute/filters/cleanup.hpp"
+#include "compute/volume/edited_source.hpp"
 
-// The volumes here have one field, and masks are bytes of 0 or 1.
+// The device's volumes here have one field.
 namespace voxray {
 
-/// A mask in which nothing is set.
-std::shared_ptr<Array> emptyMask(Workspace& workspace, const VolumeInfo& grid);
+/// Bytes that are 1 where a voxel is hidden, and else 0.
+using HidingMask = std::shared_ptr<const EditedSource>;
 
-/// The voxels that have one of those values, and are not hidden.
-DeviceVolume matterOf(Workspace& workspace, const DeviceVolume& volume, std::span<const ValueRange> values,
-                      const Array& hidden);
+HidingMask emptyMask(glm::ivec3 size);
 
-/// Adds to `hidden` what the step hides. With `hidesRim`, a piece takes along the voxels that touch it.
-void applyCleanup(Workspace& workspace, const DeviceVolume& volume, const Cleanup& step, bool hidesRim, Array& hidden);
+/// With what the lasso hides too. Only the tiles that it reaches are looked at.
+HidingMask afterLasso(const HidingMask& hidden, const Lasso& lasso, const Progress& progress = {});
 
-/// The volume with `fill` in place of its hidden voxels. It keeps its type, in which the fill is rounded, unless that
-/// is an integer type with no room for the fill, as for NaN.
-DeviceVolume withHidden(Workspace& workspace, const DeviceVolume& volume, const std::shared_ptr<const Array>& hidden,
-                        double fill);
+/// With what the filter hides of the volume too. With `hidesRim`, a component takes along the voxels that touch it.
+HidingMask afterComponentFilter(Workspace& workspace, const HidingMask& hidden, const DeviceVolume& volume,
+                                const ComponentFilter& filter, bool hidesRim);
+
+/// The voxels that have one of those values, and are 0 in `hidden`.
+DeviceVolume foregroundOf(Workspace& workspace, const DeviceVolume& volume, std::span<const ValueRange> values,
+                          const Array& hidden);
+
+/// The field with `fill` in place of its hidden voxels, computed for each box that is read. It keeps its type, in which
+/// the fill is rounded, unless that is an integer type with no room for the fill, as for NaN.
+Volume withHidden(const VolumeField& field, const HidingMask& hidden, double fill);
 
 } // namespace voxray

@@ -11,8 +11,8 @@ namespace {
 /// Passes slices down through the levels.
 class Cascade {
 public:
-    Cascade(std::span<const PyramidLevel> levels, Interpolation thinning, const LevelSink& sink)
-        : levels_(levels), thinning_(thinning), sink_(sink), done_(levels.size()), unpaired_(levels.size()) {}
+    Cascade(std::span<const PyramidLevel> levels, Interpolation downsampling, const LevelSink& sink)
+        : levels_(levels), downsampling_(downsampling), sink_(sink), done_(levels.size()), unpaired_(levels.size()) {}
 
     void add(std::size_t level, const Array& slices) {
         const Shape& shape = slices.shape();
@@ -39,11 +39,11 @@ public:
 
 private:
     void passOn(std::size_t level, const Array& slices) {
-        add(level + 1, halved(slices, levels_[level], levels_[level + 1], thinning_));
+        add(level + 1, halved(slices, levels_[level], levels_[level + 1], downsampling_));
     }
 
     std::span<const PyramidLevel> levels_;
-    Interpolation thinning_;
+    Interpolation downsampling_;
     const LevelSink& sink_;
     std::vector<int> done_;
     std::vector<Array> unpaired_; ///< a slice, with room for its partner
@@ -63,12 +63,12 @@ VolumeInfo describeLevel(const VolumeInfo& finest, const PyramidLevel& level) {
             .worldFromVoxel = finestFromShrunk(level.shrink)};
 }
 
-Survey buildLevels(const VolumeField& field, std::span<const PyramidLevel> levels, Interpolation thinning,
+Survey buildLevels(const VolumeField& field, std::span<const PyramidLevel> levels, Interpolation downsampling,
                    const LevelSink& sink, const Progress& progress) {
     const VolumeInfo& info = field.volume.info;
     Summariser summariser(info);
     CellRanges ranges(info);
-    Cascade cascade(levels, thinning, sink);
+    Cascade cascade(levels, downsampling, sink);
     const std::size_t slabBytes = 16 << 20;
     for (const VoxelBox& box : slabsOf(info, field.field, slabBytes / sizeInBytes(info.type))) {
         report(progress, static_cast<double>(box.origin.z) / info.size.z);
@@ -80,8 +80,8 @@ Survey buildLevels(const VolumeField& field, std::span<const PyramidLevel> level
     return {summariser.finish(), std::move(ranges)};
 }
 
-Pyramid pyramidInMemory(const VolumeField& field, Interpolation thinning, std::size_t overviewVoxels, std::size_t bytes,
-                        const Progress& progress) {
+Pyramid pyramidInMemory(const VolumeField& field, Interpolation downsampling, std::size_t overviewVoxels,
+                        std::size_t bytes, const Progress& progress) {
     const VolumeInfo& info = field.volume.info;
     std::vector<PyramidLevel> levels = levelsToBuild(info);
     const auto voxelsOf = [&](std::size_t level) { return describeLevel(info, levels[level]).voxelCount(); };
@@ -98,7 +98,7 @@ Pyramid pyramidInMemory(const VolumeField& field, Interpolation thinning, std::s
         const std::size_t sliceBytes = slices.bytes().size() / slices.shape()[2];
         std::ranges::copy(slices.bytes(), &kept[level].editBytes()[firstSlice * sliceBytes]);
     };
-    Pyramid pyramid{.summary = buildLevels(field, levels, thinning, sink, progress).summary};
+    Pyramid pyramid{.summary = buildLevels(field, levels, downsampling, sink, progress).summary};
     for (std::size_t level = 1; level < levels.size(); ++level)
         if (kept[level].size() > 0)
             pyramid.levels.push_back(volumeInMemory(describeLevel(info, levels[level]), std::move(kept[level])));

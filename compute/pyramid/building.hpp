@@ -21,11 +21,11 @@ struct Survey {
 };
 
 /// Reads the field once, in order, and hands all levels to `sink`, the field itself as level 0.
-Survey buildLevels(const VolumeField& field, std::span<const PyramidLevel> levels, Interpolation thinning,
+Survey buildLevels(const VolumeField& field, std::span<const PyramidLevel> levels, Interpolation downsampling,
                    const LevelSink& sink, const Progress& progress);
 
 /// Keeps the overview, and as many finer levels as fit in `bytes`.
-Pyramid pyramidInMemory(const VolumeField& field, Interpolation thinning, std::size_t overviewVoxels, std::size_t bytes,
-                        const Progress& progress);
+Pyramid pyramidInMemory(const VolumeField& field, Interpolation downsampling, std::size_t overviewVoxels,
+                        std::size_t bytes, const Progress& progress);
 
 } // namespace voxray

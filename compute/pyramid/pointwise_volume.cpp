@@ -20,14 +20,14 @@ struct PointwiseSource final : VoxelSource {
         requireInside(info, box);
         return combined(parts, box, combine);
     }
-    glm::ivec3 grain() const override { return parts.front().volume.source->grain(); }
+    glm::ivec3 chunkShape() const override { return parts.front().volume.source->chunkShape(); }
     bool isStreamed() const override { return parts.front().volume.source->isStreamed(); }
 
-    std::shared_ptr<const Pyramid> pyramid(FieldIndex field, Interpolation /*thinning*/,
+    std::shared_ptr<const Pyramid> pyramid(FieldIndex field, Interpolation /*downsampling*/,
                                            const Progress& progress) const override {
         std::vector<std::shared_ptr<const Pyramid>> theirs;
         for (const VolumeField& part : parts)
-            theirs.push_back(part.volume.source->pyramid({part.field.channel, field.timepoint}, thinning,
+            theirs.push_back(part.volume.source->pyramid({part.field.channel, field.timepoint}, downsampling,
                                                          partOf(progress, theirs.size(), parts.size())));
         if (!theirs.front()) return nullptr;
 
@@ -49,18 +49,18 @@ struct PointwiseSource final : VoxelSource {
 
     VolumeInfo info;
     std::vector<VolumeField> parts;
-    Interpolation thinning = Interpolation::Linear;
+    Interpolation downsampling = Interpolation::Linear;
     Combine combine;
 };
 
 } // namespace
 
-Volume pointwiseVolume(VolumeInfo info, const Volume& from, const std::vector<int>& channels, Interpolation thinning,
-                       Combine combine) {
+Volume pointwiseVolume(VolumeInfo info, const Volume& from, const std::vector<int>& channels,
+                       Interpolation downsampling, Combine combine) {
     const auto source = std::make_shared<PointwiseSource>();
     source->info = info;
     for (const int channel : channels) source->parts.push_back({from, {channel}});
-    source->thinning = thinning;
+    source->downsampling = downsampling;
     source->combine = std::move(combine);
     return {std::move(info), source};
 }

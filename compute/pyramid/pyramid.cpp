@@ -11,7 +11,7 @@ struct LevelSource final : VoxelSource {
     LevelSource(std::shared_ptr<const VoxelSource> whole, FieldIndex index) : source(std::move(whole)), field(index) {}
 
     Array read(const VoxelBox& box) const override { return source->read({box.origin, box.size, field}); }
-    glm::ivec3 grain() const override { return source->grain(); }
+    glm::ivec3 chunkShape() const override { return source->chunkShape(); }
     std::optional<ValueRange> boundsOf(const VoxelBox& box) const override {
         return source->boundsOf({box.origin, box.size, field});
     }

@@ -20,16 +20,16 @@ struct MarchedSlice {
 
 class Marcher {
 public:
-    Marcher(const VolumeInfo& info, const Isolation& isolation)
-        : info_(info), isolation_(isolation), stride_(info.size.x + 2), lower_(stride_ * (info.size.y + 2)),
+    Marcher(const VolumeInfo& info, const IsosurfaceOptions& options)
+        : info_(info), options_(options), stride_(info.size.x + 2), lower_(stride_ * (info.size.y + 2)),
           upper_(lower_) {}
 
     template <class T> void takeRow(std::span<const T> row, int y, int z) {
         const std::size_t start = stride_ * (y + 1) + 1;
-        const auto [first, end] = stretchWithin(isolation_.within, info_.size.x, y, z);
+        const auto [first, end] = stretchWithin(options_.within, info_.size.x, y, z);
         for (int x = 0; x < info_.size.x; ++x) {
             const double excess =
-                (info_.rescale.valueOf(row[x]) / 4 - isolation_.level / 4) * (isolation_.enclosesLower ? -1 : 1);
+                (info_.rescale.valueOf(row[x]) / 4 - options_.level / 4) * (options_.enclosesLower ? -1 : 1);
             upper_.excess[start + x] = excess;
             upper_.isInside[start + x] = excess >= 0 && std::isfinite(excess) && x >= first && x < end;
         }
@@ -50,7 +50,7 @@ private:
         double fraction = !std::isfinite(otherExcess - ownExcess) ? 0.5
                           : otherExcess < 0                       ? ownExcess / (ownExcess - otherExcess)
                                                                   : 1;
-        for (const glm::dvec4& plane : isolation_.within)
+        for (const glm::dvec4& plane : options_.within)
             if (const double own = glm::dot(plane, from), other = glm::dot(plane, to); other < 0 && own > other)
                 fraction = std::min(fraction, own / (own - other));
         if (mesh_.vertices.size() == std::numeric_limits<std::int32_t>::max())
@@ -93,7 +93,7 @@ private:
     }
 
     const VolumeInfo& info_;
-    const Isolation& isolation_;
+    const IsosurfaceOptions& options_;
     std::size_t stride_;
     MarchedSlice lower_;
     MarchedSlice upper_;
@@ -102,8 +102,8 @@ private:
 
 } // namespace
 
-Mesh isosurfaceOf(const Volume& volume, FieldIndex field, const Isolation& isolation, const Progress& progress) {
-    Marcher marcher(volume.info, isolation);
+Mesh isosurfaceOf(const Volume& volume, FieldIndex field, const IsosurfaceOptions& options, const Progress& progress) {
+    Marcher marcher(volume.info, options);
     forEachRow(volume, field, progress, [&](auto row, int y, int z) { marcher.takeRow(row, y, z); });
     return marcher.finish();
 }

@@ -7,7 +7,7 @@
 
 namespace voxray {
 
-struct Isolation {
+struct IsosurfaceOptions {
     double level = 0.5;
     bool enclosesLower = false; ///< the values up to the level, instead of those from it up
     HalfSpaces within;
@@ -15,6 +15,7 @@ struct Isolation {
 
 /// The closed surface around those values, by marching cubes: each edge belongs to two triangles. It is capped where it
 /// meets a plane, a gap or the volume's faces.
-Mesh isosurfaceOf(const Volume& volume, FieldIndex field, const Isolation& isolation, const Progress& progress = {});
+Mesh isosurfaceOf(const Volume& volume, FieldIndex field, const IsosurfaceOptions& options,
+                  const Progress& progress = {});
 
 } // namespace voxray

@@ -14,13 +14,13 @@ struct ChannelSource final : VoxelSource {
         return sourceOf(box.field).read({box.origin, box.size, within(box.field)});
     }
     bool isStreamed() const override { return sourceOf({}).isStreamed(); }
-    glm::ivec3 grain() const override { return sourceOf({}).grain(); }
+    glm::ivec3 chunkShape() const override { return sourceOf({}).chunkShape(); }
     std::optional<ValueRange> boundsOf(const VoxelBox& box) const override {
         return sourceOf(box.field).boundsOf({box.origin, box.size, within(box.field)});
     }
-    std::shared_ptr<const Pyramid> pyramid(FieldIndex field, Interpolation thinning,
+    std::shared_ptr<const Pyramid> pyramid(FieldIndex field, Interpolation downsampling,
                                            const Progress& progress) const override {
-        return sourceOf(field).pyramid(within(field), thinning, progress);
+        return sourceOf(field).pyramid(within(field), downsampling, progress);
     }
 
     std::vector<VolumeField> channels;

@@ -19,8 +19,11 @@ struct Field {
     FieldIndex index;
     Summary summary;
     Landmarks landmarks;
-    std::shared_ptr<Memo> memo;             ///< of the functions below
-    std::shared_ptr<const Pyramid> pyramid; ///< if the volume is streamed
+    std::shared_ptr<Memo> memo;                ///< of the functions below
+    std::shared_ptr<const Pyramid> pyramid;    ///< if the volume is streamed
+    std::shared_ptr<const VoxelSource> origin; ///< if its voxels are an edited version of those
+
+    const VoxelSource* unedited() const { return origin ? origin.get() : volume.source.get(); }
 };
 
 std::shared_ptr<const Field> fieldOf(Volume volume, FieldIndex index = {}, const Progress& progress = {});

@@ -32,7 +32,7 @@ std::string LabelId::text() const {
     const std::uint64_t rounded = magnitude == 0x1p64 ? 0 : static_cast<std::uint64_t>(magnitude);
     if (magnitude == 0x1p64 && isDouble()) return nearest_ < 0 ? "-18446744073709551616" : "18446744073709551616";
     const auto rest = static_cast<std::int64_t>(nearest_ < 0 ? -remainder_ : remainder_);
-    return (nearest_ < 0 ? "-" : "") + std::to_string(rounded + static_cast<std::uint64_t>(rest));
+    return std::string(nearest_ < 0 ? "-" : "").append(std::to_string(rounded + static_cast<std::uint64_t>(rest)));
 }
 
 } // namespace voxray

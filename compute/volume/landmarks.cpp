@@ -44,15 +44,15 @@ Landmarks landmarksOf(const Summary& summary) {
     const double bulkTop = summary.quantile(0.999);
     const double ceiling = bulkTop > summary.quantile(0.5) ? bulkTop : range.high;
     const std::size_t split = !sample.empty() && ceiling > sample[0] ? otsuSplit(sample, ceiling) : 0;
-    // The sample can miss matter that is very sparse.
+    // The sample can miss a foreground that is very sparse.
     if (split == 0) return {range.low, range.at(0.25), range.at(0.5), range.high, 0};
 
-    const std::span<const double> matter = sample.subspan(split);
+    const std::span<const double> foreground = sample.subspan(split);
     return {.background = medianOf(sample.first(split)),
             .edge = std::midpoint(sample[split - 1], sample[split]),
-            .typical = medianOf(matter),
-            .top = matter[matter.size() - 1 - matter.size() / 200],
-            .matterFraction = static_cast<double>(matter.size()) / static_cast<double>(sample.size())};
+            .typical = medianOf(foreground),
+            .top = foreground[foreground.size() - 1 - foreground.size() / 200],
+            .foregroundFraction = static_cast<double>(foreground.size()) / static_cast<double>(sample.size())};
 }
 
 bool looksLikeHounsfield(const Summary& summary) {
@@ -68,7 +68,8 @@ bool looksSigned(const Summary& summary) {
 }
 
 bool looksDiffuse(const Summary& summary) {
-    // With a density of its own, matter makes a peak in the histogram. Without, each band holds less than the last.
+    // With a density of its own, the foreground makes a peak in the histogram. Without, each band holds less than the
+    // last.
     const Landmarks marks = landmarksOf(summary);
     const ValueRange values{marks.background, marks.top};
     const auto band = [&](double from) { return summary.fractionWithin({values.at(from), values.at(from + 0.15)}); };

@@ -4,13 +4,14 @@
 
 namespace voxray {
 
-/// Values that divide a volume's histogram into background and matter. They ascend, and `top` is above `background`.
+/// Histogram landmarks: values that divide it into background and foreground. They ascend, and `top` is above
+/// `background`.
 struct Landmarks {
-    double background = 0; ///< the median of what is not matter
-    double edge = 0;       ///< where background ends and matter begins, by Otsu's method
-    double typical = 0;    ///< the median of the matter
+    double background = 0; ///< the median of the background
+    double edge = 0;       ///< where background ends and foreground begins, by Otsu's method
+    double typical = 0;    ///< the median of the foreground
     double top = 0;        ///< the highest value but for outliers
-    double matterFraction = 0;
+    double foregroundFraction = 0;
 };
 
 Landmarks landmarksOf(const Summary& summary);
@@ -21,7 +22,7 @@ bool looksLikeHounsfield(const Summary& summary);
 /// Whether most voxels are near zero, with lobes of both signs, as in an orbital or a difference of two scans.
 bool looksSigned(const Summary& summary);
 
-/// Whether matter fades into the background, as a flame or a dye does, instead of having a density of its own.
+/// Whether the foreground fades into the background, as a flame or a dye does, instead of having a density of its own.
 bool looksDiffuse(const Summary& summary);
 
 } // namespace voxray

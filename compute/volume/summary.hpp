@@ -6,7 +6,7 @@
 
 namespace voxray {
 
-/// A small digest of one field's rescaled values, from which a look and a framing are chosen.
+/// A small digest of one field's rescaled values, from which an appearance and a framing are chosen.
 struct Summary {
     ValueRange range;     ///< of the finite values; 0 to 0 if there are none
     bool hasGaps = false; ///< whether any voxel is NaN or infinite

@@ -9,16 +9,17 @@
 
 namespace voxray {
 
-std::optional<glm::ivec3> TileCache::tileSizeFor(const VolumeInfo& info, glm::ivec3 grain, const VoxelBox& box) const {
+std::optional<glm::ivec3> TileCache::tileSizeFor(const VolumeInfo& info, glm::ivec3 chunkShape,
+                                                 const VoxelBox& box) const {
     const auto bytesOf = [&](glm::ivec3 size) { return voxelsIn({.size = size}) * sizeInBytes(info.type); };
-    if (grain == glm::ivec3(1)) return {};
+    if (chunkShape == glm::ivec3(1)) return {};
     if (box.size.x == info.size.x && box.size.y == info.size.y) {
         // A pass through the slices reads ahead to the end of their chunks, or as far as there is room.
-        glm::ivec3 slab(info.size.x, info.size.y, std::min(grain.z, info.size.z));
+        glm::ivec3 slab(info.size.x, info.size.y, std::min(chunkShape.z, info.size.z));
         while (slab.z > 1 && bytesOf(slab) * info.channels > capacity_) slab.z = divideRoundingUp(slab.z, 2);
         return slab.z > box.size.z ? std::optional(slab) : std::nullopt;
     }
-    const glm::ivec3 least(32, 32, 1), tile = glm::min(divideRoundingUp(least, grain) * grain, info.size);
+    const glm::ivec3 least(32, 32, 1), tile = glm::min(divideRoundingUp(least, chunkShape) * chunkShape, info.size);
     return bytesOf(tile) <= capacity_ / 4 ? std::optional(tile) : std::nullopt;
 }
 
@@ -58,9 +59,9 @@ std::shared_ptr<const Array> TileCache::tileOf(const Volume& volume, const Voxel
     }
 }
 
-Array TileCache::read(const Volume& volume, glm::ivec3 grain, const VoxelBox& box) {
+Array TileCache::read(const Volume& volume, glm::ivec3 chunkShape, const VoxelBox& box) {
     requireInside(volume.info, box);
-    const std::optional<glm::ivec3> tileSize = tileSizeFor(volume.info, grain, box);
+    const std::optional<glm::ivec3> tileSize = tileSizeFor(volume.info, chunkShape, box);
     if (!tileSize) return volume.source->read(box);
 
     Array voxels(volume.info.type, shapeOf(box));

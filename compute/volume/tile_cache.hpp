@@ -15,8 +15,8 @@ class TileCache {
 public:
     explicit TileCache(std::size_t bytes) : capacity_(bytes) {}
 
-    /// As the volume's source gives it. `grain` is what that decodes whole. The source must outlive this.
-    Array read(const Volume& volume, glm::ivec3 grain, const VoxelBox& box);
+    /// As the volume's source gives it. `chunkShape` is what that decodes whole. The source must outlive this.
+    Array read(const Volume& volume, glm::ivec3 chunkShape, const VoxelBox& box);
 
 private:
     using Key = std::pair<const VoxelSource*, std::array<int, 8>>;
@@ -27,7 +27,7 @@ private:
         Voxels voxels;
     };
 
-    std::optional<glm::ivec3> tileSizeFor(const VolumeInfo& info, glm::ivec3 grain, const VoxelBox& box) const;
+    std::optional<glm::ivec3> tileSizeFor(const VolumeInfo& info, glm::ivec3 chunkShape, const VoxelBox& box) const;
     std::shared_ptr<const Array> tileOf(const Volume& volume, const VoxelBox& box);
     void forget(const Key& key);
 

@@ -96,13 +96,13 @@ public:
     virtual bool isStreamed() const { return false; }
 
     /// The cells of a grid from the origin, any part of which costs as much to read as all of it.
-    virtual glm::ivec3 grain() const { return glm::ivec3(1); }
+    virtual glm::ivec3 chunkShape() const { return glm::ivec3(1); }
 
     /// On the box's stored, finite values, if they can be told without reading it. They need not be tight.
     virtual std::optional<ValueRange> boundsOf(const VoxelBox& /*box*/) const { return std::nullopt; }
 
     /// Null unless it is streamed. May read the whole field, the first time.
-    virtual std::shared_ptr<const Pyramid> pyramid(FieldIndex /*field*/, Interpolation /*thinning*/,
+    virtual std::shared_ptr<const Pyramid> pyramid(FieldIndex /*field*/, Interpolation /*downsampling*/,
                                                    const Progress& /*progress*/) const {
         return nullptr;
     }

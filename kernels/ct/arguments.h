@@ -27,17 +27,17 @@ typedef struct {
     float hardening[hardeningTerms]; // of p, p^2 and so on
 } Detector;
 
-// The picture that is filtered: its rows run across the rotation axis, and it has margins around the detector.
+// The detector with margins around it, as it is filtered: its rows run across the rotation axis.
 typedef struct {
     int isTransposed;
     int left, top; // of the detector within it
     int width, height;
-    int paddedWidth; // the length of the transform
+    int fftLength;
     int isParallel;
     int coverage;
     float overlap;  // of a displaced detector: how far it reaches to its short side, signed towards its long one
     float overscan; // of a short arc: half of what it has beyond half a turn
-} Sheet;
+} PaddedDetector;
 
 typedef struct {
     Map rayFromPixel; // to: towards the axis, across it, and along it; of parallel rays, only where they cross

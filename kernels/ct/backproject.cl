@@ -23,7 +23,7 @@ INLINE Float sampleAt(Views views, int2 size, int view, Float u, Float v) {
 #define Views global const float* restrict
 
 INLINE Float downColumn(Views column, Int row, Float part) {
-    return blend(BITS_AS_FLOAT(GATHER_WORDS(column, row)), BITS_AS_FLOAT(GATHER_WORDS(column + 1, row)), part);
+    return laneMix(BITS_AS_FLOAT(GATHER_WORDS(column, row)), BITS_AS_FLOAT(GATHER_WORDS(column + 1, row)), part);
 }
 
 #ifdef PICK
@@ -33,32 +33,32 @@ typedef struct __attribute__((packed)) {
 
 INLINE Float downWindow(Views start, Int row, Float part) {
     const Window window = *(global const Window*)start;
-    return blend(PICK(window.first, window.second, row), PICK(window.first, window.second, row + 1), part);
+    return laneMix(PICK(window.first, window.second, row), PICK(window.first, window.second, row + 1), part);
 }
 #endif
 
 INLINE Float sampleAt(Views views, int2 size, int view, Float u, Float v) {
     views += (long)view * size.x * size.y;
-    u = confined(u, 0.0f, size.x - 2.0f);
-    v = confined(v, 0.0f, size.y - 2.0f);
+    u = laneClamp(u, 0.0f, size.x - 2.0f);
+    v = laneClamp(v, 0.0f, size.y - 2.0f);
     const Int column = TO_INT(u), row = TO_INT(v);
     const Float down = v - TO_FLOAT(row);
 #ifdef PICK
     // A run mostly falls into two vectors' worth of two or three columns. Loading those and picking from them is
     // several times as fast as gathering.
-    const int left = LESSER_END(column), top = LESSER_END(row);
+    const int left = MIN_OF_ENDS(column), top = MIN_OF_ENDS(row);
     const Float across = u - (float)left;
     const Int below = row - top;
     if (!ANY(across >= 2.0f || below > 2 * LANES - 2)) {
         Views corner = views + left * size.y + top;
         const Float middle = downWindow(corner + size.y, below, down);
-        const Float near = blend(downWindow(corner, below, down), middle, across);
+        const Float near = laneMix(downWindow(corner, below, down), middle, across);
         if (!ANY(across > 1.0f)) return near;
-        return across > 1.0f ? blend(middle, downWindow(corner + 2 * size.y, below, down), across - 1.0f) : near;
+        return across > 1.0f ? laneMix(middle, downWindow(corner + 2 * size.y, below, down), across - 1.0f) : near;
     }
 #endif
     const Int at = column * size.y + row;
-    return blend(downColumn(views, at, down), downColumn(views + size.y, at, down), u - TO_FLOAT(column));
+    return laneMix(downColumn(views, at, down), downColumn(views + size.y, at, down), u - TO_FLOAT(column));
 }
 #endif
 
@@ -83,7 +83,7 @@ kernel void backproject(int4 extent, int4 origin, int firstRun, const FieldOfVie
 #pragma unroll
         for (int vector = 0; vector < VECTORS; ++vector) {
             const Float c = TO_FLOAT(vector * LANES + LANE_NUMBERS);
-            const Float nearness = RECIPROCAL(greater(w + ENTRY(map, 2, 2) * c, 1e-3f));
+            const Float nearness = RECIPROCAL(laneMax(w + ENTRY(map, 2, 2) * c, 1e-3f));
             own[vector] += nearness * nearness *
                            sampleAt(views, size, view, (x + ENTRY(map, 0, 2) * c) * nearness,
                                     (y + ENTRY(map, 1, 2) * c) * nearness);

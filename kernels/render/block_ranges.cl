@@ -1,4 +1,4 @@
-// The lowest and highest sample in each block. They depend on the voxels alone, so they are found once.
+// The lowest and highest sample in each block. They depend on the voxels alone, so only an edit renews them.
 
 #include "render/voxels.h"
 
@@ -17,10 +17,11 @@ INLINE float voxelAt(const Grid* grid, Voxels voxels, int x, int y, int z) {
 #endif
 }
 
-// A block that holds only gaps gets a low above its high.
-kernel void findBlockRanges(const Grid grid, Voxels voxels, global float2* restrict ranges) {
-    const int3 block = (int3)(get_global_id(0), get_global_id(1), get_global_id(2));
-    if (block.x >= grid.blocks.x || block.y >= grid.blocks.y || block.z >= grid.blocks.z) return;
+// For the blocks from `firstBlock` to before `endBlock`. One that holds only gaps gets a low above its high.
+kernel void findBlockRanges(const Grid grid, Voxels voxels, int4 firstBlock, int4 endBlock,
+                            global float2* restrict ranges) {
+    const int3 block = firstBlock.xyz + (int3)(get_global_id(0), get_global_id(1), get_global_id(2));
+    if (block.x >= endBlock.x || block.y >= endBlock.y || block.z >= endBlock.z) return;
 
     // Points in a block are interpolated from the first voxels of the next blocks too.
     const int3 first = block * blockSide;

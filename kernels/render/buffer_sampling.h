@@ -31,47 +31,47 @@ typedef struct {
 } Cell;
 
 INLINE Int cellAlong(Float coordinate, int lastCell) {
-    return TO_INT(lesser(coordinate, (float)lastCell));
+    return TO_INT(laneMin(coordinate, (float)lastCell));
 }
 
 // It has the voxels from one before the point's cell to two after it.
-INLINE Home homeAround(const Grid* grid, Voxels voxels, Vec point) {
+INLINE BrickAddress brickAddressAround(const Grid* grid, Voxels voxels, Vec point) {
     point = clampedToGrid(grid, point);
-    return homeOf(grid, voxels, cellAlong(point.x, grid->lastCell.x), cellAlong(point.y, grid->lastCell.y),
-                  cellAlong(point.z, grid->lastCell.z));
+    return brickAddressOf(grid, voxels, cellAlong(point.x, grid->lastCell.x), cellAlong(point.y, grid->lastCell.y),
+                          cellAlong(point.z, grid->lastCell.z));
 }
 
-INLINE Offset offsetOf(const Grid* grid, Home home, Int x, Int y, Int z) {
-    return home.origin + (Offset)z * grid->stride.z + y * grid->stride.y + x;
+INLINE Offset offsetOf(const Grid* grid, BrickAddress address, Int x, Int y, Int z) {
+    return address.origin + (Offset)z * grid->stride.z + y * grid->stride.y + x;
 }
 
-INLINE Cell cellAround(const Grid* grid, Home home, Vec point) {
+INLINE Cell cellAround(const Grid* grid, BrickAddress address, Vec point) {
     point = clampedToGrid(grid, point);
     Cell cell;
     cell.x = cellAlong(point.x, grid->lastCell.x);
     cell.y = cellAlong(point.y, grid->lastCell.y);
     cell.z = cellAlong(point.z, grid->lastCell.z);
-    cell.at = offsetOf(grid, home, cell.x, cell.y, cell.z);
+    cell.at = offsetOf(grid, address, cell.x, cell.y, cell.z);
     cell.fraction = vec(point.x - TO_FLOAT(cell.x), point.y - TO_FLOAT(cell.y), point.z - TO_FLOAT(cell.z));
     return cell;
 }
 
 // Two opposite rows of the cell. The other two are mostly a neighbouring lane's.
 INLINE void prefetchCell(const Grid* grid, Voxels voxels, Vec point) {
-    const Offset at = cellAround(grid, homeAround(grid, voxels, point), point).at;
+    const Offset at = cellAround(grid, brickAddressAround(grid, voxels, point), point).at;
     prefetchLanes(voxels, at, SAMPLE_BYTES);
     prefetchLanes(movedBy(grid, voxels, grid->stride.y + grid->stride.z), at, SAMPLE_BYTES);
 }
 
 INLINE Float alongX(const Grid* grid, Voxels voxels, Offset at, Float fraction, Float forGaps) {
     const Pair pair = pairAt(grid, voxels, at);
-    return blend(isGap(pair.first) ? forGaps : pair.first, isGap(pair.second) ? forGaps : pair.second, fraction);
+    return laneMix(isGap(pair.first) ? forGaps : pair.first, isGap(pair.second) ? forGaps : pair.second, fraction);
 }
 
 // At a point within one voxel of `centre`, and from the same brick as that.
 INLINE Float sampleNear(const Grid* grid, Voxels voxels, Vec centre, Vec point) {
-    const Home home = homeAround(grid, voxels, centre);
-    const Cell cell = cellAround(grid, home, point);
+    const BrickAddress address = brickAddressAround(grid, voxels, centre);
+    const Cell cell = cellAround(grid, address, point);
     const Vec f = cell.fraction;
     const Extent next = grid->stride;
 
@@ -81,11 +81,11 @@ INLINE Float sampleNear(const Grid* grid, Voxels voxels, Vec centre, Vec point) 
     const Int toNearest = (f.x < 0.5f ? 0 : next.x) + (f.y < 0.5f ? 0 : next.y) + (f.z < 0.5f ? 0 : next.z);
     if (SAMPLE_BYTES == 4) nearest = BITS_AS_FLOAT(GATHER_WORDS(voxels, cell.at + toNearest));
 #endif
-    const Float below = blend(alongX(grid, voxels, cell.at, f.x, nearest),
-                              alongX(grid, movedBy(grid, voxels, next.y), cell.at, f.x, nearest), f.y);
-    const Float above = blend(alongX(grid, movedBy(grid, voxels, next.z), cell.at, f.x, nearest),
-                              alongX(grid, movedBy(grid, voxels, next.z + next.y), cell.at, f.x, nearest), f.y);
-    return home.isAbsent ? grid->bricks.blankSample : blend(below, above, f.z);
+    const Float below = laneMix(alongX(grid, voxels, cell.at, f.x, nearest),
+                                alongX(grid, movedBy(grid, voxels, next.y), cell.at, f.x, nearest), f.y);
+    const Float above = laneMix(alongX(grid, movedBy(grid, voxels, next.z), cell.at, f.x, nearest),
+                                alongX(grid, movedBy(grid, voxels, next.z + next.y), cell.at, f.x, nearest), f.y);
+    return address.isAbsent ? grid->bricks.blankSample : laneMix(below, above, f.z);
 }
 
 // Samples one voxel apart along x.
@@ -100,39 +100,39 @@ INLINE Row rowThrough(const Grid* grid, Voxels voxels, const Cell* cell) {
     const Pair right = pairAt(grid, voxels, cell->at + (hasAfter ? 1 : 0));
     const Float first = hasBefore ? left.second : left.first, second = hasAfter ? right.first : right.second;
     const Float f = cell->fraction.x;
-    const Row row = {blend(left.first, first, f), blend(first, second, f), blend(second, right.second, f)};
+    const Row row = {laneMix(left.first, first, f), laneMix(first, second, f), laneMix(second, right.second, f)};
     return row;
 }
 
-INLINE Row blendedRows(Row from, Row to, Float fraction) {
-    const Row row = {blend(from.before, to.before, fraction), blend(from.here, to.here, fraction),
-                     blend(from.after, to.after, fraction)};
+INLINE Row mixedRows(Row from, Row to, Float fraction) {
+    const Row row = {laneMix(from.before, to.before, fraction), laneMix(from.here, to.here, fraction),
+                     laneMix(from.after, to.after, fraction)};
     return row;
 }
 
 INLINE Float betweenRows(const Grid* grid, Voxels voxels, Offset at, int toNextRow, Float alongRow, Float across) {
-    return blend(alongX(grid, voxels, at, alongRow, 0.0f),
-                 alongX(grid, movedBy(grid, voxels, toNextRow), at, alongRow, 0.0f), across);
+    return laneMix(alongX(grid, voxels, at, alongRow, 0.0f),
+                   alongX(grid, movedBy(grid, voxels, toNextRow), at, alongRow, 0.0f), across);
 }
 
 // Equals what seven samples give, but shares their voxels: 16 pairs instead of 28. Cannot handle gaps.
-INLINE Relief reliefFromSharedVoxels(const Grid* grid, Voxels voxels, Vec point) {
-    const Cell cell = cellAround(grid, homeAround(grid, voxels, point), point);
+INLINE Derivatives derivativesFromSharedVoxels(const Grid* grid, Voxels voxels, Vec point) {
+    const Cell cell = cellAround(grid, brickAddressAround(grid, voxels, point), point);
     const Vec f = cell.fraction;
     const int y = grid->stride.y, z = grid->stride.z;
     const Row y0z0 = rowThrough(grid, voxels, &cell), y1z0 = rowThrough(grid, movedBy(grid, voxels, y), &cell);
     const Row y0z1 = rowThrough(grid, movedBy(grid, voxels, z), &cell),
               y1z1 = rowThrough(grid, movedBy(grid, voxels, y + z), &cell);
-    const Row z0 = blendedRows(y0z0, y1z0, f.y), z1 = blendedRows(y0z1, y1z1, f.y), middle = blendedRows(z0, z1, f.z);
-    const Float y0 = blend(y0z0.here, y0z1.here, f.z), y1 = blend(y1z0.here, y1z1.here, f.z);
+    const Row z0 = mixedRows(y0z0, y1z0, f.y), z1 = mixedRows(y0z1, y1z1, f.y), middle = mixedRows(z0, z1, f.z);
+    const Float y0 = laneMix(y0z0.here, y0z1.here, f.z), y1 = laneMix(y1z0.here, y1z1.here, f.z);
 
     const Offset beforeY = cell.at - (cell.y > 0 ? y : 0), afterY = cell.at + y + (cell.y < grid->lastCell.y ? y : 0);
     const Offset beforeZ = cell.at - (cell.z > 0 ? z : 0), afterZ = cell.at + z + (cell.z < grid->lastCell.z ? z : 0);
-    return reliefOf(vec(middle.before, blend(betweenRows(grid, voxels, beforeY, z, f.x, f.z), y0, f.y),
-                        blend(betweenRows(grid, voxels, beforeZ, y, f.x, f.y), z0.here, f.z)),
-                    middle.here,
-                    vec(middle.after, blend(y1, betweenRows(grid, voxels, afterY, z, f.x, f.z), f.y),
-                        blend(z1.here, betweenRows(grid, voxels, afterZ, y, f.x, f.y), f.z)));
+    return derivativesOf(vec(middle.before, laneMix(betweenRows(grid, voxels, beforeY, z, f.x, f.z), y0, f.y),
+                             laneMix(betweenRows(grid, voxels, beforeZ, y, f.x, f.y), z0.here, f.z)),
+                         middle.here,
+                         vec(middle.after, laneMix(y1, betweenRows(grid, voxels, afterY, z, f.x, f.z), f.y),
+                             laneMix(z1.here, betweenRows(grid, voxels, afterZ, y, f.x, f.y), f.z)));
 }
 
 #endif

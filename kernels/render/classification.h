@@ -18,8 +18,9 @@ typedef struct {
 } Material;
 
 // Where opacity follows the gradient, the table has a second axis. Its row 0 is the most opaque that a value gets.
-INLINE Material classifyInRow(const Levels* levels, Table table, Float sample, Int row) {
-    const Int entry = row * (levels->lastEntry + 1) + tableEntryOf(levels, levelOf(levels, sample));
+INLINE Material classifyInRow(const Normalisation* normalisation, Table table, Float sample, Int row) {
+    const Int entry =
+        row * (normalisation->lastEntry + 1) + tableEntryOf(normalisation, normalisedValue(normalisation, sample));
 #ifdef IN_IMAGES
     const float4 texel =
         read_imagef(table, exactEntry, (int2)(entry & ((1 << tableRowBits) - 1), entry >> tableRowBits));
@@ -34,8 +35,8 @@ INLINE Material classifyInRow(const Levels* levels, Table table, Float sample, I
     return material;
 }
 
-INLINE Material classify(const Levels* levels, Table table, Float sample) {
-    return classifyInRow(levels, table, sample, 0);
+INLINE Material classify(const Normalisation* normalisation, Table table, Float sample) {
+    return classifyInRow(normalisation, table, sample, 0);
 }
 
 // Red, green and blue at each of its knots.
@@ -46,10 +47,10 @@ INLINE Vec paletteKnot(Palette palette, Int knot) {
                BITS_AS_FLOAT(GATHER_WORDS(palette + 2, knot * 3)));
 }
 
-// How a slice or a projection shows a level.
-INLINE Vec paletteColour(const Parameters* p, Palette palette, Float level) {
-    const Float place = saturated(p->greyOffset + p->greyScale * level) * (paletteKnots - 1.0f);
-    const Int knot = TO_INT(lesser(place, paletteKnots - 2.0f));
+// How a slice or a projection shows a normalised value.
+INLINE Vec paletteColour(const Parameters* p, Palette palette, Float value) {
+    const Float place = laneSaturate(p->greyOffset + p->greyScale * value) * (paletteKnots - 1.0f);
+    const Int knot = TO_INT(laneMin(place, paletteKnots - 2.0f));
     const Float beyond = place - TO_FLOAT(knot);
     return plusScaled(scaled(paletteKnot(palette, knot), 1.0f - beyond), paletteKnot(palette, knot + 1), beyond);
 }

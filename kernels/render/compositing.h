@@ -18,7 +18,7 @@ INLINE Sum sumOf(Vec colour, Float alpha, Float t) {
 }
 
 INLINE Sum emptySum(void) {
-    return sumOf(nothing(), 0.0f, 0.0f);
+    return sumOf(vecZero(), 0.0f, 0.0f);
 }
 
 INLINE Sum plusShare(Sum sum, Sum more, Float share) {
@@ -32,12 +32,12 @@ INLINE Sum over(Sum front, Sum back) {
 }
 
 INLINE Float meanDepth(Sum sum) {
-    return sum.depth / greater(sum.alpha, 1e-20f);
+    return sum.depth / laneMax(sum.alpha, 1e-20f);
 }
 
 // A ray that ended early would let 1% of the background through. Making that up gradually leaves no contour.
 INLINE Sum toppedUp(Sum sum) {
     const Float alpha =
-        lesser(sum.alpha + confined(sum.alpha - (2 * OPAQUE_ENOUGH - 1), 0.0f, 1 - OPAQUE_ENOUGH), 1.0f);
-    return plusShare(emptySum(), sum, alpha / greater(sum.alpha, 1e-20f));
+        laneMin(sum.alpha + laneClamp(sum.alpha - (2 * OPAQUE_ENOUGH - 1), 0.0f, 1 - OPAQUE_ENOUGH), 1.0f);
+    return plusShare(emptySum(), sum, alpha / laneMax(sum.alpha, 1e-20f));
 }

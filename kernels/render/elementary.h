@@ -5,23 +5,23 @@
 
 #define PI 3.14159265f
 
-INLINE Float inverseRoot(Float x) {
+INLINE Float laneRsqrt(Float x) {
     const Float rough = ROUGH_RSQRT(x);
     return LANES == 1 ? rough : rough * (1.5f - 0.5f * x * rough * rough);
 }
 
 // 0 for a negative number.
-INLINE Float rootOf(Float x) {
-    x = greater(x, 1e-30f);
-    return x * inverseRoot(x);
+INLINE Float laneSqrt(Float x) {
+    x = laneMax(x, 1e-30f);
+    return x * laneRsqrt(x);
 }
 
-INLINE Vec normalised(Vec v) {
-    return scaled(v, inverseRoot(dotted(v, v) + 1e-30f));
+INLINE Vec laneNormalise(Vec v) {
+    return scaled(v, laneRsqrt(laneDot(v, v) + 1e-30f));
 }
 
 // Of a positive number.
-INLINE Float logarithmOf(Float x) {
+INLINE Float laneLog(Float x) {
 #if LANES == 1
     return native_log(x);
 #else
@@ -34,11 +34,11 @@ INLINE Float logarithmOf(Float x) {
 }
 
 // e to the power of minus `depth`, which is not negative.
-INLINE Float decayOver(Float depth) {
+INLINE Float laneExpMinus(Float depth) {
 #if LANES == 1
     return native_exp(-depth);
 #else
-    const Float halvings = lesser(depth * 1.44269504f, 100.0f);
+    const Float halvings = laneMin(depth * 1.44269504f, 100.0f);
     const Int whole = TO_INT(halvings + 0.5f);
     const Float x = (TO_FLOAT(whole) - halvings) * 0.69314718f;
     const Float rest = 1.0f + x * (1.0f + x * (0.5f + x * (1.0f / 6 + x * (1.0f / 24 + x * (1.0f / 120)))));
@@ -48,7 +48,7 @@ INLINE Float decayOver(Float depth) {
 
 // The optical depth that has this opacity.
 INLINE Float depthOfOpacity(Float opacity) {
-    return opacity < 0.01f ? opacity * (1.0f + 0.5f * opacity) : -logarithmOf(greater(1.0f - opacity, 1e-20f));
+    return opacity < 0.01f ? opacity * (1.0f + 0.5f * opacity) : -laneLog(laneMax(1.0f - opacity, 1e-20f));
 }
 
 // The point of the unit circle in the xy plane at a fraction of a turn, from the tangent of a quarter of its angle.

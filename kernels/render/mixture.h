@@ -6,28 +6,28 @@
 typedef struct {
     Vec colour;
     Float brightness, weight; // these three are sums weighted by extinction
-    Float clearness;
+    Float transmittance;
 } Mixture;
 
 INLINE Mixture emptyMixture(void) {
-    const Mixture mixture = {nothing(), 0.0f, 0.0f, 1.0f};
+    const Mixture mixture = {vecZero(), 0.0f, 0.0f, 1.0f};
     return mixture;
 }
 
 INLINE void mixIn(Mixture* mixture, Vec colour, Float opacity) {
     const Float extinction = opacity / (1.0f - 0.5f * opacity); // Pade's form of -log(1 - opacity), which stays finite
     mixture->colour = plusScaled(mixture->colour, colour, extinction);
-    mixture->brightness += largestOf(colour) * extinction;
+    mixture->brightness += maxComponent(colour) * extinction;
     mixture->weight += extinction;
-    mixture->clearness *= 1.0f - opacity;
+    mixture->transmittance *= 1.0f - opacity;
 }
 
 // A plain mean of red and green would be olive. Keeping the mean brightness makes it the yellow that people expect.
 INLINE Vec colourOfMixture(const Mixture* mixture) {
-    const Float brightness = mixture->brightness / greater(mixture->weight, 1e-20f);
-    return scaled(mixture->colour, brightness / greater(largestOf(mixture->colour), 1e-20f));
+    const Float brightness = mixture->brightness / laneMax(mixture->weight, 1e-20f);
+    return scaled(mixture->colour, brightness / laneMax(maxComponent(mixture->colour), 1e-20f));
 }
 
 INLINE Sum sumOfMixture(const Mixture* mixture, Float t) {
-    return sumOf(colourOfMixture(mixture), 1.0f - mixture->clearness, t);
+    return sumOf(colourOfMixture(mixture), 1.0f - mixture->transmittance, t);
 }

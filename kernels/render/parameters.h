@@ -7,12 +7,12 @@ namespace voxray::kernel {
 #endif
 
 enum {
-    blockSide = 4,     // voxels
-    maxClearance = 31, // blocks
-    clearanceRun = 16, // blocks that one work-item widens at once; rows of the map are padded to this
-    spanLength = 4,    // samples
-    maxCuts = 12,      // the faces of a crop box, and as many planes again
-    maxSlots = 16,     // fields that one launch mixes
+    blockSide = 4,         // voxels
+    maxBlockDistance = 31, // blocks
+    distanceRun = 16,      // blocks that one work-item takes at once; rows of the distance map are padded to this
+    spanLength = 4,        // samples
+    maxCuts = 12,          // the faces of a crop box, and as many planes again
+    maxSlots = 16,         // fields that one launch mixes
     paletteKnots = 33,
     gradientRows = 64, // of a transfer table with a second axis
     tableRowBits = 10, // a transfer table's entries are wrapped into rows of this power of two
@@ -21,12 +21,12 @@ enum {
 
 // Of bricks; see bricks.h.
 enum {
-    brickRim = 3,        // voxels: one before and two after, for gradients
+    brickApron = 3,      // voxels: one before and two after, for gradients
     tableAlignment = 64, // bytes
-    // A level's table is a word for each brick, and then a byte for each brick for each of these wishes.
+    // A pyramid level's table is a word for each brick, and then a byte for each brick for each of these requests.
     brickIsUsed = 0,
     brickIsNeeded = 1,
-    wordsOfHalt = 6 // that a ray keeps while it waits
+    wordsOfSuspendedRay = 6 // that a ray keeps while it is suspended
 };
 
 typedef struct {
@@ -51,9 +51,9 @@ typedef struct {
 typedef struct {
     int shift; // a brick's side is this power of two
     int slotVoxels;
-    int rimVoxels; // in a slot, before the first of the brick itself
-    int tableAt;   // in units of `tableAlignment`
-    int count;     // with padding
+    int apronVoxels; // in a slot, before the first of the brick itself
+    int tableAt;     // in units of `tableAlignment`
+    int count;       // with padding
     float blankSample;
 } Bricks;
 
@@ -69,16 +69,16 @@ typedef struct {
     Bricks bricks;
 } Grid;
 
-// A level is a sample on the scale that the mode works in: level = (sample - origin) * scale.
+// A normalised value is a sample on the scale that the mode works in: value = (sample - origin) * scale.
 typedef struct {
     float origin;
     float scale;
-    float visibleAbove; // lower levels add nothing to the picture
+    float visibleAbove; // lower values add nothing to the picture
     float visibleBelow; // unless they are lower than this
-    int lastEntry;      // of the transfer table, which levels index
+    int lastEntry;      // of the transfer table, which normalised values index
     // From a gradient's length, as `Lighting` scales it, to the table's second axis; 0 if it has none.
     float rowsPerSlope;
-} Levels;
+} Normalisation;
 
 typedef struct {
     int pictureWidth, pictureHeight;
@@ -118,7 +118,7 @@ typedef struct {
     int keySide;
     int rowLength, sliceLength;
     int hasSky, hasKey;
-} ShadeLayout;
+} LightVolumeLayout;
 
 // Keeps the points, in voxel coordinates, at which dot(normal, point) + offset is positive.
 typedef struct {
@@ -129,13 +129,13 @@ typedef struct {
 // All about one layer. The layers of a scene differ in their grids, but count the same t along a ray.
 typedef struct {
     Grid grid;
-    Levels levels;
+    Normalisation normalisation;
     Region region;
     View view;
     Lighting lighting;
-    ShadeLayout shade;
+    LightVolumeLayout lightVolumes;
     Triple surfaceColour;
-    float greyOffset, greyScale; // grey = offset + scale * level; the palette colours it
+    float greyOffset, greyScale; // grey = offset + scale * normalised value; the palette colours it
     float coverOpacity;          // of labels drawn flat, or the factor that makes a cut face from a sample's opacity
     int skipsEmptySpace;
     int holdsLabels;

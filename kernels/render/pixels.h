@@ -18,7 +18,7 @@ INLINE Ray packetRay(const Parameters* p) {
     const int2 corner = packetCorner(&p->region);
     const Int x = p->region.left + corner.x + LANE_NUMBERS % PACKET_WIDTH;
     const Int y = p->region.top + corner.y + LANE_NUMBERS / PACKET_WIDTH;
-    return rayAlong(p, sightOfCamera(p, x, y), x, y);
+    return rayAlong(p, cameraRay(p, x, y), x, y);
 }
 
 // `surface` holds a point and a normal for each pixel of the region. A ray follows the normal, from `nearest`, which is
@@ -31,10 +31,10 @@ INLINE Ray packetRayAcross(const Parameters* p, global const float* surface) {
 #pragma unroll
     for (int index = 0; index < 6; ++index) numbers[index] = BITS_AS_FLOAT(GATHER_WORDS(surface + index, at));
     const Int isOnSurface = numbers[0] == numbers[0];
-    const Sight sight = {chosen(isOnSurface, vec(numbers[0], numbers[1], numbers[2]), nothing()),
-                         vec(numbers[3], numbers[4], numbers[5])};
-    Ray ray = rayAlong(p, sight, p->region.left + x, p->region.top + y);
-    ray.leave = isOnSurface ? lesser(ray.leave, ray.eye - p->view.nearest) : 0.0f;
+    const WorldRay worldRay = {vecSelect(isOnSurface, vec(numbers[0], numbers[1], numbers[2]), vecZero()),
+                               vec(numbers[3], numbers[4], numbers[5])};
+    Ray ray = rayAlong(p, worldRay, p->region.left + x, p->region.top + y);
+    ray.leave = isOnSurface ? laneMin(ray.leave, ray.eye - p->view.nearest) : 0.0f;
     return ray;
 }
 
@@ -48,8 +48,8 @@ typedef struct {
 } PackedColours;
 
 INLINE PackedColours packedColours(Vec colour, Float alpha) {
-    const PackedColours packed = {{packedFractions(confined(colour.x, 0.0f, alpha), confined(colour.y, 0.0f, alpha))},
-                                  {packedFractions(confined(colour.z, 0.0f, alpha), alpha)}};
+    const PackedColours packed = {{packedFractions(laneClamp(colour.x, 0.0f, alpha), laneClamp(colour.y, 0.0f, alpha))},
+                                  {packedFractions(laneClamp(colour.z, 0.0f, alpha), alpha)}};
     return packed;
 }
 
@@ -62,7 +62,7 @@ INLINE void storePacket(const Parameters* p, const Ray* ray, Sum sum, Int isDone
                         global int* restrict depths) {
     const Region region = p->region;
     const int2 corner = packetCorner(&region);
-    const Float alpha = saturated(sum.alpha);
+    const Float alpha = laneSaturate(sum.alpha);
     const Float depth = alpha > 0.0f ? (meanDepth(sum) - ray->eye) * p->view.stepInWorld : INFINITY;
     const PackedColours packed = packedColours(sum.colour, alpha);
     const IntLanes depthBits = {FLOAT_AS_BITS(depth)}, done = {isDone};

@@ -4,15 +4,15 @@
 #include "render/sampling.h"
 #include "render/traversal.h"
 
-// Levels below `least` count as that.
-INLINE Float traceIntegral(const Parameters* p, Voxels voxels, Clearance clearance, const Ray* ray, float least) {
+// Normalised values below `least` count as that.
+INLINE Float traceIntegral(const Parameters* p, Voxels voxels, DistanceMap distanceMap, const Ray* ray, float least) {
     Float total = 0;
-    for (Walk walk = startWalk(ray); findSpan(p, clearance, ray, -1, &walk); advance(&walk, ray, (float)spanLength)) {
+    for (Walk walk = startWalk(ray); findSpan(p, distanceMap, ray, -1, &walk); advance(&walk, ray, (float)spanLength)) {
 #pragma unroll
         for (int k = 0; k < spanLength; ++k) {
-            const Float sample = sampleAt(&p->grid, voxels, pointAt(ray, confinedSample(&walk, ray, k)));
+            const Float sample = sampleAt(&p->grid, voxels, pointAt(ray, clampedSample(&walk, ray, k)));
             total += walk.live && !isGap(sample)
-                         ? greater(levelOf(&p->levels, sample), least) * coverageOf(&walk, ray, k)
+                         ? laneMax(normalisedValue(&p->normalisation, sample), least) * coverageOf(&walk, ray, k)
                          : 0.0f;
         }
     }
@@ -20,7 +20,7 @@ INLINE Float traceIntegral(const Parameters* p, Voxels voxels, Clearance clearan
 }
 
 // A cone's rays differ in their directions, and parallel ones in their eyes.
-kernel void radiograph(const Parameters parameters, Voxels voxels, Clearance clearance, const Affine eyeFromPixel,
+kernel void radiograph(const Parameters parameters, Voxels voxels, DistanceMap distanceMap, const Affine eyeFromPixel,
                        const Linear directionFromPixel, float least, float scale, global float* restrict output) {
     const Parameters* p = &parameters;
     if (!hasPixels(&p->region)) return;
@@ -28,9 +28,9 @@ kernel void radiograph(const Parameters parameters, Voxels voxels, Clearance cle
     const Vec pixel =
         vec(TO_FLOAT(corner.x + LANE_NUMBERS % PACKET_WIDTH), TO_FLOAT(corner.y + LANE_NUMBERS / PACKET_WIDTH), 1.0f);
     const Vec ahead = mapDirection(directionFromPixel, pixel);
-    const Sight sight = {mapPoint(eyeFromPixel, pixel), scaled(ahead, 1.0f / sqrt(dotted(ahead, ahead)))};
-    const Ray ray = rayAlong(p, sight, 0, 0); // one jitter for all, since noise would pass for the scanner's
-    const IntLanes bits = {FLOAT_AS_BITS(traceIntegral(p, voxels, clearance, &ray, least) * scale)};
+    const WorldRay worldRay = {mapPoint(eyeFromPixel, pixel), scaled(ahead, 1.0f / sqrt(laneDot(ahead, ahead)))};
+    const Ray ray = rayAlong(p, worldRay, 0, 0); // one jitter for all, since noise would pass for the scanner's
+    const IntLanes bits = {FLOAT_AS_BITS(traceIntegral(p, voxels, distanceMap, &ray, least) * scale)};
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane) {
         const int x = corner.x + lane % PACKET_WIDTH, y = corner.y + lane / PACKET_WIDTH;

@@ -20,7 +20,7 @@ INLINE Vec pointAt(const Ray* ray, Float t) {
 }
 
 INLINE Int hasFace(const Ray* ray) {
-    return dotted(ray->face, ray->face) > 0.0f;
+    return laneDot(ray->face, ray->face) > 0.0f;
 }
 
 // Roberts' R2 sequence gives neighbours offsets far apart, which turns wood grain into the finest noise. It is a
@@ -33,16 +33,16 @@ INLINE Float jitterOf(Int x, Int y) {
 }
 
 INLINE Float safeReciprocal(Float x) {
-    return 1.0f / (magnitude(x) < 1e-12f ? 1e-12f : x);
+    return 1.0f / (laneAbs(x) < 1e-12f ? 1e-12f : x);
 }
 
 // When the ray passes the planes that lie `reach` voxels from `centre` along each axis: the far ones, or the near ones
 // if `reach` is negative.
 INLINE Vec planeCrossings(const Ray* ray, Vec centre, Vec reach) {
     const Vec rate = ray->stepsPerVoxel;
-    return vec((centre.x - ray->origin.x) * rate.x + reach.x * magnitude(rate.x),
-               (centre.y - ray->origin.y) * rate.y + reach.y * magnitude(rate.y),
-               (centre.z - ray->origin.z) * rate.z + reach.z * magnitude(rate.z));
+    return vec((centre.x - ray->origin.x) * rate.x + reach.x * laneAbs(rate.x),
+               (centre.y - ray->origin.y) * rate.y + reach.y * laneAbs(rate.y),
+               (centre.z - ray->origin.z) * rate.z + reach.z * laneAbs(rate.z));
 }
 
 // The volume reaches half a voxel past its outer voxels' centres. `side` is -1 for its near faces and 1 for the far.
@@ -53,23 +53,23 @@ INLINE Vec faceCrossings(const Grid* grid, const Ray* ray, float side) {
 
 INLINE void applyCut(Cut cut, Ray* ray) {
     const Vec normal = vecOf(cut.normal);
-    const Float rate = safeReciprocal(dotted(normal, ray->step));
-    const Float crossing = -(dotted(normal, ray->origin) + cut.offset) * rate;
+    const Float rate = safeReciprocal(laneDot(normal, ray->step));
+    const Float crossing = -(laneDot(normal, ray->origin) + cut.offset) * rate;
     const Int enters = rate > 0.0f && crossing > ray->enter;
-    ray->leave = rate < 0.0f ? lesser(crossing, ray->leave) : ray->leave;
+    ray->leave = rate < 0.0f ? laneMin(crossing, ray->leave) : ray->leave;
     ray->enter = enters ? crossing : ray->enter;
-    ray->face = chosen(enters, normal, ray->face);
+    ray->face = vecSelect(enters, normal, ray->face);
     ray->startsOnCut = ray->startsOnCut || enters;
 }
 
-// A line in world space, as `View` measures it.
+// A ray in world space, as `View` measures it.
 typedef struct {
-    Vec eye, direction;
-} Sight;
+    Vec origin, direction;
+} WorldRay;
 
 // A ray through a lens: it leaves the eye's plane `aside` from the middle, and is tilted by `tilt`. Both are in view
 // space. `x` and `y` count pixels from the top left corner of the whole picture.
-INLINE Sight sightThroughLens(const Parameters* p, Float x, Float y, Vec aside, Vec tilt) {
+INLINE WorldRay worldRayThroughLens(const Parameters* p, Float x, Float y, Vec aside, Vec tilt) {
     const View* view = &p->view;
     const float pixel = 1.0f / p->region.pictureHeight;
     const Float u = (2.0f * x - (float)p->region.pictureWidth) * pixel;
@@ -77,27 +77,27 @@ INLINE Sight sightThroughLens(const Parameters* p, Float x, Float y, Vec aside, 
 
     const Vec eye = plusScaled(aside, vec(u, v, 0.0f), view->originSpread);
     const Vec ahead = plusScaled(vec(tilt.x, tilt.y, -1.0f), vec(u, v, 0.0f), view->directionSpread);
-    const Sight sight = {mapPoint(view->worldFromView, eye),
-                         mapDirection(view->worldFromView.axes, scaled(ahead, rsqrt(dotted(ahead, ahead))))};
-    return sight;
+    const WorldRay worldRay = {mapPoint(view->worldFromView, eye),
+                               mapDirection(view->worldFromView.axes, scaled(ahead, rsqrt(laneDot(ahead, ahead))))};
+    return worldRay;
 }
 
-INLINE Sight sightOfCamera(const Parameters* p, Int x, Int y) {
-    return sightThroughLens(p, TO_FLOAT(x) + 0.5f, TO_FLOAT(y) + 0.5f, nothing(), nothing());
+INLINE WorldRay cameraRay(const Parameters* p, Int x, Int y) {
+    return worldRayThroughLens(p, TO_FLOAT(x) + 0.5f, TO_FLOAT(y) + 0.5f, vecZero(), vecZero());
 }
 
-// Its t is 0 at the line's eye, and it begins at `first`.
-INLINE Ray rayOn(const Parameters* p, Sight line, Float first) {
+// Its t is 0 at the world ray's origin, and it begins at `first`.
+INLINE Ray rayOn(const Parameters* p, WorldRay worldRay, Float first) {
     const View* view = &p->view;
     Ray ray;
     ray.eye = 0;
-    ray.origin = mapPoint(view->voxelFromWorld, line.eye);
-    ray.step = mapDirection(view->voxelFromWorld.axes, line.direction);
+    ray.origin = mapPoint(view->voxelFromWorld, worldRay.origin);
+    ray.step = mapDirection(view->voxelFromWorld.axes, worldRay.direction);
     ray.stepsPerVoxel = vec(safeReciprocal(ray.step.x), safeReciprocal(ray.step.y), safeReciprocal(ray.step.z));
 
     const Vec near = faceCrossings(&p->grid, &ray, -1), far = faceCrossings(&p->grid, &ray, 1);
-    ray.enter = greater(greater(near.x, near.y), greater(near.z, first));
-    ray.leave = lesser(lesser(far.x, far.y), far.z);
+    ray.enter = laneMax(laneMax(near.x, near.y), laneMax(near.z, first));
+    ray.leave = laneMin(laneMin(far.x, far.y), far.z);
     ray.face = vec(oneIf(near.x == ray.enter), oneIf(near.y == ray.enter), oneIf(near.z == ray.enter));
     ray.startsOnCut = 0;
     if (p->cutCount > 0) {
@@ -107,24 +107,24 @@ INLINE Ray rayOn(const Parameters* p, Sight line, Float first) {
     }
 
     // These bounds also end a ray whose numbers have overflowed.
-    ray.enter = confined(ray.enter, 0.0f, 2 * view->halfDepth);
-    ray.leave = confined(ray.leave, 0.0f, 2 * view->halfDepth);
+    ray.enter = laneClamp(ray.enter, 0.0f, 2 * view->halfDepth);
+    ray.leave = laneClamp(ray.leave, 0.0f, 2 * view->halfDepth);
     return ray;
 }
 
 // Counting from just before the volume keeps t small and positive, however far away the eye is. This is the eye's t.
-INLINE Float eyeAlong(const Parameters* p, Sight sight) {
-    return dotted(sight.eye, sight.direction) + p->view.halfDepth;
+INLINE Float eyeAlong(const Parameters* p, WorldRay worldRay) {
+    return laneDot(worldRay.origin, worldRay.direction) + p->view.halfDepth;
 }
 
-INLINE Sight movedAlong(Sight sight, Float steps) {
-    const Sight moved = {plusScaled(sight.eye, sight.direction, steps), sight.direction};
+INLINE WorldRay movedAlong(WorldRay worldRay, Float steps) {
+    const WorldRay moved = {plusScaled(worldRay.origin, worldRay.direction, steps), worldRay.direction};
     return moved;
 }
 
-INLINE Ray rayAlong(const Parameters* p, Sight sight, Int x, Int y) {
-    const Float eye = eyeAlong(p, sight) + jitterOf(x, y);
-    Ray ray = rayOn(p, movedAlong(sight, -eye), eye + p->view.nearest);
+INLINE Ray rayAlong(const Parameters* p, WorldRay worldRay, Int x, Int y) {
+    const Float eye = eyeAlong(p, worldRay) + jitterOf(x, y);
+    Ray ray = rayOn(p, movedAlong(worldRay, -eye), eye + p->view.nearest);
     ray.eye = eye;
     return ray;
 }

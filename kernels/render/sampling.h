@@ -26,14 +26,15 @@ INLINE Vec neighboursOf(const Grid* grid, Voxels voxels, Vec point, float side) 
                filledSampleBeside(grid, voxels, point, 0, 0, side));
 }
 
-INLINE Relief reliefAt(const Grid* grid, Voxels voxels, Vec point) {
+INLINE Derivatives derivativesAt(const Grid* grid, Voxels voxels, Vec point) {
 #if defined(IN_IMAGES) || defined(HAS_GAPS)
     point = clampedToGrid(grid, point);
-    return reliefOf(neighboursOf(grid, voxels, point, -1), filledSampleBeside(grid, voxels, point, 0, 0, 0),
-                    neighboursOf(grid, voxels, point, 1));
+    return derivativesOf(neighboursOf(grid, voxels, point, -1), filledSampleBeside(grid, voxels, point, 0, 0, 0),
+                         neighboursOf(grid, voxels, point, 1));
 #else
-    Relief relief = reliefFromSharedVoxels(grid, voxels, point);
-    if (grid->size.x == 1) relief.slope.x = relief.bend.x = 0; // the second of each pair belongs to another row
-    return relief;
+    Derivatives derivatives = derivativesFromSharedVoxels(grid, voxels, point);
+    if (grid->size.x == 1)
+        derivatives.first.x = derivatives.second.x = 0; // the second of each pair belongs to another row
+    return derivatives;
 #endif
 }

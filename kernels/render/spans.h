@@ -15,22 +15,23 @@ INLINE Float sampleOrLabelAt(const Parameters* p, Voxels voxels, Vec point) {
 }
 
 INLINE Material materialAt(const Parameters* p, Voxels voxels, Table table, const Ray* ray, Float t) {
-    return classify(&p->levels, table, sampleOrLabelAt(p, voxels, pointAt(ray, t)));
+    return classify(&p->normalisation, table, sampleOrLabelAt(p, voxels, pointAt(ray, t)));
 }
 
 INLINE Int gradientRowAt(const Parameters* p, Voxels voxels, Vec point) {
-    const Vec slope = mapDirection(p->lighting.viewFromGradient, reliefAt(&p->grid, voxels, point).slope);
-    const Float square = greater(dotted(slope, slope), 1e-30f);
-    return 1 + TO_INT(lesser(square * ROUGH_RSQRT(square) * p->levels.rowsPerSlope + 0.5f, gradientRows - 2.0f));
+    const Vec gradient = mapDirection(p->lighting.viewFromGradient, derivativesAt(&p->grid, voxels, point).first);
+    const Float square = laneMax(laneDot(gradient, gradient), 1e-30f);
+    return 1 +
+           TO_INT(laneMin(square * ROUGH_RSQRT(square) * p->normalisation.rowsPerSlope + 0.5f, gradientRows - 2.0f));
 }
 
 // With the gradient's say, where it has one.
 INLINE Material exactMaterialAt(const Parameters* p, Voxels voxels, Table table, Vec point) {
     const Float sample = sampleOrLabelAt(p, voxels, point);
-    const Material material = classify(&p->levels, table, sample);
+    const Material material = classify(&p->normalisation, table, sample);
 #ifdef HAS_GRADIENT_AXIS
-    if (p->levels.rowsPerSlope > 0.0f && ANY(material.opacity > 0.0f))
-        return classifyInRow(&p->levels, table, sample, gradientRowAt(p, voxels, point));
+    if (p->normalisation.rowsPerSlope > 0.0f && ANY(material.opacity > 0.0f))
+        return classifyInRow(&p->normalisation, table, sample, gradientRowAt(p, voxels, point));
 #endif
     return material;
 }
@@ -46,12 +47,12 @@ INLINE Span spanOf(const Parameters* p, Voxels voxels, Table table, const Ray* r
 #pragma unroll
     for (int k = 0; k < spanLength; ++k) samples[k] = sampleOrLabelAt(p, voxels, pointAt(ray, walk->t + (k + 0.5f)));
 #pragma unroll
-    for (int k = 0; k < spanLength; ++k) span.at[k] = classify(&p->levels, table, samples[k]);
+    for (int k = 0; k < spanLength; ++k) span.at[k] = classify(&p->normalisation, table, samples[k]);
 #ifdef HAS_GRADIENT_AXIS
-    for (int k = 0; k < spanLength && p->levels.rowsPerSlope > 0.0f; ++k) {
+    for (int k = 0; k < spanLength && p->normalisation.rowsPerSlope > 0.0f; ++k) {
         if (!ANY(walk->live && span.at[k].opacity > 0.0f)) continue;
         const Int row = gradientRowAt(p, voxels, pointAt(ray, walk->t + (k + 0.5f)));
-        span.at[k] = classifyInRow(&p->levels, table, samples[k], row);
+        span.at[k] = classifyInRow(&p->normalisation, table, samples[k], row);
     }
 #endif
 
@@ -61,8 +62,8 @@ INLINE Span spanOf(const Parameters* p, Voxels voxels, Table table, const Ray* r
         for (int k = 0; k < spanLength; ++k) {
             const Float coverage = coverageOf(walk, ray, k), opacity = span.at[k].opacity;
             if (!ANY(coverage < 1.0f && opacity > 0.0f)) continue;
-            const Float partial = 1.0f - native_exp2(coverage * native_log2(greater(1.0f - opacity, 1e-30f)));
-            span.at[k].opacity = coverage < 1.0f ? (coverage > 0.0f ? saturated(partial) : 0.0f) : opacity;
+            const Float partial = 1.0f - native_exp2(coverage * native_log2(laneMax(1.0f - opacity, 1e-30f)));
+            span.at[k].opacity = coverage < 1.0f ? (coverage > 0.0f ? laneSaturate(partial) : 0.0f) : opacity;
         }
     }
     return span;
@@ -72,35 +73,35 @@ INLINE Vec normalInside(const Parameters* p, Voxels voxels, const Ray* ray, Vec 
 #ifdef HAS_LABELS
     if (p->holdsLabels) return normalAcross(&p->lighting, ray, acrossLabelAt(&p->grid, voxels, point), 1e-30f);
 #endif
-    return normalOfRelief(&p->lighting, ray, reliefAt(&p->grid, voxels, point), noise);
+    return normalOfDerivatives(&p->lighting, ray, derivativesAt(&p->grid, voxels, point), noise);
 }
 
-// Where a cut or the volume's boundary goes through matter, the surface is that face, whatever the gradient says.
+// Where a cut or the volume's boundary goes through material, the surface is that face, whatever the gradient says.
 INLINE Vec normalAt(const Parameters* p, Voxels voxels, Table table, const Ray* ray, Float t, Float noise) {
     const Vec normal = normalInside(p, voxels, ray, pointAt(ray, t), noise);
 
-    const Float nearness = saturated(2.0f - (t - ray->enter) * (2.0f / p->lighting.cutDepth)) * oneIf(hasFace(ray));
+    const Float nearness = laneSaturate(2.0f - (t - ray->enter) * (2.0f / p->lighting.cutDepth)) * oneIf(hasFace(ray));
     if (!ANY(nearness > 0.0f)) return normal;
     const Float atFace = materialAt(p, voxels, table, ray, ray->enter).opacity;
     const Float here = materialAt(p, voxels, table, ray, t).opacity;
-    return blended(normal, normalOfFace(&p->lighting, ray), nearness * saturated(atFace / greater(here, 1e-20f)));
+    return vecMix(normal, normalOfFace(&p->lighting, ray), nearness * laneSaturate(atFace / laneMax(here, 1e-20f)));
 }
 
-INLINE Light lightAt(const Parameters* p, Voxels voxels, Table table, Voxels shade, const Ray* ray, Float t) {
-    return lightOn(p, shade, pointAt(ray, t), normalAt(p, voxels, table, ray, t, 1.0f));
+INLINE Light lightAt(const Parameters* p, Voxels voxels, Table table, Voxels lightVolumes, const Ray* ray, Float t) {
+    return lightOn(p, lightVolumes, pointAt(ray, t), normalAt(p, voxels, table, ray, t, 1.0f));
 }
 
-// A cut through matter is covered with the slice that lies there.
+// A cut through material is covered with the slice that lies there.
 INLINE Material cutFaceOf(const Parameters* p, Voxels voxels, Table table, Palette palette, const Ray* ray) {
     const Float sample = sampleAt(&p->grid, voxels, pointAt(ray, ray->enter));
-    const Float opacity = saturated(classify(&p->levels, table, sample).opacity * p->coverOpacity);
-    return (Material){paletteColour(p, palette, levelOf(&p->levels, sample)),
+    const Float opacity = laneSaturate(classify(&p->normalisation, table, sample).opacity * p->coverOpacity);
+    return (Material){paletteColour(p, palette, normalisedValue(&p->normalisation, sample)),
                       ray->startsOnCut && ray->enter < ray->leave ? opacity : 0.0f};
 }
 
 // The light is weak there, so that the slice can be read.
-INLINE Material litCutFace(const Parameters* p, Voxels shade, const Ray* ray, Material face) {
+INLINE Material litCutFace(const Parameters* p, Voxels lightVolumes, const Ray* ray, Material face) {
     if (!p->lighting.isOn) return face;
-    const Light light = lightOn(p, shade, pointAt(ray, ray->enter), normalOfFace(&p->lighting, ray));
+    const Light light = lightOn(p, lightVolumes, pointAt(ray, ray->enter), normalOfFace(&p->lighting, ray));
     return (Material){scaled(face.colour, 0.55f + 0.45f * light.diffuse), face.opacity};
 }

@@ -13,7 +13,7 @@ INLINE Vec vec(Float x, Float y, Float z) {
     return result;
 }
 
-INLINE Vec nothing(void) {
+INLINE Vec vecZero(void) {
     return vec(0.0f, 0.0f, 0.0f);
 }
 
@@ -29,23 +29,23 @@ INLINE Vec plusScaled(Vec base, Vec v, Float factor) {
     return vec(base.x + v.x * factor, base.y + v.y * factor, base.z + v.z * factor);
 }
 
-INLINE Vec filtered(Vec light, Vec colour) {
+INLINE Vec vecMultiply(Vec light, Vec colour) {
     return vec(light.x * colour.x, light.y * colour.y, light.z * colour.z);
 }
 
-INLINE Vec blended(Vec from, Vec to, Float fraction) {
+INLINE Vec vecMix(Vec from, Vec to, Float fraction) {
     return plusScaled(from, plusScaled(to, from, -1.0f), fraction);
 }
 
-INLINE Vec chosen(Int mask, Vec ifSet, Vec otherwise) {
+INLINE Vec vecSelect(Int mask, Vec ifSet, Vec otherwise) {
     return vec(mask ? ifSet.x : otherwise.x, mask ? ifSet.y : otherwise.y, mask ? ifSet.z : otherwise.z);
 }
 
-INLINE Float largestOf(Vec v) {
-    return greater(greater(v.x, v.y), v.z);
+INLINE Float maxComponent(Vec v) {
+    return laneMax(laneMax(v.x, v.y), v.z);
 }
 
-INLINE Float dotted(Vec a, Vec b) {
+INLINE Float laneDot(Vec a, Vec b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 

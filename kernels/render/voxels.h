@@ -5,10 +5,10 @@
 #include "render/vec.h"
 
 // For each block of voxels, the Chebyshev distance in blocks to the nearest one that may show something.
-#define Clearance global const uchar* restrict
+#define DistanceMap global const uchar* restrict
 
 #ifdef IN_BRICKS
-#define VoxelByte uchar // rays leave their wishes in the pool
+#define VoxelByte uchar // rays leave their requests in the pool
 #define BLOCK_SIDE(grid) ((float)(1 << (grid)->bricks.shift))
 #else
 #define VoxelByte const uchar
@@ -34,18 +34,18 @@ INLINE global VoxelByte* movedBy(const Grid* grid, Voxels voxels, int count) {
 
 // First and second central differences along each axis of the grid, with neighbours one voxel away.
 typedef struct {
-    Vec slope, bend;
-} Relief;
+    Vec first, second;
+} Derivatives;
 
-INLINE Relief reliefOf(Vec before, Float here, Vec after) {
-    const Relief relief = {plusScaled(after, before, -1.0f),
-                           plusScaled(plusScaled(after, before, 1.0f), vec(here, here, here), -2.0f)};
-    return relief;
+INLINE Derivatives derivativesOf(Vec before, Float here, Vec after) {
+    const Derivatives derivatives = {plusScaled(after, before, -1.0f),
+                                     plusScaled(plusScaled(after, before, 1.0f), vec(here, here, here), -2.0f)};
+    return derivatives;
 }
 
 INLINE Int isGap(Float sample) {
 #ifdef HAS_GAPS
-    return !(magnitude(sample) < INFINITY);
+    return !(laneAbs(sample) < INFINITY);
 #else
     return 0;
 #endif
@@ -53,14 +53,14 @@ INLINE Int isGap(Float sample) {
 
 // Beyond the outer voxels' centres, their values go on.
 INLINE Vec clampedToGrid(const Grid* grid, Vec point) {
-    return vec(confined(point.x, 0.0f, grid->size.x - 1.0f), confined(point.y, 0.0f, grid->size.y - 1.0f),
-               confined(point.z, 0.0f, grid->size.z - 1.0f));
+    return vec(laneClamp(point.x, 0.0f, grid->size.x - 1.0f), laneClamp(point.y, 0.0f, grid->size.y - 1.0f),
+               laneClamp(point.z, 0.0f, grid->size.z - 1.0f));
 }
 
-INLINE Float levelOf(const Levels* levels, Float sample) {
-    return (sample - levels->origin) * levels->scale;
+INLINE Float normalisedValue(const Normalisation* normalisation, Float sample) {
+    return (sample - normalisation->origin) * normalisation->scale;
 }
 
-INLINE Int tableEntryOf(const Levels* levels, Float level) {
-    return TO_INT(confined(level, 0.0f, (float)levels->lastEntry));
+INLINE Int tableEntryOf(const Normalisation* normalisation, Float value) {
+    return TO_INT(laneClamp(value, 0.0f, (float)normalisation->lastEntry));
 }

@@ -20,12 +20,12 @@ std::size_t roundedToTables(std::size_t bytes) {
 
 struct Candidate {
     Candidate(int length, std::span<const glm::ivec3> sizes, std::size_t sampleBytes)
-        : side(length), slotSize(glm::min(sizes.front(), side) + static_cast<int>(kernel::brickRim)),
+        : side(length), slotSize(glm::min(sizes.front(), side) + static_cast<int>(kernel::brickApron)),
           slotBytes(roundedToTables(voxelsIn({.size = slotSize}) * sampleBytes)) {
         for (const glm::ivec3 size : sizes) bricks += voxelsIn({.size = divideRoundingUp(size, glm::ivec3(side))});
     }
 
-    /// With the host's copy of the tables, the ranges, and the maps of empty space.
+    /// With the host's copy of the tables, the ranges, and the distance maps.
     std::size_t bytesFor(std::size_t slots) const { return slots * slotBytes + bricks * (2 * tableBytesPerBrick + 12); }
 
     int side;
@@ -67,7 +67,7 @@ BrickLayout brickLayoutFor(std::span<const glm::ivec3> sizes, std::size_t sample
         grid.sampleBytes = static_cast<int>(sampleBytes);
         grid.bricks = {.shift = std::countr_zero(static_cast<unsigned>(best.side)),
                        .slotVoxels = static_cast<int>(layout.slotBytes / sampleBytes),
-                       .rimVoxels = static_cast<int>(indexIn(best.slotSize, glm::ivec3(1))),
+                       .apronVoxels = static_cast<int>(indexIn(best.slotSize, glm::ivec3(1))),
                        .tableAt = static_cast<int>(layout.poolBytes / kernel::tableAlignment),
                        .count = static_cast<int>(count)};
         layout.grids.push_back(grid);

@@ -18,7 +18,7 @@ struct BrickLayout {
     glm::ivec3 bricksOf(std::size_t level) const {
         return {grids[level].blocks.x, grids[level].blocks.y, grids[level].blocks.z};
     }
-    /// With its rim, which may reach outside the volume.
+    /// With its apron, which may reach outside the volume.
     VoxelBox slotBoxOf(glm::ivec3 brick) const { return {brick * side - 1, slotSize}; }
     /// The voxels that points in those bricks are interpolated from. They may reach outside the volume.
     VoxelBox reachOf(glm::ivec3 firstBrick, int bricks = 1) const {

@@ -81,36 +81,36 @@ const kernel::Grid& BrickPool::open(std::size_t level) {
     return grid;
 }
 
-std::size_t BrickPool::wishesOffset(std::size_t level) const {
+std::size_t BrickPool::requestsOffset(std::size_t level) const {
     return tableOffset(level) + sizeof(std::int32_t) * layout_.grids[level].bricks.count;
 }
 
-void BrickPool::forgetWishes(std::size_t level) const {
-    device_.queue().enqueueFillBuffer(*buffer_, 0, wishesOffset(level),
+void BrickPool::forgetRequests(std::size_t level) const {
+    device_.queue().enqueueFillBuffer(*buffer_, 0, requestsOffset(level),
                                       std::size_t{2} * layout_.grids[level].bricks.count);
 }
 
-Wishes BrickPool::takeWishes(std::size_t level) {
+BrickRequests BrickPool::takeRequests(std::size_t level) {
     const std::size_t count = layout_.grids[level].bricks.count;
     const std::size_t wordsEach = count / sizeof(std::uint64_t);
     std::vector<std::uint64_t> words(2 * wordsEach);
-    device_.queue().enqueueReadBuffer(*buffer_, CL_TRUE, wishesOffset(level), 2 * count, words.data());
-    forgetWishes(level);
+    device_.queue().enqueueReadBuffer(*buffer_, CL_TRUE, requestsOffset(level), 2 * count, words.data());
+    forgetRequests(level);
 
     const std::vector<std::int32_t>& table = levels_[level].table;
-    const auto wishesOf = [&](int wish) {
-        return std::span<const std::uint64_t>(words).subspan(wish * wordsEach, wordsEach);
+    const auto requestsOf = [&](int request) {
+        return std::span<const std::uint64_t>(words).subspan(request * wordsEach, wordsEach);
     };
     ++now_;
-    forEachSet(wishesOf(kernel::brickIsUsed), [&](std::size_t brick) { slots_[table[brick]].lastUse = now_; });
+    forEachSet(requestsOf(kernel::brickIsUsed), [&](std::size_t brick) { slots_[table[brick]].lastUse = now_; });
     ++now_;
-    Wishes wishes;
-    forEachSet(wishesOf(kernel::brickIsNeeded), [&](std::size_t brick) {
-        ++wishes.needed;
+    BrickRequests requests;
+    forEachSet(requestsOf(kernel::brickIsNeeded), [&](std::size_t brick) {
+        ++requests.needed;
         slots_[table[brick]].lastUse = now_;
-        if (table[brick] == 0) wishes.missing.push_back(cellIn(layout_.bricksOf(level), brick));
+        if (table[brick] == 0) requests.missing.push_back(cellIn(layout_.bricksOf(level), brick));
     });
-    return wishes;
+    return requests;
 }
 
 bool BrickPool::learnBounds(std::size_t level, std::span<const glm::ivec3> bricks, Deadline deadline,
@@ -198,7 +198,7 @@ std::size_t BrickPool::fetch(std::size_t level, std::vector<glm::ivec3> bricks, 
     if (learnBounds(level, bricks, deadline, progress)) return 0;
     const VolumeField& voxels = levels_[level].voxels;
     const std::vector<std::size_t> ends =
-        groupForReading(bricks, layout_.side, voxels.volume.source->grain(), stagedBricks_);
+        groupForReading(bricks, layout_.side, voxels.volume.source->chunkShape(), stagedBricks_);
 
     std::size_t done = 0;
     for (auto group = ends.begin(); group != ends.end() && (done == 0 || !isPast(deadline));) {

@@ -10,7 +10,7 @@ namespace voxray {
 using Deadline = std::chrono::steady_clock::time_point;
 
 /// What the rays of some launches have asked of one level.
-struct Wishes {
+struct BrickRequests {
     std::size_t needed = 0; ///< by those that wait
     std::vector<glm::ivec3> missing;
 };
@@ -37,9 +37,9 @@ public:
     /// Grows whenever those change.
     int rangesVersion(std::size_t level) const { return levels_[level].rangesVersion; }
 
-    /// Waits for the device. Bricks that were wished for count as used now.
-    Wishes takeWishes(std::size_t level);
-    void forgetWishes(std::size_t level) const;
+    /// Waits for the device. Bricks that were requested count as used now.
+    BrickRequests takeRequests(std::size_t level);
+    void forgetRequests(std::size_t level) const;
 
     /// Brings rays that wait nearer to going on: it reads some bricks, and all if there is time, or finds out without
     /// reading that they are empty. Returns how many it read. They must fit, beside those that were needed.
@@ -64,7 +64,7 @@ private:
     void place(std::size_t level, std::span<const glm::ivec3> bricks, std::span<const glm::vec2> ranges);
     void sendTable(std::size_t level, std::size_t first, std::size_t end) const;
     std::size_t tableOffset(std::size_t level) const;
-    std::size_t wishesOffset(std::size_t level) const;
+    std::size_t requestsOffset(std::size_t level) const;
 
     Device device_;
     SampleCoding coding_;

@@ -26,15 +26,15 @@ template <class Sample> glm::vec2 rangeWithin(const Sample* slot, const VoxelBox
 
 } // namespace
 
-std::vector<std::size_t> groupForReading(std::vector<glm::ivec3>& bricks, int side, glm::ivec3 grain,
+std::vector<std::size_t> groupForReading(std::vector<glm::ivec3>& bricks, int side, glm::ivec3 chunkShape,
                                          std::size_t most) {
-    const glm::ivec3 perGrain = divideRoundingUp(grain, glm::ivec3(side));
+    const glm::ivec3 perChunk = divideRoundingUp(chunkShape, glm::ivec3(side));
     // Small chunks are kept for the next rows. Large ones would be gone by then.
-    const bool takesGrains = std::int64_t{perGrain.x} * perGrain.y > 16;
-    if (!takesGrains) most = std::min<std::size_t>(most, 16); // so that all cores have some
+    const bool takesChunks = std::int64_t{perChunk.x} * perChunk.y > 16;
+    if (!takesChunks) most = std::min<std::size_t>(most, 16); // so that all cores have some
     const auto groupOf = [&](glm::ivec3 brick) {
-        return takesGrains ? std::array{brick.z, brick.y / perGrain.y, brick.x / perGrain.x}
-                           : std::array{brick.z / perGrain.z, brick.y, brick.z};
+        return takesChunks ? std::array{brick.z, brick.y / perChunk.y, brick.x / perChunk.x}
+                           : std::array{brick.z / perChunk.z, brick.y, brick.z};
     };
     std::ranges::sort(bricks, {}, [&](glm::ivec3 brick) { return std::tuple(groupOf(brick), brick.y, brick.x); });
 
@@ -42,7 +42,7 @@ std::vector<std::size_t> groupForReading(std::vector<glm::ivec3>& bricks, int si
     for (std::size_t first = 0, next = 1; next <= bricks.size(); ++next) {
         const bool goesOn = next < bricks.size() && next - first < most &&
                             groupOf(bricks[next]) == groupOf(bricks[first]) &&
-                            (takesGrains || bricks[next].x == bricks[next - 1].x + 1);
+                            (takesChunks || bricks[next].x == bricks[next - 1].x + 1);
         if (!goesOn) ends.push_back(first = next);
     }
     return ends;

@@ -9,7 +9,8 @@ namespace voxray {
 
 /// Puts bricks in the order in which they are best read, and returns the ends of the groups that are read together: as
 /// neighbours in a row, or as parts of the same chunks. None has over `most`.
-std::vector<std::size_t> groupForReading(std::vector<glm::ivec3>& bricks, int side, glm::ivec3 grain, std::size_t most);
+std::vector<std::size_t> groupForReading(std::vector<glm::ivec3>& bricks, int side, glm::ivec3 chunkShape,
+                                         std::size_t most);
 
 /// Fills a slot's worth of `samples` for each brick of one group, and gives the lowest and highest sample that can be
 /// interpolated in it; the low is above the high if it has only gaps.

@@ -8,15 +8,15 @@ std::size_t bytesOnDevice(const VolumeInfo& info) {
     return info.voxelCount() * std::min<std::size_t>(sizeInBytes(info.type), 4);
 }
 
-std::vector<std::shared_ptr<const Field>> shownFieldsOf(const Scene& scene) {
+std::vector<std::shared_ptr<const Field>> shownFieldsOf(const RenderScene& scene) {
     std::vector<std::shared_ptr<const Field>> fields;
-    for (const Layer& layer : scene.layers)
+    for (const RenderLayer& layer : scene.layers)
         for (const auto& field : {layer.field, layer.colours[0], layer.colours[1], layer.colours[2]})
             if (field && layer.isVisible && std::ranges::count(fields, field) == 0) fields.push_back(field);
     return fields;
 }
 
-bool needsBricks(const Scene& scene, const Device& device, Tracer tracer) {
+bool needsBricks(const RenderScene& scene, const Device& device, Tracer tracer) {
     std::size_t total = 0;
     for (const std::shared_ptr<const Field>& field : shownFieldsOf(scene)) {
         const VolumeInfo& info = field->volume.info;
@@ -25,14 +25,14 @@ bool needsBricks(const Scene& scene, const Device& device, Tracer tracer) {
             info.voxelCount() / info.size.z >= reach / 2 ||
             info.voxelCount() >= (lanesOf(tracer) > 1 ? reach : 32 * reach))
             return true;
-        const std::size_t voxelsPerByteOfMaps = 6; // the blocks' ranges, and their maps of empty space
+        const std::size_t voxelsPerByteOfMaps = 6; // the blocks' ranges, and their distance maps
         total += bytes + (device.info().sharesHostMemory() ? 0 : info.voxelCount() / voxelsPerByteOfMaps);
     }
     return total > device.memoryLimit();
 }
 
-std::vector<VolumeField> levelsOf(const Field& field, Interpolation thinning, std::size_t memoryLimit,
-                                  const Progress& progress) {
+std::vector<VolumeField> pyramidLevelsOf(const Field& field, Interpolation downsampling, std::size_t memoryLimit,
+                                         const Progress& progress) {
     const VolumeInfo& info = field.volume.info;
     std::vector<VolumeField> levels{{field.volume, field.index}};
     // The same for all fields of a size, since a colour's brightness and its three channels must have the same levels.
@@ -42,8 +42,8 @@ std::vector<VolumeField> levelsOf(const Field& field, Interpolation thinning, st
         coarser = field.pyramid->levels;
     } else if (info.voxelCount() > overview) {
         // The host has room for the field, and very likely for a little more.
-        coarser = pyramidInMemory(levels.front(), thinning, overview, std::min(info.fieldBytes() / 6, memoryLimit / 4),
-                                  progress)
+        coarser = pyramidInMemory(levels.front(), downsampling, overview,
+                                  std::min(info.fieldBytes() / 6, memoryLimit / 4), progress)
                       .levels;
     }
     for (Volume& level : coarser) levels.push_back({std::move(level)});

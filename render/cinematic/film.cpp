@@ -22,17 +22,17 @@ void makeRoom(Array& planes, const kernel::FilmLayout& layout, int count) {
            static_cast<std::size_t>(layout.planeLength) * count + std::size_t{2} * kernel::widestStrip);
 }
 
-bool Film::load(Shot shot, int samples) {
-    shot_ = std::move(shot);
+bool Film::load(PathJob job, int samples) {
+    job_ = std::move(job);
     Fingerprint wanted;
-    wanted.add(shot_.studio, shot_.region);
-    for (Slot& slot : shot_.pass.slots) {
-        slot.parameters.region = {.pictureWidth = shot_.pictureSize.x, .pictureHeight = shot_.pictureSize.y};
-        wanted.add(slot.look->serial(), slot.parameters, slot.palette);
+    wanted.add(job_.settings, job_.region);
+    for (Slot& slot : job_.pass.slots) {
+        slot.parameters.region = {.pictureWidth = job_.pictureSize.x, .pictureHeight = job_.pictureSize.y};
+        wanted.add(slot.classification->serial(), slot.parameters, slot.palette);
     }
     if (batch_.endSample > samples) loaded_ = {};
     return loaded_.update(wanted, [&] {
-        layout_ = layoutOf(shot_.region);
+        layout_ = layoutOf(job_.region);
         batch_ = {};
         makeRoom(sums_, layout_, kernel::filmPlanes);
     });
@@ -40,12 +40,12 @@ bool Film::load(Shot shot, int samples) {
 
 // A few guides smooth the edges of what is in focus, but blur needs many.
 int Film::mostGuides() const {
-    return shot_.studio.lens.spread > 0 ? 1024 : 8;
+    return job_.settings.lens.spread > 0 ? 1024 : 8;
 }
 
-void Film::expose(int endSample, double seconds, const Progress& progress) {
+void Film::accumulate(int endSample, double seconds, const Progress& progress) {
     if (isBetweenBatches()) batch_.endSample = endSample;
-    const Pass& pass = shot_.pass;
+    const Pass& pass = job_.pass;
     const double operationsPerTile = 200.0 * std::max(pass.slots.front().parameters.view.halfDepth, 300.0F) *
                                      pass.layerCount * pixelsPerTile * (batch_.endSample - batch_.firstSample);
     const double tiles = seconds * device_.info().estimatedGflops * 1e9 / operationsPerTile;
@@ -54,9 +54,9 @@ void Film::expose(int endSample, double seconds, const Progress& progress) {
 
     const bool isInBricks = pass.slots.front().field->pool() != nullptr;
     if (isInBricks) {
-        batch_.endTile = std::min<int>(batch_.endTile, batch_.firstTile + kernel::mostHaltedTiles);
-        const std::size_t haltedTiles = std::min<int>(tileCount(), kernel::mostHaltedTiles);
-        growTo(halts_, ElementType::Int32, haltedTiles * pixelsPerTile * kernel::wordsOfPathHalt);
+        batch_.endTile = std::min<int>(batch_.endTile, batch_.firstTile + kernel::mostSuspendedTiles);
+        const std::size_t suspendedTiles = std::min<int>(tileCount(), kernel::mostSuspendedTiles);
+        growTo(suspended_, ElementType::Int32, suspendedTiles * pixelsPerTile * kernel::wordsOfSuspendedPath);
     }
 
     const Tracer tracer = tracerOf(pass);
@@ -66,8 +66,8 @@ void Film::expose(int endSample, double seconds, const Progress& progress) {
             batch.firstTile = patch.first.x;
             batch.endTile = patch.end.x;
             std::vector<KernelArgument> arguments = arguments_.of(device_, pass, BlockMap::Majorants);
-            arguments.insert(arguments.end(), {shot_.studio, layout_, batch, overwrites(sums_)});
-            if (isInBricks) arguments.insert(arguments.end(), {isResumed, overwrites(halts_)});
+            arguments.insert(arguments.end(), {job_.settings, layout_, batch, overwrites(sums_)});
+            if (isInBricks) arguments.insert(arguments.end(), {isResumed, overwrites(suspended_)});
             const WorkSize work{{(batch.endTile - batch.firstTile) * itemsPerTile, 1, 1}, {itemsPerTile, 1, 1}};
             device_.launch({file, function, definesOf(pass)}, work, arguments);
         };
@@ -90,14 +90,14 @@ double Film::samplesOnAverage() const {
     return std::lerp(batch_.firstSample, batch_.endSample, static_cast<double>(batch_.firstTile) / tileCount());
 }
 
-kernel::Exposure Film::exposure() const {
-    const kernel::View& view = shot_.pass.slots.front().parameters.view;
+kernel::FilmSampling Film::sampling() const {
+    const kernel::View& view = job_.pass.slots.front().parameters.view;
     const kernel::Triple& eye = view.worldFromView.origin;
     const float halfHeight =
         view.originSpread +
         view.directionSpread * std::max(glm::length(glm::vec3(eye.x, eye.y, eye.z)), view.halfDepth / 4);
-    return {samples(), std::min(samples(), mostGuides()), 2 * halfHeight / static_cast<float>(shot_.pictureSize.y),
-            shot_.studio.lens};
+    return {samples(), std::min(samples(), mostGuides()), 2 * halfHeight / static_cast<float>(job_.pictureSize.y),
+            job_.settings.lens};
 }
 
 } // namespace voxray

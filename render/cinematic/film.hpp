@@ -7,25 +7,25 @@
 namespace voxray {
 
 /// All that decides the paths of a rectangle of pixels.
-struct Shot {
+struct PathJob {
     Pass pass;
-    kernel::Studio studio{};
+    kernel::PathSettings settings{};
     glm::ivec2 pictureSize{1};
     PixelRect region;
 };
 
-/// Sums over the paths of a shot's pixels, which grow batch by batch.
+/// Sums over the paths of a job's pixels, which grow batch by batch.
 class Film {
 public:
     explicit Film(Device device) : device_(std::move(device)) {}
 
-    /// Starts anew, unless it holds this very shot and no more than `samples`. Returns whether it did. The shot's pass
-    /// must stay valid for as long as the film is exposed.
-    bool load(Shot shot, int samples);
+    /// Starts anew, unless it holds this very job and no more than `samples`. Returns whether it did. The job's pass
+    /// must stay valid for as long as the film accumulates.
+    bool load(PathJob job, int samples);
 
     /// Queues about `seconds` of work on the batch under way, or on a new one that ends at `endSample`. Missing bricks
     /// are waited for, which `progress` can cancel.
-    void expose(int endSample, double seconds, const Progress& progress);
+    void accumulate(int endSample, double seconds, const Progress& progress);
 
     bool isBetweenBatches() const { return batch_.firstTile == 0; }
     /// That all pixels have.
@@ -34,7 +34,7 @@ public:
     double samplesOnAverage() const;
 
     const kernel::FilmLayout& layout() const { return layout_; }
-    kernel::Exposure exposure() const;
+    kernel::FilmSampling sampling() const;
     const Array& sums() const { return sums_; }
 
 private:
@@ -44,12 +44,12 @@ private:
     int mostGuides() const;
 
     Device device_;
-    Shot shot_;
+    PathJob job_;
     Fingerprint loaded_;
     PassArguments arguments_;
     kernel::FilmLayout layout_{};
     kernel::Batch batch_{};
-    Array sums_, halts_;
+    Array sums_, suspended_;
 };
 
 /// Makes `planes` hold that many planes of the layout. Their contents are lost.

@@ -1,7 +1,7 @@
 #include "render/cinematic/path_tracer.hpp"
 
-#include "render/cinematic/metering.hpp"
-#include "render/cinematic/studio.hpp"
+#include "render/cinematic/path_settings.hpp"
+#include "render/cinematic/pilot_estimate.hpp"
 
 #include <chrono>
 
@@ -13,14 +13,14 @@ constexpr int longestBatch = 16;
 constexpr double longLaunchSeconds = 0.25, shortLaunchSeconds = 0.04;
 
 /// It depends on the picture's shape alone, so that all sizes and tiles of one picture agree.
-Metering metered(Film& trial, Shot shot, const Progress& progress) {
-    const double height = 48, width = height * shot.pictureSize.x / shot.pictureSize.y;
-    shot.pictureSize = {std::clamp(std::round(width), 1.0, 8 * height), height};
-    shot.region = {.size = shot.pictureSize};
-    shot.studio.lens = {};
-    trial.load(std::move(shot), longestBatch);
-    while (trial.samples() < longestBatch) trial.expose(longestBatch, longLaunchSeconds, progress);
-    return meteringOf(trial);
+PilotEstimate runPilot(Film& pilot, PathJob job, const Progress& progress) {
+    const double height = 48, width = height * job.pictureSize.x / job.pictureSize.y;
+    job.pictureSize = {std::clamp(std::round(width), 1.0, 8 * height), height};
+    job.region = {.size = job.pictureSize};
+    job.settings.lens = {};
+    pilot.load(std::move(job), longestBatch);
+    while (pilot.samples() < longestBatch) pilot.accumulate(longestBatch, longLaunchSeconds, progress);
+    return pilotEstimateOf(pilot);
 }
 
 /// With all that the denoiser looks at.
@@ -32,16 +32,17 @@ PixelRect widened(const PixelRect& region, glm::ivec2 pictureSize) {
 
 } // namespace
 
-void PathTracer::aim(const Scene& scene, const Pass& pass, glm::ivec2 pictureSize, const PixelRect& region,
-                     const Progress& progress) {
-    photography_ = scene.photography;
+void PathTracer::prepare(const RenderScene& scene, const Pass& pass, glm::ivec2 pictureSize, const PixelRect& region,
+                         const Progress& progress) {
+    cinematic_ = scene.cinematic;
     region_ = region;
-    Shot shot{pass, studioOf(scene), pictureSize, widened(region, pictureSize)};
-    const bool seeksFocus = photography_.apertureDegrees > 0 && !photography_.focus;
-    const Metering metering = photography_.samples == 0 || seeksFocus ? metered(trial_, shot, progress) : Metering{};
-    if (seeksFocus && metering.focusDepth) shot.studio.lens = lensOf(photography_, *metering.focusDepth);
-    wanted_ = photography_.samples > 0 ? photography_.samples : samplesToClean(metering, photography_.denoises);
-    if (film_.load(std::move(shot), wanted_)) darkroom_.clear();
+    PathJob job{pass, pathSettingsOf(scene), pictureSize, widened(region, pictureSize)};
+    const bool seeksFocus = cinematic_.apertureDegrees > 0 && !cinematic_.focus;
+    const PilotEstimate estimate =
+        cinematic_.samples == 0 || seeksFocus ? runPilot(pilot_, job, progress) : PilotEstimate{};
+    if (seeksFocus && estimate.focusDepth) job.settings.lens = lensOf(cinematic_, *estimate.focusDepth);
+    wanted_ = cinematic_.samples > 0 ? cinematic_.samples : samplesToClean(estimate, cinematic_.denoises);
+    if (film_.load(std::move(job), wanted_)) denoiser_.clear();
 }
 
 void PathTracer::finish(const Progress& progress) {
@@ -49,32 +50,33 @@ void PathTracer::finish(const Progress& progress) {
         if (progress) device_.finish();
         const double done = film_.samplesOnAverage() / wanted_;
         report(progress, done);
-        film_.expose(std::min(film_.samples() + longestBatch, wanted_), longLaunchSeconds, stage(progress, done, done));
+        film_.accumulate(std::min(film_.samples() + longestBatch, wanted_), longLaunchSeconds,
+                         stage(progress, done, done));
     }
-    darkroom_.develop(film_, photography_.denoises, {});
+    denoiser_.estimate(film_, cinematic_.denoises, {});
 }
 
 bool PathTracer::refine(const Progress& progress) {
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
     const auto hasNews = [&] {
-        return film_.isBetweenBatches() && (film_.samples() > darkroom_.samples() || film_.samples() == wanted_);
+        return film_.isBetweenBatches() && (film_.samples() > denoiser_.samples() || film_.samples() == wanted_);
     };
     while (!hasNews()) {
         if (std::chrono::steady_clock::now() > deadline) return false;
         report(progress, 0);
         const int samples = film_.samples();
-        film_.expose(std::min(samples + std::clamp(samples, 2, longestBatch), wanted_), shortLaunchSeconds,
-                     stage(progress, 0, 0));
+        film_.accumulate(std::min(samples + std::clamp(samples, 2, longestBatch), wanted_), shortLaunchSeconds,
+                         stage(progress, 0, 0));
         device_.finish();
     }
-    darkroom_.develop(film_, photography_.denoises, progress);
+    denoiser_.estimate(film_, cinematic_.denoises, progress);
     return true;
 }
 
-void PathTracer::print(Frame& frame, const Frame* preview) const {
-    const double fadedAt = std::min(wanted_, photography_.denoises ? 8 : 64);
-    darkroom_.print(photography_, region_, frame, preview,
-                    preview != nullptr ? std::max(1 - darkroom_.samples() / fadedAt, 0.0) : 0);
+void PathTracer::toneMap(Frame& frame, const Frame* preview) const {
+    const double fadedAt = std::min(wanted_, cinematic_.denoises ? 8 : 64);
+    denoiser_.toneMap(cinematic_, region_, frame, preview,
+                      preview != nullptr ? std::max(1 - denoiser_.samples() / fadedAt, 0.0) : 0);
 }
 
 } // namespace voxray

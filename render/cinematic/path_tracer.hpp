@@ -1,25 +1,23 @@
 #pragma once
 
-#include "render/cinematic/darkroom.hpp"
+#include "render/cinematic/denoiser.hpp"
 
 namespace voxray {
 
-/// Takes the picture of a cinematic scene, all at once or piece by piece. Both give the same.
+/// Renders the picture of a cinematic scene, all at once or progressively. Both give the same.
 class PathTracer {
 public:
     PathTracer(const Device& device, Tracer strips)
-        : device_(device), trial_(device), film_(device), darkroom_(device, strips) {}
+        : device_(device), pilot_(device), film_(device), denoiser_(device, strips) {}
 
     /// Keeps the paths at hand if they belong to this picture. The pass must stay valid until the next call.
-    void aim(const Scene& scene, const Pass& pass, glm::ivec2 pictureSize, const PixelRect& region,
-             const Progress& progress);
+    void prepare(const RenderScene& scene, const Pass& pass, glm::ivec2 pictureSize, const PixelRect& region,
+                 const Progress& progress);
 
     /// As the scene asks, or as make it clean.
     int wantedSamples() const { return wanted_; }
-    int developedSamples() const { return darkroom_.samples(); }
-    bool isFinished() const {
-        return darkroom_.samples() == wanted_ && darkroom_.isDenoised() == photography_.denoises;
-    }
+    int samplesInEstimate() const { return denoiser_.samples(); }
+    bool isFinished() const { return denoiser_.samples() == wanted_ && denoiser_.isDenoised() == cinematic_.denoises; }
 
     void finish(const Progress& progress);
 
@@ -27,13 +25,13 @@ public:
     bool refine(const Progress& progress);
 
     /// While the paths are few, the preview shows through them, so that their noise never flashes up.
-    void print(Frame& frame, const Frame* preview = nullptr) const;
+    void toneMap(Frame& frame, const Frame* preview = nullptr) const;
 
 private:
     Device device_;
-    Film trial_, film_;
-    Darkroom darkroom_;
-    Photography photography_;
+    Film pilot_, film_;
+    Denoiser denoiser_;
+    CinematicSettings cinematic_;
     PixelRect region_;
     int wanted_ = 0;
 };

@@ -4,20 +4,20 @@
 
 namespace voxray {
 
-Scene previewOf(Scene scene) {
+RenderScene previewOf(RenderScene scene) {
     if (scene.mode != Mode::Cinematic) return scene;
     scene.mode = Mode::Composite;
     scene.lighting.castsShadows = scene.lighting.occludesSky = true;
     for (double* power : {&scene.lighting.rig.keyPower, &scene.lighting.rig.skyPower})
-        *power *= std::exp2(scene.photography.exposureStops);
+        *power *= std::exp2(scene.cinematic.exposureStops);
     return scene;
 }
 
-bool shareTheirPaths(Scene one, const Scene& other) {
-    one.photography.samples = other.photography.samples;
-    one.photography.denoises = other.photography.denoises;
-    one.photography.exposureStops = other.photography.exposureStops;
-    one.photography.tone = other.photography.tone;
+bool shareTheirPaths(RenderScene one, const RenderScene& other) {
+    one.cinematic.samples = other.cinematic.samples;
+    one.cinematic.denoises = other.cinematic.denoises;
+    one.cinematic.exposureStops = other.cinematic.exposureStops;
+    one.cinematic.tone = other.cinematic.tone;
     one.background = other.background;
     return one.mode == Mode::Cinematic && one == other;
 }

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "render/scene/scene.hpp"
+#include "render/scene/render_scene.hpp"
 
 namespace voxray {
 
-/// What stands in for a cinematic scene while it moves: the same matter, composited in much the same light.
-Scene previewOf(Scene scene);
+/// What stands in for a cinematic scene while it moves: the same medium, composited in much the same light.
+RenderScene previewOf(RenderScene scene);
 
 /// Whether two cinematic scenes differ only in what is done to their paths' sums.
-bool shareTheirPaths(Scene one, const Scene& other);
+bool shareTheirPaths(RenderScene one, const RenderScene& other);
 
 } // namespace voxray

@@ -1,8 +1,8 @@
 #include "render/raycaster/device_cache.hpp"
 
+#include "compute/volume/edited_source.hpp"
 #include "render/bricks/large_fields.hpp"
 
-#include <set>
 #include <utility>
 
 namespace voxray {
@@ -10,18 +10,20 @@ namespace voxray {
 namespace {
 
 void dropBricks(DeviceCache::Entry& entry) {
-    entry.forms.remove_if([](const DeviceCache::Form& form) { return form.field.pool() != nullptr; });
+    entry.residentLevels.remove_if(
+        [](const DeviceCache::ResidentLevel& resident) { return resident.field.pool() != nullptr; });
     entry.pool.reset();
 }
 
-/// All that the layers use must stay, or their paths and their shade would start anew with every frame.
-void dropOldLooks(DeviceCache::Entry& entry, std::span<const Layer> layers) {
-    const std::size_t looksPerLayer = 4; // the 3D view's, its preview's, the slices', and one for undo
-    const std::size_t users = std::ranges::count_if(layers, [&](const Layer& layer) {
+/// All that the layers use must stay, or their paths and their light volumes would start anew with every frame.
+void dropOldClassifications(DeviceCache::Entry& entry, std::span<const RenderLayer> layers) {
+    const std::size_t classificationsPerLayer = 4; // the 3D view's, its preview's, the slices', and one for undo
+    const std::size_t users = std::ranges::count_if(layers, [&](const RenderLayer& layer) {
         return layer.field->volume.source == entry.source && layer.field->index.channel == entry.index.channel;
     });
-    for (DeviceCache::Form& form : entry.forms)
-        while (form.looks.size() > looksPerLayer * std::max<std::size_t>(users, 1)) form.looks.pop_back();
+    for (DeviceCache::ResidentLevel& resident : entry.residentLevels)
+        while (resident.classifications.size() > classificationsPerLayer * std::max<std::size_t>(users, 1))
+            resident.classifications.pop_back();
 }
 
 std::shared_ptr<const Field> fieldAtLevel(const DeviceCache::Entry& entry, std::size_t level) {
@@ -31,11 +33,11 @@ std::shared_ptr<const Field> fieldAtLevel(const DeviceCache::Entry& entry, std::
 
 } // namespace
 
-void DeviceCache::keepOnlyFor(const Scene& scene) {
+void DeviceCache::keepOnlyFor(const RenderScene& scene) {
     ++now_;
     // Whatever may go to the kernel for several layers is kept in buffers, so that no switch of mode uploads it again.
     std::vector<Tracer> usable = tracers_;
-    if (scene.layers.size() > 1 || (!scene.layers.empty() && scene.layers.front().kind != LayerKind::Values))
+    if (scene.layers.size() > 1 || (!scene.layers.empty() && !scene.layers.front().isScalar()))
         std::erase(usable, Tracer::Image);
     if (std::exchange(usable_, usable) != usable) entries_.clear();
     const std::size_t pools = needsBricks(scene, device_, usable_.front()) ? shownFieldsOf(scene).size() : 0;
@@ -46,18 +48,16 @@ void DeviceCache::keepOnlyFor(const Scene& scene) {
     }
 
     std::set<const VoxelSource*> wanted;
-    for (const Layer& layer : scene.layers) {
-        wanted.insert(layer.field->volume.source.get());
-        if (layer.colours[0]) wanted.insert(layer.colours[0]->volume.source.get());
+    channelsInScene_.clear();
+    for (const RenderLayer& layer : scene.layers) {
+        for (const auto& field : {layer.field, layer.colours[0], layer.colours[1], layer.colours[2]}) {
+            if (!field) continue;
+            wanted.insert(field->unedited());
+            channelsInScene_.emplace(field->volume.source.get(), field->index.channel);
+        }
     }
-    entries_.remove_if([&](const Entry& entry) { return !wanted.contains(entry.source.get()); });
-    cleaner_.keepOnlyFor(scene.layers);
-    for (Entry& entry : entries_) dropOldLooks(entry, scene.layers);
-}
-
-void DeviceCache::clear() {
-    entries_.clear();
-    cleaner_.keepOnlyFor({});
+    entries_.remove_if([&](const Entry& entry) { return !wanted.contains(entry.field->unedited()); });
+    for (Entry& entry : entries_) dropOldClassifications(entry, scene.layers);
 }
 
 void DeviceCache::makeRoomFor(std::size_t bytes) {
@@ -75,58 +75,67 @@ void DeviceCache::makeRoomFor(std::size_t bytes) {
     }
 }
 
-std::shared_ptr<const Field> DeviceCache::cleaned(std::shared_ptr<const Field> field, const Hiding& hiding,
-                                                  const Progress& progress) {
-    if (!hiding.cleaning.guide) return field;
-    // Each stroke makes another copy of the voxels. A few stay, for the other views and for undo.
+// A few stay, for the other views.
+void DeviceCache::dropOldEditsOf(const Field& field) {
     const int mostKept = 2;
     int kept = 0;
     entries_.remove_if([&](const Entry& entry) {
-        return entry.source == field->volume.source && entry.index == field->index && entry.hiding.cleaning.guide &&
-               entry.lastUse != now_ && ++kept > mostKept;
+        return entry.field->origin == field.origin && entry.lastUse != now_ && ++kept > mostKept;
     });
-    // The summary stays, since looks are chosen from all of the data.
-    auto rest = std::make_shared<Field>(*field);
-    rest->volume = cleaner_.cleaned(field->volume, {&field->index.channel, 1}, {&field->index.timepoint, 1},
-                                    hiding.cleaning, hiding.fill, progress);
-    rest->index = {};
-    rest->pyramid.reset();
-    rest->summary.hasGaps = rest->summary.hasGaps || !hiding.fill;
-    if (hiding.fill) rest->summary.range.include(*hiding.fill);
-    return rest;
 }
 
-DeviceCache::Entry& DeviceCache::entryFor(const Layer& layer, int timepoint, const Hiding& hiding,
-                                          const Progress& progress) {
+// Edits with another history are left alone. They are another view's, and the two would overwrite each other in turn.
+std::optional<DeviceCache::ResidentLevel> DeviceCache::updatedTo(const std::shared_ptr<const Field>& field) {
+    if (isInBricks()) return std::nullopt;
+    for (auto entry = entries_.begin(); entry != entries_.end(); ++entry) {
+        if (entry->residentLevels.empty() || channelsInScene_.contains({entry->source.get(), entry->index.channel}))
+            continue;
+        const auto changes = changesBetween({entry->field->volume, entry->index}, {field->volume, field->index});
+        DeviceField& old = entry->residentLevels.front().field;
+        if (!changes || !old.canBecome(device_, *field, usable_)) continue;
+        // The classifications go with the entry, and so does all that was made from them.
+        ResidentLevel updated{std::move(old)};
+        entries_.erase(entry);
+        updated.field.become(device_, field, *changes);
+        return updated;
+    }
+    return std::nullopt;
+}
+
+DeviceCache::Entry& DeviceCache::entryFor(const RenderLayer& layer, int timepoint, const Progress& progress) {
     const Volume& volume = layer.field->volume;
     const FieldIndex index{layer.field->index.channel, std::min(timepoint, volume.info.timepoints - 1)};
-    const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
-        return entry.source == volume.source && entry.index == index && entry.hiding == hiding;
-    });
+    const auto found = std::ranges::find_if(
+        entries_, [&](const Entry& entry) { return entry.source == volume.source && entry.index == index; });
     if (found != entries_.end()) {
         entries_.splice(entries_.begin(), entries_, found);
     } else {
-        makeRoomFor(isInBricks() ? 0 : bytesOnDevice(volume.info));
-        Entry entry{volume.source, index, hiding,
-                    cleaned(atTimepoint(layer.field, timepoint, progress), hiding, progress)};
-        const Interpolation thinning = layer.kind == LayerKind::Labels ? Interpolation::Nearest : Interpolation::Linear;
-        if (isInBricks()) entry.levels = levelsOf(*entry.field, thinning, device_.memoryLimit(), progress);
+        Entry entry{volume.source, index, atTimepoint(layer.field, timepoint, progress)};
+        if (std::optional<ResidentLevel> updated = updatedTo(entry.field)) {
+            entry.residentLevels.push_back(std::move(*updated));
+        } else {
+            if (layer.field->origin) dropOldEditsOf(*layer.field);
+            makeRoomFor(isInBricks() ? 0 : bytesOnDevice(volume.info));
+        }
+        const Interpolation downsampling = layer.labels ? Interpolation::Nearest : Interpolation::Linear;
+        if (isInBricks()) entry.levels = pyramidLevelsOf(*entry.field, downsampling, device_.memoryLimit(), progress);
         entries_.push_front(std::move(entry));
     }
     entries_.front().lastUse = now_;
     return entries_.front();
 }
 
-DeviceCache::Form& DeviceCache::wholeFormOf(Entry& entry, std::size_t level, const Progress& progress) {
-    for (Form& form : entry.forms)
-        if (form.field.pool() == nullptr && form.field.level() == level) return form;
+DeviceCache::ResidentLevel& DeviceCache::wholeLevelOf(Entry& entry, std::size_t level, const Progress& progress) {
+    for (ResidentLevel& resident : entry.residentLevels)
+        if (resident.field.pool() == nullptr && resident.field.level() == level) return resident;
     ++uploads_;
-    return entry.forms.emplace_back(Form{DeviceField(device_, fieldAtLevel(entry, level), usable_, progress, level)});
+    return entry.residentLevels.emplace_back(
+        ResidentLevel{DeviceField(device_, fieldAtLevel(entry, level), usable_, progress, level)});
 }
 
-DeviceCache::Form& DeviceCache::brickedFormOf(Entry& entry, std::size_t level) {
-    for (Form& form : entry.forms)
-        if (form.field.pool() != nullptr && form.field.level() == level) return form;
+DeviceCache::ResidentLevel& DeviceCache::brickedLevelOf(Entry& entry, std::size_t level) {
+    for (ResidentLevel& resident : entry.residentLevels)
+        if (resident.field.pool() != nullptr && resident.field.level() == level) return resident;
     ++uploads_;
     if (!entry.pool) {
         // Other timepoints and hidden layers give up theirs.
@@ -138,17 +147,18 @@ DeviceCache::Form& DeviceCache::brickedFormOf(Entry& entry, std::size_t level) {
                                                  shares.bricksOnTheirWay);
     }
     const Tracer tracer = *std::ranges::find_if(usable_, [](Tracer one) { return one != Tracer::Image; });
-    return entry.forms.emplace_back(Form{DeviceField(fieldAtLevel(entry, level), entry.pool, level, tracer)});
+    return entry.residentLevels.emplace_back(
+        ResidentLevel{DeviceField(fieldAtLevel(entry, level), entry.pool, level, tracer)});
 }
 
-DeviceLook& DeviceCache::lookFor(Form& form, Look look) {
-    std::list<DeviceLook>& looks = form.looks;
-    const auto found = std::ranges::find(looks, look, &DeviceLook::look);
-    if (found != looks.end()) {
-        looks.splice(looks.begin(), looks, found);
-        return looks.front();
+DeviceClassification& DeviceCache::classificationFor(ResidentLevel& resident, Classification classification) {
+    std::list<DeviceClassification>& classifications = resident.classifications;
+    const auto found = std::ranges::find(classifications, classification, &DeviceClassification::classification);
+    if (found != classifications.end()) {
+        classifications.splice(classifications.begin(), classifications, found);
+        return classifications.front();
     }
-    return looks.emplace_front(device_, form.field, std::move(look), ++looksMade_);
+    return classifications.emplace_front(device_, resident.field, std::move(classification), ++classificationsMade_);
 }
 
 } // namespace voxray

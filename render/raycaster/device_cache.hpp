@@ -1,37 +1,29 @@
 #pragma once
 
-#include "render/cleaning/cleaner.hpp"
-#include "render/raycaster/device_look.hpp"
+#include "render/raycaster/device_classification.hpp"
 
 #include <list>
+#include <set>
 
 namespace voxray {
 
-/// The fields and looks that are on a device. What a scene has just asked for stays until the next `keepOnlyFor`.
+/// The fields and classifications that are on a device. What a scene has just asked for stays until the next
+/// `keepOnlyFor`.
 class DeviceCache {
 public:
-    /// What is hidden of a field, and the value that stands there; without one, gaps do.
-    struct Hiding {
-        Cleaning cleaning;
-        std::optional<double> fill;
-
-        bool operator==(const Hiding&) const = default;
-    };
-
     /// One level of a field, whole or in bricks.
-    struct Form {
+    struct ResidentLevel {
         DeviceField field;
-        std::list<DeviceLook> looks; ///< the latest first
+        std::list<DeviceClassification> classifications; ///< the latest first
     };
 
     struct Entry {
         std::shared_ptr<const VoxelSource> source;
         FieldIndex index;
-        Hiding hiding;
-        std::shared_ptr<const Field> field; ///< at that timepoint, less what is hidden
-        std::vector<VolumeField> levels;    ///< as `levelsOf` gives them, if the scene is in bricks
+        std::shared_ptr<const Field> field; ///< at that timepoint
+        std::vector<VolumeField> levels;    ///< as `pyramidLevelsOf` gives them, if the scene is in bricks
         std::shared_ptr<BrickPool> pool;
-        std::list<Form> forms;
+        std::list<ResidentLevel> residentLevels;
         std::uint64_t lastUse = 0;
     };
 
@@ -39,33 +31,35 @@ public:
         : device_(std::move(device)), tracers_(std::move(tracers)) {}
 
     /// Drops all that belongs to other volumes, or is stored in another way than this scene needs.
-    void keepOnlyFor(const Scene& scene);
+    void keepOnlyFor(const RenderScene& scene);
     /// Whether that scene needs them.
     bool isInBricks() const { return poolCount_ > 0; }
 
-    Entry& entryFor(const Layer& layer, int timepoint, const Hiding& hiding, const Progress& progress);
-    Form& wholeFormOf(Entry& entry, std::size_t level, const Progress& progress);
-    Form& brickedFormOf(Entry& entry, std::size_t level);
-    DeviceLook& lookFor(Form& form, Look look);
+    /// An edited field takes over the entry of another of its versions, unless the scene has that too.
+    Entry& entryFor(const RenderLayer& layer, int timepoint, const Progress& progress);
+    ResidentLevel& wholeLevelOf(Entry& entry, std::size_t level, const Progress& progress);
+    ResidentLevel& brickedLevelOf(Entry& entry, std::size_t level);
+    DeviceClassification& classificationFor(ResidentLevel& resident, Classification classification);
 
     /// Those that the scene can use, fastest first.
     std::span<const Tracer> tracers() const { return usable_; }
+    /// Of whole fields and of levels in bricks, but not of an edit's boxes.
     int uploads() const { return uploads_; }
-    void clear();
+    void clear() { entries_.clear(); }
 
 private:
     void makeRoomFor(std::size_t bytes);
-    std::shared_ptr<const Field> cleaned(std::shared_ptr<const Field> field, const Hiding& hiding,
-                                         const Progress& progress);
+    void dropOldEditsOf(const Field& field);
+    std::optional<ResidentLevel> updatedTo(const std::shared_ptr<const Field>& field);
 
     Device device_;
-    Cleaner cleaner_{device_};
     std::vector<Tracer> tracers_;
     std::vector<Tracer> usable_ = tracers_;
     std::size_t poolCount_ = 0; ///< that share the memory for bricks
     std::list<Entry> entries_;  // the latest first
+    std::set<std::pair<const VoxelSource*, int>> channelsInScene_;
     std::uint64_t now_ = 0;
-    std::uint64_t looksMade_ = 0;
+    std::uint64_t classificationsMade_ = 0;
     int uploads_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include "compute/device/bulk_upload.hpp"
 #include "compute/device/opencl.hpp"
 #include "compute/error.hpp"
+#include "compute/volume/boxes.hpp"
 #include "compute/volume/computed_source.hpp"
 #include "compute/volume/resident_source.hpp"
 
@@ -40,7 +41,7 @@ std::shared_ptr<const cl::Image3D> imageFor(const Device& device, ElementType sa
 
 kernel::Grid gridOf(glm::ivec3 size, int blockSide, std::optional<glm::ivec3> storedSize) {
     const glm::ivec3 blocks = divideRoundingUp(size, glm::ivec3(blockSide)), stored = storedSize.value_or(size);
-    const int paddedBlocksX = divideRoundingUp<int>(blocks.x, kernel::clearanceRun) * kernel::clearanceRun;
+    const int paddedBlocksX = divideRoundingUp<int>(blocks.x, kernel::distanceRun) * kernel::distanceRun;
     if (static_cast<std::size_t>(stored.x) * stored.y > maxOffset / 2 ||
         static_cast<std::size_t>(paddedBlocksX) * blocks.y * blocks.z > maxOffset)
         throw Error("the volume is too large to render");
@@ -55,22 +56,22 @@ DeviceField::DeviceField(const Device& device, std::shared_ptr<const Field> fiel
                          const Progress& progress, std::size_t level)
     : field_(std::move(field)), coding_(sampleCodingOf(*field_)),
       tracer_(firstThatHolds(tracers, device.info(), *field_)), grid_(gridOf(field_->volume.info.size)), level_(level) {
-    device.requireAllocation(field_->volume.info.voxelCount() * sizeInBytes(coding_.type));
+    const VolumeInfo& info = field_->volume.info;
+    device.requireAllocation(info.voxelCount() * sizeInBytes(coding_.type));
     grid_.sampleBytes = static_cast<int>(sizeInBytes(coding_.type));
     grid_.lowestSample = static_cast<float>(sampleOf(field_->summary.range.low));
     if (residentField(field_->volume, field_->index, device)) {
         takeOver(device);
     } else if (tracer_ == Tracer::Image) {
-        fillImage(device, progress);
+        image_ = imageFor(device, coding_.type, shapeOf({.size = info.size}));
+        write(device, slabsOf(info, field_->index, BulkUpload::handyBytes / sizeInBytes(coding_.type)), progress);
     } else {
         fillBuffer(progress);
     }
 
     const Shape blocks = shapeOf({.size = {grid_.blocks.x, grid_.blocks.y, grid_.blocks.z}});
     blockRanges_ = Array(ElementType::Float32, {2, blocks[0], blocks[1], blocks[2]});
-    device.launch(
-        {"render/block_ranges.cl", "findBlockRanges", definesFor({this}, image_ ? Tracer::Image : Tracer::Buffer)},
-        {{blocks[0], blocks[1], blocks[2]}, {16, 4, 1}}, {grid_, samples(), overwrites(blockRanges_)});
+    findBlockRanges(device, {.size = info.size});
 }
 
 DeviceField::DeviceField(std::shared_ptr<const Field> field, std::shared_ptr<BrickPool> pool, std::size_t level,
@@ -80,39 +81,33 @@ DeviceField::DeviceField(std::shared_ptr<const Field> field, std::shared_ptr<Bri
     grid_.lowestSample = static_cast<float>(sampleOf(field_->summary.range.low));
 }
 
+bool DeviceField::canBecome(const Device& device, const Field& version, std::span<const Tracer> tracers) const {
+    // A device need not round as the host does.
+    const auto isConvertedOnDevice = [&](const Field& one) {
+        return coding_.isConverted && residentField(one.volume, one.index, device);
+    };
+    return sampleCodingOf(version) == coding_ && version.summary.hasGaps == field_->summary.hasGaps &&
+           firstThatHolds(tracers, device.info(), version) == tracer_ && !isConvertedOnDevice(*field_) &&
+           !isConvertedOnDevice(version);
+}
+
+void DeviceField::become(const Device& device, std::shared_ptr<const Field> version,
+                         std::span<const VoxelBox> changes) {
+    if (buffer_ && !ownBuffer_) copyBorrowedBuffer(device);
+    field_ = std::move(version);
+    grid_.lowestSample = static_cast<float>(sampleOf(field_->summary.range.low));
+    write(device, changes, {});
+    for (const VoxelBox& box : changes) findBlockRanges(device, box);
+}
+
 void DeviceField::takeOver(const Device& device) {
     buffer_ = encodedOnDevice(device, coding_, *field_);
     if (tracer_ != Tracer::Image) return;
     const Shape size = shapeOf({.size = field_->volume.info.size});
-    const auto image = imageFor(device, coding_.type, size);
-    device.queue().enqueueCopyBufferToImage(buffer_->onDevice(device), *image, 0, {0, 0, 0},
+    image_ = imageFor(device, coding_.type, size);
+    device.queue().enqueueCopyBufferToImage(buffer_->onDevice(device), *image_, 0, {0, 0, 0},
                                             {size[0], size[1], size[2]});
-    image_ = image;
     buffer_.reset();
-}
-
-void DeviceField::fillImage(const Device& device, const Progress& progress) {
-    const Volume& volume = field_->volume;
-    const Shape size = shapeOf({.size = volume.info.size});
-    const auto image = imageFor(device, coding_.type, size);
-
-    const std::size_t sampleBytes = sizeInBytes(coding_.type), sliceBytes = size[0] * size[1] * sampleBytes;
-    const std::vector<VoxelBox> slabs = slabsOf(volume.info, field_->index, BulkUpload::handyBytes / sampleBytes);
-    const auto send = [&](std::size_t piece, std::span<std::byte> staging, cl::Event& written) {
-        const VoxelBox& box = slabs[piece];
-        const Array stored = volume.source->read(box);
-        if (coding_.flipsSign || coding_.isConverted) {
-            encode(coding_, stored, staging);
-        } else {
-            std::ranges::copy(stored.bytes(), staging.begin());
-        }
-        device.queue().enqueueWriteImage(*image, CL_FALSE, {0, 0, static_cast<std::size_t>(box.origin.z)},
-                                         {size[0], size[1], static_cast<std::size_t>(box.size.z)}, 0, 0, staging.data(),
-                                         nullptr, &written);
-    };
-    upload(device, {slabs.size(), sliceBytes * slabs.front().size.z, send}, progress);
-    device.count({.up = sliceBytes * size[2]});
-    image_ = image;
 }
 
 void DeviceField::fillBuffer(const Progress& progress) {
@@ -127,14 +122,58 @@ void DeviceField::fillBuffer(const Progress& progress) {
             return;
         }
     }
-    const auto encoded = std::make_shared<Array>(coding_.type, shapeOf({.size = volume.info.size}));
-    buffer_ = encoded;
-    const HostEdit<std::byte> samples = encoded->editBytes();
+    buffer_ = ownBuffer_ = std::make_shared<Array>(coding_.type, shapeOf({.size = volume.info.size}));
+    const HostEdit<std::byte> samples = ownBuffer_->editBytes();
     const std::size_t sliceBytes = samples.span().size() / volume.info.size.z;
     for (const VoxelBox& box : slabsOf(volume.info, field_->index)) {
         encode(coding_, volume.source->read(box), samples.span().subspan(box.origin.z * sliceBytes));
         report(progress, static_cast<double>(box.origin.z + box.size.z) / volume.info.size.z);
     }
+}
+
+void DeviceField::copyBorrowedBuffer(const Device& device) {
+    const auto copy = std::make_shared<Array>(coding_.type, buffer_->shape());
+    device.queue().enqueueCopyBuffer(buffer_->onDevice(device), copy->onDevice(device, Access::Overwrite), 0, 0,
+                                     copy->size() * sizeInBytes(coding_.type));
+    buffer_ = ownBuffer_ = copy;
+}
+
+void DeviceField::write(const Device& device, std::span<const VoxelBox> boxes, const Progress& progress) {
+    if (boxes.empty()) return;
+    const std::size_t sampleBytes = sizeInBytes(coding_.type), rowBytes = sampleBytes * grid_.size.x;
+    const bool isEncoded = coding_.isConverted || (coding_.flipsSign && grid_.signBits == 0);
+    const cl::Buffer* const buffer = image_ ? nullptr : &ownBuffer_->onDevice(device, Access::Update);
+    const auto send = [&](std::size_t piece, std::span<std::byte> staging, cl::Event& written) {
+        const VoxelBox& box = boxes[piece];
+        const Array stored = field_->volume.source->read({box.origin, box.size, field_->index});
+        if (isEncoded) {
+            encode(coding_, stored, staging);
+        } else {
+            std::ranges::copy(stored.bytes(), staging.begin());
+        }
+        const glm::vec<3, std::size_t> at(box.origin), size(box.size);
+        if (image_) {
+            device.queue().enqueueWriteImage(*image_, CL_FALSE, {at.x, at.y, at.z}, {size.x, size.y, size.z}, 0, 0,
+                                             staging.data(), nullptr, &written);
+        } else {
+            device.queue().enqueueWriteBufferRect(*buffer, CL_FALSE, {at.x * sampleBytes, at.y, at.z}, {0, 0, 0},
+                                                  {size.x * sampleBytes, size.y, size.z}, rowBytes,
+                                                  rowBytes * grid_.size.y, 0, 0, staging.data(), nullptr, &written);
+        }
+        device.count({.up = voxelsIn(box) * sampleBytes});
+    };
+    upload(device, {boxes.size(), voxelsIn(std::ranges::max(boxes, {}, voxelsIn)) * sampleBytes, send}, progress);
+}
+
+void DeviceField::findBlockRanges(const Device& device, const VoxelBox& changed) {
+    // A block's range takes in the first voxels of the next blocks.
+    const glm::ivec3 side(kernel::blockSide), first = glm::max(changed.origin - 1, 0) / side,
+                                              end = divideRoundingUp(changed.origin + changed.size, side);
+    const Shape blocks = shapeOf({.size = end - first});
+    device.launch(
+        {"render/block_ranges.cl", "findBlockRanges", definesFor({this}, image_ ? Tracer::Image : Tracer::Buffer)},
+        {{blocks[0], blocks[1], blocks[2]}, {16, 4, 1}},
+        {grid_, samples(), glm::ivec4(first, 0), glm::ivec4(end, 0), overwrites(blockRanges_)});
 }
 
 std::shared_ptr<Array> DeviceField::spareBlockMap() const {
@@ -147,7 +186,7 @@ std::shared_ptr<Array> DeviceField::spareBlockMap() const {
 
 KernelArgument DeviceField::samples() const {
     if (pool_) return pool_->buffer();
-    return image_ ? KernelArgument(*image_) : KernelArgument(*buffer_);
+    return image_ ? KernelArgument(static_cast<const cl::Memory&>(*image_)) : KernelArgument(*buffer_);
 }
 
 std::vector<std::string> definesFor(const std::vector<const DeviceField*>& fields, Tracer tracer) {

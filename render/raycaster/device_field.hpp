@@ -3,6 +3,10 @@
 #include "compute/device/tracer.hpp"
 #include "render/bricks/brick_pool.hpp"
 
+namespace cl {
+class Image3D;
+}
+
 namespace voxray {
 
 /// For voxels that are stored in boxes of `storedSize`, or else in one. Throws `Error` if the kernels cannot count that
@@ -17,6 +21,11 @@ public:
                 const Progress& progress, std::size_t level = 0);
     /// One of the pool's levels, whose blocks are its bricks.
     DeviceField(std::shared_ptr<const Field> field, std::shared_ptr<BrickPool> pool, std::size_t level, Tracer tracer);
+
+    /// Whether another version of this whole field would be stored in the same way, given those tracers.
+    bool canBecome(const Device& device, const Field& version, std::span<const Tracer> tracers) const;
+    /// Writes only `changes`, the boxes in which that version differs. If it throws, the samples are of neither.
+    void become(const Device& device, std::shared_ptr<const Field> version, std::span<const VoxelBox> changes);
 
     const Field& field() const { return *field_; }
     Tracer tracer() const { return tracer_; }
@@ -39,8 +48,10 @@ public:
 
 private:
     void takeOver(const Device& device);
-    void fillImage(const Device& device, const Progress& progress);
     void fillBuffer(const Progress& progress);
+    void copyBorrowedBuffer(const Device& device);
+    void write(const Device& device, std::span<const VoxelBox> boxes, const Progress& progress);
+    void findBlockRanges(const Device& device, const VoxelBox& changed);
     double readScale() const;
 
     std::shared_ptr<const Field> field_;
@@ -49,8 +60,9 @@ private:
     kernel::Grid grid_{};
     std::size_t level_;
     std::shared_ptr<BrickPool> pool_;
-    std::shared_ptr<const cl::Memory> image_;
-    std::shared_ptr<const Array> buffer_;
+    std::shared_ptr<const cl::Image3D> image_;
+    std::shared_ptr<const Array> buffer_; ///< which may be the volume's own voxels
+    std::shared_ptr<Array> ownBuffer_;    ///< the same, if it is not
     Array blockRanges_;
     mutable std::vector<std::shared_ptr<Array>> blockMaps_;
 };

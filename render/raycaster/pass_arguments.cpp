@@ -22,7 +22,7 @@ std::vector<std::string> definesOf(const Pass& pass) {
     std::vector<std::string> defines = definesFor(fields, tracerOf(pass));
     const auto any = [&](const auto& holds) { return std::ranges::any_of(pass.slots, holds); };
     if (any([](const Slot& slot) { return slot.parameters.holdsLabels != 0; })) defines.emplace_back("HAS_LABELS");
-    if (any([](const Slot& slot) { return slot.parameters.levels.rowsPerSlope > 0; }))
+    if (any([](const Slot& slot) { return slot.parameters.normalisation.rowsPerSlope > 0; }))
         defines.emplace_back("HAS_GRADIENT_AXIS");
     if (pass.slots.size() > 1) defines.emplace_back("MANY_LAYERS");
     return defines;
@@ -41,11 +41,12 @@ std::vector<KernelArgument> PassArguments::of(const Device& device, const Pass& 
         const Slot& slot = pass.slots[index];
         // No kernel reads the map of a colour's channel, or one that it does not skip by. Any buffer can stand in.
         const bool isWalked = static_cast<int>(index) < pass.layerCount;
-        const Array& blocks = isWalked && map == BlockMap::Majorants ? slot.look->majorants(device, *slot.field)
+        const Array& blocks = isWalked && map == BlockMap::Majorants
+                                  ? slot.classification->majorants(device, *slot.field)
                               : isWalked && (slot.parameters.skipsEmptySpace != 0 || slot.field->pool() != nullptr)
-                                  ? slot.look->clearance(device, *slot.field)
+                                  ? slot.classification->distanceMap(device, *slot.field)
                                   : palettes_;
-        return std::array{slot.field->samples(), slot.look->table(), KernelArgument(blocks)};
+        return std::array{slot.field->samples(), slot.classification->table(), KernelArgument(blocks)};
     };
     if (pass.slots.size() == 1) {
         const auto [voxels, table, blocks] = partsOf(0);

@@ -11,7 +11,7 @@ Tracer tracerOf(const Pass& pass);
 std::vector<std::string> definesOf(const Pass& pass);
 
 /// Which map of blocks a kernel walks by.
-enum class BlockMap { Clearance, Majorants };
+enum class BlockMap { Distances, Majorants };
 
 /// Makes what layer_set.h calls LAYER_ARGUMENTS. They refer to the pass and to this, and last until the next call.
 class PassArguments {

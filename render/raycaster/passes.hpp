@@ -8,7 +8,7 @@ namespace voxray {
 /// One field as a launch sees it.
 struct Slot {
     const DeviceField* field = nullptr;
-    DeviceLook* look = nullptr;
+    DeviceClassification* classification = nullptr;
     kernel::Parameters parameters{};
     std::array<glm::vec3, kernel::paletteKnots> palette{};
 };
@@ -22,19 +22,22 @@ struct Pass {
     bool isUnrolled = false;
 };
 
-// A scene in bricks can be drawn at a coarseness c: from the levels whose voxels are up to 2^c times the shortest edge.
+// A scene in bricks can be drawn at level of detail n: from the pyramid levels whose voxels are up to 2^n times the
+// shortest edge.
 
-/// The least coarseness at which the scene is drawn without bricks, from its fields' overviews. 0 if it needs none.
-int overviewOf(const Scene& scene, DeviceCache& cache, const Progress& progress);
+/// The finest level of detail at which the scene is drawn without bricks, from its fields' overviews. 0 if it needs
+/// none.
+int overviewOf(const RenderScene& scene, DeviceCache& cache, const Progress& progress);
 
-/// With the longer steps that suit the coarseness.
-Scene withStepsFor(Scene scene, int coarseness);
+/// With the longer steps that suit the level of detail.
+RenderScene withStepsFor(RenderScene scene, int levelOfDetail);
 
 /// Compositing is one pass through all layers. In the other modes, no layer hides a part of another, so each is a pass.
 /// Throws `Error` if there are more than a pass can hold.
-std::vector<Pass> passesOf(const Scene& scene, DeviceCache& cache, const Progress& progress, int coarseness = 0);
+std::vector<Pass> passesOf(const RenderScene& scene, DeviceCache& cache, const Progress& progress,
+                           int levelOfDetail = 0);
 
 /// Told without the device, so a layer of colour counts as several even as an isosurface.
-bool takesOnePass(const Scene& scene);
+bool takesOnePass(const RenderScene& scene);
 
 } // namespace voxray

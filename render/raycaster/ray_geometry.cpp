@@ -31,14 +31,14 @@ double reachOfVolumeAlong(const VolumeInfo& volume, const Extent& extent, glm::d
 }
 
 /// Paths take no steps. For them it is only the unit of length, to which the limit on their extinction refers.
-double stepInVoxelsOf(const Scene& scene) {
+double stepInVoxelsOf(const RenderScene& scene) {
     return scene.mode == Mode::Cinematic ? 0.5 : scene.stepInVoxels;
 }
 
-/// A light's brightness on the screen, against that of the same light in the default rig.
+/// A light's luminance on the screen, against that of the same light in the default rig.
 float shownPowerOf(const LightRig& rig, double LightRig::*power, glm::dvec3 LightRig::*colour) {
-    const auto brightnessIn = [&](const LightRig& one) { return one.*power * brightnessOf(lightOf(one.*colour)); };
-    return static_cast<float>(std::sqrt(brightnessIn(rig) / brightnessIn({})));
+    const auto luminanceIn = [&](const LightRig& one) { return one.*power * luminanceOf(lightOf(one.*colour)); };
+    return static_cast<float>(std::sqrt(luminanceIn(rig) / luminanceIn({})));
 }
 
 } // namespace
@@ -60,21 +60,21 @@ glm::dmat4 matrixOf(const kernel::Affine& affine) {
     return {column(affine.axes.x, 0), column(affine.axes.y, 0), column(affine.axes.z, 0), column(affine.origin, 1)};
 }
 
-double reachAlong(const Scene& scene, glm::dvec3 direction) {
+double reachAlong(const RenderScene& scene, glm::dvec3 direction) {
     const Extent extent = extentOf(scene);
     double reach = 0;
-    for (const Layer& layer : scene.layers)
+    for (const RenderLayer& layer : scene.layers)
         reach = std::max(reach, reachOfVolumeAlong(layer.placed(), extent, direction));
     return reach;
 }
 
-RayGeometry::RayGeometry(const Scene& scene)
+RayGeometry::RayGeometry(const RenderScene& scene)
     : camera_(scene.camera), isShaded_(scene.isShaded), lighting_(scene.lighting), extent_(extentOf(scene)),
-      planes_(cuttingPlanesOf(scene)), thickens_(!scene.isUnrolled) {
-    const bool hasOneDirection = camera_.isOrthographic && !scene.isUnrolled && scene.mode != Mode::Cinematic;
+      planes_(scene.planes), thickens_(!scene.unrolled) {
+    const bool hasOneDirection = camera_.isOrthographic && !scene.unrolled && scene.mode != Mode::Cinematic;
     const glm::dvec3 direction = camera_.worldFromView()[2];
     double edge = scene.layers.empty() ? extent_.shortestEdge : HUGE_VAL;
-    for (const Layer& layer : scene.layers) {
+    for (const RenderLayer& layer : scene.layers) {
         const VolumeInfo placed = layer.placed(), drawn = thickenedBy(placed, thickeningOf(placed));
         const double along = 1 / glm::length(glm::inverse(glm::dmat3(drawn.worldFromVoxel)) * direction);
         edge = std::min(edge, std::max(drawn.shortestEdge(), hasOneDirection ? along / extremeAspect : 0));
@@ -82,7 +82,8 @@ RayGeometry::RayGeometry(const Scene& scene)
     }
     stepInWorld_ = std::max(stepInVoxelsOf(scene) * edge, 2 * reach_ / maxSamplesPerRay);
     // Parallel rays have no eye to be behind: zooming in must not cut the volume open.
-    if (camera_.isOrthographic) nearestInSteps_ = scene.isUnrolled ? -scene.curved.thickness / 2 / stepInWorld_ : -1e30;
+    if (camera_.isOrthographic)
+        nearestInSteps_ = scene.unrolled ? -scene.unrolled->thickness / 2 / stepInWorld_ : -1e30;
     if (planes_.size() > kernel::maxCuts) throw Error("there are too many clip planes");
 }
 
@@ -110,7 +111,7 @@ double RayGeometry::stepInEdgesOf(const VolumeInfo& placed) const {
     return stepInWorld_ / thickenedBy(placed, thickeningOf(placed)).shortestEdge();
 }
 
-bool RayGeometry::isSheet() const {
+bool RayGeometry::isThinSlab() const {
     if (nearestInSteps_ < 0 && nearestInSteps_ > -4 * kernel::spanLength) return true;
     return planes_.size() == 2 && planes_[0].normal == -planes_[1].normal &&
            glm::dot(planes_[0].point - planes_[1].point, planes_[0].normal) < 8 * kernel::spanLength * stepInWorld_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/render/parameters.h"
-#include "render/scene/scene.hpp"
+#include "render/scene/render_scene.hpp"
 
 namespace voxray {
 
@@ -12,12 +12,12 @@ glm::dmat4 matrixOf(const kernel::Affine& affine);
 
 /// How far from the scene's centre its layers may reach along parallel rays. Less than its radius only if it is thin
 /// that way.
-double reachAlong(const Scene& scene, glm::dvec3 direction);
+double reachAlong(const RenderScene& scene, glm::dvec3 direction);
 
 /// What the rays of a scene have in common, whichever layer they pass through.
 class RayGeometry {
 public:
-    explicit RayGeometry(const Scene& scene);
+    explicit RayGeometry(const RenderScene& scene);
 
     /// The scene's step, lengthened if parallel rays run along very long voxels, or if a ray through all layers would
     /// otherwise take over 65,536 samples.
@@ -33,8 +33,8 @@ public:
     /// The least that a picture of the whole can show, or that its voxels can.
     double featureInWorld() const { return std::max(2 * extent_.shortestEdge, extent_.radius / 100); }
 
-    /// Whether the rays cross only a sheet, too thin to leap in.
-    bool isSheet() const;
+    /// Whether the rays cross only a slab too thin to leap in.
+    bool isThinSlab() const;
 
     /// Sets the view, the cuts and the lighting for one layer. Gradients shorter than `weakestSurface`, in samples over
     /// two voxel edges, are lit as noise.

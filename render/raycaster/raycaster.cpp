@@ -1,6 +1,5 @@
 #include "render/raycaster/raycaster.hpp"
 
-#include "render/panes.hpp"
 #include "render/raycaster/ray_geometry.hpp"
 #include "render/scratch.hpp"
 
@@ -8,30 +7,30 @@ namespace voxray {
 namespace {
 
 /// Patches of a picture begin at whole packets of any tracer.
-constexpr int patchGrain = 4;
+constexpr int patchAlignment = 4;
 
-KernelName kernelOf(const Pass& pass, bool hasShade) {
+KernelName kernelOf(const Pass& pass, bool hasLightVolumes) {
     std::vector<std::string> defines = definesOf(pass);
-    if (hasShade) defines.emplace_back("HAS_SHADE");
+    if (hasLightVolumes) defines.emplace_back("HAS_LIGHT_VOLUMES");
     if (pass.trace.empty()) return {"render/layers.cl", "raycastLayers", defines};
     defines.push_back("TRACE=" + pass.trace);
     if (pass.isUnrolled) defines.emplace_back("IS_UNROLLED");
     return {"render/raycast.cl", "raycast", defines};
 }
 
-bool needsShade(const Scene& scene) {
+bool needsLightVolumes(const RenderScene& scene) {
     return scene.isShaded && !isProjection(scene.mode) && (scene.lighting.castsShadows || scene.lighting.occludesSky);
 }
 
 /// Whether the scene takes two samples of a voxel, and none adds enough to a pixel for the second to show.
-bool isFaint(const Scene& scene) {
+bool isFaint(const RenderScene& scene) {
     if (scene.mode != Mode::Composite || scene.stepInVoxels > 0.5 ||
-        std::ranges::count(scene.layers, true, &Layer::isVisible) != 1)
+        std::ranges::count(scene.layers, true, &RenderLayer::isVisible) != 1)
         return false;
-    const Layer& layer = *std::ranges::find(scene.layers, true, &Layer::isVisible);
+    const RenderLayer& layer = *std::ranges::find(scene.layers, true, &RenderLayer::isVisible);
     const double mostDepthOfPair = 0.0105; // at which pure noise is still right to 40 dB
     const double depthOfVoxel = -std::log1p(-layer.transfer.mostOpaque().opacity) * layer.density;
-    return layer.kind == LayerKind::Values && layer.gradientOpacity.empty() &&
+    return layer.isScalar() && layer.gradientOpacity.empty() &&
            depthOfVoxel * 2 * scene.stepInVoxels <= mostDepthOfPair;
 }
 
@@ -52,9 +51,9 @@ int rowsPerLaunch(const DeviceInfo& device, const kernel::Parameters& parameters
 }
 
 /// Gives each pixel of the region its point on the scene's swept surface. Returns whether there is such a surface.
-bool evaluateSweep(const Device& device, const Scene& scene, glm::ivec2 pictureSize, const PixelRect& region,
+bool evaluateSweep(const Device& device, const RenderScene& scene, glm::ivec2 pictureSize, const PixelRect& region,
                    Array& points) {
-    const std::optional<Unrolling> flat = unrollingOf(scene.curved.sweep);
+    const std::optional<Unrolling> flat = unrollingOf(scene.unrolled->sweep);
     if (!flat) return false;
     const auto parametersOf = [&](glm::ivec2 pixel) {
         const glm::dvec2 place = glm::dvec2(2 * pixel + 1 - pictureSize) / static_cast<double>(pictureSize.y);
@@ -69,25 +68,25 @@ bool evaluateSweep(const Device& device, const Scene& scene, glm::ivec2 pictureS
 
 } // namespace
 
-void Drawing::begin(glm::ivec2 newPictureSize, const PixelRect& newRegion, int newCoarseness) {
+void RenderJob::begin(glm::ivec2 newPictureSize, const PixelRect& newRegion, int newLevelOfDetail) {
     pictureSize = newPictureSize;
     region = newRegion;
-    coarseness = newCoarseness;
+    levelOfDetail = newLevelOfDetail;
     pass = 0;
     rounds.reset();
     wasCrowded = false;
 }
 
-void Raycaster::launch(Pass& pass, bool hasShade, Drawing& drawing, const BrickRounds::Patch& patch, bool isResumed,
-                       Frame& frame, const Progress& progress) {
+void Raycaster::launch(Pass& pass, bool hasLightVolumes, RenderJob& job, const BrickRounds::Patch& patch,
+                       bool isResumed, Frame& frame, const Progress& progress) {
     const Tracer tracer = tracer_.emplace(tracerOf(pass));
-    const KernelName name = kernelOf(pass, hasShade);
+    const KernelName name = kernelOf(pass, hasLightVolumes);
     const Slot& first = pass.slots.front();
-    const PixelRect& region = drawing.region;
+    const PixelRect& region = job.region;
     const int width = patch.end.x - patch.first.x, resumes = isResumed ? 1 : 0;
     if (first.field->pool() != nullptr) {
-        const glm::vec<2, std::size_t> padded = region.size + patchGrain;
-        growTo(drawing.halts, ElementType::Int32, padded.x * padded.y * kernel::wordsOfHalt);
+        const glm::vec<2, std::size_t> padded = region.size + patchAlignment;
+        growTo(job.suspended, ElementType::Int32, padded.x * padded.y * kernel::wordsOfSuspendedRay);
     }
 
     // A display driver resets a GPU whose kernel runs for two seconds.
@@ -100,8 +99,8 @@ void Raycaster::launch(Pass& pass, bool hasShade, Drawing& drawing, const BrickR
         }
         const int endRow = std::min(row + rowsEach, patch.end.y);
         for (Slot& slot : pass.slots)
-            slot.parameters.region = {.pictureWidth = drawing.pictureSize.x,
-                                      .pictureHeight = drawing.pictureSize.y,
+            slot.parameters.region = {.pictureWidth = job.pictureSize.x,
+                                      .pictureHeight = job.pictureSize.y,
                                       .left = region.origin.x,
                                       .top = region.origin.y,
                                       .width = region.size.x,
@@ -111,56 +110,55 @@ void Raycaster::launch(Pass& pass, bool hasShade, Drawing& drawing, const BrickR
                                       .firstColumn = patch.first.x,
                                       .endColumn = patch.end.x};
         // Maps that are not read need only be of the right kind.
-        std::vector<KernelArgument> arguments = arguments_.of(device_, pass, BlockMap::Clearance);
-        arguments.insert(arguments.end(), {hasShade ? shade_.maps(tracer) : first.field->samples(),
+        std::vector<KernelArgument> arguments = arguments_.of(device_, pass, BlockMap::Distances);
+        arguments.insert(arguments.end(), {hasLightVolumes ? lightVolumes_.maps(tracer) : first.field->samples(),
                                            overwrites(frame.colours), overwrites(frame.depths)});
-        if (first.field->pool() != nullptr) arguments.insert(arguments.end(), {resumes, overwrites(drawing.halts)});
-        if (pass.isUnrolled) arguments.emplace_back(drawing.surfacePoints);
+        if (first.field->pool() != nullptr) arguments.insert(arguments.end(), {resumes, overwrites(job.suspended)});
+        if (pass.isUnrolled) arguments.emplace_back(job.surfacePoints);
         device_.launch(name, workSizeOf(tracer, {width, endRow - row}), arguments);
     }
 }
 
-bool Raycaster::draw(const Scene& asked, Drawing& drawing, Frame& frame, const Progress& progress, Patience patience) {
+bool Raycaster::draw(const RenderScene& asked, RenderJob& job, Frame& frame, const Progress& progress,
+                     TimeBudget budget) {
     const Progress preparing = stage(progress, 0, 0);
-    const bool pairsSteps = !options_.lightsEverySample && drawing.coarseness == 0 && isFaint(asked);
-    const Scene scene = withStepsFor(asked, pairsSteps ? 1 : drawing.coarseness);
-    const bool hasShade = needsShade(scene);
+    const bool pairsSteps = !options_.lightsEverySample && job.levelOfDetail == 0 && isFaint(asked);
+    const RenderScene scene = withStepsFor(asked, pairsSteps ? 1 : job.levelOfDetail);
+    const bool hasLightVolumes = needsLightVolumes(scene);
     const int overview = overviewOf(scene, cache_, preparing);
-    if (hasShade && patience && overview > 0) {
-        const Scene coarse = withStepsFor(asked, overview);
-        shade_.update(coarse, passesOf(coarse, cache_, preparing, overview), preparing);
+    if (hasLightVolumes && budget && overview > 0) {
+        const RenderScene coarse = withStepsFor(asked, overview);
+        lightVolumes_.update(coarse, passesOf(coarse, cache_, preparing, overview), preparing);
     }
-    std::vector<Pass> passes = passesOf(scene, cache_, preparing, drawing.coarseness);
-    const bool hasBegun = drawing.pass > 0 || drawing.rounds;
-    if (passes.empty() ||
-        (scene.isUnrolled && !hasBegun &&
-         !evaluateSweep(device_, scene, drawing.pictureSize, drawing.region, drawing.surfacePoints))) {
+    std::vector<Pass> passes = passesOf(scene, cache_, preparing, job.levelOfDetail);
+    const bool hasBegun = job.pass > 0 || job.rounds;
+    if (passes.empty() || (scene.unrolled && !hasBegun &&
+                           !evaluateSweep(device_, scene, job.pictureSize, job.region, job.surfacePoints))) {
         clear(frame);
         return true;
     }
-    if (hasShade && (!patience || overview == 0)) shade_.update(scene, passes, preparing);
-    if (hasShade) ShadeMaps::applyTo(scene, passes);
+    if (hasLightVolumes && (!budget || overview == 0)) lightVolumes_.update(scene, passes, preparing);
+    if (hasLightVolumes) LightVolumes::applyTo(scene, passes);
 
-    drawing.millisecondsFetching = 0;
-    for (; drawing.pass < passes.size(); ++drawing.pass) {
-        Pass& pass = passes[drawing.pass];
+    job.millisecondsFetching = 0;
+    for (; job.pass < passes.size(); ++job.pass) {
+        Pass& pass = passes[job.pass];
         for (Slot& slot : pass.slots) applyOptions(options_, pairsSteps, slot.parameters);
-        if (drawing.pass > 0) drawing.passFrame.resize(drawing.region.size);
-        if (!drawing.rounds)
-            drawing.rounds.emplace(BrickRounds::Patch{{}, {drawing.region.size, 1}}, glm::ivec3(patchGrain));
-        const Progress part = partOf(progress, drawing.pass, passes.size());
+        if (job.pass > 0) job.passFrame.resize(job.region.size);
+        if (!job.rounds) job.rounds.emplace(BrickRounds::Patch{{}, {job.region.size, 1}}, glm::ivec3(patchAlignment));
+        const Progress part = partOf(progress, job.pass, passes.size());
         double reached = 0; // rounds go over the same rows again, so only they can tell how far the work is
         const Progress ofRounds = part ? Progress([&](double fraction) { part(reached = fraction); }) : part;
         const auto launchPatch = [&](const BrickRounds::Patch& patch, bool isResumed) {
-            launch(pass, hasShade, drawing, patch, isResumed, drawing.pass > 0 ? drawing.passFrame : frame,
-                   drawing.coarseness < overview ? stage(part, reached, reached) : part);
+            launch(pass, hasLightVolumes, job, patch, isResumed, job.pass > 0 ? job.passFrame : frame,
+                   job.levelOfDetail < overview ? stage(part, reached, reached) : part);
         };
-        const bool isFinished = drawing.rounds->work(pass.slots, launchPatch, ofRounds, patience);
-        drawing.wasCrowded = drawing.wasCrowded || drawing.rounds->wasCrowded();
-        drawing.millisecondsFetching += drawing.rounds->millisecondsFetching();
+        const bool isFinished = job.rounds->work(pass.slots, launchPatch, ofRounds, budget);
+        job.wasCrowded = job.wasCrowded || job.rounds->wasCrowded();
+        job.millisecondsFetching += job.rounds->millisecondsFetching();
         if (!isFinished) return false;
-        drawing.rounds.reset();
-        if (drawing.pass > 0) blendInto(device_, frame, drawing.passFrame, pass.blend);
+        job.rounds.reset();
+        if (job.pass > 0) blendInto(device_, frame, job.passFrame, pass.blend);
     }
     return true;
 }

@@ -12,6 +12,8 @@ struct SampleCoding {
     bool isConverted = false;              ///< the voxels are of another type, or too extreme to filter as they are
     double shift = 0;                      ///< sample = (stored − shift) × gain
     double gain = 1;
+
+    bool operator==(const SampleCoding&) const = default;
 };
 
 SampleCoding sampleCodingOf(const Field& field);

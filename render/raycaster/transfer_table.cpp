@@ -89,8 +89,8 @@ TransferTable tabulate(const TransferFunction& transfer, const GradientOpacity& 
     for (std::size_t entry = 0; entry < points.size(); ++entry)
         points[entry] = transfer.at(domain.at(static_cast<double>(entry) / last));
 
-    // Whole regions can have exactly a point's value, as in a mask. They must get exactly its look, not a haze from
-    // the entry beside it. The end entries stand for all that lies beyond them, so they stay.
+    // Whole regions can have exactly a point's value, as in a mask. They must get exactly its colour and opacity, not a
+    // haze from the entry beside it. The end entries stand for all that lies beyond them, so they stay.
     for (const TransferPoint& point : transfer.points()) {
         const double entry = std::round((point.value - domain.low) / domain.width() * last);
         if (entry > 0 && entry < last) points[static_cast<std::size_t>(entry)] = transfer.at(point.value);

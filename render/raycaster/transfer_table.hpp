@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/array/array.hpp"
-#include "render/scene/layer.hpp"
+#include "render/scene/render_layer.hpp"
 
 namespace voxray {
 

@@ -83,7 +83,7 @@ glm::dvec3 lightOf(glm::dvec3 colour) {
     return glm::convertSRGBToLinear(colour);
 }
 
-double brightnessOf(glm::dvec3 light) {
+double luminanceOf(glm::dvec3 light) {
     return glm::dot(light, {0.2126, 0.7152, 0.0722});
 }
 

@@ -9,7 +9,7 @@
 namespace voxray {
 
 /// Lights around a scene: a round key light, a rim light that faces it from behind, and a sky. Colours are sRGB. A
-/// power of 1 makes white matte matter that faces the light just white, before the tone curve.
+/// power of 1 makes a white diffuse surface that faces the light just white, before the tone curve.
 struct LightRig {
     double azimuthDegrees = -33;  ///< the key, to the right of the eye
     double elevationDegrees = 35; ///< and above it
@@ -64,15 +64,15 @@ Lighting withFixing(const Lighting& lighting, const Camera& camera, bool isFixed
 
 /// Linear light, from sRGB.
 glm::dvec3 lightOf(glm::dvec3 colour);
-double brightnessOf(glm::dvec3 light);
+double luminanceOf(glm::dvec3 light);
 
 enum class Tone { Filmic, Linear };
 
 inline constexpr int maxSamples = 65536;
 inline constexpr double mostStops = 10, widestApertureDegrees = 30;
 
-/// How the cinematic mode takes its picture.
-struct Photography {
+/// The cinematic mode's sampling, tone mapping and lens.
+struct CinematicSettings {
     int samples = 0; ///< paths a pixel; at 0, as many as make the picture clean
     bool denoises = true;
     double exposureStops = 0;
@@ -80,7 +80,7 @@ struct Photography {
     double apertureDegrees = 0;      ///< the angle that the lens fills, seen from the plane in focus
     std::optional<glm::dvec3> focus; ///< a point of that plane; else it lies in what is seen
 
-    bool operator==(const Photography&) const = default;
+    bool operator==(const CinematicSettings&) const = default;
 };
 
 } // namespace voxray

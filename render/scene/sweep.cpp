@@ -107,4 +107,9 @@ std::optional<Unrolling> unrollingOf(const Sweep& sweep) {
     return flat;
 }
 
+glm::dvec2 parametersAt(const Unrolling& flat, const Camera& camera, glm::dvec2 place) {
+    const glm::dvec3 point = pointInTargetPlane(camera, place);
+    return 0.5 + glm::dvec2(point.x, -point.z) / flat.size;
+}
+
 } // namespace voxray

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/surfaces/spline_surface.hpp"
+#include "render/scene/camera.hpp"
 
 #include <optional>
 
@@ -30,5 +31,8 @@ struct Unrolling {
 
 /// Nothing until two of the points differ across the direction.
 std::optional<Unrolling> unrollingOf(const Sweep& sweep);
+
+/// The surface's u and v at a place in the picture of a camera that sees it flat, about the origin and from the front.
+glm::dvec2 parametersAt(const Unrolling& flat, const Camera& camera, glm::dvec2 place);
 
 } // namespace voxray

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/formats/write_volume.hpp"
-#include "app/scans/geometry_file.hpp"
+#include "app/project/scans/geometry_file.hpp"
 #include "tests/app/support.hpp"
 #include "tests/compute/phantom.hpp"
 

@@ -28,20 +28,20 @@ void compare(const Device& device) {
     const CircularScanner scanner{745, 1200, {1248, 960}, {0.308, 0.308}};
     const Orbit orbit = orbitOf(circularGeometry(scanner, views, 0, 0.4), scanner.detector);
     const VolumeInfo grid = gridFor(orbit, glm::dvec3(0.5), glm::ivec3(side));
-    const SheetPlan plan = sheetFor(orbit);
-    const Shape sheet{static_cast<std::size_t>(plan.sheet.width), static_cast<std::size_t>(plan.sheet.height),
-                      kernel::viewsPerLaunch};
-    Array columns(ElementType::Float32, sheet), volume(ElementType::Float32, {grid.voxelCount()});
+    const PaddedDetectorPlan plan = paddedDetectorFor(orbit);
+    const Shape padded{static_cast<std::size_t>(plan.padded.width), static_cast<std::size_t>(plan.padded.height),
+                       kernel::viewsPerLaunch};
+    Array columns(ElementType::Float32, padded), volume(ElementType::Float32, {grid.voxelCount()});
     for (int next = 0; float& value : columns.edit<float>()) value = static_cast<float>(next++ % 1000);
 
     const cl::Image2D picture(device.context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                              cl::ImageFormat(CL_R, CL_FLOAT), sheet[0], sheet[1], 0,
+                              cl::ImageFormat(CL_R, CL_FLOAT), padded[0], padded[1], 0,
                               const_cast<std::byte*>(columns.bytes().data()));
     cl::Kernel textbook(cl::Program(device.context(), textbookSource, true), "backproject");
     textbook.setArg(0, picture);
     textbook.setArg(4, volume.onDevice(device, Access::Update));
     const auto runTextbook = [&] {
-        for (const ProjectionMatrix& matrix : plan.sheetFromWorld) {
+        for (const ProjectionMatrix& matrix : plan.paddedFromWorld) {
             const kernel::Map map = mapOf(matrix * grid.worldFromVoxel);
             for (std::size_t row = 0; row < 3; ++row)
                 textbook.setArg(static_cast<cl_uint>(1 + row), 4 * sizeof(float), &map.at[4 * row]);

@@ -1,5 +1,6 @@
 // first_picture FILE DEVICE: opens the real window, and ends as soon as that shows the volume. It is timed from
 // outside.
+#include "app/formats/reader_processes.hpp"
 #include "app/gui/application.hpp"
 #include "app/gui/main_window.hpp"
 
@@ -10,8 +11,9 @@
 using namespace voxray;
 
 int main(int argc, char** argv) {
-    const std::unique_ptr<QCoreApplication> application = makeGuiApplication(argc, argv, true);
-    Options options{.files = {QCoreApplication::arguments().value(1)}};
+    serveReadersIfAsked(argc, argv);
+    const std::unique_ptr<QCoreApplication> application = windowFrontEnd().makeApplication(argc, argv, true);
+    WindowRequest options{.files = {QCoreApplication::arguments().value(1)}};
     options.compute.device = QCoreApplication::arguments().value(2);
     MainWindow window(options);
     PaneView& view = window.views().view(Pane::Volume);

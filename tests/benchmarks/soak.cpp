@@ -1,5 +1,6 @@
 // soak ROUNDS [stay]: loads, edits, resizes, cancels and switches device in the real window, and prints its memory.
 // A switch empties the renderer's caches, so with `stay` there is none, and their growth would show.
+#include "app/formats/reader_processes.hpp"
 #include "tests/app/gui/driven_window.hpp"
 
 #include <QPixmapCache>
@@ -62,10 +63,10 @@ bool playRound(DrivenWindow& window, const QStringList& files, int round, bool s
     openAnew(window, file);
     if (!window.shows(file)) return false;
     for (const Mode mode : {Mode::Cinematic, Mode::Maximum, Mode::Composite}) {
-        const_cast<Document&>(window.document()).edit("Soak", [&](Scene& scene) {
-            scene.mode = mode;
-            scene.layout = round % 3 == 0 ? Layout::Four : Layout::Volume;
-            scene.layers.front().density = 0.1 + dice.bounded(3.0);
+        const_cast<Document&>(window.document()).edit("Soak", [&](Project& project) {
+            project.rendering.mode = mode;
+            project.views.layout = round % 3 == 0 ? Layout::Four : Layout::Volume;
+            project.layers.front().appearance.density = 0.1 + dice.bounded(3.0);
         });
         window.resize(700 + dice.bounded(200), 400 + dice.bounded(200));
         window.drag(Qt::LeftButton, {dice.bounded(40), dice.bounded(40)});
@@ -81,16 +82,17 @@ bool playRound(DrivenWindow& window, const QStringList& files, int round, bool s
 } // namespace
 
 int main(int argc, char** argv) {
+    serveReadersIfAsked(argc, argv);
     const Scratch folder;
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, folder.path());
     const int rounds = argc > 1 ? std::atoi(argv[1]) : 500;
     const bool switches = argc < 3;
-    const std::unique_ptr<QCoreApplication> application = makeGuiApplication(argc, argv, false);
+    const std::unique_ptr<QCoreApplication> application = windowFrontEnd().makeApplication(argc, argv, false);
     const QStringList files{writeBall(folder, 40), writeBall(folder, 64), writeBall(folder, 160)};
     const QString start = writeBall(folder, 48);
     QRandomGenerator dice(1);
     std::cout << "| Round | Resident, MB | Heap, MB |\n|--:|--:|--:|\n";
-    Options options{.files = {files.front()}};
+    WindowRequest options{.files = {files.front()}};
     options.compute.allowance = {2 << 20, 0}; // so that the largest ball is in bricks
     DrivenWindow window(options);
     if (!window.shows(files.front())) return 1;

@@ -1,4 +1,5 @@
 #include "compute/filters/hiding.hpp"
+#include "compute/filters/lasso_stencil.hpp"
 #include "compute/volume/boxes.hpp"
 #include "compute/volume/summary.hpp"
 #include "tests/compute/calculating.hpp"
@@ -16,19 +17,19 @@ VolumeInfo floatsOf(glm::ivec3 size, glm::dvec3 spacing = glm::dvec3(1)) {
 }
 
 /// By flooding.
-std::vector<Complex> pieceSizesOf(std::vector<Complex> mask, glm::ivec3 size) {
+std::vector<Complex> componentSizesOf(std::vector<Complex> mask, glm::ivec3 size) {
     std::vector<Complex> sizes(mask.size());
     for (int at = 0; at < std::ssize(mask); ++at) {
         if (std::exchange(mask[at], 0) == 0.0) continue;
-        std::vector<glm::ivec3> piece{cellIn(size, at)};
-        for (std::size_t next = 0; next < piece.size(); ++next)
+        std::vector<glm::ivec3> component{cellIn(size, at)};
+        for (std::size_t next = 0; next < component.size(); ++next)
             for (int face = 0; face < 6; ++face) {
-                glm::ivec3 voxel = piece[next];
+                glm::ivec3 voxel = component[next];
                 const int index = voxel[face / 2] += face % 2 == 0 ? 1 : -1;
                 if (index >= 0 && index < size[face / 2] && std::exchange(mask[indexIn(size, voxel)], 0) != 0.0)
-                    piece.push_back(voxel);
+                    component.push_back(voxel);
             }
-        for (const glm::ivec3& voxel : piece) sizes[indexIn(size, voxel)] = static_cast<double>(piece.size());
+        for (const glm::ivec3& voxel : component) sizes[indexIn(size, voxel)] = static_cast<double>(component.size());
     }
     return sizes;
 }
@@ -142,12 +143,12 @@ private Q_SLOTS:
         VERIFY_VALUES(resultOf("ifftshift(a)", {line}), std::vector<Complex>({2, 3, 4, 0, 1}), 0);
     }
 
-    // At a third, pieces of all sizes wind around each other.
-    void piecesEqualThoseFoundByFlooding() {
+    // At a third, components of all sizes wind around each other.
+    void connectedComponentsEqualThoseFoundByFlooding() {
         const VolumeInfo info{.size = {83, 71, 67}};
         for (unsigned seed = 1; seed <= 3; ++seed) {
             const Volume mask = noise(info, 0, 1.3 + 0.1 * seed, seed);
-            std::vector<Complex> sizes = pieceSizesOf(valuesOf(mask), info.size);
+            std::vector<Complex> sizes = componentSizesOf(valuesOf(mask), info.size);
             VERIFY_VALUES(resultOf("piece_size(a)", {mask}), sizes, 0);
             const Complex largest = std::ranges::max(sizes, {}, [](Complex size) { return size.real(); });
             for (Complex& size : sizes) size = size == largest ? 1 : 0;
@@ -159,14 +160,35 @@ private Q_SLOTS:
     }
 
     void hiddenVoxelsTakeAFillThatTheirTypeCannotHold() {
-        Workspace workspace(testDevice(), Precision::Single);
-        const DeviceVolume bytes =
-            workspace.take(madeVolume({.size = {2, 1, 1}}, [](glm::ivec3 voxel, FieldIndex) { return voxel.x; }));
+        const Volume bytes = madeVolume({.size = {2, 1, 1}}, [](glm::ivec3 voxel, FieldIndex) { return voxel.x; });
+        const auto mask = std::make_shared<const EditedSource>(VolumeField{bytes});
         for (const double fill : {-1, 7, 256}) {
-            const Volume filled = workspace.give(withHidden(workspace, bytes, bytes.fields.front(), fill));
+            const Volume filled = withHidden({bytes}, mask, fill);
             VERIFY_VALUES(filled, std::vector<Complex>({0, fill}), 0);
             QCOMPARE(filled.info.type, fill == 7 ? ElementType::UInt8 : ElementType::Float32);
         }
+    }
+
+    // The eye is now outside the volume and now within it, and the outlines cross themselves.
+    void aLassoPassesOverNoTileThatItReaches() {
+        const glm::ivec3 size(100, 70, 66);
+        std::mt19937 random(5);
+        std::uniform_real_distribution<double> any(-1, 1);
+        int tilesDecided = 0;
+        for (int round = 0; round < 12; ++round) {
+            const glm::dvec3 eye(50 + 60 * any(random), 35, 90 * any(random) - 50);
+            Lasso lasso{{{1, 0.2, 0}, {-0.2, 1, 0}, {0, 0, 1}, -eye}, {}, round % 2 == 0};
+            for (int point = 0; point < 3 + round / 2; ++point) lasso.outline.push_back({any(random), any(random)});
+            const LassoStencil stencil(lasso);
+            const HidingMask mask = afterLasso(emptyMask(size), lasso);
+            const Array marks = mask->read({.size = size});
+            std::size_t at = 0;
+            QVERIFY(std::ranges::all_of(marks.read<std::uint8_t>(), [&](std::uint8_t mark) {
+                return (mark == 1) == (stencil.holds(cellIn(size, at++)) == lasso.hidesInside);
+            }));
+            for (const VoxelBox& tile : mask->tiles()) tilesDecided += stencil.holdsAllOrNone(tile) ? 1 : 0;
+        }
+        QVERIFY(tilesDecided > 100);
     }
 
     void aDeviceSummarisesAsTheHostDoes() {

@@ -38,6 +38,17 @@ private Q_SLOTS:
         QVERIFY_THROWS_EXCEPTION(Cancelled, forEachInParallel(endless, idle, [](double) { throw Cancelled(); }));
     }
 
+    void jobsRunSideBySide() {
+        if (coreCount() < 2) QSKIP("there is one core");
+        std::atomic<int> started = 0, met = 0;
+        forEachInParallel(2, [&](std::size_t) {
+            ++started;
+            for (const QDeadlineTimer limit(10'000); started < 2 && !limit.hasExpired();) std::this_thread::yield();
+            met += started == 2;
+        });
+        QCOMPARE(met.load(), 2);
+    }
+
     void aNestedLoopStartsNoThreads() {
         std::atomic<int> atHome = 0;
         forEachInParallel(8, [&](std::size_t) {

@@ -1,4 +1,4 @@
-#include "app/scans/geometry_file.hpp"
+#include "app/project/scans/geometry_file.hpp"
 #include "compute/error.hpp"
 
 #include <QFile>

@@ -1,4 +1,5 @@
 #include "app/formats/open_volume.hpp"
+#include "app/formats/reader_processes.hpp"
 #include "compute/volume/statistics.hpp"
 
 #include <QDir>
@@ -7,6 +8,11 @@
 #ifndef FUZZED_FILES
 #define FUZZED_FILES "v"
 #endif
+
+extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
+    voxray::serveReadersIfAsked(*argc, *argv);
+    return 0;
+}
 
 // A line of ==== ends one file's contents and begins the next one's.
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {

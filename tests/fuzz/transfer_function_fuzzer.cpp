@@ -1,4 +1,5 @@
-#include "app/files/transfer_function_file.hpp"
+#include "app/project/files/transfer_function_file.hpp"
+#include "app/project/layers/values.hpp"
 #include "compute/error.hpp"
 #include "compute/volume/memory_source.hpp"
 
@@ -9,7 +10,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     static const QTemporaryDir folder;
     const voxray::VolumeInfo info{.size = glm::ivec3(2)};
     voxray::Layer layer;
-    layer.field = voxray::fieldOf(voxray::volumeInMemory(info, voxray::Array(info.type, {info.voxelCount()})));
+    layer.payload =
+        voxray::valuesOf(fieldOf(voxray::volumeInMemory(info, voxray::Array(info.type, {info.voxelCount()}))));
     for (const char* name : {"v.vp", "v.json"}) {
         QFile file(folder.filePath(name));
         file.remove();

@@ -9,7 +9,8 @@ constexpr glm::dvec3 left{1, 0, 0}, posterior{0, 1, 0}, superior{0, 0, 1};
 const double tan15 = 2 - std::sqrt(3.0);
 
 Layer fog(const VolumeInfo& grid, double opacity) {
-    return {.field = sampled(grid, [](glm::dvec3) { return 1; }), .transfer = TransferFunction({{0, white, opacity}})};
+    return {.payload = valuesOf(sampled(grid, [](glm::dvec3) { return 1; })),
+            .appearance = {.transfer = TransferFunction({{0, white, opacity}})}};
 }
 
 /// Turned, sheared, mirrored and anisotropic.
@@ -23,9 +24,9 @@ ValueAt dome(double radius) {
 }
 
 /// How near the ray through `place` comes to the camera's target, if the picture's half height at zoom 1 is `radius`.
-double missDistance(const Scene& scene, glm::dvec2 place) {
-    const double radius = scene.layers[0].field->volume.info.boundingRadius();
-    if (scene.camera.isOrthographic) return radius * glm::length(place);
+double missDistance(const Project& project, glm::dvec2 place) {
+    const double radius = project.layers[0].field()->volume.info.boundingRadius();
+    if (project.views.camera.isOrthographic) return radius * glm::length(place);
     return radius / std::sin(std::atan(tan15)) * std::sin(std::atan(tan15 * glm::length(place)));
 }
 
@@ -38,14 +39,15 @@ void addGrids() {
     QTest::newRow("sheared, perspective") << true << false;
 }
 
-Scene sceneOnFetchedGrid(const ValueAt& valueAt, Mode mode) {
+Project sceneOnFetchedGrid(const ValueAt& valueAt, Mode mode) {
     QFETCH(bool, isAwkward);
     QFETCH(bool, isOrthographic);
     const VolumeInfo grid = isAwkward ? centredGrid({70, 56, 44}, awkwardAxes()) : centredGrid(glm::ivec3(48));
-    Scene scene = sceneWith({.field = sampled(grid, valueAt), .greyRange = ValueRange{0, 1}}, mode);
-    scene.camera.isOrthographic = isOrthographic;
-    scene.camera.azimuthDegrees = 25;
-    return scene;
+    Project project =
+        projectWith({.payload = valuesOf(sampled(grid, valueAt)), .appearance = {.greyRange = ValueRange{0, 1}}}, mode);
+    project.views.camera.isOrthographic = isOrthographic;
+    project.views.camera.azimuthDegrees = 25;
+    return project;
 }
 
 class ClosedFormTest : public QObject {
@@ -55,85 +57,88 @@ private Q_SLOTS:
     void initTestCase() { qInfo("on %s", testDevice().info().name.c_str()); }
 
     void slabIsAsOpaqueAtEveryStep() {
-        Scene scene = sceneWith(fog(centredGrid({40, 21, 40}), 0.05));
+        Project project = projectWith(fog(centredGrid({40, 21, 40}), 0.05));
         for (const double step : {0.05, 0.25, 0.5, 1.0, 1.7, 4.0, 50.0}) {
-            scene.stepInVoxels = step;
-            const Picture picture = drawn(scene, {32, 32});
+            project.rendering.stepInVoxels = step;
+            const Picture picture = drawn(project, {32, 32});
             for (int x = 10; x < 22; ++x) VERIFY_NEAR(picture.at(x, 16).a, 1 - std::pow(0.95, 21), 0.002);
             QCOMPARE(picture.at(0, 0).a, 0.0);
         }
     }
 
     void opacityIsForTheShortestEdgeAndThePathTaken() {
-        Scene scene = sceneWith(fog(centredGrid({200, 10, 40}, {0.4, 0, 0, 0, 1, 0, 0, 0, 2}), 0.02));
-        VERIFY_NEAR(drawn(scene, {9, 9}).middle().a, 1 - std::pow(0.98, 25), 0.002);
-        scene.camera.azimuthDegrees = 60;
-        VERIFY_NEAR(drawn(scene, {9, 9}).middle().a, 1 - std::pow(0.98, 50), 0.002);
-        scene.layers[0].density = 3;
-        VERIFY_NEAR(drawn(scene, {9, 9}).middle().a, 1 - std::pow(0.98, 150), 0.002);
+        Project project = projectWith(fog(centredGrid({200, 10, 40}, {0.4, 0, 0, 0, 1, 0, 0, 0, 2}), 0.02));
+        VERIFY_NEAR(drawn(project, {9, 9}).middle().a, 1 - std::pow(0.98, 25), 0.002);
+        project.views.camera.azimuthDegrees = 60;
+        VERIFY_NEAR(drawn(project, {9, 9}).middle().a, 1 - std::pow(0.98, 50), 0.002);
+        project.layers[0].appearance.density = 3;
+        VERIFY_NEAR(drawn(project, {9, 9}).middle().a, 1 - std::pow(0.98, 150), 0.002);
     }
 
     void whatIsInFrontHidesWhatIsBehind() {
         const auto field = sampled(centredGrid(glm::ivec3(40)), [](glm::dvec3 point) { return point.y; });
-        Scene scene = sceneWith({.field = field, .transfer = TransferFunction({{0, red, 0.05}, {0, green, 0.05}})});
-        scene.stepInVoxels = 0.1;
+        Project project =
+            projectWith({.payload = valuesOf(field),
+                         .appearance = {.transfer = TransferFunction({{0, red, 0.05}, {0, green, 0.05}})}});
+        project.rendering.stepInVoxels = 0.1;
         const double half = 1 - std::pow(0.95, 20);
-        const glm::dvec4 fromFront = drawn(scene, {9, 9}).middle();
+        const glm::dvec4 fromFront = drawn(project, {9, 9}).middle();
         VERIFY_NEAR(fromFront.r, half, 0.004);
         VERIFY_NEAR(fromFront.g, (1 - half) * half, 0.004);
-        scene.camera.side = Side::Posterior;
-        VERIFY_NEAR(drawn(scene, {9, 9}).middle().g, half, 0.004);
+        project.views.camera.side = Side::Posterior;
+        VERIFY_NEAR(drawn(project, {9, 9}).middle().g, half, 0.004);
     }
 
     void eyeInsideSeesOnlyWhatIsAhead() {
-        Scene scene = sceneWith(fog(centredGrid(glm::ivec3(40)), 0.04));
-        scene.camera = {.distance = 7};
-        VERIFY_NEAR(drawn(scene, {9, 9}).middle().a, 1 - std::pow(0.96, 27), 0.002);
-        scene.camera = {.target = 40.0 * posterior, .distance = 7};
-        QCOMPARE(drawn(scene, {9, 9}).middle().a, 0.0);
+        Project project = projectWith(fog(centredGrid(glm::ivec3(40)), 0.04));
+        project.views.camera = {.distance = 7};
+        VERIFY_NEAR(drawn(project, {9, 9}).middle().a, 1 - std::pow(0.96, 27), 0.002);
+        project.views.camera = {.target = 40.0 * posterior, .distance = 7};
+        QCOMPARE(drawn(project, {9, 9}).middle().a, 0.0);
     }
 
     void mipOfSphereIsItsValueNearestTheCentre_data() { addGrids(); }
     void mipOfSphereIsItsValueNearestTheCentre() {
-        const Scene scene = sceneOnFetchedGrid(dome(20), Mode::Maximum);
-        const Picture picture = drawn(scene, {83, 61});
+        const Project project = sceneOnFetchedGrid(dome(20), Mode::Maximum);
+        const Picture picture = drawn(project, {83, 61});
         for (int y = 0; y < 61; ++y)
             for (int x = 0; x < 83; ++x) {
-                const double miss = missDistance(scene, picture.placeOf(x, y));
+                const double miss = missDistance(project, picture.placeOf(x, y));
                 if (std::abs(miss - 20) > 2) VERIFY_NEAR(picture.at(x, y).r, dome(20)({miss, 0, 0}), 0.005);
             }
     }
 
     void minipOfHollowIsItsValueNearestTheCentre_data() { addGrids(); }
     void minipOfHollowIsItsValueNearestTheCentre() {
-        const Scene scene = sceneOnFetchedGrid([](glm::dvec3 point) { return 1 - dome(20)(point); }, Mode::Minimum);
-        const Picture picture = drawn(scene, {61, 61});
+        const Project project = sceneOnFetchedGrid([](glm::dvec3 point) { return 1 - dome(20)(point); }, Mode::Minimum);
+        const Picture picture = drawn(project, {61, 61});
         for (int x = 22; x < 39; ++x)
-            VERIFY_NEAR(picture.at(x, 30).r, std::pow(missDistance(scene, picture.placeOf(x, 30)) / 20, 2), 0.005);
+            VERIFY_NEAR(picture.at(x, 30).r, std::pow(missDistance(project, picture.placeOf(x, 30)) / 20, 2), 0.005);
     }
 
     void averageOfSphereIsItsLineIntegralOverTheDepth() {
         const auto field = sampled(centredGrid({48, 60, 48}), dome(20));
-        const Scene scene = sceneWith({.field = field, .greyRange = ValueRange{0, 0.5}}, Mode::Average);
-        const Picture picture = drawn(scene, {61, 61});
+        const Project project =
+            projectWith({.payload = valuesOf(field), .appearance = {.greyRange = ValueRange{0, 0.5}}}, Mode::Average);
+        const Picture picture = drawn(project, {61, 61});
         for (int x = 20; x < 41; ++x) {
-            const double halfChord = std::sqrt(400 - std::pow(missDistance(scene, picture.placeOf(x, 30)), 2));
+            const double halfChord = std::sqrt(400 - std::pow(missDistance(project, picture.placeOf(x, 30)), 2));
             VERIFY_NEAR(picture.at(x, 30).r, 4.0 / 3 * std::pow(halfChord, 3) / 400 / 60 / 0.5, 0.004);
         }
     }
 
     void isosurfaceLiesOnTheSphere_data() { addGrids(); }
     void isosurfaceLiesOnTheSphere() {
-        Scene scene = sceneOnFetchedGrid(dome(20), Mode::Isosurface);
+        Project project = sceneOnFetchedGrid(dome(20), Mode::Isosurface);
         const double radius = 16;
-        scene.layers[0].isoValue = dome(20)({radius, 0, 0});
-        const Picture picture = drawn(scene, {61, 61});
+        project.layers[0].appearance.isoValue = dome(20)({radius, 0, 0});
+        const Picture picture = drawn(project, {61, 61});
         for (int x = 0; x < 61; ++x) {
-            const double miss = missDistance(scene, picture.placeOf(x, 30)), distance = scene.camera.distance;
+            const double miss = missDistance(project, picture.placeOf(x, 30)), distance = project.views.camera.distance;
             if (std::abs(miss - radius) < 0.7) continue;
             QCOMPARE(picture.at(x, 30).a, miss < radius ? 1.0 : 0.0);
             const double toNearest =
-                scene.camera.isOrthographic ? distance : std::sqrt(distance * distance - miss * miss);
+                project.views.camera.isOrthographic ? distance : std::sqrt(distance * distance - miss * miss);
             if (miss < radius)
                 VERIFY_NEAR(picture.depthAt(x, 30), toNearest - std::sqrt(radius * radius - miss * miss), 0.12);
         }
@@ -142,11 +147,12 @@ private Q_SLOTS:
     void sphereIsLitFromTheUpperLeftOnAnyGrid() {
         const auto litOn = [](const VolumeInfo& grid) {
             const TransferFunction grey({{0, glm::dvec3(0.6), 1}});
-            Scene scene =
-                sceneWith({.field = sampled(grid, dome(20)), .transfer = grey, .isoValue = 0.4}, Mode::Isosurface);
-            scene.isShaded = true;
-            scene.camera.distance = distanceToFit(9); // all within the outline
-            return drawn(scene, {64, 64});
+            Project project = projectWith(
+                {.payload = valuesOf(sampled(grid, dome(20))), .appearance = {.transfer = grey, .isoValue = 0.4}},
+                Mode::Isosurface);
+            project.rendering.isShaded = true;
+            project.views.camera.distance = distanceToFit(9); // all within the outline
+            return drawn(project, {64, 64});
         };
         const Picture regular = litOn(centredGrid(glm::ivec3(48)));
         QVERIFY(regular.at(4, 4).r > 1.3 * regular.at(59, 59).r);
@@ -165,10 +171,11 @@ private Q_SLOTS:
         for (const glm::dmat3& axes : {glm::dmat3(1), rightToLeft, sagittal, awkwardAxes()}) {
             const VolumeInfo grid = centredGrid(glm::ivec3(48), axes);
             const auto field = sampled(grid, [&](glm::dvec3 point) { return dome(4)(point - marker); });
-            Scene scene = sceneWith({.field = field, .greyRange = ValueRange{0, 1}}, Mode::Maximum);
+            Project project =
+                projectWith({.payload = valuesOf(field), .appearance = {.greyRange = ValueRange{0, 1}}}, Mode::Maximum);
             for (const auto& [side, right, up] : views) {
-                scene.camera.side = side;
-                const glm::dvec2 seen = centroidOf(drawn(scene, {120, 100})) * grid.boundingRadius();
+                project.views.camera.side = side;
+                const glm::dvec2 seen = centroidOf(drawn(project, {120, 100})) * grid.boundingRadius();
                 VERIFY_NEAR(seen.x, glm::dot(marker, right), 0.15);
                 VERIFY_NEAR(seen.y, glm::dot(marker, up), 0.15);
             }
@@ -178,12 +185,13 @@ private Q_SLOTS:
     void notANumberIsEmpty() {
         const auto field = sampled(centredGrid(glm::ivec3(40)),
                                    [](glm::dvec3 point) { return point.x > 0 || point.y > 0 ? std::nan("") : 1; });
-        const Layer layer{.field = field, .transfer = TransferFunction({{0, white, 0.05}}), .greyRange = {{0, 2}}};
-        const Picture composite = drawn(sceneWith(layer), {40, 40});
+        const Layer layer{.payload = valuesOf(field),
+                          .appearance = {.transfer = TransferFunction({{0, white, 0.05}}), .greyRange = {{0, 2}}}};
+        const Picture composite = drawn(projectWith(layer), {40, 40});
         VERIFY_NEAR(composite.at(14, 20).a, 1 - std::pow(0.95, 20), 0.012);
         QCOMPARE(composite.at(26, 20).a, 0.0);
         for (const Mode mode : {Mode::Maximum, Mode::Minimum, Mode::Average}) {
-            const Picture projection = drawn(sceneWith(layer, mode), {40, 40});
+            const Picture projection = drawn(projectWith(layer, mode), {40, 40});
             VERIFY_NEAR(projection.at(14, 20).r, 0.5, 0.002);
             QCOMPARE(projection.at(26, 20).a, 0.0);
         }
@@ -200,7 +208,9 @@ private Q_SLOTS:
             const double base = lowest;
             const auto field = sampled(grid, [&](glm::dvec3 point) { return base + (point.x > -4) + (point.x > 4); });
             const Picture picture =
-                drawn(sceneWith({.field = field, .greyRange = ValueRange{base, base + 2}}, Mode::Maximum), {42, 42});
+                drawn(projectWith({.payload = valuesOf(field), .appearance = {.greyRange = ValueRange{base, base + 2}}},
+                                  Mode::Maximum),
+                      {42, 42});
             VERIFY_NEAR(picture.at(13, 21).r, 0, 0.01);
             VERIFY_NEAR(picture.at(21, 21).r, 0.5, 0.01);
             VERIFY_NEAR(picture.at(29, 21).r, 1, 0.01);
@@ -211,8 +221,8 @@ private Q_SLOTS:
         VolumeInfo grid = centredGrid(glm::ivec3(47));
         grid.type = ElementType::Int16;
         grid.rescale = {-0.001, 3};
-        const Layer layer{.field = sampled(grid, dome(20)), .greyRange = ValueRange{0, 2}};
-        VERIFY_NEAR(drawn(sceneWith(layer, Mode::Maximum), {9, 9}).middle().r, 0.5, 0.002);
+        const Layer layer{.payload = valuesOf(sampled(grid, dome(20))), .appearance = {.greyRange = ValueRange{0, 2}}};
+        VERIFY_NEAR(drawn(projectWith(layer, Mode::Maximum), {9, 9}).middle().r, 0.5, 0.002);
     }
 
     // Samples at the same depths in all rays would hit this slanted sheet in some columns and miss it in others.
@@ -220,7 +230,8 @@ private Q_SLOTS:
         const auto field =
             sampled(centredGrid(glm::ivec3(32)), [](glm::dvec3 point) { return point.y + point.x / 16; });
         const TransferFunction sheet({{0, white, 0}, {0, white, 0.9}, {0.25, white, 0.9}, {0.25, white, 0}});
-        const Picture picture = drawn(sceneWith({.field = field, .transfer = sheet}), {256, 256});
+        const Picture picture =
+            drawn(projectWith({.payload = valuesOf(field), .appearance = {.transfer = sheet}}), {256, 256});
         for (int x = 64; x < 192; ++x) {
             double sum = 0;
             for (int y = 64; y < 192; ++y) sum += picture.at(x, y).a;
@@ -229,13 +240,13 @@ private Q_SLOTS:
     }
 
     void pictureHasStraightAlphaOverItsBackground() {
-        Scene scene = sceneWith(fog(centredGrid({8, 2, 8}), 0.5));
-        scene.layers[0].transfer = TransferFunction({{0, {0.8, 0.4, 0}, 0.5}});
+        Project project = projectWith(fog(centredGrid({8, 2, 8}), 0.5));
+        project.layers[0].appearance.transfer = TransferFunction({{0, {0.8, 0.4, 0}, 0.5}});
         Renderer renderer(testDevice());
-        const auto pixel = [&] { return listOf(renderer.picture(scene, {1, 1}).read<std::uint8_t>()); };
-        scene.background = {0, 0, 1, 0};
+        const auto pixel = [&] { return listOf(renderer.picture(sceneOfPane(project), {1, 1}).read<std::uint8_t>()); };
+        project.rendering.background = {0, 0, 1, 0};
         QCOMPARE(pixel(), (QList<std::uint8_t>{204, 102, 0, 191}));
-        scene.background = {0, 0.1, 1, 1};
+        project.rendering.background = {0, 0.1, 1, 1};
         QCOMPARE(pixel(), (QList<std::uint8_t>{153, 83, 64, 255}));
     }
 };

@@ -1,6 +1,6 @@
-#include "render/defaults/layers.hpp"
-#include "render/defaults/presets.hpp"
-#include "render/panes.hpp"
+#include "app/project/defaults/layers.hpp"
+#include "app/project/defaults/presets.hpp"
+#include "app/project/views.hpp"
 #include "render/scene/colour_map.hpp"
 #include "tests/render/support.hpp"
 #include "tests/suite.hpp"
@@ -26,9 +26,8 @@ Layer atlas() {
         sampled(centredGrid(glm::ivec3(16)), [](glm::dvec3 point) {
             return point.x + point.y + point.z < -21 ? 5 : glm::length(point) > 7 ? 0 : point.x < 0 ? 1 : 900;
         })->volume;
-    Layer layer = layerOf(volume, LayerKind::Labels, 0);
-    layer.labels = std::make_shared<const std::vector<Label>>(
-        std::vector<Label>{{0, "", origin, false}, {1, "", red}, {5, "", green}, {900, "", blue}});
+    Layer layer = layerOf(volume, labelsKind, 0);
+    setLabels(layer, {{0, "", origin, false}, {1, "", red}, {5, "", green}, {900, "", blue}});
     return layer;
 }
 
@@ -38,7 +37,7 @@ Layer colourCube() {
     });
     volume.info.isColour = true;
     Layer layer = layersOf(volume).at(0);
-    layer.transfer = fog(glm::dvec3(1), 0.9);
+    layer.appearance.transfer = fog(glm::dvec3(1), 0.9);
     return layer;
 }
 
@@ -49,38 +48,40 @@ private Q_SLOTS:
     void initTestCase() { qInfo("on %s", testDevice().info().name.c_str()); }
 
     void opticalDepthsAddWhateverTheGrids() {
-        const Scene scene = sceneOfLayers({foggyBox({8, 20, 8}, 1, red, 0.02), foggyBox({4, 5, 4}, 2.5, red, 0.1)});
-        VERIFY_NEAR(seenAt(scene, origin).a, 1 - std::pow(0.98, 20) * std::pow(0.9, 5), 0.002);
+        const Project project =
+            projectOfLayers({foggyBox({8, 20, 8}, 1, red, 0.02), foggyBox({4, 5, 4}, 2.5, red, 0.1)});
+        VERIFY_NEAR(seenAt(project, origin).a, 1 - std::pow(0.98, 20) * std::pow(0.9, 5), 0.002);
     }
 
     void layerBetweenTwoPartsOfAnotherShowsBetweenThem() {
         const auto walls = sampled(centredGrid({8, 40, 8}), [](glm::dvec3 point) { return std::abs(point.y) > 10; });
-        const Layer outer{.field = walls, .transfer = TransferFunction({{0, red, 0}, {1, red, 0.05}})};
+        const Layer outer{.payload = valuesOf(walls),
+                          .appearance = {.transfer = TransferFunction({{0, red, 0}, {1, red, 0.05}})}};
         const Layer inner = foggyBox({5, 5, 5}, 2, green, 0.2);
         const double pastWall = std::pow(0.95, 10), pastInner = std::pow(0.8, 5);
         const glm::dvec3 expected =
             red * (1 - pastWall) * (1 + pastWall * pastInner) + green * pastWall * (1 - pastInner);
-        VERIFY_COLOUR(seenAt(sceneOfLayers({outer, inner}), origin), expected, 0.004);
-        VERIFY_COLOUR(seenAt(sceneOfLayers({inner, outer}), origin), expected, 0.004);
+        VERIFY_COLOUR(seenAt(projectOfLayers({outer, inner}), origin), expected, 0.004);
+        VERIFY_COLOUR(seenAt(projectOfLayers({inner, outer}), origin), expected, 0.004);
     }
 
     void nearerSurfaceHidesTheFartherFromEitherSide() {
         for (const Mode mode : {Mode::Composite, Mode::Isosurface}) {
-            Scene scene =
-                sceneOfLayers({solidOf(ballAt({0, -8, 0}, 5), red), solidOf(ballAt({0, 8, 0}, 5), green)}, mode);
-            VERIFY_COLOUR(seenAt(scene, origin), red, 0.001);
-            scene.camera.side = Side::Posterior;
-            VERIFY_COLOUR(seenAt(scene, origin), green, 0.001);
-            scene.layers[1].isVisible = false;
-            VERIFY_COLOUR(seenAt(scene, origin), red, 0.001);
+            Project project =
+                projectOfLayers({solidOf(ballAt({0, -8, 0}, 5), red), solidOf(ballAt({0, 8, 0}, 5), green)}, mode);
+            VERIFY_COLOUR(seenAt(project, origin), red, 0.001);
+            project.views.camera.side = Side::Posterior;
+            VERIFY_COLOUR(seenAt(project, origin), green, 0.001);
+            project.layers[1].isVisible = false;
+            VERIFY_COLOUR(seenAt(project, origin), red, 0.001);
         }
     }
 
     void redAndGreenInOnePlaceAreYellow() {
         for (const Mode mode : {Mode::Composite, Mode::Maximum}) {
             const auto ball = ballAt(origin, 6);
-            VERIFY_COLOUR(seenAt(sceneOfLayers({solidOf(ball, red), solidOf(ball, green)}, mode), origin), red + green,
-                          0.002);
+            VERIFY_COLOUR(seenAt(projectOfLayers({solidOf(ball, red), solidOf(ball, green)}, mode), origin),
+                          red + green, 0.002);
         }
     }
 
@@ -89,53 +90,53 @@ private Q_SLOTS:
             stackOf(16, 1, [](glm::ivec3 voxel, int channel) { return voxel.x / 4 + voxel.z / 4 * 4 == channel; });
         std::vector<Layer> layers = layersOf(stack);
         QCOMPARE(layers.size(), 16U);
-        for (Layer& layer : layers) layer = solidOf(layer.field, layer.tint);
+        for (Layer& layer : layers) layer = solidOf(layer.field(), layer.appearance.tint);
         for (const Mode mode : {Mode::Composite, Mode::Maximum})
             for (int row = 0; row < 4; ++row)
                 for (int column = 0; column < 4; ++column)
-                    VERIFY_COLOUR(seenAt(sceneOfLayers(layers, mode), {column * 4 - 6, 0, row * 4 - 6}),
-                                  layers[4 * row + column].tint, 0.002);
+                    VERIFY_COLOUR(seenAt(projectOfLayers(layers, mode), {column * 4 - 6, 0, row * 4 - 6}),
+                                  layers[4 * row + column].appearance.tint, 0.002);
         layers.push_back(layers.front());
-        VERIFY_ERROR("at most 16 layers", seenAt(sceneOfLayers(layers), origin));
+        VERIFY_ERROR("at most 16 layers", seenAt(projectOfLayers(layers), origin));
     }
 
     void layerIsMirroredThenTurnedThenMoved() {
         Layer marked = solidOf(ballAt({10, 0, 4}, 3), red);
         marked.placement = {.mirror = {true, false, false}, .turnDegrees = {0, 90, 0}, .shift = {20, 0, 0}};
         // (10, 0, 4) is mirrored to (−10, 0, 4), and a quarter turn about y takes z to x and x to −z.
-        VERIFY_COLOUR(seenAt(sceneWith(marked), {24, 0, 10}), red, 0.001);
-        QCOMPARE(seenAt(sceneWith(marked), {24, 0, -10}).a, 0.0);
+        VERIFY_COLOUR(seenAt(projectWith(marked), {24, 0, 10}), red, 0.001);
+        QCOMPARE(seenAt(projectWith(marked), {24, 0, -10}).a, 0.0);
     }
 
     void labelsAreNeverBlendedAndCanBeHidden() {
         Layer layer = atlas();
-        layer.density = 100;
+        layer.appearance.density = 100;
         for (const Mode mode : {Mode::Composite, Mode::Maximum, Mode::Isosurface}) {
-            Scene scene = sceneWith(layer, mode);
-            VERIFY_COLOUR(seenAt(scene, {-0.01, 0, 0}), red, 0.001);
-            VERIFY_COLOUR(seenAt(scene, {0.01, 0, 0}), blue, 0.001);
-            std::vector<Label> labels = *layer.labels;
+            Project project = projectWith(layer, mode);
+            VERIFY_COLOUR(seenAt(project, {-0.01, 0, 0}), red, 0.001);
+            VERIFY_COLOUR(seenAt(project, {0.01, 0, 0}), blue, 0.001);
+            std::vector<Label> labels = *layer.labels();
             labels[1].isVisible = false;
-            scene.layers[0].labels = std::make_shared<const std::vector<Label>>(labels);
-            scene.camera.side = Side::Right;
-            VERIFY_COLOUR(seenAt(scene, origin), blue, 0.001);
+            setLabels(project.layers[0], labels);
+            project.views.camera.side = Side::Right;
+            VERIFY_COLOUR(seenAt(project, origin), blue, 0.001);
         }
     }
 
     void rgbVolumeShowsItsStoredColours() {
         for (const Mode mode : {Mode::Composite, Mode::Maximum}) {
-            const Scene scene = sceneWith(colourCube(), mode);
-            VERIFY_COLOUR(seenAt(scene, {-4, 0, 0}), glm::dvec3(1, 0.4, 0), 0.003);
-            VERIFY_COLOUR(seenAt(scene, {4, 0, 0}), glm::dvec3(0.2, 0, 0.8), 0.003);
+            const Project project = projectWith(colourCube(), mode);
+            VERIFY_COLOUR(seenAt(project, {-4, 0, 0}), glm::dvec3(1, 0.4, 0), 0.003);
+            VERIFY_COLOUR(seenAt(project, {4, 0, 0}), glm::dvec3(0.2, 0, 0.8), 0.003);
         }
     }
 
     void rgbVolumeFollowsItsWindowWhetherOrNotItIsCut() {
-        Scene scene = sceneWith(colourCube());
-        scene.layers[0].window = {0, 510};
+        Project project = projectWith(colourCube());
+        project.layers[0].appearance.window = {0, 510};
         for (const double top : {1.0, 0.9}) {
-            scene.cuts.cropTo.z = top;
-            VERIFY_COLOUR(seenAt(sceneOfPane(scene, Pane::Volume), {-4, 0, 0}), glm::dvec3(0.5, 0.2, 0), 0.003);
+            project.cuts.cropTo.z = top;
+            VERIFY_COLOUR(seenAt(project, {-4, 0, 0}), glm::dvec3(0.5, 0.2, 0), 0.003);
         }
     }
 
@@ -143,18 +144,19 @@ private Q_SLOTS:
         // The gradient's length is x, and the ray runs along y through 20 shortest edges.
         const auto field = sampled(centredGrid({21, 20, 5}, {2, 0, 0, 0, 1, 0, 0, 0, 3}),
                                    [](glm::dvec3 point) { return point.x * point.x / 2; });
-        const Scene scene =
-            sceneWith({.field = field, .transfer = fog(red, 0.05), .gradientOpacity = {{4, 0}, {12, 1}}});
+        const Project project =
+            projectWith({.payload = valuesOf(field),
+                         .appearance = {.transfer = fog(red, 0.05), .gradientOpacity = {{4, 0}, {12, 1}}}});
         for (const auto& [x, factor] : {std::pair(2, 0.0), std::pair(8, 0.5), std::pair(16, 1.0)})
-            VERIFY_NEAR(seenAt(scene, {x, 0, 0}).a, 1 - std::pow(1 - 0.05 * factor, 20), 0.015);
+            VERIFY_NEAR(seenAt(project, {x, 0, 0}).a, 1 - std::pow(1 - 0.05 * factor, 20), 0.015);
     }
 
     void eachTimepointIsShownOnTheFirstOnesScale() {
         const Volume series = stackOf(1, 3, [](glm::ivec3 voxel, int time) { return voxel.x < 8 ? 0 : 200 >> time; });
-        Scene scene = sceneWith(layersOf(series).at(0), Mode::Maximum);
+        Project project = projectWith(layersOf(series).at(0), Mode::Maximum);
         for (const int timepoint : {0, 2, 1}) {
-            scene.timepoint = timepoint;
-            VERIFY_NEAR(seenAt(scene, {4, 0, 0}).r, 1.0 / (1 << timepoint), 0.003);
+            project.views.timepoint = timepoint;
+            VERIFY_NEAR(seenAt(project, {4, 0, 0}).r, 1.0 / (1 << timepoint), 0.003);
         }
     }
 
@@ -162,22 +164,22 @@ private Q_SLOTS:
     void viridisHasItsPublishedColours() {
         const auto viridis = std::ranges::find(colourMaps(), "viridis", &ColourMap::name);
         Layer layer = foggyBox({4, 4, 4}, 1, red, 1);
-        layer.colourMap = static_cast<int>(viridis - colourMaps().begin());
-        layer.greyRange = {0, 2};
-        VERIFY_COLOUR(seenAt(sceneWith(layer, Mode::Maximum), origin), glm::dvec3(0.128, 0.567, 0.551), 0.01);
+        layer.appearance.colourMap = static_cast<int>(viridis - colourMaps().begin());
+        layer.appearance.greyRange = {0, 2};
+        VERIFY_COLOUR(seenAt(projectWith(layer, Mode::Maximum), origin), glm::dvec3(0.128, 0.567, 0.551), 0.01);
     }
 
     void tracersAndSkippingAgreeOnAllKindsAtOnce() {
-        Layer glass = withPreset({.field = ballAt({2, 0, 1}, 14, ElementType::UInt8)}, "glass"), labels = atlas(),
-              colours = colourCube();
+        Layer glass = withPreset({.payload = valuesOf(ballAt({2, 0, 1}, 14, ElementType::UInt8))}, "glass"),
+              labels = atlas(), colours = colourCube();
         labels.placement = {.turnDegrees = {10, 20, 30}, .shift = {3, 1, -2}};
         colours.placement.shift = {-14, 6, 12};
-        Scene scene = sceneOfLayers({glass, labels, colours, solidOf(ballAt({9, 0, 9}, 5), red)});
-        scene.camera = framingWhole({.azimuthDegrees = 33, .elevationDegrees = 21}, extentOf(scene), 1.4);
-        scene.isShaded = true;
-        scene.cuts.planes = {{{0, -3, 0}, {0.2, -1, 0.3}}};
-        const Picture plain = drawn(scene, {93, 71}, {.tracer = Tracer::Buffer, .skipsEmptySpace = false});
-        for (const Tracer tracer : tracersOf(testDevice())) VERIFY_ALIKE(drawn(scene, {93, 71}, {tracer}), plain, 45);
+        Project project = projectOfLayers({glass, labels, colours, solidOf(ballAt({9, 0, 9}, 5), red)});
+        project.views.camera = framingWhole({.azimuthDegrees = 33, .elevationDegrees = 21}, extentOf(project), 1.4);
+        project.rendering.isShaded = true;
+        project.cuts.planes = {{{0, -3, 0}, {0.2, -1, 0.3}}};
+        const Picture plain = drawn(project, {93, 71}, {.tracer = Tracer::Buffer, .skipsEmptySpace = false});
+        for (const Tracer tracer : tracersOf(testDevice())) VERIFY_ALIKE(drawn(project, {93, 71}, {tracer}), plain, 45);
     }
 };
 

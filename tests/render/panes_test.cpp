@@ -1,5 +1,5 @@
-#include "render/movie.hpp"
-#include "render/panes.hpp"
+#include "app/project/movie.hpp"
+#include "app/project/views.hpp"
 #include "tests/render/support.hpp"
 #include "tests/suite.hpp"
 
@@ -15,13 +15,13 @@ double greyAt(glm::dvec3 point) {
 }
 
 /// Trilinear sampling is exact for it, on any grid.
-Scene rampScene(const glm::dmat3& axes = glm::dmat3(1)) {
-    Scene scene = sceneWith(
-        {.field = sampled(centredGrid(glm::ivec3(32), axes), [](glm::dvec3 point) { return glm::dot(slope, point); }),
-         .transfer = fog(red, 0.03),
-         .window = {{-100, 100}}});
-    scene.slices = {.crosshair = {1.3, -2.2, 3.4}, .halfHeight = 6};
-    return scene;
+Project rampProject(const glm::dmat3& axes = glm::dmat3(1)) {
+    Project project =
+        projectWith({.payload = valuesOf(sampled(centredGrid(glm::ivec3(32), axes),
+                                                 [](glm::dvec3 point) { return glm::dot(slope, point); })),
+                     .appearance = {.transfer = fog(red, 0.03), .window = {{-100, 100}}}});
+    project.views.slices = {.crosshair = {1.3, -2.2, 3.4}, .halfHeight = 6};
+    return project;
 }
 
 /// Slices, cuts, and the movies that move them.
@@ -30,14 +30,14 @@ class PanesTest : public QObject {
 
 private Q_SLOTS:
     void slicesShowTheValuesThereTheWayRadiologistsDo() {
-        const Scene scene = rampScene({0.9, 0.2, 0, -0.1, 1.1, 0, 0.3, 0, -1.5});
-        const glm::dvec3 at = scene.slices.crosshair;
+        const Project project = rampProject({0.9, 0.2, 0, -0.1, 1.1, 0, 0.3, 0, -1.5});
+        const glm::dvec3 at = project.views.slices.crosshair;
         const std::pair<Pane, std::function<glm::dvec3(double, double)>> panes[] = {
             {Pane::Axial, [=](double right, double up) { return glm::dvec3(right, -up, at.z); }},
             {Pane::Coronal, [=](double right, double up) { return glm::dvec3(right, at.y, up); }},
             {Pane::Sagittal, [=](double right, double up) { return glm::dvec3(at.x, right, up); }}};
         for (const auto& [pane, pointOf] : panes) {
-            const Picture picture = drawn(sceneOfPane(scene, pane), {9, 7});
+            const Picture picture = drawn(sceneOfPane(project, pane), {9, 7});
             for (int y = 0; y < 7; ++y)
                 for (int x = 0; x < 9; ++x) {
                     const glm::dvec2 place = picture.placeOf(x, y) * 6.0;
@@ -47,115 +47,119 @@ private Q_SLOTS:
     }
 
     void obliqueSliceLiesInItsPlane() {
-        Scene scene = rampScene();
-        scene.slices = {.halfHeight = 6, .tiltDegrees = {0, 30, 0}};
-        const Picture picture = drawn(sceneOfPane(scene, Pane::Axial), {3, 3});
+        Project project = rampProject();
+        project.views.slices = {.halfHeight = 6, .tiltDegrees = {0, 30, 0}};
+        const Picture picture = drawn(sceneOfPane(project, Pane::Axial), {3, 3});
         VERIFY_NEAR(picture.at(2, 1).g, greyAt(4.0 * glm::dvec3(std::numbers::sqrt3 / 2, 0, -0.5)), 0.0005);
     }
 
     void slabShowsTheHighestLowestOrMeanAcrossIt() {
-        Scene scene = rampScene();
-        scene.slices.thickness = 10;
-        scene.stepInVoxels = 0.1;
+        Project project = rampProject();
+        project.views.slices.thickness = 10;
+        project.rendering.stepInVoxels = 0.1;
         for (const auto& [mode, offset] :
              {std::pair(Mode::Maximum, 5), std::pair(Mode::Minimum, -5), std::pair(Mode::Average, 0)}) {
-            scene.slices.slabMode = mode;
-            VERIFY_NEAR(drawn(sceneOfPane(scene, Pane::Axial), {1, 1}).middle().g, greyAt({0, 0, 3.4 + offset}), 0.002);
+            project.views.slices.slabMode = mode;
+            VERIFY_NEAR(drawn(sceneOfPane(project, Pane::Axial), {1, 1}).middle().g, greyAt({0, 0, 3.4 + offset}),
+                        0.002);
         }
     }
 
     void cutsLeaveExactlyTheirLengthOfFog() {
-        Scene scene = rampScene();
-        scene.cuts = {.cropFrom = {0.25, 0, 0},
-                      .cropTo = {1, 0.75, 1},
-                      .planes = {{{0, -3.3, 0}, {1, -1, 0}}},
-                      .showData = false};
-        VERIFY_NEAR(seenAt(scene, origin).a, 1 - std::pow(0.97, 8 + 3.3), 0.001);
-        VERIFY_NEAR(seenAt(scene, {-7.9, 0, 0}).a, 1 - std::pow(0.97, 8 + 3.3 + 7.9), 0.001);
-        QCOMPARE(seenAt(scene, {-8.1, 0, 0}).a, 0.0);
-        scene.layers[0].isCut = false;
-        VERIFY_NEAR(seenAt(scene, origin).a, 1 - std::pow(0.97, 32), 0.001);
+        Project project = rampProject();
+        project.cuts = {.cropFrom = {0.25, 0, 0},
+                        .cropTo = {1, 0.75, 1},
+                        .planes = {{{0, -3.3, 0}, {1, -1, 0}}},
+                        .showData = false};
+        VERIFY_NEAR(seenAt(project, origin).a, 1 - std::pow(0.97, 8 + 3.3), 0.001);
+        VERIFY_NEAR(seenAt(project, {-7.9, 0, 0}).a, 1 - std::pow(0.97, 8 + 3.3 + 7.9), 0.001);
+        QCOMPARE(seenAt(project, {-8.1, 0, 0}).a, 0.0);
+        project.layers[0].isCut = false;
+        VERIFY_NEAR(seenAt(project, origin).a, 1 - std::pow(0.97, 32), 0.001);
     }
 
     void cutFaceShowsTheSliceThatLiesThere() {
-        Scene scene = rampScene();
-        scene.layers[0].transfer = fog(red, 0.5);
-        scene.layers[0].isoValue = -1000;
-        scene.cuts.planes = {{{0, 2.7, 0}, {0, -1, 0.5}}};
+        Project project = rampProject();
+        project.layers[0].appearance.transfer = fog(red, 0.5);
+        project.layers[0].appearance.isoValue = -1000;
+        project.cuts.planes = {{{0, 2.7, 0}, {0, -1, 0.5}}};
         for (const Mode mode : {Mode::Composite, Mode::Isosurface}) {
-            scene.mode = mode;
-            VERIFY_COLOUR(seenAt(scene, {5, 0, 4}), glm::dvec3(greyAt({5, 4.7, 4})), 0.002);
+            project.rendering.mode = mode;
+            VERIFY_COLOUR(seenAt(project, {5, 0, 4}), glm::dvec3(greyAt({5, 4.7, 4})), 0.002);
         }
     }
 
     void pickFindsTheSurfaceThatIsSeen() {
         const auto ball =
             sampled(centredGrid(glm::ivec3(48)), [](glm::dvec3 point) { return 15 - glm::length(point); });
-        Scene scene = sceneWith({.field = ball, .transfer = TransferFunction({{0, red, 0}, {0.01, red, 1}})});
-        scene.camera = framingWhole({.azimuthDegrees = 50, .elevationDegrees = 20}, extentOf(scene), 2);
+        Project project = projectWith(
+            {.payload = valuesOf(ball), .appearance = {.transfer = TransferFunction({{0, red, 0}, {0.01, red, 1}})}});
+        project.views.camera = framingWhole({.azimuthDegrees = 50, .elevationDegrees = 20}, extentOf(project), 2);
         Renderer renderer(testDevice());
         for (const Mode mode : {Mode::Composite, Mode::Isosurface}) {
-            scene.mode = mode;
-            const std::optional<glm::dvec3> point = renderer.pick(scene, {0.3, -0.4});
+            project.rendering.mode = mode;
+            const std::optional<glm::dvec3> point = renderer.pick(sceneOfPane(project), {0.3, -0.4});
             QVERIFY(point.has_value());
             VERIFY_NEAR(glm::length(*point), 15, mode == Mode::Composite ? 0.6 : 0.05);
-            QVERIFY(glm::dot(*point, glm::dvec3(scene.camera.worldFromView()[2])) > 0);
-            QVERIFY(!renderer.pick(scene, {0.9, 0.9}).has_value());
+            QVERIFY(glm::dot(*point, glm::dvec3(project.views.camera.worldFromView()[2])) > 0);
+            QVERIFY(!renderer.pick(sceneOfPane(project), {0.9, 0.9}).has_value());
         }
     }
 
     void antialiasingGivesAnEdgeItsShareOfAPixel() {
-        Scene scene = rampScene();
-        scene.layers[0].transfer = fog(red, 1);
-        scene.background = {};
-        scene.camera = {.target = {15, 0, 0}, .distance = distanceToFit(2), .isOrthographic = true};
-        const Array pixel = Renderer(testDevice()).picture(scene, {1, 1}, {}, 4);
+        Project project = rampProject();
+        project.layers[0].appearance.transfer = fog(red, 1);
+        project.rendering.background = {};
+        project.views.camera = {.target = {15, 0, 0}, .distance = distanceToFit(2), .isOrthographic = true};
+        const Array pixel = Renderer(testDevice()).picture(sceneOfPane(project), {1, 1}, {}, 4);
         QCOMPARE(pixel.read<std::uint8_t>()[0], 255);
         QCOMPARE(pixel.read<std::uint8_t>()[3], 191); // the face at x = 16 leaves three quarters
     }
 
     void sliceMovieVisitsEverySliceOnce() {
-        const Scene scene = rampScene(glm::dmat3(2));
-        QCOMPARE(naturalFrameCount(scene, MovieKind::Slices, 30), 32);
+        const Project project = rampProject(glm::dmat3(2));
+        QCOMPARE(naturalFrameCount(project, MovieKind::Slices, 30), 32);
         for (const int frame : {0, 1, 31})
-            VERIFY_NEAR(sceneOfFrame(scene, MovieKind::Slices, frame, 32).slices.crosshair.z, 2 * frame - 31, 1e-9);
+            VERIFY_NEAR(projectAtFrame(project, MovieKind::Slices, frame, 32).views.slices.crosshair.z, 2 * frame - 31,
+                        1e-9);
     }
 
     void keyframedMoviePassesThroughItsKeyframesTheShortWay() {
-        Scene from = rampScene(), to = from, scene = from;
-        from.camera = {.distance = 10, .azimuthDegrees = 170};
-        to.camera = {.distance = 40, .azimuthDegrees = -150};
+        Project from = rampProject(), to = from, project = from;
+        from.views.camera = {.distance = 10, .azimuthDegrees = 170};
+        to.views.camera = {.distance = 40, .azimuthDegrees = -150};
         to.cuts.cropTo.x = 0.5;
-        VERIFY_ERROR("two keyframes", naturalFrameCount(scene, MovieKind::Keyframes, 30));
-        scene.keyframes = {from, to, from};
-        QVERIFY(sceneOfFrame(scene, MovieKind::Keyframes, 2, 5) == to);
-        QVERIFY(sceneOfFrame(scene, MovieKind::Keyframes, 4, 5) == from);
-        const Scene halfway = sceneOfFrame(scene, MovieKind::Keyframes, 1, 5);
-        QCOMPARE(halfway.camera.azimuthDegrees, 190.0);
-        QCOMPARE(halfway.camera.distance, 20.0);
+        VERIFY_ERROR("two keyframes", naturalFrameCount(project, MovieKind::Keyframes, 30));
+        project.keyframes = keyframesOf({from, to, from});
+        QVERIFY(projectAtFrame(project, MovieKind::Keyframes, 2, 5) == to);
+        QVERIFY(projectAtFrame(project, MovieKind::Keyframes, 4, 5) == from);
+        const Project halfway = projectAtFrame(project, MovieKind::Keyframes, 1, 5);
+        QCOMPARE(halfway.views.camera.azimuthDegrees, 190.0);
+        QCOMPARE(halfway.views.camera.distance, 20.0);
         QCOMPARE(halfway.cuts.cropTo.x, 0.75);
     }
 
     void layerTurnsTheShortWayUnlessItIsMeantToSpin() {
         const auto halfwayBetween = [](double fromDegrees, double toDegrees) {
-            Scene scene = rampScene(), start = scene, end = scene;
+            Project project = rampProject(), start = project, end = project;
             start.layers[0].placement.turnDegrees.z = fromDegrees;
             end.layers[0].placement.turnDegrees.z = toDegrees;
-            scene.keyframes = {start, end};
-            return sceneOfFrame(scene, MovieKind::Keyframes, 1, 3).layers[0].placement.turnDegrees.z;
+            project.keyframes = keyframesOf({start, end});
+            return projectAtFrame(project, MovieKind::Keyframes, 1, 3).layers[0].placement.turnDegrees.z;
         };
         VERIFY_NEAR(halfwayBetween(150, -170), 170, 1e-9);
         VERIFY_NEAR(halfwayBetween(0, 360), 180, 1e-9);
     }
 
     void unlikeTransferFunctionsFadeIntoEachOtherWithTheirJumps() {
-        Scene ramp = rampScene(), step = ramp, scene = ramp;
-        ramp.layers[0].transfer = TransferFunction({{0, red, 0}, {20, red, 0.4}});
+        Project ramp = rampProject(), step = ramp, project = ramp;
+        ramp.layers[0].appearance.transfer = TransferFunction({{0, red, 0}, {20, red, 0.4}});
         for (const double jumpAt : {10.0, 20.0}) {
-            step.layers[0].transfer = TransferFunction({{-5, red, 0}, {jumpAt, red, 0}, {jumpAt, red, 1}});
-            for (const std::vector<Scene>& keyframes : {std::vector{ramp, step}, {step, ramp}}) {
-                scene.keyframes = keyframes;
-                const TransferFunction halfway = sceneOfFrame(scene, MovieKind::Keyframes, 1, 3).layers[0].transfer;
+            step.layers[0].appearance.transfer = TransferFunction({{-5, red, 0}, {jumpAt, red, 0}, {jumpAt, red, 1}});
+            for (const std::vector<Project>& keyframes : {std::vector{ramp, step}, {step, ramp}}) {
+                project.keyframes = keyframesOf(keyframes);
+                const TransferFunction halfway =
+                    projectAtFrame(project, MovieKind::Keyframes, 1, 3).layers[0].appearance.transfer;
                 for (const double value : {5.0, 9.0, 11.0, 19.0})
                     VERIFY_NEAR(halfway.at(value).opacity, (0.02 * value + (value > jumpAt ? 1 : 0)) / 2, 1e-12);
             }

@@ -12,6 +12,10 @@ double errorAgainst(const Volume& found, const Rig& rig) {
     return std::sqrt(squares / static_cast<double>(other.size()));
 }
 
+RenderLayer inItsPlace(const std::shared_ptr<const Field>& field) {
+    return {.field = field, .worldFromVoxel = field->volume.info.worldFromVoxel};
+}
+
 class RadiographsTest : public QObject {
     Q_OBJECT
 
@@ -19,12 +23,11 @@ private Q_SLOTS:
     // The integrals reach 1.4, and the error is that of the voxels' steps.
     void ofEllipsoidsEqualTheirLineIntegrals() {
         VolumeInfo info = centredGrid({150, 100, 50}, slantedGrid());
-        Layer attenuation, hounsfield;
-        attenuation.field = sampled(info, densityAt);
+        const RenderLayer attenuation = inItsPlace(sampled(info, densityAt));
         info.type = ElementType::Int16;
-        hounsfield.field = sampled(info, [](glm::dvec3 world) {
+        const RenderLayer hounsfield = inItsPlace(sampled(info, [](glm::dvec3 world) {
             return glm::length(world) > 34 ? -3024 : densityAt(world) / 0.025 * 1000 - 1000;
-        });
+        }));
         for (const bool isParallel : {false, true}) {
             const Rig rig{{71, 57}, evenDegrees(3, 77), isParallel, 2, 10};
             for (const Tracer tracer : {tracersOf(testDevice()).front(), Tracer::Buffer})
@@ -39,8 +42,7 @@ private Q_SLOTS:
     }
 
     void raysBeginAtTheSourceAndKeepNegativeValues() {
-        Layer block;
-        block.field = sampled(centredGrid({4, 300, 4}), [](glm::dvec3) { return -0.5; });
+        const RenderLayer block = inItsPlace(sampled(centredGrid({4, 300, 4}), [](glm::dvec3) { return -0.5; }));
         Geometry geometry = Rig{{1, 1}, {0, 0}}.geometry();
         geometry[1].reset();
         VERIFY_VALUES(radiographsOf(testDevice(), block, geometry, {}), std::vector<Complex>({-0.5 * (120 + 150), NAN}),

@@ -1,4 +1,4 @@
-#include "render/raycaster/device_look.hpp"
+#include "render/raycaster/device_classification.hpp"
 #include "tests/render/support.hpp"
 #include "tests/suite.hpp"
 
@@ -26,12 +26,13 @@ std::shared_ptr<const Field> blobs(unsigned seed, ElementType type = ElementType
     });
 }
 
-Scene sceneOf(const std::shared_ptr<const Field>& field, Mode mode) {
+Project sceneOf(const std::shared_ptr<const Field>& field, Mode mode) {
     const TransferFunction ramp({{15, {0.8, 0.2, 0.1}, 0}, {40, {0.9, 0.7, 0.5}, 0.2}, {90, {1, 1, 1}, 0.8}});
-    Scene scene = sceneWith({.field = field, .transfer = ramp, .isoValue = 35, .greyRange = {{0, 100}}}, mode);
-    scene.camera = framingWhole({.azimuthDegrees = 33, .elevationDegrees = 21}, extentOf(scene), 1.4);
-    scene.isShaded = true;
-    return scene;
+    Project project = projectWith(
+        {.payload = valuesOf(field), .appearance = {.transfer = ramp, .isoValue = 35, .greyRange = {{0, 100}}}}, mode);
+    project.views.camera = framingWhole({.azimuthDegrees = 33, .elevationDegrees = 21}, extentOf(project), 1.4);
+    project.rendering.isShaded = true;
+    return project;
 }
 
 TransferFunction randomTransfer(std::mt19937& random) {
@@ -58,14 +59,14 @@ private Q_SLOTS:
         QFETCH(Tracer, tracer);
         if (std::ranges::count(tracersOf(testDevice()), tracer) == 0) QSKIP("this device cannot run that tracer");
         Renderer plain(testDevice(), {Tracer::Buffer}), forced(testDevice(), {tracer});
-        std::vector<Scene> scenes;
+        std::vector<Project> scenes;
         for (const Mode mode : allModes) scenes.push_back(sceneOf(blobs(1), mode));
         for (const ElementType type : {ElementType::UInt8, ElementType::Int16, ElementType::Float32})
             scenes.push_back(sceneOf(blobs(2, type), Mode::Composite));
-        for (const Scene& scene : scenes) {
+        for (const Project& project : scenes) {
             // A texture unit's weights have 8 bits, which can move a pixel across a surface's outline.
-            const double least = tracer != Tracer::Image ? 70 : scene.mode == Mode::Isosurface ? 30 : 48;
-            VERIFY_ALIKE(drawn(plain, scene, size), drawn(forced, scene, size), least);
+            const double least = tracer != Tracer::Image ? 70 : project.rendering.mode == Mode::Isosurface ? 30 : 48;
+            VERIFY_ALIKE(drawn(plain, project, size), drawn(forced, project, size), least);
             QCOMPARE(forced.tracer(), tracer);
         }
     }
@@ -76,16 +77,16 @@ private Q_SLOTS:
         std::uniform_real_distribution<double> unit;
         int compared = 0;
         for (unsigned round = 0; round < 40; ++round) {
-            Scene scene = sceneOf(blobs(round / 10), allModes[round % 2 == 0 ? 0 : round / 2 % 5]);
-            scene.layers[0].transfer = randomTransfer(random);
-            scene.layers[0].isoValue = 5 + 60 * unit(random);
-            scene.layers[0].greyRange = {{20 * unit(random), 90}};
-            scene.stepInVoxels = 0.2 + 2 * unit(random);
-            scene.camera.azimuthDegrees = round % 7 == 0 ? 90 : 360 * unit(random);
-            scene.camera.elevationDegrees = round % 7 == 0 ? 0 : 360 * unit(random);
-            scene.camera.isOrthographic = round % 3 == 0;
-            if (round % 6 == 4) scene.camera.distance = 20; // inside
-            const double decibels = decibelsBetween(drawn(skipping, scene, size), drawn(plodding, scene, size));
+            Project project = sceneOf(blobs(round / 10), allModes[round % 2 == 0 ? 0 : round / 2 % 5]);
+            project.layers[0].appearance.transfer = randomTransfer(random);
+            project.layers[0].appearance.isoValue = 5 + 60 * unit(random);
+            project.layers[0].appearance.greyRange = {{20 * unit(random), 90}};
+            project.rendering.stepInVoxels = 0.2 + 2 * unit(random);
+            project.views.camera.azimuthDegrees = round % 7 == 0 ? 90 : 360 * unit(random);
+            project.views.camera.elevationDegrees = round % 7 == 0 ? 0 : 360 * unit(random);
+            project.views.camera.isOrthographic = round % 3 == 0;
+            if (round % 6 == 4) project.views.camera.distance = 20; // inside
+            const double decibels = decibelsBetween(drawn(skipping, project, size), drawn(plodding, project, size));
             if (std::isnan(decibels)) continue; // the random look shows nothing
             QVERIFY2(decibels >= 90, qPrintable(QString("round %1 agrees to %2 dB").arg(round).arg(decibels)));
             ++compared;
@@ -93,7 +94,7 @@ private Q_SLOTS:
         QVERIFY(compared >= 35);
     }
 
-    void clearanceIsTheDistanceToTheNearestVisibleBlock() {
+    void distanceMapHoldsTheDistanceToTheNearestVisibleBlock() {
         std::mt19937 random(3);
         for (const glm::ivec3 blocks : {glm::ivec3(150, 5, 3), {3, 90, 4}, {18, 2, 90}, {40, 21, 19}}) {
             std::vector<glm::ivec3> lit(3);
@@ -104,11 +105,13 @@ private Q_SLOTS:
             };
             const DeviceField field(testDevice(), sampled({.type = ElementType::UInt8, .size = 4 * blocks}, specks),
                                     tracersOf(testDevice()), {});
-            DeviceLook look(testDevice(), field, {.transfer = TransferFunction({{0.4, red, 0}, {1, red, 1}})}, 0);
-            const std::span<const std::uint8_t> map = look.clearance(testDevice(), field).read<std::uint8_t>();
+            DeviceClassification classification(testDevice(), field,
+                                                {.transfer = TransferFunction({{0.4, red, 0}, {1, red, 1}})}, 0);
+            const std::span<const std::uint8_t> map =
+                classification.distanceMap(testDevice(), field).read<std::uint8_t>();
             for (int row = 0; row < blocks.y * blocks.z; ++row) {
                 for (int x = 0; x < blocks.x; ++x) {
-                    int nearest = kernel::maxClearance;
+                    int nearest = kernel::maxBlockDistance;
                     for (const glm::ivec3 block : lit) {
                         const glm::ivec3 away = glm::abs(block - glm::ivec3(x, row % blocks.y, row / blocks.y));
                         nearest = std::min(nearest, std::max({away.x, away.y, away.z}));
@@ -120,46 +123,48 @@ private Q_SLOTS:
     }
 
     void skippingFollowsAnEditedTransferFunction() {
-        Scene scene = sceneOf(blobs(3), Mode::Composite);
+        Project project = sceneOf(blobs(3), Mode::Composite);
         Renderer renderer(testDevice());
-        const TransferFunction given = scene.layers[0].transfer;
+        const TransferFunction given = project.layers[0].appearance.transfer;
         // Enough edits that old maps are reused, and returns to looks that are still cached.
         for (const double threshold : {80.0, 5.0, -20.0, 60.0, 70.0, 10.0, 75.0, 10.0, 0.0, 70.0, 80.0, 0.0}) {
-            scene.layers[0].transfer = given.withThreshold(threshold);
-            VERIFY_ALIKE(drawn(renderer, scene, 2 * size), drawn(scene, 2 * size, {.skipsEmptySpace = false}), 90);
+            project.layers[0].appearance.transfer = given.withThreshold(threshold);
+            VERIFY_ALIKE(drawn(renderer, project, 2 * size), drawn(project, 2 * size, {.skipsEmptySpace = false}), 90);
         }
     }
 
     void aThinShellShowsNoRingsFromSharedLight() {
         const auto shell = [](glm::dvec3 point) { return 100 * std::exp(-std::pow(glm::length(point) - 24, 2) / 2); };
-        const Scene scene = sceneOf(sampled(centredGrid(glm::ivec3(60)), shell), Mode::Composite);
-        VERIFY_ALIKE(drawn(scene, size), drawn(scene, size, {.lightsEverySample = true}), 45);
+        const Project project = sceneOf(sampled(centredGrid(glm::ivec3(60)), shell), Mode::Composite);
+        VERIFY_ALIKE(drawn(project, size), drawn(project, size, {.lightsEverySample = true}), 45);
     }
 
     void sharedLightIsNearlyLightingEverySample() {
-        Scene scene = sceneOf(blobs(4), Mode::Composite);
+        Project project = sceneOf(blobs(4), Mode::Composite);
         for (const double density : {0.002, 0.006, 0.05, 1.0, 5.0}) {
-            scene.layers[0].density = density;
-            VERIFY_ALIKE(drawn(scene, size), drawn(scene, size, {.lightsEverySample = true}), 40);
+            project.layers[0].appearance.density = density;
+            VERIFY_ALIKE(drawn(project, size), drawn(project, size, {.lightsEverySample = true}), 40);
         }
     }
 
-    void faintMatterNeedsOneSampleAVoxelEvenIfItIsNoise() {
+    void faintMaterialNeedsOneSampleAVoxelEvenIfItIsNoise() {
         std::mt19937 random(3);
         std::uniform_real_distribution<double> any(0, 100);
-        Scene scene =
+        Project project =
             sceneOf(sampled(centredGrid(glm::ivec3(96)), [&](glm::dvec3) { return any(random); }), Mode::Composite);
-        scene.isShaded = false;
-        scene.layers[0].transfer =
+        project.rendering.isShaded = false;
+        project.layers[0].appearance.transfer =
             TransferFunction({{30, red, 0}, {40, red, 0.0104}, {60, green, 0.0104}, {70, blue, 0.0104}});
-        const double decibels = decibelsBetween(drawn(scene, size), drawn(scene, size, {.lightsEverySample = true}));
+        const double decibels =
+            decibelsBetween(drawn(project, size), drawn(project, size, {.lightsEverySample = true}));
         QVERIFY2(decibels > 40 && decibels < 70, qPrintable(QString::number(decibels)));
     }
 
     void aTileIsAPartOfTheWhole() {
-        const Scene scene = sceneOf(blobs(5), Mode::Composite);
+        const Project project = sceneOf(blobs(5), Mode::Composite);
         Renderer renderer(testDevice());
-        const Picture whole = drawn(renderer, scene, size), tile = drawn(renderer, scene, size, {{{17, 9}, {50, 45}}});
+        const Picture whole = drawn(renderer, project, size),
+                      tile = drawn(renderer, project, size, {{{17, 9}, {50, 45}}});
         Picture cut{tile.size, {}, {}};
         for (int y = 0; y < 45; ++y)
             for (int x = 0; x < 50; ++x) cut.colours.push_back(whole.at(x + 17, y + 9));
@@ -167,9 +172,9 @@ private Q_SLOTS:
     }
 
     void placeAndUnitOfTheWorldDoNotMatter() {
-        const Scene usual = sceneOf(blobs(6), Mode::Composite);
+        const Project usual = sceneOf(blobs(6), Mode::Composite);
         for (const double unit : {1e-9, 1e6}) {
-            Volume volume = usual.layers[0].field->volume;
+            Volume volume = usual.layers[0].field()->volume;
             for (int axis = 0; axis < 3; ++axis) volume.info.worldFromVoxel[axis] *= unit;
             volume.info.worldFromVoxel[3] = {3e7 * unit, -1e7 * unit, 0, 1};
             VERIFY_ALIKE(drawn(sceneOf(fieldOf(volume), Mode::Composite), size), drawn(usual, size), 60);
@@ -179,9 +184,10 @@ private Q_SLOTS:
     void aVolumePastTheImageSizeIsReadFromABuffer() {
         const int length = static_cast<int>(testDevice().info().maxImage3d[0]) + 1;
         const VolumeInfo grid = centredGrid({length, 3, 3}, {1.0 / length, 0, 0, 0, 0.3, 0, 0, 0, 0.3});
-        const Layer layer{.field = sampled(grid, [](glm::dvec3 point) { return point.x; }), .greyRange = {{-0.5, 0.5}}};
+        const Layer layer{.payload = valuesOf(sampled(grid, [](glm::dvec3 point) { return point.x; })),
+                          .appearance = {.greyRange = {{-0.5, 0.5}}}};
         Renderer renderer(testDevice(), {Tracer::Image});
-        const Picture picture = drawn(renderer, sceneWith(layer, Mode::Maximum), {21, 21});
+        const Picture picture = drawn(renderer, projectWith(layer, Mode::Maximum), {21, 21});
         QCOMPARE(renderer.tracer(), Tracer::Buffer);
         for (int x = 5; x < 16; ++x)
             VERIFY_NEAR(picture.at(x, 10).r, 0.5 + picture.placeOf(x, 10).x * grid.boundingRadius(), 0.002);
@@ -189,20 +195,21 @@ private Q_SLOTS:
 
     void volumesOfOneVoxelAcrossAreDrawn() {
         for (const glm::ivec3 extent : {glm::ivec3(1), glm::ivec3(1, 5, 5), glm::ivec3(5, 1, 5), glm::ivec3(5, 5, 1)}) {
-            const Layer layer{.field = sampled(centredGrid(extent), [](glm::dvec3) { return 3; }),
-                              .transfer = TransferFunction({{0, {1, 1, 1}, 0.25}})};
-            Scene scene = sceneWith(layer);
-            scene.isShaded = true;
-            VERIFY_NEAR(drawn(scene, {1, 1}).middle().a, 1 - std::pow(0.75, extent.y), 0.002);
+            const Layer layer{.payload = valuesOf(sampled(centredGrid(extent), [](glm::dvec3) { return 3; })),
+                              .appearance = {.transfer = TransferFunction({{0, {1, 1, 1}, 0.25}})}};
+            Project project = projectWith(layer);
+            project.rendering.isShaded = true;
+            VERIFY_NEAR(drawn(project, {1, 1}).middle().a, 1 - std::pow(0.75, extent.y), 0.002);
         }
     }
 
     void aCancelledPictureLeavesTheRendererUsable() {
-        const Scene scene = sceneOf(blobs(8), Mode::Composite);
+        const Project project = sceneOf(blobs(8), Mode::Composite);
         Renderer renderer(testDevice());
-        QVERIFY_THROWS_EXCEPTION(Cancelled, renderer.picture(scene, size, [](double) { throw Cancelled(); }));
-        VERIFY_ALIKE(drawn(renderer, scene, size), drawn(scene, size), 90);
-        VERIFY_ERROR("16384", renderer.picture(scene, {16385, 1}));
+        QVERIFY_THROWS_EXCEPTION(Cancelled,
+                                 renderer.picture(sceneOfPane(project), size, [](double) { throw Cancelled(); }));
+        VERIFY_ALIKE(drawn(renderer, project, size), drawn(project, size), 90);
+        VERIFY_ERROR("16384", renderer.picture(sceneOfPane(project), {16385, 1}));
     }
 };
 

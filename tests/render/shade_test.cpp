@@ -5,22 +5,22 @@ namespace voxray::shade_test {
 
 constexpr glm::ivec2 size{75, 53};
 
-Scene shadedScene(const std::vector<Layer>& layers, Mode mode, const LightRig& rig = {}) {
-    Scene scene = litScene(layers, mode, rig);
-    scene.lighting.castsShadows = scene.lighting.occludesSky = true;
-    return scene;
+Project shadedScene(const std::vector<Layer>& layers, Mode mode, const LightRig& rig = {}) {
+    Project project = litProject(layers, mode, rig);
+    project.rendering.lighting.castsShadows = project.rendering.lighting.occludesSky = true;
+    return project;
 }
 
-Shadow shadowOf(Scene scene) {
-    scene.lighting.occludesSky = false;
+Shadow shadowOf(Project project) {
+    project.rendering.lighting.occludesSky = false;
     // Shades go with the root of the light.
-    return shadowOnWall(scene, [](glm::dvec4 colour) { return colour.g * colour.g; });
+    return shadowOnWall(project, [](glm::dvec4 colour) { return colour.g * colour.g; });
 }
 
-double shareLeftAt(Scene scene, glm::dvec3 point) {
-    const double shaded = seenAt(scene, point).g;
-    scene.lighting.castsShadows = scene.lighting.occludesSky = false;
-    return shaded / seenAt(scene, point).g;
+double shareLeftAt(Project project, glm::dvec3 point) {
+    const double shaded = seenAt(project, point).g;
+    project.rendering.lighting.castsShadows = project.rendering.lighting.occludesSky = false;
+    return shaded / seenAt(project, point).g;
 }
 
 class ShadeTest : public QObject {
@@ -45,16 +45,16 @@ private Q_SLOTS:
         Layer ball = bodyOf(glm::ivec3(16), white, [](glm::dvec3 point) { return glm::length(point) - ballRadius; });
         ball.placement.shift = ballCentre;
         const Layer wall = bodyOf({80, 44, 80}, white, [](glm::dvec3 point) { return wallAt - point.y; });
-        Scene scene = shadedScene({wall, ball}, Mode::Composite, keyAlone(-33, 35, 3));
-        VERIFY_COLOUR(shadowOf(scene).centre, centreOfBallsShadow(directionAt(-33, 35)), 2);
-        scene.layers[1].isVisible = false;
-        QCOMPARE(shadowOf(scene).area, 0);
+        Project project = shadedScene({wall, ball}, Mode::Composite, keyAlone(-33, 35, 3));
+        VERIFY_COLOUR(shadowOf(project).centre, centreOfBallsShadow(directionAt(-33, 35)), 2);
+        project.layers[1].isVisible = false;
+        QCOMPARE(shadowOf(project).area, 0);
     }
 
     void whatIsCutAwayCastsNoShadow() {
-        Scene scene = shadedScene({ballAndWall(white)}, Mode::Composite, keyAlone(-33, 35, 3));
-        scene.cuts.planes = {{{0, 0, 0}, {0, -1, 0}}};
-        QCOMPARE(shadowOf(scene).area, 0);
+        Project project = shadedScene({ballAndWall(white)}, Mode::Composite, keyAlone(-33, 35, 3));
+        project.cuts.planes = {{{0, 0, 0}, {0, -1, 0}}};
+        QCOMPARE(shadowOf(project).area, 0);
     }
 
     void widerLightCastsASofterShadow() {
@@ -78,9 +78,9 @@ private Q_SLOTS:
             const Layer block = bodyOf(glm::ivec3(60), white, [=](glm::dvec3 point) {
                 return std::max(-point.y, std::min(6 - std::hypot(point.x, point.z), depth - point.y));
             });
-            Scene scene = shadedScene({block}, Mode::Isosurface);
-            scene.lighting.castsShadows = false;
-            const double share = shareLeftAt(scene, {0, 0, 0});
+            Project project = shadedScene({block}, Mode::Isosurface);
+            project.rendering.lighting.castsShadows = false;
+            const double share = shareLeftAt(project, {0, 0, 0});
             QVERIFY2(share < before - 0.02, qPrintable(QString::number(share)));
             before = share;
         }
@@ -88,42 +88,42 @@ private Q_SLOTS:
     }
 
     void lightIsKeptUntilWhatItDependsOnChanges() {
-        Scene scene = shadedScene({ballAndWall(white)}, Mode::Composite);
+        Project project = shadedScene({ballAndWall(white)}, Mode::Composite);
         Renderer renderer(testDevice());
         const auto workAfterDrawing = [&] {
-            const bool isFresh = drawn(renderer, scene, size).colours == drawn(scene, size).colours;
-            return isFresh ? renderer.shadeWork() : ShadeWork{};
+            const bool isFresh = drawn(renderer, project, size).colours == drawn(project, size).colours;
+            return isFresh ? renderer.lightVolumeUpdates() : LightVolumeUpdates{};
         };
-        QCOMPARE(workAfterDrawing(), (ShadeWork{1, 1, 1}));
-        scene.camera = zoomed(scene.camera, 2, {0.3, 0.1});
-        QCOMPARE(workAfterDrawing(), (ShadeWork{1, 1, 1}));
-        scene.camera.azimuthDegrees = 30; // the key goes along
-        QCOMPARE(workAfterDrawing(), (ShadeWork{1, 1, 2}));
-        scene.lighting.isFixed = true;
-        QCOMPARE(workAfterDrawing(), (ShadeWork{1, 1, 3}));
-        scene.camera.azimuthDegrees = -20;
-        scene.lighting.rig.keyPower = 0.5;
-        QCOMPARE(workAfterDrawing(), (ShadeWork{1, 1, 3}));
-        scene.layers[0].density = 0.1;
-        QCOMPARE(workAfterDrawing(), (ShadeWork{2, 2, 4}));
-        scene.cuts.cropTo.x = 0.5;
-        QCOMPARE(workAfterDrawing(), (ShadeWork{3, 3, 5}));
+        QCOMPARE(workAfterDrawing(), (LightVolumeUpdates{1, 1, 1}));
+        project.views.camera = zoomed(project.views.camera, 2, {0.3, 0.1});
+        QCOMPARE(workAfterDrawing(), (LightVolumeUpdates{1, 1, 1}));
+        project.views.camera.azimuthDegrees = 30; // the key goes along
+        QCOMPARE(workAfterDrawing(), (LightVolumeUpdates{1, 1, 2}));
+        project.rendering.lighting.isFixed = true;
+        QCOMPARE(workAfterDrawing(), (LightVolumeUpdates{1, 1, 3}));
+        project.views.camera.azimuthDegrees = -20;
+        project.rendering.lighting.rig.keyPower = 0.5;
+        QCOMPARE(workAfterDrawing(), (LightVolumeUpdates{1, 1, 3}));
+        project.layers[0].appearance.density = 0.1;
+        QCOMPARE(workAfterDrawing(), (LightVolumeUpdates{2, 2, 4}));
+        project.cuts.cropTo.x = 0.5;
+        QCOMPARE(workAfterDrawing(), (LightVolumeUpdates{3, 3, 5}));
     }
 
     void fixingTheLightLeavesItWhereItIs() {
-        Scene scene = shadedScene({ballAndWall(white)}, Mode::Composite);
-        scene.camera = turned(scene.camera, {40, -25});
-        const Picture before = drawn(scene, size);
-        scene.lighting = withFixing(scene.lighting, scene.camera, true);
-        QVERIFY(scene.lighting.isFixed);
-        VERIFY_ALIKE(drawn(scene, size), before, 40);
+        Project project = shadedScene({ballAndWall(white)}, Mode::Composite);
+        project.views.camera = turned(project.views.camera, {40, -25});
+        const Picture before = drawn(project, size);
+        project.rendering.lighting = withFixing(project.rendering.lighting, project.views.camera, true);
+        QVERIFY(project.rendering.lighting.isFixed);
+        VERIFY_ALIKE(drawn(project, size), before, 40);
     }
 
     void everyTracerAgrees() {
-        Scene scene = shadedScene({ballAndWall(white)}, Mode::Composite);
-        scene.camera = turned(scene.camera, {20, 10});
-        const Picture plain = drawn(scene, size, {Tracer::Buffer});
-        for (const Tracer tracer : tracersOf(testDevice())) VERIFY_ALIKE(drawn(scene, size, {tracer}), plain, 40);
+        Project project = shadedScene({ballAndWall(white)}, Mode::Composite);
+        project.views.camera = turned(project.views.camera, {20, 10});
+        const Picture plain = drawn(project, size, {Tracer::Buffer});
+        for (const Tracer tracer : tracersOf(testDevice())) VERIFY_ALIKE(drawn(project, size, {tracer}), plain, 40);
     }
 };
 

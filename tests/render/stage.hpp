@@ -17,7 +17,7 @@ inline LightRig skyAlone(double power) {
     return {0, 0, 30, white, 0, white, 0, white, white, power, 0};
 }
 
-/// Matter wherever the distance to a surface is negative.
+/// Solid wherever the distance to a surface is negative.
 inline Layer bodyOf(glm::ivec3 size, glm::dvec3 colour, const ValueAt& distanceAt) {
     return solidOf(
         sampled(centredGrid(size), [&](glm::dvec3 point) { return std::clamp(0.5 - distanceAt(point) / 4, 0.0, 1.0); }),
@@ -34,28 +34,28 @@ inline Layer ballAndWall(glm::dvec3 colour) {
     });
 }
 
-inline Scene litScene(const std::vector<Layer>& layers, Mode mode, const LightRig& rig) {
-    Scene scene = sceneOfLayers(layers, mode);
-    scene.isShaded = true;
-    scene.lighting.rig = rig;
-    return scene;
+inline Project litProject(const std::vector<Layer>& layers, Mode mode, const LightRig& rig) {
+    Project project = projectOfLayers(layers, mode);
+    project.rendering.isShaded = true;
+    project.rendering.lighting.rig = rig;
+    return project;
 }
 
 /// With nothing between the paths and the picture.
-inline Scene tracedScene(const std::vector<Layer>& layers, const LightRig& rig, int samples) {
-    Scene scene = litScene(layers, Mode::Cinematic, rig);
-    scene.photography = {.samples = samples, .denoises = false, .tone = Tone::Linear};
-    return scene;
+inline Project tracedProject(const std::vector<Layer>& layers, const LightRig& rig, int samples) {
+    Project project = litProject(layers, Mode::Cinematic, rig);
+    project.rendering.cinematic = {.samples = samples, .denoises = false, .tone = Tone::Linear};
+    return project;
 }
 
 /// Aims the camera so that the picture reaches `halfHeight` up from the point.
-inline Scene closeUp(Scene scene, glm::dvec3 point, double halfHeight) {
-    scene.camera.target = point;
-    scene.camera.distance *= halfHeight / scene.camera.halfHeightAtTarget();
-    return scene;
+inline Project closeUp(Project project, glm::dvec3 point, double halfHeight) {
+    project.views.camera.target = point;
+    project.views.camera.distance *= halfHeight / project.views.camera.halfHeightAtTarget();
+    return project;
 }
 
-/// The mean light that comes from the matter in a picture with linear tones, and its mean opacity.
+/// The mean light that comes from the medium in a picture with linear tones, and its mean opacity.
 inline glm::dvec4 meanLightOf(const Picture& picture) {
     glm::dvec4 total(0);
     for (const glm::dvec4& colour : picture.colours)
@@ -70,10 +70,10 @@ struct Shadow {
 };
 
 /// What `ballAndWall` shows on its wall. Pixels count by how far they are from lit towards the darkest.
-inline Shadow shadowOnWall(const Scene& scene, const std::function<double(glm::dvec4)>& brightnessOfPixel) {
+inline Shadow shadowOnWall(const Project& project, const std::function<double(glm::dvec4)>& brightnessOfPixel) {
     const int side = 120;
     const double halfHeight = 36, pixelArea = std::pow(2 * halfHeight / side, 2);
-    const Picture picture = drawn(closeUp(scene, {0, 0, 0}, halfHeight), {side, side});
+    const Picture picture = drawn(closeUp(project, {0, 0, 0}, halfHeight), {side, side});
     std::vector<std::pair<glm::dvec3, double>> wall;
     for (int y = 0; y < side; ++y) {
         for (int x = 0; x < side; ++x) {

@@ -1,6 +1,11 @@
 #pragma once
 
-#include "render/defaults/framing.hpp"
+#include "app/project/cleaning/cleaner.hpp"
+#include "app/project/defaults/framing.hpp"
+#include "app/project/keyframes.hpp"
+#include "app/project/layers/colour.hpp"
+#include "app/project/layers/labels.hpp"
+#include "app/project/layers/values.hpp"
 #include "render/renderer.hpp"
 #include "tests/compute/calculating.hpp"
 
@@ -35,15 +40,19 @@ inline std::shared_ptr<const Field> sampled(const VolumeInfo& info, const ValueA
 inline constexpr glm::dvec3 red{1, 0, 0}, green{0, 1, 0}, blue{0, 0, 1}, white{1};
 
 /// Unlit, in parallel rays from the front, at zoom 1.
-inline Scene sceneOfLayers(const std::vector<Layer>& layers, Mode mode = Mode::Composite) {
-    return {.layers = layers,
-            .camera = framingWhole({.isOrthographic = true}, extentOf({.layers = layers}), 1),
-            .mode = mode,
-            .isShaded = false};
+inline Project projectOfLayers(const std::vector<Layer>& layers, Mode mode = Mode::Composite) {
+    Project project = projectOf(layers);
+    project.views.camera = framingWhole({.isOrthographic = true}, extentOf(project), 1);
+    project.rendering = {.mode = mode, .isShaded = false};
+    return project;
 }
 
-inline Scene sceneWith(const Layer& layer, Mode mode = Mode::Composite) {
-    return sceneOfLayers({layer}, mode);
+inline RenderScene sceneOfPane(const Project& project, Pane pane = Pane::Volume, double widthOverHeight = 1) {
+    return Cleaner(testDevice()).applied(sceneOf(project, viewOf(project, pane, widthOverHeight)));
+}
+
+inline Project projectWith(const Layer& layer, Mode mode = Mode::Composite) {
+    return projectOfLayers({layer}, mode);
 }
 
 /// The same at every value.
@@ -52,18 +61,18 @@ inline TransferFunction fog(glm::dvec3 colour, double opacity) {
 }
 
 inline Layer foggyBox(glm::ivec3 size, double edge, glm::dvec3 colour, double opacity, glm::dvec3 centre = {}) {
-    return {.field = sampled(centredGrid(size, glm::dmat3(edge)), [](glm::dvec3) { return 1; }),
+    return {.payload = valuesOf(sampled(centredGrid(size, glm::dmat3(edge)), [](glm::dvec3) { return 1; })),
             .placement = {.shift = centre},
-            .transfer = fog(colour, opacity)};
+            .appearance = {.transfer = fog(colour, opacity)}};
 }
 
 /// Opaque where the values are over a half.
 inline Layer solidOf(const std::shared_ptr<const Field>& field, glm::dvec3 colour) {
-    return {.field = field,
-            .transfer = TransferFunction({{0.49, colour, 0}, {0.5, colour, 1}}),
-            .isoValue = 0.5,
-            .greyRange = {{0, 1}},
-            .tint = colour};
+    return {.payload = valuesOf(field),
+            .appearance = {.transfer = TransferFunction({{0.49, colour, 0}, {0.5, colour, 1}}),
+                           .isoValue = 0.5,
+                           .greyRange = {{0, 1}},
+                           .tint = colour}};
 }
 
 inline std::shared_ptr<const Field> ballAt(glm::dvec3 centre, double radius, ElementType type = ElementType::Float32) {
@@ -106,22 +115,38 @@ inline glm::dvec2 centroidOf(const Picture& picture) {
     return glm::dvec2(sum) / sum.z;
 }
 
-inline Picture drawn(Renderer& renderer, const Scene& scene, glm::ivec2 size, std::optional<PixelRect> region = {}) {
+inline Picture drawn(Renderer& renderer, const RenderScene& scene, glm::ivec2 size,
+                     std::optional<PixelRect> region = {}) {
     Frame frame;
     renderer.draw(scene, size, region.value_or(PixelRect{.size = size}), frame);
     return pictureOf(frame);
 }
 
-inline Picture drawn(const Scene& scene, glm::ivec2 size, const RenderOptions& options = {}) {
+inline Picture drawn(const RenderScene& scene, glm::ivec2 size, const RenderOptions& options = {}) {
     Renderer renderer(testDevice(), options);
     return drawn(renderer, scene, size);
 }
 
-/// The colour of the ray through a point. The scene's camera is aimed there.
-inline glm::dvec4 seenAt(Scene scene, glm::dvec3 point) {
+inline Picture drawn(Renderer& renderer, const Project& project, glm::ivec2 size,
+                     std::optional<PixelRect> region = {}) {
+    return drawn(renderer, sceneOfPane(project), size, region);
+}
+
+inline Picture drawn(const Project& project, glm::ivec2 size, const RenderOptions& options = {}) {
+    return drawn(sceneOfPane(project), size, options);
+}
+
+/// The colour of the ray through a point. The 3D view's camera is aimed there.
+inline glm::dvec4 seenAt(Project project, glm::dvec3 point) {
     static Renderer renderer(testDevice());
-    scene.camera.target = point;
-    return drawn(renderer, scene, {1, 1}).middle();
+    project.views.camera.target = point;
+    return drawn(renderer, project, {1, 1}).middle();
+}
+
+inline std::vector<Keyframe> keyframesOf(const std::vector<Project>& states) {
+    std::vector<Keyframe> keyframes;
+    for (const Project& state : states) addKeyframe(keyframes, state);
+    return keyframes;
 }
 
 /// Peak signal to noise ratio over the pixels that either picture covers. Not a number if they cover fewer than 100.

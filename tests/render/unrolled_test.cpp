@@ -1,4 +1,4 @@
-#include "render/panes.hpp"
+#include "app/project/views.hpp"
 #include "tests/render/support.hpp"
 #include "tests/suite.hpp"
 
@@ -18,10 +18,11 @@ Sweep arch() {
     return sweep;
 }
 
-Scene sceneOfArch(const ValueAt& valueAt, ValueRange window) {
-    Scene scene = sceneWith({.field = sampled(centredGrid({60, 60, 30}), valueAt), .window = window});
-    scene.curved.sweep = arch();
-    return scene;
+Project projectOfArch(const ValueAt& valueAt, ValueRange window) {
+    Project project = projectWith(
+        {.payload = valuesOf(sampled(centredGrid({60, 60, 30}), valueAt)), .appearance = {.window = window}});
+    project.views.curved.sweep = arch();
+    return project;
 }
 
 class UnrolledTest : public QObject {
@@ -29,8 +30,8 @@ class UnrolledTest : public QObject {
 
 private Q_SLOTS:
     void aCylinderUnrollsWithoutStretchingAndFacesTheFront() {
-        const Scene angles = sceneOfArch([](glm::dvec3 world) { return std::atan2(world.x, -world.y); }, {-2, 2});
-        const Scene heights = sceneOfArch([](glm::dvec3 world) { return world.z; }, {-10, 10});
+        const Project angles = projectOfArch([](glm::dvec3 world) { return std::atan2(world.x, -world.y); }, {-2, 2});
+        const Project heights = projectOfArch([](glm::dvec3 world) { return world.z; }, {-10, 10});
         VERIFY_NEAR(unrollingOf(arch())->size.x, 2 * quarterTurn * radius, 0.01);
         const glm::ivec2 size(63, 29);
         const double shape = 63.0 / 29, halfHeight = cameraOfPane(angles, Pane::Unrolled, shape).halfHeightAtTarget();
@@ -51,18 +52,18 @@ private Q_SLOTS:
     }
 
     void aSlabReachesAlongTheNormal() {
-        Scene scene = sceneOfArch([](glm::dvec3 world) { return std::hypot(world.x, world.y); }, {10, 30});
-        scene.curved.thickness = 8;
+        Project project = projectOfArch([](glm::dvec3 world) { return std::hypot(world.x, world.y); }, {10, 30});
+        project.views.curved.thickness = 8;
         for (const auto& [mode, expected] : {std::pair(Mode::Maximum, 24), {Mode::Minimum, 16}, {Mode::Average, 20}}) {
-            scene.curved.slabMode = mode;
-            const Picture picture = drawn(sceneOfPane(scene, Pane::Unrolled, 9), {9, 1});
+            project.views.curved.slabMode = mode;
+            const Picture picture = drawn(sceneOfPane(project, Pane::Unrolled, 9), {9, 1});
             for (const int x : {3, 4, 5}) VERIFY_NEAR(10 + 20 * picture.at(x, 0).g, expected, 0.3); // half a step
         }
     }
 
     void aTileEqualsItsPartOfThePicture() {
-        const Scene scene =
-            sceneOfPane(sceneOfArch([](glm::dvec3 world) { return world.x + world.z; }, {-30, 30}), Pane::Unrolled, 3);
+        const RenderScene scene = sceneOfPane(
+            projectOfArch([](glm::dvec3 world) { return world.x + world.z; }, {-30, 30}), Pane::Unrolled, 3);
         Renderer renderer(testDevice());
         const Picture whole = drawn(renderer, scene, {60, 20}),
                       tile = drawn(renderer, scene, {60, 20}, PixelRect{{17, 6}, {9, 7}});

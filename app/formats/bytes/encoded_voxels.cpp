@@ -1,7 +1,6 @@
 #include "app/formats/bytes/encoded_voxels.hpp"
 
-#include "app/formats/bytes/share.hpp"
-#include "app/formats/streaming/file_stamp.hpp"
+#include "app/formats/bytes/voxel_file.hpp"
 #include "app/formats/streaming/unpacked_volume.hpp"
 #include "compute/volume/computed_source.hpp"
 
@@ -16,16 +15,16 @@ public:
     DecodingCursor(const StoredVoxels& stored, const VolumeInfo& info)
         : stored_(stored), type_(info.type), bytesEach_(byteCountOf(info) / stored.paths.size()) {}
 
-    std::int64_t position() const { return file_ < 0 ? 0 : file_ * bytesEach_ + share_->bytesRead(); }
+    std::int64_t position() const { return file_ < 0 ? 0 : file_ * bytesEach_ + voxelFile_->bytesRead(); }
 
     void read(std::int64_t offset, std::span<std::byte> into) {
         while (!into.empty()) {
             const std::int64_t file = offset / bytesEach_, within = offset % bytesEach_;
             const std::int64_t count = std::min(std::ssize(into), bytesEach_ - within);
             // No file counts as open until this read has gone well.
-            if (std::exchange(file_, -1) != file || within < share_->bytesRead())
-                share_.emplace(stored_.paths[file], stored_, type_, bytesEach_, Progress());
-            share_->readOn(within, into.first(count), {});
+            if (std::exchange(file_, -1) != file || within < voxelFile_->bytesRead())
+                voxelFile_.emplace(stored_.paths[file], stored_, type_, bytesEach_, Progress());
+            voxelFile_->readOn(within, into.first(count), {});
             file_ = file;
             offset += count;
             into = into.subspan(count);
@@ -42,7 +41,7 @@ private:
     StoredVoxels stored_;
     ElementType type_;
     std::int64_t bytesEach_;
-    std::optional<Share> share_;
+    std::optional<VoxelFile> voxelFile_;
     std::int64_t file_ = -1;
 };
 
@@ -81,8 +80,8 @@ private:
     bool hasOneField() const { return info_.channels == 1 && info_.timepoints == 1; }
 
     CacheKey cacheKey() const {
-        const QStringList paths = pathsIn(info_.files);
-        CacheKey key{paths.front() + " unpacked from " + QString::number(stored_.start), stampOfFiles(paths)};
+        CacheKey key = cacheKeyOfFiles(stored_.paths.front().store, info_);
+        key.subject += " unpacked from " + QString::number(stored_.start);
         for (const std::int64_t number : std::initializer_list<std::int64_t>{
                  static_cast<int>(info_.type), info_.size.x, info_.size.y, info_.size.z, info_.channels,
                  info_.timepoints, stored_.skippedBytes, stored_.bigEndian ? 1 : 0})
@@ -128,7 +127,7 @@ VoxelsOnDisk encodedOnDisk(const VolumeInfo& info, const StoredVoxels& stored, c
                            const Allowance& allowance) {
     const auto encoded = std::make_shared<EncodedVoxels>(info, stored, strides, allowance);
     return {.volume = computedVolume(info, std::bind_front(&EncodedVoxels::read, encoded)),
-            .grain = {info.size.x, info.size.y, 1},
+            .chunkShape = {info.size.x, info.size.y, 1},
             .unpack = std::bind_front(&EncodedVoxels::unpack, encoded)};
 }
 

@@ -64,7 +64,7 @@ std::int64_t discard(ByteStream& stream, std::int64_t count, const Progress& pro
     return done;
 }
 
-QByteArray firstBytes(const QString& path, FileRole role) {
+QByteArray firstBytes(const StorePath& path, FileRole role) {
     InputFile file(path, role);
     std::array<char, 1024> bytes{};
     const std::size_t count = decoder(file, compressionOf(file))->read(std::as_writable_bytes(std::span(bytes)));

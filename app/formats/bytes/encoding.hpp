@@ -27,6 +27,6 @@ std::int64_t mostDecodedBytes(const InputFile& file, Encoding encoding, ElementT
 std::int64_t discard(ByteStream& stream, std::int64_t count, const Progress& progress);
 
 /// Enough of a file's start, unpacked, to tell its format and hold a binary header.
-QByteArray firstBytes(const QString& path, FileRole role = FileRole::Opened);
+QByteArray firstBytes(const StorePath& path, FileRole role = FileRole::Opened);
 
 } // namespace voxray

@@ -1,21 +1,19 @@
 #include "app/formats/bytes/file_search.hpp"
 
-#include <QDir>
-#include <QFileInfo>
-
 namespace voxray {
 
-std::optional<QString> FileSearch::find(const QString& path) {
-    const QFileInfo wanted(path);
-    if (wanted.exists()) return path;
-    if (folder_ != wanted.path()) {
-        folder_ = wanted.path();
+std::optional<StorePath> FileSearch::find(const StorePath& path) {
+    if (path.exists()) return path;
+    if (folder_ != path.parent()) {
+        folder_ = path.parent();
         namesByFolded_.clear();
-        for (const QString& name : wanted.dir().entryList(QDir::Files | QDir::Hidden, QDir::Unsorted))
-            namesByFolded_.insert(name.toCaseFolded(), name);
+        folder_.list([&](const FolderEntry& entry) {
+            if (entry.kind == EntryKind::File) namesByFolded_.insert(entry.name.toCaseFolded(), entry.name);
+            return true;
+        });
     }
-    const QStringList names = namesByFolded_.values(wanted.fileName().toCaseFolded());
-    return names.size() == 1 ? std::optional(wanted.dir().filePath(names.front())) : std::nullopt;
+    const QStringList names = namesByFolded_.values(path.name().toCaseFolded());
+    return names.size() == 1 ? std::optional(folder_ / names.front()) : std::nullopt;
 }
 
 } // namespace voxray

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <QHash>
-#include <QString>
+#include "app/formats/store/store_path.hpp"
 
-#include <optional>
+#include <QHash>
 
 namespace voxray {
 
@@ -11,11 +10,11 @@ namespace voxray {
 class FileSearch {
 public:
     /// The path itself, or that of the one file whose name differs only in case.
-    std::optional<QString> find(const QString& path);
+    std::optional<StorePath> find(const StorePath& path);
 
 private:
     // The last listing is kept, since a header may name thousands of files in one folder.
-    std::optional<QString> folder_;
+    StorePath folder_;
     QMultiHash<QString, QString> namesByFolded_;
 };
 

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "app/formats/bytes/byte_stream.hpp"
+#include "app/formats/store/store_path.hpp"
 #include "compute/error.hpp"
-
-#include <QFile>
 
 #include <algorithm>
 #include <cstdint>
@@ -16,18 +15,18 @@ enum class FileRole { Opened, Header, Data };
 
 enum class Buffering { Usual, None };
 
-/// A regular file, open for reading. Every failure is an `Error` that says which file it was.
+/// A store's regular file, open for reading. Every failure is an `Error` that says which file it was.
 class InputFile final : public ByteStream {
 public:
-    explicit InputFile(const QString& path, FileRole role = FileRole::Opened, Buffering buffering = Buffering::Usual);
+    explicit InputFile(const StorePath& path, FileRole role = FileRole::Opened, Buffering buffering = Buffering::Usual);
 
     std::int64_t size() const { return size_; }
-    std::int64_t position() const { return file_.pos(); }
-    std::int64_t bytesLeft() const { return size_ - position(); }
+    std::int64_t position() const { return position_; }
+    std::int64_t bytesLeft() const { return size_ - position_; }
     /// Stops at the end.
     void seek(std::int64_t position);
     /// From now on, acts as if the file ended there.
-    void endAt(std::int64_t end) { size_ = std::clamp(end, position(), size_); }
+    void endAt(std::int64_t end) { size_ = std::clamp(end, position_, size_); }
 
     std::size_t read(std::span<std::byte> into) override;
     QByteArray read(std::int64_t mostBytes);
@@ -41,11 +40,18 @@ public:
     Error damaged(const std::string& detail) const;
 
 private:
-    Error unreadable() const;
+    std::size_t takeBuffered(std::span<std::byte> into);
+    std::size_t fetch(std::span<std::byte> into);
+    Error withSubject(const Error& ofStore) const;
 
-    QFile file_;
+    SharedStore store_;
     std::string subject_;
+    std::unique_ptr<RangeReader> reader_;
     std::int64_t size_ = 0;
+    std::int64_t position_ = 0;
+    std::int64_t readAheadBytes_;
+    QByteArray buffer_;
+    std::int64_t bufferStart_ = 0;
 };
 
 } // namespace voxray

@@ -1,5 +1,5 @@
 #include "app/formats/bytes/encoded_voxels.hpp"
-#include "app/formats/bytes/share.hpp"
+#include "app/formats/bytes/voxel_file.hpp"
 #include "app/formats/bytes/widening.hpp"
 #include "app/formats/streaming/streamed_volume.hpp"
 #include "compute/volume/computed_source.hpp"
@@ -10,28 +10,30 @@ namespace voxray {
 namespace {
 
 /// Nothing if any file is encoded. All are checked against their lengths.
-std::optional<FileStretches> stretchesOf(VolumeInfo& info, const StoredVoxels& stored, const Progress& progress) {
-    FileStretches files{.bytesEach = checkedByteCountOf(info) / stored.paths.size(), .role = stored.role};
+std::optional<FileRanges> byteRangesOf(VolumeInfo& info, const StoredVoxels& stored, const Progress& progress) {
+    FileRanges files{.bytesEach = checkedByteCountOf(info) / stored.paths.size(),
+                     .role = stored.role,
+                     .store = stored.paths.front().store};
     std::string warning;
-    for (const QString& path : stored.paths) {
+    for (const StorePath& path : stored.paths) {
         report(progress, 0);
-        Share share(path, stored, info.type, files.bytesEach, stage(progress, 0, 0));
-        if (const auto stretch = share.inPlace(path)) files.stretches.push_back(*stretch);
-        if (warning.empty()) warning = share.warning();
+        VoxelFile file(path, stored, info.type, files.bytesEach, stage(progress, 0, 0));
+        if (const auto range = file.inPlace(path.key)) files.ranges.push_back(*range);
+        if (warning.empty()) warning = file.warning();
     }
-    if (std::ssize(files.stretches) < stored.paths.size()) return {};
+    if (std::ssize(files.ranges) < stored.paths.size()) return {};
     if (!warning.empty()) info.warnings.push_back(warning);
     return files;
 }
 
 VoxelsOnDisk onDisk(VolumeInfo info, const StoredVoxels& stored, const VoxelStrides& strides,
                     const OpenOptions& options) {
-    std::optional<FileStretches> files = stretchesOf(info, stored, options.progress);
+    std::optional<FileRanges> files = byteRangesOf(info, stored, options.progress);
     VoxelsOnDisk voxels = files ? VoxelsOnDisk{volumeInPlace(info, std::move(*files), strides)}
                                 : encodedOnDisk(info, stored, strides, options.allowance);
     if (stored.paths.size() > 1) {
         const std::size_t elementsEach = byteCountOf(info) / stored.paths.size() / sizeInBytes(info.type);
-        voxels.filesOf = [=, paths = stored.paths](const VoxelBox& box) {
+        voxels.filesOf = [=, paths = keysOf(stored.paths)](const VoxelBox& box) {
             return pathsHolding(box, paths, elementsEach, strides);
         };
     }
@@ -61,15 +63,17 @@ Array readHalves(VolumeInfo& info, const StoredVoxels& stored, const Progress& p
 
 Volume storedVolume(VolumeInfo info, const StoredVoxels& stored, const VoxelStrides& strides,
                     const OpenOptions& options) {
-    noteFiles(info, options.picked + stored.paths);
+    noteFiles(info, options.picked + keysOf(stored.paths));
     if (options.staysOnDisk && !stored.isHalfFloat && stored.paths.size() == 1 && isPlainStack(info, strides)) {
-        if (const std::optional<FileStretches> files = stretchesOf(info, stored, options.progress)) {
-            const FileStretches::Stretch& stretch = files->stretches.front();
-            const auto read = [role = stored.role, type = info.type, stretch](int z, std::span<std::byte> into) {
-                InputFile(stretch.path, role).readAt(stretch.start + z * std::ssize(into), into);
-                if (stretch.needsSwap) swapBytes(into, type);
+        if (const std::optional<FileRanges> files = byteRangesOf(info, stored, options.progress)) {
+            const FileRanges::ByteRange& range = files->ranges.front();
+            const auto read = [path = stored.paths.front(), role = stored.role, type = info.type,
+                               range](int z, std::span<std::byte> into) {
+                InputFile(path, role).readAt(range.start + z * std::ssize(into), into);
+                if (range.needsSwap) swapBytes(into, type);
             };
-            return slicesOnDisk(info, read, [path = stretch.path](int) { return path; });
+            return slicesOnDisk(
+                info, read, [path = range.path](int) { return path; }, options.store);
         }
     }
     if (mustStream(info, options)) {

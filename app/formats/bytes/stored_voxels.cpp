@@ -1,6 +1,6 @@
 #include "app/formats/bytes/stored_voxels.hpp"
 
-#include "app/formats/bytes/share.hpp"
+#include "app/formats/bytes/voxel_file.hpp"
 #include "app/formats/limits.hpp"
 #include "compute/array/host_memory.hpp"
 
@@ -53,15 +53,15 @@ Array readNarrowVoxels(VolumeInfo& info, const StoredVoxels& stored, ElementType
     const std::int64_t bytes = checkedByteCountOf(info);
     const qsizetype fileCount = stored.paths.size();
     const std::int64_t bytesEach = storedBytes / fileCount;
-    const auto shareOf = [&](qsizetype index, const Progress& skipping) {
-        return Share(stored.paths[index], stored, storedType, bytesEach, skipping);
+    const auto fileAt = [&](qsizetype index, const Progress& skipping) {
+        return VoxelFile(stored.paths[index], stored, storedType, bytesEach, skipping);
     };
 
     for (qsizetype index = 0; index < fileCount; ++index) {
         report(progress, 0);
-        Share share = shareOf(index, stage(progress, 0, 0));
+        VoxelFile file = fileAt(index, stage(progress, 0, 0));
         if (fileCount > 1 || storedType != info.type || storedBytes != bytes) continue;
-        if (std::optional<Array> voxels = share.readAtOnce()) return std::move(*voxels);
+        if (std::optional<Array> voxels = file.readAtOnce()) return std::move(*voxels);
     }
 
     Array voxels = allocateBytes(info.type, bytes);
@@ -69,9 +69,9 @@ Array readNarrowVoxels(VolumeInfo& info, const StoredVoxels& stored, ElementType
     std::string warning;
     for (qsizetype index = 0; index < fileCount; ++index) {
         const Progress part = partOf(progress, index, fileCount);
-        Share share = shareOf(index, stage(part, 0, 0));
-        share.readOn(0, edit.span().subspan(index * bytesEach, bytesEach), part);
-        if (warning.empty()) warning = share.warning();
+        VoxelFile file = fileAt(index, stage(part, 0, 0));
+        file.readOn(0, edit.span().subspan(index * bytesEach, bytesEach), part);
+        if (warning.empty()) warning = file.warning();
     }
     if (!warning.empty()) info.warnings.push_back(warning);
     return voxels;

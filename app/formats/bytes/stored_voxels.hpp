@@ -10,7 +10,7 @@ namespace voxray {
 
 /// Where and how a header says that its voxels are stored. The offsets apply to each file, in the order given here.
 struct StoredVoxels {
-    QStringList paths; ///< each holds an equal share
+    QList<StorePath> paths; ///< each holds an equal part
     FileRole role = FileRole::Opened;
     std::int64_t start = 0;          ///< in the file as it is
     std::optional<std::int64_t> end; ///< likewise, if other things follow

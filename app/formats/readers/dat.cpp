@@ -15,7 +15,7 @@ bool isDatHeader(const QString& text) {
     return hasField(text, "ObjectFileName|RawFile");
 }
 
-TextHeader readDatHeader(const QString& path, Notices& warnings) {
+TextHeader readDatHeader(const StorePath& path, Notices& warnings) {
     InputFile file(path);
     TextHeader header;
     qsizetype number = 0;
@@ -109,7 +109,7 @@ void describeDatPlacement(const TextHeader& header, VolumeInfo& info) {
         info.semantics.unit = printable(unit->value.toStdString());
 }
 
-DescribedVolume describeDat(const QString& path, const OpenOptions& /*options*/) {
+DescribedVolume describeDat(const StorePath& path, const OpenOptions& /*options*/) {
     VolumeInfo info{.format = "dat"};
     const TextHeader header = readDatHeader(path, info.warnings);
     const HeaderField* const size = header.findFirstOf({"Resolution", "Dimensions", "Dimension"});
@@ -128,8 +128,8 @@ DescribedVolume describeDat(const QString& path, const OpenOptions& /*options*/)
 }
 
 /// Another kind of .dat holds three sizes and then the voxels, all as uint16. Only an exact fit tells it.
-std::optional<Volume> readBinaryDat(const QString& path, const OpenOptions& options) {
-    if (!path.endsWith(".dat", Qt::CaseInsensitive)) return std::nullopt;
+std::optional<Volume> readBinaryDat(const StorePath& path, const OpenOptions& options) {
+    if (!path.key.endsWith(".dat", Qt::CaseInsensitive)) return std::nullopt;
     constexpr qsizetype headerBytes = 6;
     InputFile file(path);
     const glm::ivec3 size = BinaryHeader{file.read(headerBytes)}.threeAt<quint16>(0);
@@ -139,7 +139,7 @@ std::optional<Volume> readBinaryDat(const QString& path, const OpenOptions& opti
                         options);
 }
 
-std::optional<Volume> readDat(const QString& path, const OpenOptions& options) {
+std::optional<Volume> readDat(const StorePath& path, const OpenOptions& options) {
     std::optional<Volume> volume = DetachedHeader{".dat", isDatHeader, describeDat}.read(path, options);
     return volume ? volume : readBinaryDat(path, options);
 }

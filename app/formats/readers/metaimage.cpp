@@ -34,7 +34,7 @@ QByteArray readMetaText(InputFile& file) {
     return match.hasMatch() ? file.read(match.capturedEnd()) : wholeHeader(file);
 }
 
-MetaHeader readMetaHeader(const QString& path, Notices& warnings) {
+MetaHeader readMetaHeader(const StorePath& path, Notices& warnings) {
     InputFile file(path);
     MetaHeader header;
     bool isInList = false;
@@ -184,7 +184,7 @@ QStringList dataFileNames(const MetaHeader& header, const HeaderField& field, co
     return names;
 }
 
-StoredVoxels metaStorage(const MetaHeader& header, const QString& path, const std::vector<int>& lengths,
+StoredVoxels metaStorage(const MetaHeader& header, const StorePath& path, const std::vector<int>& lengths,
                          VolumeInfo& info) {
     const Encoding binary = isTrue(header.find("CompressedData"), false) ? Encoding::Gzip : Encoding::Raw;
     const Encoding encoding = isTrue(header.find("BinaryData"), true) ? binary : Encoding::Decimal;
@@ -213,7 +213,7 @@ StoredVoxels metaStorage(const MetaHeader& header, const QString& path, const st
     return stored;
 }
 
-DescribedVolume describeMetaImage(const QString& path, const OpenOptions& /*options*/) {
+DescribedVolume describeMetaImage(const StorePath& path, const OpenOptions& /*options*/) {
     VolumeInfo info{.format = "metaimage"};
     const MetaHeader header = readMetaHeader(path, info.warnings);
     for (const HeaderField& object : header.findAll("ObjectType"))
@@ -230,7 +230,7 @@ DescribedVolume describeMetaImage(const QString& path, const OpenOptions& /*opti
 } // namespace
 
 Format metaImageFormat() {
-    return {"MetaImage", {"*.mha", "*.mhd"}, [](const QString& path, const OpenOptions& options) {
+    return {"MetaImage", {"*.mha", "*.mhd"}, [](const StorePath& path, const OpenOptions& options) {
                 return DetachedHeader{".mhd", isMetaHeader, describeMetaImage}.read(path, options);
             }};
 }

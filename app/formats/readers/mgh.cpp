@@ -8,7 +8,6 @@
 #include "app/formats/streaming/streamed_volume.hpp"
 
 #include <QDir>
-#include <QFileInfo>
 
 #include <glm/geometric.hpp>
 
@@ -71,7 +70,7 @@ void describeMghPlacement(const MghHeader& header, VolumeInfo& info) {
     info.worldFromVoxel = *lpsFromAnatomical("ras") * rasFromVoxel;
 }
 
-QByteArray readMghTrailer(const QString& path, std::int64_t start, const Progress& progress) {
+QByteArray readMghTrailer(const StorePath& path, std::int64_t start, const Progress& progress) {
     InputFile file(path);
     const Encoding encoding = compressionOf(file);
     if (encoding == Encoding::Raw) {
@@ -102,9 +101,9 @@ std::optional<Volume> readMgzAtOnce(VolumeInfo info, const StoredVoxels& stored,
     return volumeInMemory(std::move(info), all.view(0, {static_cast<std::size_t>(bytes / width)}));
 }
 
-std::optional<Volume> readMgh(const QString& path, const OpenOptions& options) {
+std::optional<Volume> readMgh(const StorePath& path, const OpenOptions& options) {
     const MghHeader header{{firstBytes(path), true}};
-    const bool isNamed = QDir::match(mghFormat().patterns, QFileInfo(path).fileName());
+    const bool isNamed = QDir::match(mghFormat().patterns, path.name());
     if (!header.hasVersion() || !(isNamed || header.hasUnitDirections())) return std::nullopt;
     if (header.bytes.size() < MghHeader::length) throw InputFile(path).truncated("it ends within the header");
 

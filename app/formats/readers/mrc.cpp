@@ -7,7 +7,6 @@
 #include "app/formats/streaming/streamed_volume.hpp"
 
 #include <QDir>
-#include <QFileInfo>
 
 #include <glm/trigonometric.hpp>
 #include <glm/vector_relational.hpp>
@@ -70,8 +69,8 @@ MrcHeader inLikelierByteOrder(const QByteArray& bytes) {
     return {{bytes, magnitude(true) < magnitude(false)}};
 }
 
-bool isMrc(const MrcHeader& header, const QString& path) {
-    const bool isNamed = QDir::match(mrcFormat().patterns, QFileInfo(path).fileName());
+bool isMrc(const MrcHeader& header, const StorePath& path) {
+    const bool isNamed = QDir::match(mrcFormat().patterns, path.name());
     const bool isPlausible = header.at<quint32>(12) < 256 && glm::all(glm::greaterThan(header.size(), glm::ivec3(0)));
     return header.hasMark() ? isNamed || isPlausible : isNamed && isPlausible;
 }
@@ -190,7 +189,7 @@ Array readPackedMrcVoxels(MrcMode mode, VolumeInfo& info, const StoredVoxels& st
     return voxels;
 }
 
-std::optional<Volume> readMrc(const QString& path, const OpenOptions& options) {
+std::optional<Volume> readMrc(const StorePath& path, const OpenOptions& options) {
     const MrcHeader header = inLikelierByteOrder(firstBytes(path));
     if (!isMrc(header, path)) return std::nullopt;
     if (header.bytes.size() < MrcHeader::length) throw InputFile(path).truncated("it ends within the header");

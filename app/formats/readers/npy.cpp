@@ -72,9 +72,9 @@ Extents npyShape(const HeaderField& field, bool isFortran, VolumeInfo& info) {
     return {shape.rbegin(), shape.rend()};
 }
 
-std::optional<Volume> readNpy(const QString& path, const OpenOptions& options) {
+std::optional<Volume> readNpy(const StorePath& path, const OpenOptions& options) {
     const BinaryHeader start{firstBytes(path)};
-    if (start.bytes.startsWith("PK") && path.endsWith(".npz", Qt::CaseInsensitive))
+    if (start.bytes.startsWith("PK") && path.key.endsWith(".npz", Qt::CaseInsensitive))
         throw Error("it is an archive of NumPy arrays; unzip it, and open one of the .npy files");
     if (!start.bytes.startsWith("\x93NUMPY")) return std::nullopt;
     InputFile file(path);

@@ -31,7 +31,7 @@ bool isVgiHeader(const QString& text) {
     return text.left(text.indexOf(QChar::Null)).contains(object);
 }
 
-std::vector<VgiObject> readVgiObjects(const QString& path, Notices& warnings) {
+std::vector<VgiObject> readVgiObjects(const StorePath& path, Notices& warnings) {
     InputFile file(path);
     std::vector<VgiObject> objects;
     TextHeader* section = nullptr;
@@ -118,7 +118,7 @@ DescribedVolume describeVgiSlabs(const VgiObject& volume) {
     return whole;
 }
 
-QStringList vgiDataFiles(const VgiObject& volume, const QString& path, Notices& warnings) {
+QList<StorePath> vgiDataFiles(const VgiObject& volume, const StorePath& path, Notices& warnings) {
     try {
         QStringList names;
         for (const auto& [number, file] : volume.files)
@@ -126,7 +126,7 @@ QStringList vgiDataFiles(const VgiObject& volume, const QString& path, Notices& 
         return findDataFiles(names, path, warnings);
     } catch (const Error&) {
         // People rename the pair, and scanners write the name in their own code page.
-        const std::optional<QString> beside = fileBeside(path, ".vol");
+        const std::optional<StorePath> beside = fileBeside(path, ".vol");
         if (!beside || volume.files.size() > 1 || volume.name != "volume1") throw;
         warnings.emplace_back("its header names no file that is there, so the .vol file of the same name is used");
         return {*beside};
@@ -164,7 +164,7 @@ void mirrorVgi(const VgiObject& volume, DescribedVolume& described) {
     }
 }
 
-DescribedVolume describeVgi(const QString& path, const OpenOptions& options) {
+DescribedVolume describeVgi(const StorePath& path, const OpenOptions& options) {
     Notices warnings;
     const std::vector<VgiObject> objects = readVgiObjects(path, warnings);
     std::vector<const VgiObject*> volumes;
@@ -176,7 +176,7 @@ DescribedVolume describeVgi(const QString& path, const OpenOptions& options) {
     }
     if (volumes.empty())
         throw Error("its header has no [file1] section; add that, or copy it again if it is truncated");
-    const VgiObject& volume = *volumes[chooseSeries(labels, {path}, options, warnings, "first")];
+    const VgiObject& volume = *volumes[chooseSeries(labels, {path.key}, options, warnings, "first")];
 
     DescribedVolume described = describeVgiSlabs(volume);
     described.stored.paths = vgiDataFiles(volume, path, warnings);
@@ -189,7 +189,7 @@ DescribedVolume describeVgi(const QString& path, const OpenOptions& options) {
 } // namespace
 
 Format vgiFormat() {
-    return {"a VGStudio header", {"*.vgi"}, [](const QString& path, const OpenOptions& options) {
+    return {"a VGStudio header", {"*.vgi"}, [](const StorePath& path, const OpenOptions& options) {
                 return DetachedHeader{".vgi", isVgiHeader, describeVgi}.read(path, options);
             }};
 }

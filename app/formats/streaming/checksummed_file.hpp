@@ -41,7 +41,7 @@ private:
     std::mutex mutex_;
 };
 
-/// Fills a stretch of the file in order, from pieces of any length.
+/// Fills a range of the file in order, from pieces of any length.
 class BlockAppender {
 public:
     BlockAppender(ChecksummedFile& file, std::int64_t start, std::int64_t bytes, std::size_t bufferBytes = 1 << 20);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "compute/progress.hpp"
+#include "app/formats/store/store.hpp"
+#include "compute/volume/volume.hpp"
 
 #include <QStringList>
 
@@ -10,11 +11,17 @@ namespace voxray {
 inline constexpr const char* unfinishedMark = ".unfinished-";
 
 /// A short name that changes whenever one of the files does, or any in the folders among them.
+QString stampOfFiles(const SharedStore& store, const QStringList& keys, const Progress& progress = {});
+/// On the file system.
 QString stampOfFiles(const QStringList& paths, const Progress& progress = {});
 
 /// A short name for a text.
 QString digestOf(const QString& text);
 
+/// `info.files`, spelt as the reader has them.
+QStringList keysIn(const VolumeInfo& info);
+
+/// The same as absolute paths, for a volume from the file system.
 QStringList pathsIn(const std::shared_ptr<const std::vector<std::string>>& files);
 
 } // namespace voxray

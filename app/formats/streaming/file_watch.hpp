@@ -1,29 +1,12 @@
 #pragma once
 
+#include "app/formats/store/store_path.hpp"
 #include "compute/error.hpp"
 
 #include <QHash>
 #include <QStringList>
 
-#include <chrono>
-#include <optional>
-
 namespace voxray {
-
-/// Since the epoch, by the clock of the file's drive.
-using FileTime = std::chrono::nanoseconds;
-
-struct FileState {
-    bool isFolder = false;
-    std::int64_t size = 0;
-    FileTime modified{};
-    FileTime changed{}; ///< which a copy cannot keep, as it may `modified`
-
-    bool operator==(const FileState&) const = default;
-};
-
-/// Links are followed. Nothing if there is no such file.
-std::optional<FileState> fileStateOf(const QString& path);
 
 /// Drives tell the time in ticks. Returns once a further change would get a later one.
 void awaitTickAfter(FileTime change);
@@ -47,16 +30,17 @@ template <class Work, class Check> std::invoke_result_t<Work> checkedAfter(const
 /// Files as they were when it was made. Folders among them are left to their readers.
 class FileWatch {
 public:
-    explicit FileWatch(const QStringList& paths);
+    FileWatch(SharedStore store, const QStringList& paths);
 
     /// These throw `Error`. To be called after reading, since a file may change while it is read.
     void requireUnchanged(const QStringList& paths) const;
     void requireAllUnchanged() const;
 
 private:
-    void require(const QString& path, const std::optional<FileState>& state) const;
+    void require(const QString& path, const FileState& state) const;
 
-    QHash<QString, std::optional<FileState>> states_;
+    SharedStore store_;
+    QHash<QString, FileState> states_;
 };
 
 } // namespace voxray

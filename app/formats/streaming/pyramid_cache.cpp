@@ -1,6 +1,5 @@
 #include "app/formats/streaming/pyramid_cache.hpp"
 
-#include "app/formats/streaming/file_stamp.hpp"
 #include "app/formats/streaming/pyramid_file.hpp"
 
 namespace voxray {
@@ -8,10 +7,10 @@ namespace {
 
 CacheKey keyOfPyramid(const PyramidRequest& request, const Progress& progress) {
     const VolumeInfo& info = request.field.volume.info;
-    const QStringList paths = pathsIn(info.files);
-    CacheKey key{paths.front() + ' ' + request.reading, stampOfFiles(paths, progress)};
+    CacheKey key = cacheKeyOfFiles(request.store, info, progress);
+    key.subject += ' ' + request.reading;
     for (const int number :
-         {request.field.field.channel, request.field.field.timepoint, static_cast<int>(request.thinning)})
+         {request.field.field.channel, request.field.field.timepoint, static_cast<int>(request.downsampling)})
         key.subject += ' ' + QString::number(number);
     for (const double number : {info.rescale.slope, info.rescale.intercept})
         key.state += ' ' + QString::number(number, 'g', 17);
@@ -41,8 +40,8 @@ CachedPyramid cachedPyramid(const PyramidRequest& request, const Allowance& allo
         }
         if (describeLevel(info, levels[first]).voxelCount() <= overview) break;
     }
-    return {pyramidInMemory(request.field, request.thinning, overview, MemoryShares(allowance.memoryBytes).overviews,
-                            progress)};
+    return {pyramidInMemory(request.field, request.downsampling, overview,
+                            MemoryShares(allowance.memoryBytes).overviews, progress)};
 }
 
 } // namespace voxray

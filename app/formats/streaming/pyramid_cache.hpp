@@ -6,9 +6,10 @@
 namespace voxray {
 
 struct PyramidRequest {
+    SharedStore store;
     VolumeField field;
     QString reading; ///< tells the ways to read one file apart
-    Interpolation thinning = Interpolation::Linear;
+    Interpolation downsampling = Interpolation::Linear;
     bool wantsCopy = false; ///< of the field itself, unpacked
 };
 

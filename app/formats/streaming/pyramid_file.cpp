@@ -47,7 +47,7 @@ CacheEntry::Builder pyramidBuilder(const PyramidRequest& request, std::size_t fi
         const LevelSink sink = [&](std::size_t level, int, const Array& slices) {
             if (level >= finestLevel) appenders[level - finestLevel].append(slices.bytes());
         };
-        auto [summary, ranges] = buildLevels(request.field, levels, request.thinning, sink, progress);
+        auto [summary, ranges] = buildLevels(request.field, levels, request.downsampling, sink, progress);
         forEachPartOfRecord(summary, ranges, endOfLevels(info, finestLevel),
                             std::bind_front(&ChecksummedFile::write, &file));
         const PyramidHeader header{static_cast<std::int64_t>(finestLevel),

@@ -2,6 +2,7 @@
 
 #include "app/formats/bytes/stored_voxels.hpp"
 #include "app/formats/placement.hpp"
+#include "app/formats/streaming/file_stamp.hpp"
 #include "app/formats/streaming/file_watch.hpp"
 #include "app/formats/streaming/pyramid_cache.hpp"
 #include "app/formats/text.hpp"
@@ -14,27 +15,21 @@
 namespace voxray {
 namespace {
 
-/// Spelt as the reader has them.
-FileWatch watchOfFiles(const VolumeInfo& info) {
-    QStringList paths;
-    for (const std::string& file : *info.files) paths.append(QString::fromStdString(file));
-    return FileWatch(paths);
-}
-
 /// One level, read through the cache of chunks that all levels share.
 class LevelOnDisk final : public VoxelSource {
 public:
-    LevelOnDisk(VoxelsOnDisk voxels, std::shared_ptr<TileCache> tiles)
-        : voxels_(std::move(voxels)), tiles_(std::move(tiles)), watch_(watchOfFiles(voxels_.volume.info)) {}
+    LevelOnDisk(VoxelsOnDisk voxels, std::shared_ptr<TileCache> tiles, const SharedStore& store)
+        : voxels_(std::move(voxels)), tiles_(std::move(tiles)), watch_(store, keysIn(voxels_.volume.info)) {}
 
     Array read(const VoxelBox& box) const override {
         requireInside(voxels_.volume.info, box);
         unpack({});
         return named([&] {
-            return checkedAfter([&] { return tiles_->read(voxels_.volume, grain(), box); }, [&] { checkFilesOf(box); });
+            return checkedAfter([&] { return tiles_->read(voxels_.volume, chunkShape(), box); },
+                                [&] { checkFilesOf(box); });
         });
     }
-    glm::ivec3 grain() const override { return isUnpacked_ ? glm::ivec3(1) : voxels_.grain; }
+    glm::ivec3 chunkShape() const override { return isUnpacked_ ? glm::ivec3(1) : voxels_.chunkShape; }
     std::optional<ValueRange> boundsOf(const VoxelBox& box) const override {
         return voxels_.boundsOf ? named([&] { return voxels_.boundsOf(box); }) : std::nullopt;
     }
@@ -84,14 +79,15 @@ const LevelOnDisk& sourceOnDisk(const Volume& level) {
 class StreamedSource final : public VoxelSource {
 public:
     StreamedSource(std::vector<VoxelsOnDisk> levels, const OpenOptions& options)
-        : allowance_(options.allowance), reading_(QString("%1 %2 %3")
-                                                      .arg(options.series.value_or(1))
-                                                      .arg(options.raw.headerBytes.value_or(0))
-                                                      .arg(static_cast<int>(options.raw.bigEndian.value_or(false)))) {
+        : store_(options.store), allowance_(options.allowance),
+          reading_(QString("%1 %2 %3")
+                       .arg(options.series.value_or(1))
+                       .arg(options.raw.headerBytes.value_or(0))
+                       .arg(static_cast<int>(options.raw.bigEndian.value_or(false)))) {
         const auto tiles = std::make_shared<TileCache>(MemoryShares(allowance_.memoryBytes).decodedChunks);
         for (VoxelsOnDisk& level : levels) {
             VolumeInfo info = level.volume.info;
-            levels_.push_back({std::move(info), std::make_shared<const LevelOnDisk>(std::move(level), tiles)});
+            levels_.push_back({std::move(info), std::make_shared<const LevelOnDisk>(std::move(level), tiles, store_)});
         }
     }
 
@@ -104,14 +100,14 @@ public:
     }
 
     bool isStreamed() const override { return true; }
-    glm::ivec3 grain() const override { return hasCopies_ ? glm::ivec3(1) : finest().source->grain(); }
+    glm::ivec3 chunkShape() const override { return hasCopies_ ? glm::ivec3(1) : finest().source->chunkShape(); }
 
     std::optional<ValueRange> boundsOf(const VoxelBox& box) const override {
         const std::shared_ptr<const CachedPyramid> built = builtFor(box.field);
         return built && built->ranges ? built->ranges->boundsOf(box) : finest().source->boundsOf(box);
     }
 
-    std::shared_ptr<const Pyramid> pyramid(FieldIndex field, Interpolation thinning,
+    std::shared_ptr<const Pyramid> pyramid(FieldIndex field, Interpolation downsampling,
                                            const Progress& progress) const override {
         const VolumeInfo& info = finest().info;
         const std::size_t overview = overviewVoxelsFor(info, allowance_.memoryBytes);
@@ -124,13 +120,14 @@ public:
         const glm::dmat4 finestFromWorld = glm::inverse(info.worldFromVoxel);
         // A file's own levels may hold means, which between two labels would be a third.
         const std::span<const Volume> own =
-            std::span(levels_).first(thinning == Interpolation::Linear ? levels_.size() : 1);
+            std::span(levels_).first(downsampling == Interpolation::Linear ? levels_.size() : 1);
         for (const Volume& level : own.subspan(1))
             pyramid->levels.push_back(asLevel(level, field, finestFromWorld * level.info.worldFromVoxel));
         if (const Volume& coarsest = own.back(); coarsest.info.voxelCount() > overview) {
             const bool isAlone = own.size() == 1;
-            const auto built = std::make_shared<const CachedPyramid>(cachedPyramid(
-                {{coarsest, field}, reading_, thinning, isAlone && isSlowInBricks()}, allowance_, progress));
+            const auto built = std::make_shared<const CachedPyramid>(
+                cachedPyramid({store_, {coarsest, field}, reading_, downsampling, isAlone && isSlowInBricks()},
+                              allowance_, progress));
             // The cache goes by the files as they are now.
             sourceOnDisk(coarsest).requireAllUnchanged();
             for (Volume level : built->pyramid.levels) {
@@ -152,9 +149,9 @@ private:
     /// Each brick would cost whole slices, or chunks too large to keep.
     bool isSlowInBricks() const {
         const VolumeInfo& info = finest().info;
-        const glm::ivec3 grain = glm::min(finest().source->grain(), info.size);
-        return (grain.x == info.size.x && grain.y == info.size.y) ||
-               voxelsIn({.size = grain}) * sizeInBytes(info.type) >
+        const glm::ivec3 chunkShape = glm::min(finest().source->chunkShape(), info.size);
+        return (chunkShape.x == info.size.x && chunkShape.y == info.size.y) ||
+               voxelsIn({.size = chunkShape}) * sizeInBytes(info.type) >
                    MemoryShares(allowance_.memoryBytes).decodedChunks / 4;
     }
 
@@ -178,6 +175,7 @@ private:
         return nullptr;
     }
 
+    SharedStore store_;
     Allowance allowance_;
     QString reading_;
     std::vector<Volume> levels_;
@@ -199,17 +197,17 @@ void requireRoomFor(const VolumeInfo& info, const OpenOptions& options) {
 }
 
 void noteFiles(VolumeInfo& info, QStringList paths) {
-    if (info.files)
-        for (const std::string& known : *info.files) paths.append(QString::fromStdString(known));
+    paths += keysIn(info);
     paths.removeDuplicates();
     std::vector<std::string> files;
     for (const QString& path : paths) files.push_back(path.toStdString());
     info.files = std::make_shared<const std::vector<std::string>>(std::move(files));
 }
 
-Volume slicesOnDisk(const VolumeInfo& info, SliceReader read, std::function<QString(int z)> fileOf) {
+Volume slicesOnDisk(const VolumeInfo& info, SliceReader read, std::function<QString(int z)> fileOf,
+                    const SharedStore& store) {
     return volumeOfSlices(info, [read = std::move(read), fileOf = std::move(fileOf),
-                                 watch = watchOfFiles(info)](int z, std::span<std::byte> into) {
+                                 watch = FileWatch(store, keysIn(info))](int z, std::span<std::byte> into) {
         const auto fetch = [&] {
             read(z, into);
             return true;

@@ -7,8 +7,8 @@ namespace voxray {
 
 /// Voxels that stay in their files. Any thread may call its functions.
 struct VoxelsOnDisk {
-    Volume volume;       ///< its `info.files` must be set
-    glm::ivec3 grain{1}; ///< as `VoxelSource` has it
+    Volume volume;            ///< its `info.files` must be set
+    glm::ivec3 chunkShape{1}; ///< as `VoxelSource` has it
     std::function<std::optional<ValueRange>(const VoxelBox&)> boundsOf;
 
     /// Which of `info.files` a box is read from, where those may be many. Each read checks that they have not changed.
@@ -16,7 +16,7 @@ struct VoxelsOnDisk {
     /// For a folder among `info.files`, whose reader must also check each read itself. Throws `Error` if it has
     /// changed.
     std::function<void()> requireFolderUnchanged;
-    /// Makes all boxes cheap, whatever the grain, and says whether it could. Quick after the first call.
+    /// Makes all boxes cheap, whatever the chunk shape, and says whether it could. Quick after the first call.
     std::function<bool(const Progress&)> unpack;
 };
 
@@ -30,7 +30,8 @@ void requireRoomFor(const VolumeInfo& info, const OpenOptions& options);
 void noteFiles(VolumeInfo& info, QStringList paths);
 
 /// For `OpenOptions::staysOnDisk`: fetches each slice when it is read, and throws `Error` if its file has changed.
-Volume slicesOnDisk(const VolumeInfo& info, SliceReader read, std::function<QString(int z)> fileOf);
+Volume slicesOnDisk(const VolumeInfo& info, SliceReader read, std::function<QString(int z)> fileOf,
+                    const SharedStore& store);
 
 /// `levels` are the volume, and then the file's own coarser copies of it, each in its place in the same world. What
 /// they lack of a pyramid is built when it is first needed, and kept in the cache.

@@ -70,19 +70,19 @@ QStringList pathsHolding(const VoxelBox& box, const QStringList& paths, std::siz
     return holding;
 }
 
-Volume volumeInPlace(const VolumeInfo& info, FileStretches files, const VoxelStrides& strides) {
+Volume volumeInPlace(const VolumeInfo& info, FileRanges files, const VoxelStrides& strides) {
     return computedVolume(info, [files = std::move(files), strides, type = info.type](const VoxelBox& box) {
         std::optional<InputFile> file;
         QString openPath;
         const ByteReader read = [&](std::int64_t offset, std::span<std::byte> into) {
             while (!into.empty()) {
-                const FileStretches::Stretch& stretch = files.stretches[offset / files.bytesEach];
-                if (std::exchange(openPath, stretch.path) != stretch.path)
-                    file.emplace(stretch.path, files.role, Buffering::None);
+                const FileRanges::ByteRange& range = files.ranges[offset / files.bytesEach];
+                if (std::exchange(openPath, range.path) != range.path)
+                    file.emplace(StorePath{files.store, range.path}, files.role, Buffering::None);
                 const std::int64_t within = offset % files.bytesEach,
                                    count = std::min(std::ssize(into), files.bytesEach - within);
-                file->readAt(stretch.start + within, into.first(count));
-                if (stretch.needsSwap) swapBytes(into.first(count), type);
+                file->readAt(range.start + within, into.first(count));
+                if (range.needsSwap) swapBytes(into.first(count), type);
                 offset += count;
                 into = into.subspan(count);
             }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/formats/bytes/input_file.hpp"
+#include "app/formats/store/file_system_store.hpp"
 #include "compute/volume/memory_source.hpp"
 
 namespace voxray {
@@ -11,17 +12,18 @@ using ByteReader = std::function<void(std::int64_t offset, std::span<std::byte> 
 /// Reads in ascending order, and little more than the box.
 Array readStridedBox(const ByteReader& read, ElementType type, const VoxelStrides& strides, const VoxelBox& box);
 
-/// Plain voxels in one or more stretches of files, which follow each other. All have one length.
-struct FileStretches {
-    struct Stretch {
+/// Plain voxels in one or more ranges of files, which follow each other. All have one length.
+struct FileRanges {
+    struct ByteRange {
         QString path;
         std::int64_t start = 0;
         bool needsSwap = false;
     };
 
-    std::vector<Stretch> stretches;
+    std::vector<ByteRange> ranges;
     std::int64_t bytesEach = 0;
     FileRole role = FileRole::Opened;
+    SharedStore store = fileSystemStore();
 };
 
 /// Of paths that each hold `elementsEach` of the voxels, in order, those that a box may lie in.
@@ -29,6 +31,6 @@ QStringList pathsHolding(const VoxelBox& box, const QStringList& paths, std::siz
                          const VoxelStrides& strides);
 
 /// Holds no voxels and no open file.
-Volume volumeInPlace(const VolumeInfo& info, FileStretches files, const VoxelStrides& strides);
+Volume volumeInPlace(const VolumeInfo& info, FileRanges files, const VoxelStrides& strides);
 
 } // namespace voxray

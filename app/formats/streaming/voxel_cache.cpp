@@ -74,6 +74,11 @@ std::shared_ptr<ChecksummedFile> buildInCache(const CacheKey& key, const CacheEn
 
 } // namespace
 
+CacheKey cacheKeyOfFiles(const SharedStore& store, const VolumeInfo& info, const Progress& progress) {
+    const QStringList keys = keysIn(info);
+    return {store->addressOf(keys.front()), stampOfFiles(store, keys, progress)};
+}
+
 void secureVoxelCache() {
     const QDir folder(voxelCacheFolder());
     if (!folder.exists()) return;

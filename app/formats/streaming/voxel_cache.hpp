@@ -11,6 +11,9 @@ struct CacheKey {
     QString state;   ///< changes whenever that does
 };
 
+/// Of the volume's files as they are now. The caller adds what it makes of them.
+CacheKey cacheKeyOfFiles(const SharedStore& store, const VolumeInfo& info, const Progress& progress = {});
+
 /// Closes the folder to other users, if there is one, and removes what other versions left in it.
 void secureVoxelCache();
 

@@ -12,14 +12,14 @@
 namespace voxray {
 namespace {
 
-struct Leftovers {
+struct UnfinishedPaths {
     std::recursive_mutex mutex;
     QStringList paths;
 };
 
 /// Never destroyed, since a signal may come while the program ends.
-Leftovers& allLeftovers() {
-    static auto* const all = new Leftovers;
+UnfinishedPaths& allUnfinishedPaths() {
+    static auto* const all = new UnfinishedPaths;
     return *all;
 }
 
@@ -27,7 +27,6 @@ Leftovers& allLeftovers() {
 
 // A handler may do next to nothing, so it hands its signal to a thread.
 std::array<int, 2> interruptionPipe;
-pid_t interruptibleProcess = 0;
 
 void dieOfSignal(int signal) {
     std::signal(signal, SIG_DFL);
@@ -35,17 +34,16 @@ void dieOfSignal(int signal) {
 }
 
 void passOnInterruption(int signal) {
-    // A forked child has the handler, but not the thread.
-    if (getpid() != interruptibleProcess || write(interruptionPipe[1], &signal, sizeof signal) < 0) dieOfSignal(signal);
+    if (write(interruptionPipe[1], &signal, sizeof signal) < 0) dieOfSignal(signal);
 }
 
 void awaitInterruption() {
     int signal = 0;
     while (read(interruptionPipe[0], &signal, sizeof signal) < 0)
         if (errno != EINTR) return;
-    allLeftovers().mutex.lock(); // for good
+    allUnfinishedPaths().mutex.lock(); // for good
     // Other threads may still add files to a folder that is being emptied.
-    for (const QString& path : std::as_const(allLeftovers().paths))
+    for (const QString& path : std::as_const(allUnfinishedPaths().paths))
         for (int attempt = 0; attempt < 100 && QFileInfo::exists(path); ++attempt)
             QFileInfo(path).isDir() ? QDir(path).removeRecursively() : QFile::remove(path);
     dieOfSignal(signal);
@@ -59,7 +57,6 @@ void handleInterruptions() {
 #ifdef Q_OS_UNIX
     std::signal(SIGXFSZ, SIG_IGN);
     if (pipe(interruptionPipe.data()) != 0) return;
-    interruptibleProcess = getpid();
     std::thread(awaitInterruption).detach();
     for (const int signal : {SIGINT, SIGTERM, SIGHUP})
         if (std::signal(signal, SIG_IGN) != SIG_IGN) std::signal(signal, passOnInterruption); // as after nohup
@@ -67,17 +64,17 @@ void handleInterruptions() {
 }
 
 std::unique_lock<std::recursive_mutex> deferInterruption() {
-    return std::unique_lock(allLeftovers().mutex);
+    return std::unique_lock(allUnfinishedPaths().mutex);
 }
 
-Leftover::Leftover(QString path) : path_(std::move(path)) {
+UnfinishedPath::UnfinishedPath(QString path) : path_(std::move(path)) {
     const auto deferred = deferInterruption();
-    allLeftovers().paths.append(path_);
+    allUnfinishedPaths().paths.append(path_);
 }
 
-Leftover::~Leftover() {
+UnfinishedPath::~UnfinishedPath() {
     const auto deferred = deferInterruption();
-    allLeftovers().paths.removeOne(path_);
+    allUnfinishedPaths().paths.removeOne(path_);
 }
 
 } // namespace voxray

@@ -8,19 +8,19 @@
 namespace voxray {
 
 /// For the start of the program. A limit on the size of files then fails a write, as a full disk does, and a signal
-/// that ends the process first removes every `Leftover`.
+/// that ends the process first removes every `UnfinishedPath`.
 void handleInterruptions();
 
 /// While this is held, such a signal waits: for steps that belong together, and for making what it must remove.
 [[nodiscard]] std::unique_lock<std::recursive_mutex> deferInterruption();
 
 /// Marks a file or folder, while this lives, as one that a signal must not leave behind.
-class Leftover {
+class UnfinishedPath {
 public:
-    explicit Leftover(QString path);
-    Leftover(const Leftover&) = delete;
-    Leftover& operator=(const Leftover&) = delete;
-    ~Leftover();
+    explicit UnfinishedPath(QString path);
+    UnfinishedPath(const UnfinishedPath&) = delete;
+    UnfinishedPath& operator=(const UnfinishedPath&) = delete;
+    ~UnfinishedPath();
 
 private:
     QString path_;

@@ -29,7 +29,7 @@ public:
 private:
     void require(bool success) const;
 
-    std::optional<Leftover> draft_; ///< outlives the file
+    std::optional<UnfinishedPath> draft_; ///< outlives the file
     QSaveFile file_;
 };
 

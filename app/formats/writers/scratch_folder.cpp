@@ -8,12 +8,12 @@ ScratchFolder::ScratchFolder(const QString& outputPath) {
     const auto deferred = deferInterruption();
     folder_.emplace(QFileInfo(QDir::cleanPath(outputPath)).dir().absoluteFilePath(".voxray-XXXXXX"));
     if (!folder_->isValid()) throw notWritten(folder_->errorString());
-    leftover_.emplace(folder_->path());
+    unfinished_.emplace(folder_->path());
 }
 
 void ScratchFolder::keep() {
     folder_->setAutoRemove(false);
-    leftover_.reset();
+    unfinished_.reset();
 }
 
 } // namespace voxray

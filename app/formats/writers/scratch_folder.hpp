@@ -19,7 +19,7 @@ public:
     void keep();
 
 private:
-    std::optional<Leftover> leftover_; ///< outlives the folder
+    std::optional<UnfinishedPath> unfinished_; ///< outlives the folder
     std::optional<QTemporaryDir> folder_;
 };
 

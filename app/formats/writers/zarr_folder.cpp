@@ -1,6 +1,7 @@
 #include "app/formats/writers/zarr_folder.hpp"
 
-#include "app/formats/readers/zarr/zarr_store.hpp"
+#include "app/formats/readers/zarr/zarr_nodes.hpp"
+#include "app/formats/store/file_system_store.hpp"
 #include "app/formats/text.hpp"
 #include "app/formats/writers/file_system.hpp"
 #include "app/formats/writers/output_file.hpp"
@@ -22,7 +23,7 @@ constexpr QDir::Filters everyEntry = QDir::AllEntries | QDir::Hidden | QDir::Sys
 
 /// The arrays of the one image in a Zarr folder, each as "PATH/" within it. A bare array is "".
 QStringList arraysOfOneImage(const QString& folder) {
-    const ZarrNode root = ZarrStore(folder).root();
+    const ZarrNode root = ZarrNodes(onFileSystem(folder)).root();
     if (root.array) return {QString("")};
     QStringList arrays;
     for (const QJsonValue level : root.ome().value("multiscales")[0]["datasets"].toArray())
@@ -46,7 +47,7 @@ void requireReplaceable(const QString& path) {
     if (!QFileInfo::exists(path)) return;
     requireUnprotected(path);
     if (QFileInfo(path).isDir() && QDir(path).isEmpty(everyEntry)) return;
-    if (!isZarrFolder(path))
+    if (!isZarrFolder(onFileSystem(path)))
         throw Error("it exists and is not a Zarr folder, so it is left alone; choose another name, or remove it");
     const QStringList arrays = arraysOfOneImage(path);
     for (QDirIterator entries(path, everyEntry, QDirIterator::Subdirectories); entries.hasNext();) {
@@ -88,8 +89,8 @@ bool exchangeFolders([[maybe_unused]] const QString& a, [[maybe_unused]] const Q
 
 } // namespace
 
-ZarrOutputFolder::ZarrOutputFolder(const QString& path, const Team& team)
-    : path_(folderToReplace(path)), scratch_(team, path_, "chunks") {}
+ZarrOutputFolder::ZarrOutputFolder(const QString& path, const Communicator& communicator)
+    : path_(folderToReplace(path)), scratch_(communicator, path_, "chunks") {}
 
 // Only `commit` waits for the drive, and then for all files at once.
 void ZarrOutputFolder::write(const QString& key, QByteArrayView bytes) const {

@@ -1,28 +1,28 @@
 #pragma once
 
-#include "app/formats/teamwork/piecework.hpp"
+#include "app/formats/cluster/checkpointed_job.hpp"
 
 namespace voxray {
 
 /// A folder that takes the place of the Zarr at its path only when it is committed. Failures throw `Error`.
 class ZarrOutputFolder {
 public:
-    ZarrOutputFolder(const QString& path, const Team& team);
+    ZarrOutputFolder(const QString& path, const Communicator& communicator);
 
-    const Piecework& pieces() const { return scratch_; }
+    const CheckpointedJob& pieces() const { return scratch_; }
 
     // Any thread may call these.
     void write(const QString& key, QByteArrayView bytes) const;
     QByteArray read(const QString& key) const;
 
-    /// For the team's leader.
+    /// For the root rank.
     void commit();
 
 private:
     void replace();
 
     QString path_;
-    Piecework scratch_; ///< beside the path, since only a rename within one drive is a single step
+    CheckpointedJob scratch_; ///< beside the path, since only a rename within one drive is a single step
 };
 
 } // namespace voxray

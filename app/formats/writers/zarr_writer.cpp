@@ -1,5 +1,5 @@
 #include "app/formats/bytes/decompressors.hpp"
-#include "app/formats/readers/zarr/zarr_store.hpp"
+#include "app/formats/readers/zarr/zarr_nodes.hpp"
 #include "app/formats/write_volume.hpp"
 #include "app/formats/writers/adaptation.hpp"
 #include "app/formats/writers/zarr_folder.hpp"
@@ -17,7 +17,7 @@ namespace voxray {
 namespace {
 
 /// One level, written and read back in slabs that are one chunk deep. Each level is made from the one before it, so
-/// that no slab depends on another of its own level, and a team can divide them.
+/// that no slab depends on another of its own level, and a cluster can divide them.
 class WrittenLevel {
 public:
     WrittenLevel(const ZarrOutputFolder& folder, const VolumeInfo& info, std::span<const PyramidLevel> levels,
@@ -50,14 +50,14 @@ public:
     Array halvedInto(const WrittenLevel& coarser, const VoxelBox& wanted) const {
         const int factor = coarser.level_.shrink.z / level_.shrink.z;
         const int end = std::min((wanted.origin.z + wanted.size.z) * factor, level_.size.z);
-        const Interpolation thinning =
+        const Interpolation downsampling =
             info_.semantics.content == Content::Labels ? Interpolation::Nearest : Interpolation::Linear;
         Array voxels(info_.type, shapeOf(wanted));
         const HostEdit<std::byte> edit = voxels.editBytes();
         auto next = edit.begin();
         for (int z = wanted.origin.z * factor; z < end; z += chunkSize_.z) {
             const Array part =
-                halved(read(slabFrom(z, wanted.field)), level_, coarser.level_, thinning, info_.semantics.padding);
+                halved(read(slabFrom(z, wanted.field)), level_, coarser.level_, downsampling, info_.semantics.padding);
             next = std::ranges::copy(part.bytes(), next).out;
         }
         return voxels;
@@ -131,14 +131,14 @@ void writeLevels(const Volume& volume, std::span<const PyramidLevel> levels, con
     report(progress, 1);
 }
 
-void writeZarr(Volume& volume, const QString& path, const Team& team, const Progress& progress) {
-    ZarrOutputFolder folder(path, team);
+void writeZarr(Volume& volume, const QString& path, const Communicator& communicator, const Progress& progress) {
+    ZarrOutputFolder folder(path, communicator);
     VolumeInfo& info = volume.info;
     const Progress writing = applyRescale(volume, "OME-Zarr", progress);
 
     const std::vector<PyramidLevel> levels = pyramidOf(info.size, info.spacing(), zarrCubeEdge);
     writeLevels(volume, levels, folder, writing);
-    if (!team.leads()) return;
+    if (!communicator.isRoot()) return;
 
     const auto writeJson = [&](const QString& key, const QJsonObject& object) {
         folder.write(key, zarrJsonOf(object));

@@ -13,14 +13,16 @@
 #include "app/gui/dialogs/spacing_dialog.hpp"
 #include "app/gui/dialogs/statistics_dialog.hpp"
 #include "app/gui/panels/sidebar.hpp"
-#include "app/gui/switches.hpp"
 #include "app/gui/views/curve_editing.hpp"
 #include "app/gui/views/navigation.hpp"
 #include "app/gui/views/view_grid.hpp"
+#include "app/gui/widgets/controls.hpp"
 #include "app/gui/widgets/extent.hpp"
-#include "app/scene/source_edits.hpp"
-#include "render/cleaning/cleaning.hpp"
-#include "render/defaults/framing.hpp"
+#include "app/project/cleaning/cleaning.hpp"
+#include "app/project/defaults/framing.hpp"
+#include "app/project/keyframes.hpp"
+#include "app/project/settings/project_settings.hpp"
+#include "app/project/sources/source_edits.hpp"
 
 #include <QCoreApplication>
 #include <QInputDialog>
@@ -31,14 +33,10 @@ namespace voxray {
 namespace {
 
 using Entries = std::vector<ActionEntry>;
-using SceneChange = std::function<void(Scene&)>;
+using ProjectChange = std::function<void(Project&)>;
 
-void show3d(Scene& scene) {
-    if (!isDivided(scene.layout)) scene.layout = Layout::Volume;
-}
-
-bool isCinematicScene(const Scene& scene) {
-    return scene.mode == Mode::Cinematic;
+bool isCinematicMode(const Project& project) {
+    return project.rendering.mode == Mode::Cinematic;
 }
 
 class ActionTable {
@@ -48,31 +46,54 @@ public:
     explicit ActionTable(const ActionTargets& targets) : to(targets) {}
 
     std::vector<MenuEntry> menus() const {
-        return {{tr("&File"), file()},   {tr("&Edit"), history()}, {tr("&View"), view()},   {tr("&Camera"), camera()},
-                {tr("L&ight"), light()}, {tr("&Layer"), layer()},  {tr("&Tools"), tools()}, {tr("C&ompute"), compute()},
-                {tr("&Movie"), movie()}, {tr("&Help"), help()}};
+        std::vector<MenuEntry> all{{"file", tr("&File"), file()},    {"edit", tr("&Edit"), history()},
+                                   {"view", tr("&View"), view()},    {"camera", tr("&Camera"), camera()},
+                                   {"light", tr("L&ight"), light()}, {"layer", tr("&Layer"), layer()},
+                                   {"tools", tr("&Tools"), tools()}, {"compute", tr("C&ompute"), compute()},
+                                   {"movie", tr("&Movie"), movie()}, {"help", tr("&Help"), help()}};
+        for (const ToolKind& kind : toolKinds()) {
+            Entries& entries = std::ranges::find(all, kind.menu, &MenuEntry::id)->actions;
+            entries.insert(std::ranges::find(entries, kind.before, &ActionEntry::id), tool(kind));
+        }
+        return all;
     }
 
 private:
-    /// An action that changes the scene, and gives the step its name.
+    /// An action that changes the project, and gives the step its name.
     ActionEntry edit(const QString& id, const QString& text, const QString& shortcut, int flags,
-                     const SceneChange& change) const {
-        return {id, text, shortcut, flags, [=, to = to] { to.document.edit(QString(text).remove('&'), change); }};
+                     const ProjectChange& change) const {
+        const QString name = QString(text).remove('&');
+        if ((flags & Repeats) != 0)
+            return {id, text, shortcut, flags, [change, run = Transaction(to.document, name)] { run.edit(change); }};
+        return {id, text, shortcut, flags, [=, to = to] { to.document.edit(name, change); }};
     }
 
-    /// An action that takes a tool up, after `prepare`, or puts it down again.
-    ActionEntry tool(const QString& id, const QString& text, const QString& shortcut, int flags, Tool which,
-                     const SceneChange& prepare = {}) const {
-        const auto isOn = [to = to, which] { return to.tools.tool() == which; };
-        const auto toggle = [=, to = to] {
-            if (prepare && !isOn()) to.document.edit(tr("Layout"), prepare);
-            to.tools.take(isOn() ? Tool::None : which);
+    /// An action that turns one of the project's switches.
+    ActionEntry toggle(const QString& name, const QString& text, const QString& shortcut = {}, int flags = 0) const {
+        const Setting<Project>* const setting = findSetting(projectSettings(), name);
+        const auto isOn = [=](const Project& project) { return setting->get(project).toBool(); };
+        return edit(objectNameOf(name), text, shortcut, flags,
+                    [=](Project& project) { setting->set(project, !isOn(project)); })
+            .checkedIf(isOn);
+    }
+
+    /// An action that takes a tool up, or puts it down again.
+    ActionEntry tool(const ToolKind& kind) const {
+        const auto takeOrPutDown = [kind, to = to] {
+            if (to.toolbox.holds(kind)) return to.toolbox.putDown();
+            if (kind.prepare)
+                to.document.edit(tr("Layout"),
+                                 [&](Project& project) { kind.prepare(project, to.views.activeSlice()); });
+            if (kind.section != nullptr) to.window.findChild<Sidebar*>()->reveal(kind.section);
+            to.toolbox.take(kind);
         };
-        return {id, text, shortcut, flags, toggle, [=](const Scene&) { return isOn(); }};
+        return {kind.id,       kind.text,     kind.shortcut,
+                kind.flags,    takeOrPutDown, [kind, to = to](const Project&) { return to.toolbox.holds(kind); },
+                kind.isEnabled};
     }
 
-    SceneTest selectionHasValues() const {
-        return [to = to](const Scene&) { return to.document.layer()->kind != LayerKind::Labels; };
+    ProjectTest selectionHasValues() const {
+        return [to = to](const Project&) { return to.document.layer()->kind().holdsAmounts; };
     }
 
     Entries file() const {
@@ -86,9 +107,9 @@ private:
             ActionEntry{"simulateScan", tr("Si&mulate a CT Scan…"), "", 0, [to = to] { to.scanning.askToSimulate(); }}
                 .enabledIf(selectionHasValues()),
             {"saveScene", tr("&Save Scene"), "Ctrl+S", InToolBar | StartsGroup,
-             [to = to] { saveScene(to.document, to.window); }},
+             [to = to] { saveDocument(to.document, to.window); }},
             {"saveSceneAs", tr("Save Sce&ne As…"), "Ctrl+Shift+S", 0,
-             [to = to] { saveSceneAs(to.document, to.window); }},
+             [to = to] { saveDocumentAs(to.document, to.window); }},
             {"saveVolume", tr("Save &Volume As…"), "", 0, [to = to] { to.saver.ask(); }},
             {"export", tr("&Export Picture…"), "Ctrl+E", InToolBar, [to = to] { to.exporter.ask(false); }},
             {"quit", tr("&Quit"), "Ctrl+Q", StartsGroup | NeedsNoVolume, [to = to] { to.window.close(); }}};
@@ -96,9 +117,9 @@ private:
 
     Entries history() const {
         return {ActionEntry{"undo", tr("&Undo"), "Ctrl+Z", InToolBar | StartsGroup, [to = to] { to.document.undo(); }}
-                    .enabledIf([to = to](const Scene&) { return !to.document.undoName().isEmpty(); }),
+                    .enabledIf([to = to](const Project&) { return !to.document.undoName().isEmpty(); }),
                 ActionEntry{"redo", tr("&Redo"), "Ctrl+Shift+Z; Ctrl+Y", InToolBar, [to = to] { to.document.redo(); }}
-                    .enabledIf([to = to](const Scene&) { return !to.document.redoName().isEmpty(); }),
+                    .enabledIf([to = to](const Project&) { return !to.document.redoName().isEmpty(); }),
                 {"copy", tr("&Copy Picture"), "Ctrl+C", StartsGroup, [to = to] { to.exporter.copy(); }}};
     }
 
@@ -108,27 +129,26 @@ private:
             modeIds{"composite", "mip", "minip", "average", "iso"};
         for (int index = 0; index < layoutIds.size(); ++index) {
             const auto layout = static_cast<Layout>(index);
-            entries.push_back(edit(layoutIds[index], layoutTitles()[index], QString::number(index + 1),
+            entries.push_back(edit(layoutIds[index], choiceTitlesOf("layout")[index], QString::number(index + 1),
                                    (layout <= Layout::Four ? InToolBar : 0) | (index == 0 ? StartsGroup : 0),
-                                   [=](Scene& scene) { scene.layout = layout; })
-                                  .checkedIf([=](const Scene& scene) { return scene.layout == layout; }));
+                                   [=](Project& project) { project.views.layout = layout; })
+                                  .checkedIf([=](const Project& project) { return project.views.layout == layout; }));
         }
         for (int index = 0; index < modeIds.size(); ++index) {
             const auto mode = static_cast<Mode>(index);
-            entries.push_back(edit(modeIds[index], modeTitles()[index], QString("Ctrl+%1").arg(index + 1),
-                                   index == 0 ? StartsGroup : 0, [=](Scene& scene) { scene.mode = mode; })
-                                  .checkedIf([=](const Scene& scene) { return scene.mode == mode; }));
+            entries.push_back(edit(modeIds[index], choiceTitlesOf("mode")[index], QString("Ctrl+%1").arg(index + 1),
+                                   index == 0 ? StartsGroup : 0,
+                                   [=](Project& project) { project.rendering.mode = mode; })
+                                  .checkedIf([=](const Project& project) { return project.rendering.mode == mode; }));
         }
         // It is also the one mode in the tool bar, where a second click must lead back.
-        entries.push_back(edit("cinematic", modeTitles().back(), "Ctrl+6", InToolBar, [=](Scene& scene) {
-                              scene.mode = isCinematicScene(scene) ? Mode::Composite : Mode::Cinematic;
-                              show3d(scene);
-                          }).checkedIf(isCinematicScene));
-        for (const OverlaySwitch& overlay : overlaySwitches())
-            entries.push_back(edit(overlay.id, overlay.title, "",
-                                   overlay.member == &Overlays::scaleBar ? StartsGroup : 0,
-                                   [=](Scene& scene) { scene.overlays.*overlay.member ^= true; })
-                                  .checkedIf([=](const Scene& scene) { return scene.overlays.*overlay.member; }));
+        entries.push_back(edit("cinematic", choiceTitlesOf("mode").back(), "Ctrl+6", InToolBar, [=](Project& project) {
+                              project.rendering.mode = isCinematicMode(project) ? Mode::Composite : Mode::Cinematic;
+                              show3d(project);
+                          }).checkedIf(isCinematicMode));
+        for (const Declaration& overlay : overlaySettings())
+            entries.push_back(
+                toggle(overlay.name, overlay.row.title, "", &overlay == overlaySettings().data() ? StartsGroup : 0));
         const auto sidebar = [to = to] { return to.window.findChild<QWidget*>("sidebar"); };
         entries.push_back({"showSidebar", tr("Sidebar"), "F9", StartsGroup | NeedsNoVolume,
                            [=] { sidebar()->setHidden(!sidebar()->isHidden()); }});
@@ -138,86 +158,85 @@ private:
     Entries camera() const {
         const ViewGrid* const views = &to.views;
         const auto side = [&](const char* id, const QString& text, Side chosen, int flags = 0) {
-            return edit(id, text, QString(id).left(1).toUpper(), flags | InToolBar, [=](Scene& scene) {
-                lookFrom(scene, {.side = chosen}, widthOverHeightOf(*views));
-                show3d(scene);
+            return edit(id, text, QString(id).left(1).toUpper(), flags | InToolBar, [=](Project& project) {
+                lookFrom(project, {.side = chosen}, widthOverHeightOf(*views));
+                show3d(project);
             });
         };
         const auto turn = [](double right, double up) {
-            return [=](Scene& scene) { scene.camera = turned(scene.camera, {right, up}); };
+            return [=](Project& project) { project.views.camera = turned(project.views.camera, {right, up}); };
         };
         const auto zoom = [=](double factor) {
-            return [=](Scene& scene) { zoomPane(scene, views->activePane(), widthOverHeightOf(*views), factor); };
+            return [=](Project& project) { zoomPane(project, views->activePane(), widthOverHeightOf(*views), factor); };
         };
         const auto step = [=](int steps) {
-            return [=](Scene& scene) { stepSlice(scene, views->activeSlice(), steps); };
+            return [=](Project& project) { stepSlice(project, views->activeSlice(), steps); };
         };
-        const auto reset = [=](Scene& scene) {
-            lookFrom(scene, openingView(scene.layers.front().placed()), widthOverHeightOf(*views));
-            scene.slices = framingSlices(scene);
-            scene.curved.zoom = 1;
-            scene.curved.centre = {0, 0};
+        const auto reset = [=](Project& project) {
+            lookFrom(project, openingView(gridOf(project)), widthOverHeightOf(*views));
+            project.views.slices = framingSlices(project);
+            project.views.curved.zoom = 1;
+            project.views.curved.centre = {0, 0};
         };
         return {edit("reset", tr("Rese&t View"), "Home", InToolBar | StartsGroup, reset),
                 edit("orthographic", tr("&Orthographic"), "O", InToolBar,
-                     [](Scene& scene) { scene.camera.isOrthographic ^= true; })
-                    .checkedIf([](const Scene& scene) { return scene.camera.isOrthographic; }),
+                     [](Project& project) { project.views.camera.isOrthographic ^= true; })
+                    .checkedIf([](const Project& project) { return project.views.camera.isOrthographic; }),
                 side("anterior", tr("&Anterior"), Side::Anterior, StartsGroup),
                 side("posterior", tr("&Posterior"), Side::Posterior),
                 side("left", tr("&Left"), Side::Left),
                 side("right", tr("&Right"), Side::Right),
                 side("superior", tr("&Superior"), Side::Superior),
                 side("inferior", tr("&Inferior"), Side::Inferior),
-                edit("zoomIn", tr("Zoom In"), "+; =", StartsGroup, zoom(1.25)),
-                edit("zoomOut", tr("Zoom Out"), "-", 0, zoom(0.8)),
-                edit("turnLeft", tr("Turn Left"), "Alt+Left", 0, turn(-15, 0)),
-                edit("turnRight", tr("Turn Right"), "Alt+Right", 0, turn(15, 0)),
-                edit("turnUp", tr("Turn Up"), "Alt+Up", 0, turn(0, 15)),
-                edit("turnDown", tr("Turn Down"), "Alt+Down", 0, turn(0, -15)),
-                edit("nextSlice", tr("Next Slice"), "PgDown", StartsGroup, step(1)),
-                edit("previousSlice", tr("Previous Slice"), "PgUp", 0, step(-1))};
+                edit("zoomIn", tr("Zoom In"), "+; =", StartsGroup | Repeats, zoom(1.25)),
+                edit("zoomOut", tr("Zoom Out"), "-", Repeats, zoom(0.8)),
+                edit("turnLeft", tr("Turn Left"), "Alt+Left", Repeats, turn(-15, 0)),
+                edit("turnRight", tr("Turn Right"), "Alt+Right", Repeats, turn(15, 0)),
+                edit("turnUp", tr("Turn Up"), "Alt+Up", Repeats, turn(0, 15)),
+                edit("turnDown", tr("Turn Down"), "Alt+Down", Repeats, turn(0, -15)),
+                edit("nextSlice", tr("Next Slice"), "PgDown", StartsGroup | Repeats, step(1)),
+                edit("previousSlice", tr("Previous Slice"), "PgUp", Repeats, step(-1))};
     }
 
     Entries light() const {
-        const auto shade = [&](const char* id, const QString& text, const QString& shortcut, bool Lighting::*member) {
-            return edit(id, text, shortcut, 0, [=](Scene& scene) { scene.lighting.*member ^= true; })
-                .checkedIf([=](const Scene& scene) { return scene.lighting.*member || scene.mode == Mode::Cinematic; })
-                .enabledIf([](const Scene& scene) {
-                    return scene.isShaded && !isProjection(scene.mode) && scene.mode != Mode::Cinematic;
-                });
+        const auto shade = [&](const QString& name, const QString& text, const QString& shortcut) {
+            ActionEntry entry = toggle(name, text, shortcut);
+            entry.isChecked = [isOn = entry.isChecked](const Project& project) {
+                return isOn(project) || isCinematicMode(project);
+            };
+            entry.isEnabled = [isOffered = findSetting(projectSettings(), name)->row.isShown](const Project& project) {
+                return isOffered(project, {});
+            };
+            return entry;
         };
-        Entries entries{edit("shading", tr("Shade Sur&faces"), "", 0, [](Scene& scene) { scene.isShaded ^= true; })
-                            .checkedIf(&Scene::isShaded),
-                        shade("shadows", tr("&Shadows"), "Shift+S", &Lighting::castsShadows),
-                        shade("occlusion", tr("Ambient &Occlusion"), "Shift+O", &Lighting::occludesSky)};
+        Entries entries{toggle("shading", tr("Shade Sur&faces")), shade("shadows", tr("&Shadows"), "Shift+S"),
+                        shade("occlusion", tr("Ambient &Occlusion"), "Shift+O")};
         for (const RigPreset& preset : rigPresets())
-            entries.push_back(
-                edit(QString::fromUtf8(preset.name) + "Light", QString::fromUtf8(preset.title), "",
-                     preset.rig == LightRig{} ? StartsGroup : 0,
-                     [rig = preset.rig](Scene& scene) { scene.lighting.rig = rig; })
-                    .checkedIf([rig = preset.rig](const Scene& scene) { return scene.lighting.rig == rig; }));
-        entries.insert(
-            entries.end(),
-            {tool("moveLight", tr("&Move the Light by Dragging"), "Shift+L", StartsGroup, Tool::MoveLight, show3d),
-             tool("focus", tr("Focus on a &Point"), "F", 0, Tool::Focus, show3d).enabledIf(isCinematicScene),
-             edit("autoFocus", tr("Focus &Automatically"), "", 0, [](Scene& scene) {
-                 scene.photography.focus.reset();
-             }).enabledIf([](const Scene& scene) { return scene.photography.focus.has_value(); })});
+            entries.push_back(edit(QString::fromUtf8(preset.name) + "Light", QString::fromUtf8(preset.title), "",
+                                   preset.rig == LightRig{} ? StartsGroup : 0,
+                                   [rig = preset.rig](Project& project) { project.rendering.lighting.rig = rig; })
+                                  .checkedIf([rig = preset.rig](const Project& project) {
+                                      return project.rendering.lighting.rig == rig;
+                                  }));
+        entries.push_back(
+            edit("autoFocus", tr("Focus &Automatically"), "", 0, [](Project& project) {
+                project.rendering.cinematic.focus.reset();
+            }).enabledIf([](const Project& project) { return project.rendering.cinematic.focus.has_value(); }));
         return entries;
     }
 
     Entries layer() const {
         const Document* const document = &to.document;
-        const auto selected = [=](Scene& scene) -> Layer& { return scene.layers[document->layerIndex()]; };
+        const auto selected = [=](Project& project) -> Layer& { return project.layers[document->layerIndex()]; };
         return {
             {"addLayer", tr("&Add Volume…"), "Ctrl+L", 0, [to = to] { to.opener.askForFiles(Opener::Intent::Add); }},
             {"replaceVolume", tr("Re&place Volume…"), "", 0,
              [to = to] { to.opener.askForFiles(Opener::Intent::Replace); }},
             edit("removeLayer", tr("&Remove Layer"), "", 0,
-                 [=](Scene& scene) { scene = withoutLayer(scene, document->layerIndex()); })
-                .enabledIf([](const Scene& scene) { return scene.layers.size() > 1; }),
-            edit("showLayer", tr("&Show Layer"), "V", 0, [=](Scene& scene) { selected(scene).isVisible ^= true; })
-                .checkedIf([=](const Scene&) { return document->layer()->isVisible; }),
+                 [=](Project& project) { project = withoutLayer(project, document->layer()->id); })
+                .enabledIf([](const Project& project) { return project.layers.size() > 1; }),
+            edit("showLayer", tr("&Show Layer"), "V", 0, [=](Project& project) { selected(project).isVisible ^= true; })
+                .checkedIf([=](const Project&) { return document->layer()->isVisible; }),
             ActionEntry{"presets", tr("Pr&esets…"), "Ctrl+P", StartsGroup,
                         [to = to] { showPresetGallery(to.document, to.thread, to.window); }}
                 .enabledIf(selectionHasValues()),
@@ -227,9 +246,8 @@ private:
             ActionEntry{"importTransfer", tr("&Import Transfer Function…"), "", 0,
                         [to = to] { askToImportTransfer(to.document, to.window); }}
                 .enabledIf(selectionHasValues()),
-            tool("moveLayer", tr("&Move Layer by Dragging"), "M", StartsGroup, Tool::MoveLayer),
             edit("putBack", tr("Put Layer &Back"), "", 0,
-                 [=](Scene& scene) { selected(scene).placement = {.scale = selected(scene).placement.scale}; }),
+                 [=](Project& project) { selected(project).placement = {.scale = selected(project).placement.scale}; }),
             {"spacing", tr("&Correct Spacing…"), "", 0, [to = to] { askForSpacing(to.document, to.window); }}};
     }
 
@@ -237,47 +255,39 @@ private:
         ActionEntry addPlane = edit("addPlane", tr("Add Clip &Plane"), "X", InToolBar, addClipPlane);
         addPlane.run = [to = to, add = addPlane.run] {
             add();
-            to.tools.showHandles(true);
+            to.toolbox.showHandles(true);
         };
         return {ActionEntry{"handles", tr("&Crop Box and Handles"), "C", InToolBar | StartsGroup,
-                            [to = to] { to.tools.showHandles(!to.tools.showsHandles()); }}
-                    .checkedIf([to = to](const Scene&) { return to.tools.showsHandles(); }),
+                            [to = to] { to.toolbox.showHandles(!to.toolbox.showsHandles()); }}
+                    .checkedIf([to = to](const Project&) { return to.toolbox.showsHandles(); }),
                 addPlane,
                 edit("removeCuts", tr("&Remove All Cuts"), "", 0,
-                     [](Scene& scene) { scene.cuts = {.showData = scene.cuts.showData}; })
-                    .enabledIf([](const Scene& scene) { return !cuttingPlanesOf(scene).empty(); }),
-                tool("distance", tr("Measure &Distance"), "D", InToolBar | StartsGroup, Tool::Distance),
-                tool("angle", tr("Measure &Angle"), "G", InToolBar, Tool::Angle),
-                edit("removeMeasures", tr("Remove All &Measures"), "", 0, [](Scene& scene) { scene.measures.clear(); })
-                    .enabledIf([](const Scene& scene) { return !scene.measures.empty(); }),
-                {"dropTool", tr("Put the &Tool Down"), "Esc", StartsGroup, [to = to] { to.tools.putDown(); }}};
+                     [](Project& project) { project.cuts = {.showData = project.cuts.showData}; })
+                    .enabledIf([](const Project& project) { return !cuttingPlanesOf(project).empty(); }),
+                edit("removeMeasures", tr("Remove All &Measures"), "", 0,
+                     [](Project& project) { project.annotations.measures.clear(); })
+                    .enabledIf([](const Project& project) { return !project.annotations.measures.empty(); }),
+                {"dropTool", tr("Put the &Tool Down"), "Esc", StartsGroup, [to = to] { to.toolbox.clear(); }}};
     }
 
     Entries compute() const {
-        const auto sieve = [to = to](const QString& name, double leastVoxels) {
-            const Mode mode = to.document.scene().mode;
-            to.document.editLayer(name, [&](Layer& layer) {
-                addCleanup(layer, Sieve{matterOf(layer, mode), leastVoxels});
-            });
+        const auto filterComponents = [to = to](const QString& name, double leastVoxels) {
+            const Mode mode = to.document.project().rendering.mode;
+            to.document.editLayer(
+                name, [&](Layer& layer) { addCleanup(layer, componentFilterFor(layer, mode, leastVoxels)); });
         };
         const auto askForSize = [=, to = to] {
             auto* dialog = new QInputDialog(&to.window);
-            dialog->setWindowTitle(tr("Hide Small Pieces"));
-            dialog->setLabelText(tr("Hide pieces with fewer voxels than:"));
+            dialog->setWindowTitle(tr("Hide Small Components"));
+            dialog->setLabelText(tr("Hide connected components with fewer voxels than:"));
             dialog->setIntRange(1, std::numeric_limits<int>::max());
             dialog->setIntValue(1000);
             QObject::connect(dialog, &QInputDialog::intValueSelected, dialog,
-                             [=](int least) { sieve(tr("Hide Small Pieces"), least); });
+                             [=](int least) { filterComponents(tr("Hide Small Components"), least); });
             openOnce(dialog);
         };
-        const auto showAll = [](Scene& scene) {
-            for (Layer& layer : scene.layers) layer.cleanups.clear();
-        };
-        const auto showCurve = [to = to](Scene& scene) {
-            if (scene.curved.sweep.points.empty() && scene.layout != Layout::Curved)
-                startCurve(scene, to.views.activeSlice());
-            scene.layout = Layout::Curved;
-            to.window.findChild<Sidebar*>()->reveal("curveSection");
+        const auto showAll = [](Project& project) {
+            for (Layer& layer : project.layers) layer.cleanups.clear();
         };
         const auto focusExpression = [to = to] {
             to.window.findChild<Sidebar*>()->reveal("calculatorSection");
@@ -287,48 +297,43 @@ private:
             {"calculate", tr("&Calculate…"), "Ctrl+K", InToolBar | StartsGroup, focusExpression},
             {"statistics", tr("&Statistics…"), "Ctrl+T", 0,
              [to = to] { showStatistics(to.document, to.thread, to.window); }},
-            tool("hideInside", tr("Hide &Inside a Lasso"), "H", InToolBar | StartsGroup, Tool::HideInside, show3d),
-            tool("hideOutside", tr("Hide &Outside a Lasso"), "Shift+H", 0, Tool::HideOutside, show3d),
-            {"keepLargest", tr("&Keep the Largest Piece"), "", 0, [=] { sieve(tr("Keep the Largest Piece"), 0); }},
-            {"hideSmall", tr("&Hide Small Pieces…"), "", 0, askForSize},
-            edit("showHidden", tr("Show &All Again"), "", 0, showAll).enabledIf([](const Scene& scene) {
-                return std::ranges::any_of(scene.layers, [](const Layer& layer) { return !layer.cleanups.empty(); });
+            {"keepLargest", tr("&Keep the Largest Component"), "", 0,
+             [=] { filterComponents(tr("Keep the Largest Component"), 0); }},
+            {"hideSmall", tr("&Hide Small Components…"), "", 0, askForSize},
+            edit("showHidden", tr("Show &All Again"), "", 0, showAll).enabledIf([](const Project& project) {
+                return std::ranges::any_of(project.layers, [](const Layer& layer) { return !layer.cleanups.empty(); });
             }),
             ActionEntry{"labelThreshold", tr("Make a &Label of the Threshold"), "T", StartsGroup,
                         [to = to] { to.calculations.labelThreshold(); }}
                 .enabledIf(selectionHasValues()),
             {"saveMesh", tr("Save &Mesh…"), "", 0, [to = to] { to.calculations.askToSaveMesh(); }},
-            tool("curve", tr("&Draw a Curve to Unroll"), "U", InToolBar | StartsGroup, Tool::Curve, showCurve),
             edit("removeCurve", tr("&Remove the Curve"), "", 0,
-                 [](Scene& scene) { startCurve(scene, paneOfCurve(scene)); })
-                .enabledIf([](const Scene& scene) { return !scene.curved.sweep.points.empty(); }),
+                 [](Project& project) { startCurve(project, paneOfCurve(project)); })
+                .enabledIf([](const Project& project) { return !project.views.curved.sweep.points.empty(); }),
             ActionEntry{"saveSurface", tr("Save Sur&face…"), "", 0, [to = to] { to.calculations.askToSaveSurface(); }}
-                .enabledIf([](const Scene& scene) { return unrollingOf(scene.curved.sweep).has_value(); })};
+                .enabledIf([](const Project& project) { return unrollingOf(project.views.curved.sweep).has_value(); })};
     }
 
     Entries movie() const {
-        const auto hasTime = [](const Scene& scene) { return scene.timepoints() > 1; };
+        const auto hasTime = [](const Project& project) { return project.timepoints() > 1; };
         const auto step = [](int steps) {
-            return [=](Scene& scene) {
-                scene.timepoint = (scene.timepoint + scene.timepoints() + steps) % scene.timepoints();
+            return [=](Project& project) {
+                project.views.timepoint =
+                    (project.views.timepoint + project.timepoints() + steps) % project.timepoints();
             };
-        };
-        const auto addKeyframe = [](Scene& scene) {
-            Scene keyframe = scene;
-            keyframe.keyframes.clear();
-            scene.keyframes.push_back(std::move(keyframe));
         };
         return {
             ActionEntry{"play", tr("&Play"), "Space", 0, [to = to] { to.player.play(!to.player.isPlaying()); }}
-                .checkedIf([to = to](const Scene&) { return to.player.isPlaying(); })
+                .checkedIf([to = to](const Project&) { return to.player.isPlaying(); })
                 .enabledIf(hasTime),
-            edit("nextTimepoint", tr("&Next Timepoint"), ".", 0, step(1)).enabledIf(hasTime),
-            edit("previousTimepoint", tr("Pre&vious Timepoint"), ",", 0, step(-1)).enabledIf(hasTime),
-            edit("addKeyframe", tr("Add &Keyframe"), "K", StartsGroup, addKeyframe).enabledIf([](const Scene& scene) {
-                return scene.keyframes.size() < maxKeyframes;
-            }),
-            edit("removeKeyframes", tr("&Remove All Keyframes"), "", 0, [](Scene& scene) { scene.keyframes.clear(); })
-                .enabledIf([](const Scene& scene) { return !scene.keyframes.empty(); }),
+            edit("nextTimepoint", tr("&Next Timepoint"), ".", Repeats, step(1)).enabledIf(hasTime),
+            edit("previousTimepoint", tr("Pre&vious Timepoint"), ",", Repeats, step(-1)).enabledIf(hasTime),
+            edit("addKeyframe", tr("Add &Keyframe"), "K", StartsGroup,
+                 [](Project& project) { addKeyframe(project.keyframes, project); })
+                .enabledIf([](const Project& project) { return project.keyframes.size() < maxKeyframes; }),
+            edit("removeKeyframes", tr("&Remove All Keyframes"), "", 0,
+                 [](Project& project) { project.keyframes.clear(); })
+                .enabledIf([](const Project& project) { return !project.keyframes.empty(); }),
             {"exportMovie", tr("&Export Movie…"), "Ctrl+Shift+E", StartsGroup, [to = to] { to.exporter.ask(true); }}};
     }
 

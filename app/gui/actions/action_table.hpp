@@ -16,15 +16,15 @@ class Opener;
 class Player;
 class RenderThread;
 class Scanning;
-class Tools;
+class Toolbox;
 class ViewGrid;
 class VolumeSaver;
-struct Scene;
+struct Project;
 
 struct ActionTargets {
     QMainWindow& window;
     Document& document;
-    Tools& tools;
+    Toolbox& toolbox;
     RenderThread& thread;
     ViewGrid& views;
     Opener& opener;
@@ -35,9 +35,10 @@ struct ActionTargets {
     Scanning& scanning;
 };
 
-enum ActionFlag { InToolBar = 1, NeedsNoVolume = 2, StartsGroup = 4 };
+/// An action that `Repeats` while its key is held makes one step of the history for a run of them.
+enum ActionFlag { InToolBar = 1, NeedsNoVolume = 2, StartsGroup = 4, Repeats = 8 };
 
-using SceneTest = std::function<bool(const Scene&)>;
+using ProjectTest = std::function<bool(const Project&)>;
 
 struct ActionEntry {
     QString id; ///< its object name, and the name of its icon, if it has one
@@ -45,20 +46,21 @@ struct ActionEntry {
     QString shortcut;
     int flags = 0;
     std::function<void()> run;
-    SceneTest isChecked;
-    SceneTest isEnabled;
+    ProjectTest isChecked;
+    ProjectTest isEnabled;
 
-    ActionEntry checkedIf(SceneTest test) && {
+    ActionEntry checkedIf(ProjectTest test) && {
         isChecked = std::move(test);
         return std::move(*this);
     }
-    ActionEntry enabledIf(SceneTest test) && {
+    ActionEntry enabledIf(ProjectTest test) && {
         isEnabled = std::move(test);
         return std::move(*this);
     }
 };
 
 struct MenuEntry {
+    QString id;
     QString title;
     std::vector<ActionEntry> actions;
 };

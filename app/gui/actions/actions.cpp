@@ -25,7 +25,7 @@ QMenu* recentFilesMenu(QWidget& window, Opener& opener) {
         const QStringList paths = recentFiles();
         for (const QString& path : paths) {
             QObject::connect(menu->addAction(menuTextOf(QDir::toNativeSeparators(path))), &QAction::triggered, &opener,
-                             [&opener, path] { opener.open({{path}}); });
+                             [&opener, path] { opener.open({{{path}}}); });
         }
         menu->addSeparator();
         QAction* const clear = menu->addAction(QMenu::tr("Clear"));
@@ -75,14 +75,14 @@ QAction* actionFor(const ActionEntry& entry, const ActionTargets& to) {
     }
     const auto update = [action, entry, &document = to.document] {
         const bool hasWhatItNeeds = document.layer() != nullptr || (entry.flags & NeedsNoVolume) != 0;
-        action->setEnabled(hasWhatItNeeds && (!entry.isEnabled || entry.isEnabled(document.scene())));
-        action->setChecked(hasWhatItNeeds && entry.isChecked && entry.isChecked(document.scene()));
+        action->setEnabled(hasWhatItNeeds && (!entry.isEnabled || entry.isEnabled(document.project())));
+        action->setChecked(hasWhatItNeeds && entry.isChecked && entry.isChecked(document.project()));
     };
     update();
     QObject::connect(action, &QAction::triggered, &to.window, entry.run);
     QObject::connect(action, &QAction::triggered, action, update); // a choice that was made already stays ticked
     QObject::connect(&to.document, &Document::changed, action, update);
-    QObject::connect(&to.tools, &Tools::changed, action, update);
+    QObject::connect(&to.toolbox, &Toolbox::changed, action, update);
     QObject::connect(&to.player, &Player::changed, action, update);
     return action;
 }

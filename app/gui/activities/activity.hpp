@@ -11,7 +11,7 @@ class Activity : public QObject {
 signals:
     void started(const QString& title, const QFuture<void>& progress);
     /// Either may be empty.
-    void reported(const QString& summary, const QStringList& notices = {});
+    void reported(const QString& summary, const Notices& notices = {});
     void failed(const QString& message);
 
 protected:

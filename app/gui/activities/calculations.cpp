@@ -1,11 +1,10 @@
 #include "app/gui/activities/calculations.hpp"
 
-#include "app/files/mesh_file.hpp"
-#include "app/files/surface_file.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
-#include "app/scene/calculation.hpp"
-#include "app/scene/input_files.hpp"
-#include "render/cleaning/layer_mesh.hpp"
+#include "app/gui/remedies.hpp"
+#include "app/project/operations/calculate.hpp"
+#include "app/project/operations/mesh.hpp"
+#include "app/project/operations/save.hpp"
 
 namespace voxray {
 
@@ -19,21 +18,21 @@ void Calculations::calculate(const QString& expression) {
     using Outcome = std::variant<Solution, ExpressionError>;
     asked_.cancel();
     const QFuture<Outcome> task = startTask(pool_,
-                                            [=, scene = document_.scene(), selected = document_.layerIndex(),
+                                            [=, project = document_.project(), selected = document_.layerIndex(),
                                              device = device_](const Progress& progress) -> Outcome {
                                                 try {
-                                                    return solve(expression, scene, selected, device, progress);
+                                                    return solve(expression, project, selected, device, progress);
                                                 } catch (const ExpressionError& mistake) {
                                                     return mistake;
                                                 }
                                             });
     const auto show = [=, this](const Outcome& outcome) {
         if (const auto* mistake = std::get_if<ExpressionError>(&outcome))
-            return emit refused(expression, mistake->what(), mistake->column);
+            return emit refused(expression, inWindowTerms(*mistake), mistake->column);
         const auto& solution = std::get<Solution>(outcome);
-        const auto before = static_cast<int>(document_.scene().layers.size());
-        document_.edit(tr("Calculate"), [&](Scene& scene) { addSolution(scene, solution); });
-        if (std::ssize(document_.scene().layers) > before) document_.selectLayer(before);
+        const auto before = static_cast<int>(document_.project().layers.size());
+        document_.edit(tr("Calculate"), [&](Project& project) { addSolution(project, solution); });
+        if (std::ssize(document_.project().layers) > before) document_.selectLayer(before);
         emit answered(solution.number);
         emit reported({}, solution.notices);
     };
@@ -43,38 +42,35 @@ void Calculations::calculate(const QString& expression) {
 }
 
 void Calculations::labelThreshold() {
-    calculate(thresholdExpressionOf(document_.scene(), document_.layerIndex()));
+    calculate(thresholdExpressionOf(document_.project(), document_.layerIndex()));
 }
 
 void Calculations::askToSaveMesh() {
     Layer layer = *document_.layer();
     // The surface lies where the Threshold slider says.
-    if (showsTransfer(document_.scene().mode)) layer.isoValue = layer.transfer.threshold();
-    askWhereToSave(window_, tr("Save Mesh"), stemOf(layer.source->path()), {tr("STL (*.stl)"), tr("PLY (*.ply)")},
-                   [this, layer, scene = document_.scene()](const QString& path) { saveMesh(scene, layer, path); });
+    if (showsTransfer(document_.project().rendering.mode))
+        layer.appearance.isoValue = layer.appearance.transfer.threshold();
+    askWhereToSave(
+        window_, tr("Save Mesh"), stemOf(layer.source->path()), {tr("STL (*.stl)"), tr("PLY (*.ply)")},
+        [this, layer, project = document_.project()](const QString& path) { saveMesh(project, layer, path); });
 }
 
-void Calculations::saveMesh(const Scene& scene, const Layer& layer, const QString& path) {
+void Calculations::saveMesh(const Project& project, const Layer& layer, const QString& path) {
     const auto write = [=, device = device_](const Progress& progress) {
-        requireSpared(scene, {path});
-        const Mesh mesh = meshOf(scene, layer, device, progress);
-        writeMesh(mesh, path, unitOf(scene).toStdString());
-        return tr("Saved %1 triangles in %2").arg(mesh.triangles.size()).arg(path);
+        return tr("Saved %1 triangles in %2").arg(voxray::saveMesh(project, layer, path, device, progress)).arg(path);
     };
     follow(tr("Saving %1").arg(QFileInfo(path).fileName()), startTask(pool_, write),
            [this](const QString& summary) { emit reported(summary); });
 }
 
 void Calculations::askToSaveSurface() {
-    const SplineSurface surface = unrollingOf(document_.scene().curved.sweep)->surface;
     askWhereToSave(window_, tr("Save Surface"), stemOf(document_.path()) + "-surface", {tr("Spline surface (*.json)")},
-                   [this, surface](const QString& path) {
+                   [this, project = document_.project()](const QString& path) {
                        try {
-                           requireSpared(document_.scene(), {path});
-                           writeSurface(surface, path);
+                           saveSurface(project, path);
                            emit reported(tr("Saved %1").arg(path));
                        } catch (const Error& error) {
-                           emit failed(error.what());
+                           emit failed(inWindowTerms(error));
                        }
                    });
 }

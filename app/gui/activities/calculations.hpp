@@ -28,7 +28,7 @@ signals:
     void refused(const QString& expression, const QString& message, int column);
 
 private:
-    void saveMesh(const Scene& scene, const Layer& layer, const QString& path);
+    void saveMesh(const Project& project, const Layer& layer, const QString& path);
 
     Document& document_;
     QWidget& window_;

@@ -5,7 +5,8 @@
 #include "app/gui/dialogs/export_dialog.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/dialogs/question.hpp"
-#include "app/scene/input_files.hpp"
+#include "app/gui/remedies.hpp"
+#include "app/project/sources/input_files.hpp"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -16,25 +17,26 @@ void Exporter::ask(bool isMovie) {
     ExportOptions start = last_;
     start.size = pixelSizeOf(views_);
     start.movie = isMovie ? std::optional(MovieKind::Turntable) : std::nullopt;
-    auto* dialog = new ExportDialog(document_.scene(), start, views_.window());
+    auto* dialog = new ExportDialog(document_.project(), start, views_.window());
     connect(dialog, &QDialog::accepted, this,
-            [this, dialog] { askForFile(dialog->scene(), last_ = dialog->options()); });
+            [this, dialog] { askForFile(dialog->project(), last_ = dialog->options()); });
     connect(dialog, &ExportDialog::copyChosen, this,
-            [this, dialog] { copy(dialog->scene(), last_ = dialog->options()); });
+            [this, dialog] { copy(dialog->project(), last_ = dialog->options()); });
     openOnce(dialog);
 }
 
-void Exporter::copy(const Scene& scene, const ExportOptions& options) {
-    const QFuture<QImage> picture = thread_.withRenderer<QImage>(
-        [=](Renderer& renderer, const Progress& progress) { return renderFigure(renderer, scene, options, progress); });
+void Exporter::copy(const Project& project, const ExportOptions& options) {
+    const QFuture<QImage> picture = thread_.withRenderer<QImage>([=](ViewRenderer& renderer, const Progress& progress) {
+        return renderFigure(renderer, project, options, progress);
+    });
     follow(tr("Rendering the picture"), picture, [this](const QImage& image) {
         QGuiApplication::clipboard()->setImage(image);
         emit reported(tr("Copied the picture"));
     });
 }
 
-void Exporter::askForFile(const Scene& scene, const ExportOptions& options) {
-    const bool isOpaque = scene.background.a == 1;
+void Exporter::askForFile(const Project& project, const ExportOptions& options) {
+    const bool isOpaque = project.rendering.background.a == 1;
     QStringList filters{options.movie ? tr("Numbered PNG frames (*.png)") : tr("PNG (*.png)")};
     if (!options.movie) filters.append(tr("TIFF (*.tif *.tiff)"));
     if (!options.movie && isOpaque) filters.append(tr("JPEG (*.jpg *.jpeg)"));
@@ -44,21 +46,21 @@ void Exporter::askForFile(const Scene& scene, const ExportOptions& options) {
 
     askWhereToSave(*views_.window(), tr("Export"), suggestion, filters, [=, this](const QString& path) {
         lastFolder_ = QFileInfo(path).absolutePath();
-        askAboutFrames(scene, options, path);
+        askAboutFrames(project, options, path);
     });
 }
 
 // The file dialog asks only about the name that was typed.
-void Exporter::askAboutFrames(const Scene& scene, const ExportOptions& options, const QString& path) {
+void Exporter::askAboutFrames(const Project& project, const ExportOptions& options, const QString& path) {
     QStringList replaced;
     try {
-        replaced = filesOfExport(scene, options, path);
-        requireSpared(scene, replaced);
+        replaced = filesOfExport(project, options, path);
+        requireSpared(project, replaced);
     } catch (const Error& error) {
-        return emit failed(error.what());
+        return emit failed(inWindowTerms(error));
     }
     replaced.removeIf([&](const QString& file) { return file == path || !QFileInfo::exists(file); });
-    const auto proceed = [=, this] { write(scene, options, path); };
+    const auto proceed = [=, this] { write(project, options, path); };
     if (replaced.isEmpty()) return proceed();
     askQuestion(*views_.window(),
                 tr("Of the frames' files, %1 already exist, such as %2.")
@@ -66,14 +68,13 @@ void Exporter::askAboutFrames(const Scene& scene, const ExportOptions& options, 
                 {{"replace", tr("Replace Them"), proceed}});
 }
 
-void Exporter::write(const Scene& scene, const ExportOptions& options, const QString& path) {
-    const QFuture<QStringList> written =
-        thread_.withRenderer<QStringList>([=](Renderer& renderer, const Progress& progress) {
-            return exportScene(renderer, scene, options, path, progress);
+void Exporter::write(const Project& project, const ExportOptions& options, const QString& path) {
+    const QFuture<Notices> written =
+        thread_.withRenderer<Notices>([=](ViewRenderer& renderer, const Progress& progress) {
+            return exportProject(renderer, project, options, path, progress);
         });
-    lastWritten_ =
-        follow(tr("Exporting %1").arg(QFileInfo(path).fileName()), written,
-               [this, path](const QStringList& notices) { emit reported(tr("Saved %1").arg(path), notices); });
+    lastWritten_ = follow(tr("Exporting %1").arg(QFileInfo(path).fileName()), written,
+                          [this, path](const Notices& notices) { emit reported(tr("Saved %1").arg(path), notices); });
 }
 
 } // namespace voxray

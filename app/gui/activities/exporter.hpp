@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/figure/figure.hpp"
 #include "app/gui/activities/activity.hpp"
 #include "app/gui/display/render_thread.hpp"
 #include "app/gui/document.hpp"
@@ -17,15 +18,15 @@ public:
 
     void ask(bool isMovie);
     /// As the window shows it.
-    void copy() { copy(document_.scene(), {.size = pixelSizeOf(views_)}); }
+    void copy() { copy(document_.project(), {.size = pixelSizeOf(views_)}); }
 
     bool isBusy() const { return lastWritten_.isRunning(); }
 
 private:
-    void copy(const Scene& scene, const ExportOptions& options);
-    void askForFile(const Scene& scene, const ExportOptions& options);
-    void askAboutFrames(const Scene& scene, const ExportOptions& options, const QString& path);
-    void write(const Scene& scene, const ExportOptions& options, const QString& path);
+    void copy(const Project& project, const ExportOptions& options);
+    void askForFile(const Project& project, const ExportOptions& options);
+    void askAboutFrames(const Project& project, const ExportOptions& options, const QString& path);
+    void write(const Project& project, const ExportOptions& options, const QString& path);
 
     const Document& document_;
     RenderThread& thread_;

@@ -1,6 +1,5 @@
 #include "app/gui/activities/opener.hpp"
 
-#include "app/files/transfer_function_file.hpp"
 #include "app/formats/readers/hdf5/stored_scan.hpp"
 #include "app/gui/activities/presets.hpp"
 #include "app/gui/activities/scene_saver.hpp"
@@ -9,10 +8,14 @@
 #include "app/gui/dialogs/question.hpp"
 #include "app/gui/dialogs/raw_dialog.hpp"
 #include "app/gui/dialogs/series_dialog.hpp"
+#include "app/gui/remedies.hpp"
 #include "app/gui/remembered.hpp"
 #include "app/gui/widgets/extent.hpp"
-#include "app/scans/geometry_file.hpp"
-#include "app/scene/source_edits.hpp"
+#include "app/project/files/transfer_function_file.hpp"
+#include "app/project/scans/geometry_file.hpp"
+#include "app/project/settings/json_values.hpp"
+#include "app/project/settings/project_settings.hpp"
+#include "app/project/sources/source_edits.hpp"
 
 #include <QDropEvent>
 #include <QMimeData>
@@ -22,7 +25,7 @@
 namespace voxray {
 namespace {
 
-using SceneReading = std::function<OpenedScene(const Progress&)>;
+using ProjectReading = std::function<OpenedProject(const Progress&)>;
 
 QStringList localFilesOf(const QMimeData& data) {
     QStringList paths;
@@ -37,7 +40,8 @@ std::optional<ScanFiles> scanAmong(QStringList paths) {
         if (paths.size() > 1 && !holdsGeometry(paths[at])) continue;
         std::optional<ScanFiles> scan = findScan(paths.takeAt(at));
         if (!scan) break;
-        paths.removeIf([&](const QString& path) { return holdsGeometry(path) || scan->flags.values().contains(path); });
+        paths.removeIf(holdsGeometry);
+        for (const auto& [setting, path] : filesOf(scan->settings)) paths.removeAll(path);
         if (!paths.isEmpty()) scan->projections = paths;
         return scan;
     }
@@ -48,7 +52,7 @@ std::optional<ScanFiles> scanAmong(QStringList paths) {
 Opener::Request requestForPicked(QStringList paths, Opener::Intent intent) {
     const auto scene = std::ranges::find_if(paths, holdsScene);
     if (scene != paths.end() && std::none_of(scene + 1, paths.end(), holdsScene)) paths.move(scene - paths.begin(), 0);
-    return {.paths = paths, .intent = intent, .areInOrder = false};
+    return {{.paths = paths, .areInOrder = false}, intent};
 }
 
 /// A scene with other volumes is no longer the one in its file, which saving must not replace unasked.
@@ -57,19 +61,22 @@ QString pathOfOpened(const QStringList& paths) {
 }
 
 /// A new volume is shown as the last one was, with the aids that the command line leaves out.
-SceneReading readingOfNew(Opener::Request request, const Scene& old, double widthOverHeight,
-                          const DeviceSupply& device) {
-    const auto carryOver = [layout = old.layers.empty() ? rememberedLayout() : old.layout,
-                            background = old.background](Scene& scene) {
-        scene.layout = std::min(layout, Layout::Four); // it has no curve yet
-        scene.background = background;
-        scene.overlays = {.orientation = true, .crosshair = true};
-    };
-    if (!namesScene(request.paths)) request.view.edits.insert(request.view.edits.begin(), {{}, carryOver});
+ProjectReading readingOfNew(Opener::Request request, const Project& old, double widthOverHeight,
+                            const DeviceSupply& device) {
+    const Setting<Project>& layouts = *findSetting(projectSettings(), "layout");
+    const Layout layout =
+        std::min(old.layers.empty() ? rememberedLayout() : old.views.layout, Layout::Four); // no curve
+    const std::vector<Edit> carried{
+        editOf(layouts, layouts.choices[static_cast<int>(layout)]),
+        editOf(*findSetting(projectSettings(), "background"), jsonOfVector(old.rendering.background)),
+        editOf(*findSetting(projectSettings(), "orientation"), true),
+        editOf(*findSetting(projectSettings(), "show-crosshair"), true)};
+    if (!namesScene(request.paths))
+        request.view.edits.insert(request.view.edits.begin(), carried.begin(), carried.end());
+    request.widthOverHeight = widthOverHeight;
     return [=](const Progress& progress) {
-        OpenedScene opened = openScene(request.paths, watched(request.input, progress), request.view, widthOverHeight,
-                                       device, request.relocations, request.areInOrder);
-        opened.scene.background.a = 1;
+        OpenedProject opened = openProject(request, device, progress);
+        opened.project.rendering.background.a = 1;
         return opened;
     };
 }
@@ -82,22 +89,24 @@ Allowance allowanceBeside(std::span<const Layer> layers, Allowance allowance) {
 }
 
 /// Only the new layers come back, since the others may be edited meanwhile.
-SceneReading readingOfMore(const Opener::Request& request, const std::vector<Layer>& old) {
+ProjectReading readingOfMore(const Opener::Request& request, const Project& old) {
     return [=](const Progress& progress) {
-        std::vector<Layer> layers = withSources(
-            old, openSources(request.paths, watched(request.input, stage(progress, 0, 0.8))), stage(progress, 0.8, 1));
-        layers.erase(layers.begin(), layers.begin() + std::ssize(old));
-        return OpenedScene{Scene{.layers = layers}, noticesOf(layers)};
+        std::vector<Layer> layers =
+            withSources(old, openSources(request.paths, watched(request.input, stage(progress, 0, 0.8))),
+                        stage(progress, 0.8, 1))
+                .layers;
+        layers.erase(layers.begin(), layers.begin() + std::ssize(old.layers));
+        return OpenedProject{Project{.layers = layers}, noticesOf(layers)};
     };
 }
 
-SceneReading readingOfReplacement(const Opener::Request& request, const Scene& old,
-                                  const std::shared_ptr<const Source>& replaced, const DeviceSupply& device) {
+ProjectReading readingOfReplacement(const Opener::Request& request, const Project& old,
+                                    const std::shared_ptr<const Source>& replaced, const DeviceSupply& device) {
     return [=](const Progress& progress) {
         const std::shared_ptr<const Source> source =
             openSource(request.paths, watched(request.input, stage(progress, 0, 0.8)));
-        const Scene scene = withReplaced(old, *replaced, source, device, stage(progress, 0.8, 1));
-        return OpenedScene{scene, noticesOf(scene.layers)};
+        const Project project = withReplaced(old, *replaced, source, device, stage(progress, 0.8, 1));
+        return OpenedProject{project, noticesOf(project.layers)};
     };
 }
 
@@ -150,24 +159,24 @@ void Opener::takeDrop(const QStringList& paths) {
     if (offerScan(paths)) return;
     const Request request = requestForPicked(paths, Intent::New);
     if (document_.showsOnlyTheSample() || namesScene(request.paths)) return openVolumes(request);
-    const auto as = [&](Intent intent) { return [this, paths, intent] { openVolumes({paths, intent}); }; };
+    const auto as = [&](Intent intent) { return [this, paths, intent] { openVolumes({{paths}, intent}); }; };
     askQuestion(*view_.window(), tr("How should %1 be opened?").arg(QFileInfo(pathStandingFor(paths)).fileName()),
                 {{"new", tr("On Its Own"), as(Intent::New)},
                  {"add", tr("Add as a Layer"), as(Intent::Add)},
-                 {"replace", tr("Replace, Keep the Look"), as(Intent::Replace)}});
+                 {"replace", tr("Replace, Keep the Appearance"), as(Intent::Replace)}});
 }
 
 void Opener::load(Request request) {
     watcher_.cancel();
-    const Scene& old = document_.scene();
+    const Project& old = document_.project();
     request.input.allowance = request.intent == Intent::Add ? allowanceBeside(old.layers, thread_.options().allowance)
                                                             : thread_.options().allowance;
     request_ = request;
     const double shape = view_.window()->isVisible() ? widthOverHeightOf(view_) : 1;
-    const QFuture<OpenedScene> task =
+    const QFuture<OpenedProject> task =
         startTask(pool_, request.intent == Intent::New ? readingOfNew(request, old, shape, thread_.siblingSupply())
                          : request.intent == Intent::Add
-                             ? readingOfMore(request, old.layers)
+                             ? readingOfMore(request, old)
                              : readingOfReplacement(request, old, document_.layer()->source, thread_.siblingSupply()));
     watcher_.setFuture(task);
     const QString name =
@@ -177,28 +186,28 @@ void Opener::load(Request request) {
 
 void Opener::receive() {
     try {
-        if (std::optional<OpenedScene> result = takeOutcome(watcher_.future())) show(std::move(*result));
+        if (std::optional<OpenedProject> result = takeOutcome(watcher_.future())) show(std::move(*result));
     } catch (const RawLayoutNeeded& error) {
-        askForLayout(error.what());
+        askForLayout(inWindowTerms(error));
     } catch (const SeriesChoiceNeeded& question) {
         askForSeries(question.choices);
     } catch (const VolumeMissing& missing) {
         askForMoved(missing);
     } catch (const std::exception& failure) {
-        emit failed(QString::fromStdString(describeFailure(failure).worded()));
+        emit failed(inWindowTerms(failure));
     }
 }
 
-void Opener::show(OpenedScene result) {
+void Opener::show(OpenedProject result) {
     const QString path = pathOfOpened(request_.paths);
-    const auto add = [&](Scene& scene) {
-        std::ranges::move(result.scene.layers, std::back_inserter(scene.layers));
-        if (scene.secondsPerTimepoint == 0) scene.secondsPerTimepoint = timeStepOf(scene.layers);
+    const auto add = [&](Project& project) {
+        addLayers(project, result.project.layers);
+        if (project.world.secondsPerTimepoint == 0) project.world.secondsPerTimepoint = timeStepOf(project.layers);
     };
-    const auto before = static_cast<int>(document_.scene().layers.size());
+    const auto before = static_cast<int>(document_.project().layers.size());
     switch (request_.intent) {
-    case Intent::New: document_.open(std::move(result.scene), path); break;
-    case Intent::Replace: document_.replace(std::move(result.scene), path); break;
+    case Intent::New: document_.open(std::move(result.project), path); break;
+    case Intent::Replace: document_.replace(std::move(result.project), path); break;
     case Intent::Add:
         document_.edit(tr("Add %1").arg(QFileInfo(path).fileName()), add);
         document_.selectLayer(before);

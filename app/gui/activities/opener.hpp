@@ -3,8 +3,8 @@
 #include "app/gui/activities/activity.hpp"
 #include "app/gui/display/render_thread.hpp"
 #include "app/gui/document.hpp"
-#include "app/options/scene_from_options.hpp"
-#include "app/scans/scan_search.hpp"
+#include "app/project/operations/open.hpp"
+#include "app/project/scans/scan_search.hpp"
 
 class QWidget;
 
@@ -18,26 +18,21 @@ class Opener : public Activity {
 public:
     enum class Intent { New, Add, Replace };
 
-    struct Request {
-        QStringList paths; ///< none for the sample
+    struct Request : OpenRequest {
         Intent intent = Intent::New;
-        OpenOptions input;
-        ViewOptions view;
-        Relocations relocations;
-        bool areInOrder = true; ///< as `Replacements` has it
     };
 
-    /// New scenes are framed for `view`; drops are taken anywhere on its window.
+    /// New projects are framed for `view`; drops are taken anywhere on its window.
     Opener(Document& document, const RenderThread& thread, QWidget& view);
     ~Opener() override { watcher_.cancel(); }
 
-    /// A new scene first asks about unsaved work.
+    /// A new project first asks about unsaved work.
     void open(Request request);
     void askForFiles(Intent intent);
     void askForFolder();
 
 signals:
-    void opened(const QStringList& notices);
+    void opened(const Notices& notices);
     /// The path is no volume, but a CT scan's folder or geometry file.
     void foundScan(const voxray::ScanFiles& files, const QString& path);
 
@@ -51,7 +46,7 @@ private:
     void openVolumes(Request request);
     void load(Request request);
     void receive();
-    void show(OpenedScene result);
+    void show(OpenedProject result);
     void askForLayout(const QString& why);
     void askForSeries(const std::vector<SeriesChoice>& choices);
     void askForMoved(const VolumeMissing& missing);
@@ -61,7 +56,7 @@ private:
     QWidget& view_;
     Request request_;
     QThreadPool pool_;
-    QFutureWatcher<OpenedScene> watcher_;
+    QFutureWatcher<OpenedProject> watcher_;
 };
 
 } // namespace voxray

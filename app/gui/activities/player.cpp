@@ -26,16 +26,16 @@ void Player::play(bool isOn) {
 }
 
 void Player::readAhead() {
-    const Scene& scene = document_.scene();
+    const Project& project = document_.project();
     const int lead = 3; // a field remembers more timepoints than this
     std::map<int, QFuture<bool>> wanted;
-    for (int offset = 1; offset <= std::min(lead, scene.timepoints()); ++offset) {
-        const int timepoint = (scene.timepoint + offset) % scene.timepoints();
+    for (int offset = 1; offset <= std::min(lead, project.timepoints()); ++offset) {
+        const int timepoint = (project.views.timepoint + offset) % project.timepoints();
         if (wanted.insert(ahead_.extract(timepoint)).inserted) continue;
-        wanted[timepoint] = startTask(pool_, [timepoint, layers = scene.layers](const Progress& progress) {
+        wanted[timepoint] = startTask(pool_, [timepoint, layers = project.layers](const Progress& progress) {
             for (const Layer& layer : layers)
-                for (const auto& field : {layer.field, layer.colours[0], layer.colours[1], layer.colours[2]})
-                    if (field && layer.isVisible) atTimepoint(field, timepoint, progress);
+                for (const auto& field : layer.payload->fields())
+                    if (layer.isVisible) atTimepoint(field, timepoint, progress);
             return true;
         });
     }
@@ -43,11 +43,11 @@ void Player::readAhead() {
 }
 
 void Player::advance() {
-    if (document_.scene().timepoints() < 2) return play(false);
+    if (document_.project().timepoints() < 2) return play(false);
     readAhead();
-    const int next = (document_.scene().timepoint + 1) % document_.scene().timepoints();
+    const int next = (document_.project().views.timepoint + 1) % document_.project().timepoints();
     if (!ahead_.at(next).isFinished() || views_.isBehind()) return;
-    document_.edit({}, [next](Scene& scene) { scene.timepoint = next; });
+    document_.edit({}, [next](Project& project) { project.views.timepoint = next; });
     readAhead();
 }
 

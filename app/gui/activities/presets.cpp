@@ -1,16 +1,16 @@
 #include "app/gui/activities/presets.hpp"
 
-#include "app/files/picture_file.hpp"
-#include "app/files/transfer_function_file.hpp"
-#include "app/files/user_presets.hpp"
 #include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/dialogs/question.hpp"
 #include "app/gui/display/render_thread.hpp"
+#include "app/gui/remedies.hpp"
 #include "app/gui/widgets/controls.hpp"
-#include "render/cinematic/preview.hpp"
-#include "render/defaults/framing.hpp"
-#include "render/defaults/presets.hpp"
+#include "app/project/defaults/framing.hpp"
+#include "app/project/defaults/presets.hpp"
+#include "app/project/files/picture_file.hpp"
+#include "app/project/files/transfer_function_file.hpp"
+#include "app/project/files/user_presets.hpp"
 
 #include <QInputDialog>
 #include <QListWidget>
@@ -29,7 +29,7 @@ struct Offer {
 std::vector<Offer> presetOffers() {
     std::vector<Offer> offers;
     const auto atFullDensity = [](Layer layer) {
-        layer.density = 1;
+        layer.appearance.density = 1;
         return layer;
     };
     for (const QString& name : userPresetNames())
@@ -44,27 +44,24 @@ std::vector<Offer> presetOffers() {
 }
 
 /// The other layers stay in it, hidden, so that the device keeps their voxels.
-Scene thumbnailSceneOf(const Document& document) {
-    const Scene& shown = document.scene();
-    Scene scene{.layers = shown.layers,
-                .camera = shown.camera,
-                .stepInVoxels = 1,
-                .cuts = shown.cuts,
-                .timepoint = shown.timepoint};
-    scene.cuts.showData = false;
-    for (int index = 0; Layer & layer : scene.layers) layer.isVisible = index++ == document.layerIndex();
-    return scene;
+Project thumbnailProjectOf(const Document& document) {
+    Project project = document.project();
+    project.rendering = {.stepInVoxels = 1};
+    project.cuts.showData = false;
+    for (int index = 0; Layer & layer : project.layers) layer.isVisible = index++ == document.layerIndex();
+    return project;
 }
 
 void requestThumbnail(QListWidget& list, int row, const Offer& offer, const Document& document, RenderThread& thread) {
     const QSize pixels = thumbnailSize * list.devicePixelRatioF() * 1.5;
     const QFuture<QImage> picture =
-        thread.withRenderer<QImage>([=, start = thumbnailSceneOf(document),
-                                     index = document.layerIndex()](Renderer& renderer, const Progress& progress) {
-            Scene scene = start;
-            scene.layers[index] = offer.appliedTo(scene.layers[index]);
-            scene.camera = framingVisible(scene, static_cast<double>(pixels.width()) / pixels.height());
-            return imageOf(renderer.picture(previewOf(scene), {pixels.width(), pixels.height()}, progress));
+        thread.withRenderer<QImage>([=, start = thumbnailProjectOf(document),
+                                     index = document.layerIndex()](ViewRenderer& renderer, const Progress& progress) {
+            Project project = start;
+            project.layers[index] = offer.appliedTo(project.layers[index]);
+            project.views.camera = framingVisible(project, static_cast<double>(pixels.width()) / pixels.height());
+            const RenderScene scene = renderer.cleaned(sceneOf(project, viewOf(project, Pane::Volume)), progress);
+            return imageOf(renderer.picture(scene, {pixels.width(), pixels.height()}, progress));
         });
     whenFinished(picture, &list, [&list, row](const QImage& image) {
         QIcon icon(QPixmap::fromImage(image));
@@ -147,7 +144,7 @@ void askToSavePreset(Document& document, QWidget& window) {
                              try {
                                  writeTransferFile(layer, userPresetPath(name));
                              } catch (const Error& error) {
-                                 emit document.failed(error.what());
+                                 emit document.failed(inWindowTerms(error));
                              }
                          };
                          if (!userPresetNames().contains(name)) return write();

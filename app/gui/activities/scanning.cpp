@@ -6,9 +6,11 @@
 #include "app/gui/dialogs/scan_dialog.hpp"
 #include "app/gui/remembered.hpp"
 #include "app/gui/widgets/extent.hpp"
-#include "app/scans/simulation.hpp"
-#include "render/defaults/framing.hpp"
-#include "render/defaults/presets.hpp"
+#include "app/project/defaults/framing.hpp"
+#include "app/project/defaults/presets.hpp"
+#include "app/project/layers/values.hpp"
+#include "app/project/operations/reconstruct.hpp"
+#include "app/project/operations/simulate.hpp"
 
 #include <QElapsedTimer>
 #include <QScopedValueRollback>
@@ -16,8 +18,8 @@
 namespace voxray {
 namespace {
 
-Camera wholeViewOf(const Scene& scene) {
-    return framingWhole(openingView(scene.layers.front().placed()), extentOf(scene), 1.2);
+Camera wholeViewOf(const Project& project) {
+    return framingWhole(openingView(gridOf(project)), extentOf(project), 1.2);
 }
 
 } // namespace
@@ -58,9 +60,9 @@ void Scanning::reconstruct(const ScanFiles& files, const QString& path) {
     const auto ownRun = std::make_shared<QFuture<void>>();
     const QFuture<Layer> task = startTask(pool_, [=, this, device = thread_.siblingSupply()](const Progress& progress) {
         const auto layerOfVolume = [&](Volume volume) {
-            return layerOf(std::make_shared<const Source>(Source{
-                               .paths = files.projections, .volume = std::move(volume), .scanFlags = files.flags}),
-                           LayerKind::Values, 0);
+            return layerOf(std::make_shared<const Source>(
+                               Source{.paths = files.projections, .volume = std::move(volume), .scan = files.settings}),
+                           valuesKind, 0);
         };
         QElapsedTimer clock;
         clock.start();
@@ -68,7 +70,7 @@ void Scanning::reconstruct(const ScanFiles& files, const QString& path) {
         const auto look = [&](const std::function<Volume()>& soFar) {
             const qint64 before = clock.elapsed();
             if (before < nextLook) return;
-            // Its streaks have both signs, which would otherwise choose the look.
+            // Its streaks have both signs, which would otherwise choose the appearance.
             Layer layer = withPreset(layerOfVolume(soFar()), "solid");
             layer.name = "Unfinished";
             // Looking may take a fifth of the time.
@@ -77,9 +79,8 @@ void Scanning::reconstruct(const ScanFiles& files, const QString& path) {
                 if (!ownRun->isCanceled()) showVolume(layer, path, false);
             });
         };
-        Options options = optionsOfScan(files.projections, files.flags);
-        options.input.allowance = thread_.options().allowance;
-        return layerOfVolume(reconstructScan(options, device, progress, {.partial = look}));
+        const ReconstructionRequest request{files, {.allowance = thread_.options().allowance}};
+        return layerOfVolume(reconstructScan(request, device, progress, {.partial = look}));
     });
     running_ = *ownRun = follow(tr("Reconstructing"), task, [=, this](const Layer& layer) {
         showVolume(layer, path, true);
@@ -95,21 +96,22 @@ void Scanning::reconstruct(const ScanFiles& files, const QString& path) {
 }
 
 void Scanning::showVolume(const Layer& layer, const QString& path, bool isWhole) {
-    Scene scene = document_.scene();
+    Project project = document_.project();
     if (!replaced_) {
-        replaced_ = {scene, document_.path()};
-        scene = {.layers = {layer},
-                 .background = scene.background,
-                 .layout = scene.layout == Layout::Four ? Layout::Four : Layout::Volume,
-                 .overlays = {.orientation = true, .crosshair = true}};
-        scene.camera = wholeViewOf(scene);
-        scene.slices = framingSlices(scene);
+        replaced_ = {project, document_.path()};
+        const Project old = std::exchange(project, projectOf({layer}));
+        project.rendering.background = old.rendering.background;
+        if (old.views.layout == Layout::Four) project.views.layout = Layout::Four;
+        project.annotations.overlays = {.orientation = true, .crosshair = true};
+        project.views.camera = wholeViewOf(project);
+        project.views.slices = framingSlices(project);
     }
-    const bool isAsFramed = scene.camera == wholeViewOf(scene);
-    scene.layers = {layer};
-    if (isWhole && isAsFramed) scene.camera = framingVisible(scene, widthOverHeightOf(view_));
+    const bool isAsFramed = project.views.camera == wholeViewOf(project);
+    project.layers.clear();
+    addLayers(project, {layer});
+    if (isWhole && isAsFramed) project.views.camera = framingVisible(project, widthOverHeightOf(view_));
     const QScopedValueRollback isOwn(isOpening_, true);
-    document_.open(std::move(scene), path);
+    document_.open(std::move(project), path);
     if (!isWhole) return;
     replaced_.reset();
     document_.markUnsaved(layer.source);
@@ -117,7 +119,7 @@ void Scanning::showVolume(const Layer& layer, const QString& path, bool isWhole)
 
 // A volume that lacks views would pass for the object.
 void Scanning::withdraw() {
-    const std::optional<std::pair<Scene, QString>> old = std::exchange(replaced_, std::nullopt);
+    const std::optional<std::pair<Project, QString>> old = std::exchange(replaced_, std::nullopt);
     if (old && !old->first.layers.empty()) return document_.open(old->first, old->second);
     if (old) emit leftEmpty();
 }
@@ -131,12 +133,12 @@ void Scanning::askToSimulate() {
 void Scanning::simulate(const QString& path) {
     simulating_.cancel();
     const QFuture<QString> task =
-        startTask(pool_, [path, layer = *document_.layer(), timepoint = document_.scene().timepoint,
+        startTask(pool_, [path, layer = *document_.layer(), timepoint = document_.project().views.timepoint,
                           device = thread_.siblingSupply()](const Progress& progress) {
             return simulateScan(device(), layer, timepoint, path, progress);
         });
     simulating_ = follow(tr("Simulating a scan"), task, [=, this](const QString& matrices) {
-        offer({{path}, {{"geometry", matrices}, {"white", "none"}}}, matrices);
+        offer({{path}, {.geometry = {.file = matrices}, .calibration = {.whiteLevel = 0}}}, matrices);
     });
 }
 

@@ -3,7 +3,7 @@
 #include "app/gui/activities/activity.hpp"
 #include "app/gui/display/render_thread.hpp"
 #include "app/gui/document.hpp"
-#include "app/scans/scan_search.hpp"
+#include "app/project/scans/scan_search.hpp"
 
 namespace voxray {
 
@@ -24,7 +24,7 @@ public:
     void askToSimulate();
 
 signals:
-    void opened(const QStringList& notices);
+    void opened(const Notices& notices);
     /// The unfinished volume must go, and nothing was open before it.
     void leftEmpty();
 
@@ -37,7 +37,7 @@ private:
     Document& document_;
     RenderThread& thread_;
     QWidget& view_;
-    std::optional<std::pair<Scene, QString>> replaced_; ///< and its path, while an unfinished volume is shown
+    std::optional<std::pair<Project, QString>> replaced_; ///< and its path, while an unfinished volume is shown
     bool isOpening_ = false;
     QFuture<void> running_;
     QFuture<void> simulating_;

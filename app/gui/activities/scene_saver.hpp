@@ -9,8 +9,8 @@ namespace voxray {
 // `then` runs once the scene is safe, or given up.
 
 /// To its own file, or else where the user says.
-void saveScene(Document& document, QWidget& window, const std::function<void()>& then = {});
-void saveSceneAs(Document& document, QWidget& window, const std::function<void()>& then = {});
+void saveDocument(Document& document, QWidget& window, const std::function<void()>& then = {});
+void saveDocumentAs(Document& document, QWidget& window, const std::function<void()>& then = {});
 
 /// Asks what is to become of unsaved work, if there is any.
 void settleUnsavedWork(Document& document, QWidget& window, const std::function<void()>& then);

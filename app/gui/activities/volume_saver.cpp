@@ -4,8 +4,6 @@
 #include "app/gui/dialogs/conversion_dialog.hpp"
 #include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
-#include "app/scene/input_files.hpp"
-#include "app/scene/seen_volume.hpp"
 
 namespace voxray {
 namespace {
@@ -13,8 +11,8 @@ namespace {
 /// Never that of a file that is there, least of all the scan's own.
 QString suggestedStemFor(const Layer& layer, const QString& suffix) {
     const Source& source = *layer.source;
-    const char* const what = source.scanFlags               ? "-reconstructed"
-                             : !source.expression.isEmpty() ? (layer.labels ? "-labels" : "-computed")
+    const char* const what = source.scan                    ? "-reconstructed"
+                             : !source.expression.isEmpty() ? (layer.labels() ? "-labels" : "-computed")
                              : !layer.cleanups.empty() || layer.placement != Placement{} ? "-edited"
                                                                                          : "-copy";
     const QString stem = stemOf(source.path()) + what;
@@ -26,33 +24,31 @@ QString suggestedStemFor(const Layer& layer, const QString& suffix) {
 } // namespace
 
 void VolumeSaver::ask() {
-    const Request seen{document_.scene(), static_cast<std::size_t>(document_.layerIndex())};
-    auto* dialog = new ConversionDialog(seen.scene, seen.layer, &window_);
+    const SaveVolumeRequest seen{document_.project(), static_cast<std::size_t>(document_.layerIndex())};
+    auto* dialog = new ConversionDialog(seen.project, seen.layer, &window_);
     connect(dialog, &QDialog::accepted, this, [=, this] {
-        const Request request{seen.scene, seen.layer, dialog->conversion(), dialog->dropsHiddenLabels()};
+        const SaveVolumeRequest request{seen.project, seen.layer, dialog->conversion(), dialog->dropsHiddenLabels()};
         const Writer& writer = dialog->writer();
         askWhereToSave(window_, tr("Save Volume As"),
-                       suggestedStemFor(seen.scene.layers[seen.layer], writer.suffixes.front()),
-                       {writer.name + " (*" + writer.suffixes.join(" *") + ")"},
-                       [request, this](const QString& path) { save(request, path); });
+                       suggestedStemFor(seen.project.layers[seen.layer], writer.suffixes.front()),
+                       {writer.name + " (*" + writer.suffixes.join(" *") + ")"}, [request, this](const QString& path) {
+                           SaveVolumeRequest named = request;
+                           named.path = path;
+                           save(named);
+                       });
     });
     openOnce(dialog);
 }
 
-void VolumeSaver::save(const Request& request, const QString& path) {
-    const QString name = QFileInfo(path).fileName();
+void VolumeSaver::save(const SaveVolumeRequest& request) {
     const auto write = [=, device = thread_.siblingSupply()](const Progress& progress) {
-        const Volume seen =
-            seenVolumeOf(request.scene, request.layer, request.dropsHiddenLabels, device, stage(progress, 0, 0.1));
-        requireSafeToSave(request.scene, *request.scene.layers[request.layer].source, seen.info, path);
-        return writeConverted(seen, request.conversion, path, stage(progress, 0.1, 1));
+        return saveVolume(request, device, progress);
     };
-    follow(tr("Saving %1").arg(name), startTask(pool_, write), [=, this](const Notices& losses) {
-        document_.markVolumeSaved(request.scene.layers[request.layer].source);
-        QStringList notices;
-        for (const Notice& loss : losses) notices.append(name + ": " + QString::fromStdString(loss.worded()));
-        emit reported(tr("Saved %1").arg(path), notices);
-    });
+    follow(tr("Saving %1").arg(QFileInfo(request.path).fileName()), startTask(pool_, write),
+           [=, this](const Notices& losses) {
+               document_.markVolumeSaved(request.project.layers[request.layer].source);
+               emit reported(tr("Saved %1").arg(request.path), losses);
+           });
 }
 
 } // namespace voxray

@@ -3,7 +3,7 @@
 #include "app/gui/activities/activity.hpp"
 #include "app/gui/display/render_thread.hpp"
 #include "app/gui/document.hpp"
-#include "app/options/conversion.hpp"
+#include "app/project/operations/save.hpp"
 
 class QWidget;
 
@@ -20,14 +20,7 @@ public:
     void ask();
 
 private:
-    struct Request {
-        Scene scene;
-        std::size_t layer = 0;
-        Conversion conversion;
-        bool dropsHiddenLabels = false;
-    };
-
-    void save(const Request& request, const QString& path);
+    void save(const SaveVolumeRequest& request);
 
     Document& document_;
     const RenderThread& thread_;

@@ -4,7 +4,7 @@
 #include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/widgets/controls.hpp"
 #include "app/gui/widgets/lengths_edit.hpp"
-#include "app/scene/seen_volume.hpp"
+#include "app/project/operations/seen_volume.hpp"
 #include "compute/error.hpp"
 #include "compute/volume/derived.hpp"
 
@@ -16,14 +16,14 @@
 
 namespace voxray {
 
-ConversionDialog::ConversionDialog(const Scene& scene, std::size_t index, QWidget* parent)
-    : QDialog(parent), volume_(scene.layers[index].placed()), format_(new QComboBox), type_(new QComboBox),
+ConversionDialog::ConversionDialog(const Project& project, std::size_t index, QWidget* parent)
+    : QDialog(parent), volume_(project.layers[index].placed()), format_(new QComboBox), type_(new QComboBox),
       spacing_(new LengthsEdit(volume_.spacing())), nearest_(new QCheckBox(tr("Make no new values, as labels need"))),
       onlyShown_(named("onlyShown", new QCheckBox(tr("Leave out the labels that are switched off")))),
       outcome_(plainLabel({}, "quiet")) {
-    const Layer& layer = scene.layers[index];
-    const VoxelBox crop = boxWithinCrop(scene, layer);
-    nearest_->setChecked(layer.labels != nullptr);
+    const Layer& layer = project.layers[index];
+    const VoxelBox crop = boxWithinCrop(project, layer);
+    nearest_->setChecked(layer.labels() != nullptr);
     onlyShown_->setChecked(true);
     setWindowTitle(tr("Save Volume As"));
     format_->setObjectName("format");
@@ -52,14 +52,14 @@ ConversionDialog::ConversionDialog(const Scene& scene, std::size_t index, QWidge
     form->addRow(tr("Type"), type_);
     form->addRow(tr("First voxel (x, y, z)"), firsts);
     form->addRow(tr("Last voxel"), lasts);
-    const QString unit = layer.placement.scale != 1 ? unitOf(scene) : QString::fromStdString(volume_.unit);
+    const QString unit = layer.placement.scale != 1 ? project.world.unitText() : QString::fromStdString(volume_.unit);
     form->addRow(plainLabel(unit.isEmpty() ? tr("Resample to") : tr("Resample to (%1)").arg(unit)), spacing_);
     form->addRow(QString(), nearest_);
     form->addRow(QString(), onlyShown_);
     const auto isOff = [](const Label& label) { return !label.isVisible && !label.isBackground; };
-    const std::vector<Layer> saved = layersSavedWith(scene, index);
+    const std::vector<Layer> saved = layersSavedWith(project, index);
     form->setRowVisible(onlyShown_, std::ranges::any_of(saved, [&](const Layer& one) {
-                            return one.labels && std::ranges::any_of(*one.labels, isOff);
+                            return one.labels() && std::ranges::any_of(*one.labels(), isOff);
                         }));
     form->addRow(outcome_);
     form->addRow(buttons);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/options/conversion.hpp"
-#include "render/scene/scene.hpp"
+#include "app/project/operations/convert.hpp"
+#include "app/project/project.hpp"
 
 #include <QDialog>
 
@@ -20,7 +20,7 @@ class ConversionDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ConversionDialog(const Scene& scene, std::size_t index, QWidget* parent);
+    ConversionDialog(const Project& project, std::size_t index, QWidget* parent);
 
     const Writer& writer() const;
     Conversion conversion() const;

@@ -1,21 +1,22 @@
 #include "app/gui/dialogs/export_dialog.hpp"
 
 #include "app/gui/dialogs/dialog_parts.hpp"
-#include "app/gui/switches.hpp"
 #include "app/gui/widgets/controls.hpp"
+#include "app/project/settings/project_settings.hpp"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFormLayout>
 #include <QPushButton>
 #include <QSpinBox>
+#include <QtMath>
 
 namespace voxray {
 namespace {
 
-QSpinBox* countBox(const char* name, int most, int value, const QString& suffix) {
+QSpinBox* countBox(const char* name, const Declaration& setting, int value, const QString& suffix) {
     auto* box = named(name, new QSpinBox);
-    box->setRange(1, most);
+    box->setRange(qCeil(setting.bounds.low), qFloor(setting.bounds.high));
     box->setSuffix(suffix);
     box->setValue(value);
     return box;
@@ -23,13 +24,13 @@ QSpinBox* countBox(const char* name, int most, int value, const QString& suffix)
 
 } // namespace
 
-ExportDialog::ExportDialog(Scene scene, const ExportOptions& start, QWidget* parent)
-    : QDialog(parent), scene_(std::move(scene)), form_(new QFormLayout(this)), kind_(named("kind", new QComboBox)),
-      width_(countBox("width", maxPictureSide, start.size.x, " px")),
-      height_(countBox("height", maxPictureSide, start.size.y, " px")),
-      dotsPerInch_(countBox("dpi", 20000, qRound(start.dotsPerInch), " dpi")),
-      frames_(countBox("frames", 100000, 1, {})),
-      rate_(countBox("rate", 240, qRound(start.framesPerSecond), tr(" a second"))),
+ExportDialog::ExportDialog(Project project, const ExportOptions& start, QWidget* parent)
+    : QDialog(parent), project_(std::move(project)), form_(new QFormLayout(this)), kind_(named("kind", new QComboBox)),
+      width_(countBox("width", pictureSettings().front(), start.size.x, " px")),
+      height_(countBox("height", pictureSettings().front(), start.size.y, " px")),
+      dotsPerInch_(countBox("dpi", *findSetting(exportSettings(), "dpi"), qRound(start.dotsPerInch), " dpi")),
+      frames_(countBox("frames", frameSettings().front(), 1, {})),
+      rate_(countBox("rate", *findSetting(exportSettings(), "fps"), qRound(start.framesPerSecond), tr(" a second"))),
       antialias_(named("antialias", new QCheckBox(tr("Smooth edges")))),
       keepsScene_(named("keepsScene", new QCheckBox(tr("Keep the view in a PNG")))),
       keepsPaths_(named("keepsPaths", new QCheckBox(tr("With paths and names, which can tell who a patient is")))) {
@@ -37,14 +38,14 @@ ExportDialog::ExportDialog(Scene scene, const ExportOptions& start, QWidget* par
     kind_->addItem(tr("Picture"), -1);
     kind_->addItem(tr("Turntable movie"), static_cast<int>(MovieKind::Turntable));
     kind_->addItem(tr("Movie through the slices"), static_cast<int>(MovieKind::Slices));
-    if (scene_.timepoints() > 1) kind_->addItem(tr("Movie over time"), static_cast<int>(MovieKind::Time));
-    if (scene_.keyframes.size() > 1)
+    if (project_.timepoints() > 1) kind_->addItem(tr("Movie over time"), static_cast<int>(MovieKind::Time));
+    if (project_.keyframes.size() > 1)
         kind_->addItem(tr("Movie through the keyframes"), static_cast<int>(MovieKind::Keyframes));
-    const MovieKind likeliest = scene_.keyframes.size() > 1 ? MovieKind::Keyframes : MovieKind::Turntable;
+    const MovieKind likeliest = project_.keyframes.size() > 1 ? MovieKind::Keyframes : MovieKind::Turntable;
     if (start.movie) kind_->setCurrentIndex(kind_->findData(static_cast<int>(likeliest)));
     auto* views = named("views", new QComboBox);
-    views->addItems(layoutTitles());
-    views->setCurrentIndex(static_cast<int>(scene_.layout));
+    views->addItems(choiceTitlesOf("layout"));
+    views->setCurrentIndex(static_cast<int>(project_.views.layout));
     auto* transparent = named("transparent", new QCheckBox(tr("Transparent background")));
     antialias_->setChecked(start.antialias > 1);
     keepsScene_->setChecked(!start.leavesSceneOut);
@@ -69,11 +70,12 @@ ExportDialog::ExportDialog(Scene scene, const ExportOptions& start, QWidget* par
     connect(kind_, &QComboBox::currentIndexChanged, this, &ExportDialog::showKind);
     connect(kind_, &QComboBox::currentIndexChanged, copy, [this, copy] { copy->setEnabled(!movie()); });
     connect(views, &QComboBox::currentIndexChanged, this, [this](int index) {
-        scene_.layout = static_cast<Layout>(index);
+        project_.views.layout = static_cast<Layout>(index);
         showKind();
     });
     connect(keepsScene_, &QCheckBox::toggled, keepsPaths_, &QWidget::setEnabled);
-    connect(transparent, &QCheckBox::toggled, this, [this](bool isOn) { scene_.background.a = isOn ? 0 : 1; });
+    connect(transparent, &QCheckBox::toggled, this,
+            [this](bool isOn) { project_.rendering.background.a = isOn ? 0 : 1; });
     connect(copy, &QPushButton::clicked, this, &ExportDialog::copyChosen);
     connect(copy, &QPushButton::clicked, this, &QDialog::reject);
     copy->setEnabled(!movie());
@@ -107,13 +109,12 @@ void ExportDialog::addSizeRows(glm::ivec2 start) {
 }
 
 void ExportDialog::addOverlayRow() {
-    scene_.overlays.crosshair = false; // it helps to find a place, and is seldom wanted in a figure
+    project_.annotations.overlays.crosshair = false; // it helps to find a place, and is seldom wanted in a figure
     auto* grid = new QGridLayout;
-    for (const OverlaySwitch& overlay : overlaySwitches()) {
-        auto* box = named(overlay.id, new QCheckBox(overlay.title));
-        box->setChecked(scene_.overlays.*overlay.member);
-        connect(box, &QCheckBox::toggled, this,
-                [this, member = overlay.member](bool isOn) { scene_.overlays.*member = isOn; });
+    for (const Setting<Project>& overlay : overlaySettings()) {
+        auto* box = named(objectNameOf(overlay.name), new QCheckBox(overlay.row.title));
+        box->setChecked(overlay.get(project_).toBool());
+        connect(box, &QCheckBox::toggled, this, [this, &overlay](bool isOn) { overlay.set(project_, isOn); });
         grid->addWidget(box, grid->count() / 3, grid->count() % 3);
     }
     form_->addRow(tr("Show"), grid);
@@ -127,7 +128,7 @@ std::optional<MovieKind> ExportDialog::movie() const {
 void ExportDialog::showKind() {
     form_->setRowVisible(dotsPerInch_, !movie());
     for (QSpinBox* box : {frames_, rate_}) form_->setRowVisible(box, movie().has_value());
-    if (movie()) frames_->setValue(naturalFrameCount(scene_, *movie(), rate_->value()));
+    if (movie()) frames_->setValue(naturalFrameCount(project_, *movie(), rate_->value()));
 }
 
 ExportOptions ExportDialog::options() const {

@@ -16,10 +16,10 @@ class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ExportDialog(Scene scene, const ExportOptions& start, QWidget* parent);
+    ExportDialog(Project project, const ExportOptions& start, QWidget* parent);
 
     /// With the layout, the overlays and the background that were chosen.
-    const Scene& scene() const { return scene_; }
+    const Project& project() const { return project_; }
     ExportOptions options() const;
 
 signals:
@@ -31,7 +31,7 @@ private:
     std::optional<MovieKind> movie() const;
     void showKind();
 
-    Scene scene_;
+    Project project_;
     QFormLayout* form_;
     QComboBox* kind_;
     QSpinBox* width_;

@@ -5,7 +5,7 @@
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/task.hpp"
 #include "app/gui/widgets/controls.hpp"
-#include "app/scene/source.hpp"
+#include "app/project/sources/source.hpp"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -20,6 +20,10 @@ namespace {
 
 constexpr int previewSide = 420;
 constexpr int ownGeometry = 3; ///< among the kinds
+
+const Setting<ScanSettings>& scanSetting(const QString& name) {
+    return *findSetting(scanSettings(), name);
+}
 
 } // namespace
 
@@ -46,7 +50,7 @@ ScanDialog::ScanDialog(ScanFiles files, DeviceSupply device, QWidget& window)
     grid->addLayout(form_, 0, 1, Qt::AlignTop);
     grid->addWidget(summary_, 1, 0, 1, 2);
     grid->addWidget(buttons, 2, 0, 1, 2);
-    if (showOwnParts() && !files_.flags.contains("geometry")) geometryKind_->setCurrentIndex(ownGeometry);
+    if (showOwnParts() && files_.settings.geometry.file.isEmpty()) geometryKind_->setCurrentIndex(ownGeometry);
 
     pool_.setMaxThreadCount(1);
     rest_.setSingleShot(true);
@@ -54,7 +58,7 @@ ScanDialog::ScanDialog(ScanFiles files, DeviceSupply device, QWidget& window)
     previewSoon();
 }
 
-QWidget* ScanDialog::addPath(const char* id, const QString& title, const QString& path,
+QWidget* ScanDialog::addPath(const QString& id, const QString& title, const QString& path,
                              const std::function<void(const QStringList&)>& chosen) {
     auto* shown = named(id, new QLineEdit(QFileInfo(path).fileName()));
     shown->setReadOnly(true);
@@ -76,26 +80,51 @@ QWidget* ScanDialog::addPath(const char* id, const QString& title, const QString
     return row;
 }
 
-QWidget* ScanDialog::addFlagPath(const char* flag, const QString& title) {
-    return addPath(flag, title, files_.flags.value(flag),
-                   [=, this](const QStringList& paths) { setFlag(flag, paths.value(0)); });
+QWidget* ScanDialog::addPathOf(const QString& name) {
+    const Setting<ScanSettings>& setting = scanSetting(name);
+    return addPath(name, setting.row.title, setting.get(files_.settings).toString(),
+                   [this, &setting](const QStringList& paths) {
+                       setting.set(files_.settings, paths.value(0));
+                       previewSoon();
+                   });
 }
 
-QWidget* ScanDialog::addFlagText(const char* flag, const QString& title, const QString& hint) {
-    auto* edit = named(flag, new QLineEdit(files_.flags.value(flag)));
+QWidget* ScanDialog::addText(const QString& name, const QString& hint) {
+    const Setting<ScanSettings>& setting = scanSetting(name);
+    auto* edit = named(name, new QLineEdit(setting.get(files_.settings).toVariant().toString()));
     edit->setPlaceholderText(hint);
-    connect(edit, &QLineEdit::textChanged, this,
-            [=, this](const QString& text) { setFlag(flag, text.trimmed().isEmpty() ? QString() : text.trimmed()); });
-    form_->addRow(title, edit);
+    connect(edit, &QLineEdit::textChanged, this, [this, &setting](const QString& text) {
+        mistakes_.remove(setting.name);
+        try {
+            setting.set(files_.settings, text.trimmed().isEmpty() ? setting.defaultValue : setting.fromText(text));
+        } catch (const Error& error) {
+            mistakes_[setting.name] = setting.row.title + ": " + inWindowTerms(error);
+        }
+        previewSoon();
+    });
+    form_->addRow(setting.row.title, edit);
     return edit;
 }
 
-void ScanDialog::addFlagSwitch(const char* flag, const QString& title, bool isInverse) {
-    auto* box = named(flag, new QCheckBox(title));
-    box->setChecked(isInverse);
-    connect(box, &QCheckBox::toggled, this,
-            [=, this](bool isOn) { setFlag(flag, isOn != isInverse ? "" : QString()); });
+void ScanDialog::addSwitch(const QString& name) {
+    const Setting<ScanSettings>& setting = scanSetting(name);
+    auto* box = named(name, new QCheckBox(setting.row.title));
+    connect(box, &QCheckBox::toggled, this, [this, &setting](bool isOn) {
+        setting.set(files_.settings, isOn);
+        previewSoon();
+    });
     form_->addRow(QString(), box);
+}
+
+void ScanDialog::addChoice(const QString& name) {
+    const Setting<ScanSettings>& setting = scanSetting(name);
+    auto* box = named(name, new QComboBox);
+    box->addItems(setting.row.choiceTitles);
+    connect(box, &QComboBox::currentIndexChanged, this, [this, &setting](int index) {
+        setting.set(files_.settings, setting.choices[index]);
+        previewSoon();
+    });
+    form_->addRow(setting.row.title, box);
 }
 
 void ScanDialog::addFileRows() {
@@ -103,19 +132,20 @@ void ScanDialog::addFileRows() {
             [this](const QStringList& paths) {
                 files_.projections = paths;
                 if (showOwnParts()) geometryKind_->setCurrentIndex(ownGeometry);
-                setFlag("centre", QString());
+                files_.settings.reconstruction.centreColumn.reset();
+                previewSoon();
             })
         ->findChild<QLineEdit*>()
         ->setPlaceholderText(tr("as the geometry says"));
-    addFlagPath("flat", tr("Flat"));
-    addFlagPath("dark", tr("Dark"));
-    addFlagText("white", tr("White level"), tr("without a flat; none for line integrals"));
+    addPathOf("flat");
+    addPathOf("dark");
+    addText("white", tr("without a flat; none for line integrals"));
 }
 
 bool ScanDialog::showOwnParts() {
     const bool hasOwn = files_.projections.size() == 1 && holdsStoredScan(files_.projections.front());
-    for (const char* flag : {"flat", "dark"})
-        findChild<QLineEdit*>(flag)->setPlaceholderText(hasOwn ? tr("the scan's own") : tr("none"));
+    for (const char* name : {"flat", "dark"})
+        findChild<QLineEdit*>(name)->setPlaceholderText(hasOwn ? tr("the scan's own") : tr("none"));
     return hasOwn;
 }
 
@@ -124,67 +154,56 @@ void ScanDialog::addGeometryRows() {
     kind->addItems({tr("From a file"), tr("Circular cone beam"), tr("Parallel beam"), tr("The scan's own")});
     form_->addRow(tr("Geometry"), kind);
     // Each row, and the kinds that have it, as bits.
-    const std::vector<std::pair<QWidget*, int>> rows{
-        {addFlagPath("geometry", tr("File")), 1},
-        {addFlagText("source-distance", tr("Source to axis"), tr("mm")), 2},
-        {addFlagText("detector-distance", tr("Source to detector"), tr("mm")), 2},
-        {addFlagText("pixel", tr("Pixel"), tr("mm; as the projections say")), 14},
-        {addFlagText("arc", tr("Arc"), tr("degrees; negative if clockwise")), 6}};
+    const std::vector<std::pair<QWidget*, int>> rows{{addPathOf("geometry"), 1},
+                                                     {addText("source-distance", tr("mm")), 2},
+                                                     {addText("detector-distance", tr("mm")), 2},
+                                                     {addText("pixel", tr("mm; as the projections say")), 14},
+                                                     {addText("arc", tr("degrees; negative if clockwise")), 6}};
     const auto showKind = [=, this](int index) {
         for (const auto& [row, kinds] : rows) {
             const bool isUsed = (kinds >> index & 1) != 0;
             form_->setRowVisible(row, isUsed);
             if (isUsed) continue;
-            auto* edit = kinds == 1 ? row->findChild<QLineEdit*>() : static_cast<QLineEdit*>(row);
-            edit->clear();
-            files_.flags.remove(edit->objectName());
+            (kinds == 1 ? row->findChild<QLineEdit*>() : static_cast<QLineEdit*>(row))->clear();
         }
-        setFlag("parallel", index == 2 ? "" : QString());
+        if (index != 0) files_.settings.geometry.file.clear();
+        files_.settings.geometry.isParallel = index == 2;
+        previewSoon();
     };
-    kind->setCurrentIndex(files_.flags.contains("geometry") ? 0 : 1);
+    kind->setCurrentIndex(files_.settings.geometry.file.isEmpty() ? 1 : 0);
     showKind(kind->currentIndex());
     connect(kind, &QComboBox::currentIndexChanged, this, showKind);
 }
 
 void ScanDialog::addCorrectionRows() {
     centre_ = named("centre", new QDoubleSpinBox);
-    centre_->setRange(0, 1e6);
+    const Declaration& centre = scanSetting("centre");
+    centre_->setRange(centre.bounds.low, centre.bounds.high);
     centre_->setSingleStep(0.25);
     centre_->setKeyboardTracking(false);
     centre_->setToolTip(tr("The detector's column at which the rotation axis shows"));
     QToolButton* const find = textButton("findCentre", tr("Find"));
-    connect(centre_, &QDoubleSpinBox::valueChanged, this,
-            [this](double column) { setFlag("centre", QString::number(column, 'g', 9)); });
-    connect(find, &QToolButton::clicked, this, [this] { setFlag("centre", "auto"); });
-    form_->addRow(tr("Centre of rotation"), rowOf({centre_, find}));
-
-    auto* filter = named("filter", new QComboBox);
-    filter->addItems({tr("Ramp (sharpest)"), tr("Shepp-Logan"), tr("Hann (smoothest)")});
-    connect(filter, &QComboBox::currentIndexChanged, this, [this](int index) {
-        setFlag("filter", QStringList{"ramp", "shepp-logan", "hann"}[index]);
-    });
-    form_->addRow(tr("Filter"), filter);
+    const auto setCentre = [this](std::optional<double> column) {
+        files_.settings.reconstruction.centreColumn = column;
+        files_.settings.reconstruction.findsCentre = !column;
+        previewSoon();
+    };
+    connect(centre_, &QDoubleSpinBox::valueChanged, this, setCentre);
+    connect(find, &QToolButton::clicked, this, [setCentre] { setCentre(std::nullopt); });
+    form_->addRow(centre.row.title, rowOf({centre_, find}));
+    addChoice("filter");
 
     auto* hardening = named("beam-hardening", new QSlider(Qt::Horizontal));
     hardening->setRange(0, 100);
-    hardening->setToolTip(tr("Raise it until the middle of even matter is as bright as its rim"));
+    hardening->setToolTip(tr("Raise it until the middle of an even material is as bright as its edge"));
     connect(hardening, &QSlider::valueChanged, this, [this](int position) {
-        setFlag("beam-hardening", position == 0 ? QString() : "1," + QString::number(position / 200.0));
+        files_.settings.reconstruction.filtering.hardening = {1, position / 200.0};
+        previewSoon();
     });
-    form_->addRow(tr("Beam hardening"), hardening);
-
-    addFlagText("voxel", tr("Voxel"), tr("mm; as fine as the pixels"));
-    addFlagSwitch("rings", tr("Remove rings"), false);
-    addFlagSwitch("no-mask", tr("Hide what some views miss"), true);
-}
-
-void ScanDialog::setFlag(const QString& flag, const QString& text) {
-    if (text.isNull()) {
-        files_.flags.remove(flag);
-    } else {
-        files_.flags[flag] = text;
-    }
-    previewSoon();
+    form_->addRow(scanSetting("beam-hardening").row.title, hardening);
+    addText("voxel", tr("mm; as fine as the pixels"));
+    addSwitch("rings");
+    addSwitch("no-mask");
 }
 
 void ScanDialog::previewSoon() {
@@ -196,6 +215,10 @@ void ScanDialog::previewSoon() {
 // One that is under way may finish, so that a dragged slider shows its effect and the scan is not read again.
 void ScanDialog::preview() {
     if (previewing_.isRunning()) return rest_.start(30);
+    if (!mistakes_.isEmpty()) {
+        picture_->clear();
+        return setReply(*summary_, mistakes_.first(), true);
+    }
     if (picture_->pixmap().isNull()) picture_->setText(tr("Reading the scan…"));
     const QFuture<ScanSlice> task =
         startTask(pool_, [previewer = previewer_, files = files_](const Progress& progress) {
@@ -216,9 +239,9 @@ void ScanDialog::showSlice(const ScanSlice& slice) {
     shown.setDevicePixelRatio(devicePixelRatioF());
     picture_->setPixmap(shown);
     setReply(*summary_, slice.summary, false);
-    if (slice.files.flags != files_.flags || slice.files.projections != files_.projections) return;
+    if (slice.files != files_ || !mistakes_.isEmpty()) return;
     // A centre that was found is kept as its number.
-    if (slice.hasFoundCentre) files_.flags["centre"] = QString::number(slice.axisColumn, 'g', 9);
+    if (slice.hasFoundCentre) scanSetting("centre").set(files_.settings, slice.axisColumn);
     const QSignalBlocker quiet(centre_);
     centre_->setValue(slice.axisColumn);
     start_->setEnabled(true);

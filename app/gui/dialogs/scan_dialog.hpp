@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/gui/dialogs/scan_preview.hpp"
-#include "app/scans/scan_search.hpp"
+#include "app/project/scans/scan_search.hpp"
 
 #include <QDialog>
 #include <QFuture>
@@ -31,19 +31,19 @@ private:
     bool showOwnParts();
     void addGeometryRows();
     void addCorrectionRows();
-    QWidget* addPath(const char* id, const QString& title, const QString& path,
+    QWidget* addPath(const QString& id, const QString& title, const QString& path,
                      const std::function<void(const QStringList&)>& chosen);
-    QWidget* addFlagPath(const char* flag, const QString& title);
-    QWidget* addFlagText(const char* flag, const QString& title, const QString& hint);
-    void addFlagSwitch(const char* flag, const QString& title, bool isInverse);
-
-    /// Null takes the flag away.
-    void setFlag(const QString& flag, const QString& text);
+    // Each adds the row of a declared setting.
+    QWidget* addPathOf(const QString& name);
+    QWidget* addText(const QString& name, const QString& hint);
+    void addSwitch(const QString& name);
+    void addChoice(const QString& name);
     void previewSoon();
     void preview();
     void showSlice(const ScanSlice& slice);
 
     ScanFiles files_;
+    QMap<QString, QString> mistakes_; ///< what is wrong with the text in a setting's row
     std::shared_ptr<ScanPreview> previewer_;
     QFormLayout* form_;
     QLabel* picture_;

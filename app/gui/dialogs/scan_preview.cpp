@@ -1,28 +1,21 @@
 #include "app/gui/dialogs/scan_preview.hpp"
 
-#include "app/figure/flat_picture.hpp"
-#include "app/formats/readers/hdf5/stored_scan.hpp"
+#include "app/gui/remedies.hpp"
+#include "app/project/files/flat_picture.hpp"
 #include "compute/array/host_memory.hpp"
 #include "compute/calculator/value.hpp"
 #include "compute/ct/centre.hpp"
 #include "compute/volume/summary.hpp"
 
-#include <QCoreApplication>
-
 namespace voxray {
 
 ScanSlice ScanPreview::sliceOf(const ScanFiles& files, const Progress& progress) {
-    const Options options = optionsOfScan(files.projections, files.flags);
-    std::pair reading(files.projections, files.flags);
-    for (const char* flag : {"centre", "filter", "beam-hardening", "rings", "voxel", "no-mask"})
-        reading.second.remove(flag);
+    const ReconstructionOptions& options = files.settings.reconstruction;
+    ScanFiles reading = files;
+    reading.settings.reconstruction = {};
     if (openedWith_ != reading) {
         openedWith_.reset();
-        const GeometryOptions& geometry = options.geometry;
-        if (geometry.file.isEmpty() && !geometry.isParallel && !(geometry.sourceToAxis && geometry.sourceToDetector) &&
-            !holdsStoredScan(files.projections.value(0)))
-            throw Error("Choose the geometry's file, or type the scanner's two distances.");
-        opened_ = openScan(options, progress);
+        opened_ = openScan(files, {}, progress);
         band_ = middleBandOf(opened_.scan, orbitOf(opened_.scan.geometry, opened_.scan.detector()), progress);
         const std::vector<int> blanks = blankViewsOf(band_);
         skipBlankViews(opened_, blanks);
@@ -30,10 +23,10 @@ ScanSlice ScanPreview::sliceOf(const ScanFiles& files, const Progress& progress)
         openedWith_ = reading;
     }
 
-    const CentredScan whole = centred(opened_, options.scan, &band_, progress);
+    const CentredScan whole = centred(opened_, options, &band_, progress);
     Reconstruction how = reconstructionFor(options, opened_, whole.orbit);
-    const QString plan = QString::fromStdString(describeOrbit(whole.orbit) + ".\n" + describeGrid(how.grid) + ", " +
-                                                describeBytes(4.0 * static_cast<double>(how.grid.voxelCount())) + '.');
+    const std::string plan = describeOrbit(whole.orbit) + ".\n" + describeGrid(how.grid) + ", " +
+                             describeBytes(4.0 * static_cast<double>(how.grid.voxelCount())) + '.';
     const double column = whole.orbit.axisColumn();
     const Orbit ofBand =
         orbitOf(withAxisAt(band_.geometry, orbitOf(band_.geometry, band_.detector()), column), band_.detector());
@@ -41,7 +34,7 @@ ScanSlice ScanPreview::sliceOf(const ScanFiles& files, const Progress& progress)
     const Volume slice = reconstruct(device_(), band_, ofBand, how, progress);
     const Summary values = summarise(slice);
     return {files, pictureOf(slice, 0, {std::min(values.quantile(0.01), 0.0), values.quantile(0.998)}),
-            (QStringList{plan} + opened_.warnings + whole.warnings).join('\n'), column, whole.hasFoundCentre};
+            inWindowTerms(Notices{plan} + opened_.warnings + whole.warnings), column, whole.hasFoundCentre};
 }
 
 } // namespace voxray

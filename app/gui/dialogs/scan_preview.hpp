@@ -1,7 +1,6 @@
 #pragma once
 
-#include "app/scans/opened_scan.hpp"
-#include "app/scans/scan_search.hpp"
+#include "app/project/scans/opened_scan.hpp"
 
 #include <QImage>
 
@@ -24,7 +23,7 @@ public:
 
 private:
     DeviceSupply device_;
-    std::optional<std::pair<QStringList, ScanFlags>> openedWith_;
+    std::optional<ScanFiles> openedWith_;
     OpenedScan opened_;
     Scan band_;
 };

@@ -5,9 +5,9 @@
 #include "app/gui/document.hpp"
 #include "app/gui/widgets/controls.hpp"
 #include "app/gui/widgets/lengths_edit.hpp"
-#include "app/scene/source_edits.hpp"
+#include "app/project/defaults/framing.hpp"
+#include "app/project/sources/source_edits.hpp"
 #include "compute/volume/derived.hpp"
-#include "render/defaults/framing.hpp"
 
 #include <QComboBox>
 #include <QFormLayout>
@@ -46,10 +46,11 @@ void askForSpacing(Document& document, QWidget& window) {
     check();
     QObject::connect(spacing, &LengthsEdit::changed, dialog, check);
     QObject::connect(dialog, &QDialog::accepted, &document, [=, &document] {
-        document.edit(QDialog::tr("Correct Spacing"), [&](Scene& scene) {
-            scene = withCorrected(scene, *source, *spacing->lengths(), unit->currentData().toString().toStdString());
-            scene.camera = framingVisible(scene, 1);
-            scene.slices = framingSlices(scene);
+        document.edit(QDialog::tr("Correct Spacing"), [&](Project& project) {
+            project =
+                withCorrected(project, *source, *spacing->lengths(), unit->currentData().toString().toStdString());
+            project.views.camera = framingVisible(project, 1);
+            project.views.slices = framingSlices(project);
         });
     });
     openOnce(dialog);

@@ -1,7 +1,7 @@
 #include "app/gui/dialogs/statistics_dialog.hpp"
 
 #include "app/gui/widgets/controls.hpp"
-#include "app/scene/statistics_table.hpp"
+#include "app/project/operations/measure.hpp"
 
 #include <QAbstractTableModel>
 #include <QClipboard>
@@ -67,16 +67,12 @@ private:
 };
 
 /// What the numbers depend on, so that looking around does not count them again.
-Scene measuredPartOf(const Scene& scene) {
-    Scene part{.cuts = scene.cuts, .timepoint = scene.timepoint};
-    for (const Layer& layer : scene.layers)
-        part.layers.push_back({.field = layer.field,
-                               .kind = layer.kind,
-                               .labels = layer.labels,
-                               .name = layer.name,
-                               .isVisible = layer.isVisible,
-                               .placement = layer.placement,
-                               .cleanups = layer.cleanups});
+Project measuredPartOf(const Project& project) {
+    Project part{.world = project.world,
+                 .layers = project.layers,
+                 .views = {.timepoint = project.views.timepoint},
+                 .cuts = project.cuts};
+    for (Layer& layer : part.layers) layer.appearance = {};
     return part;
 }
 
@@ -92,7 +88,7 @@ public:
         rest_.setSingleShot(true);
         connect(&rest_, &QTimer::timeout, this, &StatisticsDialog::count);
         document.watch(
-            this, [&] { return std::pair(measuredPartOf(document.scene()), document.layerIndex()); },
+            this, [&] { return std::pair(measuredPartOf(document.project()), document.layerIndex()); },
             [this] { countIn(200); });
         countIn(0);
     }
@@ -131,9 +127,9 @@ private:
     }
 
     void count() {
-        const QFuture<StatisticsTable> task =
-            startTask(pool_, [scene = document_.scene(), selected = document_.layerIndex(), device = device_](
-                                 const Progress& progress) { return statisticsOf(scene, selected, device, progress); });
+        const QFuture<StatisticsTable> task = startTask(
+            pool_, [project = document_.project(), selected = document_.layerIndex(), device = device_](
+                       const Progress& progress) { return statisticsOf(project, selected, device, progress); });
         const auto show = [this](const StatisticsTable& table) {
             if (rest_.isActive()) return;
             model_.show(table);

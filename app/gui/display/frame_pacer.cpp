@@ -1,6 +1,6 @@
 #include "app/gui/display/frame_pacer.hpp"
 
-#include "compute/device/failure.hpp"
+#include "app/gui/remedies.hpp"
 #include "render/cinematic/preview.hpp"
 
 namespace voxray {
@@ -16,8 +16,8 @@ FramePacer::FramePacer(RenderThread& thread, int view, bool drawsDrafts)
     connect(&watcher_, &QFutureWatcherBase::finished, this, &FramePacer::receive);
 }
 
-void FramePacer::setScene(const Scene& scene) {
-    keepsPaths_ = keepsPaths_ && shareTheirPaths(scene_, scene);
+void FramePacer::setScene(const ViewScene& scene) {
+    keepsPaths_ = keepsPaths_ && scene_.hidings == scene.hidings && shareTheirPaths(scene_.uncleaned, scene.uncleaned);
     scene_ = scene;
     if (!keepsPaths_) return redraw();
     isStale_ = true;
@@ -51,7 +51,7 @@ void FramePacer::request(FrameKind kind) {
     isDrawing_ = true;
     kind_ = kind;
     // The first paths may wait for their kernels.
-    if (kind == FrameKind::Draft || (scene_.mode == Mode::Cinematic && !keepsPaths_)) patienceTimer_.start();
+    if (kind == FrameKind::Draft || (scene_.uncleaned.mode == Mode::Cinematic && !keepsPaths_)) patienceTimer_.start();
     const glm::ivec2 size = kind == FrameKind::Draft && drawsDrafts_ ? governor_.draftSize(fullSize_) : fullSize_;
     watcher_.setFuture(thread_.drawFrame({scene_, size, fullSize_, freeSlot_, kind, !drawsDrafts_}));
 }
@@ -64,15 +64,15 @@ void FramePacer::receive() {
         if (const std::optional<DrawnFrame> frame = takeOutcome(watcher_.future())) take(*frame);
     } catch (const std::exception& failure) {
         keepsPaths_ = false;
-        missingCoarseness_ = 0;
-        emit failed(QString::fromStdString(describeFailure(failure).worded()));
+        missingLevelOfDetail_ = 0;
+        emit failed(inWindowTerms(failure));
     }
     if (isStale_ && !isDrawing_) startOver();
 }
 
 void FramePacer::take(const DrawnFrame& frame) {
     if (frame.hasPicture()) freeSlot_ ^= 1;
-    missingCoarseness_ = frame.report.lacksDetail ? frame.report.coarseness : 0;
+    missingLevelOfDetail_ = frame.report.lacksDetail ? frame.report.levelOfDetail : 0;
     governor_.learnFrom(frame.report);
     if (!isStale_) {
         keepsPaths_ = frame.report.samples > 0;

@@ -17,7 +17,7 @@ public:
     /// Pacers that share a thread have different `view` numbers.
     FramePacer(RenderThread& thread, int view, bool drawsDrafts);
 
-    void setScene(const Scene& scene);
+    void setScene(const ViewScene& scene);
     void setFullSize(glm::ivec2 size);
     void redraw();
 
@@ -28,7 +28,7 @@ public:
     /// Whether a frame is keeping the user waiting, as the first does while kernels compile.
     bool isWaiting() const { return isWaiting_; }
     /// The last frame's, if finer voxels would show. Otherwise 0.
-    int missingCoarseness() const { return missingCoarseness_; }
+    int missingLevelOfDetail() const { return missingLevelOfDetail_; }
 
 signals:
     /// The frame's pixels must be used before this returns.
@@ -45,14 +45,14 @@ private:
 
     RenderThread& thread_;
     bool drawsDrafts_;
-    Scene scene_;
+    ViewScene scene_;
     glm::ivec2 fullSize_{0};
     ResolutionGovernor governor_;
     QFutureWatcher<DrawnFrame> watcher_;
     QTimer restTimer_;
     QTimer patienceTimer_;
     int freeSlot_;
-    int missingCoarseness_ = 0;
+    int missingLevelOfDetail_ = 0;
     bool isStale_ = false;
     bool isDrawing_ = false;
     bool isWaiting_ = false;

@@ -19,7 +19,7 @@ struct FrameReport {
     bool isShared = false;
     int samples = 0; ///< of a cinematic scene's paths; with none, the frame is its preview
     int wantedSamples = 0;
-    int coarseness = 0; ///< as `Refinement` has it
+    int levelOfDetail = 0; ///< as `Refinement` has it
     bool lacksDetail = false;
     bool isFinal = true; ///< no later frame of this scene will be better
 

@@ -1,10 +1,10 @@
 #include "app/gui/display/render_thread.hpp"
 
 #include "app/gui/display/shared_textures.hpp"
-#include "app/options/device_from_options.hpp"
+#include "app/project/compute_options.hpp"
 #include "compute/device/driver_cache.hpp"
 #include "compute/device/failure.hpp"
-#include "render/easel.hpp"
+#include "render/progressive_renderer.hpp"
 
 #include <QElapsedTimer>
 
@@ -12,27 +12,29 @@
 
 namespace voxray {
 
-struct RenderThread::Workshop {
-    Workshop(const ComputeOptions& options, const DeviceInfo& info, SharedTextures* textures)
+struct RenderThread::DeviceState {
+    DeviceState(const ComputeOptions& options, const DeviceInfo& info, SharedTextures* textures)
         : shared(textures),
           renderer(shared != nullptr ? shared->device() : Device(info, deviceOptionsFor(options, info)),
                    options.render) {}
 
     Refinement render(const FrameRequest& request, const Progress& progress) {
-        Easel& easel = easels.try_emplace(request.slot / 2, request.wantsEveryVoxel).first->second;
+        ProgressiveRenderer& progressive =
+            progressiveRenderers.try_emplace(request.slot / 2, request.wantsEveryVoxel).first->second;
+        const RenderScene scene = renderer.cleaned(request.scene, progress);
         if (request.kind == FrameKind::Draft)
-            return easel.draft(renderer, request.scene, request.size, request.fullSize, progress);
-        return easel.refine(renderer, request.scene, request.size, request.kind == FrameKind::Refined, progress);
+            return progressive.draft(renderer, scene, request.size, request.fullSize, progress);
+        return progressive.refine(renderer, scene, request.size, request.kind == FrameKind::Refined, progress);
     }
 
     DrawnFrame draw(const FrameRequest& request, const Progress& progress) {
         QElapsedTimer clock;
         clock.start();
-        const int setUpsBefore = renderer.setUpCount(), shadowsBefore = renderer.shadeWork().key;
+        const int setUpsBefore = renderer.setUpCount(), shadowsBefore = renderer.lightVolumeUpdates().key;
         const Refinement rendered = render(request, progress);
 
         DrawnFrame drawn;
-        const glm::vec4 background(glm::vec3(request.scene.background), 1);
+        const glm::vec4 background(glm::vec3(request.scene.uncleaned.background), 1);
         if (rendered.frame != nullptr && shared != nullptr) {
             drawn.texture = shared->write(request.slot, *rendered.frame, background);
         } else if (rendered.frame != nullptr) {
@@ -47,21 +49,21 @@ struct RenderThread::Workshop {
                         .milliseconds = static_cast<double>(clock.nsecsElapsed()) / 1e6,
                         .millisecondsFetching = rendered.millisecondsFetching,
                         .includesSetUp = renderer.setUpCount() != setUpsBefore || rendered.isInRounds,
-                        .includesShadows = renderer.shadeWork().key != shadowsBefore,
+                        .includesShadows = renderer.lightVolumeUpdates().key != shadowsBefore,
                         .device = QString::fromStdString(renderer.device().info().name),
                         .tracer = renderer.tracer(),
                         .isShared = shared != nullptr,
                         .samples = rendered.samples,
                         .wantedSamples = rendered.wantedSamples,
-                        .coarseness = rendered.coarseness,
+                        .levelOfDetail = rendered.levelOfDetail,
                         .lacksDetail = rendered.lacksDetail,
                         .isFinal = rendered.isFinished};
         return drawn;
     }
 
     SharedTextures* shared;
-    Renderer renderer;
-    std::map<int, Easel> easels; // of each view
+    ViewRenderer renderer;
+    std::map<int, ProgressiveRenderer> progressiveRenderers; // of each view
     std::map<int, std::shared_ptr<Array>> copies;
 };
 
@@ -81,9 +83,9 @@ void RenderThread::openDevice() {
 
 // All that was on the device can be made again from the scene.
 void RenderThread::recoverFrom(const std::exception& failure) {
-    if (!workshop_ || !isDeviceFailure(failure)) return;
-    const bool wasShared = workshop_->shared != nullptr;
-    workshop_.reset();
+    if (!deviceState_ || !isDeviceFailure(failure)) return;
+    const bool wasShared = deviceState_->shared != nullptr;
+    deviceState_.reset();
     if (wasShared) shared_.reset();
     openDevice();
 }
@@ -91,7 +93,7 @@ void RenderThread::recoverFrom(const std::exception& failure) {
 void RenderThread::switchTo(const DeviceInfo& device) {
     options_.device = QString::number(device.index);
     QMetaObject::invokeMethod(&inbox_, [this, options = options_] {
-        workshop_.reset();
+        deviceState_.reset();
         optionsInUse_ = options;
     });
     openDevice();
@@ -102,29 +104,30 @@ RenderThread::~RenderThread() {
     QMetaObject::invokeMethod(&inbox_, [this] {
         const std::lock_guard lock(deviceMutex_);
         device_ = {};
-        workshop_.reset();
+        deviceState_.reset();
         shared_.reset();
         thread_.quit();
     });
     thread_.wait();
 }
 
-RenderThread::Workshop& RenderThread::workshop() {
-    if (workshop_) return *workshop_;
+RenderThread::DeviceState& RenderThread::deviceState() {
+    if (deviceState_) return *deviceState_;
     const DeviceInfo info = chosenDevice(optionsInUse_);
     if (!shared_ && !optionsInUse_.neverShares)
         shared_ = SharedTextures::tryToOpen(info, deviceOptionsFor(optionsInUse_, info), surface_);
     const bool shares = shared_ && shared_->device().info().id == info.id;
-    workshop_ = std::make_unique<Workshop>(optionsInUse_, info, shares ? shared_.get() : nullptr);
-    return *workshop_;
+    deviceState_ = std::make_unique<DeviceState>(optionsInUse_, info, shares ? shared_.get() : nullptr);
+    return *deviceState_;
 }
 
-Renderer& RenderThread::renderer() {
-    return workshop().renderer;
+ViewRenderer& RenderThread::renderer() {
+    return deviceState().renderer;
 }
 
 QFuture<DrawnFrame> RenderThread::drawFrame(const FrameRequest& request) {
-    return post<DrawnFrame>([this, request](const Progress& progress) { return workshop().draw(request, progress); });
+    return post<DrawnFrame>(
+        [this, request](const Progress& progress) { return deviceState().draw(request, progress); });
 }
 
 DeviceSupply RenderThread::siblingSupply() const {
@@ -139,7 +142,7 @@ DeviceSupply RenderThread::siblingSupply() const {
 
 void RenderThread::reloadKernels() {
     QMetaObject::invokeMethod(&inbox_, [this] {
-        if (workshop_) workshop_->renderer.reloadKernels();
+        if (deviceState_) deviceState_->renderer.reloadKernels();
     });
 }
 

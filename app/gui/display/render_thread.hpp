@@ -2,7 +2,8 @@
 
 #include "app/gui/display/frame_report.hpp"
 #include "app/gui/task.hpp"
-#include "app/options/options.hpp"
+#include "app/project/compute_options.hpp"
+#include "app/project/view_renderer.hpp"
 
 #include <QImage>
 #include <QOffscreenSurface>
@@ -18,12 +19,12 @@ class SharedTextures;
 enum class FrameKind { Draft, Sharp, Refined };
 
 struct FrameRequest {
-    Scene scene;
+    ViewScene scene;
     glm::ivec2 size{1};
     glm::ivec2 fullSize{1};
     int slot = 0;                      ///< which texture or buffer to write; each view has its own
     FrameKind kind = FrameKind::Draft; ///< a draft cannot be cancelled
-    bool wantsEveryVoxel = false;      ///< as `Easel` takes it, from a view's first request
+    bool wantsEveryVoxel = false;      ///< as `ProgressiveRenderer` takes it, from a view's first request
 };
 
 struct DrawnFrame {
@@ -49,7 +50,7 @@ public:
 
     /// Runs any other work that needs the renderer.
     template <class Result>
-    QFuture<Result> withRenderer(const std::function<Result(Renderer&, const Progress&)>& work) {
+    QFuture<Result> withRenderer(const std::function<Result(ViewRenderer&, const Progress&)>& work) {
         return post<Result>([this, work](const Progress& progress) { return work(renderer(), progress); });
     }
 
@@ -64,10 +65,10 @@ public:
     void reloadKernels();
 
 private:
-    struct Workshop;
+    struct DeviceState;
 
-    Workshop& workshop();
-    Renderer& renderer();
+    DeviceState& deviceState();
+    ViewRenderer& renderer();
     void openDevice();
     void recoverFrom(const std::exception& failure);
 
@@ -98,7 +99,7 @@ private:
     // as computed volumes, so the textures stay while another device is in use.
     ComputeOptions optionsInUse_;
     std::unique_ptr<SharedTextures> shared_;
-    std::unique_ptr<Workshop> workshop_;
+    std::unique_ptr<DeviceState> deviceState_;
 
     mutable std::mutex deviceMutex_;
     QFuture<std::optional<Device>> device_;

@@ -1,29 +1,18 @@
 #pragma once
 
-#include "app/options/values.hpp"
-#include "render/scene/scene.hpp"
+#include "app/project/project.hpp"
+#include "app/project/settings/setting.hpp"
 
-// What ties a control to a part of the scene.
+// What ties a control to a part of the project.
 namespace voxray {
 
-/// Something that follows from the scene and its selected layer.
-template <class Value> using Reading = std::function<Value(const Scene&, const Layer&)>;
+/// Something that follows from the project and its selected layer.
+template <class Value> using Reading = std::function<Value(const Project&, const Layer&)>;
 
 template <class Value> struct Binding {
     Reading<Value> get;
-    std::function<void(Scene&, Layer&, const Value&)> set;
+    std::function<void(Project&, Layer&, const Value&)> set;
 };
-
-/// Binds a member, or a member's member.
-template <class Value, class... Path> Binding<Value> inScene(Path... path) {
-    return {[=](const Scene& scene, const Layer&) { return (scene.*....*path); },
-            [=](Scene& scene, Layer&, const Value& value) { (scene.*....*path) = value; }};
-}
-
-template <class Value, class... Path> Binding<Value> inLayer(Path... path) {
-    return {[=](const Scene&, const Layer& layer) { return (layer.*....*path); },
-            [=](Scene&, Layer& layer, const Value& value) { (layer.*....*path) = value; }};
-}
 
 /// How a number is shown and entered.
 struct Scale {
@@ -35,9 +24,10 @@ struct Scale {
 };
 
 /// The scale of a layer's own values, without the few wild ones that would squeeze the rest into one end.
-Scale levelsOf(const Scene& scene, const Layer& layer);
-Scale coordinatesOf(const Scene& scene, const Layer& layer);
-Scale anglesOf(const Scene& scene, const Layer& layer);
+Scale levelsOf(const Project& project, const Layer& layer);
+Scale coordinatesOf(const Project& project, const Layer& layer);
+/// The setting must outlive it.
+Reading<Scale> scaleOf(const Declaration& setting);
 Reading<Scale> constantly(const Scale& scale);
 
 /// The pattern with each number from 1 to `count`, for a list's entries.

@@ -1,7 +1,7 @@
 #include "app/gui/activities/calculations.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/widgets/controls.hpp"
-#include "app/scene/calculation.hpp"
+#include "app/project/operations/calculate.hpp"
 #include "compute/calculator/functions.hpp"
 
 #include <QLineEdit>
@@ -31,9 +31,9 @@ QMenu* functionMenuFor(QLineEdit& edit) {
     return menu;
 }
 
-QString legendOf(const Scene& scene, const Layer& /*selected*/) {
+QString legendOf(const Project& project, const Layer& /*selected*/) {
     QStringList lines;
-    for (const Layer& layer : scene.layers)
+    for (const Layer& layer : project.layers)
         lines.append(letterOfLayer(lines.size()) + ":  " + QString::fromStdString(layer.name).simplified());
     return lines.join('\n');
 }

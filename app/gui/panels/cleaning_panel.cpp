@@ -4,15 +4,15 @@
 namespace voxray {
 namespace {
 
-QStringList cleanupTitlesOf(const Scene& /*scene*/, const Layer& layer) {
+QStringList cleanupTitlesOf(const Project& /*project*/, const Layer& layer) {
     QStringList titles;
     for (const Cleanup& step : layer.cleanups) {
         if (const auto* lasso = std::get_if<Lasso>(&step)) {
             titles.append(lasso->hidesInside ? Form::tr("Inside a lasso") : Form::tr("Outside a lasso"));
-        } else if (const double least = std::get<Sieve>(step).leastVoxels; least > 0) {
-            titles.append(Form::tr("Pieces under %1 voxels").arg(least, 0, 'g', 12));
+        } else if (const double least = std::get<ComponentFilter>(step).leastVoxels; least > 0) {
+            titles.append(Form::tr("Components under %1 voxels").arg(least, 0, 'g', 12));
         } else {
-            titles.append(Form::tr("All but the largest piece"));
+            titles.append(Form::tr("All but the largest component"));
         }
     }
     return titles;
@@ -23,11 +23,11 @@ QStringList cleanupTitlesOf(const Scene& /*scene*/, const Layer& layer) {
 void fillCleaningPanel(Form& form) {
     form.addRow(Form::tr("Lasso"), rowOf({form.button("hideInside", Form::tr("Hide Inside")),
                                           form.button("hideOutside", Form::tr("Hide Outside"))}));
-    form.addRow(Form::tr("Pieces"), rowOf({form.button("keepLargest", Form::tr("Keep Largest")),
-                                           form.button("hideSmall", Form::tr("Hide Small…"))}));
+    form.addRow(Form::tr("Components"), rowOf({form.button("keepLargest", Form::tr("Keep Largest")),
+                                               form.button("hideSmall", Form::tr("Hide Small…"))}));
     form.addList("cleanups", cleanupTitlesOf, Form::tr("Show Again"),
-                 [&document = form.document()](Scene& scene, int row) {
-                     std::vector<Cleanup>& steps = scene.layers[document.layerIndex()].cleanups;
+                 [&document = form.document()](Project& project, int row) {
+                     std::vector<Cleanup>& steps = project.layers[document.layerIndex()].cleanups;
                      steps.erase(steps.begin() + row);
                  });
     form.addRow({}, rowOf({form.button("labelThreshold", Form::tr("Make Label")),

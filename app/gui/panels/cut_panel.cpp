@@ -8,13 +8,13 @@ namespace {
 
 void addCropCorner(Form& form, const char* id, const QString& title, glm::dvec3 Cuts::*corner) {
     const Reading<Scale> percent = constantly({.slid = {0, 100}, .allowed = {0, 100}, .unit = " %"});
-    const auto set = [corner](Scene& scene, Layer&, glm::dvec3 value) {
-        scene.cuts.*corner = value / 100.0;
-        if (glm::any(glm::greaterThanEqual(scene.cuts.cropFrom, scene.cuts.cropTo)))
+    const auto set = [corner](Project& project, Layer&, glm::dvec3 value) {
+        project.cuts.*corner = value / 100.0;
+        if (glm::any(glm::greaterThanEqual(project.cuts.cropFrom, project.cuts.cropTo)))
             throw Error("the crop box must begin before it ends");
     };
     form.addVector(id, title, percent,
-                   {[corner](const Scene& scene, const Layer&) { return scene.cuts.*corner * 100.0; }, set});
+                   {[corner](const Project& project, const Layer&) { return project.cuts.*corner * 100.0; }, set});
 }
 
 } // namespace
@@ -27,15 +27,16 @@ void fillCutPanel(Form& form) {
 
     const QListWidget* const list = form.addList(
         "planes",
-        [](const Scene& scene, const Layer&) { return numbered(Form::tr("Plane %1"), scene.cuts.planes.size()); },
+        [](const Project& project, const Layer&) { return numbered(Form::tr("Plane %1"), project.cuts.planes.size()); },
         Form::tr("Remove Plane"),
-        [](Scene& scene, int row) { scene.cuts.planes.erase(scene.cuts.planes.begin() + row); });
+        [](Project& project, int row) { project.cuts.planes.erase(project.cuts.planes.begin() + row); });
     const auto partOfPlane = [list](glm::dvec3 ClipPlane::*part) -> Binding<glm::dvec3> {
-        return {[=](const Scene& scene, const Layer&) {
-                    return scene.cuts.planes.empty() ? glm::dvec3(0) : scene.cuts.planes.at(list->currentRow()).*part;
+        return {[=](const Project& project, const Layer&) {
+                    return project.cuts.planes.empty() ? glm::dvec3(0)
+                                                       : project.cuts.planes.at(list->currentRow()).*part;
                 },
-                [=](Scene& scene, Layer&, glm::dvec3 value) {
-                    ClipPlane& plane = scene.cuts.planes.at(list->currentRow());
+                [=](Project& project, Layer&, glm::dvec3 value) {
+                    ClipPlane& plane = project.cuts.planes.at(list->currentRow());
                     plane.*part = value;
                     if (glm::length(plane.normal) < 1e-30) throw Error("a normal needs a length");
                 }};
@@ -43,15 +44,13 @@ void fillCutPanel(Form& form) {
     QToolButton* const flip = textButton("flipPlane", Form::tr("Keep the Other Side"));
     QObject::connect(flip, &QToolButton::clicked, &form, [&form, list] {
         form.document().edit(Form::tr("Flip Plane"),
-                             [&](Scene& scene) { scene.cuts.planes.at(list->currentRow()).normal *= -1; });
+                             [&](Project& project) { project.cuts.planes.at(list->currentRow()).normal *= -1; });
     });
     const Reading<Scale> directions = constantly({.allowed = {-1e30, 1e30}});
     form.showWhen({form.addVector("planePoint", Form::tr("Through"), coordinatesOf, partOfPlane(&ClipPlane::point)),
                    form.addVector("planeNormal", Form::tr("Normal"), directions, partOfPlane(&ClipPlane::normal)),
                    form.addRow(" ", flip)},
-                  [](const Scene& scene, const Layer&) { return !scene.cuts.planes.empty(); });
-    form.addToggle("cutData", Form::tr("Show the slice on cut faces"), inScene<bool>(&Scene::cuts, &Cuts::showData));
-    form.addToggle("isCut", Form::tr("Cut this layer"), inLayer<bool>(&Layer::isCut));
+                  [](const Project& project, const Layer&) { return !project.cuts.planes.empty(); });
 }
 
 } // namespace voxray

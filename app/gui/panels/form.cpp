@@ -4,7 +4,8 @@
 #include "app/gui/dialogs/colour_dialog.hpp"
 #include "app/gui/widgets/controls.hpp"
 #include "app/gui/widgets/number_edit.hpp"
-#include "app/scene/json_values.hpp"
+#include "app/gui/widgets/sliding.hpp"
+#include "app/project/settings/json_values.hpp"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -45,7 +46,7 @@ Form::Form(Document& document, QWidget& window) : document_(document), window_(w
 
 void Form::refresh() {
     if (document_.layer() == nullptr) return;
-    for (const auto& follower : followers_) follower(document_.scene(), *document_.layer());
+    for (const auto& follower : followers_) follower(document_.project(), *document_.layer());
 }
 
 QWidget* Form::addRow(const QString& title, QWidget* control) {
@@ -60,7 +61,7 @@ QWidget* Form::addRow(const QString& title, QWidget* control) {
     return control;
 }
 
-QWidget* Form::addText(const char* id, const QString& title, const Reading<QString>& text) {
+QWidget* Form::addText(const QString& id, const QString& title, const Reading<QString>& text) {
     QLabel* const label = plainLabel({}, id);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -68,119 +69,132 @@ QWidget* Form::addText(const char* id, const QString& title, const Reading<QStri
     return addRow(title, label);
 }
 
-QWidget* Form::toggle(const char* id, const QString& title, const Binding<bool>& binding) {
+QWidget* Form::toggle(const QString& id, const QString& title, const Binding<bool>& binding) {
     auto* box = named(id, new QCheckBox(title));
     follow(binding.get, [box](bool isOn) { box->setChecked(isOn); });
-    connect(box, &QCheckBox::clicked, this, [=, this](bool isOn) { put(title, binding, isOn); });
+    connect(box, &QCheckBox::clicked, this, [=, this](bool isOn) { put({document_, title}, binding, isOn); });
     return box;
 }
 
-QWidget* Form::addToggle(const char* id, const QString& title, const Binding<bool>& binding) {
-    return addRow({}, toggle(id, title, binding));
+QWidget* Form::addChoice(const QString& id, const QString& title, const QStringList& names,
+                         const Binding<int>& binding) {
+    return addRow(title, choice(id, title, names, binding));
 }
 
-QWidget* Form::addChoice(const char* id, const QString& title, const QStringList& names, const Binding<int>& binding) {
+QWidget* Form::choice(const QString& id, const QString& title, const QStringList& names, const Binding<int>& binding) {
     auto* box = named(id, new QComboBox);
     box->addItems(names);
     box->setPlaceholderText(tr("Custom"));
     follow(binding.get, [box](int index) { box->setCurrentIndex(index); });
     connect(box, &QComboBox::activated, this, [=, this](int index) {
-        put(title, binding, index);
-        box->setCurrentIndex(binding.get(document_.scene(), *document_.layer())); // it may have been refused
+        put({document_, title}, binding, index);
+        box->setCurrentIndex(binding.get(document_.project(), *document_.layer())); // it may have been refused
     });
-    return addRow(title, box);
+    return box;
 }
 
-QWidget* Form::number(const char* id, const QString& title, const Reading<Scale>& scale,
+QWidget* Form::number(const QString& id, const QString& title, const Reading<Scale>& scale,
                       const Binding<double>& binding) {
     auto* edit = named(id, new NumberEdit);
     edit->setAccessibleName(title);
     followers_.emplace_back([=, last = std::pair<double, std::weak_ptr<const Field>>(NAN, {})](
-                                const Scene& scene, const Layer& layer) mutable {
-        const double value = binding.get(scene, layer);
-        if (value == last.first && layer.field == last.second.lock()) return;
-        last = {value, layer.field};
-        const Scale now = scale(scene, layer);
+                                const Project& project, const Layer& layer) mutable {
+        const double value = binding.get(project, layer);
+        if (value == last.first && layer.field() == last.second.lock()) return;
+        last = {value, layer.field()};
+        const Scale now = scale(project, layer);
         edit->setValue(value, (now.isLogarithmic ? value * 5 : now.slid.width()) / sliderPositions, now.unit);
         edit->setToolTip(now.isLevel ? tr("A value, or standard deviations from the mean, such as 3sd or 3σ")
                                      : QString());
     });
     connect(edit, &NumberEdit::typed, this, [=, this](const QString& text) {
-        document_.edit(title, [&](Scene& scene) {
-            Layer& layer = scene.layers[document_.layerIndex()];
-            const Scale now = scale(scene, layer);
+        document_.edit(title, [&](Project& project) {
+            Layer& layer = project.layers[document_.layerIndex()];
+            const Scale now = scale(project, layer);
             try {
-                binding.set(scene, layer,
-                            now.isLevel ? levelFromJson(jsonFromFlag(text), layer.field.get())
+                binding.set(project, layer,
+                            now.isLevel ? levelFromJson(jsonFromFlag(text), layer.field().get())
                                         : numberFrom(text, now.allowed));
             } catch (const Error& error) {
-                throw Error(title.toStdString() + ": " + error.what());
+                throw Error(error.notice().about(title.toStdString()));
             }
         });
     });
     return edit;
 }
 
-QWidget* Form::addSlider(const char* id, const QString& title, const Reading<Scale>& scale,
+QWidget* Form::addSlider(const QString& id, const QString& title, const Reading<Scale>& scale,
                          const Binding<double>& binding) {
-    auto* slider = new QSlider(Qt::Horizontal);
-    slider->setRange(0, sliderPositions);
-    slider->setSingleStep(sliderPositions / 200);
-    slider->setPageStep(sliderPositions / 20);
-    slider->setAccessibleName(title);
-    follow<int>([=](const Scene& scene,
-                    const Layer& layer) { return positionOfValue(scale(scene, layer), binding.get(scene, layer)); },
-                [slider](int position) {
-                    const QSignalBlocker quiet(slider);
-                    if (!slider->isSliderDown()) slider->setValue(position);
+    return addRow(title, slider(id, title, scale, binding));
+}
+
+QWidget* Form::slider(const QString& id, const QString& title, const Reading<Scale>& scale,
+                      const Binding<double>& binding) {
+    auto* bar = new QSlider(Qt::Horizontal);
+    bar->setRange(0, sliderPositions);
+    bar->setSingleStep(sliderPositions / 200);
+    bar->setPageStep(sliderPositions / 20);
+    bar->setAccessibleName(title);
+    follow<int>([=](const Project& project,
+                    const Layer& layer) { return positionOfValue(scale(project, layer), binding.get(project, layer)); },
+                [bar](int position) {
+                    const QSignalBlocker quiet(bar);
+                    if (!bar->isSliderDown()) bar->setValue(position);
                 });
-    connect(slider, &QSlider::valueChanged, this, [=, this](int position) {
-        put(title, binding, valueAtPosition(scale(document_.scene(), *document_.layer()), position));
+    onSliding(*bar, document_, title, [=, this](const Transaction& sliding, int position) {
+        put(sliding, binding, valueAtPosition(scale(document_.project(), *document_.layer()), position));
     });
     QWidget* const edit = number("", title, scale, binding);
     edit->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    return addRow(title, named(id, rowOf({slider, edit})));
+    return named(id, rowOf({bar, edit}));
 }
 
-std::array<QWidget*, 2> Form::addRange(const char* lowId, const char* highId, const Binding<ValueRange>& binding) {
+std::array<QWidget*, 2> Form::addRange(const QString& lowId, const QString& highId,
+                                       const Binding<ValueRange>& binding) {
     const auto endOf = [&](double ValueRange::*end) -> Binding<double> {
         return {
-            [=](const Scene& scene, const Layer& layer) { return binding.get(scene, layer).*end; },
-            [=](Scene& scene, Layer& layer, double value) {
-                ValueRange range = binding.get(scene, layer);
+            [=](const Project& project, const Layer& layer) { return binding.get(project, layer).*end; },
+            [=](Project& project, Layer& layer, double value) {
+                ValueRange range = binding.get(project, layer);
                 const double gap =
-                    std::max({layer.field->summary.range.width() / 1000, std::abs(value) * 1e-12, 1e-300});
+                    std::max({layer.field()->summary.range.width() / 1000, std::abs(value) * 1e-12, 1e-300});
                 range.*end = value;
                 if (range.low >= range.high)
                     range = end == &ValueRange::low ? ValueRange{value, value + gap} : ValueRange{value - gap, value};
-                binding.set(scene, layer, range);
+                binding.set(project, layer, range);
             }};
     };
     return {addSlider(lowId, tr("Black at"), levelsOf, endOf(&ValueRange::low)),
             addSlider(highId, tr("White at"), levelsOf, endOf(&ValueRange::high))};
 }
 
-QWidget* Form::addVector(const char* id, const QString& title, const Reading<Scale>& scale,
+QWidget* Form::addVector(const QString& id, const QString& title, const Reading<Scale>& scale,
                          const Binding<glm::dvec3>& binding) {
-    const auto part = [&](int axis) {
-        return number(std::array{"x", "y", "z"}[axis], title, scale,
-                      {[=](const Scene& scene, const Layer& layer) { return binding.get(scene, layer)[axis]; },
-                       [=](Scene& scene, Layer& layer, double value) {
-                           glm::dvec3 vector = binding.get(scene, layer);
-                           vector[axis] = value;
-                           binding.set(scene, layer, vector);
-                       }});
-    };
-    return addRow(title, named(id, rowOf({part(0), part(1), part(2)})));
+    return addRow(title, vector(id, title, scale, binding));
 }
 
-QWidget* Form::colour(const char* id, const QString& title, const Binding<glm::dvec3>& binding) {
+QWidget* Form::vector(const QString& id, const QString& title, const Reading<Scale>& scale,
+                      const Binding<glm::dvec3>& binding) {
+    const auto part = [&](int axis) {
+        return number(std::array{"x", "y", "z"}[axis], title, scale,
+                      {[=](const Project& project, const Layer& layer) { return binding.get(project, layer)[axis]; },
+                       [=](Project& project, Layer& layer, double value) {
+                           glm::dvec3 vector = binding.get(project, layer);
+                           vector[axis] = value;
+                           binding.set(project, layer, vector);
+                       }});
+    };
+    return named(id, rowOf({part(0), part(1), part(2)}));
+}
+
+QWidget* Form::colour(const QString& id, const QString& title, const Binding<glm::dvec3>& binding) {
     auto* swatch = named(id, new QToolButton);
     swatch->setToolTip(title);
     follow(binding.get, [swatch](glm::dvec3 shown) { swatch->setIcon(swatchOf(qColourOf(shown))); });
     connect(swatch, &QToolButton::clicked, this, [=, this] {
-        askForColour(window_, binding.get(document_.scene(), *document_.layer()),
-                     [=, this](glm::dvec3 chosen) { put(title, binding, chosen); });
+        askForColour(window_, binding.get(document_.project(), *document_.layer()), [=, this](glm::dvec3 chosen) {
+            put({document_, title}, binding, chosen);
+        });
     });
     return swatch;
 }
@@ -200,8 +214,8 @@ QToolButton* Form::button(const char* actionId, const QString& text) {
     return button;
 }
 
-QListWidget* Form::addList(const char* id, const Reading<QStringList>& entries, const QString& removal,
-                           const std::function<void(Scene&, int)>& remove) {
+QListWidget* Form::addList(const QString& id, const Reading<QStringList>& entries, const QString& removal,
+                           const std::function<void(Project&, int)>& remove) {
     auto* list = named(id, new QListWidget);
     list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     addRow({}, list);
@@ -215,7 +229,7 @@ QListWidget* Form::addList(const char* id, const Reading<QStringList>& entries, 
             cross->setToolTip(removal);
             connect(
                 cross, &QToolButton::clicked, this,
-                [=, this] { document_.edit(removal, [&](Scene& scene) { remove(scene, row); }); },
+                [=, this] { document_.edit(removal, [&](Project& project) { remove(project, row); }); },
                 Qt::QueuedConnection);
             QWidget* const holder = rowOf({cross});
             holder->layout()->setAlignment(Qt::AlignRight);

@@ -3,6 +3,7 @@
 #include "app/gui/document.hpp"
 #include "app/gui/panels/binding.hpp"
 
+#include <QSet>
 #include <QWidget>
 
 class QFormLayout;
@@ -22,24 +23,32 @@ public:
 
     Document& document() const { return document_; }
 
+    // From the declaration of one of the project's or the layers' settings.
+    QWidget* add(const QString& name);
+    QWidget* control(const QString& name);
+    /// Shows a row that was made by hand when that setting's would show.
+    void showLike(const QString& name, const std::vector<QWidget*>& rows);
+    /// Those of the section that have no control yet.
+    void addRemaining(Section section);
+
     QWidget* addRow(const QString& title, QWidget* control);
-    QWidget* addText(const char* id, const QString& title, const Reading<QString>& text);
-    QWidget* addToggle(const char* id, const QString& title, const Binding<bool>& binding);
-    QWidget* addChoice(const char* id, const QString& title, const QStringList& names, const Binding<int>& binding);
-    QWidget* addSlider(const char* id, const QString& title, const Reading<Scale>& scale,
+    QWidget* addText(const QString& id, const QString& title, const Reading<QString>& text);
+    QWidget* addChoice(const QString& id, const QString& title, const QStringList& names, const Binding<int>& binding);
+    QWidget* addSlider(const QString& id, const QString& title, const Reading<Scale>& scale,
                        const Binding<double>& binding);
-    QWidget* addVector(const char* id, const QString& title, const Reading<Scale>& scale,
+    QWidget* addVector(const QString& id, const QString& title, const Reading<Scale>& scale,
                        const Binding<glm::dvec3>& binding);
     /// Two sliders, of which the one that is moved pushes the other ahead of it.
-    std::array<QWidget*, 2> addRange(const char* lowId, const char* highId, const Binding<ValueRange>& binding);
+    std::array<QWidget*, 2> addRange(const QString& lowId, const QString& highId, const Binding<ValueRange>& binding);
     /// Hidden while it is empty. Each entry has a button that removes it.
-    QListWidget* addList(const char* id, const Reading<QStringList>& entries, const QString& removal,
-                         const std::function<void(Scene&, int)>& remove);
+    QListWidget* addList(const QString& id, const Reading<QStringList>& entries, const QString& removal,
+                         const std::function<void(Project&, int)>& remove);
 
     // Controls to put in a row.
-    QWidget* toggle(const char* id, const QString& title, const Binding<bool>& binding);
-    QWidget* number(const char* id, const QString& title, const Reading<Scale>& scale, const Binding<double>& binding);
-    QWidget* colour(const char* id, const QString& title, const Binding<glm::dvec3>& binding);
+    QWidget* toggle(const QString& id, const QString& title, const Binding<bool>& binding);
+    QWidget* number(const QString& id, const QString& title, const Reading<Scale>& scale,
+                    const Binding<double>& binding);
+    QWidget* colour(const QString& id, const QString& title, const Binding<glm::dvec3>& binding);
     QToolButton* button(const char* actionId, const QString& text);
 
     void showWhen(const std::vector<QWidget*>& rows, const Reading<bool>& isShown);
@@ -47,23 +56,31 @@ public:
     /// Calls `show` with the reading whenever that has changed.
     template <class Value>
     void follow(const Reading<Value>& reading, const std::function<void(const std::type_identity_t<Value>&)>& show) {
-        followers_.emplace_back([=, last = std::optional<Value>()](const Scene& scene, const Layer& layer) mutable {
-            if (Value now = reading(scene, layer); last != now) show(last.emplace(std::move(now)));
+        followers_.emplace_back([=, last = std::optional<Value>()](const Project& project, const Layer& layer) mutable {
+            if (Value now = reading(project, layer); last != now) show(last.emplace(std::move(now)));
         });
     }
 
     /// For readings that also depend on a selection in the form.
     void refresh();
 
-    template <class Value> void put(const QString& name, const Binding<Value>& binding, const Value& value) {
-        document_.edit(name, [&](Scene& scene) { binding.set(scene, scene.layers[document_.layerIndex()], value); });
+private:
+    template <class Value> void put(const Transaction& transaction, const Binding<Value>& binding, const Value& value) {
+        transaction.edit(
+            [&](Project& project) { binding.set(project, project.layers[document_.layerIndex()], value); });
     }
 
-private:
+    QWidget* choice(const QString& id, const QString& title, const QStringList& names, const Binding<int>& binding);
+    QWidget* slider(const QString& id, const QString& title, const Reading<Scale>& scale,
+                    const Binding<double>& binding);
+    QWidget* vector(const QString& id, const QString& title, const Reading<Scale>& scale,
+                    const Binding<glm::dvec3>& binding);
+
     Document& document_;
     QWidget& window_;
     QFormLayout* rows_;
-    std::vector<std::function<void(const Scene&, const Layer&)>> followers_;
+    QSet<QString> placed_; ///< the settings that have their control
+    std::vector<std::function<void(const Project&, const Layer&)>> followers_;
 };
 
 } // namespace voxray

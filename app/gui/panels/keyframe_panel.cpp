@@ -1,6 +1,6 @@
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/widgets/controls.hpp"
-#include "render/movie.hpp"
+#include "app/project/keyframes.hpp"
 
 #include <QListWidget>
 
@@ -11,11 +11,14 @@ void fillKeyframePanel(Form& form) {
                            form.button("exportMovie", Form::tr("Export Movie…"))}));
     QListWidget* const list = form.addList(
         "keyframes",
-        [](const Scene& scene, const Layer&) { return numbered(Form::tr("Keyframe %1"), scene.keyframes.size()); },
+        [](const Project& project, const Layer&) {
+            return numbered(Form::tr("Keyframe %1"), project.keyframes.size());
+        },
         Form::tr("Remove Keyframe"),
-        [](Scene& scene, int row) { scene.keyframes.erase(scene.keyframes.begin() + row); });
+        [](Project& project, int row) { project.keyframes.erase(project.keyframes.begin() + row); });
     QObject::connect(list, &QListWidget::clicked, &form, [&form](const QModelIndex& entry) {
-        form.document().edit(Form::tr("Go to Keyframe"), [&](Scene& scene) { scene = atKeyframe(scene, entry.row()); });
+        form.document().edit(Form::tr("Go to Keyframe"),
+                             [&](Project& project) { project = atKeyframe(project, entry.row()); });
     });
 }
 

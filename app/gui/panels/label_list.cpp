@@ -2,6 +2,7 @@
 #include "app/gui/dialogs/colour_dialog.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/widgets/controls.hpp"
+#include "app/project/layers/labels.hpp"
 
 #include <QAbstractListModel>
 #include <QLineEdit>
@@ -11,14 +12,12 @@
 namespace voxray {
 namespace {
 
-using SharedLabels = std::shared_ptr<const std::vector<Label>>;
-
 void editLabels(Document& document, const QString& name, const std::vector<int>& rows,
                 const std::function<void(Label&)>& change) {
     document.editLayer(name, [&](Layer& layer) {
-        std::vector<Label> labels = *layer.labels;
+        std::vector<Label> labels = *layer.labels();
         for (const int row : rows) change(labels[row]);
-        if (labels != *layer.labels) layer.labels = std::make_shared<const std::vector<Label>>(std::move(labels));
+        setLabels(layer, std::move(labels));
     });
 }
 
@@ -77,7 +76,7 @@ std::vector<QWidget*> addLabelList(Form& form) {
     auto* found = new QSortFilterProxyModel(&form);
     found->setSourceModel(model);
     found->setFilterCaseSensitivity(Qt::CaseInsensitive);
-    form.follow<SharedLabels>(inLayer<SharedLabels>(&Layer::labels).get,
+    form.follow<SharedLabels>([](const Project&, const Layer& layer) { return layer.labels(); },
                               [model](const SharedLabels& labels) { model->show(labels); });
 
     auto* filter = named("labelFilter", new QLineEdit);
@@ -101,9 +100,9 @@ std::vector<QWidget*> addLabelList(Form& form) {
     const auto recolour = [list, found, &document] {
         const int row = found->mapToSource(list->currentIndex()).row();
         if (row < 0) return;
-        const SharedLabels labels = document.layer()->labels;
+        const SharedLabels labels = document.layer()->labels();
         askForColour(*list->window(), (*labels)[row].colour, [row, labels, &document](glm::dvec3 colour) {
-            if (document.layer()->labels == labels)
+            if (document.layer()->labels() == labels)
                 editLabels(document, Form::tr("Label's Colour"), {row}, [&](Label& label) { label.colour = colour; });
         });
     };

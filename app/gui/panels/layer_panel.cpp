@@ -15,11 +15,11 @@ struct LayerEntry {
     bool operator==(const LayerEntry&) const = default;
 };
 
-std::vector<LayerEntry> layerEntriesOf(const Scene& scene, const Layer& /*selected*/) {
+std::vector<LayerEntry> layerEntriesOf(const Project& project, const Layer& /*selected*/) {
     std::vector<LayerEntry> entries;
-    for (const Layer& layer : scene.layers)
-        entries.push_back({QString::fromStdString(layer.name), layer.isVisible,
-                           qColourOf(layer.labels ? layer.labels->back().colour : layer.transfer.mostOpaque().colour)});
+    for (const Layer& layer : project.layers)
+        entries.push_back(
+            {QString::fromStdString(layer.name), layer.isVisible, qColourOf(layer.payload->swatch(layer))});
     return entries;
 }
 
@@ -57,8 +57,8 @@ void fillLayerPanel(Form& form) {
                      [list, &document] { list->setCurrentRow(document.layerIndex()); });
     QObject::connect(list, &QListWidget::currentRowChanged, &document, &Document::selectLayer);
     QObject::connect(list, &QListWidget::itemChanged, &document, [list, &document](const QListWidgetItem* item) {
-        document.edit(Form::tr("Change Layer"), [&](Scene& scene) {
-            Layer& layer = scene.layers[list->row(item)];
+        document.edit(Form::tr("Change Layer"), [&](Project& project) {
+            Layer& layer = project.layers[list->row(item)];
             layer.name = item->text().left(200).toStdString();
             layer.isVisible = item->checkState() == Qt::Checked;
         });

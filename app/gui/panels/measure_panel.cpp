@@ -8,17 +8,19 @@ namespace voxray {
 
 void fillMeasurePanel(Form& form) {
     form.addRow({}, rowOf({form.button("distance", Form::tr("Distance")), form.button("angle", Form::tr("Angle"))}));
-    const auto texts = [](const Scene& scene, const Layer&) {
+    const auto texts = [](const Project& project, const Layer&) {
         QStringList entries;
-        for (const Measure& measure : scene.measures) entries.append(textOfMeasure(scene, measure));
+        for (const Measure& measure : project.annotations.measures) entries.append(textOfMeasure(project, measure));
         return entries;
     };
-    QListWidget* const list = form.addList("measures", texts, Form::tr("Remove Measure"), [](Scene& scene, int row) {
-        scene.measures.erase(scene.measures.begin() + row);
-    });
+    QListWidget* const list =
+        form.addList("measures", texts, Form::tr("Remove Measure"), [](Project& project, int row) {
+            project.annotations.measures.erase(project.annotations.measures.begin() + row);
+        });
     QObject::connect(list, &QListWidget::clicked, &form, [&form](const QModelIndex& entry) {
-        form.document().edit(Form::tr("Move Crosshair"),
-                             [&](Scene& scene) { scene.slices.crosshair = scene.measures.at(entry.row()).front(); });
+        form.document().edit(Form::tr("Move Crosshair"), [&](Project& project) {
+            project.views.slices.crosshair = project.annotations.measures.at(entry.row()).front();
+        });
     });
 }
 

@@ -2,15 +2,16 @@
 
 #include "app/gui/panels/form.hpp"
 
-// Each fills one section of the sidebar.
+// Each fills one section of the sidebar, with the rows that are made by hand or need their place. The section's other
+// declared settings follow by themselves.
 namespace voxray {
 
 class Calculations;
 
 void fillLayerPanel(Form& form);
-void fillLookPanel(Form& form);
+void fillAppearancePanel(Form& form);
 void fillLightPanel(Form& form);
-void fillScenePanel(Form& form);
+void fillPicturePanel(Form& form);
 void fillSlicePanel(Form& form);
 void fillCutPanel(Form& form);
 void fillCalculatorPanel(Form& form, Calculations& calculations);
@@ -21,7 +22,7 @@ void fillPlacementPanel(Form& form);
 void fillKeyframePanel(Form& form);
 void fillVolumePanel(Form& form);
 
-/// Part of the look panel. Returns its rows.
+/// Part of the appearance panel. Returns its rows.
 std::vector<QWidget*> addLabelList(Form& form);
 
 } // namespace voxray

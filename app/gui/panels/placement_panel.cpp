@@ -4,12 +4,12 @@
 namespace voxray {
 
 void fillPlacementPanel(Form& form) {
-    form.addVector("move", Form::tr("Move"), coordinatesOf, inLayer<glm::dvec3>(&Layer::placement, &Placement::shift));
-    form.addVector("turn", Form::tr("Turn"), anglesOf, inLayer<glm::dvec3>(&Layer::placement, &Placement::turnDegrees));
+    form.add("move");
+    form.add("turn");
     const auto mirror = [&](const char* id, int axis) {
         return form.toggle(id, QString("xyz"[axis]),
-                           {[axis](const Scene&, const Layer& layer) { return layer.placement.mirror[axis]; },
-                            [axis](Scene&, Layer& layer, bool isOn) { layer.placement.mirror[axis] = isOn; }});
+                           {[axis](const Project&, const Layer& layer) { return layer.placement.mirror[axis]; },
+                            [axis](Project&, Layer& layer, bool isOn) { layer.placement.mirror[axis] = isOn; }});
     };
     form.addRow(Form::tr("Mirror"), rowOf({mirror("mirrorX", 0), mirror("mirrorY", 1), mirror("mirrorZ", 2)}));
     form.addRow({}, rowOf({form.button("moveLayer", Form::tr("Drag in the Views")),

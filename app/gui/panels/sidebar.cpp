@@ -25,25 +25,26 @@ Sidebar::Sidebar(Document& document, Calculations& calculations, QWidget& window
     column_->setSpacing(0);
     setWidget(content);
 
-    const auto filled = [&](const std::function<void(Form&)>& fill) {
+    const auto filled = [&](const std::function<void(Form&)>& fill, Section section = Section::None) {
         auto* form = new Form(document, window);
         fill(*form);
+        form->addRemaining(section);
         return form;
     };
     addSection("layerSection", tr("Layers"), filled(fillLayerPanel), true);
-    addSection("lookSection", tr("Appearance"), filled(fillLookPanel), true);
-    addSection("lightSection", tr("Light"), filled(fillLightPanel), false);
+    addSection("lookSection", tr("Appearance"), filled(fillAppearancePanel, Section::Appearance), true);
+    addSection("lightSection", tr("Light"), filled(fillLightPanel, Section::Light), false);
     addSection("calculatorSection", tr("Calculate"),
                filled([&](Form& form) { fillCalculatorPanel(form, calculations); }), false);
-    addSection("sliceSection", tr("Slices"), filled(fillSlicePanel), false);
-    addSection("cutSection", tr("Cuts"), filled(fillCutPanel), false);
+    addSection("sliceSection", tr("Slices"), filled(fillSlicePanel, Section::Slices), false);
+    addSection("cutSection", tr("Cuts"), filled(fillCutPanel, Section::Cuts), false);
     addSection("cleaningSection", tr("Clean Up and Segment"), filled(fillCleaningPanel), false);
-    addSection("curveSection", tr("Curved Surface"), filled(fillCurvePanel), false);
+    addSection("curveSection", tr("Curved Surface"), filled(fillCurvePanel, Section::Curve), false);
     addSection("measureSection", tr("Measures"), filled(fillMeasurePanel), false);
-    addSection("sceneSection", tr("Picture"), filled(fillScenePanel), false);
+    addSection("sceneSection", tr("Picture"), filled(fillPicturePanel, Section::Picture), false);
     addSection("keyframeSection", tr("Keyframes"), filled(fillKeyframePanel), false);
-    addSection("placementSection", tr("Layer's Position"), filled(fillPlacementPanel), false);
-    addSection("volumeSection", tr("Layer's Volume"), filled(fillVolumePanel), false);
+    addSection("placementSection", tr("Layer's Position"), filled(fillPlacementPanel, Section::Placement), false);
+    addSection("volumeSection", tr("Layer's Volume"), filled(fillVolumePanel, Section::Volume), false);
     column_->addStretch(1);
 
     for (QWidget* control : findChildren<QWidget*>()) {

@@ -72,9 +72,9 @@ void StatusBar::showFrame(const FrameReport& frame) {
                                    : tr("%1 ms at %2 %").arg(time).arg(100 * frame.size.y / frame.fullSize.y));
 }
 
-void StatusBar::showCoarseness(int coarseness) {
-    detail_->setText(tr("Loading detail: at 1:%1").arg(1 << coarseness));
-    detail_->setVisible(coarseness > 0);
+void StatusBar::showLevelOfDetail(int levelOfDetail) {
+    detail_->setText(tr("Loading detail: at 1:%1").arg(1 << levelOfDetail));
+    detail_->setVisible(levelOfDetail > 0);
 }
 
 void StatusBar::showReadout(const QString& text) {

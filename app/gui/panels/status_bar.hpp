@@ -22,7 +22,7 @@ public:
     void follow(const QString& title, const QFuture<void>& task);
     void showFrame(const FrameReport& frame);
     /// Of the coarsest among the views that lack detail. 0 if none does.
-    void showCoarseness(int coarseness);
+    void showLevelOfDetail(int levelOfDetail);
     void showReadout(const QString& text);
     void setWaiting(bool isWaiting);
     /// Gives that as the reason for the wait that is under way, or about to be noticed.

@@ -2,6 +2,7 @@
 
 #include "app/figure/overlays.hpp"
 #include "app/gui/widgets/controls.hpp"
+#include "app/gui/widgets/sliding.hpp"
 
 #include <QSlider>
 #include <QSpinBox>
@@ -31,16 +32,16 @@ TimeBar::TimeBar(Document& document, Player& player, QAction& play) {
     rate->setValue(10);
     connect(&player, &Player::changed, &play,
             [&] { play.setIcon(QIcon(player.isPlaying() ? ":/icons/pause.svg" : ":/icons/play.svg")); });
-    connect(slider, &QSlider::valueChanged, &document, [&document](int timepoint) {
-        document.edit(tr("Timepoint"), [&](Scene& scene) { scene.timepoint = timepoint; });
+    onSliding(*slider, document, tr("Timepoint"), [](const Transaction& sliding, int timepoint) {
+        sliding.edit([&](Project& project) { project.views.timepoint = timepoint; });
     });
     connect(&document, &Document::changed, this, [=, this, &document] {
-        const Scene& scene = document.scene();
-        setVisible(scene.timepoints() > 1);
+        const Project& project = document.project();
+        setVisible(project.timepoints() > 1);
         const QSignalBlocker quiet(slider);
-        slider->setMaximum(scene.timepoints() - 1);
-        slider->setValue(scene.timepoint);
-        time->setText(textOfTime(scene));
+        slider->setMaximum(project.timepoints() - 1);
+        slider->setValue(project.views.timepoint);
+        time->setText(textOfTime(project));
     });
 }
 

@@ -18,8 +18,8 @@ double heightOfOpacity(double opacity) {
 }
 
 void setPoints(Layer& layer, std::vector<TransferPoint> points) {
-    layer.transfer = TransferFunction(std::move(points));
-    layer.preset.clear();
+    layer.appearance.transfer = TransferFunction(std::move(points));
+    layer.appearance.preset.clear();
 }
 
 } // namespace
@@ -31,14 +31,16 @@ TransferEditor::TransferEditor(Document& document) : document_(document) {
     setAccessibleName(tr("Transfer function"));
     setToolTip(tr("Drag a point, a colour's marker or the whole curve. The bar's ends stretch it.\n"
                   "Double-click to add a point, or to colour one. Right-click removes it."));
-    const auto shown = [&document] { return std::pair(document.layer()->field.get(), document.layer()->transfer); };
+    const auto shown = [&document] {
+        return std::pair(document.layer()->field().get(), document.layer()->appearance.transfer);
+    };
     document.watch(this, shown, [this] { fitAxis(); });
 }
 
 void TransferEditor::fitAxis() {
     update();
     if (drag_) return; // the axis would slide away under the pointer
-    const ValueRange levels = levelsOf(document_.scene(), *document_.layer()).slid, curve = transfer().span();
+    const ValueRange levels = levelsOf(document_.project(), *document_.layer()).slid, curve = transfer().span();
     // A curve that was made for other data must not squeeze the histogram to nothing.
     axis_ = levels;
     axis_.include({std::max(curve.low, levels.at(-1)), std::min(curve.high, levels.at(2))});
@@ -56,10 +58,11 @@ void TransferEditor::select(std::size_t index) {
 }
 
 void TransferEditor::replaceSelected(Layer& layer, const TransferPoint& point) {
-    std::vector<TransferPoint> points = layer.transfer.points();
+    std::vector<TransferPoint> points = layer.appearance.transfer.points();
     points[selected()] = point;
     setPoints(layer, std::move(points));
-    selected_ = std::ranges::find(layer.transfer.points(), point) - layer.transfer.points().begin();
+    selected_ =
+        std::ranges::find(layer.appearance.transfer.points(), point) - layer.appearance.transfer.points().begin();
 }
 
 void TransferEditor::removeSelected() {
@@ -114,7 +117,8 @@ std::optional<std::size_t> TransferEditor::pointAt(QPointF position) const {
 
 void TransferEditor::dragPoint(QPointF press) {
     const bool isMarker = press.y() >= colourStrip().top();
-    drag_ = [=, this, start = transfer().points(), index = selected()](QPointF to) {
+    drag_ = [=, this, start = transfer().points(), index = selected(),
+             moving = Transaction(document_, tr("Move Point"))](QPointF to) {
         std::vector<TransferPoint> points = start;
         const QPointF moved = positionOf(start[index]) + to - press;
         const double least = index > 0 ? start[index - 1].value : -1e300,
@@ -122,7 +126,7 @@ void TransferEditor::dragPoint(QPointF press) {
         if (to.x() != press.x())
             points[index].value = std::clamp(std::clamp(valueAtX(moved.x()), axis_.low, axis_.high), least, most);
         if (!isMarker) points[index].opacity = opacityAtY(moved.y());
-        document_.editLayer(tr("Move Point"), [&](Layer& layer) { setPoints(layer, points); });
+        moving.editLayer([&](Layer& layer) { setPoints(layer, points); });
     };
 }
 
@@ -130,14 +134,14 @@ void TransferEditor::dragSpan(QPointF press) {
     const bool isOnBar = press.y() > colourStrip().bottom();
     const double toLow = std::abs(press.x() - spanBar().left()), toHigh = std::abs(press.x() - spanBar().right());
     const bool stretches = isOnBar && std::min(toLow, toHigh) < gripReach;
+    const Transaction moving(document_, stretches ? tr("Stretch Curve") : tr("Shift Curve"));
     drag_ = [=, this, start = transfer()](QPointF to) {
         const double shift = valueAtX(to.x()) - valueAtX(press.x()), thinnest = axis_.width() / 500;
         const auto [low, high] = start.span();
         const ValueRange span = !stretches       ? ValueRange{low + shift, high + shift}
                                 : toLow < toHigh ? ValueRange{std::min(low + shift, high - thinnest), high}
                                                  : ValueRange{low, std::max(high + shift, low + thinnest)};
-        document_.editLayer(stretches ? tr("Stretch Curve") : tr("Shift Curve"),
-                            [&](Layer& layer) { layer.transfer = start.spanning(span); });
+        moving.editLayer([&](Layer& layer) { layer.appearance.transfer = start.spanning(span); });
     };
 }
 
@@ -190,7 +194,7 @@ void TransferEditor::paintEvent(QPaintEvent* /*event*/) {
 }
 
 void TransferEditor::paintHistogram(QPainter& painter) const {
-    const Field& field = *document_.layer()->field;
+    const Field& field = *document_.layer()->field();
     // Bins of whole stored steps, or integers would make a comb.
     const double step = isInteger(field.volume.info.type) ? std::abs(field.volume.info.rescale.slope) : 0,
                  wanted = axis_.width() / 100;

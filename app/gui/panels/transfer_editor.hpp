@@ -34,7 +34,7 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
-    const TransferFunction& transfer() const { return document_.layer()->transfer; }
+    const TransferFunction& transfer() const { return document_.layer()->appearance.transfer; }
     QRectF plot() const;
     QRectF colourStrip() const;
     double xOf(double value) const;

@@ -1,28 +1,28 @@
 #include "app/gui/views/curve_editing.hpp"
 
 #include "app/figure/sweep_overlay.hpp"
+#include "app/project/views.hpp"
 #include "compute/error.hpp"
-#include "render/panes.hpp"
 
 #include <QCoreApplication>
 
 namespace voxray {
 
-void startCurve(Scene& scene, Pane slice) {
+void startCurve(Project& project, Pane slice) {
     // Up the world's axis, so that the panel's numbers count as coordinates do.
-    const glm::dvec3 normal = cameraOfPane(scene, slice).worldFromView()[2];
-    scene.curved = {.sweep = {.direction = slice == Pane::Sagittal ? normal : -normal},
-                    .thickness = scene.curved.thickness,
-                    .slabMode = scene.curved.slabMode};
-    scene.layout = Layout::Curved;
+    const glm::dvec3 normal = cameraOfPane(project, slice).worldFromView()[2];
+    project.views.curved = {.sweep = {.direction = slice == Pane::Sagittal ? normal : -normal},
+                            .thickness = project.views.curved.thickness,
+                            .slabMode = project.views.curved.slabMode};
+    project.views.layout = Layout::Curved;
 }
 
-std::size_t addCurvePoint(Scene& scene, glm::dvec3 point) {
-    std::vector<glm::dvec3>& points = scene.curved.sweep.points;
+std::size_t addCurvePoint(Project& project, glm::dvec3 point) {
+    std::vector<glm::dvec3>& points = project.views.curved.sweep.points;
     if (points.size() == maxCurvePoints)
         throw Error("a curve can have at most " + std::to_string(maxCurvePoints) + " points");
     const auto apart = [&](glm::dvec3 one, glm::dvec3 other) {
-        return glm::length(glm::cross(one - other, scene.curved.sweep.direction));
+        return glm::length(glm::cross(one - other, project.views.curved.sweep.direction));
     };
     std::size_t index = points.size();
     double leastDetour = 1.15;
@@ -33,19 +33,19 @@ std::size_t addCurvePoint(Scene& scene, glm::dvec3 point) {
         leastDetour = std::min(leastDetour, detour);
     }
     points.insert(points.begin() + static_cast<std::ptrdiff_t>(index), point);
-    if (points.size() == 1) scene.curved.sweep.reach = fullReachOf(scene);
+    if (points.size() == 1) project.views.curved.sweep.reach = fullReachOf(project);
     return index;
 }
 
-std::vector<Handle> curveHandlesOf(const Scene& scene, Pane slice, const PaneFrame& frame) {
+std::vector<Handle> curveHandlesOf(const Project& project, Pane slice, const PaneFrame& frame) {
     std::vector<Handle> handles;
-    for (const glm::dvec3& point : scene.curved.sweep.points)
-        handles.push_back({QCoreApplication::translate("Handles", "Edit Curve"), sweptOntoSlice(scene, slice, point),
-                           [frame, index = handles.size()](Scene& edited, QPointF moved) {
-                               edited.curved.sweep.points[index] += inViewPlane(frame, moved);
+    for (const glm::dvec3& point : project.views.curved.sweep.points)
+        handles.push_back({QCoreApplication::translate("Handles", "Edit Curve"), sweptOntoSlice(project, slice, point),
+                           [frame, point, index = handles.size()](Project& edited, QPointF moved) {
+                               edited.views.curved.sweep.points[index] = point + inViewPlane(frame, moved);
                            },
-                           [index = std::ssize(handles)](Scene& edited) {
-                               edited.curved.sweep.points.erase(edited.curved.sweep.points.begin() + index);
+                           [index = std::ssize(handles)](Project& edited) {
+                               edited.views.curved.sweep.points.erase(edited.views.curved.sweep.points.begin() + index);
                            }});
     return handles;
 }

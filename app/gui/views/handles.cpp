@@ -7,8 +7,8 @@
 namespace voxray {
 namespace {
 
-double armOf(const Scene& scene) {
-    return extentOf(scene).radius * 0.35;
+double armOf(const Project& project) {
+    return extentOf(project).radius * 0.35;
 }
 
 /// How many times `axis` the pointer has gone. An axis that points at the eye follows the pointer's way down.
@@ -22,12 +22,12 @@ double travelAlong(const PaneFrame& frame, glm::dvec3 point, glm::dvec3 axis, QP
     return std::copysign(1.0, glm::dot(axis, glm::dvec3(frame.camera.worldFromView()[2]))) * moved.y() / pixelsFaceOn;
 }
 
-Handle cropHandleOf(const Scene& scene, const PaneFrame& frame, int axis, bool isUpper) {
-    const glm::dmat4 worldFromFractions = worldFromCropFractions(scene);
-    glm::dvec3 fractions = (scene.cuts.cropFrom + scene.cuts.cropTo) / 2.0;
-    fractions[axis] = (isUpper ? scene.cuts.cropTo : scene.cuts.cropFrom)[axis];
+Handle cropHandleOf(const Project& project, const PaneFrame& frame, int axis, bool isUpper) {
+    const glm::dmat4 worldFromFractions = worldFromCropFractions(project);
+    glm::dvec3 fractions = (project.cuts.cropFrom + project.cuts.cropTo) / 2.0;
+    fractions[axis] = (isUpper ? project.cuts.cropTo : project.cuts.cropFrom)[axis];
     const glm::dvec3 point = worldFromFractions * glm::dvec4(fractions, 1);
-    return {QCoreApplication::translate("Handles", "Crop"), point, [=](Scene& edited, QPointF moved) {
+    return {QCoreApplication::translate("Handles", "Crop"), point, [=](Project& edited, QPointF moved) {
                 const double place = fractions[axis] + travelAlong(frame, point, worldFromFractions[axis], moved),
                              thinnest = 0.002;
                 double &from = edited.cuts.cropFrom[axis], &to = edited.cuts.cropTo[axis];
@@ -42,52 +42,54 @@ glm::dvec3 inViewPlane(const PaneFrame& frame, QPointF moved) {
     return pointInTargetPlane(frame.camera, frame.placeAt(frame.rect.center() + moved)) - frame.camera.target;
 }
 
-std::vector<Handle> cutHandlesOf(const Scene& scene, const PaneFrame& frame) {
+std::vector<Handle> cutHandlesOf(const Project& project, const PaneFrame& frame) {
     std::vector<Handle> handles;
-    const double arm = armOf(scene);
-    for (std::size_t index = 0; index < scene.cuts.planes.size(); ++index) {
-        const glm::dvec3 point = scene.cuts.planes[index].point,
-                         normal = glm::normalize(scene.cuts.planes[index].normal);
+    const double arm = armOf(project);
+    for (std::size_t index = 0; index < project.cuts.planes.size(); ++index) {
+        const glm::dvec3 point = project.cuts.planes[index].point,
+                         normal = glm::normalize(project.cuts.planes[index].normal);
         handles.push_back(
-            {QCoreApplication::translate("Handles", "Move Plane"), point, [=](Scene& edited, QPointF moved) {
-                 edited.cuts.planes[index].point += normal * travelAlong(frame, point, normal, moved);
+            {QCoreApplication::translate("Handles", "Move Plane"), point, [=](Project& edited, QPointF moved) {
+                 edited.cuts.planes[index].point = point + normal * travelAlong(frame, point, normal, moved);
              }});
         handles.push_back({QCoreApplication::translate("Handles", "Turn Plane"), point + normal * arm,
-                           [=](Scene& edited, QPointF moved) {
+                           [=](Project& edited, QPointF moved) {
                                const glm::dvec3 tip = normal + inViewPlane(frame, moved) / arm;
                                if (glm::length(tip) > 1e-6) edited.cuts.planes[index].normal = glm::normalize(tip);
                            }});
     }
-    for (int face = 0; face < 6; ++face) handles.push_back(cropHandleOf(scene, frame, face / 2, face % 2 == 1));
+    for (int face = 0; face < 6; ++face) handles.push_back(cropHandleOf(project, frame, face / 2, face % 2 == 1));
     return handles;
 }
 
-std::vector<Handle> measureHandlesOf(const Scene& scene, Pane pane, const PaneFrame& frame) {
+std::vector<Handle> measureHandlesOf(const Project& project, Pane pane, const PaneFrame& frame) {
     std::vector<Handle> handles;
-    for (std::size_t index = 0; index < scene.measures.size(); ++index) {
-        if (!showsMeasure(scene, pane, scene.measures[index])) continue;
-        for (std::size_t end = 0; end < scene.measures[index].size(); ++end)
-            handles.push_back(
-                {QCoreApplication::translate("Handles", "Move Measure"), scene.measures[index][end],
-                 [=](Scene& edited, QPointF moved) { edited.measures[index][end] += inViewPlane(frame, moved); }});
+    for (std::size_t index = 0; index < project.annotations.measures.size(); ++index) {
+        if (!showsMeasure(project, pane, project.annotations.measures[index])) continue;
+        for (std::size_t end = 0; end < project.annotations.measures[index].size(); ++end)
+            handles.push_back({QCoreApplication::translate("Handles", "Move Measure"),
+                               project.annotations.measures[index][end],
+                               [=, start = project.annotations.measures[index][end]](Project& edited, QPointF moved) {
+                                   edited.annotations.measures[index][end] = start + inViewPlane(frame, moved);
+                               }});
     }
     return handles;
 }
 
-void paintCuts(const Canvas& canvas, const Scene& scene) {
+void paintCuts(const Canvas& canvas, const Project& project) {
     const QColor boxColour(0x7fb8e6), planeColour(0xff9f43);
-    const glm::dmat4 worldFromFractions = worldFromCropFractions(scene);
+    const glm::dmat4 worldFromFractions = worldFromCropFractions(project);
     const auto cornerOf = [&](int bits) {
-        return glm::dvec3(
-            worldFromFractions *
-            glm::dvec4(glm::mix(scene.cuts.cropFrom, scene.cuts.cropTo, glm::bvec3(bits & 1, bits & 2, bits & 4)), 1));
+        return glm::dvec3(worldFromFractions * glm::dvec4(glm::mix(project.cuts.cropFrom, project.cuts.cropTo,
+                                                                   glm::bvec3(bits & 1, bits & 2, bits & 4)),
+                                                          1));
     };
     for (int corner = 0; corner < 8; ++corner)
         for (const int bit : {1, 2, 4})
             if ((corner & bit) == 0) canvas.line(cornerOf(corner), cornerOf(corner | bit), boxColour, 0.8);
 
-    const double arm = armOf(scene);
-    for (const ClipPlane& plane : scene.cuts.planes) {
+    const double arm = armOf(project);
+    for (const ClipPlane& plane : project.cuts.planes) {
         const glm::dvec3 normal = glm::normalize(plane.normal);
         const glm::dvec3 across =
             glm::normalize(glm::cross(normal, std::abs(normal.z) < 0.9 ? glm::dvec3(0, 0, 1) : glm::dvec3(0, 1, 0))) *
@@ -98,9 +100,9 @@ void paintCuts(const Canvas& canvas, const Scene& scene) {
             canvas.line(plane.point + corners[side], plane.point + corners[(side + 1) % 4], planeColour, 1);
         canvas.line(plane.point, plane.point + normal * arm, planeColour);
     }
-    const std::vector<Handle> handles = cutHandlesOf(scene, canvas.frame);
+    const std::vector<Handle> handles = cutHandlesOf(project, canvas.frame);
     for (std::size_t index = 0; index < handles.size(); ++index) {
-        const bool isOfPlane = index < 2 * scene.cuts.planes.size(), isTip = isOfPlane && index % 2 == 1;
+        const bool isOfPlane = index < 2 * project.cuts.planes.size(), isTip = isOfPlane && index % 2 == 1;
         if (const std::optional<QPointF> shown = canvas.frame.pointOf(handles[index].point))
             canvas.dot(*shown, isOfPlane ? planeColour : boxColour, isTip ? 4.5 : 6.5);
     }

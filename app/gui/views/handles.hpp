@@ -8,20 +8,20 @@ namespace voxray {
 struct Handle {
     QString name; ///< of the edit
     glm::dvec3 point;
-    /// Changes the scene as it was when the drag began, given how far the pointer has gone since.
-    std::function<void(Scene&, QPointF moved)> drag;
-    std::function<void(Scene&)> remove; ///< if a right click can
+    /// Puts it in its new place, given how far the pointer has gone since the drag began.
+    std::function<void(Project&, QPointF moved)> drag;
+    std::function<void(Project&)> remove; ///< if a right click can
 };
 
 /// How far a point of the target's plane goes with the pointer.
 glm::dvec3 inViewPlane(const PaneFrame& frame, QPointF moved);
 
 /// One on each face of the crop box, and for each clip plane one that slides it and one that turns it.
-std::vector<Handle> cutHandlesOf(const Scene& scene, const PaneFrame& frame);
+std::vector<Handle> cutHandlesOf(const Project& project, const PaneFrame& frame);
 
 /// The points of the measures that a slice shows.
-std::vector<Handle> measureHandlesOf(const Scene& scene, Pane pane, const PaneFrame& frame);
+std::vector<Handle> measureHandlesOf(const Project& project, Pane pane, const PaneFrame& frame);
 
-void paintCuts(const Canvas& canvas, const Scene& scene);
+void paintCuts(const Canvas& canvas, const Project& project);
 
 } // namespace voxray

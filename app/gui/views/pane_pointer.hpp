@@ -1,31 +1,42 @@
 #pragma once
 
 #include "app/gui/display/render_thread.hpp"
-#include "app/gui/document.hpp"
+#include "app/gui/tools/toolbox.hpp"
 #include "app/gui/views/handles.hpp"
-#include "app/gui/views/tools.hpp"
 
 class QMouseEvent;
 class QWheelEvent;
 
 namespace voxray {
 
-/// Turns what the pointer does in one pane into edits of the document.
+/// The pointer in one pane. The left button goes to a handle or to the tool; the other buttons and the wheel do the
+/// same whatever is in hand.
 class PanePointer : public QObject {
     Q_OBJECT
 
 public:
-    PanePointer(QWidget& view, Pane pane, Document& document, Tools& tools, RenderThread& thread);
+    PanePointer(QWidget& view, Pane pane, Document& document, Toolbox& toolbox, RenderThread& thread);
 
+    Pane pane() const { return pane_; }
+    Document& document() const { return document_; }
+    Toolbox& toolbox() const { return toolbox_; }
     PaneFrame frame() const;
 
-    // What is being drawn, and is no part of the scene yet.
-    const QPolygonF& lasso() const { return lasso_; }
-    Measure growingMeasure() const;
+    /// Nothing while it is elsewhere.
+    std::optional<QPointF> position() const;
+    /// On a slice or the unrolled surface; nothing beside that.
+    std::optional<glm::dvec3> pointAt(QPointF position) const;
+    glm::dvec3 pointInTargetPlaneAt(QPointF position) const;
+    /// In half heights of the pane, with y up.
+    glm::dvec2 shiftBetween(QPointF from, QPointF to) const;
+    /// Counter-clockwise.
+    double degreesAbout(glm::dvec3 pivot, QPointF from, QPointF to) const;
+
+    /// Once the renderer has found what the 3D view shows there, the tool then in hand gets that point.
+    void pick(QPointF position, const Transaction& transaction);
+    Drag dragOf(const Handle& handle, const Transaction& transaction) const;
 
 signals:
-    /// What is being drawn has changed.
-    void changed();
     /// Nothing once the pointer has left the slice.
     void pointedAt(const std::optional<glm::dvec3>& point);
 
@@ -33,34 +44,28 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    using Drag = std::function<void(QPointF from, QPointF to)>;
-
     Drag dragFor(const QMouseEvent& press);
-    Drag layerDragFor(const QMouseEvent& press);
-    Drag sliceDragFor(const QMouseEvent& press);
-    Drag handleDragFor(const Handle& handle);
-    Drag curveDragFor(const QMouseEvent& press);
-    Drag lassoDrag();
-    Drag lightDrag();
-    void finishLasso();
+    Drag panDrag();
+    Drag windowDrag();
     std::vector<Handle> handles() const;
-    std::optional<glm::dvec3> pointAt(QPointF position) const;
     std::optional<Handle> handleAt(QPointF position) const;
-    glm::dvec3 slicePointAt(QPointF position) const;
+
+    void press(const QMouseEvent& event);
     void hover(QPointF position);
     void release(const QMouseEvent& event);
     void scroll(const QWheelEvent& event);
     void toggleLayout();
-    void choose(glm::dvec3 point);
     void zoom(double factor, QPointF position);
 
     QWidget& view_;
     Pane pane_;
     Document& document_;
-    Tools& tools_;
+    Toolbox& toolbox_;
     RenderThread& thread_;
+    Transaction zooming_{document_, tr("Zoom")};
+    Transaction stepping_{document_, tr("Step Slices")};
     Drag drag_;
-    QPolygonF lasso_;
+    std::shared_ptr<Tool> dragging_; ///< which was in hand at the press; the drag ends with it
     QPointF pressedAt_;
     QPointF position_;
     bool hasMoved_ = false;

@@ -10,12 +10,12 @@ class PaneView : public Viewport {
     Q_OBJECT
 
 public:
-    PaneView(Document& document, Tools& tools, RenderThread& thread, Pane pane);
+    PaneView(Document& document, Toolbox& toolbox, RenderThread& thread, Pane pane);
 
     Pane pane() const { return pane_; }
     const PanePointer& pointer() const { return pointer_; }
 
-    /// Hands the document's scene to the pacer, unless the picture would be the same.
+    /// Hands its view's scene to the pacer, unless the picture would be the same.
     void showDocument();
     void paintOver(QPainter& painter) const;
 
@@ -24,11 +24,11 @@ protected:
 
 private:
     const Document& document_;
-    const Tools& tools_;
+    const Toolbox& toolbox_;
     Pane pane_;
     PanePointer pointer_;
     QWidget* overlay_;
-    Scene drawn_;
+    ViewScene drawn_;
 };
 
 } // namespace voxray

@@ -4,12 +4,12 @@
 
 namespace voxray {
 
-ViewGrid::ViewGrid(Document& document, Tools& tools, RenderThread& thread) : document_(document) {
+ViewGrid::ViewGrid(Document& document, Toolbox& toolbox, RenderThread& thread) : document_(document) {
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
     grid->setSpacing(2);
     for (std::size_t pane = 0; pane < views_.size(); ++pane) {
-        views_[pane] = new PaneView(document, tools, thread, static_cast<Pane>(pane));
+        views_[pane] = new PaneView(document, toolbox, thread, static_cast<Pane>(pane));
         views_[pane]->setParent(this);
     }
     connect(&document, &Document::changed, this, &ViewGrid::arrange);
@@ -17,7 +17,7 @@ ViewGrid::ViewGrid(Document& document, Tools& tools, RenderThread& thread) : doc
 }
 
 void ViewGrid::arrange() {
-    const std::vector<PaneCell> wanted = cellsOf(document_.scene());
+    const std::vector<PaneCell> wanted = cellsOf(document_.project());
     if (std::exchange(arranged_, wanted) != wanted) {
         auto* grid = static_cast<QGridLayout*>(layout());
         for (PaneView* shown : views_) grid->removeWidget(shown);
@@ -49,10 +49,10 @@ bool ViewGrid::anyShown(const std::function<bool(const FramePacer&)>& test) cons
     return std::ranges::any_of(views_, [&](PaneView* view) { return !view->isHidden() && test(view->pacer()); });
 }
 
-int ViewGrid::missingCoarseness() const {
+int ViewGrid::missingLevelOfDetail() const {
     int greatest = 0;
     for (PaneView* view : views_)
-        if (view->isVisible()) greatest = std::max(greatest, view->pacer().missingCoarseness());
+        if (view->isVisible()) greatest = std::max(greatest, view->pacer().missingLevelOfDetail());
     return greatest;
 }
 

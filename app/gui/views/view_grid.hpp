@@ -1,16 +1,16 @@
 #pragma once
 
 #include "app/gui/views/pane_view.hpp"
-#include "render/panes.hpp"
+#include "app/project/views.hpp"
 
 namespace voxray {
 
-/// The panes, of which it shows those that the scene's layout names.
+/// The panes, of which it shows those that the project's layout names.
 class ViewGrid : public QWidget {
     Q_OBJECT
 
 public:
-    ViewGrid(Document& document, Tools& tools, RenderThread& thread);
+    ViewGrid(Document& document, Toolbox& toolbox, RenderThread& thread);
 
     /// In the order of `Pane`.
     const std::array<PaneView*, 5>& views() const { return views_; }
@@ -26,7 +26,7 @@ public:
     bool isBehind() const { return anyShown(&FramePacer::isBehind); }
     bool isWaiting() const { return anyShown(&FramePacer::isWaiting); }
     /// The greatest among the views that are shown.
-    int missingCoarseness() const;
+    int missingLevelOfDetail() const;
 
 private:
     void arrange();

@@ -9,9 +9,16 @@
 namespace voxray {
 
 /// The name is for the style sheet and for tests.
-template <class Widget> Widget* named(const char* name, Widget* widget) {
+template <class Widget> Widget* named(const QString& name, Widget* widget) {
     widget->setObjectName(name);
     return widget;
+}
+
+/// A setting's name as an object's: "light-power" gives "lightPower".
+inline QString objectNameOf(const QString& setting) {
+    QStringList words = setting.split('-');
+    for (qsizetype index = 1; index < words.size(); ++index) words[index][0] = words[index][0].toUpper();
+    return words.join(QString());
 }
 
 /// A label that never takes its text for markup. `name` is for the style sheet and for tests.

@@ -1,7 +1,7 @@
 #include "app/gui/widgets/lengths_edit.hpp"
 
-#include "app/options/setting.hpp"
-#include "app/options/values.hpp"
+#include "app/project/settings/text_values.hpp"
+#include "app/project/usage_error.hpp"
 
 #include <QBoxLayout>
 #include <QLineEdit>

@@ -17,13 +17,13 @@ INLINE int tileOfItem(const Batch* batch) {
 }
 
 #ifdef IN_BRICKS
-INLINE int haltOfItem(const Batch* batch) {
+INLINE int suspendedIndexOfItem(const Batch* batch) {
     const int itemsPerTile = tileSide * tileSide / LANES;
-    return tileOfItem(batch) % mostHaltedTiles * itemsPerTile + get_global_id(0) % itemsPerTile;
+    return tileOfItem(batch) % mostSuspendedTiles * itemsPerTile + get_global_id(0) % itemsPerTile;
 }
-#define HALTS_OF(Type) , const int isResumed, global Type *restrict halts
+#define SUSPENDED_ARGUMENTS_OF(Type) , const int isResumed, global Type *restrict suspended
 #else
-#define HALTS_OF(Type)
+#define SUSPENDED_ARGUMENTS_OF(Type)
 #endif
 
 INLINE Pixels pixelsOfItem(const FilmLayout* film, const Batch* batch) {
@@ -62,25 +62,26 @@ INLINE void storeSums(const FilmLayout* film, global float* planes, int first, c
     storeSum(film, planes, first + 2, pixels, sums.z);
 }
 
-// What the sequence's draws are used for. Each bounce has its own of the last four.
-enum { withinPixel, onLens, forFlight, forLamp, forShadow, forScattering, usesPerBounce = 4 };
+// What the sequence's pairs of dimensions are used for. Each bounce has its own of the last four.
+enum { withinPixel, onLens, forFlight, forLight, forShadow, forScattering, usesPerBounce = 4 };
 
 INLINE Float depthAlongAxis(const Parameters* p, Vec point) {
-    return -dotted(point, vecOf(p->view.worldFromView.axes.z));
+    return -laneDot(point, vecOf(p->view.worldFromView.axes.z));
 }
 
-// A sample's line from the camera. `first` is set to the t at which it begins.
-INLINE Sight lineOfSample(const Parameters* p, Lens lens, const Pixels* pixels, Sequence sequence, Float* first) {
-    const Draw within = drawFor(sequence, (int)withinPixel);
-    Vec tilt = nothing();
+// A sample's ray from the camera. `first` is set to the t at which it begins.
+INLINE WorldRay cameraRayOfSample(const Parameters* p, Lens lens, const Pixels* pixels, Sequence sequence,
+                                  Float* first) {
+    const Sample2D within = sample2D(sequence, (int)withinPixel);
+    Vec tilt = vecZero();
     if (lens.spread > 0.0f) {
-        const Draw draw = drawFor(sequence, (int)onLens);
-        tilt = scaled(onCircle(draw.y), rootOf(draw.x) * lens.spread);
+        const Sample2D u = sample2D(sequence, (int)onLens);
+        tilt = scaled(onCircle(u.y), laneSqrt(u.x) * lens.spread);
     }
     const Float toFocus = lens.focusDepth - depthAlongAxis(p, vecOf(p->view.worldFromView.origin));
-    const Sight sight = sightThroughLens(p, TO_FLOAT(pixels->x) + within.x, TO_FLOAT(pixels->y) + within.y,
-                                         scaled(tilt, -toFocus), tilt);
-    const Float eye = eyeAlong(p, sight);
-    *first = confined(eye + p->view.nearest, 0.0f, 2 * p->view.halfDepth);
-    return movedAlong(sight, -eye);
+    const WorldRay worldRay = worldRayThroughLens(p, TO_FLOAT(pixels->x) + within.x, TO_FLOAT(pixels->y) + within.y,
+                                                  scaled(tilt, -toFocus), tilt);
+    const Float eye = eyeAlong(p, worldRay);
+    *first = laneClamp(eye + p->view.nearest, 0.0f, 2 * p->view.halfDepth);
+    return movedAlong(worldRay, -eye);
 }

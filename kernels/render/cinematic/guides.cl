@@ -17,39 +17,40 @@ typedef struct {
     March march;
     Sum total;
     Int sample;
-} GuideHalt;
+} SuspendedGuide;
 
-INLINE Int goesOn(const March* march, const Passage* passage) {
-    return march->t < passage->leave && march->sum.alpha < 0.998f;
+INLINE Int goesOn(const March* march, const MediumRay* mediumRay) {
+    return march->t < mediumRay->leave && march->sum.alpha < 0.998f;
 }
 
 // Returns whether all lanes have come to their ends.
-INLINE bool marchOn(LAYERS, const Passage* passage, Float jitter, March* march) {
+INLINE bool marchOn(LAYERS, const MediumRay* mediumRay, Float jitter, March* march) {
     Sum sum = march->sum;
     Float t = march->t;
-    for (Int live = goesOn(march, passage); ANY(live); live = live && goesOn(march, passage)) {
+    for (Int live = goesOn(march, mediumRay); ANY(live); live = live && goesOn(march, mediumRay)) {
         // The thinner a block is sure to be, the longer its steps.
-        const Stretch stretch = stretchAhead(THE_LAYERS, passage, t);
-        const Float end = lesser(t + greater(0.2f * RECIPROCAL(greater(stretch.majorant, 1e-20f)), 1.0f), stretch.end);
-        live = live && !mustWaitToGo(THE_LAYERS, passage, t, end, live);
-        const Int samples = live && stretch.majorant > 0.0f;
+        const MajorantSegment segment = segmentAhead(THE_LAYERS, mediumRay, t);
+        const Float end = laneMin(t + laneMax(0.2f * RECIPROCAL(laneMax(segment.majorant, 1e-20f)), 1.0f), segment.end);
+        live = live && !mustWaitToGo(THE_LAYERS, mediumRay, t, end, live);
+        const Int samples = live && segment.majorant > 0.0f;
         if (ANY(samples)) {
-            const Float at = blend(t, end, jitter);
-            const Matter matter = matterAt(THE_LAYERS, passage, at, 0, 0);
-            const Float opacity = samples ? 1.0f - decayOver(matter.extinction * (end - t)) : 0.0f;
-            sum = over(sum, sumOf(lightOfColour(matter.colour), opacity, at));
+            const Float at = laneMix(t, end, jitter);
+            const MediumSample medium = mediumSampleAt(THE_LAYERS, mediumRay, at, 0, 0);
+            const Float opacity = samples ? 1.0f - laneExpMinus(medium.extinction * (end - t)) : 0.0f;
+            sum = over(sum, sumOf(linearFromSrgb(medium.colour), opacity, at));
         }
         t = live ? end : t;
-        const Int meetsFace = live && t == passage->faceAt;
+        const Int meetsFace = live && t == mediumRay->faceAt;
         if (ANY(meetsFace))
-            sum = over(sum, sumOf(lightOfColour(passage->face.colour), meetsFace ? passage->face.opacity : 0.0f, t));
+            sum =
+                over(sum, sumOf(linearFromSrgb(mediumRay->face.colour), meetsFace ? mediumRay->face.opacity : 0.0f, t));
         *march = (March){sum, t};
     }
-    return !ANY(goesOn(march, passage));
+    return !ANY(goesOn(march, mediumRay));
 }
 
-kernel void traceGuides(LAYER_ARGUMENTS, const Studio studio, const FilmLayout film, const Batch batch,
-                        global float* restrict planes HALTS_OF(GuideHalt)) {
+kernel void traceGuides(LAYER_ARGUMENTS, const PathSettings settings, const FilmLayout film, const Batch batch,
+                        global float* restrict planes SUSPENDED_ARGUMENTS_OF(SuspendedGuide)) {
     TAKE_LAYERS;
     if (tileOfItem(&batch) >= batch.endTile) return;
     const Pixels pixels = pixelsOfItem(&film, &batch);
@@ -59,29 +60,29 @@ kernel void traceGuides(LAYER_ARGUMENTS, const Studio studio, const FilmLayout f
     int sample = batch.firstSample, resumedSample = -1;
     March march = {emptySum(), 0.0f};
 #ifdef IN_BRICKS
-    halts += haltOfItem(&batch);
+    suspended += suspendedIndexOfItem(&batch);
     if (isResumed) {
-        const IntLanes samples = {halts->sample};
+        const IntLanes samples = {suspended->sample};
         sample = resumedSample = samples.lane[0];
         if (sample == batch.endSample) return;
-        march = halts->march, total = halts->total;
+        march = suspended->march, total = suspended->total;
     }
 #endif
     for (; sample < batch.endSample; ++sample) {
         const Sequence sequence = sequenceOf(pixels.x, pixels.y, sample);
         Float first;
-        const Sight line = lineOfSample(p, studio.lens, &pixels, sequence, &first);
-        Passage passage;
-        beginPassage(THE_LAYERS, line, first, &passage);
-        passage.leave = pixels.isInside ? passage.leave : 0.0f;
+        const WorldRay worldRay = cameraRayOfSample(p, settings.lens, &pixels, sequence, &first);
+        MediumRay mediumRay;
+        beginMediumRay(THE_LAYERS, worldRay, first, &mediumRay);
+        mediumRay.leave = pixels.isInside ? mediumRay.leave : 0.0f;
         if (sample != resumedSample) march = (March){emptySum(), first};
-        if (!marchOn(THE_LAYERS, &passage, drawFor(sequence, (int)forFlight).x, &march)) break;
+        if (!marchOn(THE_LAYERS, &mediumRay, sample2D(sequence, (int)forFlight).x, &march)) break;
         Sum sum = plusShare(emptySum(), march.sum, march.sum.alpha < 0.998f ? 1.0f : 1.0f / march.sum.alpha);
-        sum.depth = sum.alpha * depthAlongAxis(p, movedAlong(line, meanDepth(sum)).eye);
+        sum.depth = sum.alpha * depthAlongAxis(p, movedAlong(worldRay, meanDepth(sum)).origin);
         total = plusShare(total, sum, 1.0f);
     }
 #ifdef IN_BRICKS
-    *halts = (GuideHalt){march, total, sample};
+    *suspended = (SuspendedGuide){march, total, sample};
 #endif
     storeSums(&film, planes, colourPlane, &pixels, total.colour);
     storeSum(&film, planes, alphaPlane, &pixels, total.alpha);

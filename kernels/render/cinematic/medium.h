@@ -1,4 +1,4 @@
-// The layers as one medium along a line: how dense it may be ahead, and what it holds at a point.
+// The layers as one medium along a ray: how dense it may be ahead, and what it holds at a point.
 #pragma once
 
 #include "render/cinematic/parameters.h"
@@ -6,38 +6,38 @@
 #include "render/layer_set.h"
 #include "render/mixture.h"
 
-// A line through all layers, which count the same t.
+// A ray through all layers, which count the same t.
 typedef struct {
     Ray rays[MOST_LAYERS];
     Float leave;
-    // The slice that covers a cut. Cuts leave a convex part, so a line meets at most one from outside.
+    // The slice that covers a cut. Cuts leave a convex part, so a ray meets at most one from outside.
     Float faceAt;
     Material face;
-} Passage;
+} MediumRay;
 
-INLINE void beginPassage(LAYERS, Sight line, Float first, Passage* passage) {
+INLINE void beginMediumRay(LAYERS, WorldRay worldRay, Float first, MediumRay* mediumRay) {
     Mixture faces = emptyMixture();
-    passage->leave = 0;
-    passage->faceAt = INFINITY;
+    mediumRay->leave = 0;
+    mediumRay->faceAt = INFINITY;
     for (int layer = 0; layer < LAYER_COUNT; ++layer) {
         OPEN_LAYER(layer);
-        const Ray ray = passage->rays[layer] = rayOn(p, line, first);
-        passage->leave = ray.enter < ray.leave ? greater(ray.leave, passage->leave) : passage->leave;
+        const Ray ray = mediumRay->rays[layer] = rayOn(p, worldRay, first);
+        mediumRay->leave = ray.enter < ray.leave ? laneMax(ray.leave, mediumRay->leave) : mediumRay->leave;
         if (p->coverOpacity == 0.0f || !ANY(ray.startsOnCut)) continue;
         const Material face = cutFaceOf(p, voxels, table, palette, &ray);
         mixIn(&faces, face.colour, face.opacity);
-        passage->faceAt = face.opacity > 0.0f ? lesser(ray.enter, passage->faceAt) : passage->faceAt;
+        mediumRay->faceAt = face.opacity > 0.0f ? laneMin(ray.enter, mediumRay->faceAt) : mediumRay->faceAt;
     }
-    passage->face = (Material){colourOfMixture(&faces), 1.0f - faces.clearness};
+    mediumRay->face = (Material){colourOfMixture(&faces), 1.0f - faces.transmittance};
 }
 
 // Up to `end`, no step is optically deeper than `majorant`.
 typedef struct {
     Float majorant, end;
-} Stretch;
+} MajorantSegment;
 
-INLINE Stretch stretchInLayer(const Parameters* p, Clearance majorants, const Ray* ray, Float t) {
-    // A stretch begins on a block's face, where rounding could give the block behind.
+INLINE MajorantSegment segmentInLayer(const Parameters* p, DistanceMap majorants, const Ray* ray, Float t) {
+    // A segment begins on a block's face, where rounding could give the block behind.
     const float nudge = 0.01f;
     const Vec onward = vec(ray->step.x < 0.0f ? (Float)-nudge : nudge, ray->step.y < 0.0f ? (Float)-nudge : nudge,
                            ray->step.z < 0.0f ? (Float)-nudge : nudge);
@@ -51,44 +51,44 @@ INLINE Stretch stretchInLayer(const Parameters* p, Clearance majorants, const Ra
         vec(oneIf(block.centre.x < second), oneIf(block.centre.y < second), oneIf(block.centre.z < second));
     const Vec exits =
         planeCrossings(ray, plusScaled(block.centre, more, -1.0f), plusScaled(vec(reach, reach, reach), more, 1.0f));
-    const Float exit = greater(lesser(lesser(exits.x, exits.y), exits.z), t + nudge);
+    const Float exit = laneMax(laneMin(laneMin(exits.x, exits.y), exits.z), t + nudge);
 
     const Int isOver = t >= ray->leave || ray->enter >= ray->leave, isBefore = t < ray->enter;
-    const Stretch stretch = {
+    const MajorantSegment segment = {
         isClear || isBefore || isOver ? 0.0f : BITS_AS_FLOAT((block.mark + (int)majorantBias) << (int)majorantShift),
-        isOver ? INFINITY : (isBefore ? ray->enter : lesser(exit, ray->leave))};
-    return stretch;
+        isOver ? INFINITY : (isBefore ? ray->enter : laneMin(exit, ray->leave))};
+    return segment;
 }
 
-INLINE Stretch stretchAhead(LAYERS, const Passage* passage, Float t) {
-    Stretch all = {0.0f, passage->leave};
+INLINE MajorantSegment segmentAhead(LAYERS, const MediumRay* mediumRay, Float t) {
+    MajorantSegment all = {0.0f, mediumRay->leave};
     for (int layer = 0; layer < LAYER_COUNT; ++layer) {
         OPEN_LAYER(layer);
-        const Stretch own = stretchInLayer(p, clearance, &passage->rays[layer], t);
+        const MajorantSegment own = segmentInLayer(p, distanceMap, &mediumRay->rays[layer], t);
         all.majorant += own.majorant;
-        all.end = lesser(own.end, all.end);
+        all.end = laneMin(own.end, all.end);
     }
     return all;
 }
 
-// Which of the lanes that `ask` lack a brick for going from `from` to `to`, which lie within one stretch. The brick's
+// Which of the lanes that `ask` lack a brick for going from `from` to `to`, which lie within one segment. The brick's
 // own majorant must be known by then, or the paths would depend on what was read before.
-INLINE Int mustWaitToGo(LAYERS, const Passage* passage, Float from, Float to, Int ask) {
+INLINE Int mustWaitToGo(LAYERS, const MediumRay* mediumRay, Float from, Float to, Int ask) {
     Int waits = 0;
 #ifdef IN_BRICKS
-    for (int wish = brickIsUsed; wish <= brickIsNeeded && ANY(ask); ++wish, ask = waits) {
+    for (int request = brickIsUsed; request <= brickIsNeeded && ANY(ask); ++request, ask = waits) {
         for (int layer = 0; layer < LAYER_COUNT; ++layer) {
             OPEN_LAYER(layer);
-            const Ray* ray = &passage->rays[layer];
+            const Ray* ray = &mediumRay->rays[layer];
             const Int isInside = ask && to >= ray->enter && from < ray->leave && ray->enter < ray->leave;
             if (!ANY(isInside)) continue;
             // Near its entry, a ray looks back at the face that it came through.
-            const Float start = greater(from, ray->enter);
+            const Float start = laneMax(from, ray->enter);
             const Float back = hasFace(ray) && start < ray->enter + p->lighting.cutDepth ? ray->enter : start;
             for (int end = 0; end < 2; ++end) {
                 const BrickBox box =
                     bricksBetween(&p->grid, pointAt(ray, end ? to : back), pointAt(ray, end ? to : start));
-                const Int lacks = wishInLayer(THE_LAYERS, layer, box, wish, isInside);
+                const Int lacks = requestBricksInLayer(THE_LAYERS, layer, box, request, isInside);
                 waits = waits || lacks;
             }
         }
@@ -98,15 +98,15 @@ INLINE Int mustWaitToGo(LAYERS, const Passage* passage, Float from, Float to, In
 }
 
 INLINE Float extinctionOf(const Ray* ray, Float t, Material material) {
-    return t >= ray->enter && t < ray->leave ? lesser(depthOfOpacity(material.opacity), (float)deepestStep) : 0.0f;
+    return t >= ray->enter && t < ray->leave ? laneMin(depthOfOpacity(material.opacity), (float)deepestStep) : 0.0f;
 }
 
 // Optical depth for each step.
-INLINE Float extinctionAt(LAYERS, const Passage* passage, Float t) {
+INLINE Float extinctionAt(LAYERS, const MediumRay* mediumRay, Float t) {
     Float total = 0;
     for (int layer = 0; layer < LAYER_COUNT; ++layer) {
         OPEN_LAYER(layer);
-        const Ray* ray = &passage->rays[layer];
+        const Ray* ray = &mediumRay->rays[layer];
         total += extinctionOf(ray, t, exactMaterialAt(p, voxels, table, pointAt(ray, t)));
     }
     return total;
@@ -116,44 +116,44 @@ typedef struct {
     Vec colour;
     Float extinction;
     Vec normal; // as shading.h has them
-} Matter;
+} MediumSample;
 
 // Only lanes that `needNormal` get one.
-INLINE Matter matterAt(LAYERS, const Passage* passage, Float t, Int needNormal, float stepsPerFeature) {
+INLINE MediumSample mediumSampleAt(LAYERS, const MediumRay* mediumRay, Float t, Int needNormal, float stepsPerFeature) {
     Mixture mixture = emptyMixture();
-    Matter matter = {nothing(), 0.0f, nothing()};
+    MediumSample medium = {vecZero(), 0.0f, vecZero()};
     for (int layer = 0; layer < LAYER_COUNT; ++layer) {
         OPEN_LAYER(layer);
-        const Ray* ray = &passage->rays[layer];
+        const Ray* ray = &mediumRay->rays[layer];
         const Material material = exactMaterialAt(p, voxels, table, pointAt(ray, t));
         const Float extinction = extinctionOf(ray, t, material);
         if (!ANY(extinction > 0.0f)) continue;
         mixIn(&mixture, ownColourAt(THE_LAYERS, layer, pointAt(ray, t), material.colour),
               extinction > 0.0f ? material.opacity : 0.0f);
-        matter.extinction += extinction;
+        medium.extinction += extinction;
         if (!p->lighting.isOn || !ANY(needNormal && extinction > 0.0f)) continue;
 
-        // Matter that stops light within a feature's width has a surface, however gently its values rise.
+        // A medium that stops light within a feature's width has a surface, however gently its values rise.
         const Float density = 8.0f * extinction * stepsPerFeature;
         const Vec normal = normalAt(p, voxels, table, ray, t, RECIPROCAL(1.0f + density * density));
-        matter.normal = plusScaled(matter.normal, normal, extinction);
+        medium.normal = plusScaled(medium.normal, normal, extinction);
     }
-    matter.colour = colourOfMixture(&mixture);
-    matter.normal = scaled(matter.normal, RECIPROCAL(greater(matter.extinction, 1e-20f)));
-    return matter;
+    medium.colour = colourOfMixture(&mixture);
+    medium.normal = scaled(medium.normal, RECIPROCAL(laneMax(medium.extinction, 1e-20f)));
+    return medium;
 }
 
-// The same, where the line may have stopped on the face of a cut.
-INLINE Matter matterOrFaceAt(LAYERS, const Passage* passage, Float t, Int needNormal, float stepsPerFeature) {
-    Matter matter = matterAt(THE_LAYERS, passage, t, needNormal, stepsPerFeature);
-    const Int isFace = t == passage->faceAt;
-    if (!ANY(isFace)) return matter;
-    matter.colour = chosen(isFace, passage->face.colour, matter.colour);
-    matter.extinction = isFace ? (float)deepestStep : matter.extinction;
+// The same, where the ray may have stopped on the face of a cut.
+INLINE MediumSample mediumOrFaceAt(LAYERS, const MediumRay* mediumRay, Float t, Int needNormal, float stepsPerFeature) {
+    MediumSample medium = mediumSampleAt(THE_LAYERS, mediumRay, t, needNormal, stepsPerFeature);
+    const Int isFace = t == mediumRay->faceAt;
+    if (!ANY(isFace)) return medium;
+    medium.colour = vecSelect(isFace, mediumRay->face.colour, medium.colour);
+    medium.extinction = isFace ? (float)deepestStep : medium.extinction;
     for (int layer = 0; layer < LAYER_COUNT; ++layer) {
         OPEN_LAYER(layer);
-        const Ray* ray = &passage->rays[layer];
-        matter.normal = chosen(isFace && ray->enter == t, normalOfFace(&p->lighting, ray), matter.normal);
+        const Ray* ray = &mediumRay->rays[layer];
+        medium.normal = vecSelect(isFace && ray->enter == t, normalOfFace(&p->lighting, ray), medium.normal);
     }
-    return matter;
+    return medium;
 }

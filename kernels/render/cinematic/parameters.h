@@ -10,24 +10,24 @@ namespace voxray::kernel {
 
 enum {
     tileSide = 8, // pixels
-    lampCount = 2,
+    lightCount = 2,
     mostBounces = 16,
-    // With bricks: what a pixel keeps while it waits, and how many tiles can do so at once.
-    wordsOfPathHalt = 41,
-    mostHaltedTiles = 8192,
+    // With bricks: what a pixel keeps while it is suspended, and how many tiles can do so at once.
+    wordsOfSuspendedPath = 41,
+    mostSuspendedTiles = 8192,
 
-    // A map of majorants is a map of clearances, whose zeros are replaced by marks from `firstMajorant` up. Adding the
+    // A map of majorants is a distance map whose zeros are replaced by marks from `firstMajorant` up. Adding the
     // bias to such a mark gives the top 12 bits of a float: a bound on the optical depth of a step in that block.
-    firstMajorant = maxClearance + 1,
+    firstMajorant = maxBlockDistance + 1,
     majorantBias = 773,
     majorantShift = 20,
-    deepestStep = 3,   // the float of mark 255; a voxel of such matter passes a quarter of a percent
+    deepestStep = 3,   // the float of mark 255; a voxel so dense passes a quarter of a percent
     majorantBins = 256 // of table entries, for finding a block's mark
 };
 
 // The planes of a film, each a sum over a pixel's samples.
 enum {
-    // Of paths. The second is the square of each one's brightness, and the third counts those that met matter.
+    // Of paths. The second is the square of each one's luminance, and the third counts those that collided.
     lightPlane = 0,
     squaresPlane = 3,
     hitsPlane = 4,
@@ -60,7 +60,7 @@ typedef struct {
     Triple direction;
     Triple radiance;
     float height; // of the cap that it covers on the unit sphere
-} Lamp;
+} DistantLight;
 
 // Depths are along the camera's axis, from the volume's centre.
 typedef struct {
@@ -69,12 +69,12 @@ typedef struct {
 } Lens;
 
 typedef struct {
-    Lamp lamps[lampCount];
+    DistantLight lights[lightCount];
     Triple up, sky, ground;
     float gloss;
     float stepsPerFeature; // the least that a picture of the whole can show
     Lens lens;
-} Studio;
+} PathSettings;
 
 // The work of one launch.
 typedef struct {
@@ -86,7 +86,7 @@ typedef struct {
     int paths, guides; // samples a pixel
     float stepsPerPixel;
     Lens lens;
-} Exposure;
+} FilmSampling;
 
 // From a film to a frame.
 typedef struct {
@@ -94,7 +94,7 @@ typedef struct {
     float gain;
     int isFilmic;
     float previewShare;
-} Print;
+} ToneMapping;
 
 #ifdef __cplusplus
 } // namespace voxray::kernel

@@ -1,25 +1,25 @@
-// Traces paths of light backwards, from the camera through any number of collisions to the sky or a lamp.
+// Traces paths of light backwards, from the camera through any number of collisions to the sky or a light.
 //
 // Paths differ widely in length, and lanes that waited for each other would mostly be idle. So each lane goes through
-// its pixel's samples at its own pace. In each round all flights advance a few stretches, and those that have ended
-// are given their next: to a lamp, onwards from a collision, or from the camera for a new sample.
+// its pixel's samples at its own pace. In each round all flights advance a few segments, and those that have ended
+// are given their next: to a light, onwards from a collision, or from the camera for a new sample.
 
 #include "render/cinematic/film.h"
-#include "render/cinematic/lamps.h"
+#include "render/cinematic/lights.h"
 #include "render/cinematic/tracking.h"
 
-#define STRETCHES_PER_ROUND 10
+#define SEGMENTS_PER_ROUND 10
 #define SHADOW_ROULETTE 0.25f
 
 typedef struct {
     Sequence sequence;
     Int bounces;
-    Int isAskingLamp; // in this flight; `onward` then waits for it
+    Int isShadowRay; // in this flight; `onward` then waits for it
     Int isOver;
-    Vec light;      // found so far
-    Vec prize;      // more light, if this flight gets out
-    Vec throughput; // the share that reaches the camera from the next collision; nothing if the path is not to go on
-    Way onward;
+    Vec light;        // found so far
+    Vec contribution; // more light, if this flight gets out
+    Vec throughput;   // the share that reaches the camera from the next collision; nothing if the path is not to go on
+    DirectionSample onward;
 } Path;
 
 typedef struct {
@@ -32,69 +32,71 @@ typedef struct {
     Path path;
     Flight flight;
     Totals totals;
-} PathHalt;
+} SuspendedPath;
 
-typedef char pathHaltHasItsSize[sizeof(PathHalt) == wordsOfPathHalt * sizeof(Float) ? 1 : -1];
+typedef char suspendedPathHasItsSize[sizeof(SuspendedPath) == wordsOfSuspendedPath * sizeof(Float) ? 1 : -1];
 
 INLINE Int useOf(const Path* path, int use) {
     return path->bounces * (int)usesPerBounce + use;
 }
 
 // A collision lies a little below the surface that it stands for. Light leaves from above it.
-INLINE Vec liftedOff(const Studio* studio, const Matter* matter, const Scatterer* scatterer, Vec point) {
-    const Float freePath = RECIPROCAL(greater(matter->extinction, 1e-20f));
+INLINE Vec liftedOff(const PathSettings* settings, const MediumSample* medium, const Scatterer* scatterer, Vec point) {
+    const Float freePath = RECIPROCAL(laneMax(medium->extinction, 1e-20f));
     return plusScaled(point, scatterer->normal,
-                      (1.0f - scatterer->cloud) * lesser(1.0f + freePath, 2.0f + studio->stepsPerFeature));
+                      (1.0f - scatterer->isotropic) * laneMin(1.0f + freePath, 2.0f + settings->stepsPerFeature));
 }
 
-// Prepares the two flights from a collision, and moves the flight's line there.
-INLINE void collide(LAYERS, Linear worldFromView, const Studio* studio, const Passage* passage, Int collides,
-                    Flight* flight, Path* path, Totals* totals) {
-    const Matter matter = matterOrFaceAt(THE_LAYERS, passage, flight->t, collides, studio->stepsPerFeature);
+// Prepares the two flights from a collision, and moves the flight's ray there.
+INLINE void collide(LAYERS, Linear worldFromView, const PathSettings* settings, const MediumRay* mediumRay,
+                    Int collides, Flight* flight, Path* path, Totals* totals) {
+    const MediumSample medium = mediumOrFaceAt(THE_LAYERS, mediumRay, flight->t, collides, settings->stepsPerFeature);
     const Int isFirst = collides && path->bounces == 0;
     totals->hits += oneIf(isFirst);
-    totals->normal = chosen(isFirst, plusScaled(totals->normal, matter.normal, 1.0f), totals->normal);
+    totals->normal = vecSelect(isFirst, plusScaled(totals->normal, medium.normal, 1.0f), totals->normal);
 
-    // A sheen that is seen only in other matter would add little but sparkles.
-    const Scatterer scatterer = scattererOf(matter.colour, mapDirection(worldFromView, matter.normal),
-                                            flight->line.direction, oneIf(isFirst) * studio->gloss);
-    const Float keyChance = chanceOfKey(studio, &scatterer);
-    const Way toLamp = wayToLamp(studio, &scatterer, keyChance, drawFor(path->sequence, useOf(path, forLamp)));
-    const Draw draw = drawFor(path->sequence, useOf(path, forScattering));
-    Vec passed;
-    const Way onward = scatteredWay(studio, &scatterer, keyChance, draw, &passed);
+    // A highlight that is seen only after a bounce would add little but fireflies.
+    const Scatterer scatterer = scattererOf(medium.colour, mapDirection(worldFromView, medium.normal),
+                                            flight->worldRay.direction, oneIf(isFirst) * settings->gloss);
+    const Float keyProbability = probabilityOfKey(settings, &scatterer);
+    const DirectionSample toLight =
+        sampleLight(settings, &scatterer, keyProbability, sample2D(path->sequence, useOf(path, forLight)));
+    const Sample2D u = sample2D(path->sequence, useOf(path, forScattering));
+    Vec throughputWeight;
+    const DirectionSample onward = sampleScattering(settings, &scatterer, keyProbability, u, &throughputWeight);
 
     // A dim path is ended by Russian roulette. One that has gone on for too long is taken to reach the sky.
-    const Vec before = path->throughput, after = filtered(before, passed);
+    const Vec before = path->throughput, after = vecMultiply(before, throughputWeight);
     const Int isLast = path->bounces == mostBounces - 1;
-    const Float survival = confined(4.0f * largestOf(after), 1e-6f, 1.0f);
-    const Float boost = !isLast && fractionOf(draw.spare) < survival ? RECIPROCAL(survival) : 0.0f;
-    path->light =
-        chosen(collides && isLast, plusScaled(path->light, filtered(after, skyTowards(studio, onward.direction)), 1.0f),
-               path->light);
+    const Float survival = laneClamp(4.0f * maxComponent(after), 1e-6f, 1.0f);
+    const Float boost = !isLast && fractionOf(u.spare) < survival ? RECIPROCAL(survival) : 0.0f;
+    path->light = vecSelect(collides && isLast,
+                            plusScaled(path->light, vecMultiply(after, skyTowards(settings, onward.direction)), 1.0f),
+                            path->light);
 
-    path->prize = chosen(collides, filtered(before, toLamp.prize), path->prize);
-    path->onward.direction = chosen(collides, onward.direction, path->onward.direction);
-    path->onward.prize = chosen(collides, scaled(filtered(before, onward.prize), boost), path->onward.prize);
-    path->throughput = chosen(collides, scaled(after, boost), before);
-    const Vec point = liftedOff(studio, &matter, &scatterer, movedAlong(flight->line, flight->t).eye);
-    flight->line.eye = chosen(collides, point, flight->line.eye);
-    flight->line.direction = chosen(collides, toLamp.direction, flight->line.direction);
+    path->contribution = vecSelect(collides, vecMultiply(before, toLight.contribution), path->contribution);
+    path->onward.direction = vecSelect(collides, onward.direction, path->onward.direction);
+    path->onward.contribution =
+        vecSelect(collides, scaled(vecMultiply(before, onward.contribution), boost), path->onward.contribution);
+    path->throughput = vecSelect(collides, scaled(after, boost), before);
+    const Vec point = liftedOff(settings, &medium, &scatterer, movedAlong(flight->worldRay, flight->t).origin);
+    flight->worldRay.origin = vecSelect(collides, point, flight->worldRay.origin);
+    flight->worldRay.direction = vecSelect(collides, toLight.direction, flight->worldRay.direction);
 }
 
 INLINE void finishSample(Int finishes, Path* path, Totals* totals) {
-    const Vec light = chosen(finishes, path->light, nothing());
+    const Vec light = vecSelect(finishes, path->light, vecZero());
     totals->light = plusScaled(totals->light, light, 1.0f);
-    totals->squares += brightnessOf(light) * brightnessOf(light);
+    totals->squares += luminanceOf(light) * luminanceOf(light);
     path->sequence.sample += finishes ? 1 : 0;
     path->bounces = finishes ? 0 : path->bounces;
-    path->light = chosen(finishes, nothing(), path->light);
-    path->prize = chosen(finishes, nothing(), path->prize);
-    path->throughput = chosen(finishes, vec(1.0f, 1.0f, 1.0f), path->throughput);
+    path->light = vecSelect(finishes, vecZero(), path->light);
+    path->contribution = vecSelect(finishes, vecZero(), path->contribution);
+    path->throughput = vecSelect(finishes, vec(1.0f, 1.0f, 1.0f), path->throughput);
 }
 
-kernel void tracePaths(LAYER_ARGUMENTS, const Studio studio, const FilmLayout film, const Batch batch,
-                       global float* restrict planes HALTS_OF(PathHalt)) {
+kernel void tracePaths(LAYER_ARGUMENTS, const PathSettings settings, const FilmLayout film, const Batch batch,
+                       global float* restrict planes SUSPENDED_ARGUMENTS_OF(SuspendedPath)) {
     TAKE_LAYERS;
     if (tileOfItem(&batch) >= batch.endTile) return;
     const Pixels pixels = pixelsOfItem(&film, &batch);
@@ -104,13 +106,13 @@ kernel void tracePaths(LAYER_ARGUMENTS, const Studio studio, const FilmLayout fi
     Path path = {.sequence = sequenceOf(pixels.x, pixels.y, batch.firstSample),
                  .isOver = !pixels.isInside,
                  .throughput = vec(1.0f, 1.0f, 1.0f)};
-    Flight flight = {.line.direction = vec(0.0f, 0.0f, 1.0f)};
+    Flight flight = {.worldRay.direction = vec(0.0f, 0.0f, 1.0f)};
     Int needsCamera = pixels.isInside, waits = 0;
 #ifdef IN_BRICKS
-    halts += haltOfItem(&batch);
+    suspended += suspendedIndexOfItem(&batch);
     if (isResumed) {
-        if (!ANY(!halts->path.isOver)) return;
-        path = halts->path, flight = halts->flight, totals = halts->totals;
+        if (!ANY(!suspended->path.isOver)) return;
+        path = suspended->path, flight = suspended->flight, totals = suspended->totals;
         needsCamera = 0;
     }
 #endif
@@ -118,45 +120,45 @@ kernel void tracePaths(LAYER_ARGUMENTS, const Studio studio, const FilmLayout fi
     while (ANY(!path.isOver && !waits)) {
         const Int starts = !flight.isOn && !path.isOver;
         if (ANY(starts)) {
-            Sight line = flight.line;
+            WorldRay worldRay = flight.worldRay;
             Float first = 0;
             if (ANY(needsCamera)) {
-                const Sight fromCamera = lineOfSample(p, studio.lens, &pixels, path.sequence, &first);
-                line = (Sight){chosen(needsCamera, fromCamera.eye, line.eye),
-                               chosen(needsCamera, fromCamera.direction, line.direction)};
+                const WorldRay fromCamera = cameraRayOfSample(p, settings.lens, &pixels, path.sequence, &first);
+                worldRay = (WorldRay){vecSelect(needsCamera, fromCamera.origin, worldRay.origin),
+                                      vecSelect(needsCamera, fromCamera.direction, worldRay.direction)};
             }
-            startFlight(&flight, starts, line, needsCamera ? first : 0.0f,
-                        path.isAskingLamp ? (Float)SHADOW_ROULETTE : 1.0f,
-                        drawFor(path.sequence, path.isAskingLamp ? useOf(&path, forShadow) : useOf(&path, forFlight)));
+            startFlight(&flight, starts, worldRay, needsCamera ? first : 0.0f,
+                        path.isShadowRay ? (Float)SHADOW_ROULETTE : 1.0f,
+                        sample2D(path.sequence, path.isShadowRay ? useOf(&path, forShadow) : useOf(&path, forFlight)));
         }
 
-        Passage passage;
-        beginPassage(THE_LAYERS, flight.line, flight.first, &passage);
-        flight.isOn = flight.isOn && flight.t < passage.leave;
-        for (int stretch = 0; stretch < STRETCHES_PER_ROUND && ANY(flight.isOn && !waits); ++stretch)
-            advanceFlight(THE_LAYERS, &passage, &flight, &waits);
+        MediumRay mediumRay;
+        beginMediumRay(THE_LAYERS, flight.worldRay, flight.first, &mediumRay);
+        flight.isOn = flight.isOn && flight.t < mediumRay.leave;
+        for (int segment = 0; segment < SEGMENTS_PER_ROUND && ANY(flight.isOn && !waits); ++segment)
+            advanceFlight(THE_LAYERS, &mediumRay, &flight, &waits);
 
         const Int hasEnded = !flight.isOn && !path.isOver, gotOut = hasEnded && !wasStopped(&flight);
-        const Float won = path.isAskingLamp ? greater(flight.passed, SHADOW_ROULETTE) : 1.0f;
-        path.light = chosen(gotOut, plusScaled(path.light, path.prize, won), path.light);
+        const Float weight = path.isShadowRay ? laneMax(flight.transmittance, SHADOW_ROULETTE) : 1.0f;
+        path.light = vecSelect(gotOut, plusScaled(path.light, path.contribution, weight), path.light);
 
-        const Int collides = hasEnded && !gotOut && !path.isAskingLamp;
+        const Int collides = hasEnded && !gotOut && !path.isShadowRay;
         if (ANY(collides))
-            collide(THE_LAYERS, p->view.worldFromView.axes, &studio, &passage, collides, &flight, &path, &totals);
-        const Int asksLamp = collides && largestOf(path.prize) > 0.0f;
+            collide(THE_LAYERS, p->view.worldFromView.axes, &settings, &mediumRay, collides, &flight, &path, &totals);
+        const Int needsShadowRay = collides && maxComponent(path.contribution) > 0.0f;
         const Int goesOn =
-            hasEnded && !asksLamp && (collides || path.isAskingLamp) && largestOf(path.throughput) > 0.0f;
-        path.isAskingLamp = hasEnded ? asksLamp : path.isAskingLamp;
+            hasEnded && !needsShadowRay && (collides || path.isShadowRay) && maxComponent(path.throughput) > 0.0f;
+        path.isShadowRay = hasEnded ? needsShadowRay : path.isShadowRay;
         path.bounces += goesOn ? 1 : 0;
-        path.prize = chosen(goesOn, path.onward.prize, path.prize);
-        flight.line.direction = chosen(goesOn, path.onward.direction, flight.line.direction);
+        path.contribution = vecSelect(goesOn, path.onward.contribution, path.contribution);
+        flight.worldRay.direction = vecSelect(goesOn, path.onward.direction, flight.worldRay.direction);
 
-        needsCamera = hasEnded && !asksLamp && !goesOn;
+        needsCamera = hasEnded && !needsShadowRay && !goesOn;
         finishSample(needsCamera, &path, &totals);
         path.isOver = path.isOver || path.sequence.sample == batch.endSample;
     }
 #ifdef IN_BRICKS
-    *halts = (PathHalt){path, flight, totals};
+    *suspended = (SuspendedPath){path, flight, totals};
 #endif
     storeSums(&film, planes, lightPlane, &pixels, totals.light);
     storeSums(&film, planes, normalPlane, &pixels, totals.normal);

@@ -46,11 +46,11 @@ INLINE Sequence sequenceOf(Int x, Int y, Int sample) {
 typedef struct {
     Float x, y;
     Bits spare; // an independent random number
-} Draw;
+} Sample2D;
 
 // The first two dimensions of Sobol's sequence, shuffled and scrambled anew for each use, as in Burley, "Practical
 // Hash-based Owen Scrambling" (2020). Any first 2^n samples have one point in each of 2^n equal boxes.
-INLINE Draw drawFor(Sequence sequence, Int use) {
+INLINE Sample2D sample2D(Sequence sequence, Int use) {
     const Bits seed = hashed(sequence.pixel + WIDE(as_uint)(use) * 0x9e3779b9u),
                sample = WIDE(as_uint)(sequence.sample);
     const Bits first = withHalvesMirrored(scrambled(withHalvesMirrored(sample), seed));
@@ -63,14 +63,15 @@ INLINE Draw drawFor(Sequence sequence, Int use) {
 
     const Int both = WIDE(as_int)(
         withHalvesMirrored(scrambled(first, hashed(seed + 1u)) | scrambled(second, hashed(seed + 2u)) << 16));
-    const Draw draw = {(TO_FLOAT(both & 0xffff) + 0.5f) * (1.0f / 65536),
-                       (TO_FLOAT(both >> 16 & 0xffff) + 0.5f) * (1.0f / 65536), hashed(seed ^ sample)};
-    return draw;
+    const Sample2D u = {(TO_FLOAT(both & 0xffff) + 0.5f) * (1.0f / 65536),
+                        (TO_FLOAT(both >> 16 & 0xffff) + 0.5f) * (1.0f / 65536), hashed(seed ^ sample)};
+    return u;
 }
 
 // Spends a part of `fraction` on a choice, and stretches the rest to be even again.
-INLINE Int takeChance(Float* fraction, Float chance) {
-    const Int isTaken = *fraction < chance;
-    *fraction = saturated((*fraction - (isTaken ? 0.0f : chance)) * RECIPROCAL(isTaken ? chance : 1.0f - chance));
+INLINE Int sampleChoice(Float* fraction, Float probability) {
+    const Int isTaken = *fraction < probability;
+    *fraction = laneSaturate((*fraction - (isTaken ? 0.0f : probability)) *
+                             RECIPROCAL(isTaken ? probability : 1.0f - probability));
     return isTaken;
 }

@@ -1,8 +1,8 @@
 // Emission and absorption, lit.
 #pragma once
 
+#include "render/ray_state.h"
 #include "render/spans.h"
-#include "render/trips.h"
 
 INLINE float batchLimitAfter(const Lighting* lighting, int k) {
     return k == spanLength - 1 ? 0.0f : k == spanLength / 2 - 1 ? lighting->midSpanLimit : lighting->batchLimit;
@@ -10,15 +10,15 @@ INLINE float batchLimitAfter(const Lighting* lighting, int k) {
 
 // A gradient costs seven samples, so neighbours that add little to the pixel share one, taken where their opacity is
 // centred. A batch of them ends with its span, or as soon as it matters.
-INLINE Sum traceComposite(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette,
-                          Voxels shade, const Ray* ray, Trip* trip) {
-    Sum sum = trip->kept;
+INLINE Sum traceComposite(const Parameters* p, Voxels voxels, Table table, DistanceMap distanceMap, Palette palette,
+                          Voxels lightVolumes, const Ray* ray, RayState* state) {
+    Sum sum = state->accumulated;
     if (p->coverOpacity > 0.0f && ANY(ray->startsOnCut)) {
-        const Material face = litCutFace(p, shade, ray, cutFaceOf(p, voxels, table, palette, ray));
-        sum = plusShare(sum, sumOf(face.colour, face.opacity, ray->enter), oneIf(trip->isFresh));
+        const Material face = litCutFace(p, lightVolumes, ray, cutFaceOf(p, voxels, table, palette, ray));
+        sum = plusShare(sum, sumOf(face.colour, face.opacity, ray->enter), oneIf(state->isFresh));
     }
-    for (Walk* walk = &trip->walk; ANY(walk->live); strideOn(walk, ray)) {
-        if (!isAtSpan(p, voxels, clearance, ray, -1, walk)) continue;
+    for (Walk* walk = &state->walk; ANY(walk->live); strideOn(walk, ray)) {
+        if (!isAtSpan(p, voxels, distanceMap, ray, -1, walk)) continue;
         const Span span = spanOf(p, voxels, table, ray, walk);
         Sum batch = emptySum();
 #pragma unroll
@@ -30,12 +30,12 @@ INLINE Sum traceComposite(const Parameters* p, Voxels voxels, Table table, Clear
             Sum shown = batch;
             if (p->lighting.isOn)
                 shown.colour = lit(batch.colour, batch.alpha,
-                                   lightAt(p, voxels, table, shade, ray, greater(meanDepth(batch), walk->t)));
+                                   lightAt(p, voxels, table, lightVolumes, ray, laneMax(meanDepth(batch), walk->t)));
             sum = plusShare(sum, shown, oneIf(ends));
             batch = plusShare(emptySum(), batch, oneIf(!ends));
             walk->live = walk->live && sum.alpha < OPAQUE_ENOUGH;
         }
     }
-    trip->kept = sum;
+    state->accumulated = sum;
     return toppedUp(sum);
 }

@@ -1,19 +1,19 @@
-// The boundary of the solid whose levels are above 0.
+// The boundary of the solid whose normalised values are above 0.
 #pragma once
 
 #include "render/classification.h"
+#include "render/ray_state.h"
 #include "render/sampling.h"
 #include "render/shading.h"
-#include "render/trips.h"
 
 INLINE Int isSolidAt(const Parameters* p, Voxels voxels, const Ray* ray, Float t) {
     const Float sample = sampleAt(&p->grid, voxels, pointAt(ray, t));
-    return !isGap(sample) && levelOf(&p->levels, sample) > 0.0f;
+    return !isGap(sample) && normalisedValue(&p->normalisation, sample) > 0.0f;
 }
 
 // Bisects the step that ends at `t`, over which the ray has passed from one side to the other.
 INLINE Float refinedCrossing(const Parameters* p, Voxels voxels, const Ray* ray, Int startsSolid, Float t) {
-    Float before = greater(t - 1.0f, ray->enter);
+    Float before = laneMax(t - 1.0f, ray->enter);
     for (int halving = 0; halving < 6; ++halving) {
         const Float middle = 0.5f * (before + t);
         const Int hasCrossed = isSolidAt(p, voxels, ray, middle) != startsSolid;
@@ -23,23 +23,23 @@ INLINE Float refinedCrossing(const Parameters* p, Voxels voxels, const Ray* ray,
     return t;
 }
 
-INLINE Sum traceIsosurface(const Parameters* p, Voxels voxels, Table table, Clearance clearance, Palette palette,
-                           Voxels shade, const Ray* ray, Trip* trip) {
-    Walk* walk = &trip->walk;
+INLINE Sum traceIsosurface(const Parameters* p, Voxels voxels, Table table, DistanceMap distanceMap, Palette palette,
+                           Voxels lightVolumes, const Ray* ray, RayState* state) {
+    Walk* walk = &state->walk;
     if (!ANY(walk->live)) return emptySum();
 
     // The volume's faces close the solid. An eye inside the solid sees its boundary from within.
-    const Int startsSolid = trip->isFresh ? isSolidAt(p, voxels, ray, ray->enter) : trip->kept.alpha > 0.0f;
-    trip->kept.alpha = oneIf(startsSolid);
+    const Int startsSolid = state->isFresh ? isSolidAt(p, voxels, ray, ray->enter) : state->accumulated.alpha > 0.0f;
+    state->accumulated.alpha = oneIf(startsSolid);
     const Int hitsFace = walk->live && startsSolid && hasFace(ray);
     Int hits = hitsFace;
     Float where = ray->enter;
 
     for (walk->live = walk->live && !hits; ANY(walk->live); strideOn(walk, ray)) {
-        if (!isAtSpan(p, voxels, clearance, ray, !startsSolid, walk)) continue;
+        if (!isAtSpan(p, voxels, distanceMap, ray, !startsSolid, walk)) continue;
 #pragma unroll
         for (int k = 0; k < spanLength; ++k) {
-            const Float t = confinedSample(walk, ray, k);
+            const Float t = clampedSample(walk, ray, k);
             const Int crosses = walk->live && isSolidAt(p, voxels, ray, t) != startsSolid;
             where = crosses ? t : where;
             hits = hits || crosses;
@@ -52,14 +52,15 @@ INLINE Sum traceIsosurface(const Parameters* p, Voxels voxels, Table table, Clea
     Vec colour = vecOf(p->surfaceColour);
     const Int showsData = hitsFace && ray->startsOnCut;
     if (p->coverOpacity > 0.0f && ANY(showsData)) {
-        const Float level = levelOf(&p->levels, sampleAt(&p->grid, voxels, pointAt(ray, ray->enter)));
-        colour = chosen(showsData, paletteColour(p, palette, level), colour);
+        const Float value = normalisedValue(&p->normalisation, sampleAt(&p->grid, voxels, pointAt(ray, ray->enter)));
+        colour = vecSelect(showsData, paletteColour(p, palette, value), colour);
     }
     if (p->lighting.isOn) {
         const Vec point = pointAt(ray, where);
-        const Vec normal = chosen(hitsFace, normalOfFace(&p->lighting, ray),
-                                  normalOfRelief(&p->lighting, ray, reliefAt(&p->grid, voxels, point), 1.0f));
-        colour = lit(colour, 1.0f, lightOn(p, shade, point, normal));
+        const Vec normal =
+            vecSelect(hitsFace, normalOfFace(&p->lighting, ray),
+                      normalOfDerivatives(&p->lighting, ray, derivativesAt(&p->grid, voxels, point), 1.0f));
+        colour = lit(colour, 1.0f, lightOn(p, lightVolumes, point, normal));
     }
     return sumOf(colour, oneIf(hits), where);
 }

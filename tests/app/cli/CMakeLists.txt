@@ -1,4 +1,4 @@
-voxray_tests(cli voxray_app PkgConfig::HDF5)
+voxray_tests(cli voxray_figure PkgConfig::HDF5)
 add_dependencies(cli_tests voxray)
 target_compile_definitions(cli_tests PRIVATE $<TARGET_PROPERTY:voxray_cli,COMPILE_DEFINITIONS>)
 

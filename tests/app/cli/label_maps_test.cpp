@@ -1,6 +1,6 @@
-#include "app/files/picture_file.hpp"
 #include "app/formats/open_volume.hpp"
 #include "app/formats/write_volume.hpp"
+#include "app/project/files/picture_file.hpp"
 #include "tests/app/cli/program.hpp"
 #include "tests/suite.hpp"
 

@@ -1,7 +1,8 @@
 #include "app/formats/open_volume.hpp"
-#include "app/scans/scan_search.hpp"
-#include "app/scans/simulation.hpp"
-#include "app/scene/source.hpp"
+#include "app/project/layers/values.hpp"
+#include "app/project/operations/simulate.hpp"
+#include "app/project/scans/scan_search.hpp"
+#include "app/project/sources/source.hpp"
 #include "tests/app/cli/program.hpp"
 #include "tests/app/scan_files.hpp"
 #include "tests/suite.hpp"
@@ -31,7 +32,7 @@ private Q_SLOTS:
             const QString views = scan.write(specimen + ".mha", "-"), flat = scan.write("WhiteField_01.tif", "-");
             const ScanFiles found = findScan(scan.path()).value();
             QCOMPARE(found.projections, QStringList{views});
-            QCOMPARE(found.flags.value("flat"), flat);
+            QCOMPARE(found.settings.calibration.flat, flat);
         }
     }
 
@@ -199,7 +200,7 @@ private Q_SLOTS:
                        [](glm::ivec3 voxel, FieldIndex) { return glm::clamp(voxel, 4, 19) == voxel ? 0 : -1000; });
         writeVolume(cube, folder_.path("water.nrrd"));
         VERIFY_SUCCEEDS(run("project water.nrrd --parallel --pixel 1 --detector 9x9 --views 1 -o projected.mha"));
-        const Layer water = layerOf(openSource({folder_.path("water.nrrd")}, {}), LayerKind::Values, 0);
+        const Layer water = layerOf(openSource({folder_.path("water.nrrd")}, {}), valuesKind, 0);
         simulateScan(testDevice(), water, 0, folder_.path("simulated.mha"));
         for (const char* name : {"projected.mha", "simulated.mha"}) {
             const Volume views = openVolume(folder_.path(name));

@@ -1,7 +1,7 @@
-#include "app/files/picture_file.hpp"
-#include "app/files/text_file.hpp"
-#include "app/scene/scene_file.hpp"
-#include "app/scene/source_edits.hpp"
+#include "app/project/files/picture_file.hpp"
+#include "app/project/files/text_file.hpp"
+#include "app/project/scene_file/scene_file.hpp"
+#include "app/project/sources/source_edits.hpp"
 #include "tests/app/cli/program.hpp"
 #include "tests/suite.hpp"
 
@@ -35,6 +35,27 @@ class ScenesTest : public QObject {
         return value.isArray() ? entries : value;
     }
 
+    /// With what each keyframe leaves out taken from the state before, as docs/scenes.md says.
+    static QJsonObject withWholeKeyframes(QJsonObject scene) {
+        const auto overlaid = [](QJsonObject before, const QJsonObject& keys) {
+            for (const QString& key : keys.keys()) before.insert(key, keys[key]);
+            return before;
+        };
+        QJsonObject state = scene;
+        QJsonArray keyframes;
+        for (const auto& keyframe : scene["keyframes"].toArray()) {
+            const QJsonArray former = state["layers"].toArray();
+            state = overlaid(state, keyframe.toObject());
+            QJsonArray layers;
+            for (const auto& layer : state["layers"].toArray())
+                layers.append(overlaid(former.at(layers.size()).toObject(), layer.toObject()));
+            state.insert("layers", layers);
+            keyframes.append(state);
+        }
+        scene.insert("keyframes", keyframes);
+        return scene;
+    }
+
     /// With single quotes for double ones.
     void writeJson(const QString& name, QByteArray text) const { folder_.write(name, text.replace('\'', '"')); }
 
@@ -45,10 +66,10 @@ class ScenesTest : public QObject {
         return sceneIn(rendered(cubes_ + flags))["layers"][0].toObject();
     }
 
-    Scene opened(const QByteArray& text) const {
-        return readScene(folder_.write("opened.voxray", QByteArray(text).replace('\'', '"')), {}, {}).scene;
+    Project opened(const QByteArray& text) const {
+        return readScene(folder_.write("opened.voxray", QByteArray(text).replace('\'', '"')), {}, {}).project;
     }
-    Scene reopened(const Scene& scene) const { return opened(sceneText(scene, folder_.path("opened.voxray"))); }
+    Project reopened(const Project& project) const { return opened(sceneText(project, folder_.path("opened.voxray"))); }
 
     /// Red, green, blue or opacity, for parts 1 to 4, of a layer's transfer function.
     static double partAt(const QJsonObject& layer, int part, double value) {
@@ -106,11 +127,11 @@ private Q_SLOTS:
     }
 
     void pngHoldsASceneLongerThanOneTextMayBe() {
-        const QJsonDocument scene(QJsonObject{{"name", QString("a:é 🐁").repeated(1'500'000)}});
+        const QJsonDocument project(QJsonObject{{"name", QString("a:é 🐁").repeated(1'500'000)}});
         QImage picture(1, 1, QImage::Format_RGBA8888);
         picture.fill(Qt::black);
-        writePicture(picture, folder_.path("long.png"), scene.toJson());
-        QVERIFY(QJsonDocument::fromJson(sceneInPng(folder_.path("long.png")).toUtf8()) == scene);
+        writePicture(picture, folder_.path("long.png"), project.toJson());
+        QVERIFY(QJsonDocument::fromJson(sceneInPng(folder_.path("long.png")).toUtf8()) == project);
     }
 
     void noSceneLeavesItOut() {
@@ -144,7 +165,8 @@ private Q_SLOTS:
         QCOMPARE(outcome.errors, "");
         QJsonObject expected = QJsonDocument::fromJson(text).object();
         expected.insert("version", 2);
-        QCOMPARE(withKeysOf(expected, sceneIn(QImage(folder_.path("out.png")))).toObject(), expected);
+        const QJsonObject saved = withWholeKeyframes(sceneIn(QImage(folder_.path("out.png"))));
+        QCOMPARE(withKeysOf(expected, saved).toObject(), expected);
     }
 
     void handWrittenSceneNeedsOnlyItsVolumes() {
@@ -164,32 +186,34 @@ private Q_SLOTS:
     }
 
     void handWrittenTargetNeedsNoDistance() {
-        const Scene scene = opened("{'volumes': {'paths': '" + cubes_.trimmed().toUtf8() + "'}, 'target': [1, 2, 3]}");
-        QVERIFY(scene.camera.target == glm::dvec3(1, 2, 3));
-        QVERIFY(scene.camera.distance > 20);
+        const Project project =
+            opened("{'volumes': {'paths': '" + cubes_.trimmed().toUtf8() + "'}, 'target': [1, 2, 3]}");
+        QVERIFY(project.views.camera.target == glm::dvec3(1, 2, 3));
+        QVERIFY(project.views.camera.distance > 20);
     }
 
     void aUnitThatIsNoLengthIsKept() {
-        const Scene scene = opened("{'volumes': {'paths': '" + cubes_.trimmed().toUtf8() + "'}}");
-        QCOMPARE(unitOf(reopened(withCorrected(scene, *scene.layers[0].source, {1, 2, 3}, "ppm"))), "ppm");
+        const Project project = opened("{'volumes': {'paths': '" + cubes_.trimmed().toUtf8() + "'}}");
+        QCOMPARE(reopened(withCorrected(project, *project.layers[0].source, {1, 2, 3}, "ppm")).world.unit, "ppm");
     }
 
     void keyframesOutliveTheLayerThatHadTheirTimepoint() {
         folder_.write("time.nrrd", "NRRD0004\ntype: uchar\ndimension: 4\nsizes: 2 1 1 3\n"
                                    "kinds: domain domain domain time\nencoding: raw\n\nabcdef");
-        const Scene scene = opened("{'volumes': [{'paths': '" + cubes_.trimmed().toUtf8() +
-                                   "'}, {'paths': 'time.nrrd'}], "
-                                   "'keyframes': {'timepoint': 3, 'layers': [{'volume': 1}, {'volume': 2}]}}");
-        QCOMPARE(reopened(scene).keyframes.at(0).timepoint, 2);
-        QCOMPARE(reopened(withoutLayer(scene, 1)).keyframes.at(0).timepoint, 0);
+        const Project project = opened("{'volumes': [{'paths': '" + cubes_.trimmed().toUtf8() +
+                                       "'}, {'paths': 'time.nrrd'}], "
+                                       "'keyframes': {'timepoint': 3, 'layers': [{'volume': 1}, {'volume': 2}]}}");
+        QCOMPARE(reopened(project).keyframes.at(0).views->timepoint, 2);
+        QCOMPARE(reopened(withoutLayer(project, project.layers[1].id)).keyframes.at(0).views->timepoint, 0);
     }
 
     void theFocusStaysOnItsVoxel() {
         const QByteArray cubes = "{'paths': '" + cubes_.trimmed().toUtf8() + "', 'unit': ";
-        const Scene scene = opened("{'volumes': [" + cubes + "'mm'}, " + cubes + "'cm'}], 'focus': [10, 20, 30]}");
-        QVERIFY(glm::distance(*withoutLayer(scene, 0).photography.focus, {1, 2, 3}) < 1e-9);
-        const Scene corrected = withCorrected(scene, *scene.layers[0].source, {2, 1, 0.5}, "mm");
-        QVERIFY(glm::distance(*corrected.photography.focus, {20, 20, 15}) < 1e-9);
+        const Project project = opened("{'volumes': [" + cubes + "'mm'}, " + cubes + "'cm'}], 'focus': [10, 20, 30]}");
+        QVERIFY(glm::distance(*withoutLayer(project, project.world.anchor).rendering.cinematic.focus, {1, 2, 3}) <
+                1e-9);
+        const Project corrected = withCorrected(project, *project.layers[0].source, {2, 1, 0.5}, "mm");
+        QVERIFY(glm::distance(*corrected.rendering.cinematic.focus, {20, 20, 15}) < 1e-9);
     }
 
     void whatCouldNotBeOpenedIsNotSaved() {
@@ -203,10 +227,10 @@ private Q_SLOTS:
         for (const char* table : {"#No. Name R G B A\n100 0 0 255\n250  3rd-Ventricle  204 182 142 0\n",
                                   "100,,,\r\n\"250\",\"3rd-Ventricle\"\r\n"}) {
             folder_.write("atlas_32x32x32_uint8.txt", table);
-            const Scene scene =
+            const Project project =
                 opened("{'volumes': {'paths': 'atlas_32x32x32_uint8.raw'}, 'layers': {'kind': 'labels'}}");
-            QCOMPARE(scene.layers[0].labels->at(1).name, "");
-            QCOMPARE(scene.layers[0].labels->at(2).name, "3rd-Ventricle");
+            QCOMPARE(project.layers[0].labels()->at(1).name, "");
+            QCOMPARE(project.layers[0].labels()->at(2).name, "3rd-Ventricle");
         }
     }
 
@@ -215,9 +239,9 @@ private Q_SLOTS:
                                     "'}, 'light-power': 0.25, 'lighting': 'Sunlight'}");
         const QJsonObject sunlight = sceneIn(rendered(cubes_ + "--lighting sunlight"));
         for (const QString& arguments : {QString("lit.voxray"), cubes_ + "--light-power 0.25 --lighting sunlight"}) {
-            const QJsonObject scene = sceneIn(rendered(arguments));
-            QCOMPARE(scene["light-power"], 0.25);
-            QCOMPARE(scene["light-width"], sunlight["light-width"]);
+            const QJsonObject project = sceneIn(rendered(arguments));
+            QCOMPARE(project["light-power"], 0.25);
+            QCOMPARE(project["light-width"], sunlight["light-width"]);
         }
         QVERIFY(sunlight["light-width"] != sceneIn(rendered(cubes_))["light-width"]);
     }

@@ -1,4 +1,5 @@
-#include "app/files/transfer_function_file.hpp"
+#include "app/project/files/transfer_function_file.hpp"
+#include "app/project/layers/values.hpp"
 #include "compute/error.hpp"
 #include "compute/volume/memory_source.hpp"
 #include "tests/app/cli/program.hpp"
@@ -24,7 +25,7 @@ class SlicerPropertyTest : public QObject {
         const VolumeInfo info{
             .size = glm::ivec3(2), .unit = "mm", .worldFromVoxel = glm::scale(glm::dmat4(1), glm::dvec3(2))};
         Layer layer;
-        layer.field = fieldOf(volumeInMemory(info, Array(info.type, {info.voxelCount()})));
+        layer.payload = valuesOf(fieldOf(volumeInMemory(info, Array(info.type, {info.voxelCount()}))));
         return layer;
     }
 
@@ -37,19 +38,19 @@ private Q_SLOTS:
             "'gradientOpacity': {'points': [{'x': 0, 'y': 0}, {'x': 20, 'y': 1}]}";
         QVERIFY(holdsTransfer(fileOf(functions)));
         const Layer layer = withTransferFile(plainLayer(), fileOf(functions));
-        QCOMPARE(layer.transfer.at(75).opacity, 0.4); // half way at the midpoint
-        QCOMPARE(layer.transfer.at(150).colour.r, 0.25);
-        QCOMPARE(layer.transfer.at(100).colour.g, 0.25);
-        QCOMPARE(layer.density, 0.5);
-        QVERIFY(layer.gradientOpacity == GradientOpacity({{0, 0}, {10, 1}}));
+        QCOMPARE(layer.appearance.transfer.at(75).opacity, 0.4); // half way at the midpoint
+        QCOMPARE(layer.appearance.transfer.at(150).colour.r, 0.25);
+        QCOMPARE(layer.appearance.transfer.at(100).colour.g, 0.25);
+        QCOMPARE(layer.appearance.density, 0.5);
+        QVERIFY(layer.appearance.gradientOpacity == GradientOpacity({{0, 0}, {10, 1}}));
         QVERIFY(withTransferFile(plainLayer(), fileOf(functions + ", 'disableGradientOpacity': true"))
-                    .gradientOpacity.empty());
+                    .appearance.gradientOpacity.empty());
     }
 
     void aGreyFunctionServesAsTheColours() {
         const QString path = fileOf("'grayTransferFunction': {'points': [{'x': 0, 'y': 0}, {'x': 8, 'y': 1}]},"
                                     "'scalarOpacity': {'points': [{'x': 0, 'y': 1}]}");
-        QVERIFY(withTransferFile(plainLayer(), path).transfer.at(2).colour == glm::dvec3(0.25));
+        QVERIFY(withTransferFile(plainLayer(), path).appearance.transfer.at(2).colour == glm::dvec3(0.25));
     }
 
     void aPropertyWithoutItsPointsIsRefused() {

@@ -1,13 +1,13 @@
 #include "app/figure/mp4_writer.hpp"
-#include "app/files/mesh_file.hpp"
-#include "app/files/picture_file.hpp"
-#include "app/files/surface_file.hpp"
-#include "app/files/text_file.hpp"
-#include "app/files/transfer_function_file.hpp"
 #include "app/formats/write_volume.hpp"
-#include "app/scans/geometry_file.hpp"
-#include "app/scans/slab_files.hpp"
-#include "app/scene/scene_file.hpp"
+#include "app/project/files/mesh_file.hpp"
+#include "app/project/files/picture_file.hpp"
+#include "app/project/files/surface_file.hpp"
+#include "app/project/files/text_file.hpp"
+#include "app/project/files/transfer_function_file.hpp"
+#include "app/project/scans/geometry_file.hpp"
+#include "app/project/scans/slab_files.hpp"
+#include "app/project/scene_file/scene_file.hpp"
 #include "tests/app/cli/program.hpp"
 #include "tests/app/disk.hpp"
 #include "tests/suite.hpp"
@@ -23,7 +23,7 @@ const QMap<QString, Write>& allWriters() {
     static const QMap<QString, Write> all = [] {
         const Scratch folder;
         const auto source = openSource({folder.write("cubes_32x32x32_uint8.raw", twoCubes())}, {});
-        const Scene scene{.layers = withSources({}, {source})};
+        const Project project = withSources({}, {source});
         const QByteArray pixels = twoCubes();
         const QImage picture(reinterpret_cast<const uchar*>(pixels.constData()), 128, 64, QImage::Format_RGBA8888);
         QMap<QString, Write> made;
@@ -35,8 +35,8 @@ const QMap<QString, Write>& allWriters() {
             made[name] = [](const QString& path) {
                 writeMesh({.vertices = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .triangles = {{0, 1, 2}}}, path, "mm");
             };
-        made["scene.voxray"] = [=](const QString& path) { writeTextFile(path, sceneText(scene, path)); };
-        made["preset.json"] = [=](const QString& path) { writeTransferFile(scene.layers.front(), path); };
+        made["scene.voxray"] = [=](const QString& path) { writeTextFile(path, sceneText(project, path)); };
+        made["preset.json"] = [=](const QString& path) { writeTransferFile(project.layers.front(), path); };
         made["surface.json"] = [](const QString& path) {
             writeSurface(unrollingOf({.points = {{0, 0, 0}, {9, 0, 0}}, .reach = {0, 1}})->surface, path);
         };
@@ -127,7 +127,7 @@ private Q_SLOTS:
         const Scratch folder;
         Volume volume = openVolume(folder.write(cubes_, twoCubes()));
         const QString failure = failureOf([&] {
-            const Piecework pieces({}, folder.path("out.nii"), "slabs");
+            const CheckpointedJob pieces({}, folder.path("out.nii"), "slabs");
             const FullDisk disk(32 * 32 * 32 - 1);
             slabsInFiles(volume.info, slabsOf(volume.info, {}), [&](auto&, auto&) { return volume; }, pieces, {});
         });

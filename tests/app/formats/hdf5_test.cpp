@@ -1,4 +1,3 @@
-#include "app/formats/readers/hdf5/isolation.hpp"
 #include "compute/pyramid/pyramid.hpp"
 #include "tests/app/formats/hdf5_files.hpp"
 #include "tests/app/formats/support.hpp"
@@ -10,7 +9,6 @@
 #include <lz4.h>
 #include <zstd.h>
 
-#include <csignal>
 #include <random>
 
 namespace voxray::hdf5_test {
@@ -275,20 +273,6 @@ private Q_SLOTS:
             const QString refusal = refusalOf(folder_.write("a.h5", corrupt));
             QVERIFY2(refusal.isEmpty() || isOneLineAbout(path_, refusal), qPrintable(refusal));
         }
-    }
-
-    void isolatedJobMayCrashOrLoop() {
-#ifdef Q_OS_UNIX
-        const auto finishes = [](void (*work)()) {
-            return runIsolated({[=](const MessageSink&) { work(); }, {}, [] {}, std::chrono::seconds(1)});
-        };
-        QVERIFY(finishes([] {}));
-        QVERIFY(!finishes([] { std::raise(SIGSEGV); }));
-        QVERIFY(!finishes([] {
-            for (const volatile bool spins = true; spins;) {
-            }
-        }));
-#endif
     }
 };
 

@@ -3,6 +3,8 @@
 #include "tests/suite.hpp"
 
 #include <QImage>
+#include <QImageReader>
+#include <QImageWriter>
 
 namespace voxray::slices_test {
 
@@ -269,6 +271,55 @@ private Q_SLOTS:
             QByteArray bytes = bytesAt(folder_.path(name));
             VERIFY_REFUSED(folder_.write(name, bytes.replace(bytes.size() / 2, 2, "\xff\xd9")), "damaged");
         }
+    }
+
+    void aColourJpegHasThePixelsThatQtSees() {
+        QImage picture(40, 24, QImage::Format_RGB32);
+        for (int index = 0; index < 40 * 24; ++index)
+            picture.setPixel(index % 40, index / 40, qRgb(index % 40 * 6, index / 4, index * index % 251));
+        for (const bool isProgressive : {false, true}) {
+            const QString path = folder_.path("v.jpg");
+            {
+                QImageWriter writer(path);
+                writer.setProgressiveScanWrite(isProgressive);
+                QVERIFY(writer.write(picture));
+            }
+            const QImage seen = QImage(path).convertedTo(QImage::Format_RGB888);
+            for (const int channel : {0, 1, 2}) {
+                QList<double> expected;
+                for (int index = 0; index < 40 * 24; ++index) expected += seen.constBits()[3 * index + channel];
+                QCOMPARE(valuesOf(openVolume(path), {.channel = channel}), expected);
+            }
+        }
+    }
+
+    void aHarmlessFlawIsNeitherRefusedNorLogged() {
+        QTest::failOnWarning(QRegularExpression());
+        QByteArray jpeg = bytesAt(write("v.jpg").front());
+        jpeg[jpeg.indexOf("JFIF") + 5] = 9; // an unknown version
+        QCOMPARE(folder_.open("v.jpg", jpeg).info.size, glm::ivec3(4, 3, 1));
+        QByteArray png = bytesAt(write("v.png").front());
+        png.insert(png.indexOf("IDAT") - 4, QByteArray("\0\0\0\1iCCPxxxxx", 13));
+        QCOMPARE(valuesOf(folder_.open("v.png", png)), series(12));
+    }
+
+    void readingLeavesQtsSettingsAloneAndPassesItsLimit() {
+        QImage large(1024, 1024, QImage::Format_RGB32);
+        large.fill(Qt::red);
+        const QtMessageHandler handler = qInstallMessageHandler(nullptr);
+        const int limit = QImageReader::allocationLimit();
+        QImageReader::setAllocationLimit(1);
+        const auto restore = qScopeGuard([&] { QImageReader::setAllocationLimit(limit); });
+        qInstallMessageHandler(handler);
+        for (const char* name : {"v.png", "v.bmp", "v.jpg"})
+            for (const QImage::Format format :
+                 {QImage::Format_Mono, QImage::Format_Indexed8, QImage::Format_Grayscale8, QImage::Format_Grayscale16,
+                  QImage::Format_RGB32, QImage::Format_ARGB32, QImage::Format_RGBX64, QImage::Format_RGBA64}) {
+                QVERIFY(large.convertedTo(format).save(folder_.path(name)));
+                QCOMPARE(refusalOf(folder_.path(name)), "");
+            }
+        QCOMPARE(QImageReader::allocationLimit(), 1);
+        QVERIFY(qInstallMessageHandler(handler) == handler);
     }
 };
 

@@ -1,4 +1,5 @@
 #include "app/formats/annotations.hpp"
+#include "tests/app/formats/memory_store.hpp"
 #include "tests/app/formats/tiff_support.hpp"
 #include "tests/suite.hpp"
 
@@ -123,6 +124,17 @@ private Q_SLOTS:
         const Volume volume = open("fluoview.tif");
         QCOMPARE(pagesIn(volume, {1, 0}), QList({3, 4, 5}));
         QCOMPARE(volume.info.spacing(), glm::dvec3(0.25, 0.5, 2));
+    }
+
+    void acquisitionsOpenWithoutALocalPath() {
+        const auto store = std::make_shared<MemoryStore>(folder_.path(""));
+        for (const char* key : {"stack", "stack/run_MMStack_Pos0_1.ome.tif", "nd", "singles-1", "singles-2"}) {
+            const Volume local = openVolume(folder_.path(key)), stored = openVolume(key, {.store = store});
+            QCOMPARE(valuesOf(stored), valuesOf(local));
+            QCOMPARE(stored.info.fieldCount(), local.info.fieldCount());
+            QVERIFY(stored.info.worldFromVoxel == local.info.worldFromVoxel);
+            QCOMPARE(stored.info.semantics.channel(0).name, local.info.semantics.channel(0).name);
+        }
     }
 };
 

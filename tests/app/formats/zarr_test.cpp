@@ -178,7 +178,7 @@ private Q_SLOTS:
         const Store store;
         store.shards(false).put("c/0/0/0", "damaged");
         std::vector<quint16> box(4);
-        readZarrBox(zarrArrayOf(ZarrStore(store.path()).root()), {{2, 1, 2}, {1, 2, 2}},
+        readZarrBox(zarrArrayOf(ZarrNodes(onFileSystem(store.path())).root()), {{2, 1, 2}, {1, 2, 2}},
                     std::as_writable_bytes(std::span(box)), {});
         QCOMPARE(box, std::vector<quint16>({47, 48, 52, 53}));
     }

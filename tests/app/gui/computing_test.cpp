@@ -1,7 +1,7 @@
-#include "app/files/surface_file.hpp"
 #include "app/formats/write_volume.hpp"
 #include "app/gui/dialogs/conversion_dialog.hpp"
-#include "app/scene/source_edits.hpp"
+#include "app/project/files/surface_file.hpp"
+#include "app/project/sources/source_edits.hpp"
 #include "compute/volume/statistics.hpp"
 #include "tests/app/gui/driven_window.hpp"
 #include "tests/suite.hpp"
@@ -35,7 +35,7 @@ void drawAround(const DrivenWindow& window, glm::dvec3 point) {
 }
 
 [[nodiscard]] bool hasLayers(const DrivenWindow& window, std::size_t count) {
-    return eventually([&] { return window.scene().layers.size() == count; });
+    return eventually([&] { return window.project().layers.size() == count; });
 }
 
 /// Through the dialogs, under the name that they suggest.
@@ -86,10 +86,11 @@ private Q_SLOTS:
         window.findChild<QListWidget*>("layers")->setCurrentRow(0);
         window.drop({folder_.write("bright_32x32x32_uint8.raw", QByteArray(twoCubes()).replace('d', 'x'))});
         window.answer("replace");
-        QVERIFY(eventually([&] { return std::abs(window.scene().layers[1].field->summary.range.high - 120) < 0.01; }));
+        QVERIFY(
+            eventually([&] { return std::abs(window.project().layers[1].field()->summary.range.high - 120) < 0.01; }));
     }
 
-    void aLassoAndASieveHideUndoably() {
+    void aLassoAndAComponentFilterHideUndoably() {
         DrivenWindow window(opening(cubes_));
         QVERIFY(window.shows(cubes_));
         window.trigger("hideInside");
@@ -99,7 +100,7 @@ private Q_SLOTS:
         QCOMPARE(cubesShownIn(window), (std::array{true, true}));
         window.trigger("hideOutside");
         window.click(Pane::Volume, inSmall);
-        QVERIFY(window.scene().layers[0].cleanups.empty());
+        QVERIFY(window.project().layers[0].cleanups.empty());
         drawAround(window, inSmall);
         QCOMPARE(cubesShownIn(window), (std::array{false, true}));
         window.trigger("showHidden");
@@ -122,7 +123,7 @@ private Q_SLOTS:
         window.findChild<QListWidget*>("layers")->setCurrentRow(1);
         window.trigger("hideInside");
         drawAround(window, inSmall + glm::dvec3(1.5, 0, -1.5));
-        QVERIFY(window.scene().layers[0].cleanups.empty());
+        QVERIFY(window.project().layers[0].cleanups.empty());
 
         const QString path = savedAsNrrd(window);
         QCOMPARE(path, folder_.path("mask-edited.nrrd"));
@@ -165,7 +166,7 @@ private Q_SLOTS:
         window.trigger("labelThreshold");
         QVERIFY(hasLayers(window, 2));
         QCOMPARE(window.document().layer()->name, "a >= 150");
-        QCOMPARE(window.document().layer()->kind, LayerKind::Labels);
+        QCOMPARE(&window.document().layer()->kind(), &labelsKind);
 
         window.trigger("statistics");
         auto* copy = window.findChild<QPushButton*>("copyTable");
@@ -193,9 +194,9 @@ private Q_SLOTS:
         QVERIFY(window.shows(cubes_));
         window.trigger("curve");
         QVERIFY(window.settles() && window.viewport(Pane::Unrolled).isVisible());
-        const double z = window.scene().slices.crosshair.z;
+        const double z = window.project().views.slices.crosshair.z;
         for (const double x : {3.0, 28.0, 15.5}) window.click(Pane::Axial, {x, 4, z});
-        const std::vector<glm::dvec3> points = window.scene().curved.sweep.points;
+        const std::vector<glm::dvec3> points = window.project().views.curved.sweep.points;
         QVERIFY(points.size() == 3 && std::abs(points[1].x - 15.5) < 0.3);
         const QPointF middle = window.viewport(Pane::Unrolled).rect().center();
         QVERIFY(!isLit(window, Pane::Unrolled, middle));
@@ -204,17 +205,17 @@ private Q_SLOTS:
                     window.shown(Pane::Axial, {15.5, 15.5, z}));
         QVERIFY(isLit(window, Pane::Unrolled, middle));
         window.drag(window.viewport(Pane::Unrolled), middle, middle);
-        QVERIFY(glm::distance(window.scene().slices.crosshair, inLarge) < 1);
+        QVERIFY(glm::distance(window.project().views.slices.crosshair, inLarge) < 1);
 
         window.trigger("saveSurface");
         window.chooseFile(folder_.path("arch.json"));
         QVERIFY(eventually([&] { return QFile::exists(folder_.path("arch.json")); }));
         Notices warnings;
         QCOMPARE(readSurface(folder_.path("arch.json"), warnings).controlPoints,
-                 unrollingOf(window.scene().curved.sweep)->surface.controlPoints);
+                 unrollingOf(window.project().views.curved.sweep)->surface.controlPoints);
         const QPointF end = window.shown(Pane::Axial, points[2]);
         window.drag(window.viewport(Pane::Axial), end, end, Qt::RightButton);
-        QCOMPARE(window.scene().curved.sweep.points.size(), 2);
+        QCOMPARE(window.project().views.curved.sweep.points.size(), 2);
     }
 
     void aFinishedExportDoesNotHoldTheWindowOpen() {
@@ -231,9 +232,9 @@ private Q_SLOTS:
         DrivenWindow window(opening(cubes_));
         QVERIFY(window.shows(cubes_));
         window.trigger("addKeyframe");
-        const Scene corrected = withCorrected(window.scene(), *window.document().layer()->source, {2, 2, 2}, "mm");
-        QVERIFY(corrected.keyframes[0].layers == corrected.layers);
-        QCOMPARE(corrected.keyframes[0].camera.distance, 2 * window.scene().camera.distance);
+        const Project corrected = withCorrected(window.project(), *window.document().layer()->source, {2, 2, 2}, "mm");
+        QVERIFY(stateOf(corrected.keyframes[0]).layers == corrected.layers);
+        QCOMPARE(stateOf(corrected.keyframes[0]).views.camera.distance, 2 * window.project().views.camera.distance);
     }
 
     void anotherDeviceGoesOnWithWhatTheFirstComputed() {
@@ -258,7 +259,7 @@ private Q_SLOTS:
     }
 
 private:
-    static Options opening(const QString& path) {
+    static WindowRequest opening(const QString& path) {
         return {.files = {path},
                 .view = viewOf({{"view", "anterior"},
                                 {"ortho", ""},

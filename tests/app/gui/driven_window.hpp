@@ -4,7 +4,10 @@
 #include "app/gui/main_window.hpp"
 #include "app/gui/panels/message_banner.hpp"
 #include "app/gui/widgets/extent.hpp"
-#include "app/options/setting.hpp"
+#include "app/project/files/picture_file.hpp"
+#include "app/project/keyframes.hpp"
+#include "app/project/layers/labels.hpp"
+#include "app/project/settings/project_settings.hpp"
 #include "tests/app/support.hpp"
 
 #include <QAbstractButton>
@@ -28,24 +31,42 @@ template <class Condition> [[nodiscard]] bool eventually(Condition condition) {
     return QTest::qWaitFor(condition, patienceMs);
 }
 
-/// What those flags, with those values, say.
-inline ViewOptions viewOf(const QMap<QString, QString>& flags) {
-    Options options;
-    for (const Setting& setting : settings())
-        if (flags.contains(setting.name)) setting.apply(options, flags[setting.name]);
-    return options.view;
+/// What those settings, with that text, say.
+inline ViewRequest viewOf(const QMap<QString, QString>& texts) {
+    ViewRequest view;
+    const auto add = [&](const auto& setting, const auto& apply) {
+        if (texts.contains(setting.name)) apply(setting, texts[setting.name]);
+    };
+    for (const Setting<Project>& setting : projectSettings())
+        add(setting, [&](const auto& own, const QString& text) {
+            view.edits.push_back(editOf(own, text.isEmpty() ? true : own.fromText(text)));
+        });
+    for (const Setting<Layer>& setting : layerSettings())
+        add(setting, [&](const auto& own, const QString& text) {
+            const bool isNumbered = text.mid(1, 1) == ":";
+            view.edits.push_back(isNumbered ? editOf(own, own.fromText(text.mid(2)), text.left(1).toUInt())
+                                            : editOf(own, own.fromText(text)));
+        });
+    if (texts.contains("zoom")) view.zoom = texts["zoom"].toDouble();
+    return view;
+}
+
+/// A pane as an export would have it.
+inline QImage renderedOn(const Device& device, const Project& project, glm::ivec2 size, Pane pane = Pane::Volume) {
+    ViewRenderer renderer(device);
+    return imageOf(renderer.picture(renderer.cleaned(sceneOf(project, viewOf(project, pane))), size));
 }
 
 /// The real window, worked as a user would.
 class DrivenWindow : public MainWindow {
 public:
-    explicit DrivenWindow(const Options& options) : MainWindow(options) {
+    explicit DrivenWindow(const WindowRequest& options) : MainWindow(options) {
         resize(900, 600);
         show();
     }
 
     PaneView& viewport(Pane pane = Pane::Volume) const { return views().view(pane); }
-    Scene scene() const { return document().scene(); }
+    Project project() const { return document().project(); }
 
     /// Waits until that file is open and its picture is sharp.
     [[nodiscard]] bool shows(const QString& path) const {
@@ -149,7 +170,7 @@ template <class Tests> int runWindowTests(int argc, char** argv) {
     QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, home.path());
     qputenv("XDG_DATA_HOME", QFile::encodeName(home.path()));
     QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-    const std::unique_ptr<QCoreApplication> application = makeGuiApplication(argc, argv, false);
+    const std::unique_ptr<QCoreApplication> application = windowFrontEnd().makeApplication(argc, argv, false);
     Tests tests;
     return QTest::qExec(&tests, argc, argv);
 }

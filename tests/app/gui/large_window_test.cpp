@@ -1,6 +1,6 @@
 // Volumes in bricks, and devices that fail, in the real window.
-#include "app/files/picture_file.hpp"
-#include "app/options/device_from_options.hpp"
+#include "app/project/compute_options.hpp"
+#include "app/project/files/picture_file.hpp"
 #include "compute/device/opencl.hpp"
 #include "tests/app/gui/driven_window.hpp"
 #include "tests/suite.hpp"
@@ -46,7 +46,7 @@ private Q_SLOTS:
     void init() { QSettings().clear(); }
 
     void itSaysThatDetailIsMissingUntilThePictureIsTheExport() {
-        Options options{.files = {ball_}, .view = viewOf({{"layout", "four"}})};
+        WindowRequest options{.files = {ball_}, .view = viewOf({{"layout", "four"}})};
         options.compute.allowance = {1 << 20, 0};
         DrivenWindow window(options);
         const auto* detail = window.findChild<QLabel*>("detail");
@@ -55,14 +55,14 @@ private Q_SLOTS:
             connect(&view->pacer(), &FramePacer::drawn, this,
                     [&] { said.append(detail->isHidden() ? "" : detail->text()); });
         QVERIFY(window.shows(ball_));
-        QVERIFY(window.scene().layers.front().field->volume.source->isStreamed());
+        QVERIFY(window.project().layers.front().field()->volume.source->isStreamed());
         VERIFY_CONTAINS(said.join(' '), "Loading detail");
         QCOMPARE(said.back(), "");
 
         const Device device(chosenDevice({}));
         for (const Pane pane : {Pane::Volume, Pane::Coronal}) {
             const glm::ivec2 size = pixelSizeOf(window.viewport(pane));
-            const QImage exported = imageOf(Renderer(device).picture(sceneOfPane(window.scene(), pane), size));
+            const QImage exported = renderedOn(device, window.project(), size, pane);
             const QRect inner(size.x / 2 + 8, size.y / 4, size.x / 5, size.y / 5); // beside the crosshair
             QVERIFY(differenceBetween(window.viewport(pane).grabFramebuffer().copy(inner), exported.copy(inner)) <= 1);
         }
@@ -72,7 +72,7 @@ private Q_SLOTS:
         DrivenWindow window({.files = {ball_}});
         QVERIFY(window.shows(ball_));
         const QImage before = window.viewport().grabFramebuffer();
-        const Scene scene = window.scene();
+        const Project project = window.project();
         for (const cl_int failure : {CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_INVALID_COMMAND_QUEUE}) {
             nextFailure = failure;
             window.viewport().pacer().redraw();
@@ -80,7 +80,7 @@ private Q_SLOTS:
             window.viewport().pacer().redraw();
             QVERIFY(window.settles());
             QCOMPARE(window.message(), "");
-            QVERIFY(window.scene() == scene);
+            QVERIFY(window.project() == project);
             QCOMPARE(differenceBetween(window.viewport().grabFramebuffer(), before), 0);
         }
     }

@@ -1,6 +1,6 @@
 // The lights and the cinematic mode, in the real window.
-#include "app/files/picture_file.hpp"
-#include "app/options/device_from_options.hpp"
+#include "app/project/compute_options.hpp"
+#include "app/project/files/picture_file.hpp"
 #include "tests/app/gui/driven_window.hpp"
 #include "tests/suite.hpp"
 
@@ -20,7 +20,7 @@ struct Watcher : QObject {
 };
 
 QImage exportedApart(const DrivenWindow& window) {
-    return imageOf(Renderer(Device(chosenDevice({}))).picture(window.scene(), pixelSizeOf(window.viewport())));
+    return renderedOn(Device(chosenDevice({})), window.project(), pixelSizeOf(window.viewport()));
 }
 
 int brightnessAt(const DrivenWindow& window, glm::dvec3 point) {
@@ -33,7 +33,7 @@ class LightingTest : public QObject {
     Scratch folder_;
     const QString cubes_ = folder_.write("cubes_32x32x32_uint8.raw", twoCubes());
 
-    Options optionsWith(QMap<QString, QString> flags) const {
+    WindowRequest optionsWith(QMap<QString, QString> flags) const {
         flags.insert({{"view", "anterior"}, {"zoom", "1"}, {"points", "40,0.8,0.8,0.8,0;60,0.8,0.8,0.8,1"}});
         return {.files = {cubes_}, .view = viewOf(flags)};
     }
@@ -55,7 +55,7 @@ private Q_SLOTS:
         QVERIFY(eventually([&] { return window.findChild<QLabel*>("frameTime")->text() == "24 samples"; }));
 
         window.trigger("cinematic");
-        QCOMPARE(window.scene().mode, Mode::Composite);
+        QCOMPARE(window.project().rendering.mode, Mode::Composite);
     }
 
     void movingInterruptsThePathsAndShowsThePreview() {
@@ -70,7 +70,7 @@ private Q_SLOTS:
         QCOMPARE(std::ranges::count(watcher.frames, true, &FrameReport::isFinal), 0);
 
         window.findChild<QComboBox*>("samples")->activated(1);
-        QCOMPARE(window.scene().photography.samples, 16);
+        QCOMPARE(window.project().rendering.cinematic.samples, 16);
         QVERIFY(window.settles());
         QCOMPARE(differenceBetween(window.viewport().grabFramebuffer(), exportedApart(window)), 0);
     }
@@ -89,7 +89,7 @@ private Q_SLOTS:
     void lightFollowsThePointerAndLeavesTheCamera() {
         DrivenWindow window(optionsWith({{"azimuth", "45"}, {"shadows", ""}}));
         QVERIFY(window.shows(cubes_));
-        const Scene before = window.scene();
+        const Project before = window.project();
         const glm::dvec3 onFront(15.5, 9.5, 15.5), onSide(21.5, 15.5, 15.5);
         const bool isFrontOnLeft = window.shown(Pane::Volume, onFront).x() < window.shown(Pane::Volume, onSide).x();
         const QPointF middle = window.viewport().rect().center();
@@ -100,10 +100,10 @@ private Q_SLOTS:
             const int frontsLead = brightnessAt(window, onFront) - brightnessAt(window, onSide);
             QVERIFY(frontsLead * (isFrontOnLeft ? -right : right) > 40);
         }
-        QVERIFY(window.scene().camera == before.camera);
+        QVERIFY(window.project().views.camera == before.views.camera);
         window.trigger("undo");
         window.trigger("undo");
-        QVERIFY(window.scene() == before);
+        QVERIFY(window.project() == before);
     }
 
     void switchCastsTheSmallCubesShadowOnTheLargeOne() {
@@ -127,11 +127,11 @@ private Q_SLOTS:
         const glm::dvec3 onSmallCube(26.5, 12.5, 26.5);
         window.trigger("focus");
         window.click(Pane::Volume, onSmallCube);
-        QVERIFY(eventually([&] { return window.scene().photography.focus.has_value(); }));
-        QVERIFY(glm::distance(*window.scene().photography.focus, onSmallCube) < 1);
-        QVERIFY(window.scene().photography.apertureDegrees > 0);
+        QVERIFY(eventually([&] { return window.project().rendering.cinematic.focus.has_value(); }));
+        QVERIFY(glm::distance(*window.project().rendering.cinematic.focus, onSmallCube) < 1);
+        QVERIFY(window.project().rendering.cinematic.apertureDegrees > 0);
         window.trigger("autoFocus");
-        QVERIFY(!window.scene().photography.focus);
+        QVERIFY(!window.project().rendering.cinematic.focus);
     }
 };
 

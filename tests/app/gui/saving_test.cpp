@@ -1,5 +1,5 @@
-#include "app/files/picture_file.hpp"
 #include "app/gui/dialogs/export_dialog.hpp"
+#include "app/project/files/picture_file.hpp"
 #include "tests/app/disk.hpp"
 #include "tests/app/gui/driven_window.hpp"
 #include "tests/suite.hpp"
@@ -34,10 +34,10 @@ private Q_SLOTS:
     void aSceneThatTheDiskHasNoRoomForStaysUnsaved() {
         const Scratch folder;
         writeCubes(folder, "v.nrrd");
-        const QString scene = folder.write("s.voxray", R"({"volumes": {"paths": "v.nrrd"}})");
+        const QString project = folder.write("s.voxray", R"({"volumes": {"paths": "v.nrrd"}})");
         const QMap<QString, QByteArray> before = treeOf(folder.path());
-        DrivenWindow window({.files = {scene}});
-        QVERIFY(window.shows(scene));
+        DrivenWindow window({.files = {project}});
+        QVERIFY(window.shows(project));
         window.type("threshold", "123");
         QVERIFY(window.settles());
         {
@@ -77,10 +77,10 @@ private Q_SLOTS:
         const QString two = writeCubes(data, "Roe.nrrd", twoCubes().replace(5, 1, "\x64"));
         DrivenWindow window({});
         QVERIFY(window.shows({}));
-        const QString scene = data.write("s.voxray", R"({"volumes": [{"paths": "Doe.nrrd"}, {"paths": "Roe.nrrd"}],
+        const QString project = data.write("s.voxray", R"({"volumes": [{"paths": "Doe.nrrd"}, {"paths": "Roe.nrrd"}],
                                                          "layers": [{"volume": 1}, {"volume": 2}]})");
-        window.drop({scene});
-        QVERIFY(window.shows(scene));
+        window.drop({project});
+        QVERIFY(window.shows(project));
         exportTo(window, "export", picture);
         QVERIFY(awaitScene(picture) && !sceneInPng(picture).contains("Doe"));
         exportTo(window, "export", pictures.path("named.png"), true);
@@ -92,11 +92,11 @@ private Q_SLOTS:
         window.answer("findFile");
         window.chooseFile(one);
         QVERIFY(window.shows(picture));
-        QCOMPARE(window.scene().layers.at(1).source->path(), two);
+        QCOMPARE(window.project().layers.at(1).source->path(), two);
 
         window.drop({two, picture, one});
         QVERIFY(window.shows(two));
-        QCOMPARE(window.scene().layers.at(0).source->path(), one);
+        QCOMPARE(window.project().layers.at(0).source->path(), one);
     }
 };
 

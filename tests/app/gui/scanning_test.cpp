@@ -66,7 +66,7 @@ private Q_SLOTS:
         const QString cubes = folder_.write("cubes_32x32x32_uint8.raw", twoCubes());
         DrivenWindow window({.files = {cubes}});
         QVERIFY(window.shows(cubes));
-        const Scene before = window.scene();
+        const Project before = window.project();
         window.drop({scan_.path("geometry.txt")});
         auto* dialog = window.awaitDialog<ScanDialog>();
         dialog->findChild<QLineEdit*>("voxel")->setText("0.14"); // so that it is still at work after the first views
@@ -77,7 +77,7 @@ private Q_SLOTS:
         });
         dialog->accept();
         QVERIFY(eventually([&] { return wasCancelled && window.document().path() == cubes; }));
-        QVERIFY(window.scene() == before);
+        QVERIFY(window.project() == before);
     }
 
     void aSimulatedScanGivesTheVolumeBack() {

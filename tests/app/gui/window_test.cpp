@@ -1,4 +1,3 @@
-#include "app/files/picture_file.hpp"
 #include "app/gui/dialogs/conversion_dialog.hpp"
 #include "app/gui/dialogs/export_dialog.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
@@ -6,7 +5,8 @@
 #include "app/gui/dialogs/series_dialog.hpp"
 #include "app/gui/display/resolution_governor.hpp"
 #include "app/gui/panels/status_bar.hpp"
-#include "app/options/device_from_options.hpp"
+#include "app/project/compute_options.hpp"
+#include "app/project/files/picture_file.hpp"
 #include "kernels/embedded.hpp"
 #include "tests/app/gui/driven_window.hpp"
 #include "tests/suite.hpp"
@@ -23,8 +23,8 @@
 
 namespace voxray::window_test {
 
-QImage renderedApart(const Scene& scene, glm::ivec2 size) {
-    return imageOf(Renderer(Device(chosenDevice({}))).picture(scene, size));
+QImage renderedApart(const Project& project, glm::ivec2 size) {
+    return renderedOn(Device(chosenDevice({})), project, size);
 }
 
 /// The middle of the white pixels, in the widget's coordinates.
@@ -53,9 +53,9 @@ class WindowTest : public QObject {
     const QString other_ = folder_.write("<b>R&D.nrrd", "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 32 16 64\n"
                                                         "encoding: raw\n\n" +
                                                             twoCubes());
-    const Options plain_{.files = {cubes_}};
+    const WindowRequest plain_{.files = {cubes_}};
     /// Only the small cube is white.
-    const Options marked_{
+    const WindowRequest marked_{
         .files = {cubes_},
         .view = viewOf({{"mode", "mip"}, {"range", "0,250"}, {"view", "anterior"}, {"ortho", ""}, {"zoom", "1"}})};
 
@@ -63,7 +63,7 @@ private Q_SLOTS:
     void opensOnTheSample() {
         DrivenWindow window({});
         QVERIFY(window.shows({}));
-        QCOMPARE(window.document().layer()->field->volume.info.format, "sample");
+        QCOMPARE(window.document().layer()->field()->volume.info.format, "sample");
         const QImage picture = window.viewport().grabFramebuffer();
         QVERIFY(picture.scaled(1, 1, Qt::IgnoreAspectRatio, Qt::SmoothTransformation).pixelColor(0, 0).value() > 10);
         QCOMPARE(window.findChild<QLabel*>("device")->text().toStdString(), chosenDevice({}).name);
@@ -102,7 +102,7 @@ private Q_SLOTS:
         window.resize(951, 677);
         QVERIFY(eventually([&] { return window.viewport().height() > 560; }));
         const QSize pixels = window.viewport().size() * window.devicePixelRatioF();
-        const QImage expected = renderedApart(window.scene(), {pixels.width(), pixels.height()});
+        const QImage expected = renderedApart(window.project(), {pixels.width(), pixels.height()});
         QVERIFY(window.settles());
         QCOMPARE(window.viewport().grabFramebuffer().size(), pixels);
         QCOMPARE(differenceBetween(window.viewport().grabFramebuffer(), expected), 0);
@@ -132,7 +132,7 @@ private Q_SLOTS:
         QCOMPARE(window.drop({other_}), Qt::CopyAction);
         window.answer("new");
         QVERIFY(window.shows(other_));
-        QCOMPARE(window.document().layer()->field->volume.info.size, glm::ivec3(32, 16, 64));
+        QCOMPARE(window.document().layer()->field()->volume.info.size, glm::ivec3(32, 16, 64));
         VERIFY_CONTAINS(window.windowTitle(), "<b>R&D.nrrd");
         for (const QLabel* label : window.findChildren<QLabel*>())
             if (label->text().contains("<b>")) QCOMPARE(label->textFormat(), Qt::PlainText);
@@ -141,11 +141,11 @@ private Q_SLOTS:
     void failedLoadKeepsWhatWasOpen() {
         DrivenWindow window(plain_);
         QVERIFY(window.shows(cubes_));
-        const Scene before = window.scene();
+        const Project before = window.project();
         window.drop({folder_.write("broken.nii", "not a header")});
         window.answer("new");
         VERIFY_CONTAINS(window.awaitMessage(), "broken.nii");
-        QVERIFY(window.scene() == before);
+        QVERIFY(window.project() == before);
         window.drop({other_});
         window.answer("new");
         QVERIFY(window.shows(other_));
@@ -189,7 +189,7 @@ private Q_SLOTS:
         for (const char* axis : {"sizeX", "sizeY", "sizeZ"}) dialog->findChild<QSpinBox*>(axis)->setValue(32);
         QTest::keyClick(dialog, Qt::Key_Return);
         QVERIFY(window.shows(path));
-        QCOMPARE(window.document().layer()->field->summary.range.high, 250.0);
+        QCOMPARE(window.document().layer()->field()->summary.range.high, 250.0);
     }
 
     void droppedSlicesOpenAsOneVolume() {
@@ -208,21 +208,21 @@ private Q_SLOTS:
             window.answer("new");
             if (dropped == QStringList{slices[0]}) QTest::keyClick(window.awaitDialog<SeriesDialog>(), Qt::Key_Return);
             QVERIFY(window.shows(QDir::cleanPath(stack.path())));
-            QCOMPARE(window.document().layer()->field->volume.info.size, glm::ivec3(4, 5, 3));
+            QCOMPARE(window.document().layer()->field()->volume.info.size, glm::ivec3(4, 5, 3));
         }
     }
 
     void severalVolumesOpenAsLayers() {
         const DrivenWindow window({.files = {cubes_, other_}});
         QVERIFY(window.shows(cubes_));
-        QCOMPARE(window.scene().layers.size(), 2U);
+        QCOMPARE(window.project().layers.size(), 2U);
         QCOMPARE(window.findChild<QListWidget*>("layers")->item(1)->text(), "<b>R&D.nrrd");
     }
 
     void correctedSpacingIsShownAndSaved() {
         DrivenWindow window(plain_);
         QVERIFY(window.shows(cubes_));
-        const Scene before = window.scene();
+        const Project before = window.project();
         window.trigger("spacing");
         auto* spacing = window.awaitDialog<QDialog>();
         for (const char* typed : {"-3", "3"}) {
@@ -231,8 +231,8 @@ private Q_SLOTS:
             QTest::keyClick(spacing, Qt::Key_Return);
         }
         QVERIFY(window.settles());
-        QVERIFY(window.scene().camera.distance > 1.5 * before.camera.distance);
-        QVERIFY(window.scene().layers[0].transfer == before.layers[0].transfer);
+        QVERIFY(window.project().views.camera.distance > 1.5 * before.views.camera.distance);
+        QVERIFY(window.project().layers[0].appearance.transfer == before.layers[0].appearance.transfer);
 
         window.trigger("saveVolume");
         auto* options = window.awaitDialog<ConversionDialog>();
@@ -252,15 +252,15 @@ private Q_SLOTS:
         DrivenWindow window(plain_);
         QVERIFY(window.shows(cubes_));
         window.trigger("reset");
-        const Camera start = window.scene().camera;
+        const Camera start = window.project().views.camera;
         window.drag(Qt::LeftButton, {60, 0});
-        QVERIFY(window.scene().camera.azimuthDegrees < start.azimuthDegrees - 10);
-        QCOMPARE(window.scene().camera.elevationDegrees, start.elevationDegrees);
+        QVERIFY(window.project().views.camera.azimuthDegrees < start.azimuthDegrees - 10);
+        QCOMPARE(window.project().views.camera.elevationDegrees, start.elevationDegrees);
         QVERIFY(window.settles());
-        const QImage turned = renderedApart(window.scene(), pixelSizeOf(window.viewport()));
+        const QImage turned = renderedApart(window.project(), pixelSizeOf(window.viewport()));
         QCOMPARE(differenceBetween(window.viewport().grabFramebuffer(), turned), 0);
         window.trigger("reset");
-        QVERIFY(window.scene().camera == start);
+        QVERIFY(window.project().views.camera == start);
     }
 
     void panMovesThePictureWithTheCursor() {
@@ -276,11 +276,11 @@ private Q_SLOTS:
         DrivenWindow window(marked_);
         QVERIFY(window.shows(cubes_));
         const QPointF spot = whiteSpotOf(window.viewport());
-        const double distance = window.scene().camera.distance;
+        const double distance = window.project().views.camera.distance;
         QWheelEvent wheel(spot, window.viewport().mapToGlobal(spot), {}, {0, 480}, {}, {}, Qt::NoScrollPhase, false);
         QCoreApplication::sendEvent(&window.viewport(), &wheel);
         QVERIFY(window.settles());
-        QVERIFY(window.scene().camera.distance < distance / 1.5);
+        QVERIFY(window.project().views.camera.distance < distance / 1.5);
         QVERIFY(distanceBetween(whiteSpotOf(window.viewport()), spot) < 1);
     }
 
@@ -301,13 +301,13 @@ private Q_SLOTS:
         QVERIFY(window.shows(cubes_));
         const Layer before = *window.document().layer();
         window.choosePreset("Translucent");
-        QCOMPARE(window.document().layer()->preset, "translucent");
+        QCOMPARE(window.document().layer()->appearance.preset, "translucent");
         QTest::keyClick(window.findChild<QWidget*>("opacity")->findChild<QSlider*>(), Qt::Key_PageUp);
-        QVERIFY(window.document().layer()->density > before.density);
+        QVERIFY(window.document().layer()->appearance.density > before.appearance.density);
         window.type("threshold", "120.5");
-        QCOMPARE(window.document().layer()->transfer.threshold(), 120.5);
+        QCOMPARE(window.document().layer()->appearance.transfer.threshold(), 120.5);
         QTest::keyClick(window.findChild<QComboBox*>("mode"), Qt::Key_End);
-        QCOMPARE(window.scene().mode, Mode::Cinematic);
+        QCOMPARE(window.project().rendering.mode, Mode::Cinematic);
     }
 
     void screenshotHasTheSizeAndBackgroundAskedFor() {
@@ -322,9 +322,9 @@ private Q_SLOTS:
         dialog->findChild<QAbstractButton*>("save")->click();
         window.chooseFile(folder_.path("shot"));
         QVERIFY(eventually([&] { return QFile::exists(folder_.path("shot.png")); }));
-        Scene scene = window.scene();
-        scene.background.a = 0;
-        QCOMPARE(differenceBetween(QImage(folder_.path("shot.png")), renderedApart(scene, {1500, height})), 0);
+        Project project = window.project();
+        project.rendering.background.a = 0;
+        QCOMPARE(differenceBetween(QImage(folder_.path("shot.png")), renderedApart(project, {1500, height})), 0);
     }
 
     void copyPutsThePictureOnTheClipboard() {

@@ -1,7 +1,6 @@
 // Whole tasks, done in the real window.
-#include "app/files/user_presets.hpp"
 #include "app/gui/dialogs/export_dialog.hpp"
-#include "render/defaults/grey_range.hpp"
+#include "app/project/files/user_presets.hpp"
 #include "tests/app/gui/driven_window.hpp"
 #include "tests/suite.hpp"
 
@@ -78,7 +77,7 @@ private Q_SLOTS:
         window.trigger("orthographic");
         window.trigger("addPlane");
         QVERIFY(window.settles());
-        QVERIFY(window.scene().cuts.planes.at(0).normal.z > 0.99);
+        QVERIFY(window.project().cuts.planes.at(0).normal.z > 0.99);
         QVERIFY(colourAt(window, {33, 0, 0}).value() > 150); // the cut through the bone
 
         // On a slice, a measure is as exact as the pointer.
@@ -86,7 +85,7 @@ private Q_SLOTS:
         QVERIFY(window.settles());
         window.trigger("distance");
         for (const double x : {-36, 36}) window.click(Pane::Axial, {x, 0, 0});
-        const Measure width = window.scene().measures.at(0);
+        const Measure width = window.project().annotations.measures.at(0);
         QVERIFY(std::abs(glm::distance(width[0], width[1]) - 72) < 0.4);
         VERIFY_CONTAINS(window.findChild<QListWidget*>("measures")->item(0)->text(),
                         QRegularExpression(R"(^7[12][.\d]* mm$)"));
@@ -110,8 +109,8 @@ private Q_SLOTS:
         QVERIFY(other.shows(folder_.path("figure.png")));
         QVERIFY(window.settles());
         QCOMPARE(differenceBetween(other.viewport().grabFramebuffer(), window.viewport().grabFramebuffer()), 0);
-        QVERIFY(other.scene().measures == window.scene().measures);
-        QVERIFY(other.scene().overlays.scaleBar);
+        QVERIFY(other.project().annotations.measures == window.project().annotations.measures);
+        QVERIFY(other.project().annotations.overlays.scaleBar);
     }
 
     void fromTwoChannelsToAMovie() {
@@ -162,7 +161,7 @@ private Q_SLOTS:
         window.choosePreset("Glass");
         window.drop({folder_.write("atlas.nrrd", nrrdOf(regions))});
         window.answer("add");
-        QVERIFY(eventually([&] { return window.document().layer()->kind == LayerKind::Labels; }));
+        QVERIFY(eventually([&] { return &window.document().layer()->kind() == &labelsKind; }));
         press(window, "noLabels");
         for (const char* name : {"putamen", "thal"}) {
             window.type("labelFilter", name);
@@ -172,7 +171,7 @@ private Q_SLOTS:
         const QColor head = colourAt(window, regionCentre(3));
         QVERIFY(head.value() > 20 && head.saturation() < 90);
         for (const int label : {1, 2, 4}) {
-            const glm::dvec3 own = window.document().layer()->labels->at(label).colour;
+            const glm::dvec3 own = window.document().layer()->labels()->at(label).colour;
             const glm::dvec3 mirrored = regionCentre(label) * glm::dvec3(1, 1, -1);
             const QColor seen = colourAt(window, regionCentre(label)), bare = colourAt(window, mirrored);
             const glm::dvec3 added(seen.red() - bare.red(), seen.green() - bare.green(), seen.blue() - bare.blue());
@@ -186,10 +185,10 @@ private Q_SLOTS:
     void curveIsDraggedAndUndone() {
         DrivenWindow window({.files = {head_}, .view = viewOf({{"points", "-500,1,0,0,0; 500,1,1,1,1"}})});
         QVERIFY(window.shows(head_));
-        const Scene start = window.scene();
+        const Project start = window.project();
         const QImage before = window.viewport().grabFramebuffer();
         const QWidget& editor = *window.findChild<QWidget*>("transfer");
-        const auto span = [&] { return window.document().layer()->transfer.span(); };
+        const auto span = [&] { return window.document().layer()->appearance.transfer.span(); };
 
         window.drag(editor, {20, 20}, {70, 20});
         const double perPixel = (span().low + 500) / 50;
@@ -198,22 +197,22 @@ private Q_SLOTS:
         QVERIFY(window.settles());
         QVERIFY(differenceBetween(window.viewport().grabFramebuffer(), before) > 50);
         window.trigger("undo");
-        QVERIFY(window.scene() == start);
+        QVERIFY(window.project() == start);
 
         const double xOfTop = 6 + (500 + 1000) / perPixel; // the axis begins at the lowest value
         window.drag(editor, {xOfTop, 6}, {xOfTop, 51});
-        QVERIFY(std::abs(window.document().layer()->transfer.points().back().opacity - 0.125) < 0.01);
+        QVERIFY(std::abs(window.document().layer()->appearance.transfer.points().back().opacity - 0.125) < 0.01);
         window.drag(editor, {xOfTop, 121}, {xOfTop + 20, 121});
         QCOMPARE(span().low, -500);
         QVERIFY(std::abs(span().high - 500 - 20 * perPixel) < 1e-6);
 
         window.type("threshold", "120");
-        QCOMPARE(window.document().layer()->transfer.threshold(), 120);
-        const Scene last = window.scene();
+        QCOMPARE(window.document().layer()->appearance.transfer.threshold(), 120);
+        const Project last = window.project();
         for (int step = 0; step < 3; ++step) window.trigger("undo");
-        QVERIFY(window.scene() == start);
+        QVERIFY(window.project() == start);
         for (int step = 0; step < 3; ++step) window.trigger("redo");
-        QVERIFY(window.scene() == last);
+        QVERIFY(window.project() == last);
     }
 
     void viewsShareTheCrosshair() {
@@ -222,8 +221,8 @@ private Q_SLOTS:
              .view = viewOf({{"view", "left"}, {"layout", "four"}, {"mode", "iso"}, {"threshold", "530"}})});
         QVERIFY(window.shows(head_));
         window.click(Pane::Coronal, {10, 0, 20});
-        QVERIFY(glm::length(
-                    glm::dvec2(window.scene().slices.crosshair.x - 10, window.scene().slices.crosshair.z - 20)) < 0.6);
+        QVERIFY(glm::length(glm::dvec2(window.project().views.slices.crosshair.x - 10,
+                                       window.project().views.slices.crosshair.z - 20)) < 0.6);
         QVERIFY(window.settles());
         // At that height the skull's middle has a radius of 26.2.
         QVERIFY(colourAt(window, {26.2, 0, 20}, Pane::Axial).value() >
@@ -239,8 +238,8 @@ private Q_SLOTS:
         QVERIFY(windowOf(*window.document().layer()).width() > width);
 
         window.click(Pane::Volume, {36, 0, 0});
-        QVERIFY(eventually([&] { return window.scene().slices.crosshair.x > 11; }));
-        QVERIFY(glm::distance(window.scene().slices.crosshair, {36, 0, 0}) < 1);
+        QVERIFY(eventually([&] { return window.project().views.slices.crosshair.x > 11; }));
+        QVERIFY(glm::distance(window.project().views.slices.crosshair, {36, 0, 0}) < 1);
     }
 
     void cropHandleFollowsThePointer() {
@@ -248,7 +247,7 @@ private Q_SLOTS:
         QVERIFY(window.shows(head_));
         window.trigger("handles");
         window.drag(window.viewport(), window.shown(Pane::Volume, {48, 0, 0}), window.shown(Pane::Volume, {12, 0, 0}));
-        QVERIFY(std::abs(window.scene().cuts.cropTo.x - 60.0 / 96) < 0.01);
+        QVERIFY(std::abs(window.project().cuts.cropTo.x - 60.0 / 96) < 0.01);
         QVERIFY(window.settles());
         QCOMPARE(colourAt(window, {16, 0, 0}).value(), 0);
         QVERIFY(colourAt(window, {8, 0, 0}).value() > 50);
@@ -269,7 +268,8 @@ private Q_SLOTS:
 
         std::vector<int> played;
         const QObject context;
-        connect(&window.document(), &Document::changed, &context, [&] { played.push_back(window.scene().timepoint); });
+        connect(&window.document(), &Document::changed, &context,
+                [&] { played.push_back(window.project().views.timepoint); });
         window.trigger("play");
         QVERIFY(eventually([&] { return played.size() >= 4; }));
         played.resize(4);
@@ -278,7 +278,7 @@ private Q_SLOTS:
     }
 
     void closingAsksAndAMovedVolumeIsAskedFor() {
-        const QString volume = folder_.write("wanders.nrrd", nrrdOf(headAt)), scene = folder_.path("work.voxray");
+        const QString volume = folder_.write("wanders.nrrd", nrrdOf(headAt)), project = folder_.path("work.voxray");
         DrivenWindow window({.files = {volume}});
         QVERIFY(window.shows(volume));
         window.type("threshold", "321");
@@ -287,15 +287,15 @@ private Q_SLOTS:
         QVERIFY(window.isVisible());
         window.close();
         window.answer("save");
-        window.chooseFile(scene);
+        window.chooseFile(project);
         QVERIFY(eventually([&] { return !window.isVisible(); }));
 
         QVERIFY(QFile::rename(volume, folder_.path("found.nrrd")));
-        DrivenWindow again({.files = {scene}});
+        DrivenWindow again({.files = {project}});
         again.answer("findFile");
         again.chooseFile(folder_.path("found.nrrd"));
-        QVERIFY(again.shows(scene));
-        QCOMPARE(again.document().layer()->transfer.threshold(), 321);
+        QVERIFY(again.shows(project));
+        QCOMPARE(again.document().layer()->appearance.transfer.threshold(), 321);
     }
 
     void replacingKeepsTheCameraAndTheLook() {
@@ -303,15 +303,15 @@ private Q_SLOTS:
         QVERIFY(window.shows(head_));
         window.drag(Qt::LeftButton, {60, 25});
         window.type("threshold", "444");
-        const Scene before = window.scene();
+        const Project before = window.project();
         const QString smaller =
             folder_.write("smaller.nrrd", nrrdOf([](glm::dvec3 point, int) { return headAt(point * 1.5, 0); }));
         window.drop({smaller});
         window.answer("replace");
         QVERIFY(window.shows(smaller));
-        QVERIFY(window.scene().camera == before.camera);
-        QVERIFY(window.document().layer()->transfer == before.layers[0].transfer);
-        QVERIFY(window.document().layer()->field != before.layers[0].field);
+        QVERIFY(window.project().views.camera == before.views.camera);
+        QVERIFY(window.document().layer()->appearance.transfer == before.layers[0].appearance.transfer);
+        QVERIFY(window.document().layer()->field() != before.layers[0].field());
         VERIFY_CONTAINS(window.windowTitle(), "smaller.nrrd");
         window.trigger("undo");
         VERIFY_CONTAINS(window.windowTitle(), QFileInfo(head_).fileName());
@@ -329,10 +329,10 @@ private Q_SLOTS:
         dialog->accept();
         QCOMPARE(userPresetNames(), QStringList{"../Mine: 50%"});
         window.choosePreset("CT skin");
-        QVERIFY(window.document().layer()->transfer != saved.transfer);
+        QVERIFY(window.document().layer()->appearance.transfer != saved.appearance.transfer);
         window.choosePreset("../Mine: 50%");
-        QVERIFY(window.document().layer()->transfer == saved.transfer);
-        QVERIFY(window.document().layer()->gradientOpacity == saved.gradientOpacity);
+        QVERIFY(window.document().layer()->appearance.transfer == saved.appearance.transfer);
+        QVERIFY(window.document().layer()->appearance.gradientOpacity == saved.appearance.gradientOpacity);
     }
 
     void layoutIsRememberedAndFitsASmallScreen() {
@@ -347,7 +347,7 @@ private Q_SLOTS:
         }
         DrivenWindow window({.files = {head_}});
         QVERIFY(window.shows(head_));
-        QVERIFY(window.scene().layout == Layout::Four);
+        QVERIFY(window.project().views.layout == Layout::Four);
         QVERIFY(window.findChild<QAbstractButton*>("cutSection")->isChecked());
     }
 };

@@ -76,7 +76,7 @@ std::vector<FrameJob> jobsOf(const Layout& layout, std::byte* voxels) {
     std::map<const Image*, std::map<int, FrameJob>> byFile;
     for (std::size_t time = 0; time < layout.timepoints.size(); ++time)
         for (std::size_t z = 0; const PlacedSlice& placed : layout.timepoints[time])
-            byFile[placed.image][placed.slice->moment.frame].planes.emplace_back(
+            byFile[placed.image][placed.slice->acquisitionKey.frame].planes.emplace_back(
                 &placed, voxels + (time * strides.timepoint + z++ * strides.z) * sizeInBytes(layout.info.type));
 
     std::vector<FrameJob> jobs;
@@ -90,7 +90,7 @@ std::vector<FrameJob> jobsOf(const Layout& layout, std::byte* voxels) {
 void run(const FrameJob& job, const Layout& layout) {
     const PlacedSlice& first = *job.planes.front().first;
     try {
-        const QByteArray pixels = job.reader->pixels(first.slice->moment.frame);
+        const QByteArray pixels = job.reader->pixels(first.slice->acquisitionKey.frame);
         for (const auto& [placed, plane] : job.planes) store(pixels, *placed, layout, plane);
     } catch (const Error& error) {
         throw about(first.image->path, error);
@@ -186,7 +186,7 @@ public:
         QStringList paths;
         for (const PlacedSlice& placed :
              std::span(layout_.timepoints[box.field.timepoint]).subspan(box.origin.z, box.size.z))
-            paths.append(placed.image->path);
+            paths.append(placed.image->path.key);
         paths.removeDuplicates();
         return paths;
     }
@@ -214,12 +214,12 @@ Volume assemble(const Layout& layout, const OpenOptions& options) {
     VolumeInfo info = layout.info;
     QStringList paths;
     for (const std::vector<PlacedSlice>& slices : layout.timepoints)
-        for (const PlacedSlice& placed : slices) paths.append(placed.image->path);
+        for (const PlacedSlice& placed : slices) paths.append(placed.image->path.key);
     noteFiles(info, paths);
     if (mustStream(info, options) && std::ranges::all_of(layout.timepoints, areInPlace)) {
         const auto slices = std::make_shared<const SlicesOnDisk>(layout);
         return streamedVolume({{.volume = computedVolume(info, std::bind_front(&SlicesOnDisk::read, slices)),
-                                .grain = {info.size.x, info.size.y, 1},
+                                .chunkShape = {info.size.x, info.size.y, 1},
                                 .filesOf = std::bind_front(&SlicesOnDisk::filesOf, slices)}},
                               options);
     }

@@ -15,8 +15,6 @@
 #include <dcmtk/dcmdata/dcspchrs.h>
 #include <dcmtk/dcmdata/dcuid.h>
 
-#include <QDir>
-
 #include <algorithm>
 #include <mutex>
 
@@ -27,7 +25,7 @@ void configureParser() {
     OFLog::getLogger("dcmtk").setLogLevel(dcmtk::log4cplus::OFF_LOG_LEVEL);
     dcmEnableUnknownVRConversion.set(true);
     dcmAcceptUnexpectedImplicitEncoding.set(true);
-    // What follows the pixels is padding, or a maker's private matter.
+    // What follows the pixels is padding, or a vendor's private matter.
     dcmStopParsingAfterElement.set(DCM_PixelData);
 
     DcmDataDictionary& dictionary = dcmDataDict.wrlock();
@@ -37,17 +35,18 @@ void configureParser() {
     dcmDataDict.wrunlock();
 }
 
-std::optional<Error> parse(const QString& path, DcmFileFormat& file) {
+std::optional<Error> parse(const StorePath& path, DcmFileFormat& file) {
     // Without it, files that do not spell out their types would seem to have no attributes.
     if (!dcmDataDict.isDictionaryLoaded())
         return Error("cannot be read, as DCMTK's dictionary is missing; install DCMTK, or set DCMDICTPATH");
     LimitedStream stream(path);
-    if (!stream.good()) return Error("cannot be read; check its permissions and its drive");
 
     constexpr Uint32 longestLoadedValue = 1024;
     file.transferInit();
     const OFCondition result = file.read(stream, EXS_Unknown, EGL_noChange, longestLoadedValue);
     file.transferEnd();
+    path.store->throwIfCancelled();
+    if (stream.hasFailed()) return Error("cannot be read; check its permissions and its drive");
     if (stream.excess()) return stream.excess();
     if (result.good()) return std::nullopt;
     if (result == EC_StreamNotifyClient || stream.eos()) return Error("is truncated; copy or download it again");
@@ -184,7 +183,7 @@ DataSet DataSet::firstItem(Tag sequence) const {
     return first ? DataSet(*static_cast<DcmItem*>(first)) : DataSet();
 }
 
-ParsedFile::ParsedFile(const QString& path) {
+ParsedFile::ParsedFile(const StorePath& path) : store_(path.store) {
     static std::once_flag configured;
     std::call_once(configured, configureParser);
     file_ = std::make_unique<DcmFileFormat>();
@@ -207,7 +206,7 @@ bool ParsedFile::isOtherThanImage() const {
                (dcmIsaStorageSOPClassUID(uid.constData(), ESSC_All) && !dcmIsImageStorageSOPClassUID(uid.constData()));
     };
     if (isOther(meta_.code(Tag::MediaStorageSopClassUid)) || isOther(data_.code(Tag::SopClassUid))) return true;
-    // Of a maker's private class nothing is known, so a sound file without pixels is taken at its word.
+    // Of a vendor's private class nothing is known, so a sound file without pixels is taken at its word.
     return !damage_ && !pixels_ && data_.has(Tag::SeriesInstanceUid) &&
            !dcmIsImageStorageSOPClassUID(data_.code(Tag::SopClassUid).toLatin1().constData());
 }
@@ -226,12 +225,21 @@ std::optional<PixelStorage> ParsedFile::pixelStorage() const {
 }
 
 QByteArray ParsedFile::run(std::int64_t start, std::int64_t length) const {
-    return bytesOfElement(*pixels_, start, length, EBO_LittleEndian);
+    return bytesOf(*pixels_, start, length);
 }
 
 QByteArray ParsedFile::fragment(std::size_t index, std::int64_t mostBytes) const {
     DcmElement& element = *fragments_.at(index);
-    return bytesOfElement(element, 0, std::min<std::int64_t>(mostBytes, element.getLengthField()), EBO_LittleEndian);
+    return bytesOf(element, 0, std::min<std::int64_t>(mostBytes, element.getLengthField()));
+}
+
+QByteArray ParsedFile::bytesOf(DcmElement& pixels, std::int64_t start, std::int64_t length) const {
+    try {
+        return bytesOfElement(pixels, start, length, EBO_LittleEndian);
+    } catch (const Error&) {
+        store_->throwIfCancelled();
+        throw;
+    }
 }
 
 Error damaged(const std::string& detail) {
@@ -242,10 +250,10 @@ Error unsupported(const std::string& what) {
     return Error{"has " + what + ", which cannot be read; export it as plain, uncompressed DICOM"};
 }
 
-Error about(const QString& path, const Error& error) {
+Error about(const StorePath& path, const Error& error) {
     // Discs use the same names in every folder.
-    const QFileInfo file(path);
-    return Error{"the file " + inQuotes(file.absoluteDir().dirName() + '/' + file.fileName()) + ' ' + error.what()};
+
+    return Error{"the file " + inQuotes(path.absolute().parent().name() + '/' + path.name()) + ' ' + error.what()};
 }
 
 } // namespace voxray::dicom

@@ -1,9 +1,8 @@
 #pragma once
 
 #include "app/formats/readers/dicom/tags.hpp"
+#include "app/formats/store/store_path.hpp"
 #include "compute/error.hpp"
-
-#include <QString>
 
 #include <memory>
 #include <optional>
@@ -69,7 +68,7 @@ struct PixelStorage {
 /// A file as DCMTK parses it. Long values stay on disk until asked for. For one thread at a time.
 class ParsedFile {
 public:
-    explicit ParsedFile(const QString& path);
+    explicit ParsedFile(const StorePath& path);
     ~ParsedFile();
 
     /// Why parsing stopped early, if it did. The attributes before that place can still be read.
@@ -85,6 +84,9 @@ public:
     QByteArray fragment(std::size_t index, std::int64_t mostBytes) const;
 
 private:
+    QByteArray bytesOf(DcmElement& pixels, std::int64_t start, std::int64_t length) const;
+
+    SharedStore store_;
     std::unique_ptr<DcmFileFormat> file_;
     std::optional<Error> damage_;
     DataSet meta_;
@@ -98,6 +100,6 @@ Error damaged(const std::string& detail);
 Error unsupported(const std::string& what);
 
 /// Completes an error about one file with that file's name.
-Error about(const QString& path, const Error& error);
+Error about(const StorePath& path, const Error& error);
 
 } // namespace voxray::dicom

@@ -1,11 +1,10 @@
 #include "app/formats/bytes/encoding.hpp"
 #include "app/formats/format.hpp"
-#include "app/formats/readers/dicom/belonging.hpp"
+#include "app/formats/readers/dicom/grouping.hpp"
 #include "app/formats/readers/dicom/layout.hpp"
 #include "app/formats/readers/dicom/segmentation.hpp"
 #include "app/formats/series.hpp"
 
-#include <QFileInfo>
 #include <QSet>
 
 namespace voxray {
@@ -25,7 +24,7 @@ void accountForUnreadable(const Stack& stack, const Survey& found, const OpenOpt
     if (const auto lost = lostFrom(stack, found); !lost.empty()) throw errorOf(*lost.front());
     std::vector<const Unreadable*> others;
     for (const Unreadable& file : found.unreadable)
-        if (file.damage || file.path.endsWith(".dcm", Qt::CaseInsensitive)) others.push_back(&file);
+        if (file.damage || file.path.key.endsWith(".dcm", Qt::CaseInsensitive)) others.push_back(&file);
     // Then the largest series may be among them.
     if (!options.series && others.size() > stack.sliceCount()) throw errorOf(*others.front());
     // Their names stay out of the volume's description, since some scanners put the patient's name in them.
@@ -66,23 +65,23 @@ Volume readStack(const Survey& found, std::vector<Stack> stacks, const QStringLi
     return volume;
 }
 
-std::optional<Volume> readFolder(const QString& folder, const QString& opened, const OpenOptions& options) {
+std::optional<Volume> readFolder(const StorePath& folder, const StorePath& opened, const OpenOptions& options) {
     const Listing listing = listFolder(folder, Depth::AllLevels, options.progress);
     if (!listing.hasDicom) return std::nullopt;
-    const Survey found = survey(listing.paths, stage(options.progress, 0, surveyShare));
+    const Survey found = survey(options.store, listing.paths, stage(options.progress, 0, surveyShare));
     const std::vector<Stack> stacks = stacksOf(found.images);
     // A folder of TIFF slices stays that when a stray DICOM file lies in it.
     const std::size_t slices = stacks.empty() ? listing.paths.size() : stacks.front().sliceCount();
     if (opened == folder && listing.pictures > 2 * slices) return std::nullopt;
-    return readStack(found, stacks, {opened}, options);
+    return readStack(found, stacks, {opened.key}, options);
 }
 
 /// Looks for the rest of a file's series in its folder. If it is there, offers it, or returns a warning.
-Notices offerSeriesOf(const QString& path, const Stack& alone, const OpenOptions& options) {
-    const QFileInfo file(path);
-    const Listing listing = listFolder(file.path(), Depth::OneFolder, options.progress);
-    const Survey found = survey(listing.paths, stage(options.progress, 0, surveyShare));
-    const QString listedPath = QFileInfo(file.path()).canonicalFilePath() + '/' + file.fileName();
+Notices offerSeriesOf(const StorePath& path, const Stack& alone, const OpenOptions& options) {
+
+    const Listing listing = listFolder(path.parent(), Depth::OneFolder, options.progress);
+    const Survey found = survey(options.store, listing.paths, stage(options.progress, 0, surveyShare));
+    const QString listedPath = (path.parent().canonical() / path.name()).key;
     for (const Stack& stack : stacksOf(found.images)) {
         QStringList paths = stack.paths();
         if (paths.size() < 2 || !paths.contains(listedPath)) continue;
@@ -90,27 +89,27 @@ Notices offerSeriesOf(const QString& path, const Stack& alone, const OpenOptions
             return {"this is one of " + std::to_string(paths.size()) +
                     " files of a series; open its folder to see the whole series"};
         // Damaged slices go along, or choosing the series would hide them.
-        for (const Unreadable* const lost : lostFrom(stack, found)) paths.append(lost->path);
+        for (const Unreadable* const lost : lostFrom(stack, found)) paths.append(lost->path.key);
         throw SeriesChoiceNeeded(
-            {{"The whole series: " + labelOf(stack), paths, 1}, {"Only this file: " + labelOf(alone), {path}, 1}});
+            {{"The whole series: " + labelOf(stack), paths, 1}, {"Only this file: " + labelOf(alone), {path.key}, 1}});
     }
     return {};
 }
 
-std::optional<Volume> readPath(const QString& path, const OpenOptions& options) {
-    if (QFileInfo(path).isDir()) return readFolder(path, path, options);
+std::optional<Volume> readPath(const StorePath& path, const OpenOptions& options) {
+    if (path.isFolder()) return readFolder(path, path, options);
     if (!isDicomFile(path)) {
         if (beginsLikeDicom(firstBytes(path)))
             throw Error("this DICOM file was compressed as a whole; unpack it first");
         return std::nullopt;
     }
-    if (isDicomDir(path)) return readFolder(QFileInfo(path).path(), path, options);
+    if (isDicomDir(path.key)) return readFolder(path.parent(), path, options);
 
-    const Survey found = survey({path}, {});
+    const Survey found = survey(options.store, {path.key}, {});
     const std::vector<Stack> stacks = stacksOf(found.images);
     const Image* const image = stacks.size() == 1 ? &stacks[0].image() : nullptr;
     const bool mayBePart = image && ((image->frames == 1 && !image->segments) || !image->concatenationUid.isEmpty());
-    return readStack(found, stacks, {path}, options,
+    return readStack(found, stacks, {path.key}, options,
                      mayBePart && !options.series ? offerSeriesOf(path, stacks[0], options) : Notices());
 }
 
@@ -119,15 +118,17 @@ std::optional<Volume> readSeriesAcross(const QStringList& folders, const OpenOpt
     QStringList paths;
     QSet<QString> seriesUids;
     for (const QString& folder : folders) {
-        const Listing listing = listFolder(folder, Depth::AllLevels, options.progress);
-        const auto first = std::ranges::find_if(listing.paths, isDicomFile);
+        const Listing listing = listFolder({options.store, folder}, Depth::AllLevels, options.progress);
+        const auto first = std::ranges::find_if(listing.paths, [&](const QString& path) {
+            return isDicomFile({options.store, path});
+        });
         if (!listing.hasDicom || first == listing.paths.end()) return std::nullopt;
-        const Survey sample = survey({*first}, {});
+        const Survey sample = survey(options.store, {*first}, {});
         seriesUids += sample.images.empty() ? QString() : sample.images.front().seriesUid;
         if (seriesUids.size() > 1 || seriesUids.contains(QString())) return std::nullopt;
         paths += listing.paths;
     }
-    const Survey found = survey(paths, stage(options.progress, 0, surveyShare));
+    const Survey found = survey(options.store, paths, stage(options.progress, 0, surveyShare));
     const std::vector<Stack> stacks = stacksOf(found.images);
     // Copies of one scan, or its repeats, are as many volumes as folders.
     if (stacks.size() != 1 || stacks.front().duplicates > 0 ||
@@ -137,17 +138,18 @@ std::optional<Volume> readSeriesAcross(const QStringList& folders, const OpenOpt
 }
 
 std::optional<Volume> readPaths(const QStringList& picked, const OpenOptions& options) {
-    if (QFileInfo(picked.front()).isDir()) return readSeriesAcross(picked, options);
+    if (StorePath{options.store, picked.front()}.isFolder()) return readSeriesAcross(picked, options);
     const bool hasDicom = std::ranges::any_of(picked, [&](const QString& path) {
         report(options.progress, 0);
-        return isDicomFile(path);
+        return isDicomFile({options.store, path});
     });
     if (!hasDicom) return std::nullopt;
     QStringList paths = picked;
     paths.removeDuplicates();
     for (const QString& path : paths)
-        if (!QFileInfo::exists(path)) throw about(path, Error("does not exist; check its name and folder"));
-    const Survey found = survey(paths, stage(options.progress, 0, surveyShare));
+        if (const StorePath file{options.store, path}; !file.exists())
+            throw about(file, Error("does not exist; check its name and folder"));
+    const Survey found = survey(options.store, paths, stage(options.progress, 0, surveyShare));
     const std::vector<Stack> stacks = stacksOf(found.images);
     std::vector<QStringList> groups = groupsOf(paths, found, stacks, options.wantsEachSeries && !options.series);
     if (groups.size() > 1)

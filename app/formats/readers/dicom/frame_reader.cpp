@@ -1,9 +1,9 @@
 #include "app/formats/readers/dicom/frame_reader.hpp"
 
+#include "app/formats/bytes/input_file.hpp"
 #include "app/formats/readers/dicom/pixels.hpp"
 #include "app/formats/text.hpp"
 
-#include <QFile>
 #include <QtEndian>
 
 #include <libdeflate.h>
@@ -102,11 +102,13 @@ QByteArray FrameReader::run(std::int64_t start, std::int64_t length) {
         const std::scoped_lock lock(mutex_);
         return parsed().run(start, length);
     }
-    QFile file(image_.path);
     QByteArray bytes(length, Qt::Uninitialized);
-    if (!file.open(QIODevice::ReadOnly | QIODevice::Unbuffered) || !file.seek(*image_.storage.offset + start) ||
-        file.read(bytes.data(), length) != length)
+    try {
+        InputFile(image_.path, FileRole::Opened, Buffering::None)
+            .readAt(*image_.storage.offset + start, std::as_writable_bytes(std::span(bytes.data(), bytes.size())));
+    } catch (const Error&) {
         throw Error("cannot be read to its end; check its drive, or copy it again");
+    }
     return bytes;
 }
 

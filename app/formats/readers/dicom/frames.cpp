@@ -43,7 +43,7 @@ Slice sliceOf(const FrameAttributes& frame, const Image& image, const ValueScale
             .values = hasValues ? scales.of(frame) : ValueScale{},
             .type = image.segments ? FrameType{} : frameTypeOf(frame),
             .segment = image.segments ? image.segments->segmentOf(frame) : 0,
-            .moment = momentOf(frame)};
+            .acquisitionKey = acquisitionKeyOf(frame)};
 }
 
 /// The segments of an image without positions, such as a radiograph, lie on the frames that they were drawn on.
@@ -51,7 +51,7 @@ void locateBySource(const std::vector<DataSet>& perFrame, std::vector<Slice>& sl
     std::map<int, int> counts;
     for (Slice& slice : slices) {
         const DataSet source = perFrame.empty() ? DataSet()
-                                                : perFrame[slice.moment.frame]
+                                                : perFrame[slice.acquisitionKey.frame]
                                                       .firstItem(Tag::DerivationImageSequence)
                                                       .firstItem(Tag::SourceImageSequence);
         const double number = source.hint(Tag::ReferencedFrameNumber).value_or(++counts[slice.segment]);
@@ -65,8 +65,8 @@ void timeFrames(const DataSet& data, std::vector<Slice>& slices) {
     const std::vector<double> increments = data.hints(Tag::FrameTimeVector);
     const double frameTime = data.hint(Tag::FrameTime).value_or(0);
     for (std::size_t frame = 1; frame < slices.size(); ++frame)
-        slices[frame].moment.elapsed =
-            slices[frame - 1].moment.elapsed + (frame < increments.size() ? increments[frame] : frameTime) / 1000;
+        slices[frame].acquisitionKey.elapsed = slices[frame - 1].acquisitionKey.elapsed +
+                                               (frame < increments.size() ? increments[frame] : frameTime) / 1000;
 }
 
 /// How far each frame lies from the first along the normal, where a file gives one position for all. Empty if unknown.
@@ -125,7 +125,7 @@ std::vector<Slice> slicesOf(const DataSet& data, Image& image) {
     std::vector<Slice> slices(image.frames, sliceOf(firstFrame, image, scales));
     for (int frame = 1; frame < image.frames; ++frame) {
         if (!perFrame.empty()) slices[frame] = sliceOf({perFrame[frame], shared, data}, image, scales);
-        slices[frame].moment.frame = frame;
+        slices[frame].acquisitionKey.frame = frame;
     }
     if (image.isCine) timeFrames(data, slices);
 

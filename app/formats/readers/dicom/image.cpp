@@ -90,7 +90,7 @@ void checkLength(Image& image) {
 
 } // namespace
 
-Image describeImage(const QString& path, const ParsedFile& file) {
+Image describeImage(const StorePath& path, const ParsedFile& file) {
     if (file.damage()) throw Error(*file.damage());
     const std::optional<PixelStorage> storage = file.pixelStorage();
     if (!storage) throw Error("is truncated: it ends before its pixels; copy or download it again");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/formats/readers/dicom/moment.hpp"
+#include "app/formats/readers/dicom/acquisition.hpp"
 #include "app/formats/readers/dicom/segments.hpp"
 #include "app/formats/readers/dicom/tables.hpp"
 #include "app/formats/readers/dicom/values.hpp"
@@ -60,7 +60,7 @@ struct Slice {
     ValueScale values;
     FrameType type;
     int segment = 0;
-    Moment moment;
+    AcquisitionKey acquisitionKey;
 
     /// The stated distance to the next slice, which an image's positions overrule.
     std::optional<double> depth() const { return pitch ? pitch : thickness; }
@@ -68,7 +68,7 @@ struct Slice {
 
 /// What one file holds.
 struct Image {
-    QString path;
+    StorePath path;
     QString instanceUid;
     QString seriesUid;
     QString concatenationUid; ///< if it is one part of a multi-frame image that was split into files
@@ -92,12 +92,12 @@ struct Image {
 };
 
 /// Throws `Error` if the file is damaged, or holds pixels that cannot be read.
-Image describeImage(const QString& path, const ParsedFile& file);
+Image describeImage(const StorePath& path, const ParsedFile& file);
 
 /// The slices of an image whose other members are known. May add to its warnings.
 std::vector<Slice> slicesOf(const DataSet& data, Image& image);
 
-/// The tiles of a Siemens mosaic, which packs all the slices of one moment into one frame.
+/// The tiles of a Siemens mosaic, which packs all the slices of one timepoint into one frame.
 std::vector<Slice> tilesOfMosaic(const DataSet& data, const Slice& mosaic);
 
 /// The same for United Imaging's.

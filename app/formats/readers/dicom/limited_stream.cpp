@@ -2,7 +2,6 @@
 
 #include "app/formats/limits.hpp"
 
-#include <QFileInfo>
 #include <QtEndian>
 
 #include <cstring>
@@ -31,9 +30,7 @@ Error tooLongToParse() {
 
 } // namespace
 
-LimitedStream::LimitedStream(const QString& path)
-    : DcmInputFileStream(QFile::encodeName(path).constData()), stackAtStart_(stackPosition()),
-      fileBytes_(QFileInfo(path).size()) {}
+LimitedStream::LimitedStream(const StorePath& path) : StoreStream(path), stackAtStart_(stackPosition()) {}
 
 void LimitedStream::mark() {
     constexpr std::intptr_t mostStackBytes = 200'000; // over 100 levels, and fits any thread's stack
@@ -46,12 +43,12 @@ void LimitedStream::mark() {
         excess_ = Error("has a header over the limit of " + std::to_string(limits::dicomElements) +
                         " elements; export it as single slices");
     isAtTag_ = true;
-    DcmInputFileStream::mark();
+    StoreStream::mark();
 }
 
 offile_off_t LimitedStream::read(void* into, offile_off_t wanted) {
     if (excess_) return 0;
-    const offile_off_t count = DcmInputFileStream::read(into, wanted);
+    const offile_off_t count = StoreStream::read(into, wanted);
     bytes_ += count;
     if (bytes_ > limits::dicomParsedBytes) excess_ = tooLongToParse();
     lastWord_ = count == 4 ? qFromLittleEndian<quint32>(into) : 0;
@@ -60,20 +57,20 @@ offile_off_t LimitedStream::read(void* into, offile_off_t wanted) {
 }
 
 DcmInputStreamFactory* LimitedStream::newFactory() const {
-    if (DcmInputStreamFactory* const factory = DcmInputFileStream::newFactory()) return factory;
+    if (DcmInputStreamFactory* const factory = StoreStream::newFactory()) return factory;
     if (bytes_ + lastWord_ > limits::dicomParsedBytes)
         excess_ = tooLongToParse();
-    else if (lastWord_ > fileBytes_ * limits::deflateRatio)
+    else if (lastWord_ > fileBytes() * limits::deflateRatio)
         excess_ = Error("is truncated or damaged: a value is longer than the file can hold; copy it again");
     return nullptr;
 }
 
 OFBool LimitedStream::eos() {
-    return excess_ || DcmInputFileStream::eos();
+    return excess_ || StoreStream::eos();
 }
 
 offile_off_t LimitedStream::avail() {
-    return excess_ ? 0 : DcmInputFileStream::avail();
+    return excess_ ? 0 : StoreStream::avail();
 }
 
 void LimitedStream::countAttribute() {

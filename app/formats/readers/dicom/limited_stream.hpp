@@ -1,10 +1,6 @@
 #pragma once
 
-#include "compute/error.hpp"
-
-#include <dcmtk/dcmdata/dcistrmf.h>
-
-#include <QString>
+#include "app/formats/readers/dicom/store_stream.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -14,9 +10,9 @@ namespace voxray::dicom {
 
 /// DCMTK's parser has no limits: it recurses into sequences, keeps every element, sorts them by insertion and inflates
 /// whatever comes. This stream watches it work, and runs dry when it goes too far.
-class LimitedStream final : public DcmInputFileStream {
+class LimitedStream final : public StoreStream {
 public:
-    explicit LimitedStream(const QString& path);
+    explicit LimitedStream(const StorePath& path);
 
     /// Why the stream ran dry, if a limit was the cause.
     const std::optional<Error>& excess() const { return excess_; }
@@ -44,7 +40,6 @@ private:
     std::int64_t elements_ = 0;
     std::int64_t comparisons_ = 0; ///< that sorting takes at worst
     std::int64_t bytes_ = 0;
-    std::int64_t fileBytes_;
     std::int64_t lastWord_ = 0; ///< before a value, its length
     mutable std::optional<Error> excess_;
 };

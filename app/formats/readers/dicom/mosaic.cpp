@@ -86,7 +86,7 @@ std::vector<Slice> tilesOfGrid(const DataSet& data, const Slice& grid) {
         tile.corner = glm::ivec2(index % across, index / across) * tile.size;
         tile.position = positionFrom(items[index].numbers(Tag::ImagePositionPatient));
         if (!tile.position) throw damaged("a tile of its mosaic has no position");
-        tile.moment.acquiredAt = acquisitionTimeOf(items[index]).value_or(grid.moment.acquiredAt);
+        tile.acquisitionKey.acquiredAt = acquisitionTimeOf(items[index]).value_or(grid.acquisitionKey.acquiredAt);
         tiles.push_back(tile);
     }
     return tiles;

@@ -48,10 +48,10 @@ bool reachesInto(const Sweep& sweep, const ValueRange& extent) {
 }
 
 /// A scanner may number each rotation, or each slice. A pass goes on until it turns back, or starts anew.
-std::vector<Sweep> passesBy(const Stack& stack, double Moment::*counter) {
+std::vector<Sweep> passesBy(const Stack& stack, double AcquisitionKey::*counter) {
     std::vector<Sweep> passes;
     double lastCentre = 0, direction = 0;
-    for (auto& [count, block] : sweepsBy(stack, [&](const Slice& slice) { return slice.moment.*counter; })) {
+    for (auto& [count, block] : sweepsBy(stack, [&](const Slice& slice) { return slice.acquisitionKey.*counter; })) {
         const double centre = block.extent().at(0.5), move = centre - std::exchange(lastCentre, centre);
         const bool goesOn = !passes.empty() && move * direction >= 0 && !reachesInto(block, passes.back().extent());
         direction = goesOn ? move : 0;
@@ -82,7 +82,7 @@ bool isEvenStack(const Sweep& pass) {
 }
 
 /// Passes of the same extent are the timepoints of one volume.
-std::vector<Sweep> clashingPassesBy(const Stack& stack, double Moment::*counter) {
+std::vector<Sweep> clashingPassesBy(const Stack& stack, double AcquisitionKey::*counter) {
     const ValueRange whole{stack.levels.front().front().height, stack.levels.back().front().height};
     std::vector<Sweep> volumes;
     std::map<std::pair<double, double>, std::size_t> byExtent;
@@ -119,7 +119,7 @@ std::vector<Part> partsByType(const Stack& stack) {
         return parts;
     }
     // Scanners call the weighted images of one diffusion series by other names than the unweighted ones.
-    const auto isWeighted = [](const Member& member) { return member.slice->moment.contrast.bValue > 0; };
+    const auto isWeighted = [](const Member& member) { return member.slice->acquisitionKey.contrast.bValue > 0; };
     if (stack.mostRepeats() == 1 || std::ranges::any_of(stack.levels.front(), isWeighted)) return {};
     auto sweeps = sweepsBy(stack, [](const Slice& slice) { return std::pair(slice.type.words, slice.values.unit); });
     if (!areEachWhole(sweeps, stack)) return {};
@@ -134,14 +134,14 @@ std::vector<Part> partsByType(const Stack& stack) {
     }
     std::ranges::stable_sort(parts, {}, [](const Part& part) {
         const Slice& slice = *part.members.front().slice;
-        return std::pair(slice.type.words.startsWith("DERIVED"), slice.moment);
+        return std::pair(slice.type.words.startsWith("DERIVED"), slice.acquisitionKey);
     });
     return parts;
 }
 
 std::vector<Part> partsByEcho(const Stack& stack) {
     if (stack.mostRepeats() < 4) return {};
-    auto sweeps = sweepsBy(stack, [](const Slice& slice) { return slice.moment.contrast.echo; });
+    auto sweeps = sweepsBy(stack, [](const Slice& slice) { return slice.acquisitionKey.contrast.echo; });
     const auto isRepeated = [&](const auto& entry) { return entry.second.members.size() > stack.levels.size(); };
     if (!areEachWhole(sweeps, stack) || !std::ranges::all_of(sweeps, isRepeated)) return {};
     std::vector<Part> parts;
@@ -154,9 +154,9 @@ std::vector<Part> partsByEcho(const Stack& stack) {
 std::vector<Part> partsByPass(const Stack& stack) {
     const std::size_t repeats = stack.mostRepeats();
     if (repeats > 1 && repeats * stack.levels.size() == stack.sliceCount()) return {};
-    std::vector<Sweep> passes = clashingPassesBy(stack, &Moment::acquisition);
+    std::vector<Sweep> passes = clashingPassesBy(stack, &AcquisitionKey::acquisition);
     // Only CT is sure to take its slices in the order of their positions.
-    for (const auto counter : {&Moment::acquiredAt, &Moment::instance}) {
+    for (const auto counter : {&AcquisitionKey::acquiredAt, &AcquisitionKey::instance}) {
         if (!passes.empty() || stack.image().modality != "CT") break;
         passes = clashingPassesBy(stack, counter);
         if (!std::ranges::all_of(passes, isEvenStack)) passes.clear();

@@ -108,7 +108,7 @@ SegmentPlanes placeFrames(const Stack& stack, VolumeInfo& info) {
         for (const Member& member : level) {
             low = glm::min(low, cornerOf(member));
             high = glm::max(high, cornerOf(member));
-            times[member.slice->moment.temporalIndex] = 0;
+            times[member.slice->acquisitionKey.temporalIndex] = 0;
         }
     for (int time = 0; auto& [temporalIndex, index] : times) index = time++;
     info.timepoints = limits::checkedCount(std::ssize(times), limits::timepoints, "timepoints");
@@ -121,10 +121,10 @@ SegmentPlanes placeFrames(const Stack& stack, VolumeInfo& info) {
         for (const Member& member : stack.levels[level]) {
             std::shared_ptr<SegmentFile>& file = files[member.image];
             if (!file) file = std::make_shared<SegmentFile>(*member.image);
-            const Moment& moment = member.slice->moment;
+            const AcquisitionKey& acquisitionKey = member.slice->acquisitionKey;
             for (int z = coverage.planes[level].first; z < coverage.planes[level].second; ++z)
-                planes[{times[moment.temporalIndex], z}].push_back(
-                    {file, moment.frame, member.slice->segment, cornerOf(member) - low});
+                planes[{times[acquisitionKey.temporalIndex], z}].push_back(
+                    {file, acquisitionKey.frame, member.slice->segment, cornerOf(member) - low});
         }
     return planes;
 }

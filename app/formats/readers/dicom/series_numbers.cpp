@@ -3,8 +3,7 @@
 #include "app/formats/readers/dicom/parts.hpp"
 #include "app/formats/readers/dicom/spacing.hpp"
 #include "app/formats/readers/dicom/survey.hpp"
-
-#include <QFileInfo>
+#include "app/formats/store/file_system_store.hpp"
 
 #include <map>
 
@@ -42,10 +41,9 @@ std::vector<FormerSeries> formerSeriesOf(const std::vector<Image>& images) {
 }
 
 QStringList dicomFilesAt(const QString& path) {
-    const QFileInfo entry(path);
-    if (!entry.isDir() && !isDicomDir(path))
-        return entry.isFile() && isDicomFile(path) ? QStringList{path} : QStringList();
-    const Listing listing = listFolder(entry.isDir() ? path : entry.path(), Depth::AllLevels, {});
+    const StorePath entry = onFileSystem(path);
+    if (!entry.isFolder() && !isDicomDir(path)) return isDicomFile(entry) ? QStringList{path} : QStringList();
+    const Listing listing = listFolder(entry.isFolder() ? entry : entry.parent(), Depth::AllLevels, {});
     return listing.hasDicom && listing.pictures <= 2 * static_cast<std::size_t>(listing.paths.size()) ? listing.paths
                                                                                                       : QStringList();
 }
@@ -60,7 +58,7 @@ std::optional<PresentSeries> seriesOfVersion1(const QStringList& paths, int seri
     QStringList files;
     for (const QString& path : paths) files += dicomFilesAt(path);
     if (files.isEmpty()) return std::nullopt;
-    const Survey found = survey(files, {});
+    const Survey found = survey(fileSystemStore(), files, {});
     const std::vector<FormerSeries> former = formerSeriesOf(found.images);
     if (series > std::ssize(former)) return std::nullopt;
     const Slice* const first = former[series - 1].first;
@@ -73,7 +71,9 @@ std::optional<PresentSeries> seriesOfVersion1(const QStringList& paths, int seri
     if (own == stacks.end()) return std::nullopt;
     // Several paths are no longer read as one, so the volume's own files stand for them.
     const QStringList kept = paths.size() == 1 ? paths : own->paths();
-    const auto isCounted = [&](const Stack& stack) { return paths.size() == 1 || kept.contains(stack.image().path); };
+    const auto isCounted = [&](const Stack& stack) {
+        return paths.size() == 1 || kept.contains(stack.image().path.key);
+    };
     return PresentSeries{kept, 1 + static_cast<int>(std::count_if(stacks.begin(), own, isCounted)), first->segment};
 }
 

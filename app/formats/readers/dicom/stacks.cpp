@@ -22,7 +22,7 @@ auto keyOf(const Image& image, const Slice& slice) {
     const bool standsAlone = image.segments || (image.frames > 1 && !isPlaced(slice));
     const QString lonePath = !standsAlone                                          ? QString()
                              : image.segments && !image.concatenationUid.isEmpty() ? image.concatenationUid
-                                                                                   : image.path;
+                                                                                   : image.path.key;
     const ElementType colourType = image.format.channels() == 3 ? image.format.channelType() : ElementType::Float64;
     return std::tuple(image.seriesUid, image.seriesUid.isEmpty() ? image.seriesNumber : QString(), image.modality,
                       slice.type.kind, slice.size.x, slice.size.y, colourType, isPlaced(slice), lonePath,
@@ -57,11 +57,11 @@ std::vector<Members> parallelSlicesOf(const std::vector<Image>& images) {
 
 /// Some anonymisers give all files one identifier, so a copy must have the same number and place too.
 std::size_t removeCopies(Members& members) {
-    std::set<std::tuple<QString, Moment, double, double, double>> seen;
+    std::set<std::tuple<QString, AcquisitionKey, double, double, double>> seen;
     return std::erase_if(members, [&](const Member& member) {
         const glm::dvec3 at = member.slice->position.value_or(glm::dvec3(0, 0, member.slice->location.value_or(0)));
         const QString& uid = member.image->instanceUid;
-        return !uid.isEmpty() && !seen.emplace(uid, member.slice->moment, at.x, at.y, at.z).second;
+        return !uid.isEmpty() && !seen.emplace(uid, member.slice->acquisitionKey, at.x, at.y, at.z).second;
     });
 }
 
@@ -83,7 +83,7 @@ bool agreeOnContrasts(const std::vector<Members>& levels) {
     return std::ranges::all_of(levels, [&](const Members& level) {
         auto next = level.begin();
         for (auto member = fullest.begin(); member != fullest.end() && next != level.end(); ++member)
-            if (member->slice->moment.contrast == next->slice->moment.contrast) ++next;
+            if (member->slice->acquisitionKey.contrast == next->slice->acquisitionKey.contrast) ++next;
         return next == level.end();
     });
 }
@@ -93,12 +93,12 @@ void orderRepeats(std::vector<Members>& levels) {
     const auto sortBy = [](std::vector<Members>& all, auto isBefore) {
         for (Members& level : all)
             std::ranges::stable_sort(
-                level, isBefore, [](const Member& each) -> auto& { return each.slice->moment; });
+                level, isBefore, [](const Member& each) -> auto& { return each.slice->acquisitionKey; });
     };
     sortBy(levels, std::less());
     if (agreeOnContrasts(levels)) return;
     std::vector<Members> byContrast = levels;
-    sortBy(byContrast, [](const Moment& a, const Moment& b) { return a.contrast < b.contrast; });
+    sortBy(byContrast, [](const AcquisitionKey& a, const AcquisitionKey& b) { return a.contrast < b.contrast; });
     if (agreeOnContrasts(byContrast)) levels = std::move(byContrast);
 }
 
@@ -110,7 +110,7 @@ Stack stackOf(Members members) {
     stack.pixelSpacing = first.spacing.value_or(glm::dvec2(1, members.front().image->pixelAspect));
 
     std::ranges::stable_sort(members, {}, [](const Member& member) {
-        return std::pair(member.slice->moment.instance, member.slice->moment.frame);
+        return std::pair(member.slice->acquisitionKey.instance, member.slice->acquisitionKey.frame);
     });
     const double depth = std::abs(first.depth().value_or(1));
     for (double index = 0; Member & member : members) {
@@ -174,7 +174,7 @@ std::vector<double> Stack::heights() const {
 QStringList Stack::paths() const {
     QStringList all;
     for (const Members& level : levels)
-        for (const Member& member : level) all.append(member.image->path);
+        for (const Member& member : level) all.append(member.image->path.key);
     all.removeDuplicates();
     return all;
 }

@@ -30,7 +30,7 @@ struct Stack {
     QString part;                ///< what tells it from others of its series and kind, such as "acquisition 2"
     bool showsFractions = false; ///< of a fractional segmentation, in place of labels
 
-    /// The members at each position, in the order of their moments. Positions ascend.
+    /// The members at each position, in the order of their acquisition. Positions ascend.
     std::vector<std::vector<Member>> levels;
 
     const Image& image() const { return *levels.front().front().image; }

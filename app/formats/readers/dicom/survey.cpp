@@ -1,10 +1,11 @@
 #include "app/formats/readers/dicom/survey.hpp"
 
+#include "app/formats/bytes/input_file.hpp"
 #include "app/formats/limits.hpp"
 #include "app/formats/readers/slices/slice_names.hpp"
 #include "compute/parallel.hpp"
 
-#include <QDirIterator>
+#include <QFileInfo>
 #include <QSet>
 #include <QtEndian>
 
@@ -48,13 +49,14 @@ const QSet<QString> otherSuffixes = {"txt", "htm", "html", "xml", "json", "pdf",
 
 using Finding = std::variant<std::monostate, Image, Unreadable>;
 
-Finding examine(const QString& path) {
+Finding examine(const StorePath& path) {
     if (!isDicomFile(path)) return Unreadable{path};
     const ParsedFile file(path);
     if (file.isOtherThanImage()) return {};
     try {
         return describeImage(path, file);
     } catch (const Error& error) {
+        path.store->throwIfCancelled();
         // The identifier is known to be whole if parsing got well past it.
         return Unreadable{path, error, file.data().has(Tag::Rows) ? file.data().code(Tag::SeriesInstanceUid) : ""};
     }
@@ -68,55 +70,62 @@ bool beginsLikeDicom(const QByteArray& start) {
            beginsWithElements<quint16_be, quint32_be>(start);
 }
 
-bool isDicomFile(const QString& path) {
-    QFile file(path);
-    return QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly | QIODevice::Unbuffered) &&
-           beginsLikeDicom(file.read(1024));
+bool isDicomFile(const StorePath& path) {
+    try {
+        return beginsLikeDicom(InputFile(path, FileRole::Opened, Buffering::None).read(1024));
+    } catch (const Error&) {
+        return false;
+    }
 }
 
 bool isDicomDir(const QString& path) {
     return QFileInfo(path).baseName().compare("DICOMDIR", Qt::CaseInsensitive) == 0;
 }
 
-Listing listFolder(const QString& folder, Depth depth, const Progress& progress) {
+Listing listFolder(const StorePath& folder, Depth depth, const Progress& progress) {
     // Until the first find, in units of one entry listed. Breadth comes first, since a disc keeps its index at the top.
-    std::int64_t patience = 30'000;
+    std::int64_t searchBudget = 30'000;
     constexpr std::int64_t costOfOpening = 10;
     std::int64_t entries = 0;
 
     Listing listing;
     QSet<QString> visited;
-    for (std::deque<QString> waiting{folder}; !waiting.empty(); waiting.pop_front()) {
-        const QString current = QFileInfo(waiting.front()).canonicalFilePath();
-        if (current.isEmpty() || visited.contains(current)) continue;
-        visited.insert(current);
-        for (QDirIterator iterator(current, QDir::AllEntries | QDir::NoDotAndDotDot); iterator.hasNext();) {
+    for (std::deque<StorePath> waiting{folder}; !waiting.empty(); waiting.pop_front()) {
+        const StorePath current = waiting.front().canonical();
+        if (current.key.isEmpty() || visited.contains(current.key)) continue;
+        visited.insert(current.key);
+        bool givesUp = false;
+        current.list([&](const FolderEntry& entry) {
+            if (entry.isHidden() || (entry.kind != EntryKind::File && entry.kind != EntryKind::Folder)) return true;
             report(progress, 0);
-            const QFileInfo entry = iterator.nextFileInfo();
-            if (!listing.hasDicom && --patience < 0) return {};
+            givesUp = !listing.hasDicom && --searchBudget < 0;
+            if (givesUp) return false;
             if (++entries > limits::dataFiles)
                 throw Error("it holds over " + std::to_string(limits::dataFiles) + " files; open a folder inside it");
-            if (entry.isDir()) {
-                if (depth == Depth::AllLevels) waiting.push_back(entry.filePath());
-            } else if (isNamedLikePicture(entry.fileName())) {
+            const StorePath path = current / entry.name;
+            if (entry.kind == EntryKind::Folder) {
+                if (depth == Depth::AllLevels) waiting.push_back(path);
+            } else if (isNamedLikePicture(entry.name)) {
                 if (visited.size() == 1) ++listing.pictures;
-            } else if (!otherSuffixes.contains(entry.suffix().toLower())) {
-                patience -= costOfOpening;
-                listing.hasDicom = listing.hasDicom || isDicomFile(entry.filePath());
-                if (!isDicomDir(entry.filePath())) listing.paths.append(entry.filePath());
+            } else if (!otherSuffixes.contains(QFileInfo(entry.name).suffix().toLower())) {
+                searchBudget -= costOfOpening;
+                listing.hasDicom = listing.hasDicom || isDicomFile(path);
+                if (!isDicomDir(path.key)) listing.paths.append(path.key);
             }
-        }
+            return true;
+        });
+        if (givesUp) return {};
     }
     if (!listing.hasDicom) return {};
     listing.paths.sort();
     return listing;
 }
 
-Survey survey(const QStringList& paths, const Progress& progress) {
+Survey survey(const SharedStore& store, const QStringList& paths, const Progress& progress) {
     std::vector<Finding> findings(paths.size());
     std::atomic<std::int64_t> slices = 0;
     const auto job = [&](std::size_t index) {
-        findings[index] = examine(paths[static_cast<qsizetype>(index)]);
+        findings[index] = examine({store, paths[static_cast<qsizetype>(index)]});
         const auto* const image = std::get_if<Image>(&findings[index]);
         if (image && (slices += std::ssize(image->slices)) > limits::dicomSlices)
             throw Error("it holds over " + std::to_string(limits::dicomSlices) + " slices; open a part of it");

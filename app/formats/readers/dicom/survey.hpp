@@ -9,7 +9,7 @@ namespace voxray::dicom {
 
 /// Whether a file's first kilobyte is that of DICOM, with or without the preamble.
 bool beginsLikeDicom(const QByteArray& start);
-bool isDicomFile(const QString& path);
+bool isDicomFile(const StorePath& path);
 
 /// Whether the file is a disc's index, by the name that the standard gives it.
 bool isDicomDir(const QString& path);
@@ -23,11 +23,11 @@ struct Listing {
 enum class Depth { OneFolder, AllLevels };
 
 /// Gives up if a short search finds no DICOM. Links are followed, and each folder is listed once.
-Listing listFolder(const QString& folder, Depth depth, const Progress& progress);
+Listing listFolder(const StorePath& folder, Depth depth, const Progress& progress);
 
 /// A file that may be a slice, but cannot be read as one.
 struct Unreadable {
-    QString path;
+    StorePath path;
     std::optional<Error> damage; ///< none if it is no DICOM at all
     QString seriesUid;           ///< empty if unknown
 };
@@ -38,6 +38,6 @@ struct Survey {
     std::vector<Unreadable> unreadable;
 };
 
-Survey survey(const QStringList& paths, const Progress& progress);
+Survey survey(const SharedStore& store, const QStringList& paths, const Progress& progress);
 
 } // namespace voxray::dicom

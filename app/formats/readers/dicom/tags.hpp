@@ -170,7 +170,7 @@ constexpr Tag operator+(Tag tag, int elements) {
     return Tag{static_cast<std::uint32_t>(tag) + elements};
 }
 
-/// A maker's own attribute. Its creator claims a block of 256 elements, which need not be the usual one.
+/// A vendor's own attribute. Its creator claims a block of 256 elements, which need not be the usual one.
 struct PrivateTag {
     std::uint32_t usual;
     const char* creator;

@@ -8,11 +8,11 @@ namespace {
 
 /// Deals the members out by a label. Nothing, unless there are `repeats` labels, and no level has one twice.
 template <class LabelOf> std::vector<Timepoint> dealtBy(const Stack& stack, std::size_t repeats, LabelOf labelOf) {
-    std::map<std::invoke_result_t<LabelOf, const Moment&>, Timepoint> byLabel;
+    std::map<std::invoke_result_t<LabelOf, const AcquisitionKey&>, Timepoint> byLabel;
     for (std::size_t level = 0; level < stack.levels.size(); ++level) {
         for (const Member& member : stack.levels[level]) {
             const Member*& place =
-                byLabel.try_emplace(labelOf(member.slice->moment), stack.levels.size()).first->second[level];
+                byLabel.try_emplace(labelOf(member.slice->acquisitionKey), stack.levels.size()).first->second[level];
             if (place || byLabel.size() > repeats) return {};
             place = &member;
         }
@@ -23,27 +23,27 @@ template <class LabelOf> std::vector<Timepoint> dealtBy(const Stack& stack, std:
     return timepoints;
 }
 
-/// Where some levels have fewer members than others, their order alone does not tell which moment is missing.
+/// Where some levels have fewer members than others, their order alone does not tell which timepoint is missing.
 std::vector<Timepoint> incompleteTimepointsOf(const Stack& stack, std::size_t repeats) {
     const auto levels = static_cast<double>(stack.levels.size());
     // No timepoint could be half full, and the table of them all would be vast.
     if (levels * static_cast<double>(repeats) > 4 * static_cast<double>(stack.sliceCount())) return {};
 
     using Label = std::pair<Contrast, std::array<double, 2>>;
-    const std::function<Label(const Moment&)> labellings[] = {
-        [](const Moment& at) {
+    const std::function<Label(const AcquisitionKey&)> labellings[] = {
+        [](const AcquisitionKey& at) {
             return Label{at.contrast, {at.temporalIndex}};
         },
-        [](const Moment& at) {
+        [](const AcquisitionKey& at) {
             return Label{at.contrast, {at.temporalIndex, at.acquisition}};
         },
-        [](const Moment& at) {
+        [](const AcquisitionKey& at) {
             return Label{at.contrast, {at.triggerTime, at.elapsed}};
         },
-        [&](const Moment& at) {
+        [&](const AcquisitionKey& at) {
             return Label{{}, {std::floor((at.instance - 1) / levels)}};
         },
-        [&](const Moment& at) {
+        [&](const AcquisitionKey& at) {
             return Label{{}, {std::fmod(at.instance - 1, static_cast<double>(repeats))}};
         }};
     std::vector<Timepoint> timepoints;
@@ -100,16 +100,17 @@ std::optional<double> timeStepOf(const std::vector<Timepoint>& timepoints) {
     const Member& first = *timepoints.front().front();
     // Echoes, b-values and the like follow each other in a table, not in time.
     for (const Timepoint& members : timepoints)
-        if (members.front()->slice->moment.contrast != first.slice->moment.contrast) return std::nullopt;
+        if (members.front()->slice->acquisitionKey.contrast != first.slice->acquisitionKey.contrast)
+            return std::nullopt;
 
     const StatedSteps& stated = first.image->statedSteps;
-    for (const auto clock : {&Moment::triggerTime, &Moment::elapsed, &Moment::acquiredAt}) {
+    for (const auto clock : {&AcquisitionKey::triggerTime, &AcquisitionKey::elapsed, &AcquisitionKey::acquiredAt}) {
         std::vector<double> times;
         times.reserve(timepoints.size());
-        for (const Timepoint& members : timepoints) times.push_back(members.front()->slice->moment.*clock);
+        for (const Timepoint& members : timepoints) times.push_back(members.front()->slice->acquisitionKey.*clock);
         // A heart's phases may share lines, and so be closer than the repetition time.
         if (times.back() != times.front())
-            return evenStepOf(times, clock == &Moment::triggerTime ? std::nullopt : stated.repetitionTime);
+            return evenStepOf(times, clock == &AcquisitionKey::triggerTime ? std::nullopt : stated.repetitionTime);
     }
     const bool leavesNoneOut = timepoints.back().front() - &first == std::ssize(timepoints) - 1;
     if (!leavesNoneOut) return std::nullopt;

@@ -8,7 +8,7 @@
 #include "app/formats/text.hpp"
 #include "compute/pyramid/pyramid.hpp"
 
-#include <QDir>
+#include <QFileInfo>
 #include <QRegularExpression>
 
 namespace voxray {
@@ -158,27 +158,27 @@ Volume volumeOfBdvViews(const Hdf5Outline& outline, const std::map<int, std::vec
 }
 
 /// The one of the same name, or else any that names the file.
-std::optional<std::pair<QString, SpimData>> spimDataBeside(const QString& path) {
-    const QFileInfo data(path);
-    const std::optional<QString> namesake = fileBeside(path, ".xml");
-    const auto read = [](const QString& xml) {
+std::optional<std::pair<StorePath, SpimData>> spimDataBeside(const StorePath& path) {
+    const StorePath folder = path.parent();
+    const std::optional<StorePath> namesake = fileBeside(path, ".xml");
+    const auto read = [](const StorePath& xml) {
         try {
             return readSpimData(xml);
         } catch (const Error& error) {
-            throw Error("by " + inQuotes(QFileInfo(xml).fileName()) + ", " + error.what());
+            throw Error("by " + inQuotes(xml.name()) + ", " + error.what());
         }
     };
-    const auto namesData = [&](const SpimData& xml) { return QFileInfo(xml.dataFile).fileName() == data.fileName(); };
-    std::optional<std::pair<QString, SpimData>> renamed;
+    const auto namesData = [&](const SpimData& xml) { return QFileInfo(xml.dataFile).fileName() == path.name(); };
+    std::optional<std::pair<StorePath, SpimData>> renamed;
     if (const std::optional<SpimData> xml = namesake ? read(*namesake) : std::nullopt) {
         renamed = {*namesake, *xml};
         if (namesData(*xml)) return renamed;
-        if (QFileInfo(data.dir().filePath(xml->dataFile)).isFile()) renamed.reset();
+        if ((folder / xml->dataFile).isFile()) renamed.reset();
     }
-    for (const QFileInfo& entry : data.dir().entryInfoList({"*.xml"}, QDir::Files | QDir::Readable).mid(0, 100)) {
+    for (const QString& name : folder.filesNamed({"*.xml"}).mid(0, 100)) {
         try {
-            const std::optional<SpimData> xml = readSpimData(entry.filePath());
-            if (xml && namesData(*xml)) return std::pair(entry.filePath(), *xml);
+            const std::optional<SpimData> xml = readSpimData(folder / name);
+            if (xml && namesData(*xml)) return std::pair(folder / name, *xml);
         } catch (const Error&) {
             continue; // it may be any other file's
         }
@@ -198,22 +198,22 @@ std::optional<Volume> readBigDataViewer(const Hdf5Outline& outline, const OpenOp
     const auto beside = spimDataBeside(outline.path);
     VolumeInfo info;
     if (beside)
-        noteFiles(info, {beside->first});
+        noteFiles(info, {beside->first.key});
     else
         info.warnings.emplace_back("no XML file of BigDataViewer's is beside it, so its voxel size is not known");
     return volumeOfBdvViews(outline, views, beside ? beside->second : SpimData(), std::move(info), options);
 }
 
-std::optional<Volume> readBigDataViewerXml(const QString& path, const OpenOptions& options) {
+std::optional<Volume> readBigDataViewerXml(const StorePath& path, const OpenOptions& options) {
     const std::optional<SpimData> xml = readSpimData(path);
     if (!xml) return std::nullopt;
     if (xml->loader != "bdv.hdf5")
         throw Error("its voxels are kept as " + inQuotes(xml->loader) + ", which cannot be read; resave it as HDF5");
     VolumeInfo info;
-    const QString data = findDataFiles({xml->dataFile}, path, info.warnings).front();
+    const StorePath data = findDataFiles({xml->dataFile}, path, info.warnings).front();
     const std::string subject = InputFile(data, FileRole::Data).subject();
     Hdf5Outline outline = outlineHdf5(data, bigDataViewerAttributes(), options.progress);
-    outline.files.prepend(path);
+    outline.files.prepend(path.key);
     std::map<int, std::vector<int>> views = bdvViewsIn(outline);
     std::erase_if(views, [&](const auto& view) { return !xml->setups.contains(view.first); });
     if (views.empty()) throw Error(subject + " holds none of its views; export both files again");

@@ -11,6 +11,6 @@ QStringList bigDataViewerAttributes();
 std::optional<Volume> readBigDataViewer(const Hdf5Outline& outline, const OpenOptions& options);
 
 /// Nothing unless it is that XML file.
-std::optional<Volume> readBigDataViewerXml(const QString& path, const OpenOptions& options);
+std::optional<Volume> readBigDataViewerXml(const StorePath& path, const OpenOptions& options);
 
 } // namespace voxray

@@ -24,7 +24,7 @@ std::vector<const Hdf5Object*> volumesOf(const Hdf5Outline& outline, Notices& wa
     return volumes;
 }
 
-std::optional<Volume> readHdf5(const QString& path, const OpenOptions& options) {
+std::optional<Volume> readHdf5(const StorePath& path, const OpenOptions& options) {
     if (!isHdf5(path)) {
         if (!InputFile(path).peek(16).startsWith("MATLAB 5.0 MAT")) return readBigDataViewerXml(path, options);
         throw Error("this MATLAB file is older than version 7.3; save it again with -v7.3");
@@ -42,7 +42,7 @@ std::optional<Volume> readHdf5(const QString& path, const OpenOptions& options) 
     const std::vector<const Hdf5Object*> volumes = volumesOf(outline, info.warnings);
     QStringList labels;
     for (const Hdf5Object* volume : volumes) labels.append(labelOf(volume->path, volume->shape));
-    const Hdf5Object& dataset = *volumes[chooseSeries(labels, {path}, options, info.warnings)];
+    const Hdf5Object& dataset = *volumes[chooseSeries(labels, {path.key}, options, info.warnings)];
     std::optional<std::vector<AxisRole>> roles = describeEmd(outline, dataset, info);
     if (!roles) {
         roles = assignAxes(dataset.shape, axisLabelsOfDataset(dataset), info);
@@ -51,8 +51,8 @@ std::optional<Volume> readHdf5(const QString& path, const OpenOptions& options) 
     describeDatasetValues(outline, dataset, *roles, info);
 
     if (mustStream(info, options))
-        return streamedVolume({hdf5OnDisk(path, {dataset}, dataset.shape, *roles, info, options)}, options);
-    Array voxels = readHdf5Voxels(path, {dataset}, dataset.shape, info, options.progress);
+        return streamedVolume({hdf5OnDisk(outline, {dataset}, dataset.shape, *roles, info, options)}, options);
+    Array voxels = readHdf5Voxels(outline, {dataset}, dataset.shape, info, options.progress);
     return volumeInMemory(std::move(info), std::move(voxels), stridesOf(dataset.shape, *roles));
 }
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-// Only for use within an `IsolatedJob`.
+// Only for use within an `Hdf5Worker`'s process.
 namespace voxray {
 
 using Hdf5Lengths = std::vector<hsize_t>;

@@ -30,11 +30,11 @@ Volume volumeOfHdf5Levels(const Hdf5Outline& outline, VolumeInfo info, int level
     const Hdf5Level finest = levelAt(0);
     info = infoOfHdf5Level(std::move(info), finest);
     if (!mustStream(info, options)) {
-        Array voxels = readHdf5Voxels(outline.path, finest.datasets, finest.shape, info, options.progress);
+        Array voxels = readHdf5Voxels(outline, finest.datasets, finest.shape, info, options.progress);
         return volumeInMemory(std::move(info), std::move(voxels));
     }
     const auto onDisk = [&](const Hdf5Level& level) {
-        return hdf5OnDisk(outline.path, level.datasets, level.shape, {AxisRole::Z, AxisRole::Y, AxisRole::X},
+        return hdf5OnDisk(outline, level.datasets, level.shape, {AxisRole::Z, AxisRole::Y, AxisRole::X},
                           infoOfHdf5Level(info, level), options);
     };
     std::vector<VoxelsOnDisk> levels{onDisk(finest)};

@@ -48,7 +48,7 @@ QByteArrayList Hdf5Outline::membersOf(const QByteArray& groupPath) const {
 }
 
 // The signature may follow a block of the user's, such as MATLAB's header, of 512 bytes or twice that, and so on.
-bool isHdf5(const QString& path) {
+bool isHdf5(const StorePath& path) {
     const QByteArray signature = "\x89HDF\r\n\x1a\n";
     InputFile file(path);
     for (std::int64_t offset = 0; offset < file.size(); offset = std::max<std::int64_t>(2 * offset, 512)) {

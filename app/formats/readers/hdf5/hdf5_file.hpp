@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/formats/readers/arrays/array_axes.hpp"
-#include "app/formats/readers/hdf5/isolation.hpp"
+#include "app/formats/readers/hdf5/hdf5_worker.hpp"
 #include "app/formats/streaming/streamed_volume.hpp"
 
 #include <QJsonObject>
@@ -36,7 +36,8 @@ struct Hdf5Object {
 
 /// What a file holds, and what its links lead to.
 struct Hdf5Outline {
-    QString path;
+    StorePath path;
+    std::shared_ptr<Hdf5Worker> worker;       ///< also held by the volumes that stay on disk
     QStringList files;                        ///< that one, and all that it leads to
     std::map<QByteArray, Hdf5Object> objects; ///< each once, by path; the root's is empty
     std::map<QByteArray, QByteArray> aliases; ///< the path of each other link, and of its object
@@ -49,11 +50,11 @@ struct Hdf5Outline {
     QByteArrayList membersOf(const QByteArray& groupPath) const;
 };
 
-bool isHdf5(const QString& path);
+bool isHdf5(const StorePath& path);
 
-/// With those attributes that are named. `enters` picks among the root's groups, if not all are wanted.
-Hdf5Outline outlineHdf5(const QString& path, const QStringList& attributeNames, const Progress& progress,
-                        const std::function<bool(const Hdf5Object&)>& enters = {});
+/// With those attributes that are named.
+Hdf5Outline outlineHdf5(const StorePath& path, const QStringList& attributeNames, const Progress& progress,
+                        const Hdf5GroupFilter& groups = {});
 
 /// "cause; way out", naming the first of the objects that have each obstacle.
 std::string obstaclesOf(const std::vector<const Hdf5Object*>& objects);
@@ -65,20 +66,12 @@ QStringList readHdf5Texts(const Hdf5Outline& outline, const Hdf5Object& dataset)
 std::vector<double> readHdf5Numbers(const Hdf5Outline& outline, const Hdf5Object& dataset, const Extents& shape);
 
 /// The voxels that `info` describes: the box of `shape` at the start of each dataset, one after the other.
-Array readHdf5Voxels(const QString& path, const std::vector<Hdf5Object>& datasets, const Extents& shape,
+Array readHdf5Voxels(const Hdf5Outline& outline, const std::vector<Hdf5Object>& datasets, const Extents& shape,
                      const VolumeInfo& info, const Progress& progress);
 
 /// The same as it is read box by box: one dataset whose axes have those roles, or else one for each field. `info` must
 /// have its files.
-VoxelsOnDisk hdf5OnDisk(const QString& path, const std::vector<Hdf5Object>& datasets, const Extents& shape,
+VoxelsOnDisk hdf5OnDisk(const Hdf5Outline& outline, const std::vector<Hdf5Object>& datasets, const Extents& shape,
                         const std::vector<AxisRole>& roles, const VolumeInfo& info, const OpenOptions& options);
-
-/// Far longer than the library computes on any sound object, or on a few megabytes of voxels.
-inline constexpr std::chrono::seconds hdf5Patience{4};
-
-inline void runHdf5Job(const IsolatedJob& job) {
-    if (!runIsolated(job))
-        throw Error("the file is damaged: the HDF5 library crashes or hangs on it; copy or export it again");
-}
 
 } // namespace voxray

@@ -10,7 +10,7 @@
 #include <optional>
 #include <utility>
 
-// Only for use within an `IsolatedJob`.
+// Only for use within an `Hdf5Worker`'s process.
 namespace voxray {
 
 /// The library's last failure.

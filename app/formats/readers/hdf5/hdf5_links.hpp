@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-// Only for use within an `IsolatedJob`.
+// Only for use within an `Hdf5Worker`'s process.
 namespace voxray {
 
 /// Where an object is, by hard links alone.

@@ -1,10 +1,11 @@
+#include "app/formats/isolation/serialised.hpp"
 #include "app/formats/limits.hpp"
 #include "app/formats/readers/hdf5/hdf5_dataset.hpp"
 #include "app/formats/readers/hdf5/hdf5_file.hpp"
 
-#include <QDataStream>
 #include <QFile>
 #include <QJsonArray>
+#include <QRegularExpression>
 #include <QSet>
 #include <QStringDecoder>
 
@@ -15,18 +16,10 @@ namespace {
 
 enum class OutlinePart { Object, Alias, File };
 
-template <class... Values> QByteArray messageOf(const Values&... values) {
-    QByteArray message;
-    QDataStream stream(&message, QIODevice::WriteOnly);
-    (stream << ... << values);
-    return message;
-}
-
 QByteArray messageOfObject(const Hdf5Object& object) {
-    const auto listOf = [](const Extents& numbers) { return QList<qint64>(numbers.begin(), numbers.end()); };
-    return messageOf(OutlinePart::Object, object.path, object.attributes, object.members, listOf(object.shape),
-                     listOf(object.chunkShape), object.type, object.isUnwritten, object.hasGaps, object.isBrokenLink,
-                     object.obstacle);
+    return serialised(OutlinePart::Object, object.path, object.attributes, object.members, object.shape,
+                      object.chunkShape, object.type, object.isUnwritten, object.hasGaps, object.isBrokenLink,
+                      object.obstacle);
 }
 
 void addToOutline(const QByteArray& message, Hdf5Outline& outline) {
@@ -39,11 +32,9 @@ void addToOutline(const QByteArray& message, Hdf5Outline& outline) {
     if (part == OutlinePart::Alias) stream >> outline.aliases[path];
     if (part != OutlinePart::Object) return;
     Hdf5Object& object = outline.objects[path] = {path};
-    QList<qint64> shape, chunkShape;
-    stream >> object.attributes >> object.members >> shape >> chunkShape >> object.type >> object.isUnwritten >>
-        object.hasGaps >> object.isBrokenLink >> object.obstacle;
-    object.shape.assign(shape.begin(), shape.end());
-    object.chunkShape.assign(chunkShape.begin(), chunkShape.end());
+
+    stream >> object.attributes >> object.members >> object.shape >> object.chunkShape >> object.type >>
+        object.isUnwritten >> object.hasGaps >> object.isBrokenLink >> object.obstacle;
 }
 
 /// Older programs on Windows write Latin-1.
@@ -126,9 +117,10 @@ template <class Info> haddr_t addressInFile(herr_t (*describe)(hid_t, Info*, uns
 /// Passes each object once, whatever loops the links make. Hard links come first, so an object has its own name.
 class OutlineWalk {
 public:
-    OutlineWalk(const QByteArray& encodedPath, const QSet<QString>& attributeNames,
-                const std::function<bool(const Hdf5Object&)>& enters, const MessageSink& send)
-        : links_(encodedPath), attributeNames_(attributeNames), enters_(enters), send_(send) {}
+    OutlineWalk(const QByteArray& encodedPath, const Hdf5OutlineRequest& request, const MessageSink& send)
+        : links_(encodedPath), attributeNames_(request.attributeNames.begin(), request.attributeNames.end()),
+          groupAttribute_(request.groups.attribute),
+          groupPattern_(request.groups.pathPattern, QRegularExpression::CaseInsensitiveOption), send_(send) {}
 
     void run() {
         visit({}, links_.root());
@@ -143,18 +135,22 @@ public:
             if (target) visit(path, *target);
         }
         for (const std::filesystem::path& file : links_.linkedFiles())
-            send_(messageOf(OutlinePart::File, QByteArray::fromStdString(file.string())));
+            send_(serialised(OutlinePart::File, QByteArray::fromStdString(file.string())));
     }
 
 private:
+    bool enters(const Hdf5Object& group) const {
+        return group.attributes.contains(groupAttribute_) || QString::fromUtf8(group.path).contains(groupPattern_);
+    }
+
     void visit(const QByteArray& path, const Hdf5Place& place) {
         const Hdf5Handle id = links_.open(place);
         const std::pair identity(place.file, addressInFile(H5Oget_info2, id));
         if (const auto known = paths_.find(identity); known != paths_.end())
-            return send_(messageOf(OutlinePart::Alias, path, known->second));
+            return send_(serialised(OutlinePart::Alias, path, known->second));
         Hdf5Object object{path, attributesOf(id, attributeNames_)};
         const bool isGroup = H5Iget_type(id) == H5I_GROUP;
-        if (isGroup && enters_ && path.count('/') == 1 && !enters_(object)) return;
+        if (isGroup && path.count('/') == 1 && !enters(object)) return;
         paths_[identity] = path;
         if (H5Iget_type(id) == H5I_DATASET) describeDataset(id, place, object);
         const Members members = isGroup ? membersOfGroup(id, path) : Members();
@@ -204,8 +200,9 @@ private:
     }
 
     Hdf5Links links_;
-    const QSet<QString>& attributeNames_;
-    const std::function<bool(const Hdf5Object&)>& enters_;
+    QSet<QString> attributeNames_;
+    QString groupAttribute_;
+    QRegularExpression groupPattern_;
     const MessageSink& send_;
     std::map<std::pair<std::filesystem::path, haddr_t>, QByteArray> paths_;
     std::deque<std::pair<QByteArray, Hdf5Place>> postponed_; ///< other links, each with its group
@@ -214,31 +211,33 @@ private:
 
 } // namespace
 
-Hdf5Outline outlineHdf5(const QString& path, const QStringList& attributeNames, const Progress& progress,
-                        const std::function<bool(const Hdf5Object&)>& enters) {
-    const QByteArray encodedPath = QFile::encodeName(path);
-    const QSet<QString> wanted(attributeNames.begin(), attributeNames.end());
-    Hdf5Outline outline{path, {path}};
-    runHdf5Job({[&](const MessageSink& send) { OutlineWalk(encodedPath, wanted, enters, send).run(); },
-                [&](const QByteArray& message) { addToOutline(message, outline); }, [&] { report(progress, 0); },
-                hdf5Patience});
+void answerHdf5(const QByteArray& encodedPath, const Hdf5OutlineRequest& request, const MessageSink& send) {
+    OutlineWalk(encodedPath, request, send).run();
+}
+
+Hdf5Outline outlineHdf5(const StorePath& path, const QStringList& attributeNames, const Progress& progress,
+                        const Hdf5GroupFilter& groups) {
+    Hdf5Outline outline{path, std::make_shared<Hdf5Worker>(path), {path.key}};
+    const auto receive = [&](const QByteArray& message) { addToOutline(message, outline); };
+    outline.worker->ask(Hdf5OutlineRequest{attributeNames, groups}, receive, [&] { report(progress, 0); });
     return outline;
+}
+
+void answerHdf5(const QByteArray& encodedPath, const Hdf5TextsRequest& request, const MessageSink& send) {
+    Hdf5Links links(encodedPath);
+    const Hdf5Place place = links.follow(links.root(), request.dataset);
+    if (H5Iget_type(links.open(place)) != H5I_DATASET) return;
+    const Hdf5Dataset opened(links, place);
+    const Hdf5Handle all = opened.space();
+    const auto read = [&](hid_t type, void* into) { opened.read(type, all, all, into); };
+    for (const QJsonValue text : shortValuesOf(opened.storedType(), all, read)) send(text.toString().toUtf8());
 }
 
 QStringList readHdf5Texts(const Hdf5Outline& outline, const Hdf5Object& dataset) {
     if (!dataset.shape.empty() || !dataset.obstacle.isEmpty()) return {};
-    const QByteArray encodedPath = QFile::encodeName(outline.path);
-    const auto sendTexts = [&](const MessageSink& send) {
-        Hdf5Links links(encodedPath);
-        const Hdf5Place place = links.follow(links.root(), dataset.path);
-        if (H5Iget_type(links.open(place)) != H5I_DATASET) return;
-        const Hdf5Dataset opened(links, place);
-        const Hdf5Handle all = opened.space();
-        const auto read = [&](hid_t type, void* into) { opened.read(type, all, all, into); };
-        for (const QJsonValue text : shortValuesOf(opened.storedType(), all, read)) send(text.toString().toUtf8());
-    };
     QStringList texts;
-    runHdf5Job({sendTexts, [&](const QByteArray& text) { texts.append(text); }, [] {}, hdf5Patience});
+    const auto receive = [&](const QByteArray& text) { texts.append(text); };
+    outline.worker->ask(Hdf5TextsRequest{dataset.path}, receive, [] {});
     return texts;
 }
 

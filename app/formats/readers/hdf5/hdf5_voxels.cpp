@@ -6,8 +6,6 @@
 #include "compute/volume/boxes.hpp"
 #include "compute/volume/computed_source.hpp"
 
-#include <QFile>
-
 #include <cstring>
 
 namespace voxray {
@@ -72,14 +70,14 @@ std::size_t placeRuns(std::span<const char> message, std::span<std::byte> voxels
     return placed;
 }
 
-void sendDataset(Hdf5Links& links, const Hdf5Object& object, const ArrayBox& box, std::size_t firstByte,
+void sendDataset(Hdf5Links& links, const Hdf5VoxelsRequest::Dataset& object, const ArrayBox& box, std::size_t firstByte,
                  RunSender& sender) {
     const Hdf5Dataset dataset(links, links.follow(links.root(), object.path));
     const Hdf5Handle stored = dataset.space();
     const bool isScalar = dataset.shape().empty();
-    const Hdf5Handle type = memoryTypeOf(object.hasFalseSign ? ElementType::Int16 : object.type, dataset.storedType());
+    const Hdf5Handle type = memoryTypeOf(object.type, dataset.storedType());
     const std::size_t elementBytes = sizeInBytes(object.type);
-    const Tiling tiles(box, tileShapeOf(object, box.size));
+    const Tiling tiles(box, object.tileShape);
     std::vector<char> bytes;
     for (std::int64_t index = 0; index < tiles.count(); ++index) {
         const ArrayBox tile = overlapOf(tiles.cell(index), box);
@@ -105,50 +103,59 @@ void checkDataset(const Hdf5Object& dataset, const Extents& shape, ElementType t
 }
 
 /// The box of each dataset, one after the other.
-void readBoxes(const QString& path, std::span<const Hdf5Object> datasets, const ArrayBox& box, Array& voxels,
+void readBoxes(Hdf5Worker& worker, std::span<const Hdf5Object> datasets, const ArrayBox& box, Array& voxels,
                const Progress& progress) {
     const HostEdit<std::byte> edit = voxels.editBytes();
     const std::size_t total = edit.span().size();
     const auto elementBytes = static_cast<std::int64_t>(sizeInBytes(voxels.type()));
-    std::chrono::seconds patience = hdf5Patience;
+    std::chrono::seconds timeLimit = hdf5TimeLimit;
     for (const Hdf5Object& dataset : datasets) {
         if (dataset.chunkShape.empty()) continue;
         constexpr std::int64_t slowestBytesPerSecond = 4'000'000;
         const std::chrono::seconds decoding(productOf(dataset.chunkShape) * elementBytes / slowestBytesPerSecond);
-        patience = std::max(patience, hdf5Patience + decoding);
+        timeLimit = std::max(timeLimit, hdf5TimeLimit + decoding);
     }
 
-    const QByteArray encodedPath = QFile::encodeName(path);
-    const auto sendAll = [&](const MessageSink& send) {
-        Hdf5Links links(encodedPath);
-        RunSender sender(send);
-        for (std::size_t index = 0; index < datasets.size(); ++index) {
-            try {
-                sendDataset(links, datasets[index], box, total / datasets.size() * index, sender);
-            } catch (const MissingLinkTarget& error) {
-                throw Error(datasets[index].subject() + ' ' + error.what());
-            }
-        }
-    };
+    Hdf5VoxelsRequest request{.box = box};
+    for (const Hdf5Object& dataset : datasets)
+        request.datasets.append(
+            {dataset.path, dataset.hasFalseSign ? ElementType::Int16 : dataset.type, tileShapeOf(dataset, box.size)});
     std::size_t placed = 0;
-    runHdf5Job({sendAll, [&](const QByteArray& message) { placed += placeRuns(message, edit.span()); },
-                [&] { report(progress, static_cast<double>(placed) / static_cast<double>(total)); }, patience});
+    const auto receive = [&](const QByteArray& message) { placed += placeRuns(message, edit.span()); };
+    const auto wait = [&] { report(progress, static_cast<double>(placed) / static_cast<double>(total)); };
+    worker.ask(request, receive, wait, timeLimit);
     if (placed != total) throw Error("the file is damaged: not all its voxels can be read; copy or export it again");
 }
 
-/// Each read starts a process, so it should be worth a few megabytes.
-glm::ivec3 grainOf(const Hdf5Object& dataset, const std::vector<AxisRole>& roles, const VolumeInfo& info,
-                   std::size_t memoryLimit) {
+/// Each read opens the file again, so it should be worth a few megabytes.
+glm::ivec3 streamingChunkShapeOf(const Hdf5Object& dataset, const std::vector<AxisRole>& roles, const VolumeInfo& info,
+                                 std::size_t memoryLimit) {
     const std::size_t wanted =
         std::min<std::size_t>(4 << 20, MemoryShares(memoryLimit).decodedChunks / 16) / sizeInBytes(info.type);
-    glm::ivec3 grain = dataset.chunkShape.empty() ? glm::ivec3(8) : spatialPartOf(dataset.chunkShape, roles);
-    while (2 * voxelsIn({.size = glm::min(grain, info.size)}) <= wanted && glm::any(glm::lessThan(grain, info.size)))
-        grain[std::ranges::min(std::array{0, 1, 2}, {},
-                               [&](int axis) { return grain[axis] < info.size[axis] ? grain[axis] : INT_MAX; })] *= 2;
-    return grain;
+    glm::ivec3 chunkShape = dataset.chunkShape.empty() ? glm::ivec3(8) : spatialPartOf(dataset.chunkShape, roles);
+    while (2 * voxelsIn({.size = glm::min(chunkShape, info.size)}) <= wanted &&
+           glm::any(glm::lessThan(chunkShape, info.size)))
+        chunkShape[std::ranges::min(std::array{0, 1, 2}, {}, [&](int axis) {
+            return chunkShape[axis] < info.size[axis] ? chunkShape[axis] : INT_MAX;
+        })] *= 2;
+    return chunkShape;
 }
 
 } // namespace
+
+void answerHdf5(const QByteArray& encodedPath, const Hdf5VoxelsRequest& request, const MessageSink& send) {
+    Hdf5Links links(encodedPath);
+    RunSender sender(send);
+    std::size_t firstByte = 0;
+    for (const Hdf5VoxelsRequest::Dataset& dataset : request.datasets) {
+        try {
+            sendDataset(links, dataset, request.box, firstByte, sender);
+        } catch (const MissingLinkTarget& error) {
+            throw Error(Hdf5Object{dataset.path}.subject() + ' ' + error.what());
+        }
+        firstByte += productOf(request.box.size) * sizeInBytes(dataset.type);
+    }
+}
 
 std::vector<double> readHdf5Numbers(const Hdf5Outline& outline, const Hdf5Object& dataset, const Extents& shape) {
     dataset.requireReadable();
@@ -157,12 +164,12 @@ std::vector<double> readHdf5Numbers(const Hdf5Outline& outline, const Hdf5Object
     std::vector<Hdf5Object> converted{dataset};
     converted.front().type = ElementType::Float64;
     const Array numbers =
-        readHdf5Voxels(outline.path, converted, shape, {.type = ElementType::Float64, .size = {count, 1, 1}}, {});
+        readHdf5Voxels(outline, converted, shape, {.type = ElementType::Float64, .size = {count, 1, 1}}, {});
     const std::span<const double> values = numbers.read<double>();
     return {values.begin(), values.end()};
 }
 
-Array readHdf5Voxels(const QString& path, const std::vector<Hdf5Object>& datasets, const Extents& shape,
+Array readHdf5Voxels(const Hdf5Outline& outline, const std::vector<Hdf5Object>& datasets, const Extents& shape,
                      const VolumeInfo& info, const Progress& progress) {
     for (const Hdf5Object& dataset : datasets) checkDataset(dataset, shape, info.type);
     Array voxels = allocateVoxels(info);
@@ -170,25 +177,26 @@ Array readHdf5Voxels(const QString& path, const std::vector<Hdf5Object>& dataset
         if (!dataset.chunkShape.empty())
             checkChunking(wholeOf(shape), dataset.chunkShape, static_cast<std::int64_t>(sizeInBytes(info.type)),
                           limits::chunks);
-    readBoxes(path, datasets, wholeOf(shape), voxels, progress);
+    readBoxes(*outline.worker, datasets, wholeOf(shape), voxels, progress);
     return voxels;
 }
 
-VoxelsOnDisk hdf5OnDisk(const QString& path, const std::vector<Hdf5Object>& datasets, const Extents& shape,
+VoxelsOnDisk hdf5OnDisk(const Hdf5Outline& outline, const std::vector<Hdf5Object>& datasets, const Extents& shape,
                         const std::vector<AxisRole>& roles, const VolumeInfo& info, const OpenOptions& options) {
     for (const Hdf5Object& dataset : datasets) {
         checkDataset(dataset, shape, info.type);
         if (!dataset.chunkShape.empty()) requireStreamableChunks(shape, dataset.chunkShape, info.type, options);
     }
-    const auto read = [=, type = info.type, channels = info.channels](const VoxelBox& box) {
+    const auto read = [=, worker = outline.worker, type = info.type, channels = info.channels](const VoxelBox& box) {
         const Hdf5Object& dataset =
             datasets[datasets.size() == 1 ? 0 : box.field.timepoint * channels + box.field.channel];
         const ArrayBox wanted = arrayBoxOf(box, roles);
         Array stored(type, {voxelsIn(box)});
-        readBoxes(path, {&dataset, 1}, wanted, stored, {});
+        readBoxes(*worker, {&dataset, 1}, wanted, stored, {});
         return boxOf(stored, stridesOf(wanted.size, roles), {.size = box.size});
     };
-    return {computedVolume(info, read), grainOf(datasets.front(), roles, info, options.allowance.memoryBytes)};
+    return {computedVolume(info, read),
+            streamingChunkShapeOf(datasets.front(), roles, info, options.allowance.memoryBytes)};
 }
 
 } // namespace voxray

@@ -142,7 +142,7 @@ std::optional<Volume> readImaris(const Hdf5Outline& outline, const OpenOptions& 
     QStringList labels;
     for (const ImarisImage& image : images) labels.append(labelOf("DataSet" + image.suffix, image.wholeShape()));
     VolumeInfo info{.format = "imaris"};
-    const ImarisImage& image = images[chooseSeries(labels, {outline.path}, options, info.warnings)];
+    const ImarisImage& image = images[chooseSeries(labels, {outline.path.key}, options, info.warnings)];
     assignAxes(image.wholeShape(), {{"t"}, {"c"}, {"z"}, {"y"}, {"x"}}, info);
     placeByExtents(outline, image, info);
     for (int channel = 0; channel < info.channels; ++channel)

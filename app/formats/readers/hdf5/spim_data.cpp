@@ -82,7 +82,7 @@ SpimSetup setupIn(const SpimFields& fields, const std::map<QString, SpimFields>&
 
 } // namespace
 
-std::optional<SpimData> readSpimData(const QString& path) {
+std::optional<SpimData> readSpimData(const StorePath& path) {
     InputFile file(path);
     const QString start = textOf(file.peek(16'000)).trimmed();
     if (!start.startsWith('<') || !start.contains("<SpimData")) return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/formats/store/store_path.hpp"
 #include "compute/volume/semantics.hpp"
 
 #include <QString>
@@ -25,6 +26,6 @@ struct SpimData {
 };
 
 /// Nothing for a file of another kind. Throws `Error` for a damaged one.
-std::optional<SpimData> readSpimData(const QString& path);
+std::optional<SpimData> readSpimData(const StorePath& path);
 
 } // namespace voxray

@@ -4,25 +4,15 @@
 #include "app/formats/series.hpp"
 #include "app/formats/text.hpp"
 
-#include <QFileInfo>
-
 #include <glm/trigonometric.hpp>
 
 namespace voxray {
 namespace {
 
 /// It passes over the groups of other layouts, which may be vast.
-Hdf5Outline outlineOfScan(const QString& path, const Progress& progress) {
-    const auto enters = [](const Hdf5Object& group) {
-        const QByteArray name = group.path.toLower();
-        return group.attributes.contains("NX_class") || name.contains("entry") || name.contains("tomo") ||
-               name.startsWith("/exchange") || name == "/measurement" || name == "/process" || name == "/instrument" ||
-               name == "/sample";
-    };
-    return outlineHdf5(path,
-                       hdf5ArrayAttributes() << "NX_class"
-                                             << "axes",
-                       progress, enters);
+Hdf5Outline outlineOfScan(const StorePath& path, const Progress& progress) {
+    return outlineHdf5(path, hdf5ArrayAttributes() + QStringList{"NX_class", "axes"}, progress,
+                       {"NX_class", "entry|tomo|^/exchange|^/(measurement|process|instrument|sample)$"});
 }
 
 struct ScanGroup {
@@ -74,14 +64,14 @@ Volume scanFramesOf(const Hdf5Outline& outline, const Hdf5Object& dataset, const
     const std::vector<AxisRole> roles = assignAxes(dataset.shape, labelsOfScanFrames(dataset), info);
     placeDataset(outline, dataset, roles, info);
     describeDatasetValues(outline, dataset, roles, info);
-    VoxelsOnDisk frames = hdf5OnDisk(outline.path, {dataset}, dataset.shape, roles, info, options);
+    VoxelsOnDisk frames = hdf5OnDisk(outline, {dataset}, dataset.shape, roles, info, options);
 
-    // Each read starts a process, so it takes a slab of whole chunks and several megabytes.
+    // Each read opens the file again, so it takes a slab of whole chunks and several megabytes.
     const std::size_t frameBytes = info.fieldBytes() / info.size.z, wantedBytes = 8 << 20;
     const std::size_t chunkDepth =
         dataset.chunkShape.empty() ? 1 : std::min(spatialPartOf(dataset.chunkShape, roles).z, info.size.z);
     const std::size_t depth = std::max<std::size_t>(wantedBytes / frameBytes / chunkDepth, 1) * chunkDepth;
-    frames.grain = {info.size.x, info.size.y, std::min<std::size_t>(depth, info.size.z)};
+    frames.chunkShape = {info.size.x, info.size.y, std::min<std::size_t>(depth, info.size.z)};
     // A quarter of the allowance caches slabs.
     OpenOptions sparing = options;
     sparing.allowance.memoryBytes = std::min(options.allowance.memoryBytes, 16 * depth * frameBytes);
@@ -133,15 +123,17 @@ std::vector<double> scanDegreesOf(const Hdf5Outline& outline, const Hdf5Object& 
 
 bool holdsStoredScan(const QString& path) {
     try {
-        return QFileInfo(path).isFile() && isHdf5(path) && !scanGroupsIn(outlineOfScan(path, {})).empty();
+        const StorePath file = onFileSystem(path);
+        return file.isFile() && isHdf5(file) && !scanGroupsIn(outlineOfScan(file, {})).empty();
     } catch (const Error&) {
         return false; // opening it as a volume tells why
     }
 }
 
 std::optional<StoredScan> openStoredScan(const QString& path, const OpenOptions& options) {
-    if (!QFileInfo(path).isFile() || options.raw.isGiven() || !isHdf5(path)) return std::nullopt;
-    const Hdf5Outline outline = outlineOfScan(path, options.progress);
+    const StorePath file{options.store, path};
+    if (!file.isFile() || options.raw.isGiven() || !isHdf5(file)) return std::nullopt;
+    const Hdf5Outline outline = outlineOfScan(file, options.progress);
     const std::vector<ScanGroup> groups = scanGroupsIn(outline);
     if (groups.empty()) return std::nullopt;
     QStringList labels;

@@ -12,7 +12,6 @@
 #include "app/formats/time_step.hpp"
 #include "compute/volume/memory_source.hpp"
 
-#include <QFileInfo>
 #include <QRegularExpression>
 
 #include <glm/geometric.hpp>
@@ -134,9 +133,10 @@ void describePlacement(const NiftiHeader& header, VolumeInfo& info) {
 }
 
 /// Analyze itself says nothing reliable of the body, but SPM's additions do.
-NiftiHeader placedAsInSpm(NiftiHeader header, const QString& stem) {
+NiftiHeader placedAsInSpm(NiftiHeader header, const StorePath& stem) {
     if (header.version != NiftiHeader::Version::Analyze) return header;
-    if (const std::optional<QString> path = FileSearch().find(stem + ".mat"); path && QFileInfo(*path).isFile())
+    if (const std::optional<StorePath> path = FileSearch().find(stem.withKey(stem.key + ".mat"));
+        path && path->isFile())
         header.sform = readSpmMatrix(*path);
     if (header.sform || header.spmOrigin == glm::ivec3(0)) return header;
     glm::dmat4& sform = header.sform.emplace(alignedGrid(spacingOf(header) * glm::dvec3(-1, 1, 1)));
@@ -203,7 +203,8 @@ Volume readDescribed(const NiftiHeader& header, StoredVoxels stored, bool isOneF
 }
 
 /// Four bytes after the header say whether any follow, up to the voxels or to the end of a .hdr file.
-QByteArray readNiftiExtensions(const NiftiHeader& header, const QByteArray& start, const QString& path, FileRole role) {
+QByteArray readNiftiExtensions(const NiftiHeader& header, const QByteArray& start, const StorePath& path,
+                               FileRole role) {
     if (header.version == NiftiHeader::Version::Analyze || start.size() <= header.length ||
         start.at(header.length) == 0)
         return {};
@@ -216,43 +217,44 @@ QByteArray readNiftiExtensions(const NiftiHeader& header, const QByteArray& star
 }
 
 /// The other half of a pair. Either half may be compressed; the one packed like this half is preferred.
-std::optional<QString> findHalf(const QString& stem, const QString& extension, const QString& packing) {
+std::optional<StorePath> findHalf(const StorePath& stem, const QString& extension, const QString& packing) {
     FileSearch search;
     for (const QString& ending : {packing, QString(), QString(".gz"), QString(".bz2")})
-        if (std::optional<QString> path = search.find(stem + extension + ending)) return path;
+        if (std::optional<StorePath> path = search.find(stem.withKey(stem.key + extension + ending))) return path;
     return std::nullopt;
 }
 
-std::optional<Volume> readNifti(const QString& path, const OpenOptions& options) {
+std::optional<Volume> readNifti(const StorePath& path, const OpenOptions& options) {
     static const QRegularExpression ending(R"(\.(nii|hdr|img)(\.gz|\.bz2)?$)",
                                            QRegularExpression::CaseInsensitiveOption);
-    const QRegularExpressionMatch name = ending.match(path);
-    const QString stem = path.left(name.capturedStart());
+    const QRegularExpressionMatch name = ending.match(path.key);
+    const StorePath stem = path.withKey(path.key.left(name.capturedStart()));
     const QString extension = name.captured(1).toLower();
     const QString packing = name.captured(2);
 
-    const std::optional<QString> otherHeader = extension == "img" ? findHalf(stem, ".hdr", packing) : std::nullopt;
-    const QString headerPath = otherHeader.value_or(path);
+    const std::optional<StorePath> otherHeader = extension == "img" ? findHalf(stem, ".hdr", packing) : std::nullopt;
+    const StorePath headerPath = otherHeader.value_or(path);
     const FileRole headerRole = otherHeader ? FileRole::Header : FileRole::Opened;
     const QByteArray bytes = firstBytes(headerPath, headerRole);
     std::optional<NiftiHeader> header = parseNiftiHeader(bytes, otherHeader || extension == "hdr");
     if (!header) {
         if (name.hasMatch() && isCutNiftiHeader(bytes))
             throw InputFile(headerPath, headerRole).truncated("it ends within the header");
-        const RawLayout named = rawLayoutFromName(path);
+        const RawLayout named = rawLayoutFromName(path.key);
         if (extension != "img" || (named.size && named.type) || fileBeside(path, ".mhd")) return std::nullopt;
-        throw RawLayoutNeeded("it has no NIfTI or Analyze header " + inQuotes(QFileInfo(stem + ".hdr").fileName()) +
+        throw RawLayoutNeeded("it has no NIfTI or Analyze header " + inQuotes(stem.name() + ".hdr") +
                               "; put that in the same folder, or give the size and type of the voxels");
     }
 
     header->extensions = readNiftiExtensions(*header, bytes, headerPath, headerRole);
     if (otherHeader) return readDescribed(placedAsInSpm(*header, stem), {.paths = {path}}, false, options);
     if (extension == "hdr") {
-        const std::optional<QString> image = findHalf(stem, ".img", packing);
+        const std::optional<StorePath> image = findHalf(stem, ".img", packing);
         if (image || !header->claimsOneFile)
-            return readDescribed(placedAsInSpm(*header, stem),
-                                 {.paths = {image.value_or(stem + ".img" + packing)}, .role = FileRole::Data}, false,
-                                 options);
+            return readDescribed(
+                placedAsInSpm(*header, stem),
+                {.paths = {image.value_or(stem.withKey(stem.key + ".img" + packing))}, .role = FileRole::Data}, false,
+                options);
     }
     return readDescribed(*header, {.paths = {path}}, true, options);
 }

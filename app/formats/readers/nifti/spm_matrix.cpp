@@ -96,7 +96,7 @@ MatlabMatrices matricesInLevel5(const QByteArray& bytes) {
 
 } // namespace
 
-std::optional<glm::dmat4> readSpmMatrix(const QString& path) {
+std::optional<glm::dmat4> readSpmMatrix(const StorePath& path) {
     const QByteArray bytes = InputFile(path, FileRole::Header).read(mostMatlabBytes);
     const MatlabMatrices matrices = bytes.startsWith("MATLAB") ? matricesInLevel5(bytes) : matricesInLevel4(bytes);
     if (!matrices.contains("mat") && !matrices.contains("M")) return std::nullopt;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include "app/formats/store/store_path.hpp"
 
 #include <glm/mat4x4.hpp>
 
@@ -10,6 +10,6 @@ namespace voxray {
 
 /// RAS from voxel indices that count from 0, out of the MATLAB file that SPM keeps beside an Analyze image. Nothing if
 /// the file holds no such matrix.
-std::optional<glm::dmat4> readSpmMatrix(const QString& path);
+std::optional<glm::dmat4> readSpmMatrix(const StorePath& path);
 
 } // namespace voxray

@@ -37,7 +37,7 @@ bool isBigEndian(const NrrdHeader& header, VolumeInfo& info) {
     return field->saysBigEndian();
 }
 
-StoredVoxels nrrdStorageOf(const NrrdHeader& header, const QString& path, const std::vector<std::int64_t>& sizes,
+StoredVoxels nrrdStorageOf(const NrrdHeader& header, const StorePath& path, const std::vector<std::int64_t>& sizes,
                            VolumeInfo& info) {
     StoredVoxels stored{.encoding = encodingOf(header)};
     if (sizeInBytes(info.type) > 1 && stored.encoding != Encoding::Decimal)
@@ -76,7 +76,7 @@ void describeNrrdSemantics(const NrrdHeader& header, VolumeInfo& info) {
         describeSlicerSegments(header, info);
 }
 
-std::optional<Volume> readNrrd(const QString& path, const OpenOptions& options) {
+std::optional<Volume> readNrrd(const StorePath& path, const OpenOptions& options) {
     if (!beginsLikeNrrd(firstBytes(path))) return std::nullopt;
     if (InputFile file(path); isCompressed(compressionOf(file)))
         throw Error("this NRRD file was compressed as a whole, header and all; unpack it first");

@@ -43,8 +43,8 @@ QStringList namesOf(const NrrdHeader& header, const std::vector<std::int64_t>& s
 
 } // namespace
 
-QStringList nrrdDataFiles(const NrrdHeader& header, const QString& headerPath, const std::vector<std::int64_t>& sizes,
-                          Notices& warnings) {
+QList<StorePath> nrrdDataFiles(const NrrdHeader& header, const StorePath& headerPath,
+                               const std::vector<std::int64_t>& sizes, Notices& warnings) {
     return findDataFiles(namesOf(header, sizes), headerPath, warnings);
 }
 

@@ -5,7 +5,7 @@
 namespace voxray {
 
 /// The paths that a detached header's "data file" stands for: one name, a list, or a numbered pattern.
-QStringList nrrdDataFiles(const NrrdHeader& header, const QString& headerPath, const std::vector<std::int64_t>& sizes,
-                          Notices& warnings);
+QList<StorePath> nrrdDataFiles(const NrrdHeader& header, const StorePath& headerPath,
+                               const std::vector<std::int64_t>& sizes, Notices& warnings);
 
 } // namespace voxray

@@ -3,7 +3,6 @@
 #include "app/formats/limits.hpp"
 #include "app/formats/text.hpp"
 
-#include <QFileInfo>
 #include <QRegularExpression>
 
 namespace voxray {
@@ -64,10 +63,10 @@ QString unescapedNrrdValue(const QString& value) {
     return pieces.replaceInStrings(R"(\n)", " ").join('\\');
 }
 
-NrrdHeader parse(const QByteArray& bytes, const QString& path) {
+NrrdHeader parse(const QByteArray& bytes, const StorePath& path) {
     static const QRegularExpression list(R"(^list(\s+\d+)?$)", QRegularExpression::CaseInsensitiveOption);
     NrrdHeader header;
-    header.fileName = QFileInfo(path).fileName();
+    header.fileName = path.name();
     header.length = bytes.size();
     bool hasMagic = false;
     bool isInList = false;
@@ -124,10 +123,10 @@ bool beginsLikeNrrd(const QByteArray& bytes) {
     return magic.match(textOf(bytes)).hasMatch();
 }
 
-NrrdHeader readNrrdHeader(const QString& path) {
+NrrdHeader readNrrdHeader(const StorePath& path) {
     InputFile file(path);
     // In a file that is all header, no blank line is the end.
-    if (path.endsWith(".nhdr", Qt::CaseInsensitive) && file.size() <= limits::textHeaderBytes) {
+    if (path.key.endsWith(".nhdr", Qt::CaseInsensitive) && file.size() <= limits::textHeaderBytes) {
         NrrdHeader header = parse(file.read(file.size()), path);
         if (header.find("datafile")) return header;
         file.seek(0);

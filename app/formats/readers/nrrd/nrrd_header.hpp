@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/formats/store/store_path.hpp"
 #include "app/formats/text_header.hpp"
 
 #include <QHash>
@@ -22,6 +23,6 @@ std::vector<std::vector<double>> nrrdVectors(const HeaderField& field);
 
 bool beginsLikeNrrd(const QByteArray& bytes);
 
-NrrdHeader readNrrdHeader(const QString& path);
+NrrdHeader readNrrdHeader(const StorePath& path);
 
 } // namespace voxray

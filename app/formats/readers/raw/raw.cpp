@@ -7,7 +7,6 @@
 #include "compute/volume/memory_source.hpp"
 
 #include <QDir>
-#include <QFileInfo>
 
 #include <glm/vector_relational.hpp>
 
@@ -22,7 +21,7 @@ std::string describe(glm::ivec3 size) {
     return std::to_string(size.x) + 'x' + std::to_string(size.y) + 'x' + std::to_string(size.z);
 }
 
-VolumeInfo describeRaw(const QString& path, const RawLayout& given, const RawName& named) {
+VolumeInfo describeRaw(const StorePath& path, const RawLayout& given, const RawName& named) {
     const std::optional<glm::ivec3> size = either(given.size, named.layout.size);
     const std::optional<ElementType> type = either(given.type, named.layout.type);
     if (!size || !type) {
@@ -45,10 +44,9 @@ VolumeInfo describeRaw(const QString& path, const RawLayout& given, const RawNam
     return info;
 }
 
-std::optional<Volume> readIfNamedRaw(const QString& path, const OpenOptions& options) {
-    const RawLayout named = rawLayoutFromName(path);
-    if (!(named.size && named.type) && !QDir::match(rawFormat().patterns, QFileInfo(path).fileName()))
-        return std::nullopt;
+std::optional<Volume> readIfNamedRaw(const StorePath& path, const OpenOptions& options) {
+    const RawLayout named = rawLayoutFromName(path.key);
+    if (!(named.size && named.type) && !QDir::match(rawFormat().patterns, path.name())) return std::nullopt;
     return readRaw(path, options);
 }
 
@@ -58,10 +56,10 @@ Format rawFormat() {
     return {"raw voxels", {"*.raw", "*.raw.gz", "*.bin", "*.dat", "*.vol"}, readIfNamedRaw};
 }
 
-Volume readRaw(const QString& path, const OpenOptions& options) {
+Volume readRaw(const StorePath& path, const OpenOptions& options) {
     const RawLayout& given = options.raw;
     const Progress& progress = options.progress;
-    const RawName named = parseRawName(path);
+    const RawName named = parseRawName(path.key);
     VolumeInfo info = describeRaw(path, given, named);
     const std::int64_t headerBytes = given.headerBytes.value_or(0);
     if (headerBytes < 0 || headerBytes > limits::voxelBytes)

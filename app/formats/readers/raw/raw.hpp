@@ -8,6 +8,6 @@ Format rawFormat();
 
 /// What `options.raw` leaves open comes from the file's name. Throws `RawLayoutNeeded` unless the two explain every
 /// byte.
-Volume readRaw(const QString& path, const OpenOptions& options);
+Volume readRaw(const StorePath& path, const OpenOptions& options);
 
 } // namespace voxray

@@ -137,9 +137,10 @@ void describeJoinedChannels(const NamedSeries& series, const FileGrid& grid, con
 }
 
 /// Micro-Manager's folders of single images have their channels' order, and all else, in a file beside them.
-std::optional<AcquisitionSettings> orderLikeAcquisition(NamedSeries& series, std::vector<AcquiredChannel>& channels) {
+std::optional<AcquisitionSettings> orderLikeAcquisition(const SharedStore& store, NamedSeries& series,
+                                                        std::vector<AcquiredChannel>& channels) {
     if (!acquiredChannelOf(series.files.front().path)) return std::nullopt;
-    std::optional<AcquisitionSettings> settings = acquisitionSettingsBeside(series.files.front().path);
+    std::optional<AcquisitionSettings> settings = acquisitionSettingsBeside({store, series.files.front().path});
     if (!settings) return std::nullopt;
     const QStringList names = settings->channelNames();
     std::map<double, AcquiredChannel> byNumber;
@@ -156,7 +157,7 @@ std::optional<AcquisitionSettings> orderLikeAcquisition(NamedSeries& series, std
 
 } // namespace
 
-std::optional<Stack> planFile(const QString& path) {
+std::optional<Stack> planFile(const StorePath& path) {
     InputFile file(path, FileRole::Data);
     if (beginsLikeTiff(file))
         return belongsToTiffSet(path) ? std::nullopt : std::optional(planTiff(path, FileRole::Data, {}));
@@ -164,12 +165,12 @@ std::optional<Stack> planFile(const QString& path) {
     throw file.size() == 0 ? file.truncated("it is empty") : file.damaged("it is no TIFF, PNG, BMP or JPEG picture");
 }
 
-StacksByPath planFiles(const QStringList& paths, const Progress& progress) {
+StacksByPath planFiles(const SharedStore& store, const QStringList& paths, const Progress& progress) {
     StacksByPath stacks;
     for (const QString& path : paths) stacks[path];
     const auto plan = [&](std::size_t index) {
         const QString& path = paths[static_cast<qsizetype>(index)];
-        std::optional<Stack> stack = planFile(path);
+        std::optional<Stack> stack = planFile({store, path});
         if (!stack) throw Error(someNames({path}) + " belongs to a set of its own; open that file instead");
         stacks.at(path) = std::move(*stack);
     };
@@ -184,7 +185,7 @@ StacksByPath planFiles(const QStringList& paths, const Progress& progress) {
     if (indexed.size() < paths.size() ||
         std::ranges::adjacent_find(indexed, std::not_equal_to(), tableOf) != indexed.end())
         for (const QString& path : indexed)
-            if (std::optional<Stack> colours = planPicture(path, FileRole::Data, false))
+            if (std::optional<Stack> colours = planPicture({store, path}, FileRole::Data, false))
                 stacks.at(path) = std::move(*colours);
     return stacks;
 }
@@ -204,11 +205,11 @@ std::string kindOf(const Stack& stack) {
                .toStdString();
 }
 
-Stack joined(NamedSeries series, const StacksByPath& stacks) {
+Stack joined(const SharedStore& store, NamedSeries series, const StacksByPath& stacks) {
     Notices warnings;
     dropPreviews(series, stacks, warnings);
     std::vector<AcquiredChannel> acquired;
-    const std::optional<AcquisitionSettings> settings = orderLikeAcquisition(series, acquired);
+    const std::optional<AcquisitionSettings> settings = orderLikeAcquisition(store, series, acquired);
     const FileGrid grid = gridOfFiles(series, warnings);
     const QString& firstPath = series.files.front().path;
     const Stack& first = stacks.at(firstPath);

@@ -10,10 +10,10 @@ namespace voxray {
 using StacksByPath = std::map<QString, Stack>;
 
 /// Nothing if the file is one of a set, whose own description counts for more than the names.
-std::optional<Stack> planFile(const QString& path);
+std::optional<Stack> planFile(const StorePath& path);
 
 /// Throws `Error` if one is damaged, or of a set.
-StacksByPath planFiles(const QStringList& paths, const Progress& progress);
+StacksByPath planFiles(const SharedStore& store, const QStringList& paths, const Progress& progress);
 
 /// Whether it has slices or timepoints of its own, so that a plain number in its name is no slice's.
 bool isVolumeOfItsOwn(const Stack& stack);
@@ -23,6 +23,6 @@ std::string kindOf(const Stack& stack);
 
 /// The stacks in the grid that their names give. The first one says what a voxel is. Those of an unusual size are left
 /// out as previews, with a warning.
-Stack joined(NamedSeries series, const StacksByPath& stacks);
+Stack joined(const SharedStore& store, NamedSeries series, const StacksByPath& stacks);
 
 } // namespace voxray

@@ -3,7 +3,7 @@
 #include "app/formats/readers/tiff/tiff.hpp"
 #include "app/formats/series.hpp"
 
-#include <QDir>
+#include <QFileInfo>
 #include <QRegularExpression>
 #include <QSet>
 
@@ -39,7 +39,7 @@ std::vector<NamedSeries> likeNamed(const QStringList& paths) {
 }
 
 /// Only the first of like-named files is asked, since each file of a set may repeat the description of all.
-void takeSets(QStringList& left, std::vector<PickedVolume>& volumes) {
+void takeSets(const SharedStore& store, QStringList& left, std::vector<PickedVolume>& volumes) {
     std::vector<QStringList> candidates;
     QStringList loners = picturesAmong(left);
     for (const NamedSeries& series : likeNamed(left)) removeFiles(candidates.emplace_back(series.paths()), loners);
@@ -48,10 +48,11 @@ void takeSets(QStringList& left, std::vector<PickedVolume>& volumes) {
     for (const QStringList& paths : candidates)
         for (const QString& path : paths) {
             if (taken.contains(path)) continue;
-            if (!belongsToTiffSet(path)) break;
+            if (!belongsToTiffSet({store, path})) break;
             left.removeOne(path);
             const QStringList parts =
-                QStringList{path} + takePartsOf(planTiff(path, FileRole::Data, {.picked = {path}}), left);
+                QStringList{path} +
+                takePartsOf(store, planTiff({store, path}, FileRole::Data, {.picked = {path}, .store = store}), left);
             for (const QString& part : parts) taken += part;
             volumes.push_back({parts});
         }
@@ -72,11 +73,12 @@ bool isEvidentSeries(const NamedSeries& series) {
 }
 
 /// Files join if both their names and their contents fit together. Returns the plans of those that were looked at.
-StacksByPath takeSeries(QStringList& left, std::vector<PickedVolume>& volumes, const Progress& progress) {
+StacksByPath takeSeries(const SharedStore& store, QStringList& left, std::vector<PickedVolume>& volumes,
+                        const Progress& progress) {
     StacksByPath stacks;
     const std::vector<NamedSeries> named = likeNamed(left);
     for (std::size_t done = 0; const NamedSeries& alike : named)
-        stacks.merge(planFiles(alike.paths(), partOf(progress, done++, named.size())));
+        stacks.merge(planFiles(store, alike.paths(), partOf(progress, done++, named.size())));
     std::map<std::string, QStringList> byKind;
     for (const auto& [path, stack] : stacks)
         if (!stack.strides) byKind[kindOf(stack)] += path;
@@ -94,17 +96,16 @@ StacksByPath takeSeries(QStringList& left, std::vector<PickedVolume>& volumes, c
 
 } // namespace
 
-QStringList takePartsOf(const Stack& stack, QStringList& paths) {
-    const auto absolute = [](const QString& path) { return QDir::cleanPath(QFileInfo(path).absoluteFilePath()); };
+QStringList takePartsOf(const SharedStore& store, const Stack& stack, QStringList& paths) {
     QSet<QString> named, parts;
     for (const Plane& plane : stack.planes)
-        if (!plane.isMissing()) named += plane.path;
+        if (!plane.isMissing()) named += plane.path.key;
     if (stack.info.files)
         for (const std::string& file : *stack.info.files)
             if (!isNamedLikePicture(file.c_str())) named += file.c_str();
-    for (const QString& path : named) parts += absolute(path);
+    for (const QString& path : named) parts += store->absoluteKey(path);
     QStringList taken = paths;
-    taken.removeIf([&](const QString& path) { return !parts.contains(absolute(path)); });
+    taken.removeIf([&](const QString& path) { return !parts.contains(store->absoluteKey(path)); });
     removeFiles(taken, paths);
     return taken;
 }
@@ -114,8 +115,8 @@ Stack planPicked(const QStringList& paths, const OpenOptions& options) {
     left.removeIf(isClutter);
     clutter.removeIf(std::not_fn(isClutter));
     std::vector<PickedVolume> volumes;
-    takeSets(left, volumes);
-    const StacksByPath stacks = takeSeries(left, volumes, options.progress);
+    takeSets(options.store, left, volumes);
+    const StacksByPath stacks = takeSeries(options.store, left, volumes, options.progress);
     for (const QString& path : left) volumes.push_back({{path}});
 
     if (volumes.size() > 1) {
@@ -135,14 +136,14 @@ Stack planPicked(const QStringList& paths, const OpenOptions& options) {
     }
 
     const PickedVolume& only = volumes.front();
-    const QString& first = only.paths.front();
+    const StorePath first{options.store, only.paths.front()};
     InputFile file(first, FileRole::Data);
     const bool choosesItself = !only.series && beginsLikeTiff(file);
     Stack stack = choosesItself ? planTiff(first, FileRole::Data, options)
-                  : only.series ? joined(*only.series, stacks)
+                  : only.series ? joined(options.store, *only.series, stacks)
                                 : *planFile(first);
-    if (!choosesItself) chooseSeries({QFileInfo(first).fileName()}, paths, options, stack.info.warnings);
-    takePartsOf(stack, clutter);
+    if (!choosesItself) chooseSeries({first.name()}, paths, options, stack.info.warnings);
+    takePartsOf(options.store, stack, clutter);
     warnOfLeftOut(clutter, "being hidden or named unlike the slices", stack.info.warnings);
     return stack;
 }

@@ -1,6 +1,7 @@
 #include "app/formats/readers/slices/picture.hpp"
 
 #include "app/formats/limits.hpp"
+#include "app/formats/readers/slices/jpeg_picture.hpp"
 #include "app/formats/readers/slices/palette.hpp"
 
 #include <QBuffer>
@@ -12,42 +13,24 @@
 namespace voxray {
 namespace {
 
-/// Gathers, instead of printing, what Qt logs on this thread. Its JPEG reader has no other way to tell of damage.
-class DecoderMessages {
-public:
-    DecoderMessages() {
-        static const QtMessageHandler usual =
-            qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& message) {
-                if (gathering == nullptr) return usual(type, context, message);
-                gathering->messages_ += message;
-            });
-        gathering = this;
-    }
-    ~DecoderMessages() { gathering = nullptr; }
-    Q_DISABLE_COPY_MOVE(DecoderMessages)
-
-    QString aboutDamage() const { return messages_.filter("Corrupt JPEG data").value(0); }
-
-private:
-    static inline thread_local DecoderMessages* gathering = nullptr;
-    QStringList messages_;
-};
-
-/// Qt's name for the format, or null.
-const char* formatOf(const QByteArray& start) {
+/// Empty for any other.
+QByteArray formatOf(InputFile& file) {
+    const QByteArray start = file.peek(32);
     if (start.startsWith("\x89PNG\r\n\x1a\n")) return "png";
     if (start.startsWith("\xff\xd8\xff")) return "jpeg";
     // Two letters are too weak a sign, so the length of a known header must follow.
     if (start.startsWith("BM") && start.size() >= 18 &&
         QList<quint32>{12, 40, 52, 56, 64, 108, 124}.contains(qFromLittleEndian<quint32>(start.data() + 14)))
         return "bmp";
-    return nullptr;
+    return {};
 }
 
-/// libpng would find the same faults, but prints them beside our message.
-void checkPng(const QByteArray& bytes, const InputFile& file) {
+/// libpng would find the same faults, but prints them beside our message. It also warns of flaws in the chunks that
+/// do not bear on the pixels, so those are left out.
+QByteArray checkedPng(QByteArray bytes, const InputFile& file) {
     constexpr qsizetype signature = 8, word = 4;
     bool hasPixels = false;
+    char* keptEnd = bytes.data() + signature;
     for (const char* chunk = bytes.data() + signature;;) {
         const qsizetype room = bytes.end() - chunk - 3 * word;
         if (room < 0 || room < qFromBigEndian<quint32>(chunk)) throw file.truncated("it ends before its last chunk");
@@ -57,21 +40,20 @@ void checkPng(const QByteArray& bytes, const InputFile& file) {
         if (!std::ranges::all_of(name.toLower(), [](char letter) { return letter >= 'a' && letter <= 'z'; }))
             throw file.damaged("a chunk has no name");
         const bool isCritical = QChar::isUpper(static_cast<uchar>(*type));
-        if (isCritical &&
-            crc32_z(0, reinterpret_cast<const Bytef*>(type), covered) != qFromBigEndian<quint32>(type + covered))
-            throw file.damaged("a chunk fails its checksum");
+        const bool isKept =
+            (isCritical || name == "tRNS") &&
+            crc32_z(0, reinterpret_cast<const Bytef*>(type), covered) == qFromBigEndian<quint32>(type + covered);
+        if (isCritical && !isKept) throw file.damaged("a chunk fails its checksum");
+        const char* const next = type + covered + word;
+        if (isKept && keptEnd != chunk) std::copy(chunk, next, keptEnd);
+        if (isKept) keptEnd += next - chunk;
         if (name == "IEND" && !hasPixels) throw file.damaged("it has no pixels");
-        if (name == "IEND") return;
+        if (name == "IEND") break;
         hasPixels |= name == "IDAT";
-        chunk = type + covered + word;
+        chunk = next;
     }
-}
-
-/// Qt fills in what is missing.
-void checkJpeg(const QByteArray& bytes, const InputFile& file) {
-    const QByteArray startOfScan = "\xff\xda", endOfImage = "\xff\xd9";
-    if (bytes.lastIndexOf(endOfImage) <= bytes.lastIndexOf(startOfScan))
-        throw file.truncated("its last scan has no end");
+    bytes.truncate(keptEnd - bytes.data());
+    return bytes;
 }
 
 /// Qt leaves the missing rows as they were in memory.
@@ -88,29 +70,20 @@ void checkBmp(const QByteArray& bytes, QSize size, const InputFile& file) {
                              std::to_string(needed));
 }
 
-/// A picture whose header has been read.
+/// A PNG or BMP file whose header has been read.
 class Picture {
 public:
-    Picture(const QString& path, FileRole role) : file_(path, role), start_(file_.peek(32)) {
-        constexpr int mostMegabytes = limits::picturePixels * sizeof(QRgba64) >> 20;
-        [[maybe_unused]] static const bool isRaised = (QImageReader::setAllocationLimit(mostMegabytes + 1), true);
+    explicit Picture(InputFile& file) : file_(file) {
         reader_.setAutoDetectImageFormat(false);
-        reader_.setFormat(formatOf(start_));
+        reader_.setFormat(formatOf(file));
         if (!QImageReader::supportedImageFormats().contains(reader_.format()))
             throw Error("Qt has no reader for " + file_.subject() + "; install its image format plug-ins");
 
-        device_.setData(file_.read(file_.size()));
-        if (reader_.format() == "png") checkPng(device_.data(), file_);
-        if (reader_.format() == "jpeg") checkJpeg(device_.data(), file_);
+        device_.setData(reader_.format() == "png" ? checkedPng(file.read(file.size()), file) : file.read(file.size()));
         reader_.setDevice(&device_);
         size_ = reader_.size();
         if (size_.isEmpty()) throw file_.damaged("its header cannot be read");
-        const std::int64_t pixels = std::int64_t{size_.width()} * size_.height();
-        if (pixels > mostUnpackedBytes(file_.size()) / 4)
-            throw file_.damaged("its header promises more pixels than it can hold");
-        if (pixels > limits::picturePixels)
-            throw Error(file_.subject() + " is over the limit of " + std::to_string(limits::picturePixels) +
-                        " pixels; save it as TIFF");
+        requirePlausiblePicture(file_, std::int64_t{size_.width()} * size_.height());
         if (reader_.format() == "bmp") checkBmp(device_.data(), size_, file_);
         format_ = reader_.imageFormat();
         hasPalette_ = QImage::toPixelFormat(format_).colorModel() == QPixelFormat::Indexed;
@@ -130,7 +103,7 @@ public:
         const QImage::Format format = format_;
         // Qt turns a grey PNG with transparency into colour.
         constexpr int pngColourType = 25, pngUsesColour = 2;
-        const bool isGreyPng = reader_.format() == "png" && (start_[pngColourType] & pngUsesColour) == 0;
+        const bool isGreyPng = reader_.format() == "png" && (device_.data()[pngColourType] & pngUsesColour) == 0;
         const bool isGrey = isGreyPng || format == QImage::Format_Grayscale8 || (hasPalette_ && image().allGray());
         const bool isDeep =
             format == QImage::Format_Grayscale16 || format == QImage::Format_RGBX64 || format == QImage::Format_RGBA64;
@@ -142,11 +115,6 @@ public:
                 : hasAlpha ? 4
                            : 3,
                 !isGrey};
-    }
-
-    int exifOrientation() const {
-        constexpr std::array ofTransformation{1, 2, 4, 3, 6, 7, 5, 8};
-        return ofTransformation[reader_.transformation().toInt()];
     }
 
     void decodeIndices(const PlaneJob& job, const PixelLayout& expected) {
@@ -166,9 +134,10 @@ public:
 
 private:
     const QImage& image() {
-        if (image_.isNull() && !reader_.read(&image_)) throw file_.damaged("its pixels cannot be decoded");
-        if (const QString damage = messages_.aboutDamage(); !damage.isEmpty())
-            throw file_.damaged(damage.toStdString());
+        if (!image_.isNull()) return image_;
+        // Qt decodes into an image that fits. One that it makes itself falls under a limit for the whole process.
+        image_ = QImage(size_, format_);
+        if (!reader_.read(&image_)) throw file_.damaged("its pixels cannot be decoded");
         return image_;
     }
 
@@ -186,9 +155,7 @@ private:
         }
     }
 
-    DecoderMessages messages_;
-    InputFile file_;
-    QByteArray start_;
+    const InputFile& file_;
     QBuffer device_;
     QImageReader reader_;
     QSize size_;
@@ -198,26 +165,39 @@ private:
 };
 
 void decodePictures(std::span<const PlaneJob> jobs, const PixelLayout& layout) {
-    for (const PlaneJob& job : jobs) Picture(job.plane.path, job.plane.role).decode(job, layout);
+    for (const PlaneJob& job : jobs) {
+        InputFile file(job.plane.path, job.plane.role);
+        formatOf(file) == "jpeg" ? decodeJpegPicture(file, job, layout) : Picture(file).decode(job, layout);
+    }
 }
 
 void decodePictureIndices(std::span<const PlaneJob> jobs, const PixelLayout& layout) {
-    for (const PlaneJob& job : jobs) Picture(job.plane.path, job.plane.role).decodeIndices(job, layout);
+    for (const PlaneJob& job : jobs) {
+        InputFile file(job.plane.path, job.plane.role);
+        Picture(file).decodeIndices(job, layout);
+    }
 }
 
 } // namespace
 
-std::optional<Stack> planPicture(const QString& path, FileRole role, bool mayKeepIndices) {
-    const char* const format = formatOf(InputFile(path, role).peek(32));
-    if (format == nullptr) return std::nullopt;
-    Picture picture(path, role);
-    const glm::dmat4 turn = worldFromStored(picture.exifOrientation());
-    const PixelLayout layout = picture.layout();
-    Stack stack{.info = {.format = format, .worldFromVoxel = turn}, .layout = layout, .decode = decodePictures};
+std::optional<Stack> planPicture(const StorePath& path, FileRole role, bool mayKeepIndices) {
+    InputFile file(path, role);
+    const QByteArray format = formatOf(file);
+    if (format.isEmpty()) return std::nullopt;
+    Stack stack{.info = {.format = format.toStdString()}, .decode = decodePictures};
     ChannelDescription channel;
-    if (mayKeepIndices && layout.isColour) describeByPalette(picture.paletteOfLabels(), layout.type, channel);
+    if (format == "jpeg") {
+        const JpegDescription jpeg = describeJpegPicture(file);
+        stack.layout = jpeg.layout;
+        stack.info.worldFromVoxel = worldFromStored(jpeg.exifOrientation);
+    } else {
+        Picture picture(file);
+        stack.layout = picture.layout();
+        if (mayKeepIndices && stack.layout.isColour)
+            describeByPalette(picture.paletteOfLabels(), stack.layout.type, channel);
+    }
     if (channel.labels) {
-        stack.layout = {layout.size};
+        stack.layout = {stack.layout.size};
         stack.decode = decodePictureIndices;
     }
     stack.reshape({1, 1, 1});

@@ -52,11 +52,11 @@ Array decodedBox(const Stack& stack, const VoxelBox& box) {
 
 Volume streamedStack(const Stack& stack, const VoxelStrides& strides, const OpenOptions& options) {
     if (std::ranges::all_of(stack.planes, [](const Plane& plane) { return plane.plainAt >= 0; })) {
-        FileStretches files{.bytesEach = stack.layout.bytes(), .role = stack.planes.front().role};
+        FileRanges files{.bytesEach = stack.layout.bytes(), .role = stack.planes.front().role, .store = options.store};
         QStringList paths;
         for (const Plane& plane : stack.planes) {
-            files.stretches.push_back({plane.path, plane.plainAt + plane.shift, plane.needsSwap});
-            paths.append(plane.path);
+            files.ranges.push_back({plane.path.key, plane.plainAt + plane.shift, plane.needsSwap});
+            paths.append(plane.path.key);
         }
         const std::size_t elementsEach = stack.layout.bytes() / sizeInBytes(stack.layout.type);
         const auto filesOf = [=](const VoxelBox& box) { return pathsHolding(box, paths, elementsEach, strides); };
@@ -66,12 +66,12 @@ Volume streamedStack(const Stack& stack, const VoxelStrides& strides, const Open
     if (stack.strides) requireRoomFor(stack.info, options);
     const auto filesOf = [stack](const VoxelBox& box) {
         QStringList paths;
-        for (int z = 0; z < box.size.z; ++z) paths.append(stack.planeOf(box.origin.z + z, box.field).path);
+        for (int z = 0; z < box.size.z; ++z) paths.append(stack.planeOf(box.origin.z + z, box.field).path.key);
         paths.removeDuplicates();
         return paths;
     };
     return streamedVolume({{.volume = computedVolume(stack.info, std::bind_front(decodedBox, stack)),
-                            .grain = {stack.layout.size, 1},
+                            .chunkShape = {stack.layout.size, 1},
                             .filesOf = filesOf}},
                           options);
 }
@@ -83,7 +83,8 @@ Volume decodedStack(const Stack& stack, const OpenOptions& options) {
         const auto read = [stack](int z, std::span<std::byte> into) {
             decodePlanes(stack, {{stack.planes[z], into.data()}});
         };
-        return slicesOnDisk(info, read, [planes = stack.planes](int z) { return planes[z].path; });
+        return slicesOnDisk(
+            info, read, [planes = stack.planes](int z) { return planes[z].path.key; }, options.store);
     }
     if (mustStream(info, options)) return streamedStack(stack, strides, options);
 
@@ -170,6 +171,14 @@ std::int64_t mostUnpackedBytes(std::int64_t storedBytes) {
     return limits::pictureUnquestionedBytes + cappedProduct(storedBytes + 1, limits::pictureCompression);
 }
 
+void requirePlausiblePicture(const InputFile& file, std::int64_t pixels) {
+    if (pixels > mostUnpackedBytes(file.size()) / 4)
+        throw file.damaged("its header promises more pixels than it can hold");
+    if (pixels > limits::picturePixels)
+        throw Error(file.subject() + " is over the limit of " + std::to_string(limits::picturePixels) +
+                    " pixels; save it as TIFF");
+}
+
 Volume load(Stack stack, const OpenOptions& options) {
     VolumeInfo& info = stack.info;
     if (stack.lacksSliceSpacing && info.size.z > 1 && !options.slicesAreViews)
@@ -179,7 +188,7 @@ Volume load(Stack stack, const OpenOptions& options) {
 
     QStringList paths;
     for (const Plane& plane : stack.planes)
-        if (!plane.isMissing()) paths.append(plane.path);
+        if (!plane.isMissing()) paths.append(plane.path.key);
     noteFiles(info, paths);
     const bool hasGaps = std::ranges::any_of(stack.planes, &Plane::isMissing);
     if (hasGaps && options.slicesAreViews) return withMissingViews(decodedStack(stack, options), stack);

@@ -25,14 +25,14 @@ struct PixelLayout {
 
 /// Where one picture is stored.
 struct Plane {
-    QString path; ///< empty if it is missing
+    StorePath path; ///< empty if it is missing
     FileRole role = FileRole::Opened;
     std::uint64_t directory = 0; ///< in a TIFF file, the offset of the page's tags
     std::int64_t shift = 0;      ///< how far the pixels lie behind those that the tags describe
     std::int64_t plainAt = -1;   ///< where those begin, if they are one run of elements, with one sample a pixel
     bool needsSwap = false;
 
-    bool isMissing() const { return path.isEmpty(); }
+    bool isMissing() const { return path.key.isEmpty(); }
 };
 
 /// A plane, and the slices of the volume that its samples go to.
@@ -86,6 +86,9 @@ glm::dmat4 worldFromStored(int orientation);
 
 /// The most that so many stored bytes are believed to unpack to. Blank pictures in the best codecs stay below it.
 std::int64_t mostUnpackedBytes(std::int64_t storedBytes);
+
+/// Throws `Error` if a PNG, BMP or JPEG file has too many pixels for its length, or for the limit.
+void requirePlausiblePicture(const InputFile& file, std::int64_t pixels);
 
 /// Decodes the planes on all cores, unless they are too many or the options let them stay on disk. Missing ones
 /// keep their places.

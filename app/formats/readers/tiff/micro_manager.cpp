@@ -9,7 +9,6 @@
 #include "app/formats/streaming/streamed_volume.hpp"
 #include "app/formats/text.hpp"
 
-#include <QDir>
 #include <QRegularExpression>
 
 namespace voxray {
@@ -17,32 +16,29 @@ namespace {
 
 /// Such as "run_MMStack_Pos0_1.ome.tif": the acquisition, the stage position, and a count of files of 4 GB. The file
 /// itself is among them.
-QStringList acquisitionFilesLike(const QString& path, bool ofItsPosition) {
+QList<StorePath> acquisitionFilesLike(const StorePath& path, bool ofItsPosition) {
     static const QRegularExpression form(R"(^(.*(?:MMStack|NDTiffStack))(.*?)(?:_\d+)?(?:\.ome)?\.tiff?$)");
-    const QFileInfo entry(path);
-    const QRegularExpressionMatch own = form.match(entry.fileName());
-    QStringList paths{path};
+
+    const QRegularExpressionMatch own = form.match(path.name());
+    QList<StorePath> paths{path};
     if (!own.hasMatch()) return paths;
     const QString start = own.captured(1) + (ofItsPosition ? own.captured(2) : QString());
-    for (const QString& name : entry.dir().entryList(QDir::Files, QDir::Unsorted))
-        if (name.startsWith(start) && name != entry.fileName() && name.contains(form))
-            paths += entry.dir().filePath(name);
-    std::ranges::sort(paths, {}, [](const QString& one) {
-        const QString name = QFileInfo(one).fileName();
-        return std::pair(name.size(), name);
-    });
+    for (const QString& name : path.parent().filesNamed({"*.tif", "*.tiff"}))
+        if (name.startsWith(start) && name != path.name() && name.contains(form)) paths += path.parent() / name;
+    std::ranges::sort(paths, {}, [](const StorePath& one) { return std::pair(one.name().size(), one.name()); });
     return paths;
 }
 
 using ImagesByPosition = std::map<StagePosition, std::vector<IndexedImage>>;
 
-ImagesByPosition imagesOfAcquisition(const QString& path, const AcquisitionHeader& header, const OpenOptions& options) {
+ImagesByPosition imagesOfAcquisition(const StorePath& path, const AcquisitionHeader& header,
+                                     const OpenOptions& options) {
     // The file of one stage position is not to show another position under its name.
-    const bool meansOwn = !options.series && options.picked.contains(path);
+    const bool meansOwn = !options.series && options.picked.contains(path.key);
     ImagesByPosition all;
     std::vector<IndexedImage> images = header.isNdTiff ? imagesInNdTiffIndex(path) : std::vector<IndexedImage>();
     const bool isIndexed = !images.empty();
-    for (const QString& file : isIndexed ? QStringList() : acquisitionFilesLike(path, meansOwn)) {
+    for (const StorePath& file : isIndexed ? QList<StorePath>() : acquisitionFilesLike(path, meansOwn)) {
         const std::optional<AcquisitionHeader> other = file == path ? header : acquisitionHeaderOf(file);
         const auto agreesIn = [&](const char* key) { return other->summary[key] == header.summary[key]; };
         if (other && std::ranges::all_of(std::array{"UUID", "StartTime", "DateAndTime"}, agreesIn))
@@ -58,10 +54,10 @@ ImagesByPosition imagesOfAcquisition(const QString& path, const AcquisitionHeade
 /// The pages that an index points to. Each file is scanned once.
 class IndexedPages {
 public:
-    IndexedPages(QString opened, FileRole role) : opened_(std::move(opened)), role_(role) {}
+    IndexedPages(StorePath opened, FileRole role) : opened_(std::move(opened)), role_(role) {}
 
     const TiffPage& of(const IndexedImage& image) {
-        std::map<std::int64_t, TiffPage>& pages = byFile_[image.path];
+        std::map<std::int64_t, TiffPage>& pages = byFile_[image.path.key];
         if (pages.empty())
             for (TiffPage& page : pagesOf(image.path, image.path == opened_ ? role_ : FileRole::Data, {})) {
                 page.description.clear();
@@ -73,7 +69,7 @@ public:
     }
 
 private:
-    QString opened_;
+    StorePath opened_;
     FileRole role_;
     std::map<QString, std::map<std::int64_t, TiffPage>> byFile_;
 };
@@ -140,7 +136,7 @@ Stack stackOfImages(const std::vector<IndexedImage>& images, IndexedPages& pages
 
 } // namespace
 
-bool isFromMicroManager(const QString& path) {
+bool isFromMicroManager(const StorePath& path) {
     try {
         return acquisitionHeaderOf(path).has_value();
     } catch (const Error&) {
@@ -148,11 +144,11 @@ bool isFromMicroManager(const QString& path) {
     }
 }
 
-bool hasMicroManagerSiblings(const QString& path) {
-    return path.contains("Stack") && isFromMicroManager(path) && acquisitionFilesLike(path, false).size() > 1;
+bool hasMicroManagerSiblings(const StorePath& path) {
+    return path.key.contains("Stack") && isFromMicroManager(path) && acquisitionFilesLike(path, false).size() > 1;
 }
 
-std::optional<Stack> planMicroManager(const QString& path, FileRole role, const OpenOptions& options) {
+std::optional<Stack> planMicroManager(const StorePath& path, FileRole role, const OpenOptions& options) {
     const std::optional<AcquisitionHeader> header = acquisitionHeaderOf(path);
     if (!header) return std::nullopt;
     const ImagesByPosition all = imagesOfAcquisition(path, *header, options);
@@ -165,14 +161,14 @@ std::optional<Stack> planMicroManager(const QString& path, FileRole role, const 
         labels += printable((parts.isEmpty() ? "all images" : parts.join(", ").left(60)).toStdString()).c_str();
     }
     Notices warnings;
-    const auto chosen = static_cast<std::ptrdiff_t>(chooseSeries(labels, {path}, options, warnings, "first"));
+    const auto chosen = static_cast<std::ptrdiff_t>(chooseSeries(labels, {path.key}, options, warnings, "first"));
 
     AcquisitionSettings settings{.summary = header->summary, .display = displaySettingsBeside(path)};
     if (settings.display.isEmpty()) settings.display = header->display;
     IndexedPages pages(path, role);
     Stack stack = stackOfImages(std::next(all.begin(), chosen)->second, pages, settings, options.progress);
-    if (const QString index = ndTiffIndexBeside(path); header->isNdTiff && QFileInfo::exists(index))
-        noteFiles(stack.info, {index});
+    if (const StorePath index = ndTiffIndexBeside(path); header->isNdTiff && index.exists())
+        noteFiles(stack.info, {index.key});
     stack.info.warnings.insert(stack.info.warnings.end(), warnings.begin(), warnings.end());
     return stack;
 }

@@ -7,12 +7,12 @@
 namespace voxray {
 
 /// Whether the TIFF file has the header of either.
-bool isFromMicroManager(const QString& path);
+bool isFromMicroManager(const StorePath& path);
 
 /// Whether it is, and other files are named like parts of the same acquisition.
-bool hasMicroManagerSiblings(const QString& path);
+bool hasMicroManagerSiblings(const StorePath& path);
 
 /// The stage position that the options choose. Nothing if the file has no such header, or nothing places its pages.
-std::optional<Stack> planMicroManager(const QString& path, FileRole role, const OpenOptions& options);
+std::optional<Stack> planMicroManager(const StorePath& path, FileRole role, const OpenOptions& options);
 
 } // namespace voxray

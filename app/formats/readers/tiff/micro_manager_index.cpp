@@ -5,7 +5,7 @@
 #include "app/formats/readers/tiff/raw_tags.hpp"
 #include "app/formats/readers/tiff/tiff_pages.hpp"
 
-#include <QDir>
+#include <QFileInfo>
 
 namespace voxray {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 /// Micro-Manager writes its own numbers in the file's byte order, as TIFF does.
 class MarkedBlocks {
 public:
-    explicit MarkedBlocks(const QString& path) : file_(path, FileRole::Data), isBigEndian_(file_.peek(1) == "M") {}
+    explicit MarkedBlocks(const StorePath& path) : file_(path, FileRole::Data), isBigEndian_(file_.peek(1) == "M") {}
 
     /// 0 past the end.
     quint32 wordAt(std::int64_t position) {
@@ -64,7 +64,7 @@ IndexedImage imageAtIndices(double channel, double slice, double frame, double p
 
 } // namespace
 
-std::optional<AcquisitionHeader> acquisitionHeaderOf(const QString& path) {
+std::optional<AcquisitionHeader> acquisitionHeaderOf(const StorePath& path) {
     constexpr quint32 stackMark = 54773648, ndTiffMark = 483729, summaryMark = 2355492, indexMapMark = 3453623,
                       displayMark = 347834724;
     MarkedBlocks file(path);
@@ -82,7 +82,7 @@ std::optional<AcquisitionHeader> acquisitionHeaderOf(const QString& path) {
     return header;
 }
 
-std::vector<IndexedImage> imagesInFile(const QString& path, const AcquisitionHeader& header) {
+std::vector<IndexedImage> imagesInFile(const StorePath& path, const AcquisitionHeader& header) {
     std::vector<IndexedImage> images;
     const auto add = [&](IndexedImage image, std::uint64_t directory) {
         image.path = path;
@@ -109,20 +109,19 @@ std::vector<IndexedImage> imagesInFile(const QString& path, const AcquisitionHea
     return images;
 }
 
-QString ndTiffIndexBeside(const QString& path) {
-    return QFileInfo(path).dir().filePath("NDTiff.index");
+StorePath ndTiffIndexBeside(const StorePath& path) {
+    return path.parent() / "NDTiff.index";
 }
 
-std::vector<IndexedImage> imagesInNdTiffIndex(const QString& path) {
-    if (!QFileInfo::exists(ndTiffIndexBeside(path))) return {};
+std::vector<IndexedImage> imagesInNdTiffIndex(const StorePath& path) {
+    if (!ndTiffIndexBeside(path).exists()) return {};
     InputFile file(ndTiffIndexBeside(path), FileRole::Header);
     const auto bytes = [&](std::int64_t count) {
         if (count > file.bytesLeft()) throw file.truncated("it ends within an entry");
         return file.read(count);
     };
     const auto word = [&] { return qFromLittleEndian<quint32>(bytes(4).data()); };
-    const QFileInfo entry(path);
-    QHash<QByteArray, QString> pathsByName{{entry.fileName().toUtf8(), path}};
+    QHash<QByteArray, StorePath> pathsByName{{path.name().toUtf8(), path}};
     std::vector<IndexedImage> images;
     // An index that was not closed goes on in zeros.
     for (quint32 length = 0; file.bytesLeft() > 0 && (length = word()) > 0;) {
@@ -130,8 +129,8 @@ std::vector<IndexedImage> imagesInNdTiffIndex(const QString& path) {
         if (!axes.isObject()) throw file.damaged("an entry has no axes");
         IndexedImage& image = images.emplace_back(imageAtAxes(axes.object()));
         const QByteArray name = bytes(word());
-        QString& known = pathsByName[name];
-        if (known.isEmpty()) known = entry.dir().filePath(QFileInfo(QString::fromUtf8(name)).fileName());
+        StorePath& known = pathsByName[name];
+        if (known.key.isEmpty()) known = path.parent() / QFileInfo(QString::fromUtf8(name)).fileName();
         image.path = known;
         image.offset = word();
         image.pointsAtPixels = true;

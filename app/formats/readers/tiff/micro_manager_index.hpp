@@ -17,7 +17,7 @@ struct AcquisitionHeader {
 };
 
 /// Nothing if the file has no such header.
-std::optional<AcquisitionHeader> acquisitionHeaderOf(const QString& path);
+std::optional<AcquisitionHeader> acquisitionHeaderOf(const StorePath& path);
 
 /// The name, and the number or word, of each axis besides channel, slice and time.
 using StagePosition = std::vector<std::tuple<QString, double, QString>>;
@@ -28,17 +28,17 @@ struct IndexedImage {
     QString channelName;
     double slice = 0;
     double time = 0;
-    QString path;
+    StorePath path;
     std::int64_t offset = 0; ///< of its directory, or of its pixels
     bool pointsAtPixels = false;
 };
 
 /// By the index map, or else by each page's own notes, as after a crash.
-std::vector<IndexedImage> imagesInFile(const QString& path, const AcquisitionHeader& header);
+std::vector<IndexedImage> imagesInFile(const StorePath& path, const AcquisitionHeader& header);
 
-QString ndTiffIndexBeside(const QString& path);
+StorePath ndTiffIndexBeside(const StorePath& path);
 /// Those of all files. None if there is no index, or it does not name this file.
-std::vector<IndexedImage> imagesInNdTiffIndex(const QString& path);
+std::vector<IndexedImage> imagesInNdTiffIndex(const StorePath& path);
 
 /// The JSON that each page has in a private tag.
 QJsonObject imageNotesOf(const Plane& plane);

@@ -4,7 +4,6 @@
 #include "app/formats/readers/slices/palette.hpp"
 #include "app/formats/readers/tiff/tiff_pages.hpp"
 
-#include <QDir>
 #include <QJsonArray>
 #include <QRegularExpression>
 
@@ -76,21 +75,20 @@ double acquisitionNumber(const QJsonValue& json) {
     return std::isfinite(number) ? number : 0;
 }
 
-QJsonDocument displaySettingsBeside(const QString& path) {
-    const QDir folder = QFileInfo(path).absoluteDir();
-    const QString above = folder.dirName() == "Full resolution" ? "../" : "";
+QJsonDocument displaySettingsBeside(const StorePath& path) {
+    const StorePath folder = path.absolute().parent();
+    const QString above = folder.name() == "Full resolution" ? "../" : "";
     for (const QString& name : {QString("DisplaySettings.json"), above + "display_settings.txt"})
-        if (QFileInfo(folder, name).isFile())
-            return QJsonDocument::fromJson(
-                InputFile(folder.filePath(name), FileRole::Header).read(limits::textHeaderBytes));
+        if ((folder / name).isFile())
+            return QJsonDocument::fromJson(InputFile(folder / name, FileRole::Header).read(limits::textHeaderBytes));
     return {};
 }
 
-std::optional<AcquisitionSettings> acquisitionSettingsBeside(const QString& path) {
-    const QFileInfo notes(QFileInfo(path).dir(), "metadata.txt");
+std::optional<AcquisitionSettings> acquisitionSettingsBeside(const StorePath& path) {
+    const StorePath notes = path.parent() / "metadata.txt";
     if (!notes.isFile()) return std::nullopt;
     // It goes on for every image, and lacks its end if the acquisition was cut short. So only its start is taken.
-    const QByteArray text = InputFile(notes.filePath(), FileRole::Header).read(limits::textHeaderBytes);
+    const QByteArray text = InputFile(notes, FileRole::Header).read(limits::textHeaderBytes);
     const auto objectAfter = [&](const char* key) {
         const qsizetype at = text.indexOf(key);
         if (at < 0) return QJsonObject();

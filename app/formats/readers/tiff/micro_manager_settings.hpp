@@ -23,10 +23,10 @@ struct AcquisitionSettings {
 double acquisitionNumber(const QJsonValue& json);
 
 /// Those that lie in the file's folder. Empty if there are none.
-QJsonDocument displaySettingsBeside(const QString& path);
+QJsonDocument displaySettingsBeside(const StorePath& path);
 
 /// For a file of one image, from the metadata.txt beside it. Nothing if there is none.
-std::optional<AcquisitionSettings> acquisitionSettingsBeside(const QString& path);
+std::optional<AcquisitionSettings> acquisitionSettingsBeside(const StorePath& path);
 
 struct AcquiredChannel {
     qsizetype index = -1; ///< in the summary's lists, if known

@@ -19,7 +19,7 @@
 namespace voxray {
 namespace {
 
-OmeDocument documentOf(const QString& path, FileRole role) {
+OmeDocument documentOf(const StorePath& path, FileRole role) {
     InputFile file(path, role);
     const bool isTiff = beginsLikeTiff(file);
     const QByteArray xml = isTiff ? descriptionOfTiff(path, role) : file.read(limits::omeXmlBytes + 1);
@@ -27,13 +27,13 @@ OmeDocument documentOf(const QString& path, FileRole role) {
         throw Error("its OME-XML is over the limit of " + std::to_string(limits::omeXmlBytes) +
                     " bytes; export a part of the image");
     if (!beginsLikeOmeXml(xml)) throw file.damaged("it holds no OME-XML");
-    return parseOmeXml(xml, isTiff ? QFileInfo(path).fileName() : QString());
+    return parseOmeXml(xml, isTiff ? path.name() : QString());
 }
 
 /// The files that one document names, each scanned once.
 class OmeFiles {
 public:
-    OmeFiles(QString path, FileRole role) : path_(std::move(path)), role_(role) {}
+    OmeFiles(StorePath path, FileRole role) : path_(std::move(path)), role_(role) {}
 
     /// Moves on to the file that holds the description.
     OmeDocument document() {
@@ -44,11 +44,11 @@ public:
         return documentOf(path_, FileRole::Header);
     }
 
-    const QString& describingFile() const { return path_; }
+    const StorePath& describingFile() const { return path_; }
 
     const TiffPages& pages(const QString& fileName, const Progress& progress) {
-        const QString path = fileName.isEmpty() ? path_ : pathOf(fileName);
-        TiffPages& pages = pagesByPath_[path];
+        const StorePath path = fileName.isEmpty() ? path_ : pathOf(fileName);
+        TiffPages& pages = pagesByPath_[path.key];
         if (!pages.empty()) return pages;
         if (InputFile file(path, FileRole::Data); fileName.isEmpty() && !beginsLikeTiff(file))
             throw Error("its OME-XML names no TIFF files for its pixels; export the image as OME-TIFF");
@@ -59,16 +59,16 @@ public:
 
 private:
     /// A set that has moved may still name the folders that it was written to.
-    QString pathOf(QString fileName) {
-        const QDir folder = QFileInfo(path_).dir();
+    StorePath pathOf(QString fileName) {
+        const StorePath folder = path_.parent();
         fileName.replace('\\', '/');
-        if (const std::optional<QString> found = search_.find(folder.filePath(fileName)))
-            return QDir::cleanPath(*found);
-        const QString beside = folder.filePath(QFileInfo(fileName).fileName());
+        if (const std::optional<StorePath> found = search_.find(folder / fileName))
+            return found->withKey(QDir::cleanPath(found->key));
+        const StorePath beside = folder / QFileInfo(fileName).fileName();
         return search_.find(beside).value_or(beside);
     }
 
-    QString path_;
+    StorePath path_;
     FileRole role_;
     FileSearch search_;
     std::map<QString, TiffPages> pagesByPath_;
@@ -79,8 +79,8 @@ Error inconsistent(const std::string& fault) {
 }
 
 /// The only image that has planes in the file, if there is one.
-const OmeImage* imageStoredIn(const QString& path, const OmeDocument& document, bool holdsDocument) {
-    const QString name = QFileInfo(path).fileName();
+const OmeImage* imageStoredIn(const StorePath& path, const OmeDocument& document, bool holdsDocument) {
+    const QString name = path.name();
     const auto isThere = [&](const OmeTiffData& run) {
         return run.fileName.isEmpty() ? holdsDocument
                                       : run.fileName.section('/', -1).compare(name, Qt::CaseInsensitive) == 0;
@@ -92,7 +92,7 @@ const OmeImage* imageStoredIn(const QString& path, const OmeDocument& document, 
     return &*std::ranges::find_if(document.images, hasPlanesThere);
 }
 
-const OmeImage& chosenImage(const OmeDocument& document, const QString& path, const OpenOptions& options,
+const OmeImage& chosenImage(const OmeDocument& document, const StorePath& path, const OpenOptions& options,
                             Notices& warnings) {
     std::multimap<double, const OmeImage*, std::greater<>> bySize;
     for (const OmeImage& image : document.images) {
@@ -107,7 +107,7 @@ const OmeImage& chosenImage(const OmeDocument& document, const QString& path, co
                                                    : printable(image->name.left(longestName).toStdString()).c_str();
         labels += name + QString(", %1×%2×%3").arg(image->size.x).arg(image->size.y).arg(image->lengths[SliceAxis]);
     }
-    const auto chosen = static_cast<std::ptrdiff_t>(chooseSeries(labels, {path}, options, warnings));
+    const auto chosen = static_cast<std::ptrdiff_t>(chooseSeries(labels, {path.key}, options, warnings));
     return *std::next(bySize.begin(), chosen)->second;
 }
 
@@ -137,7 +137,7 @@ void placeRun(const OmeImage& image, const OmeTiffData& run, const TiffPages& pa
         if (run.firstPage + done >= std::ssize(pages)) throw inconsistent("names more pages than there are");
         const TiffPage& page = pages[run.firstPage + done];
         if (page.layout != stack.layout) throw inconsistent("puts pages of different sizes or types into one image");
-        if (!stack.at(index).path.isEmpty()) throw inconsistent("gives two pages for one plane");
+        if (!stack.at(index).isMissing()) throw inconsistent("gives two pages for one plane");
         stack.at(index) = page.plane;
 
         // Counts on as an odometer does.
@@ -148,12 +148,12 @@ void placeRun(const OmeImage& image, const OmeTiffData& run, const TiffPages& pa
 
 /// A page that stood for many planes would let a small file claim any amount of memory.
 void requireOwnPages(const std::vector<Plane>& planes) {
-    if (const auto missing = std::ranges::count(planes, QString(), &Plane::path); missing > 0)
+    if (const auto missing = std::ranges::count_if(planes, &Plane::isMissing); missing > 0)
         throw Error(std::to_string(missing) + " of the " + std::to_string(planes.size()) +
                     " planes that its OME-XML promises are missing; copy or export the image again");
     std::set<std::pair<std::uint64_t, QString>> used;
     for (const Plane& plane : planes)
-        if (!used.emplace(plane.directory, plane.path).second) throw inconsistent("gives one page for two planes");
+        if (!used.emplace(plane.directory, plane.path.key).second) throw inconsistent("gives one page for two planes");
 }
 
 void calibrate(const OmeImage& image, Stack& stack) {
@@ -186,13 +186,13 @@ void calibrate(const OmeImage& image, Stack& stack) {
 
 } // namespace
 
-std::optional<Stack> planOmeTiff(const QString& path, FileRole role, const OpenOptions& options) {
+std::optional<Stack> planOmeTiff(const StorePath& path, FileRole role, const OpenOptions& options) {
     OmeFiles files(path, role);
     const OmeDocument document = files.document();
     if (document.images.empty()) return std::nullopt;
     Notices warnings;
     // The file of one stage position is not to show another position under its name.
-    const bool meansOwnImage = !options.series && options.picked.contains(path);
+    const bool meansOwnImage = !options.series && options.picked.contains(path.key);
     const OmeImage* const own = meansOwnImage ? imageStoredIn(path, document, files.describingFile() == path) : nullptr;
     const OmeImage& image = own != nullptr ? *own : chosenImage(document, path, options, warnings);
     if (image.runs.empty() && &image != &document.images.front()) throw inconsistent("gives no pages for this image");
@@ -209,7 +209,7 @@ std::optional<Stack> planOmeTiff(const QString& path, FileRole role, const OpenO
     if (!stack) throw inconsistent("gives no pages for this image");
     requireOwnPages(stack->planes);
     calibrate(image, *stack);
-    noteFiles(stack->info, {files.describingFile()});
+    noteFiles(stack->info, {files.describingFile().key});
     stack->info.warnings.insert(stack->info.warnings.end(), warnings.begin(), warnings.end());
     return stack;
 }

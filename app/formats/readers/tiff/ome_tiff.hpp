@@ -7,6 +7,6 @@ namespace voxray {
 
 /// The image that the options choose, given any TIFF file of a set or its companion file. Nothing if the XML describes
 /// no image.
-std::optional<Stack> planOmeTiff(const QString& path, FileRole role, const OpenOptions& options);
+std::optional<Stack> planOmeTiff(const StorePath& path, FileRole role, const OpenOptions& options);
 
 } // namespace voxray

@@ -51,7 +51,7 @@ QByteArray RawTags::bytesAt(std::int64_t position, std::int64_t count) {
     return bytes;
 }
 
-QByteArray descriptionOfTiff(const QString& path, FileRole role) {
+QByteArray descriptionOfTiff(const StorePath& path, FileRole role) {
     return RawTags({path, role}).textOf(TIFFTAG_IMAGEDESCRIPTION);
 }
 

@@ -50,6 +50,6 @@ private:
 };
 
 /// Of the first page.
-QByteArray descriptionOfTiff(const QString& path, FileRole role);
+QByteArray descriptionOfTiff(const StorePath& path, FileRole role);
 
 } // namespace voxray

@@ -15,8 +15,6 @@
 #include "app/formats/readers/tiff/voxray_record.hpp"
 #include "app/formats/series.hpp"
 
-#include <QFileInfo>
-
 #include <tiff.h>
 
 #include <map>
@@ -87,7 +85,7 @@ void describeByTiffTags(RawTags& tags, Stack& stack) {
         applyVoxrayRecord(tags.bytesOf(voxrayRecordTag), tags.textOf(TIFFTAG_IMAGEDESCRIPTION), info);
 }
 
-std::optional<Stack> planDescribedOme(const QString& path, FileRole role, const OpenOptions& options) {
+std::optional<Stack> planDescribedOme(const StorePath& path, FileRole role, const OpenOptions& options) {
     std::optional<Stack> stack = planOmeTiff(path, role, options);
     if (!stack) return std::nullopt;
     RawTags tags(stack->planes.front());
@@ -100,7 +98,7 @@ double samplesIn(const TiffPages& pages) {
     return static_cast<double>(pages.size()) * layout.size.x * layout.size.y * layout.samples;
 }
 
-Stack planPages(const QString& path, FileRole role, const OpenOptions& options) {
+Stack planPages(const StorePath& path, FileRole role, const OpenOptions& options) {
     std::vector<TiffPages> all = seriesOf(pagesOf(path, role, options.progress));
     std::ranges::stable_sort(all, std::greater(), samplesIn);
 
@@ -118,7 +116,7 @@ Stack planPages(const QString& path, FileRole role, const OpenOptions& options) 
         labels += QString("%1 %2 of %3")
                       .arg(pages.size())
                       .arg(pages.size() > 1 ? "pages" : "page", pages[0].layout.describe().c_str());
-    const TiffPages& pages = all[chooseSeries(labels, {path}, options, warnings)];
+    const TiffPages& pages = all[chooseSeries(labels, {path.key}, options, warnings)];
     RawTags tags(pages.front().plane);
     Stack stack = stackOf(pages, tags);
     describeByTiffTags(tags, stack);
@@ -126,7 +124,7 @@ Stack planPages(const QString& path, FileRole role, const OpenOptions& options) 
     return stack;
 }
 
-std::optional<Volume> readTiff(const QString& path, const OpenOptions& options) {
+std::optional<Volume> readTiff(const StorePath& path, const OpenOptions& options) {
     InputFile file(path);
     const bool isTiff = beginsLikeTiff(file);
     if (!isTiff && !beginsLikeOmeXml(file.peek(omeXmlStartBytes))) return std::nullopt;
@@ -148,18 +146,18 @@ bool beginsLikeTiff(InputFile& file) {
                                [&](const char* magic) { return start == QByteArray(magic, 4); });
 }
 
-Stack planTiff(const QString& path, FileRole role, const OpenOptions& options) {
+Stack planTiff(const StorePath& path, FileRole role, const OpenOptions& options) {
     if (std::optional<Stack> stack = planMicroManager(path, role, options)) return std::move(*stack);
     if (beginsLikeOmeXml(descriptionOfTiff(path, role)))
         if (std::optional<Stack> stack = planDescribedOme(path, role, options)) return std::move(*stack);
     return planPages(path, role, options);
 }
 
-bool belongsToTiffSet(const QString& path) {
+bool belongsToTiffSet(const StorePath& path) {
     try {
         if (hasMicroManagerSiblings(path)) return true;
         const QByteArray description = descriptionOfTiff(path, FileRole::Data);
-        return beginsLikeOmeXml(description) && parseOmeXml(description, QFileInfo(path).fileName()).namesOtherFiles();
+        return beginsLikeOmeXml(description) && parseOmeXml(description, path.name()).namesOtherFiles();
     } catch (const Error&) {
         return false;
     }

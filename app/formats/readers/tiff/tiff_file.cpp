@@ -25,9 +25,7 @@ bool tellsOfLostPixels(const std::string& warning) {
 
 } // namespace
 
-TiffFile::TiffFile(const QString& path, FileRole role) : file_(path, role) {
-    // A few messages are tied to no file, and would go to stderr.
-    [[maybe_unused]] static const std::pair printers(TIFFSetErrorHandler(nullptr), TIFFSetWarningHandler(nullptr));
+TiffFile::TiffFile(const StorePath& path, FileRole role) : file_(path, role) {
     open();
 }
 
@@ -75,7 +73,7 @@ void TiffFile::requireDecoded(bool succeeded) {
 }
 
 void TiffFile::require(bool succeeded) {
-    if (readFailure_) throw Error(*readFailure_);
+    if (readFailure_) std::rethrow_exception(readFailure_);
     if (!succeeded) {
         const std::string& cause = firstError_.empty() ? lastWarning_ : firstError_;
         throw file_.damaged(cause.empty() ? "libtiff cannot read it" : cause);
@@ -92,8 +90,8 @@ tmsize_t TiffFile::read(thandle_t self, void* into, tmsize_t count) {
         // libtiff passes over a tag that is cut off, and so could lose the description of the axes.
         if (tiff.file_.read({static_cast<std::byte*>(into), static_cast<std::size_t>(count)}) != std::size_t(count))
             throw tiff.file_.truncated("it refers to data beyond its " + std::to_string(size) + " bytes");
-    } catch (const Error& error) {
-        tiff.readFailure_ = error;
+    } catch (...) {
+        tiff.readFailure_ = std::current_exception();
         return 0;
     }
     if (tiff.position_ < static_cast<std::uint64_t>(tiff.header_.size()))

@@ -13,7 +13,7 @@ namespace voxray {
 class TiffFile {
 public:
     /// Starts before the first page.
-    TiffFile(const QString& path, FileRole role);
+    TiffFile(const StorePath& path, FileRole role);
     Q_DISABLE_COPY_MOVE(TiffFile)
 
     TIFF* handle() const { return handle_.get(); }
@@ -50,7 +50,7 @@ private:
     std::uint64_t position_ = 0;
     std::int64_t shift_ = 0;
     std::int64_t bytesRead_ = 0;
-    std::optional<Error> readFailure_; // since an exception must not pass through C
+    std::exception_ptr readFailure_; // since an exception must not pass through C
     std::string firstError_;
     std::string lastWarning_;
     std::unique_ptr<TIFF, void (*)(TIFF*)> handle_{nullptr, TIFFClose};

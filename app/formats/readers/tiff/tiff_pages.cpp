@@ -42,7 +42,7 @@ void findRoomForPlanes(const TiffFile& tiff, TiffPage& page) {
     page.roomForPlanes = (tiff.file().size() - static_cast<std::int64_t>(end)) / page.storedBytes;
 }
 
-TiffPage currentPage(TiffFile& tiff, const QString& path, FileRole role) {
+TiffPage currentPage(TiffFile& tiff, const StorePath& path, FileRole role) {
     // Apart, since GCC 12 destroys a nested aggregate twice if a later initialiser throws.
     const PixelLayout layout = checkedLayout(tiff);
     TiffPage page{{path, role, TIFFCurrentDirOffset(tiff.handle())}, layout};
@@ -79,7 +79,7 @@ bool isPrintResolution(const TiffPage& page) {
 
 } // namespace
 
-TiffPages pagesOf(const QString& path, FileRole role, const Progress& progress) {
+TiffPages pagesOf(const StorePath& path, FileRole role, const Progress& progress) {
     TiffFile tiff(path, role);
     const InputFile& file = tiff.file();
     if (!tiff.nextPage()) throw file.truncated("it has no pages");

@@ -22,7 +22,7 @@ struct TiffPage {
 using TiffPages = std::vector<TiffPage>;
 
 /// In their order. Throws `Error` if one is damaged or not wholly in the file.
-TiffPages pagesOf(const QString& path, FileRole role, const Progress& progress);
+TiffPages pagesOf(const StorePath& path, FileRole role, const Progress& progress);
 
 /// A stack with no planes yet, of pages like this one, with what its tags say of their size and direction.
 Stack stackLike(const TiffPage& page, const std::string& format);

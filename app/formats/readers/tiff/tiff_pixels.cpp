@@ -177,7 +177,8 @@ void decodeTiffPages(std::span<const PlaneJob> jobs, const PixelLayout& layout) 
     std::optional<TiffFile> tiff;
     QString openPath;
     for (const PlaneJob& job : jobs) {
-        if (std::exchange(openPath, job.plane.path) != job.plane.path) tiff.emplace(job.plane.path, job.plane.role);
+        if (std::exchange(openPath, job.plane.path.key) != job.plane.path.key)
+            tiff.emplace(job.plane.path, job.plane.role);
         tiff->goToPage(job.plane.directory, job.plane.shift);
         const PageStorage page(*tiff);
         if (page.layout() != layout) throw tiff->file().damaged("it changed while it was read");

@@ -13,7 +13,7 @@ namespace {
 
 class LegacyParser {
 public:
-    LegacyParser(const QString& path, const Progress& progress) : path_(path), file_(path), text_(file_, progress) {}
+    LegacyParser(const StorePath& path, const Progress& progress) : path_(path), file_(path), text_(file_, progress) {}
 
     LegacyContents parse() {
         readPreamble();
@@ -201,7 +201,7 @@ private:
                      (isBinary_ ? ", or copy the file again" : ", or write decimals with a point")};
     }
 
-    QString path_;
+    StorePath path_;
     InputFile file_;
     LegacyScanner text_;
     bool isBinary_ = false;
@@ -213,11 +213,11 @@ private:
 
 } // namespace
 
-LegacyContents readLegacyContents(const QString& path, const Progress& progress) {
+LegacyContents readLegacyContents(const StorePath& path, const Progress& progress) {
     return LegacyParser(path, progress).parse();
 }
 
-StoredVoxels storageOf(const LegacyArray& array, const QString& path) {
+StoredVoxels storageOf(const LegacyArray& array, const StorePath& path) {
     return {.paths = {path},
             .start = array.start,
             .end = array.end,

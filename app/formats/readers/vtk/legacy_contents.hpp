@@ -24,8 +24,8 @@ struct LegacyContents {
 };
 
 /// Finds all arrays of a legacy VTK file, and so knows that the file is long enough for each.
-LegacyContents readLegacyContents(const QString& path, const Progress& progress);
+LegacyContents readLegacyContents(const StorePath& path, const Progress& progress);
 
-StoredVoxels storageOf(const LegacyArray& array, const QString& path);
+StoredVoxels storageOf(const LegacyArray& array, const StorePath& path);
 
 } // namespace voxray

@@ -40,7 +40,7 @@ std::int64_t VtkGrid::countOf(bool cells) const {
     return limits::cappedProduct(size.x * size.y, size.z);
 }
 
-std::size_t chooseVtkArray(const std::vector<VtkArray>& arrays, const QString& path, const OpenOptions& options,
+std::size_t chooseVtkArray(const std::vector<VtkArray>& arrays, const StorePath& path, const OpenOptions& options,
                            Notices& warnings) {
     if (arrays.empty())
         throw Error("it holds no array of numbers for its points or cells; export it again with one, or copy it "
@@ -55,7 +55,7 @@ std::size_t chooseVtkArray(const std::vector<VtkArray>& arrays, const QString& p
     QStringList labels;
     for (const std::size_t index : order)
         labels += QString::fromStdString(inQuotes(arrays[index].name)) + (arrays[index].isOfCells ? " on cells" : "");
-    return order[chooseSeries(labels, {path}, options, warnings, "first")];
+    return order[chooseSeries(labels, {path.key}, options, warnings, "first")];
 }
 
 void describeVtkArray(const VtkGrid& grid, const VtkArray& array, VolumeInfo& info) {

@@ -32,7 +32,7 @@ struct VtkGrid {
 };
 
 /// The index of the array to read: the active one, unless the options or the user pick another.
-std::size_t chooseVtkArray(const std::vector<VtkArray>& arrays, const QString& path, const OpenOptions& options,
+std::size_t chooseVtkArray(const std::vector<VtkArray>& arrays, const StorePath& path, const OpenOptions& options,
                            Notices& warnings);
 
 void describeVtkArray(const VtkGrid& grid, const VtkArray& array, VolumeInfo& info);

@@ -9,7 +9,7 @@
 namespace voxray {
 namespace {
 
-Array readFractions(const VolumeInfo& info, const LegacyArray& array, const QString& path, const Progress& progress) {
+Array readFractions(const VolumeInfo& info, const LegacyArray& array, const StorePath& path, const Progress& progress) {
     InputFile file(path);
     file.seek(array.start);
     file.endAt(array.end);
@@ -28,7 +28,7 @@ Array readFractions(const VolumeInfo& info, const LegacyArray& array, const QStr
     return voxels;
 }
 
-Array readBitsOrFractions(VolumeInfo& info, const LegacyArray& array, const QString& path, const Progress& progress) {
+Array readBitsOrFractions(VolumeInfo& info, const LegacyArray& array, const StorePath& path, const Progress& progress) {
     if (array.storage == LegacyStorage::Fractions) return readFractions(info, array, path, progress);
     Array voxels =
         readNarrowVoxels(info, storageOf(array, path), info.type, array.end - array.start, stage(progress, 0, 0.2));
@@ -36,7 +36,7 @@ Array readBitsOrFractions(VolumeInfo& info, const LegacyArray& array, const QStr
     return voxels;
 }
 
-std::optional<Volume> readVtkLegacy(const QString& path, const OpenOptions& options) {
+std::optional<Volume> readVtkLegacy(const StorePath& path, const OpenOptions& options) {
     static const QRegularExpression mark(R"(\A\s*+#\s*+vtk\s*+DataFile)", QRegularExpression::CaseInsensitiveOption);
     if (!textOf(InputFile(path).peek(256)).contains(mark)) return std::nullopt;
     const LegacyContents contents = readLegacyContents(path, stage(options.progress, 0, 0.2));

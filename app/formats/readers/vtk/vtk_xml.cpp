@@ -30,7 +30,7 @@ Error gapBetweenPieces(const InputFile& file) {
 }
 
 std::vector<VtiPart> checkedParts(const XmlContents& contents, std::size_t chosen, const VolumeInfo& info,
-                                  const QString& path) {
+                                  const StorePath& path) {
     const InputFile file(path);
     const auto kindOf = [](const XmlArray& array) {
         return std::tie(array.name, array.type, array.components, array.isOfCells);
@@ -64,7 +64,7 @@ std::vector<VtiPart> checkedParts(const XmlContents& contents, std::size_t chose
 }
 
 Array readParts(const std::vector<VtiPart>& parts, const XmlPacking& packing, const VolumeInfo& info,
-                const QString& path, const Progress& progress) {
+                const StorePath& path, const Progress& progress) {
     Array voxels = allocateVoxels(info);
     const HostEdit<std::byte> edit = voxels.editBytes();
     const std::int64_t voxelBytes = vtiVoxelBytes(info);
@@ -93,7 +93,7 @@ Array readParts(const std::vector<VtiPart>& parts, const XmlPacking& packing, co
     return voxels;
 }
 
-std::optional<Volume> readVtkXml(const QString& path, const OpenOptions& options) {
+std::optional<Volume> readVtkXml(const StorePath& path, const OpenOptions& options) {
     static const QRegularExpression mark(R"(\A(?:\s*+<[?!](?s:--.*?--|[^>]*+)>)*+\s*+<VTKFile\b)");
     const QByteArray start = InputFile(path).peek(4096);
     if (!textOf(start).contains(mark)) return std::nullopt;

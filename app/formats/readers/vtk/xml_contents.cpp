@@ -11,7 +11,7 @@ namespace {
 
 class XmlParser {
 public:
-    XmlParser(const QString& path, const Progress& progress)
+    XmlParser(const StorePath& path, const Progress& progress)
         : file_(path), outline_(readXmlOutline(file_, progress)), xml_(outline_.markup) {}
 
     XmlContents parse() {
@@ -142,7 +142,7 @@ private:
 
 } // namespace
 
-XmlContents readXmlContents(const QString& path, const Progress& progress) {
+XmlContents readXmlContents(const StorePath& path, const Progress& progress) {
     return XmlParser(path, progress).parse();
 }
 

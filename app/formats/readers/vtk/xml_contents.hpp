@@ -34,6 +34,6 @@ struct XmlContents {
 };
 
 /// All but the values of a .vti file. It has at least one piece.
-XmlContents readXmlContents(const QString& path, const Progress& progress);
+XmlContents readXmlContents(const StorePath& path, const Progress& progress);
 
 } // namespace voxray

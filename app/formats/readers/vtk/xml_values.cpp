@@ -50,7 +50,7 @@ private:
 
 } // namespace
 
-XmlValues::XmlValues(const QString& path, const XmlPacking& packing, const XmlArray& array, std::int64_t bytes)
+XmlValues::XmlValues(const StorePath& path, const XmlPacking& packing, const XmlArray& array, std::int64_t bytes)
     : file_(path), packing_(packing), array_(array), bytes_(bytes) {
     file_.seek(array.start);
     file_.endAt(array.end);

@@ -8,7 +8,7 @@ namespace voxray {
 class XmlValues {
 public:
     /// Checks that the array claims `bytes` bytes, and that the file could hold them.
-    XmlValues(const QString& path, const XmlPacking& packing, const XmlArray& array, std::int64_t bytes);
+    XmlValues(const StorePath& path, const XmlPacking& packing, const XmlArray& array, std::int64_t bytes);
 
     /// Fills `into` with whole elements, or throws `Error`.
     void read(std::span<std::byte> into);

@@ -16,7 +16,7 @@
 namespace voxray {
 namespace {
 
-/// A volume that a store offers.
+/// A volume that a Zarr offers.
 struct Candidate {
     ZarrNode finestLevel;
     Extents shape;
@@ -32,13 +32,13 @@ QStringList childrenOf(const ZarrNode& group) {
     return paths.isEmpty() ? zarrFoldersIn(group.folder) : paths;
 }
 
-void findCandidates(const ZarrStore& store, const ZarrNode& node, int depth, const Progress& progress,
+void findCandidates(const ZarrNodes& nodes, const ZarrNode& node, int depth, const Progress& progress,
                     std::vector<Candidate>& found) {
     report(progress, 0);
     if (depth > limits::groupNesting)
         throw Error("its groups are nested deeper than the limit of " + std::to_string(limits::groupNesting) +
                     "; open a folder inside it");
-    const std::vector<ZarrImage> images = zarrImagesOf(store, node);
+    const std::vector<ZarrImage> images = zarrImagesOf(nodes, node);
     if (node.array) {
         const Extents shape = zarrShapeOf(node);
         if (depth == 0 || (shape.size() >= 2 && shape.size() <= mostAxes)) found.push_back({node, shape});
@@ -49,7 +49,7 @@ void findCandidates(const ZarrStore& store, const ZarrNode& node, int depth, con
         }
     } else {
         for (const QString& path : childrenOf(node))
-            findCandidates(store, store.child(node, path), depth + 1, progress, found);
+            findCandidates(nodes, nodes.child(node, path), depth + 1, progress, found);
     }
 }
 
@@ -59,7 +59,9 @@ std::vector<AxisRole> describeBareArray(const ZarrArray& array, VolumeInfo& info
     const QJsonValue names =
         node.version == 2 ? node.attributes["_ARRAY_DIMENSIONS"] : (*node.array)["dimension_names"];
     std::vector<AxisRole> roles = assignAxes(array.shape, axisLabels(names), info);
-    if (!placeByAttributes(node.attributes, roles, info) && isZarrFolder(node.folder + "/.."))
+    const StorePath above = node.folder / "..";
+    if (!placeByAttributes(node.attributes, roles, info) && above.absolute() != node.folder.absolute() &&
+        isZarrFolder(above))
         info.warnings.emplace_back("it was read as a bare array with no spacing; if it is one level of an OME-Zarr "
                                    "image, open that image's folder, with its metadata");
     info.semantics.unit = statedUnitOfValue(node.attributes);
@@ -68,15 +70,15 @@ std::vector<AxisRole> describeBareArray(const ZarrArray& array, VolumeInfo& info
     return roles;
 }
 
-std::optional<Volume> readZarr(const QString& path, const OpenOptions& options) {
-    const QFileInfo entry(path);
-    if (entry.isDir() ? !isZarrFolder(path) : !isZarrMetadataName(entry.fileName())) {
-        if (!entry.isDir() || !QDir::cleanPath(path).endsWith(".zarr", Qt::CaseInsensitive)) return std::nullopt;
+std::optional<Volume> readZarr(const StorePath& path, const OpenOptions& options) {
+    const bool isFolder = path.isFolder();
+    if (isFolder ? !isZarrFolder(path) : !isZarrMetadataName(path.name())) {
+        if (!isFolder || !QDir::cleanPath(path.key).endsWith(".zarr", Qt::CaseInsensitive)) return std::nullopt;
         throw Error("the folder is named like Zarr but has no .zattrs or zarr.json; copy it again, hidden files too");
     }
-    const ZarrStore store(entry.isDir() ? path : entry.path());
+    const ZarrNodes nodes(isFolder ? path : path.parent());
     std::vector<Candidate> candidates;
-    findCandidates(store, store.root(), 0, options.progress, candidates);
+    findCandidates(nodes, nodes.root(), 0, options.progress, candidates);
     if (candidates.empty()) throw Error("this Zarr group holds no image or array; copy the whole folder again");
     std::ranges::stable_sort(candidates, std::greater(), [](const Candidate& one) { return productOf(one.shape); });
     QStringList labels;
@@ -84,7 +86,7 @@ std::optional<Volume> readZarr(const QString& path, const OpenOptions& options) 
         labels.append(labelOf(one.image ? one.image->name() : one.finestLevel.path, one.shape));
 
     VolumeInfo info;
-    const Candidate& chosen = candidates[chooseSeries(labels, {path}, options, info.warnings)];
+    const Candidate& chosen = candidates[chooseSeries(labels, {path.key}, options, info.warnings)];
     const ZarrArray array = zarrArrayOf(chosen.finestLevel);
     const std::optional<ZarrLevel> level = chosen.image ? ZarrLevel{*chosen.image, 0} : zarrImageAround(array.node);
     info.type = array.type;
@@ -95,7 +97,7 @@ std::optional<Volume> readZarr(const QString& path, const OpenOptions& options) 
     if (mustStream(info, options)) return streamedZarr(array, roles, std::move(info), level, options);
 
     Array voxels = allocateVoxels(info);
-    noteFiles(info, {array.node.folder});
+    noteFiles(info, {array.node.folder.key});
     const ArrayBox whole = wholeOf(array.shape);
     checkChunking(whole, array.chunkShape, static_cast<std::int64_t>(sizeInBytes(array.storedType())), limits::chunks);
     const std::int64_t absent = readZarrBox(array, whole, voxels.editBytes().span(), options.progress);

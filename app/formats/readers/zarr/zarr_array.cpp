@@ -5,7 +5,6 @@
 #include "app/formats/text.hpp"
 #include "compute/volume/nearest_element.hpp"
 
-#include <QFileInfo>
 #include <QFloat16>
 #include <QJsonArray>
 
@@ -106,7 +105,7 @@ void describeVersion2(ZarrArray& array, const QJsonValue& metadata) {
     array.fileShape = array.chunkShape = cellShape(array, metadata, "chunks");
     if (isSecondOf(node, metadata, "order", "C", "F")) std::ranges::reverse(array.encoding.order);
     // OME-Zarr nested its chunks in folders before Zarr had a way to say so.
-    const QString usual = QFileInfo(node.folder + "/0").isDir() ? "/" : ".";
+    const QString usual = (node.folder / "0").isFolder() ? "/" : ".";
     array.keySeparator = isSecondOf(node, metadata, "dimension_separator", ".", "/", usual) ? "/" : ".";
 
     if (const QJsonValue filter = metadata["filters"][0]; !filter.isUndefined())

@@ -2,7 +2,7 @@
 
 #include "app/formats/readers/arrays/array_box.hpp"
 #include "app/formats/readers/zarr/zarr_codecs.hpp"
-#include "app/formats/readers/zarr/zarr_store.hpp"
+#include "app/formats/readers/zarr/zarr_nodes.hpp"
 #include "compute/array/element_type.hpp"
 
 namespace voxray {

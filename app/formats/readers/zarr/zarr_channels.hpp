@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/formats/readers/zarr/zarr_store.hpp"
+#include "app/formats/readers/zarr/zarr_nodes.hpp"
 #include "compute/volume/volume.hpp"
 
 // An image's "omero": its channels' names, colours and windows.

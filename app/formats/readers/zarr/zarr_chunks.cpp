@@ -6,7 +6,6 @@
 #include "app/formats/text.hpp"
 #include "compute/parallel.hpp"
 
-#include <QDir>
 #include <QFloat16>
 #include <QSet>
 
@@ -17,7 +16,7 @@ namespace voxray {
 namespace {
 
 /// Bytes in one of the array's files.
-struct Stretch {
+struct StoredRange {
     QString key;
     std::int64_t offset = 0;
     std::int64_t length = 0;
@@ -26,7 +25,7 @@ struct Stretch {
 /// A chunk or a shard.
 struct Piece {
     ArrayBox box;
-    std::optional<Stretch> stretch; ///< nothing if it is not stored
+    std::optional<StoredRange> range; ///< nothing if it is not stored
 };
 
 Error damagedFile(const ZarrArray& array, const QString& key, const std::string& detail) {
@@ -40,7 +39,7 @@ public:
     explicit ChunkFiles(const ZarrArray& array) : array_(array) {}
 
     /// The whole file at a place in the grid, unless there is none.
-    std::optional<Stretch> at(const Extents& position) {
+    std::optional<StoredRange> at(const Extents& position) {
         const QString key = array_.keyOf(position);
         if (const QString folder = folderOf(key); folder != lastFolder_) {
             lastFolderExists_ = exists(folder);
@@ -50,32 +49,35 @@ public:
         }
         if (!lastFolderExists_ || (listing_ && !listing_->contains(key.mid(key.lastIndexOf('/') + 1))))
             return std::nullopt;
-        const QFileInfo entry(array_.node.folder + '/' + key);
-        if (entry.isFile()) return Stretch{key, 0, entry.size()};
-        if (entry.exists() || entry.isSymLink())
-            throw damagedFile(array_, key, "it is a folder, a pipe or a broken link");
-        if (++misses_ == missesBeforeListing) list(entry.dir());
+        const StorePath file = array_.node.folder / key;
+        const FileState state = file.state();
+        if (state.kind == EntryKind::File) return StoredRange{key, 0, state.size};
+        if (state.kind != EntryKind::Absent) throw damagedFile(array_, key, "it is a folder, a pipe or a broken link");
+        if (++misses_ == missesBeforeListing) list(file.parent());
         return std::nullopt;
     }
 
 private:
-    /// Asking the system for each file of a very sparse array takes far longer than listing their folder.
+    /// Asking the store for each file of a very sparse array takes far longer than listing their folder.
     static constexpr int missesBeforeListing = 1000;
 
     static QString folderOf(const QString& key) { return key.left(std::max<qsizetype>(key.lastIndexOf('/'), 0)); }
 
-    void list(const QDir& folder) {
-        if (!folder.isReadable()) return;
-        const QStringList names = folder.entryList(QDir::AllEntries | QDir::System, QDir::Unsorted);
-        listing_.emplace(names.begin(), names.end());
+    void list(const StorePath& folder) {
+        QSet<QString> names;
+        const auto note = [&](const FolderEntry& entry) {
+            names += entry.name;
+            return true;
+        };
+        if (folder.list(note)) listing_ = std::move(names);
     }
 
     bool exists(const QString& folder) const {
         if (folder.isEmpty()) return true;
         if (!exists(folderOf(folder))) return false;
-        const QFileInfo entry(array_.node.folder + '/' + folder);
-        if (entry.isDir() && entry.isExecutable()) return true;
-        if (!entry.exists() && !entry.isSymLink()) return false;
+        const StorePath path = array_.node.folder / folder;
+        if ((path / ".").isFolder()) return true;
+        if (path.state().kind == EntryKind::Absent) return false;
         throw Error("its part " + inQuotes(array_.node.pathTo(folder)) +
                     " is not a folder that can be entered; check its permissions, or copy it again");
     }
@@ -88,28 +90,28 @@ private:
 };
 
 /// Fills `into` with elements of `type` in the host's byte order.
-void decode(const ZarrArray& array, const Stretch& stretch, const ZarrEncoding& encoding, ElementType type,
+void decode(const ZarrArray& array, const StoredRange& range, const ZarrEncoding& encoding, ElementType type,
             std::span<std::byte> into) {
     const bool isRaw = encoding.codecs.empty();
-    if (isRaw ? stretch.length != std::ssize(into) : std::size_t(stretch.length) > mostEncodedBytes(into.size()))
-        throw damagedFile(array, stretch.key,
-                          "it has " + std::to_string(stretch.length) + " bytes for a chunk of " +
+    if (isRaw ? range.length != std::ssize(into) : std::size_t(range.length) > mostEncodedBytes(into.size()))
+        throw damagedFile(array, range.key,
+                          "it has " + std::to_string(range.length) + " bytes for a chunk of " +
                               std::to_string(into.size()));
-    InputFile file(array.node.folder + '/' + stretch.key, FileRole::Data);
-    file.seek(stretch.offset);
+    InputFile file(array.node.folder / range.key, FileRole::Data);
+    file.seek(range.offset);
     std::optional<std::string> fault;
     if (!isRaw) {
-        const QByteArray encoded = file.read(stretch.length);
+        const QByteArray encoded = file.read(range.length);
         fault = undoCodecs(encoding.codecs, std::as_bytes(std::span(encoded.constData(), encoded.size())), into);
     } else if (file.read(into) != into.size()) {
         fault = "it is truncated";
     }
-    if (fault) throw damagedFile(array, stretch.key, *fault);
+    if (fault) throw damagedFile(array, range.key, *fault);
     if (encoding.bigEndian != (std::endian::native == std::endian::big)) swapBytes(into, type);
 }
 
 /// An offset and a length for each chunk of the shard.
-std::vector<std::uint64_t> readIndex(const ZarrArray& array, const Stretch& shard, std::int64_t chunkCount) {
+std::vector<std::uint64_t> readIndex(const ZarrArray& array, const StoredRange& shard, std::int64_t chunkCount) {
     const ShardIndexLayout& layout = *array.shardIndex;
     const auto length = static_cast<std::int64_t>(2 * chunkCount * sizeof(std::uint64_t) +
                                                   layout.encoding.codecs.size() * sizeof(std::uint32_t));
@@ -125,24 +127,24 @@ void findInShard(const ZarrArray& array, const Piece& shard, const ArrayBox& wan
                  const std::function<void(Piece)>& found) {
     const Tiling all(shard.box, array.chunkShape), touching(overlapOf(shard.box, wanted), array.chunkShape);
     limits::checkedCount(all.count(), limits::chunks, "chunks in a shard");
-    const std::vector<std::uint64_t> index = readIndex(array, *shard.stretch, all.count());
+    const std::vector<std::uint64_t> index = readIndex(array, *shard.range, all.count());
     const AxisOrder& order = array.shardIndex->encoding.order;
     const ArrayBox indexed = inOrder(all.positions(), order);
-    const auto fileLength = static_cast<std::uint64_t>(shard.stretch->length);
+    const auto fileLength = static_cast<std::uint64_t>(shard.range->length);
     for (std::int64_t chunk = 0; chunk < touching.count(); ++chunk) {
         const std::int64_t slot = offsetIn(indexed, inOrder(touching.position(chunk), order));
         const std::uint64_t offset = index[2 * slot], length = index[2 * slot + 1];
         if (offset == UINT64_MAX && length == UINT64_MAX)
             found({touching.cell(chunk)});
         else if (offset <= fileLength && length <= fileLength - offset)
-            found({touching.cell(chunk), Stretch{shard.stretch->key, std::int64_t(offset), std::int64_t(length)}});
+            found({touching.cell(chunk), StoredRange{shard.range->key, std::int64_t(offset), std::int64_t(length)}});
         else
-            throw damagedFile(array, shard.stretch->key, "its index points past its end");
+            throw damagedFile(array, shard.range->key, "its index points past its end");
     }
 }
 
 /// Both boxes are in the stored order.
-void copyChunk(const ZarrArray& array, const Stretch& stretch, const ArrayBox& chunk, const ArrayBox& box,
+void copyChunk(const ZarrArray& array, const StoredRange& range, const ArrayBox& chunk, const ArrayBox& box,
                std::span<std::byte> into) {
     const std::size_t storedBytes = sizeInBytes(array.storedType()), bytes = sizeInBytes(array.type);
     const std::int64_t chunkLength = productOf(chunk.size);
@@ -150,10 +152,10 @@ void copyChunk(const ZarrArray& array, const Stretch& stretch, const ArrayBox& c
     forEachSharedRun(chunk, box, [&](std::int64_t from, std::int64_t to, std::int64_t count) {
         const std::span<std::byte> run = into.subspan(to * bytes, count * bytes);
         // An array that is all one chunk would otherwise be in memory twice.
-        if (count == chunkLength && !array.isHalfFloat) return decode(array, stretch, array.encoding, array.type, run);
+        if (count == chunkLength && !array.isHalfFloat) return decode(array, range, array.encoding, array.type, run);
         if (!decoded) {
             decoded = std::make_unique_for_overwrite<std::byte[]>(chunkLength * storedBytes);
-            decode(array, stretch, array.encoding, array.storedType(), {decoded.get(), chunkLength * storedBytes});
+            decode(array, range, array.encoding, array.storedType(), {decoded.get(), chunkLength * storedBytes});
         }
         const std::byte* const source = &decoded[from * storedBytes];
         if (array.isHalfFloat)
@@ -193,8 +195,8 @@ std::int64_t readZarrBox(const ZarrArray& array, const ArrayBox& box, std::span<
     const auto finishBatch = [&] {
         const auto place = [&](std::size_t at) {
             const ArrayBox piece = inOrder(batch[at].box, array.encoding.order);
-            if (batch[at].stretch)
-                copyChunk(array, *batch[at].stretch, piece, storedBox, into);
+            if (batch[at].range)
+                copyChunk(array, *batch[at].range, piece, storedBox, into);
             else
                 fillPiece(array, piece, storedBox, into);
         };
@@ -206,7 +208,7 @@ std::int64_t readZarrBox(const ZarrArray& array, const ArrayBox& box, std::span<
     const auto add = [&](Piece piece) {
         elementsFound += productOf(overlapOf(piece.box, box).size);
         fractionFound = static_cast<double>(elementsFound) / static_cast<double>(productOf(box.size));
-        if (piece.stretch || !fillsWithZeros) batch.push_back(std::move(piece));
+        if (piece.range || !fillsWithZeros) batch.push_back(std::move(piece));
         if (batch.size() == fullBatch) finishBatch();
     };
 
@@ -216,8 +218,8 @@ std::int64_t readZarrBox(const ZarrArray& array, const ArrayBox& box, std::span<
     for (std::int64_t index = 0; index < grid.count(); ++index) {
         report(progress, fractionDone);
         Piece file{grid.cell(index), files.at(grid.position(index))};
-        absentFiles += !file.stretch;
-        if (file.stretch && array.shardIndex)
+        absentFiles += !file.range;
+        if (file.range && array.shardIndex)
             findInShard(array, file, box, add);
         else
             add(std::move(file));
@@ -232,9 +234,8 @@ bool storesAnyOf(const ZarrArray& array, const ArrayBox& box) {
     bool isStored = false;
     for (std::int64_t index = 0; index < grid.count() && !isStored; ++index) {
         const Piece file{grid.cell(index), files.at(grid.position(index))};
-        if (file.stretch && !array.shardIndex) return true;
-        if (file.stretch)
-            findInShard(array, file, box, [&](const Piece& chunk) { isStored = isStored || chunk.stretch; });
+        if (file.range && !array.shardIndex) return true;
+        if (file.range) findInShard(array, file, box, [&](const Piece& chunk) { isStored = isStored || chunk.range; });
     }
     return isStored;
 }

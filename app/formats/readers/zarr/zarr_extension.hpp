@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/formats/readers/zarr/zarr_store.hpp"
+#include "app/formats/readers/zarr/zarr_nodes.hpp"
 #include "compute/volume/volume.hpp"
 
 // An attribute of our own beside an image's "multiscales", for what OME-Zarr has no place for.

@@ -8,20 +8,20 @@ namespace voxray {
 namespace {
 
 /// The nearest first. Levels and label images may lie in groups of their own, but none has been seen deeper.
-QStringList foldersAround(const ZarrNode& node) {
+QList<StorePath> foldersAround(const ZarrNode& node) {
     constexpr int mostFolders = 4;
-    QStringList folders;
-    for (QDir folder(QDir::cleanPath(node.folder)); folders.size() < mostFolders && folder.cdUp();)
-        folders.append(folder.path());
+    QList<StorePath> folders;
+    for (StorePath folder = node.folder.absolute(); folders.size() < mostFolders && folder.parent() != folder;)
+        folders.append(folder = folder.parent());
     return folders;
 }
 
 /// What lies around the part that was opened may be anything, and must not keep that from opening.
-std::vector<ZarrImage> readableImagesIn(const QString& folder) {
+std::vector<ZarrImage> readableImagesIn(const StorePath& folder) {
     if (!isZarrFolder(folder)) return {};
     try {
-        const ZarrStore store(folder);
-        return zarrImagesOf(store, store.root());
+        const ZarrNodes nodes(folder);
+        return zarrImagesOf(nodes, nodes.root());
     } catch (const Error&) {
         return {};
     }
@@ -29,18 +29,19 @@ std::vector<ZarrImage> readableImagesIn(const QString& folder) {
 
 /// The image whose "labels" the group is in.
 std::optional<ZarrImage> imageAboveLabels(const ZarrNode& group) {
-    for (const QString& folder : foldersAround(group))
-        if (const QFileInfo entry(folder); entry.fileName() == "labels")
-            if (std::vector<ZarrImage> images = readableImagesIn(entry.path()); !images.empty()) return images.front();
+    for (const StorePath& folder : foldersAround(group))
+        if (folder.name() == "labels")
+            if (std::vector<ZarrImage> images = readableImagesIn(folder.parent()); !images.empty())
+                return images.front();
     return std::nullopt;
 }
 
 } // namespace
 
 std::optional<ZarrLevel> zarrImageAround(const ZarrNode& array) {
-    for (const QString& folder : foldersAround(array))
+    for (const StorePath& folder : foldersAround(array))
         for (const ZarrImage& image : readableImagesIn(folder))
-            if (const std::optional<int> level = image.levelAt(QDir(folder).relativeFilePath(array.folder)))
+            if (const std::optional<int> level = image.levelAt(QDir(folder.key).relativeFilePath(array.folder.key)))
                 return ZarrLevel{image, *level};
     return std::nullopt;
 }
@@ -52,14 +53,14 @@ bool isZarrLabelImage(const ZarrNode& group) {
 std::optional<ZarrImage> zarrImageUnder(const ZarrNode& labelImage) {
     const QString source = labelImage.ome().value("image-label")["source"]["image"].toString();
     if (!source.isEmpty() && QDir::isRelativePath(source))
-        if (std::vector<ZarrImage> images = readableImagesIn(labelImage.folder + '/' + source); !images.empty())
+        if (std::vector<ZarrImage> images = readableImagesIn(labelImage.folder / source); !images.empty())
             return images.front();
     return imageAboveLabels(labelImage);
 }
 
 void findZarrLabelImages(const ZarrNode& group, VolumeInfo& info) {
-    const QString folder = QDir::cleanPath(group.folder + "/labels");
-    if (!QFileInfo(folder).isDir()) return;
+    const StorePath folder = (group.folder / "labels").absolute();
+    if (!folder.isFolder()) return;
     QStringList faults;
     const auto attempt = [&](const QString& path, const auto& work) {
         try {
@@ -68,9 +69,9 @@ void findZarrLabelImages(const ZarrNode& group, VolumeInfo& info) {
             faults.append(QString::fromStdString(inQuotes(path) + " is left out: " + error.what()));
         }
     };
-    const ZarrStore store(folder);
+    const ZarrNodes nodes(folder);
     ZarrNode labels{folder};
-    attempt("labels", [&] { labels = store.root(); });
+    attempt("labels", [&] { labels = nodes.root(); });
     QStringList listed;
     for (const QJsonValue path : labels.ome().value("labels").toArray())
         listed.append(QDir::cleanPath(path.toString()));
@@ -80,9 +81,9 @@ void findZarrLabelImages(const ZarrNode& group, VolumeInfo& info) {
     paths.removeDuplicates();
     for (qsizetype index = 0; index < paths.size(); ++index)
         attempt("labels/" + paths[index], [&] {
-            const ZarrNode node = store.child(labels, paths[index]);
-            if (!zarrImagesOf(store, node).empty())
-                info.segmentations.push_back(node.folder.toStdString());
+            const ZarrNode node = nodes.child(labels, paths[index]);
+            if (!zarrImagesOf(nodes, node).empty())
+                info.segmentations.push_back(node.folder.key.toStdString());
             else if (index < listed.size())
                 throw node.damaged(R"(it has no "multiscales")");
         });

@@ -9,8 +9,8 @@
 
 namespace voxray {
 
-ZarrImage::ZarrImage(ZarrStore store, ZarrNode group, QJsonObject multiscale)
-    : store_(std::move(store)), group_(std::move(group)), multiscale_(std::move(multiscale)) {
+ZarrImage::ZarrImage(ZarrNodes nodes, ZarrNode group, QJsonObject multiscale)
+    : nodes_(std::move(nodes)), group_(std::move(group)), multiscale_(std::move(multiscale)) {
     if (multiscale_.contains("coordinateSystems"))
         throw group_.unsupported("an OME-Zarr version after 0.5", "save it as version 0.4 or 0.5");
 }
@@ -22,7 +22,7 @@ QString ZarrImage::name() const {
 ZarrNode ZarrImage::level(int index) const {
     const QString path = dataset(index)["path"].toString();
     if (path.isEmpty()) throw group_.damaged(R"("multiscales" has no "datasets" with a "path")");
-    return store_.child(group_, path);
+    return nodes_.child(group_, path);
 }
 
 std::optional<int> ZarrImage::levelAt(const QString& path) const {
@@ -110,10 +110,10 @@ void ZarrImage::findOrientation(ZarrGrid& grid) const {
                                         "right, anterior or posterior, and superior or inferior");
 }
 
-std::vector<ZarrImage> zarrImagesOf(const ZarrStore& store, const ZarrNode& group) {
+std::vector<ZarrImage> zarrImagesOf(const ZarrNodes& nodes, const ZarrNode& group) {
     std::vector<ZarrImage> images;
     for (const QJsonValue multiscale : group.ome().value("multiscales").toArray())
-        images.emplace_back(store, group, multiscale.toObject());
+        images.emplace_back(nodes, group, multiscale.toObject());
     return images;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/formats/readers/arrays/array_axes.hpp"
-#include "app/formats/readers/zarr/zarr_store.hpp"
+#include "app/formats/readers/zarr/zarr_nodes.hpp"
 
 #include <QJsonArray>
 
@@ -18,7 +18,7 @@ struct ZarrGrid {
 /// A pyramid of arrays, finest first: one entry of a group's "multiscales".
 class ZarrImage {
 public:
-    ZarrImage(ZarrStore store, ZarrNode group, QJsonObject multiscale);
+    ZarrImage(ZarrNodes nodes, ZarrNode group, QJsonObject multiscale);
 
     const ZarrNode& group() const { return group_; }
     /// The group's path, and the image's own name if it has one.
@@ -44,7 +44,7 @@ private:
     std::array<Transform, mostAxes> transformsByRole(int index, const std::vector<AxisRole>& roles) const;
     void findOrientation(ZarrGrid& grid) const;
 
-    ZarrStore store_;
+    ZarrNodes nodes_;
     ZarrNode group_;
     QJsonObject multiscale_;
 };
@@ -54,7 +54,7 @@ struct ZarrLevel {
     int index = 0;
 };
 
-std::vector<ZarrImage> zarrImagesOf(const ZarrStore& store, const ZarrNode& group);
+std::vector<ZarrImage> zarrImagesOf(const ZarrNodes& nodes, const ZarrNode& group);
 
 /// The values of an axis's "orientation" in OME's RFC 4, towards each side in the order of "lpsrai".
 inline constexpr std::array zarrOrientations{"right-to-left", "anterior-to-posterior", "inferior-to-superior",

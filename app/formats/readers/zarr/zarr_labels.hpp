@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/formats/readers/zarr/zarr_store.hpp"
+#include "app/formats/readers/zarr/zarr_nodes.hpp"
 #include "compute/volume/volume.hpp"
 
 // A label image's "image-label": the names and colours of its labels.

@@ -20,7 +20,7 @@ std::shared_ptr<const ChunkSurvey> surveyToStream(const ZarrArray& array, const 
 VoxelsOnDisk zarrOnDisk(const ZarrArray& array, const std::vector<AxisRole>& roles, VolumeInfo info,
                         const std::shared_ptr<const ChunkSurvey>& survey) {
     info.files = {};
-    noteFiles(info, {array.node.folder});
+    noteFiles(info, {array.node.folder.key});
     const auto read = [array, roles, survey](const VoxelBox& box) {
         const ArrayBox wanted = arrayBoxOf(box, roles);
         Array stored(array.type, {static_cast<std::size_t>(productOf(wanted.size))});
@@ -41,7 +41,7 @@ VoxelsOnDisk zarrOnDisk(const ZarrArray& array, const std::vector<AxisRole>& rol
         return fill;
     };
     return {.volume = computedVolume(std::move(info), read),
-            .grain = spatialPartOf(array.chunkShape, roles),
+            .chunkShape = spatialPartOf(array.chunkShape, roles),
             .boundsOf = boundsOf,
             .requireFolderUnchanged = [survey] { survey->requireAllUnchanged(); }};
 }

@@ -2,8 +2,6 @@
 
 #include "app/formats/text.hpp"
 
-#include <QDirIterator>
-
 #include <numbers>
 
 namespace voxray {
@@ -17,10 +15,9 @@ void warnOfAbsentChunks(const ChunkFileCount& count, Notices& warnings) {
 }
 
 ChunkSurvey::ChunkSurvey(ZarrArray array, const Progress& progress)
-    : array_(std::move(array)), grid_(wholeOf(array_.shape), array_.fileShape),
-      folder_(fileStateOf(array_.node.folder)) {
+    : array_(std::move(array)), grid_(wholeOf(array_.shape), array_.fileShape), folder_(array_.node.folder.state()) {
     const FileTime now = std::chrono::system_clock::now().time_since_epoch();
-    if (folder_) latestListed_ = folder_->changed;
+    latestListed_ = folder_.changed;
     const bool isComplete = list({}, progress);
     count_ = {grid_.count(), isComplete ? grid_.count() - filesListed_ : estimateAbsent(progress), !isComplete};
     // The drive's own times are better where they will do, since a server's clock may differ from ours.
@@ -45,21 +42,21 @@ std::optional<qsizetype> ChunkSurvey::axesNamedBy(const QString& key) const {
 /// False if there are too many.
 bool ChunkSurvey::list(const QString& folderKey, const Progress& progress) {
     constexpr std::int64_t mostEntries = 1 << 16;
-    const QDir::Filters everything = QDir::AllEntries | QDir::System | QDir::NoDotAndDotDot;
-    for (QDirIterator entries(array_.node.folder + '/' + folderKey, everything); entries.hasNext();) {
+    bool isComplete = true;
+    const auto note = [&](const FolderEntry& entry) {
         if (++entriesListed_ > mostEntries) return false;
         report(progress, 0);
-        const QString path = entries.next(), key = folderKey + entries.fileName();
+        const QString key = folderKey + entry.name;
         const std::optional<qsizetype> axes = axesNamedBy(key);
-        const std::optional<FileState> state = axes ? fileStateOf(path) : std::nullopt;
-        if (!state) continue;
-        latestListed_ = std::max(latestListed_, state->changed);
-        if (*axes == std::ssize(array_.shape))
-            ++filesListed_;
-        else if (state->isFolder && !list(key + '/', progress))
-            return false;
-    }
-    return true;
+        const FileState state = axes ? (array_.node.folder / key).state() : FileState();
+        if (!state.exists()) return true;
+        latestListed_ = std::max(latestListed_, state.changed);
+        if (*axes < std::ssize(array_.shape)) return state.kind != EntryKind::Folder || list(key + '/', progress);
+        ++filesListed_;
+        return true;
+    };
+    (array_.node.folder / folderKey).list([&](const FolderEntry& entry) { return isComplete = note(entry); });
+    return isComplete;
 }
 
 /// From the last file on, which an interrupted copy is likeliest to lack, in golden steps, which fit no pattern.
@@ -70,20 +67,18 @@ std::int64_t ChunkSurvey::estimateAbsent(const Progress& progress) const {
     for (int sample = 0; sample < samples; ++sample) {
         report(progress, 0);
         const auto fromEnd = static_cast<std::int64_t>(std::fmod(sample * std::numbers::phi, 1.0) * all);
-        if (!fileStateOf(array_.node.folder + '/' + array_.keyOf(grid_.position(grid_.count() - 1 - fromEnd))))
-            ++absent;
+        if (!(array_.node.folder / array_.keyOf(grid_.position(grid_.count() - 1 - fromEnd))).exists()) ++absent;
     }
     return std::min(static_cast<std::int64_t>(all * absent / samples), grid_.count() - filesListed_);
 }
 
 // A file that is removed or moved in changes its folder, and so does a folder.
 void ChunkSurvey::requireUnchanged(const ArrayBox& box) const {
-    if (fileStateOf(array_.node.folder) != folder_) throw changedWhileOpen("the array");
+    if (array_.node.folder.state() != folder_) throw changedWhileOpen("the array");
     const auto existsUnchanged = [&](const QString& key) {
-        const std::optional<FileState> state = fileStateOf(array_.node.folder + '/' + key);
-        if (state && state->changed > unchangedSince_)
-            throw changedWhileOpen("its part " + inQuotes(array_.node.pathTo(key)));
-        return state.has_value();
+        const FileState state = (array_.node.folder / key).state();
+        if (state.changed > unchangedSince_) throw changedWhileOpen("its part " + inQuotes(array_.node.pathTo(key)));
+        return state.exists();
     };
     const Tiling touched(box, array_.fileShape);
     QString lastFolder;

@@ -35,7 +35,7 @@ private:
 
     ZarrArray array_;
     Tiling grid_;
-    std::optional<FileState> folder_;
+    FileState folder_;
     std::int64_t entriesListed_ = 0, filesListed_ = 0;
     FileTime latestListed_{};
     FileTime unchangedSince_{};

@@ -1,0 +1,128 @@
+#include "app/cli/flags.hpp"
+
+#include "app/project/settings/declare.hpp"
+#include "app/project/settings/input_settings.hpp"
+#include "app/project/settings/project_settings.hpp"
+
+#include <QRegularExpression>
+
+namespace voxray {
+namespace {
+
+/// What only a command line can say.
+const std::map<FlagGroup, Settings<Options>>& ownSettings() {
+    using Of = Declare<Options>;
+    const auto plain = [](Options& options, const QJsonValue&) {
+        options.compute.render.skipsEmptySpace = false;
+        options.compute.render.lightsEverySample = true;
+    };
+    static const std::map<FlagGroup, Settings<Options>> all{
+        {FlagGroup::Input,
+         {Of::member(PART(usesSample), {.name = "sample", .help = "use the built-in sample instead of a file"})}},
+        {FlagGroup::Device,
+         {Of::member(PART(ignoresMpi),
+                     {.name = "no-mpi", .help = "work alone, even if mpirun or srun started this process"})}},
+        {FlagGroup::Subject,
+         {Of::member(PART(layer), {.name = "layer",
+                                   .bounds = {1, maxLayers},
+                                   .help = "which layer, from 1",
+                                   .otherwise = "the last that is visible"})}},
+        {FlagGroup::Output,
+         {Of::member(PART(output), {.name = "output",
+                                    .type = SettingType::OutputFile,
+                                    .valueName = "OUT",
+                                    .help = "the file to write; its suffix gives the format"})}},
+        {FlagGroup::Bench,
+         {Of::member(PART(inWindow), {.name = "window", .help = "time the real window, until each frame is shown"}),
+          Of::member(PART(timesEdits), {.name = "edits", .help = "also shift the transfer function before each frame"}),
+          Of::derived({.name = "plain",
+                       .type = SettingType::Switch,
+                       .help = "skip no space and light every sample, as the reference for the usual picture"},
+                      {}, plain),
+          Of::member(PART(timesDrafts),
+                     {.name = "drafts",
+                      .help = "time what the window shows of a large volume while it turns, not its full detail",
+                      .excludes = "window"})}},
+        {FlagGroup::Report, {Of::member(PART(asJson), {.name = "json", .help = "print JSON"})}}};
+    return all;
+}
+
+class FlagList {
+public:
+    /// `part` takes the options, and returns what the settings belong to.
+    template <class Owner, class Part> void addRequest(FlagGroup group, const Settings<Owner>& settings, Part part) {
+        for (const Setting<Owner>& setting : settings)
+            add(group, setting, setting.type == SettingType::Switch,
+                [&setting, part](Options& options, const QString& text) {
+                    setting.set(part(options), setting.type == SettingType::Switch ? true : setting.fromText(text));
+                });
+    }
+
+    /// A scene may have a switch on, so each has an opposite.
+    void addEdits(FlagGroup group, const Settings<Project>& settings) {
+        for (const Setting<Project>& setting : settings) {
+            const bool isSwitch = setting.type == SettingType::Switch;
+            add(group, setting, isSwitch, [&setting, isSwitch](Options& options, const QString& text) {
+                options.view.edits.push_back(editOf(setting, isSwitch ? true : setting.fromText(text)));
+            });
+            if (!isSwitch) continue;
+            all.push_back({group, &setting, "no-" + setting.name, {}, {}, [&setting](Options& options, const QString&) {
+                               options.view.edits.push_back(editOf(setting, false));
+                           }});
+        }
+    }
+
+    void addEdits(FlagGroup group, const Settings<Layer>& settings) {
+        for (const Setting<Layer>& setting : settings)
+            add(group, setting, false, [&setting](Options& options, const QString& text) {
+                const auto [layer, value] = layerAndValueOf(text);
+                options.view.edits.push_back(editOf(setting, setting.fromText(value), layer));
+            });
+    }
+
+    std::vector<Flag> all;
+
+private:
+    void add(FlagGroup group, const Declaration& setting, bool isBare, decltype(Flag::apply) apply) {
+        all.push_back({group, &setting, setting.name, isBare ? "" : valueNameOf(setting), helpOf(setting),
+                       std::move(apply), group == FlagGroup::Output ? "o" : ""});
+    }
+};
+
+std::vector<Flag> listFlags() {
+    using enum FlagGroup;
+    FlagList list;
+    for (const auto& [group, settings] : ownSettings()) list.addRequest(group, settings, std::identity());
+    list.addRequest(Input, inputSettings(), PART(input));
+    list.addRequest(Device, deviceSettings(), PART(compute));
+    list.addEdits(View, viewSettings());
+    list.addRequest(View, framingSettings(), PART(view));
+    list.addEdits(Light, lightSettings());
+    list.addEdits(Layer, layerSettings());
+    list.addRequest(Picture, pictureSettings(), PART(picture));
+    list.addRequest(Export, exportSettings(), PART(picture));
+    list.addRequest(Frames, frameSettings(), PART(picture));
+    list.addRequest(Surface, reformatSettings(), PART(reformat));
+    list.addRequest(Scanner, geometrySettings(), PART(scan.geometry));
+    list.addRequest(Scan, reconstructionSettings(), PART(scan));
+    list.addRequest(Projecting, projectingSettings(), PART(projecting));
+    list.addRequest(Conversion, conversionSettings(), PART(conversion));
+    std::ranges::stable_sort(list.all, {}, &Flag::group);
+    return list.all;
+}
+
+} // namespace
+
+const std::vector<Flag>& flags() {
+    static const std::vector<Flag> all = listFlags();
+    return all;
+}
+
+std::pair<std::optional<std::size_t>, QString> layerAndValueOf(const QString& text) {
+    static const QRegularExpression numbered("^([0-9]{1,9}):");
+    const QRegularExpressionMatch match = numbered.match(text);
+    return {match.hasMatch() ? std::optional(match.captured(1).toUInt()) : std::nullopt,
+            text.mid(match.capturedLength())};
+}
+
+} // namespace voxray

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/figure/figure.hpp"
+#include "app/project/compute_options.hpp"
+#include "app/project/operations/convert.hpp"
+#include "app/project/operations/reformat.hpp"
+#include "app/project/operations/simulate.hpp"
+
+namespace voxray {
+
+struct WindowFrontEnd;
+
+/// All that a command line can say. Each command makes its operation's request from this.
+struct Options {
+    QStringList files;
+    bool usesSample = false;
+    OpenOptions input;
+    Conversion conversion;
+    ViewRequest view;
+    ComputeOptions compute;
+    ExportOptions picture;
+    ReformatOptions reformat;
+    ScanSettings scan;
+    ProjectingOptions projecting;
+    std::optional<int> layer; ///< from 1
+    QString output;
+    QStringList outputs;          ///< all files that are asked for by name; numbered frames are not among them
+    bool mayRewriteInput = false; ///< the output may be an input volume's own file
+    bool inWindow = false;
+    bool timesEdits = false;
+    bool timesDrafts = false;
+    bool asJson = false;
+    bool ignoresMpi = false;
+    Communicator communicator;
+    const WindowFrontEnd* window = nullptr;
+};
+
+} // namespace voxray

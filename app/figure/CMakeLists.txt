@@ -1,0 +1,1 @@
+voxray_layer(figure HEADERS voxray_qt_headers USES project)

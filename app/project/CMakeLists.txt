@@ -1,0 +1,1 @@
+voxray_layer(project HEADERS voxray_qt_headers USES render formats)

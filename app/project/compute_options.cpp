@@ -1,0 +1,93 @@
+#include "app/project/compute_options.hpp"
+
+#include "app/project/settings/declare.hpp"
+#include "compute/device/kernel_sources.hpp"
+
+#include <QStandardPaths>
+
+namespace voxray {
+
+namespace {
+
+/// Those that could stand in for the chosen one, in the driver's order. An index means that one alone.
+std::vector<DeviceInfo> devicesLikeTheChosen(const ComputeOptions& options) {
+    std::vector<DeviceInfo> devices = listDevices();
+    const DeviceInfo chosen = chooseDevice(devices, options.device.toStdString());
+    if (options.localRank.count == 1 || options.device.trimmed() == QString::number(chosen.index)) return {chosen};
+    std::erase_if(devices, [&](const DeviceInfo& other) {
+        return other.platformId != chosen.platformId || other.name != chosen.name;
+    });
+    return devices;
+}
+
+QStringList tracerNames() {
+    QStringList names;
+    for (int tracer = 0; tracer <= static_cast<int>(Tracer::Avx512); ++tracer)
+        names.append(QString::fromUtf8(nameOf(static_cast<Tracer>(tracer))));
+    return names;
+}
+
+} // namespace
+
+const Settings<ComputeOptions>& deviceSettings() {
+    using Of = Declare<ComputeOptions>;
+    static const Settings<ComputeOptions> all{
+        Of::member(PART(device), {.name = "device",
+                                  .valueName = "DEVICE",
+                                  .help = "cpu, gpu, an index from `voxray devices` or part of a name",
+                                  .otherwise = "the fastest"}),
+        Of::member(PART(render.tracer), {.name = "tracer",
+                                         .choices = tracerNames(),
+                                         .help = "force one form of the kernels: %1",
+                                         .otherwise = "the fastest"}),
+        Of::member(PART(neverShares),
+                   {.name = "no-sharing", .help = "copy each frame to the window instead of sharing its texture"}),
+        Of::derived({.name = "memory-limit",
+                     .type = SettingType::Text,
+                     .valueName = "SIZE",
+                     .help = "most memory for voxels, such as 512M or 8G; larger volumes are streamed",
+                     .otherwise = "three quarters of the machine's"},
+                    {},
+                    [](ComputeOptions& options, const QJsonValue& size) {
+                        options.allowance.memoryBytes = byteCountFrom(size.toString(), 1024);
+                    }),
+        Of::derived({.name = "cache-limit",
+                     .type = SettingType::Text,
+                     .valueName = "SIZE",
+                     .help = "most room on disk for the pyramids of such volumes",
+                     .otherwise = "half of what is free"},
+                    {}, [](ComputeOptions& options, const QJsonValue& size) {
+                        options.allowance.cacheBytes = byteCountFrom(size.toString(), 0);
+                    })};
+    return all;
+}
+
+DeviceInfo chosenDevice(const ComputeOptions& options) {
+    const std::vector<DeviceInfo> devices = devicesLikeTheChosen(options);
+    return devices[options.localRank.index % devices.size()];
+}
+
+DeviceOptions deviceOptionsFor(const ComputeOptions& options, const DeviceInfo& device) {
+    const std::filesystem::path caches =
+        QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation).toStdU16String();
+    std::size_t limit = options.allowance.memoryBytes;
+    if (options.localRank.count > 1 && !device.sharesHostMemory()) {
+        const std::size_t sharers =
+            divideRoundingUp<std::size_t>(options.localRank.count, devicesLikeTheChosen(options).size());
+        limit = std::min(limit, device.memoryBytes / 10 * 9 / sharers);
+    }
+    return {.cacheFolder = caches.empty() ? caches : caches / "voxray" / "programs",
+            .kernelFolder = kernelFolderFromEnvironment(),
+            .memoryLimit = limit,
+            .beforeCompiling = options.beforeCompiling};
+}
+
+DeviceSupply deviceSupplyFor(const ComputeOptions& options) {
+    return [options, opened = std::make_shared<std::optional<Device>>()] {
+        if (*opened) return **opened;
+        const DeviceInfo info = chosenDevice(options);
+        return opened->emplace(info, deviceOptionsFor(options, info));
+    };
+}
+
+} // namespace voxray

@@ -1,0 +1,48 @@
+#include "app/project/defaults/layers.hpp"
+
+#include "app/project/defaults/presets.hpp"
+#include "app/project/layers/colour.hpp"
+#include "app/project/layers/labels.hpp"
+#include "app/project/layers/values.hpp"
+#include "compute/error.hpp"
+#include "render/scene/colour_map.hpp"
+
+namespace voxray {
+namespace {
+
+/// Green and magenta come first, since people who confuse red and green can tell them apart.
+glm::dvec3 channelColour(std::size_t index) {
+    constexpr std::uint32_t usual[] = {0x33ff55, 0xff44ff, 0x33ddff, 0xffdd33, 0xff4433, 0x5566ff, 0xff9933, 0xdddddd};
+    return index < std::size(usual) ? colourOfHex(usual[index]) : distinctColour(index);
+}
+
+} // namespace
+
+Layer layerOf(const Volume& volume, const LayerKind& kind, int channel, const Progress& progress) {
+    if (channel >= volume.info.channels) throw Error("the volume has no channel " + std::to_string(channel + 1));
+    return kind.layerOf(volume, channel, progress);
+}
+
+bool showsEachChannel(const VolumeInfo& volume, const LayerKind& kind) {
+    return volume.channels <= (kind.holdsAmounts ? 16 : static_cast<int>(maxLayers));
+}
+
+std::vector<Layer> layersOf(const Volume& volume, const Progress& progress) {
+    const VolumeInfo& info = volume.info;
+    if (info.isColour) return {layerOf(volume, colourKind, 0, progress)};
+    const LayerKind& kind = info.semantics.content == Content::Labels ? labelsKind : valuesKind;
+    const int count = showsEachChannel(info, kind) ? info.channels : 1;
+    std::vector<Layer> layers;
+    for (int channel = 0; channel < count; ++channel) {
+        Layer layer = layerOf(volume, kind, channel, partOf(progress, channel, count));
+        if (count > 1 && kind.hasColourMap) layer = tintedAfter(withPreset(std::move(layer), "fluorescence"), channel);
+        layers.push_back(std::move(layer));
+    }
+    return layers;
+}
+
+Layer tintedAfter(const Layer& layer, std::size_t others) {
+    return withTint(layer, statedColourOf(*layer.field()).value_or(channelColour(others)));
+}
+
+} // namespace voxray

@@ -1,0 +1,46 @@
+#include "app/project/keyframes.hpp"
+
+namespace voxray {
+
+void addKeyframe(std::vector<Keyframe>& keyframes, const Project& state) {
+    const Keyframe* const before = keyframes.empty() ? nullptr : &keyframes.back();
+    const auto part = [&]<class Part>(const Part& own, Shared<Part> Keyframe::*member) {
+        return Shared(own, before != nullptr ? &(before->*member) : nullptr);
+    };
+    std::vector<Shared<Layer>> layers;
+    for (const Layer& layer : state.layers) {
+        const bool hasFormer = before != nullptr && layers.size() < before->layers.size();
+        layers.emplace_back(layer, hasFormer ? &before->layers[layers.size()] : nullptr);
+    }
+    keyframes.push_back({part(state.world, &Keyframe::world), std::move(layers), part(state.views, &Keyframe::views),
+                         part(state.rendering, &Keyframe::rendering), part(state.cuts, &Keyframe::cuts),
+                         part(state.annotations, &Keyframe::annotations)});
+}
+
+Project stateOf(const Keyframe& keyframe) {
+    const auto& [world, layers, views, rendering, cuts, annotations] = keyframe;
+    Project state{*world, {}, *views, *rendering, *cuts, *annotations};
+    for (const Shared<Layer>& layer : layers) state.layers.push_back(*layer);
+    return state;
+}
+
+Project atKeyframe(const Project& project, std::size_t index) {
+    Project shown = stateOf(project.keyframes.at(index));
+    shown.keyframes = project.keyframes;
+    // Layers that came later are kept, but are no part of that keyframe.
+    for (const Layer& layer : project.layers)
+        if (findLayer(shown, layer.id) == nullptr) shown.layers.emplace_back(layer).isVisible = false;
+    return shown;
+}
+
+void changeKeyframes(Project& project, const std::function<void(Project& state)>& change) {
+    std::vector<Keyframe> changed;
+    for (const Keyframe& keyframe : project.keyframes) {
+        Project state = stateOf(keyframe);
+        change(state);
+        if (!state.layers.empty()) addKeyframe(changed, state);
+    }
+    project.keyframes = std::move(changed);
+}
+
+} // namespace voxray

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "app/project/layers/payload.hpp"
+
+namespace voxray {
+
+struct Source;
+
+/// Tells a layer from the others of its project, wherever it stands among them.
+enum class LayerId : int {};
+
+/// How a layer is moved from where its file puts it. It is mirrored and turned about its centre, along world axes.
+struct Placement {
+    double scale = 1; ///< about the world's origin, as a change of unit is
+    glm::bvec3 mirror{false};
+    glm::dvec3 turnDegrees{0};
+    glm::dvec3 shift{0};
+
+    bool operator==(const Placement&) const = default;
+};
+
+inline constexpr double leastDensity = 0.001, mostDensity = 1000;
+
+/// How a layer looks, in all views.
+struct Appearance {
+    std::string preset; ///< where `transfer` came from; empty if from none
+    TransferFunction transfer;
+    GradientOpacity gradientOpacity;
+    double density = 1; ///< multiplies the optical depth that `transfer` gives
+    double isoValue = 0;
+
+    // What is not set is chosen from the data.
+    std::optional<ValueRange> greyRange; ///< black to white in the projections
+    std::optional<ValueRange> window;    ///< the same on slices and cut faces, and for stored colours
+    int colourMap = 0;                   ///< which colours those greys take
+    glm::dvec3 tint{1};                  ///< multiplies the map's colours
+
+    bool operator==(const Appearance&) const = default;
+};
+
+struct Layer {
+    std::shared_ptr<const Payload> payload; ///< null only in the blank layer on which a setting's value is checked
+    std::shared_ptr<const Source> source;   ///< from which the payload can be made again
+    int channel = 0;                        ///< of the source
+
+    LayerId id{};
+    std::string name;
+    bool isVisible = true;
+    bool isCut = true;
+    Placement placement;
+    std::vector<Cleanup> cleanups; ///< what they hide is gone from every view
+    Appearance appearance;
+
+    const LayerKind& kind() const { return payload->kind(); }
+    const std::shared_ptr<const Field>& field() const { return payload->field(); }
+    SharedLabels labels() const { return payload ? payload->labels() : nullptr; }
+
+    /// The field's volume, where the placement puts it.
+    VolumeInfo placed() const;
+
+    bool operator==(const Layer&) const = default;
+};
+
+/// The values that a projection shows as black and as white: the layer's own, or else ones that suit the mode.
+ValueRange greyRangeOf(const Layer& layer, Mode mode);
+
+/// The same for slices and cut faces.
+ValueRange windowOf(const Layer& layer);
+
+} // namespace voxray

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/project/layer.hpp"
+
+namespace voxray {
+
+/// One channel whose values name regions. Its field holds indices into the labels.
+extern const LayerKind labelsKind;
+
+/// Gives a layer of labels other names, colours or switches for the same values. Equal ones change nothing.
+void setLabels(Layer& layer, std::vector<Label> labels);
+void changeLabels(Layer& layer, const std::function<void(Label&)>& change);
+
+/// Gives the labels the names and colours that the table has for them.
+std::vector<Label> describedBy(const LabelTable& table, std::vector<Label> labels);
+
+glm::dvec3 defaultColourOf(LabelId id);
+
+/// In eight bits for each primary, as a scene file keeps a label's colour.
+glm::dvec3 roundedColour(glm::dvec3 colour);
+
+} // namespace voxray

@@ -1,0 +1,103 @@
+#include "app/project/operations/open.hpp"
+
+#include "app/formats/overwriting.hpp"
+#include "app/formats/placement.hpp"
+#include "app/formats/streaming/file_stamp.hpp"
+#include "app/project/defaults/framing.hpp"
+#include "app/project/operations/seen_volume.hpp"
+#include "app/project/settings/declare.hpp"
+#include "app/project/sources/input_files.hpp"
+#include "app/project/views.hpp"
+
+namespace voxray {
+namespace {
+
+OpenedProject openVolumes(const QStringList& paths, const OpenOptions& input, const Progress& progress) {
+    Project project =
+        withSources({}, openSources(paths, watched(input, stage(progress, 0, 0.8))), stage(progress, 0.8, 1));
+    project.views.slices = framingSlices(project);
+    return {project, noticesOf(project.layers)};
+}
+
+Volume volumeOfScene(const VolumeRequest& request, const DeviceSupply& device, Notices& notices,
+                     const Progress& progress) {
+    const QStringList& paths = request.paths;
+    const auto [project, ofScene] =
+        readScene(paths.front(), device, request.input.allowance, {}, progress, {paths.mid(1), request.input});
+    requireSpared({paths.front()}, request.outputs);
+    requireSpared(project, request.outputs);
+    if (paths.size() > 1) notices = notices + ofScene;
+    Volume volume = volumeOfLayer(project.layers[lastVisibleLayerOf(project)], device);
+    volume.info.unit = project.world.unit;
+    return volume;
+}
+
+Volume volumeOfFiles(const VolumeRequest& request, const Progress& progress) {
+    Volume volume = openSource(request.paths, watched(request.input, progress))->volume;
+    if (request.rewritable.isEmpty() || !wouldRewrite(request.paths, volume.info, request.rewritable))
+        requireSpared(request.paths + pathsIn(volume.info.files), request.outputs);
+    return volume;
+}
+
+} // namespace
+
+const Settings<ViewRequest>& framingSettings() {
+    static const Settings<ViewRequest> all{Declare<ViewRequest>::member(
+        PART(zoom), {.name = "zoom",
+                     .valueName = "Z",
+                     .bounds = {0.01, 10000},
+                     .help = "at 1 the volume's bounding sphere fills the picture's height",
+                     .otherwise = "what is visible is framed"})};
+    return all;
+}
+
+OpenedProject openProject(const OpenRequest& request, const DeviceSupply& device, const Progress& progress) {
+    const QStringList& paths = request.paths;
+    const bool isStored = namesScene(paths);
+    OpenedProject opened =
+        isStored ? readScene(paths.front(), device, request.input.allowance, request.relocations, progress,
+                             {paths.mid(1), watched(request.input, progress), request.areInOrder})
+                 : openVolumes(paths, request.input, progress);
+    Project& project = opened.project;
+    Camera& camera = project.views.camera;
+    const auto& [edits, zoom] = request.view;
+    if (!isStored && !decides(edits, Chosen::Angles)) camera = openingView(gridOf(project));
+    applyEdits(project, edits, !isStored);
+    if (decides(edits, Chosen::Curve) && !decides(edits, Chosen::CurveReach))
+        project.views.curved.sweep.reach = fullReachOf(project);
+
+    // The framing depends on the appearance, so it comes last.
+    const Camera framed = zoom       ? framingWhole(camera, extentOf(project), *zoom)
+                          : isStored ? camera
+                                     : framingVisible(project, request.widthOverHeight);
+    if (!decides(edits, Chosen::Target)) camera.target = framed.target;
+    if (!decides(edits, Chosen::Distance)) camera.distance = framed.distance;
+    return opened;
+}
+
+Volume openOneVolume(const VolumeRequest& request, const DeviceSupply& device, Notices& notices,
+                     const Progress& progress) {
+    const QStringList& paths = request.paths;
+    // Alone, a PNG is a picture to read.
+    const bool isScene = paths.size() == 1 ? namesSceneFile(paths.front()) : namesScene(paths);
+    Volume volume = isScene ? volumeOfScene(request, device, notices, progress) : volumeOfFiles(request, progress);
+    for (const Notice& warning : volume.info.warnings) notices.push_back(warning.about(paths.value(0).toStdString()));
+    return volume;
+}
+
+std::vector<Volume> openInOneUnit(std::span<const VolumeRequest> requests, const DeviceSupply& device, Notices& notices,
+                                  const Progress& progress) {
+    std::vector<Volume> volumes;
+    LengthUnit common;
+    for (VolumeRequest request : requests) {
+        for (const Volume& open : volumes) request.input.allowance = request.input.allowance.besides(open);
+        const Progress part = partOf(progress, volumes.size(), requests.size());
+        VolumeInfo& info = volumes.emplace_back(openOneVolume(request, device, notices, part)).info;
+        const LengthUnit own = lengthUnit(QString::fromStdString(info.unit));
+        if (!common.metres) common = own;
+        if (own.metres) info = inUnit(info, common);
+    }
+    return volumes;
+}
+
+} // namespace voxray

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/project/scene_file/scene_file.hpp"
+#include "app/project/settings/edits.hpp"
+
+namespace voxray {
+
+/// What to change in a project as it opens. What this leaves is chosen from the data, or comes from the scene's file.
+struct ViewRequest {
+    std::vector<Edit> edits;
+    std::optional<double> zoom;
+};
+
+const Settings<ViewRequest>& framingSettings();
+
+struct OpenRequest {
+    /// A scene, with any volumes after it as its `Replacements`, or one or several volumes, or none for the sample.
+    QStringList paths;
+    OpenOptions input;
+    ViewRequest view;
+    double widthOverHeight =
+        1; ///< of the picture that it is framed for, unless the scene or the edits place the camera
+    Relocations relocations;
+    bool areInOrder = true; ///< as `Replacements` has it
+};
+
+OpenedProject openProject(const OpenRequest& request, const DeviceSupply& device, const Progress& progress = {});
+
+/// For an operation that takes one volume.
+struct VolumeRequest {
+    QStringList paths; ///< a scene file stands for its last visible layer, as it is computed, cleaned and placed
+    OpenOptions input;
+    QStringList outputs; ///< that the operation will write, and that must be none of its files
+    QString rewritable;  ///< but this one may be the volume's own file
+};
+
+Volume openOneVolume(const VolumeRequest& request, const DeviceSupply& device, Notices& notices,
+                     const Progress& progress = {});
+
+/// For an expression's operands: in the unit of the first that has one, and within one allowance.
+std::vector<Volume> openInOneUnit(std::span<const VolumeRequest> requests, const DeviceSupply& device, Notices& notices,
+                                  const Progress& progress = {});
+
+} // namespace voxray

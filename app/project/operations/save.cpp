@@ -1,0 +1,29 @@
+#include "app/project/operations/save.hpp"
+
+#include "app/project/files/surface_file.hpp"
+#include "app/project/files/text_file.hpp"
+#include "app/project/operations/seen_volume.hpp"
+#include "app/project/scene_file/scene_file.hpp"
+#include "app/project/sources/input_files.hpp"
+
+namespace voxray {
+
+void saveScene(const Project& project, const QString& path) {
+    if (!namesSceneFile(path)) throw Error(path.toStdString() + ": not saved; a scene's name must end in .voxray");
+    requireSpared(project, {path});
+    writeTextFile(path, sceneText(project, path));
+}
+
+void saveSurface(const Project& project, const QString& path) {
+    requireSpared(project, {path});
+    writeSurface(unrollingOf(project.views.curved.sweep).value().surface, path);
+}
+
+Notices saveVolume(const SaveVolumeRequest& request, const DeviceSupply& device, const Progress& progress) {
+    const auto& [project, layer, conversion, dropsHiddenLabels, path] = request;
+    const Volume seen = seenVolumeOf(project, layer, dropsHiddenLabels, device, stage(progress, 0, 0.1));
+    requireSafeToSave(project, *project.layers[layer].source, seen.info, path);
+    return writeConverted(seen, conversion, path, stage(progress, 0.1, 1));
+}
+
+} // namespace voxray

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/formats/readers/hdf5/stored_scan.hpp"
+#include "app/project/scans/scan_settings.hpp"
+
+namespace voxray {
+
+/// Frames as slices, which stay on disk where their format allows.
+Volume openPictures(const QStringList& paths, OpenOptions options, Notices& warnings);
+
+/// Gives the scan its flat and dark pictures: those that the options name, or else its file's own, or else the white
+/// level that is stated or that the projections show. It gets none if they are line integrals.
+void calibrate(Scan& scan, const Calibration& options, const std::optional<StoredScan>& stored,
+               std::optional<double> statedWhite, Notices& warnings);
+
+} // namespace voxray

@@ -1,0 +1,182 @@
+#include "app/project/scans/scan_settings.hpp"
+
+#include "app/project/settings/declare.hpp"
+
+namespace voxray {
+namespace {
+
+constexpr Bounds millimetres{1e-9, 1e9}, placesInMm{-1e9, 1e9}, turns{-1e5, 1e5};
+
+bool says(const QJsonValue& value, const char* word) {
+    return value.toString().trimmed().compare(word, Qt::CaseInsensitive) == 0;
+}
+
+using OfScan = Declare<ScanSettings>;
+
+Setting<ScanSettings> whiteLevelSetting() {
+    const Declaration as{.name = "white",
+                         .valueName = "LEVEL",
+                         .bounds = {1e-30, 1e30},
+                         .help = "instead of a flat: what air counts, or none for line integrals",
+                         .otherwise = "told from the data",
+                         .row = {.title = "White level"}};
+    using Level = Codec<std::optional<double>>;
+    return OfScan::member(
+        PART(calibration.whiteLevel), as,
+        [as](std::optional<double> level) { return level == 0 ? "none" : Level::write(level, as); },
+        [as](const QJsonValue& value) { return says(value, "none") ? 0 : Level::read(value, as); });
+}
+
+Setting<ScanSettings> centreSetting() {
+    const Declaration as{.name = "centre",
+                         .valueName = "COLUMN",
+                         .bounds = {0, 1e6},
+                         .help = "where the rotation axis shows, from 0; or auto, to find it, as is the default for "
+                                 "NXtomo and Data Exchange",
+                         .row = {.title = "Centre of rotation"}};
+    using Column = Codec<std::optional<double>>;
+    return OfScan::derived(
+        as,
+        [as](const ScanSettings& scan) {
+            return scan.reconstruction.findsCentre ? "auto" : Column::write(scan.reconstruction.centreColumn, as);
+        },
+        [as](ScanSettings& scan, const QJsonValue& value) {
+            scan.reconstruction.findsCentre = says(value, "auto");
+            scan.reconstruction.centreColumn = says(value, "auto") ? std::nullopt : Column::read(value, as);
+        });
+}
+
+Setting<ScanSettings> hardeningSetting() {
+    using Terms = decltype(Filtering::hardening);
+    const Declaration as{.name = "beam-hardening",
+                         .valueName = "C1,C2,...",
+                         .bounds = {-1e6, 1e6},
+                         .help = "replace each line integral p by C1 p + C2 p^2 + ..., up to p^4",
+                         .row = {.title = "Beam hardening"}};
+    const auto write = [](const Terms& terms) {
+        QJsonArray all;
+        for (const double term : terms) all.append(term);
+        return all;
+    };
+    return OfScan::member(PART(reconstruction.filtering.hardening), as, write, [as](const QJsonValue& value) {
+        const QJsonArray given = (value.isString() ? jsonFromFlag(value.toString()) : value).toArray();
+        if (given.size() < 2 || given.size() > kernel::hardeningTerms)
+            throw UsageError("expected 2 to 4 numbers, such as 1,0.05");
+        Terms terms{};
+        for (qsizetype term = 0; term < given.size(); ++term) terms[term] = Codec<double>::read(given[term], as);
+        return terms;
+    });
+}
+
+} // namespace
+
+const Settings<GeometryOptions>& geometrySettings() {
+    using Of = Declare<GeometryOptions>;
+    static const Settings<GeometryOptions> all{
+        Of::member(PART(file), {.name = "geometry",
+                                .type = SettingType::TextFile,
+                                .help = "plain matrices, RTK's XML, CONRAD's projtable or Nikon's .xtekct",
+                                .row = {.title = "File"}}),
+        Of::member(PART(sourceToAxis), {.name = "source-distance",
+                                        .bounds = millimetres,
+                                        .unit = Unit::Millimetres,
+                                        .help = "or a circular scan: from the source to the axis",
+                                        .row = {.title = "Source to axis"}}),
+        Of::member(PART(sourceToDetector), {.name = "detector-distance",
+                                            .bounds = millimetres,
+                                            .unit = Unit::Millimetres,
+                                            .help = "and from the source to the detector",
+                                            .row = {.title = "Source to detector"}}),
+        Of::member(PART(isParallel), {.name = "parallel", .help = "or a scan with parallel rays"}),
+        Of::member(PART(arcDegrees), {.name = "arc",
+                                      .bounds = turns,
+                                      .unit = Unit::Degrees,
+                                      .help = "the views times their step, negative if clockwise",
+                                      .otherwise = "a scan's own angles, else 360, or 180 if parallel",
+                                      .row = {.title = "Arc"}}),
+        Of::member(PART(startDegrees), {.name = "start",
+                                        .bounds = turns,
+                                        .unit = Unit::Degrees,
+                                        .help = "of the first view; at 0 the source is in front"}),
+        Of::member(PART(isocentre), {.name = "isocentre",
+                                     .bounds = placesInMm,
+                                     .unit = Unit::Millimetres,
+                                     .help = "where the central ray meets the axis",
+                                     .otherwise = "0,0,0, or for project the volume's centre"}),
+        Of::member(PART(pixel), {.name = "pixel",
+                                 .type = SettingType::Spacing,
+                                 .valueName = "MM",
+                                 .bounds = millimetres,
+                                 .unit = Unit::Millimetres,
+                                 .help = "the size of the detector's pixels, or W,H",
+                                 .otherwise = "what the projections say",
+                                 .row = {.title = "Pixel"}}),
+        Of::member(PART(detectorOrigin), {.name = "detector-origin",
+                                          .valueName = "X,Y",
+                                          .bounds = placesInMm,
+                                          .unit = Unit::Millimetres,
+                                          .help = "for RTK's XML: the first pixel's centre, in mm",
+                                          .otherwise = "the same"})};
+    return all;
+}
+
+const Settings<ScanSettings>& reconstructionSettings() {
+    static const Settings<ScanSettings> all{
+        OfScan::member(PART(calibration.flat), {.name = "flat",
+                                                .type = SettingType::VolumeFile,
+                                                .help = "the open beam; several pictures are averaged",
+                                                .row = {.title = "Flat"}}),
+        OfScan::member(PART(calibration.dark), {.name = "dark",
+                                                .type = SettingType::VolumeFile,
+                                                .help = "the detector without a beam; likewise",
+                                                .row = {.title = "Dark"}}),
+        whiteLevelSetting(),
+        centreSetting(),
+        OfScan::member(
+            PART(reconstruction.filtering.filter),
+            {.name = "filter",
+             .choices = {"ramp", "shepp-logan", "hann"},
+             .help = "%1, from the sharpest to the smoothest",
+             .row = {.title = "Filter", .choiceTitles = {"Ramp (sharpest)", "Shepp-Logan", "Hann (smoothest)"}}}),
+        OfScan::member(PART(reconstruction.filtering.removesRings),
+                       {.name = "rings", .help = "remove ring artefacts", .row = {.title = "Remove rings"}}),
+        hardeningSetting(),
+        OfScan::member(PART(reconstruction.leavesUnmasked),
+                       {.name = "no-mask",
+                        .help = "keep the voxels that some views miss, which are otherwise 0",
+                        .row = {.title = "Keep what some views miss"}}),
+        OfScan::member(PART(reconstruction.like), {.name = "like",
+                                                   .type = SettingType::VolumeFile,
+                                                   .valueName = "VOLUME",
+                                                   .help = "reconstruct on this volume's grid"}),
+        OfScan::member(PART(reconstruction.gridSize), {.name = "grid",
+                                                       .valueName = "XxYxZ",
+                                                       .bounds = {1, 65536},
+                                                       .help = "or on this many voxels",
+                                                       .otherwise = "enough for the field of view"}),
+        OfScan::member(PART(reconstruction.voxelSize), {.name = "voxel",
+                                                        .type = SettingType::Spacing,
+                                                        .valueName = "MM",
+                                                        .bounds = lengthBounds,
+                                                        .unit = Unit::Millimetres,
+                                                        .help = "of this size, or X,Y,Z",
+                                                        .otherwise = "a pixel's at the axis",
+                                                        .row = {.title = "Voxel"}})};
+    return all;
+}
+
+const Settings<ScanSettings>& scanSettings() {
+    static const Settings<ScanSettings> all =
+        joined({settingsOfPart(geometrySettings(), &ScanSettings::geometry), reconstructionSettings()});
+    return all;
+}
+
+std::vector<std::pair<const Setting<ScanSettings>*, QString>> filesOf(const ScanSettings& settings) {
+    std::vector<std::pair<const Setting<ScanSettings>*, QString>> files;
+    for (const Setting<ScanSettings>& setting : scanSettings())
+        if (const QString path = setting.get(settings).toString(); setting.namesInput() && !path.isEmpty())
+            files.emplace_back(&setting, path);
+    return files;
+}
+
+} // namespace voxray

@@ -1,0 +1,28 @@
+// What reading and writing a scene file must agree on.
+#pragma once
+
+#include "app/project/project.hpp"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonObject>
+
+namespace voxray {
+
+inline constexpr int sceneVersion = 2;
+inline constexpr qsizetype maxVolumes = 4 * qsizetype{maxLayers};
+
+/// With links resolved, since ".." from a linked folder leads elsewhere than its name says.
+inline QDir folderOf(const QString& path) {
+    const QDir folder = QFileInfo(path).absoluteDir();
+    return folder.exists() ? folder.canonicalPath() : folder;
+}
+
+inline QString relativePathFrom(const QDir& folder, const QString& path) {
+    return folder.relativeFilePath(folderOf(path).filePath(QFileInfo(path).fileName()));
+}
+
+/// With paths that lead from the folder of the file that is to hold it. Its volumes are in the order of `sourcesOf`.
+QJsonObject sceneJson(const Project& project, const QString& holderPath);
+
+} // namespace voxray

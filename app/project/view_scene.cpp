@@ -1,0 +1,66 @@
+#include "app/project/view_scene.hpp"
+
+#include "render/raycaster/ray_geometry.hpp"
+
+namespace voxray {
+namespace {
+
+void setUp3d(RenderScene& scene, const Project& project) {
+    const Rendering& rendering = project.rendering;
+    scene.mode = rendering.mode;
+    scene.isShaded = rendering.isShaded;
+    if (!isProjection(scene.mode)) scene.lighting = rendering.lighting;
+    if (scene.mode == Mode::Cinematic) scene.cinematic = rendering.cinematic;
+    scene.planes = cuttingPlanesOf(project);
+    scene.showsCutFaces = project.cuts.showData;
+}
+
+void setUpSlab(RenderScene& scene, const Slab& slab, const std::optional<Sweep>& surface) {
+    const Extent extent = extentOf(scene);
+    const glm::dvec3 normal = scene.camera.worldFromView()[2], middle = scene.camera.target;
+    const double reach = surface ? extent.radius : reachAlong(scene, normal);
+    const double thinnest = std::max(0.005 * extent.shortestEdge, 2e-6 * reach); // that floats tell from none
+    const double thickness = std::max(slab.thickness, thinnest);
+    scene.mode = thickness > thinnest ? slab.mode : Mode::Maximum;
+    scene.isShaded = false;
+    if (surface) {
+        scene.unrolled = {*surface, thickness};
+    } else {
+        scene.planes = {{middle + normal * thickness / 2.0, glm::normalize(normal)},
+                        {middle - normal * thickness / 2.0, -glm::normalize(normal)}};
+    }
+}
+
+std::vector<Hiding> hidingsOf(const Layer& layer, Mode mode) {
+    std::vector<Hiding> hidings;
+    if (layer.cleanups.empty()) return hidings;
+    for (const std::shared_ptr<const Field>& field : layer.payload->fieldsToClean(mode))
+        hidings.push_back({field, cleaningOf(layer), layer.payload->unseenValue(layer, *field, mode)});
+    return hidings;
+}
+
+} // namespace
+
+ViewScene sceneOf(const Project& project, const View& view) {
+    ViewScene shown{.uncleaned = {.camera = view.camera,
+                                  .stepInVoxels = project.rendering.stepInVoxels,
+                                  .background = project.rendering.background,
+                                  .timepoint = project.views.timepoint}};
+    RenderScene& scene = shown.uncleaned;
+    for (const Layer& layer : project.layers)
+        scene.layers.push_back({.field = layer.field(),
+                                .worldFromVoxel = layer.placed().worldFromVoxel,
+                                .isVisible = std::ranges::count(view.layers, layer.id) > 0,
+                                .isCut = layer.isCut || view.slab});
+    view.slab ? setUpSlab(scene, *view.slab, view.surface) : setUp3d(scene, project);
+
+    for (std::size_t index = 0; index < project.layers.size(); ++index) {
+        const Layer& layer = project.layers[index];
+        RenderLayer& drawn = scene.layers[index];
+        layer.payload->classify(layer, {scene.mode, view.slab.has_value(), !scene.planes.empty()}, drawn);
+        shown.hidings.push_back(drawn.isVisible ? hidingsOf(layer, scene.mode) : std::vector<Hiding>());
+    }
+    return shown;
+}
+
+} // namespace voxray

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "compute/volume/field.hpp"
+#include "render/scene/label.hpp"
+#include "render/scene/transfer_function.hpp"
+
+#include <array>
+
+namespace voxray {
+
+/// A field and its classification, with nothing left to be chosen from the data.
+struct RenderLayer {
+    std::shared_ptr<const Field> field;
+    SharedLabels labels;                                 ///< if the field holds indices into them
+    std::array<std::shared_ptr<const Field>, 3> colours; ///< red, green and blue, if the field is their brightness
+    glm::dmat4 worldFromVoxel{1};
+    /// A hidden layer still counts for the extent and the step, so that showing it moves no sample, and it keeps its
+    /// voxels on the device.
+    bool isVisible = true;
+    bool isCut = true;
+
+    TransferFunction transfer;
+    GradientOpacity gradientOpacity;
+    double density = 1; ///< multiplies the optical depth that `transfer` gives
+    double isoValue = 0;
+    ValueRange greyRange{0, 1}; ///< black to white in a projection; else on cut faces, and for `colours`
+    int colourMap = 0;          ///< which colours those greys take
+    glm::dvec3 tint{1};         ///< multiplies the map's colours
+
+    bool isScalar() const { return !labels && !colours[0]; }
+
+    /// The field's volume, in its place.
+    VolumeInfo placed() const;
+
+    bool operator==(const RenderLayer&) const = default;
+};
+
+} // namespace voxray

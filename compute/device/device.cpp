@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <utility>
 
 namespace voxray {
 namespace {
@@ -41,6 +42,7 @@ struct Device::State {
     cl::Device device;
     cl::CommandQueue queue;
     ProgramCache programs;
+    std::optional<std::vector<KernelName>> skipped; ///< the launches of a dry run
 };
 
 Device::Device(const DeviceInfo& info, const DeviceOptions& options)
@@ -73,6 +75,7 @@ const cl::CommandQueue& Device::queue() const {
 }
 
 void Device::launch(const KernelName& name, const WorkSize& work, std::span<const KernelArgument> arguments) const {
+    if (state_->skipped) return state_->skipped->push_back(name);
     cl::Kernel& kernel = state_->programs.kernel(name);
     if (kernel.getInfo<CL_KERNEL_NUM_ARGS>() != arguments.size())
         throw Error("the kernel " + name.function + " takes another number of arguments");
@@ -104,6 +107,7 @@ void Device::launch(const KernelName& name, const WorkSize& work, std::span<cons
 }
 
 std::size_t Device::longestGroup(const KernelName& name) const {
+    if (state_->skipped) return info().maxWorkItems[0];
     return std::min(state_->programs.kernel(name).getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state_->device),
                     info().maxWorkItems[0]);
 }
@@ -124,6 +128,21 @@ void Device::requireAllocation(std::size_t bytes) const {
     throw Error("this needs " + describeBytes(static_cast<double>(bytes)) + " in one piece, but " + info().name +
                     " allows " + describeBytes(static_cast<double>(info().maxAllocationBytes)),
                 Remedy::OtherDevice);
+}
+
+std::vector<ProgramSource> Device::programsLackedBy(const std::function<void()>& work) const {
+    state_->skipped.emplace();
+    try {
+        work();
+    } catch (...) {
+        state_->skipped.reset();
+        throw;
+    }
+    return state_->programs.lacking(*std::exchange(state_->skipped, std::nullopt));
+}
+
+void Device::compile(const ProgramSource& program) const {
+    state_->programs.build(program);
 }
 
 void Device::forgetPrograms() const {

@@ -20,12 +20,21 @@ class Memory;
 
 namespace voxray {
 
+/// All that a compiler is given.
+struct ProgramSource {
+    std::string file; ///< for messages
+    std::string text; ///< with its defines and the files that it includes
+    std::string flags;
+};
+
 struct DeviceOptions {
     std::filesystem::path cacheFolder;              ///< for compiled programs; none are kept if it is empty
     std::filesystem::path kernelFolder;             ///< to read sources from; the embedded ones are used if it is empty
     std::vector<std::intptr_t> contextProperties;   ///< pairs of name and value, as for sharing with OpenGL
     std::size_t memoryLimit = defaultMemoryLimit(); ///< for voxels
     std::function<void()> beforeCompiling;          ///< to explain a wait; runs on the thread that will wait
+    /// May put a program that the cache folder lacks there. If it does not, the device compiles that itself.
+    std::function<void(const DeviceInfo&, const ProgramSource&)> compileElsewhere;
 };
 
 struct KernelName {
@@ -114,6 +123,12 @@ public:
 
     /// Throws `Error` if the device cannot hold that much in one piece.
     void requireAllocation(std::size_t bytes) const;
+
+    /// A dry run: calls `work` with this device's launches left out, and returns the programs that they would have had
+    /// to compile. The arrays that they would have written hold nothing of use.
+    std::vector<ProgramSource> programsLackedBy(const std::function<void()>& work) const;
+    /// Into the cache folder, for a later launch in any process. Throws as `launch` does.
+    void compile(const ProgramSource& program) const;
 
     /// Makes the next launches read their sources anew.
     void forgetPrograms() const;

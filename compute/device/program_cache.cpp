@@ -3,6 +3,8 @@
 #include "compute/device/kernel_sources.hpp"
 #include "compute/error.hpp"
 
+#include <set>
+
 namespace voxray {
 namespace {
 
@@ -27,14 +29,25 @@ std::string preambleFor(const std::vector<std::string>& defines) {
 } // namespace
 
 ProgramCache::ProgramCache(cl::Context context, DeviceInfo device, const DeviceOptions& options)
-    : context_(std::move(context)), device_(std::move(device)), sourceFolder_(options.kernelFolder),
-      binaries_(options.cacheFolder), beforeCompiling_(options.beforeCompiling) {}
+    : context_(std::move(context)), device_(std::move(device)), options_(options), binaries_(options.cacheFolder) {}
+
+ProgramCache::Variant ProgramCache::variantOf(const KernelName& name) const {
+    return {name.file, preambleFor(name.defines), flagsFor(name, device_)};
+}
+
+ProgramSource ProgramCache::sourceOf(const Variant& variant) const {
+    const auto& [file, preamble, flags] = variant;
+    return {file, preamble + loadKernelSource(file, options_.kernelFolder), flags};
+}
+
+std::string ProgramCache::keyOf(const ProgramSource& source) const {
+    return device_.platform + '\n' + device_.name + '\n' + device_.driver + '\n' + source.flags + '\n' + source.text;
+}
 
 cl::Kernel& ProgramCache::kernel(const KernelName& name) {
-    const std::string preamble = preambleFor(name.defines), flags = flagsFor(name, device_);
-    const std::pair key(name.file, preamble + flags);
-    auto found = programs_.find(key);
-    if (found == programs_.end()) found = programs_.emplace(key, Entry{build(name.file, preamble, flags), {}}).first;
+    const Variant variant = variantOf(name);
+    auto found = programs_.find(variant);
+    if (found == programs_.end()) found = programs_.emplace(variant, Entry{build(sourceOf(variant)), {}}).first;
     Entry& entry = found->second;
     try {
         return entry.kernels.try_emplace(name.function, entry.program, name.function.c_str()).first->second;
@@ -44,39 +57,50 @@ cl::Kernel& ProgramCache::kernel(const KernelName& name) {
     }
 }
 
-std::optional<cl::Program> ProgramCache::fromBinary(const BinaryCache::Binary& binary, const std::string& flags) const {
+std::vector<ProgramSource> ProgramCache::lacking(std::span<const KernelName> names) const {
+    std::set<Variant> seen;
+    std::vector<ProgramSource> sources;
+    for (const KernelName& name : names) {
+        const Variant variant = variantOf(name);
+        if (programs_.contains(variant) || !seen.insert(variant).second) continue;
+        if (ProgramSource source = sourceOf(variant); !binaries_.load(keyOf(source)))
+            sources.push_back(std::move(source));
+    }
+    return sources;
+}
+
+std::optional<cl::Program> ProgramCache::fromDisk(const ProgramSource& source) {
+    const std::optional<BinaryCache::Binary> binary = binaries_.load(keyOf(source));
+    if (!binary) return std::nullopt;
     try {
-        cl::Program program(context_, {cl::Device(device_.id, true)}, cl::Program::Binaries{binary});
-        program.build(flags.c_str());
+        cl::Program program(context_, {cl::Device(device_.id, true)}, cl::Program::Binaries{*binary});
+        program.build(source.flags.c_str());
+        ++builds_.fromDisk;
         return program;
     } catch (const cl::Error&) {
         return std::nullopt; // the driver changed without changing its version
     }
 }
 
-cl::Program ProgramCache::build(const std::string& file, const std::string& preamble, const std::string& flags) {
-    const std::string source = preamble + loadKernelSource(file, sourceFolder_);
-    const std::string key =
-        device_.platform + '\n' + device_.name + '\n' + device_.driver + '\n' + flags + '\n' + source;
-    if (const auto binary = binaries_.load(key)) {
-        if (auto program = fromBinary(*binary, flags)) {
-            ++builds_.fromDisk;
-            return std::move(*program);
-        }
+cl::Program ProgramCache::build(const ProgramSource& source) {
+    if (auto program = fromDisk(source)) return std::move(*program);
+    if (options_.beforeCompiling) options_.beforeCompiling();
+    if (options_.compileElsewhere) {
+        options_.compileElsewhere(device_, source);
+        if (auto program = fromDisk(source)) return std::move(*program);
     }
 
-    if (beforeCompiling_) beforeCompiling_();
-    cl::Program program(context_, source);
+    cl::Program program(context_, source.text);
     try {
-        program.build(flags.c_str());
+        program.build(source.flags.c_str());
     } catch (const cl::Error&) {
-        throw Error("the kernel " + file + " does not compile for " + device_.name + ". Its compiler says:\n" +
+        throw Error("the kernel " + source.file + " does not compile for " + device_.name + ". Its compiler says:\n" +
                         program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(cl::Device(device_.id, true)) +
                         "\nThat is a fault of the kernel or the driver",
                     Remedy::OtherDevice);
     }
     ++builds_.fromSource;
-    if (binaries_.isEnabled()) binaries_.store(key, program.getInfo<CL_PROGRAM_BINARIES>().at(0));
+    if (binaries_.isEnabled()) binaries_.store(keyOf(source), program.getInfo<CL_PROGRAM_BINARIES>().at(0));
     return program;
 }
 

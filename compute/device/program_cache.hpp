@@ -14,6 +14,10 @@ public:
     ProgramCache(cl::Context context, DeviceInfo device, const DeviceOptions& options);
 
     cl::Kernel& kernel(const KernelName& name);
+    /// The programs of those kernels that are neither in memory nor on disk, each once.
+    std::vector<ProgramSource> lacking(std::span<const KernelName> names) const;
+    /// From the disk, or else for it.
+    cl::Program build(const ProgramSource& source);
     void clear() { programs_.clear(); }
     BuildCount builds() const { return builds_; }
 
@@ -23,15 +27,19 @@ private:
         std::map<std::string, cl::Kernel> kernels;
     };
 
-    cl::Program build(const std::string& file, const std::string& preamble, const std::string& flags);
-    std::optional<cl::Program> fromBinary(const BinaryCache::Binary& binary, const std::string& flags) const;
+    /// The file, its defines and the compiler's flags.
+    using Variant = std::array<std::string, 3>;
+
+    Variant variantOf(const KernelName& name) const;
+    ProgramSource sourceOf(const Variant& variant) const;
+    std::string keyOf(const ProgramSource& source) const;
+    std::optional<cl::Program> fromDisk(const ProgramSource& source);
 
     cl::Context context_;
     DeviceInfo device_;
-    std::filesystem::path sourceFolder_;
+    DeviceOptions options_;
     BinaryCache binaries_;
-    std::function<void()> beforeCompiling_;
-    std::map<std::pair<std::string, std::string>, Entry> programs_;
+    std::map<Variant, Entry> programs_;
     BuildCount builds_;
 };
 

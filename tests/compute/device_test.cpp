@@ -172,6 +172,32 @@ private Q_SLOTS:
         }
     }
 
+    void dryRunNamesEachMissingProgramOnceAndRunsNothing() {
+        const Device device = open();
+        answerOf(open(), {"ONES=1"});
+        std::vector<int> answers;
+        const std::vector<ProgramSource> lacked = device.programsLackedBy([&] {
+            for (const char* ones : {"ONES=1", "ONES=2", "ONES=2"}) answers.push_back(answerOf(device, {ones}));
+        });
+        QCOMPARE(answers, std::vector<int>(3, 0));
+        QCOMPARE(lacked.size(), 1U);
+        open().compile(lacked[0]);
+        QCOMPARE(answerOf(device, {"ONES=2"}), 102);
+        QCOMPARE(device.builds().fromSource, 0);
+    }
+
+    void deviceCompilesOnlyWhatWasNotCompiledElsewhere() {
+        DeviceOptions options{cache(), sources()};
+        options.compileElsewhere = [&](const DeviceInfo& info, const ProgramSource& program) {
+            if (program.text.starts_with("#define ONES 1")) open(info).compile(program);
+        };
+        const Device device(fastestDevice(), options);
+        QCOMPARE(answerOf(device, {"ONES=1"}), 101);
+        QCOMPARE(device.builds().fromSource, 0);
+        QCOMPARE(answerOf(device, {"ONES=2"}), 102);
+        QCOMPARE(device.builds().fromSource, 1);
+    }
+
     void damagedEntryIsRebuiltAndMended() {
         answerOf(open());
         const std::vector<fs::path> entries = filesIn(cache());

@@ -12,6 +12,51 @@
 #include <QGuiApplication>
 
 namespace voxray {
+namespace {
+
+/// Each renderer may keep other timepoints too, so half the memory would not do.
+bool fitsInTwoRenderers(const Project& project, const Device& device) {
+    std::size_t bytes = 0;
+    for (const Layer& layer : project.layers) {
+        const auto& [info, source] = layer.field()->volume;
+        if (source->isStreamed()) return false;
+        bytes += info.fieldBytes() * (layer.source->volume.info.isColour ? 4 : 1);
+    }
+    return bytes <= device.memoryLimit() / 4;
+}
+
+} // namespace
+
+Exporter::Exporter(const Document& document, RenderThread& thread, QWidget& views)
+    : document_(document), thread_(thread), views_(views) {
+    pool_.setMaxThreadCount(1);
+}
+
+Exporter::~Exporter() {
+    isClosing_ = true;
+}
+
+template <class Result>
+QFuture<Result> Exporter::render(const Project& project,
+                                 const std::function<Result(ViewRenderer&, const Progress&)>& work) {
+    return startTask(pool_, [=, this, supply = thread_.siblingSupply(),
+                             options = thread_.options().render](const Progress& progress) {
+        const Progress untilClosing = [&](double fraction) {
+            if (isClosing_) throw Cancelled();
+            progress(fraction);
+        };
+        untilClosing(0);
+        const Device device = supply();
+        if (fitsInTwoRenderers(project, device)) {
+            ViewRenderer renderer(device, options);
+            return work(renderer, untilClosing);
+        }
+        // The memory limit comes before the views.
+        return thread_
+            .withRenderer<Result>([&](ViewRenderer& renderer, const Progress&) { return work(renderer, untilClosing); })
+            .result();
+    });
+}
 
 void Exporter::ask(bool isMovie) {
     ExportOptions start = last_;
@@ -26,7 +71,7 @@ void Exporter::ask(bool isMovie) {
 }
 
 void Exporter::copy(const Project& project, const ExportOptions& options) {
-    const QFuture<QImage> picture = thread_.withRenderer<QImage>([=](ViewRenderer& renderer, const Progress& progress) {
+    const QFuture<QImage> picture = render<QImage>(project, [=](ViewRenderer& renderer, const Progress& progress) {
         return renderFigure(renderer, project, options, progress);
     });
     follow(tr("Rendering the picture"), picture, [this](const QImage& image) {
@@ -69,10 +114,9 @@ void Exporter::askAboutFrames(const Project& project, const ExportOptions& optio
 }
 
 void Exporter::write(const Project& project, const ExportOptions& options, const QString& path) {
-    const QFuture<Notices> written =
-        thread_.withRenderer<Notices>([=](ViewRenderer& renderer, const Progress& progress) {
-            return exportProject(renderer, project, options, path, progress);
-        });
+    const QFuture<Notices> written = render<Notices>(project, [=](ViewRenderer& renderer, const Progress& progress) {
+        return exportProject(renderer, project, options, path, progress);
+    });
     lastWritten_ = follow(tr("Exporting %1").arg(QFileInfo(path).fileName()), written,
                           [this, path](const Notices& notices) { emit reported(tr("Saved %1").arg(path), notices); });
 }

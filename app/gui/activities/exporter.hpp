@@ -8,13 +8,13 @@
 
 namespace voxray {
 
-/// Renders the document afresh, for a file or the clipboard.
+/// Renders the document afresh, for a file or the clipboard. Exports take turns, while the views go on.
 class Exporter : public Activity {
     Q_OBJECT
 
 public:
-    Exporter(const Document& document, RenderThread& thread, QWidget& views)
-        : document_(document), thread_(thread), views_(views) {}
+    Exporter(const Document& document, RenderThread& thread, QWidget& views);
+    ~Exporter() override;
 
     void ask(bool isMovie);
     /// As the window shows it.
@@ -23,6 +23,8 @@ public:
     bool isBusy() const { return lastWritten_.isRunning(); }
 
 private:
+    template <class Result>
+    QFuture<Result> render(const Project& project, const std::function<Result(ViewRenderer&, const Progress&)>& work);
     void copy(const Project& project, const ExportOptions& options);
     void askForFile(const Project& project, const ExportOptions& options);
     void askAboutFrames(const Project& project, const ExportOptions& options, const QString& path);
@@ -34,6 +36,8 @@ private:
     ExportOptions last_{.antialias = 2};
     QString lastFolder_;
     QFuture<void> lastWritten_;
+    std::atomic<bool> isClosing_ = false;
+    QThreadPool pool_; // last, so that its work ends first
 };
 
 } // namespace voxray

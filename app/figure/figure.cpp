@@ -2,6 +2,7 @@
 
 #include "app/figure/mp4_writer.hpp"
 #include "app/figure/overlays.hpp"
+#include "app/figure/picture_queue.hpp"
 #include "app/formats/cluster/checkpointed_job.hpp"
 #include "app/formats/overwriting.hpp"
 #include "app/formats/streaming/file_stamp.hpp"
@@ -25,14 +26,41 @@ QRect rectOf(const PaneCell& cell, glm::ivec2 cells, glm::ivec2 size) {
     return {first.x, first.y, end.x - first.x, end.y - first.y};
 }
 
-void writeStill(ViewRenderer& renderer, const Project& project, const ExportOptions& options, const QString& path,
-                AnonymousPictures& anonymous, const Progress& progress) {
-    const QImage picture = renderFigure(renderer, project, options, stage(progress, 0, 0.9));
-    report(progress, 0.9);
-    if (options.leavesSceneOut || !path.endsWith(".png", Qt::CaseInsensitive)) return writePicture(picture, path);
-    if (options.keepsPaths) return writePicture(picture, path, sceneText(project, path));
-    anonymous.write(picture, project, path, stage(progress, 0.9, 1));
-}
+/// Draws pictures, and writes them meanwhile.
+class Stills {
+public:
+    void add(ViewRenderer& renderer, const Project& project, const ExportOptions& options, const QString& path,
+             const Progress& progress) {
+        PictureFile file{.path = path};
+        try {
+            file.picture = renderFigure(renderer, project, options, stage(progress, 0, 0.9));
+            report(progress, 0.9);
+            if (!options.leavesSceneOut && path.endsWith(".png", Qt::CaseInsensitive))
+                addScene(file, project, options, stage(progress, 0.9, 1));
+        } catch (...) {
+            finish(); // an earlier picture's failure comes first
+            throw;
+        }
+        queue_.add(std::move(file));
+    }
+
+    void finish() { queue_.finish(); }
+    Notices notices() const { return anonymous_.notices(); }
+
+private:
+    void addScene(PictureFile& file, const Project& project, const ExportOptions& options, const Progress& progress) {
+        if (options.keepsPaths) {
+            file.scene = sceneText(project, file.path);
+            return;
+        }
+        const AnonymousScene scene = anonymous_.sceneFor(project, file.path, progress);
+        file.scene = scene.json;
+        file.whenWritten = [this, scene, path = file.path] { anonymous_.remember(scene, path); };
+    }
+
+    AnonymousPictures anonymous_;
+    PictureQueue queue_; ///< last, since its jobs use the rest
+};
 
 int frameCountOf(const Project& project, const ExportOptions& options) {
     return options.frames.value_or(naturalFrameCount(project, *options.movie, options.framesPerSecond));
@@ -65,11 +93,10 @@ public:
             if (mp4) {
                 mp4->add(renderFigure(renderer_, projectAt(frame), options_, part));
             } else {
-                writeStill(renderer_, projectAt(frame), options_, numberedPath(path_, frame, frames_), anonymous_,
-                           part);
+                stills_.add(renderer_, projectAt(frame), options_, numberedPath(path_, frame, frames_), part);
             }
         }
-        if (mp4) mp4->finish();
+        mp4 ? mp4->finish() : stills_.finish();
     }
 
     /// An MP4's frames wait as PNGs, for the root rank to encode them in order.
@@ -85,7 +112,8 @@ public:
         ExportOptions ofFrames = options_;
         ofFrames.leavesSceneOut = ofFrames.leavesSceneOut || namesMp4(path_);
         const auto write = [&](std::size_t frame, const Progress& part) {
-            writeStill(renderer_, projectAt(static_cast<int>(frame)), ofFrames, pathOf(frame), anonymous_, part);
+            stills_.add(renderer_, projectAt(static_cast<int>(frame)), ofFrames, pathOf(frame), part);
+            stills_.finish(); // before the job marks it as done
         };
         job.divide({"frame", static_cast<std::size_t>(frames_), write, pathOf}, progress);
         for (int frame = 0; mp4 && frame < frames_; ++frame) {
@@ -98,7 +126,7 @@ public:
         if (communicator.isRoot()) job.remove();
     }
 
-    Notices notices() const { return anonymous_.notices(); }
+    Notices notices() const { return stills_.notices(); }
 
 private:
     Project projectAt(int frame) {
@@ -116,7 +144,7 @@ private:
     QString path_;
     int frames_;
     std::optional<int> samples_;
-    AnonymousPictures anonymous_;
+    Stills stills_;
 };
 
 } // namespace
@@ -185,9 +213,10 @@ Notices exportProject(ViewRenderer& renderer, const Project& project, const Expo
     requireSpared(communicator.inputs, outputs);
     requireSpared(project, outputs);
     if (!options.movie) {
-        AnonymousPictures anonymous;
-        writeStill(renderer, project, options, path, anonymous, progress);
-        return anonymous.notices();
+        Stills still;
+        still.add(renderer, project, options, path, progress);
+        still.finish();
+        return still.notices();
     }
     Movie movie(renderer, project, *options.movie, options, path);
     communicator.isCluster() ? movie.writeTogether(communicator, progress) : movie.writeAlone(progress);

@@ -1,8 +1,10 @@
 #include "compute/parallel.hpp"
+#include "compute/sequencer.hpp"
 #include "tests/compute/support.hpp"
 #include "tests/suite.hpp"
 
 #include <atomic>
+#include <future>
 #include <thread>
 
 namespace voxray::parallel_test {
@@ -47,6 +49,21 @@ private Q_SLOTS:
             met += started == 2;
         });
         QCOMPARE(met.load(), 2);
+    }
+
+    void jobsCommitInOrderUntilTheFirstThatFails() {
+        Sequencer sequencer;
+        std::vector<int> committed;
+        std::vector<std::future<void>> jobs(6);
+        for (int index = 5; index >= 0; --index)
+            jobs[index] = std::async(std::launch::async, [&, index] {
+                const auto prepare = [&] {
+                    if (index == 3 || index == 5) throw Error("job " + std::to_string(index));
+                };
+                sequencer.run(index, prepare, [&] { committed.push_back(index); });
+            });
+        for (int index = 3; index < 6; ++index) VERIFY_ERROR("job 3", jobs[index].get());
+        QCOMPARE(committed, (std::vector{0, 1, 2}));
     }
 
     void aNestedLoopStartsNoThreads() {

@@ -1,6 +1,7 @@
 #include "app/project/files/picture_file.hpp"
 
 #include "app/formats/writers/output_file.hpp"
+#include "app/formats/writers/png_encoder.hpp"
 #include "compute/error.hpp"
 
 #include <QBuffer>
@@ -36,6 +37,14 @@ QString withoutWhiteSpace(const QByteArray& json) {
         text +=
             letter.isSpace() || letter.isSurrogate() ? QString::asprintf("\\u%04x", letter.unicode()) : QString(letter);
     return text;
+}
+
+PngTexts textsOfScene(const QByteArray& project) {
+    const QString text = project.isEmpty() ? QString() : withoutWhiteSpace(project);
+    PngTexts texts;
+    for (qsizetype part = 0; part * lettersPerText < text.size(); ++part)
+        texts.append({sceneKeyOf(part), text.mid(part * lettersPerText, lettersPerText)});
+    return texts;
 }
 
 } // namespace
@@ -74,19 +83,19 @@ QString sceneInPng(const QString& path) {
     return project;
 }
 
-void writePicture(const QImage& picture, const QString& path, const QByteArray& project) {
+QByteArray encodedPicture(const QImage& picture, const QString& path, const QByteArray& project) {
     const QByteArray format = pictureFormatOf(path);
+    if (format == "png") return encodedPng(picture, textsOfScene(project));
     QBuffer encoded;
     QImageWriter writer(&encoded, format);
     if (format == "jpeg") writer.setQuality(95);
     if (format == "tiff") writer.setCompression(1); // LZW
-    if (format == "png")
-        writer.setCompression(30); // zlib's level 2: rendered pictures gain little from the slower ones
-    const QString text = format == "png" && !project.isEmpty() ? withoutWhiteSpace(project) : QString();
-    for (qsizetype part = 0; part * lettersPerText < text.size(); ++part)
-        writer.setText(sceneKeyOf(part), text.mid(part * lettersPerText, lettersPerText));
     if (!writer.write(picture)) throw Error((path + ": cannot write it: " + writer.errorString()).toStdString());
-    writeFile(path, encoded.data());
+    return encoded.data();
+}
+
+void writePicture(const QImage& picture, const QString& path, const QByteArray& project) {
+    writeFile(path, encodedPicture(picture, path, project));
 }
 
 } // namespace voxray

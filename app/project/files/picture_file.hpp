@@ -12,8 +12,9 @@ QImage imageOf(Array rgba);
 /// PNG, JPEG or TIFF.
 bool namesPicture(const QString& path);
 
-/// In the format that the path names, replacing the file whole or not at all. Only a PNG keeps `scene`. Throws `Error`,
-/// which names the file and the cause.
+/// In the format that the path names. Only a PNG keeps `project`. Throws `Error`, which names the file and the cause.
+QByteArray encodedPicture(const QImage& picture, const QString& path, const QByteArray& project = {});
+/// Writes that, replacing the file whole or not at all.
 void writePicture(const QImage& picture, const QString& path, const QByteArray& project = {});
 
 /// NAME_0001.png for the first of several, and so on.

@@ -12,9 +12,22 @@
 #include <QJsonArray>
 
 namespace voxray {
+namespace {
 
-void AnonymousPictures::write(const QImage& picture, const Project& project, const QString& path,
-                              const Progress& progress) {
+// The picture holds no key to its names, which would tell apart pictures of one view. Its bytes are the key.
+void indexPicture(const AnonymousScene& scene, const QString& path) {
+    for (auto [fingerprint, place] : scene.places) {
+        place.pictureFolder = folderOf(path).path();
+        if (!fingerprint.isEmpty()) rememberPlace(fingerprint, place);
+    }
+    const QString namesKey = digestOf(QJsonDocument(scene.names).toJson(QJsonDocument::Compact));
+    addToIndex("names", namesKey, scene.names);
+    addToIndex("pictures", digestOfFile(path), {{"names", namesKey}, {"path", QFileInfo(path).canonicalFilePath()}});
+}
+
+} // namespace
+
+AnonymousScene AnonymousPictures::sceneFor(const Project& project, const QString& path, const Progress& progress) {
     QJsonObject object = sceneJson(project, path);
     const QJsonObject names = takeNames(object);
     QJsonArray volumes;
@@ -35,13 +48,23 @@ void AnonymousPictures::write(const QImage& picture, const Project& project, con
         volumes.append(volume);
     }
     object.insert("volumes", volumes);
-    writePicture(picture, path, QJsonDocument(object).toJson(QJsonDocument::Compact));
-    if (!notices_.empty()) return;
+    return {QJsonDocument(object).toJson(QJsonDocument::Compact), names, std::exchange(unrecorded_, {})};
+}
+
+void AnonymousPictures::remember(const AnonymousScene& scene, const QString& path) {
+    if (!notices().empty()) return;
     try {
-        updateIndex(path, names);
+        indexPicture(scene, path);
     } catch (const Error& error) {
-        notices_.push_back(error.notice().about("the picture's volumes and names are not remembered"));
+        const std::lock_guard lock(noticesMutex_);
+        if (notices_.empty())
+            notices_.push_back(error.notice().about("the picture's volumes and names are not remembered"));
     }
+}
+
+Notices AnonymousPictures::notices() const {
+    const std::lock_guard lock(noticesMutex_);
+    return notices_;
 }
 
 const AnonymousPictures::Fingerprints& AnonymousPictures::fingerprintsOf(const Source& source,
@@ -81,17 +104,6 @@ QString AnonymousPictures::fingerprintOfScanFile(SettingType type, const QString
     } catch (const Error&) {
         return {}; // they have gone since, and nothing will pass for them
     }
-}
-
-// The picture holds no key to its names, which would tell apart pictures of one view. Its bytes are the key.
-void AnonymousPictures::updateIndex(const QString& path, const QJsonObject& names) {
-    for (auto& [fingerprint, place] : std::exchange(unrecorded_, {})) {
-        place.pictureFolder = folderOf(path).path();
-        if (!fingerprint.isEmpty()) rememberPlace(fingerprint, place);
-    }
-    const QString namesKey = digestOf(QJsonDocument(names).toJson(QJsonDocument::Compact));
-    addToIndex("names", namesKey, names);
-    addToIndex("pictures", digestOfFile(path), {{"names", namesKey}, {"path", QFileInfo(path).canonicalFilePath()}});
 }
 
 QJsonObject sceneOfPicture(const QString& path) {

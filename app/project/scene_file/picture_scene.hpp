@@ -4,21 +4,30 @@
 #include "app/project/scene_file/fingerprints.hpp"
 #include "app/project/sources/source.hpp"
 
-#include <QImage>
 #include <QJsonObject>
 
 #include <map>
+#include <mutex>
 
 namespace voxray {
 
-/// Writes the pictures of one export, whose frames share their volumes' fingerprints.
+/// What a picture holds of its scene, and what the index holds instead.
+struct AnonymousScene {
+    QByteArray json;
+    QJsonObject names;
+    std::vector<std::pair<QString, KnownPlace>> places; ///< by fingerprint; those that no earlier picture had
+};
+
+/// For the pictures of one export, whose frames share their volumes' fingerprints.
 class AnonymousPictures {
 public:
     /// Throws `Error`, which names the file and the cause.
-    void write(const QImage& picture, const Project& project, const QString& path, const Progress& progress);
+    AnonymousScene sceneFor(const Project& project, const QString& path, const Progress& progress);
+    /// Updates the index, once the picture is written. Any thread may call this.
+    void remember(const AnonymousScene& scene, const QString& path);
 
     /// What the user should know. An index that cannot be written fails no picture.
-    Notices notices() const { return notices_; }
+    Notices notices() const;
 
 private:
     /// Those of a source's own paths, under "", and of the files that its scan's settings name, under theirs.
@@ -26,10 +35,10 @@ private:
 
     const Fingerprints& fingerprintsOf(const Source& source, const Progress& progress);
     QString fingerprintOfScanFile(SettingType type, const QStringList& paths, const OpenOptions& options);
-    void updateIndex(const QString& path, const QJsonObject& names);
 
     std::map<const Source*, Fingerprints> fingerprints_;
     std::vector<std::pair<QString, KnownPlace>> unrecorded_;
+    mutable std::mutex noticesMutex_;
     Notices notices_;
 };
 

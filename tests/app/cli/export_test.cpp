@@ -1,7 +1,9 @@
+#include "app/project/files/picture_file.hpp"
 #include "tests/app/cli/program.hpp"
 #include "tests/suite.hpp"
 
 #include <QDir>
+#include <QRandomGenerator>
 
 namespace voxray::export_test {
 
@@ -52,6 +54,19 @@ private Q_SLOTS:
         }
     }
 
+    // Noise does not compress, so it fills many chunks. libpng is the independent reader.
+    void aPngKeepsEachPixelOfAnyKind() {
+        QImage noise(333, 201, QImage::Format_RGBA8888);
+        QRandomGenerator(1).fillRange(reinterpret_cast<quint32*>(noise.bits()), noise.sizeInBytes() / 4);
+        for (const QImage::Format format :
+             {QImage::Format_RGBA8888, QImage::Format_RGB888, QImage::Format_RGB32, QImage::Format_Grayscale8}) {
+            const QImage picture = noise.convertToFormat(format);
+            writePicture(picture, folder_.path("noise.png"), R"({"name": "头 é"})");
+            QCOMPARE(QImage(folder_.path("noise.png")).convertToFormat(format), picture);
+            QCOMPARE(sceneInPng(folder_.path("noise.png")), R"({"name":"头\u0020é"})");
+        }
+    }
+
     void opaqueFormatsRefuseTransparency() {
         VERIFY_REFUSES(run(cubes_ + "--background transparent -o clear.jpg"), 1, "cannot be transparent");
         QVERIFY(!QFile::exists(folder_.path("clear.jpg")));
@@ -99,6 +114,13 @@ private Q_SLOTS:
         QCOMPARE(differenceBetween(frame("turn", 1), rendered(flags + "--view anterior")), 0);
         QVERIFY(differenceBetween(frame("turn", 3), rendered(flags + "--view posterior")) <= 2);
         QVERIFY(frame("turn", 5).isNull());
+    }
+
+    void noFrameFollowsOneThatCannotBeWritten() {
+        QVERIFY(QDir(folder_.path()).mkdir("halted_0003.png"));
+        VERIFY_REFUSES(run(cubes_ + "--size 48x48 --movie turntable --frames 9 -o halted.png"), 1, "halted_0003.png");
+        QCOMPARE(QDir(folder_.path()).entryList({"halted*"}, QDir::Files),
+                 (QStringList{"halted_0001.png", "halted_0002.png"}));
     }
 
     void framesOfACinematicMovieAreStillsOfOneSampleCount() {

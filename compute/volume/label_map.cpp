@@ -3,33 +3,43 @@
 #include "compute/algebra/totals.hpp"
 #include "compute/pyramid/pointwise_volume.hpp"
 #include "compute/volume/computed_source.hpp"
+#include "compute/volume/gathering.hpp"
 #include "compute/volume/nearest_element.hpp"
 #include "compute/volume/resident_source.hpp"
-#include "compute/volume/rows.hpp"
 
 namespace voxray {
 namespace {
 
 /// Each id that occurs, with how many rows begin or end in it.
-using LabelCensus = std::map<LabelId, double>;
+struct LabelCensus {
+    std::map<LabelId, double> ends;
+
+    void add(LabelId id, double count) {
+        const auto [entry, isNew] = ends.try_emplace(id);
+        entry->second += count;
+        if (isNew && ends.size() >= maxLabels && ends.size() - ends.count(0) >= maxLabels)
+            throw TooManyLabels("it has over 65,536 different values, which is more than a label map may have");
+    }
+
+    void include(const LabelCensus& other) {
+        for (const auto& [id, count] : other.ends) add(id, count);
+    }
+};
 
 LabelCensus censusOf(const Volume& volume, int channel, const Progress& progress) {
+    const auto addRow = [&](LabelCensus& band, auto row, int, int) {
+        const auto count = [&](auto element, double ends) {
+            if (isFinite(realValue(element))) band.add(labelIdOf(element, volume.info.rescale, 0), ends);
+        };
+        count(row.front(), 1);
+        count(row.back(), 1);
+        for (std::size_t x = 1; x < row.size(); ++x)
+            if (row[x] != row[x - 1]) count(row[x], 0);
+    };
     LabelCensus census;
-    const Rescale& rescale = volume.info.rescale;
-    for (int timepoint = 0; timepoint < volume.info.timepoints; ++timepoint) {
-        const Progress part = partOf(progress, timepoint, volume.info.timepoints);
-        forEachRow(volume, {channel, timepoint}, part, [&](auto row, int, int) {
-            const auto count = [&](auto element, double ends) {
-                if (isFinite(realValue(element))) census[labelIdOf(element, rescale, 0)] += ends;
-            };
-            count(row.front(), 1);
-            count(row.back(), 1);
-            for (std::size_t x = 1; x < row.size(); ++x)
-                if (row[x] != row[x - 1]) count(row[x], 0);
-            if (census.size() - census.count(0) >= maxLabels)
-                throw TooManyLabels("it has over 65,536 different values, which is more than a label map may have");
-        });
-    }
+    for (int timepoint = 0; timepoint < volume.info.timepoints; ++timepoint)
+        census.include(gathered<LabelCensus>(volume, {channel, timepoint},
+                                             partOf(progress, timepoint, volume.info.timepoints), addRow));
     return census;
 }
 
@@ -55,15 +65,17 @@ Volume indicesInto(const LabelMap& map, const Volume& volume, int channel) {
         Array indices(ElementType::UInt16, stored.front().shape());
         withElementType(stored.front().type(), [&]<class T>(T) {
             const HostEdit<std::uint16_t> edit = indices.edit<std::uint16_t>();
-            std::optional<T> last;
-            std::uint16_t index = 0;
-            std::ranges::transform(stored.front().read<T>(), edit.begin(), [&](T element) {
-                if (last == element) return index;
-                last = element;
-                // A file's own coarse levels may hold values that are no labels.
-                const auto found =
-                    std::lower_bound(ids.begin(), ids.end() - 1, labelIdOf(element, rescale, background));
-                return index = static_cast<std::uint16_t>(found - ids.begin());
+            const std::span<const T> all = stored.front().read<T>();
+            forEachInParallel((all.size() + bandVoxels - 1) / bandVoxels, [&](std::size_t band) {
+                const std::size_t bandEnd = std::min((band + 1) * bandVoxels, all.size());
+                for (std::size_t first = band * bandVoxels, end = 0; first < bandEnd; first = end) {
+                    for (end = first + 1; end < bandEnd && all[end] == all[first];) ++end;
+                    // A file's own coarse levels may hold values that are no labels.
+                    const auto found =
+                        std::lower_bound(ids.begin(), ids.end() - 1, labelIdOf(all[first], rescale, background));
+                    std::ranges::fill(edit.span().subspan(first, end - first),
+                                      static_cast<std::uint16_t>(found - ids.begin()));
+                }
             });
         });
         return indices;
@@ -75,7 +87,7 @@ Volume indicesInto(const LabelMap& map, const Volume& volume, int channel) {
 
 LabelMap labelMapOf(const Volume& volume, int channel, const Progress& progress) {
     if (std::optional<LabelMap> mask = residentMaskOf(volume)) return std::move(*mask);
-    LabelCensus census = censusOf(volume, channel, progress);
+    std::map<LabelId, double> census = censusOf(volume, channel, progress).ends;
     const bool hasZero = census.contains(0);
     LabelMap map{.background = census.contains(-1) && (!hasZero || census[-1] > census[0]) ? -1 : 0};
     const bool mayBeEnclosed = !census.contains(map.background) && census.size() > 1;

@@ -2,7 +2,7 @@
 
 #include "compute/volume/boxes.hpp"
 #include "compute/volume/compensated_sum.hpp"
-#include "compute/volume/rows.hpp"
+#include "compute/volume/gathering.hpp"
 
 #include <glm/matrix.hpp>
 
@@ -31,7 +31,8 @@ public:
     template <class T> void add(std::span<const T> row) {
         constexpr std::size_t lanes = 8;
         bool hasGaps = false;
-        const ValueRange range = std::is_arithmetic_v<T> && sizeof(T) <= 4 ? rangeOf(row, hasGaps) : ValueRange{};
+        const ValueRange range =
+            std::is_arithmetic_v<T> && sizeof(T) <= 4 && row.size() >= lanes ? rangeOf(row, hasGaps) : ValueRange{};
         const double largest = std::max(-range.low, range.high);
         const std::size_t whole = !range.isEmpty() && largest < 0x1p32 ? row.size() / lanes * lanes : 0;
         if (whole > 0) {
@@ -62,6 +63,26 @@ public:
         for (const T element : row.subspan(whole)) add(static_cast<double>(realValue(element)));
     }
 
+    void include(Tally other) {
+        if (other.count_ == 0) return;
+        if (count_ == 0) {
+            *this = other;
+            return;
+        }
+        const double scale = std::min(scale_, other.scale_);
+        changeScaleTo(scale);
+        other.changeScaleTo(scale);
+        const double shift = other.first_ - first_;
+        count_ += other.count_;
+        values_.add(other.values_);
+        offsets_.add(other.offsets_);
+        offsets_.add(other.count_ * shift);
+        squares_.add(other.squares_);
+        squares_.add(2 * shift * other.offsets_.value());
+        squares_.add(other.count_ * shift * shift);
+        range_.include(other.range_);
+    }
+
     double count() const { return count_; }
 
     RegionStatistics of(double voxels, const VolumeInfo& grid, const Rescale& rescale) const {
@@ -75,8 +96,10 @@ public:
     }
 
 private:
-    void fitScaleTo(double stored) {
-        const double scale = std::ldexp(1.0, -std::min(std::ilogb(stored), 1000)), change = scale / scale_;
+    void fitScaleTo(double stored) { changeScaleTo(std::ldexp(1.0, -std::min(std::ilogb(stored), 1000))); }
+
+    void changeScaleTo(double scale) {
+        const double change = scale / scale_;
         scale_ = scale;
         first_ *= change;
         values_.scale(change);
@@ -93,6 +116,47 @@ private:
     ValueRange range_;
 };
 
+/// Has entries only for the labels that occur, which in a band of rows are few.
+class LabelTallies {
+public:
+    struct Entry {
+        std::uint16_t label = 0;
+        std::size_t voxels = 0;
+        Tally values;
+    };
+
+    Entry& of(std::uint16_t label) {
+        if (label >= places_.size()) places_.resize(label + 1, -1);
+        if (places_[label] < 0) {
+            places_[label] = static_cast<int>(entries_.size());
+            entries_.push_back({label});
+        }
+        return entries_[places_[label]];
+    }
+
+    void include(const LabelTallies& other) {
+        for (const Entry& theirs : other.entries_) {
+            Entry& own = of(theirs.label);
+            own.voxels += theirs.voxels;
+            own.values.include(theirs.values);
+        }
+    }
+
+    /// Calls `addValues(tally, first, end)` for each run of one label.
+    template <class AddValues> void addRow(std::span<const std::uint16_t> labels, AddValues addValues) {
+        for (int first = 0, end = 0; first < std::ssize(labels); first = end) {
+            while (end < std::ssize(labels) && labels[end] == labels[first]) ++end;
+            Entry& entry = of(labels[first]);
+            entry.voxels += end - first;
+            addValues(entry.values, first, end);
+        }
+    }
+
+private:
+    std::vector<int> places_; ///< among the entries, by label
+    std::vector<Entry> entries_;
+};
+
 /// At least one voxel of the values, and all that the labels in `box` may fall into.
 VoxelBox valuesUnder(const VoxelBox& box, const glm::dmat4& voxelFromLabel, const VolumeField& values) {
     glm::dvec3 low(HUGE_VAL), high(-HUGE_VAL);
@@ -107,25 +171,64 @@ VoxelBox valuesUnder(const VoxelBox& box, const glm::dmat4& voxelFromLabel, cons
     return {first, glm::ivec3(glm::clamp(high, glm::dvec3(0), last)) - first + 1, values.field};
 }
 
-/// `slab` holds the labels in `box`, and `all` the box `under` of the field of values that `info` describes.
-void tallyAtLabels(const Array& slab, const VoxelBox& box, const glm::dmat4& voxelFromLabel, const Array& all,
-                   const VoxelBox& under, const VolumeInfo& info, std::span<Tally> tallies) {
-    withElementType(all.type(), [&]<class T>(T) {
-        const std::span<const T> voxels = all.read<T>();
-        auto label = slab.read<std::uint16_t>().begin();
-        for (int row = 0; row < box.size.y * box.size.z; ++row) {
-            const int y = row % box.size.y, z = box.origin.z + row / box.size.y;
-            const glm::dvec3 start = glm::dvec3(voxelFromLabel * glm::dvec4(0, y, z, 1)) + 0.5;
-            for (int x = 0; x < box.size.x; ++x, ++label) {
-                const glm::dvec3 place = start + glm::dvec3(voxelFromLabel[0]) * static_cast<double>(x);
-                if (std::min({place.x, place.y, place.z}) < 0 ||
-                    glm::any(glm::greaterThanEqual(place, glm::dvec3(info.size))))
-                    continue;
-                const T stored = voxels[indexIn(under.size, glm::ivec3(place) - under.origin)];
-                tallies[*label].add(static_cast<double>(realValue(stored)));
-            }
+/// The values at the centres of a row of labels, from the nearest voxels.
+template <class T> class RowOfValues {
+public:
+    /// `voxels` are the box `under` of a field of that `size`. The row's centres lie `step` apart from `start` on.
+    RowOfValues(std::span<const T> voxels, const VoxelBox& under, glm::ivec3 size, glm::dvec3 start, glm::dvec3 step,
+                int width)
+        : end_(width) {
+        const auto placeOf = [&](int x) { return start + 0.5 + step * static_cast<double>(x); };
+        const auto isWithin = [&](int x) {
+            const glm::dvec3 place = placeOf(x);
+            return glm::all(glm::greaterThanEqual(place, glm::dvec3(0))) &&
+                   glm::all(glm::lessThan(place, glm::dvec3(size)));
+        };
+        while (first_ < end_ && !isWithin(first_)) ++first_;
+        while (first_ < end_ && !isWithin(end_ - 1)) --end_;
+        if (first_ == end_) return;
+        const auto cellOf = [&](int x) { return glm::ivec3(placeOf(x)) - under.origin; };
+        // A straight line that meets a row's voxels at both ends does so in between, as on a shared grid.
+        if (cellOf(end_ - 1) - cellOf(first_) == glm::ivec3(end_ - 1 - first_, 0, 0)) {
+            values_ = voxels.subspan(indexIn(under.size, cellOf(first_)), end_ - first_);
+            return;
         }
+        picked_.resize(end_ - first_);
+        for (int x = first_; x < end_; ++x) picked_[x - first_] = voxels[indexIn(under.size, cellOf(x))];
+        values_ = picked_;
+    }
+
+    /// Without those that lie outside the field.
+    std::span<const T> between(int first, int end) const {
+        first = std::clamp(first, first_, end_);
+        return values_.subspan(first - first_, std::clamp(end, first_, end_) - first);
+    }
+
+private:
+    int first_ = 0;
+    int end_;
+    std::vector<T> picked_;
+    std::span<const T> values_;
+};
+
+using LabelRow = std::span<const std::uint16_t>;
+
+/// `labels` are those in `box`, and `all` the box `under` of a field of values of that `size`.
+LabelTallies talliesAtLabels(LabelRow labels, const VoxelBox& box, const glm::dmat4& voxelFromLabel, const Array& all,
+                             const VoxelBox& under, glm::ivec3 size) {
+    return withElementType(all.type(), [&]<class T>(T) {
+        const std::span<const T> voxels = all.read<T>();
+        return gatheredRows<LabelTallies>(labels, box, [&](LabelTallies& band, LabelRow row, int y, int z) {
+            const RowOfValues<T> values(voxels, under, size, voxelFromLabel * glm::dvec4(0, y, z, 1), voxelFromLabel[0],
+                                        box.size.x);
+            band.addRow(row, [&](Tally& tally, int first, int end) { tally.add(values.between(first, end)); });
+        });
     });
+}
+
+LabelTallies countsOfLabels(LabelRow labels, const VoxelBox& box) {
+    return gatheredRows<LabelTallies>(
+        labels, box, [](LabelTallies& band, LabelRow row, int, int) { band.addRow(row, [](Tally&, int, int) {}); });
 }
 
 } // namespace
@@ -133,10 +236,9 @@ void tallyAtLabels(const Array& slab, const VoxelBox& box, const glm::dmat4& vox
 RegionStatistics statisticsWithin(const VolumeField& values, std::span<const glm::dvec4> planes,
                                   const Progress& progress) {
     const VolumeInfo& info = values.volume.info;
-    Tally tally;
-    forEachRow(values.volume, values.field, progress, [&](auto row, int y, int z) {
+    const auto tally = gathered<Tally>(values.volume, values.field, progress, [&](Tally& band, auto row, int y, int z) {
         const auto [first, end] = stretchWithin(planes, info.size.x, y, z);
-        if (first < end) tally.add(row.subspan(first, end - first));
+        if (first < end) band.add(row.subspan(first, end - first));
     });
     return tally.of(tally.count(), info, info.rescale);
 }
@@ -146,11 +248,10 @@ std::vector<RegionStatistics> statisticsOfLabels(const VolumeField& indices, std
     const VolumeInfo& grid = indices.volume.info;
     Array voxels;
     VoxelBox under;
-    std::vector<std::size_t> counts(labelCount);
-    std::vector<Tally> tallies(labelCount);
+    LabelTallies tallies;
     forEachSlab(indices.volume, indices.field, progress, [&](const Array& slab, const VoxelBox& box) {
-        for (const std::uint16_t label : slab.read<std::uint16_t>()) ++counts[label];
-        if (!values) return;
+        const LabelRow labels = slab.read<std::uint16_t>();
+        if (!values) return tallies.include(countsOfLabels(labels, box));
         const auto& [info, source] = values->volume;
         const glm::dmat4 voxelFromLabel = glm::inverse(info.worldFromVoxel) * grid.worldFromVoxel;
         if (source->isStreamed() || voxels.size() == 0) {
@@ -158,12 +259,14 @@ std::vector<RegionStatistics> statisticsOfLabels(const VolumeField& indices, std
                                          : VoxelBox{.size = info.size, .field = values->field};
             voxels = source->read(under);
         }
-        tallyAtLabels(slab, box, voxelFromLabel, voxels, under, info, tallies);
+        tallies.include(talliesAtLabels(labels, box, voxelFromLabel, voxels, under, info.size));
     });
     std::vector<RegionStatistics> all(labelCount);
-    for (std::size_t label = 0; label < labelCount; ++label)
-        all[label] = tallies[label].of(static_cast<double>(counts[label]), grid,
-                                       values ? values->volume.info.rescale : Rescale{});
+    for (std::size_t label = 0; label < labelCount; ++label) {
+        const LabelTallies::Entry& entry = tallies.of(static_cast<std::uint16_t>(label));
+        all[label] =
+            entry.values.of(static_cast<double>(entry.voxels), grid, values ? values->volume.info.rescale : Rescale{});
+    }
     return all;
 }
 

@@ -1,8 +1,7 @@
 #include "compute/volume/statistics.hpp"
 
-#include "compute/parallel.hpp"
 #include "compute/volume/compensated_sum.hpp"
-#include "compute/volume/rows.hpp"
+#include "compute/volume/gathering.hpp"
 #include "compute/volume/value_range.hpp"
 
 namespace voxray {
@@ -62,61 +61,20 @@ template <class T> Sums exactRowSums(std::span<const T> row, T lightest) {
     return sums;
 }
 
-/// Includes `ofRow(row, y, z)` of a slab's rows, on all cores. The bands do not depend on the number of those, so sums
-/// round alike on every machine.
-template <class Result, class T, class OfRow>
-Result gatheredRows(std::span<const T> slab, const VoxelBox& box, OfRow ofRow) {
-    constexpr std::size_t bandVoxels = std::size_t{1} << 18;
-    const std::size_t width = box.size.x, rows = slab.size() / width;
-    const std::size_t bandRows = std::max<std::size_t>(bandVoxels / width, 1);
-    std::vector<Result> bands((rows + bandRows - 1) / bandRows);
-    forEachInParallel(bands.size(), [&](std::size_t band) {
-        Result result;
-        for (std::size_t row = band * bandRows; row < std::min((band + 1) * bandRows, rows); ++row)
-            result.include(ofRow(slab.subspan(row * width, width), static_cast<int>(row % box.size.y),
-                                 box.origin.z + static_cast<int>(row / box.size.y)));
-        bands[band] = result;
-    });
-    Result whole;
-    for (const Result& band : bands) whole.include(band);
-    return whole;
-}
-
-template <class Result, class OfRow>
-Result gathered(const Volume& volume, FieldIndex field, const Progress& progress, OfRow ofRow) {
-    const auto ofSlab = [&](const Array& slab, const VoxelBox& box) {
-        return withElementType(slab.type(),
-                               [&]<class T>(T) { return gatheredRows<Result>(slab.read<T>(), box, ofRow); });
-    };
-    Result whole;
-    if (!volume.info.semantics.padding || volume.source->isStreamed()) {
-        forEachSlab(volume, field, progress,
-                    [&](const Array& slab, const VoxelBox& box) { whole.include(ofSlab(slab, box)); });
-        return whole;
-    }
-    // Its gaps are made as it is read: thin slabs share that among the cores, and stay in their caches.
-    const std::vector<VoxelBox> slabs = slabsOf(volume.info, field, std::size_t{1} << 18);
-    std::vector<Result> parts(slabs.size());
-    forEachInParallel(
-        slabs.size(), [&](std::size_t at) { parts[at] = ofSlab(volume.source->read(slabs[at]), slabs[at]); }, progress);
-    for (const Result& part : parts) whole.include(part);
-    return whole;
-}
-
 /// Only the first field has weight.
 Sums sumsOf(const Volume& volume, double lightest, double scale, const Progress& progress) {
-    const auto ofRow = [&]<class T>(std::span<const T> row, int y, int z) {
+    const auto addRow = [&]<class T>(Sums& band, std::span<const T> row, int y, int z) {
         Sums sums;
         if constexpr (std::is_integral_v<T> && sizeof(T) <= 2)
             sums = exactRowSums(row, static_cast<T>(lightest));
         else
             sums = rowSums(row, lightest, scale);
         sums.moment = {sums.moment.x, sums.weight * y, sums.weight * z};
-        return sums;
+        band.include(sums);
     };
     Sums all;
     forEachField(volume.info, progress, [&](FieldIndex field, const Progress& part) {
-        const auto sums = gathered<Sums>(volume, field, part, ofRow);
+        const auto sums = gathered<Sums>(volume, field, part, addRow);
         all.include(field == FieldIndex{} ? sums : Sums{sums.count, sums.values});
     });
     return all;
@@ -125,13 +83,13 @@ Sums sumsOf(const Volume& volume, double lightest, double scale, const Progress&
 } // namespace
 
 ValueRange storedRangeOf(const Volume& volume, const Progress& progress) {
-    const auto ofRow = [](auto row, int, int) {
+    const auto addRow = [](ValueRange& band, auto row, int, int) {
         bool hasGaps = false;
-        return rangeOf(row, hasGaps);
+        band.include(rangeOf(row, hasGaps));
     };
     ValueRange range;
     forEachField(volume.info, progress, [&](FieldIndex field, const Progress& part) {
-        range.include(gathered<ValueRange>(volume, field, part, ofRow));
+        range.include(gathered<ValueRange>(volume, field, part, addRow));
     });
     return range;
 }

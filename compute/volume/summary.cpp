@@ -1,10 +1,12 @@
 #include "compute/volume/summary.hpp"
 
 #include "compute/algebra/workspace.hpp"
+#include "compute/parallel.hpp"
 #include "compute/volume/boxes.hpp"
 #include "compute/volume/resident_source.hpp"
 #include "compute/volume/rows.hpp"
 
+#include <atomic>
 #include <random>
 
 namespace voxray {
@@ -87,15 +89,23 @@ void Summariser::add(const Array& slab, const VoxelBox& box) {
     withElementType(slab.type(), [&]<class T>(T) {
         const std::span<const T> voxels = slab.read<T>();
         const std::size_t width = summary_.cellSize.x, rowLength = box.size.x;
-        const T* row = voxels.data();
-        for (int z = box.origin.z; z < box.origin.z + box.size.z; ++z) {
-            for (int y = 0; y < box.size.y; ++y, row += rowLength) {
-                const int cellRow = z / summary_.cellSize.z * summary_.cellCount.y + y / summary_.cellSize.y;
-                ValueRange* cell = &summary_.cells[static_cast<std::size_t>(cellRow) * summary_.cellCount.x];
-                for (std::size_t x = 0; x < rowLength; x += width)
-                    cell++->include(rangeOf(std::span(row + x, std::min(width, rowLength - x)), summary_.hasGaps));
+        std::atomic<bool> hasGaps = summary_.hasGaps;
+        // Each job has cells of its own.
+        forEachInParallel(summary_.cellCount.y, [&](std::size_t cellY) {
+            const int firstY = static_cast<int>(cellY) * summary_.cellSize.y;
+            bool meetsGaps = false;
+            for (int z = 0; z < box.size.z; ++z) {
+                const int cellZ = (box.origin.z + z) / summary_.cellSize.z;
+                for (int y = firstY; y < std::min(firstY + summary_.cellSize.y, box.size.y); ++y) {
+                    const T* const row = &voxels[indexIn(box.size, {0, y, z})];
+                    ValueRange* cell = &summary_.cells[indexIn(summary_.cellCount, {0, cellY, cellZ})];
+                    for (std::size_t x = 0; x < rowLength; x += width)
+                        cell++->include(rangeOf(std::span(row + x, std::min(width, rowLength - x)), meetsGaps));
+                }
             }
-        }
+            if (meetsGaps) hasGaps = true;
+        });
+        summary_.hasGaps = hasGaps;
         std::vector<double>& sample = summary_.sample;
         while (sample.size() < offsets_.size() && offsets_[sample.size()] < voxelsSeen_ + voxels.size())
             sample.push_back(static_cast<double>(realValue(voxels[offsets_[sample.size()] - voxelsSeen_])));

@@ -115,6 +115,29 @@ private Q_SLOTS:
         QVERIFY(each[2].range.isEmpty());
     }
 
+    // Enough voxels for many bands of rows, whose sums begin at different values and scales. The numbers from 0 to n −
+    // 1 have a variance of (n² − 1) / 12.
+    void regionsAddUpOverBandsOfRows() {
+        const VolumeInfo info{.type = ElementType::Float32, .size = {100, 90, 120}};
+        const VolumeField values{madeVolume(info, [](glm::ivec3 voxel, FieldIndex) { return voxel.z; })};
+        VERIFY_NEAR(statisticsWithin(values, {}).mean, 59.5, 1e-12);
+        VERIFY_NEAR(statisticsWithin(values, {}).deviation, std::sqrt((120 * 120 - 1) / 12.0), 1e-12);
+
+        // On the same grid, and on one that is half as fine along x and reaches past the values.
+        for (const int step : {1, 2}) {
+            VolumeInfo ofLabels = holding(info, ElementType::UInt16);
+            ofLabels.worldFromVoxel[0] *= step;
+            const VolumeField labels{
+                madeVolume(ofLabels, [](glm::ivec3 voxel, FieldIndex) { return voxel.x < 37 ? 0 : 1 + voxel.z % 2; })};
+            const RegionStatistics odd = statisticsOfLabels(labels, 3, values)[2];
+            QCOMPARE(odd.voxels, 63 * 90 * 60);
+            QVERIFY(odd.range == (ValueRange{1, 119}));
+            VERIFY_NEAR(odd.mean, 60, 1e-12);
+            VERIFY_NEAR(odd.deviation, 2 * std::sqrt((60 * 60 - 1) / 12.0), 1e-12);
+            QCOMPARE(statisticsOfLabels(labels, 3, {})[0].voxels, 37 * 90 * 120);
+        }
+    }
+
 private:
     Device withoutDoubles_ = copyingDevice(false);
 };

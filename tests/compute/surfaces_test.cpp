@@ -134,6 +134,20 @@ private Q_SLOTS:
             isosurfaceOf(resultOf("where(a == 1, nan, a)", {grain}), {}, {.level = 2, .enclosesLower = true})));
     }
 
+    // Each slab is one slice, and the box spans several words of a row. Half a voxel beyond its outer centres, its
+    // edges and corners are bevelled.
+    void theMeshOfABoxIsWholeAcrossSlabs() {
+        const VolumeInfo info{.size = {2110, 2000, 3}};
+        Array voxels(info.type, {info.voxelCount()});
+        for (int row = 0; row < 5 * 3; ++row)
+            std::ranges::fill(voxels.edit<std::uint8_t>().span().subspan((row / 5 * 2000 + row % 5) * 2110 + 1910, 200),
+                              1);
+        const Mesh mesh = isosurfaceOf(volumeInMemory(info, std::move(voxels)), {}, {});
+        QVERIFY(isClosed(mesh));
+        QCOMPARE(mesh.vertices.size(), 2 * (200 * 5 + 200 * 3 + 5 * 3));
+        VERIFY_NEAR(volumeWithin(mesh), 200 * 5 * 3 - (199 + 4 + 2) / 2.0 - 5 / 6.0, 1e-6);
+    }
+
 private:
     Workspace workspace_{testDevice(), Precision::Single};
 };

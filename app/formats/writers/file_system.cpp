@@ -75,6 +75,13 @@ QString pathOfHandle([[maybe_unused]] const QFileDevice& file) {
 #endif
 }
 
+// A failure is left for `syncFile` to find.
+void startWriteback([[maybe_unused]] const QFileDevice& file) {
+#ifdef Q_OS_LINUX
+    sync_file_range(file.handle(), 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+}
+
 void syncFile(QFileDevice& file) {
     if (!file.flush()) throw notWritten(qt_error_string());
 #ifdef Q_OS_LINUX

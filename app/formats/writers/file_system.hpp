@@ -20,6 +20,9 @@ bool makePrivateFolder(const QString& path);
 /// A name of an open file, even of one that is in no folder yet. Empty where the system has none.
 QString pathOfHandle(const QFileDevice& file);
 
+/// Has the drive begin on what was written so far, which leaves less for `syncFile` to wait for.
+void startWriteback(const QFileDevice& file);
+
 // These throw `Error` if the drive does not take what was written. Some say so only now.
 
 void syncFile(QFileDevice& file);

@@ -63,6 +63,8 @@ OutputFile::OutputFile(const QString& path) : file_(resolvedPath(path)) {
 void OutputFile::write(std::span<const std::byte> bytes) {
     if (file_.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)) != std::ssize(bytes))
         throw notWritten(qt_error_string());
+    constexpr qint64 writebackBytes = 16 << 20;
+    if (file_.pos() % writebackBytes < std::ssize(bytes)) startWriteback(file_);
 }
 
 void OutputFile::write(const QString& text) {

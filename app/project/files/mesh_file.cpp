@@ -3,6 +3,8 @@
 #include "app/formats/blame.hpp"
 #include "app/formats/writers/adaptation.hpp"
 #include "app/formats/writers/output_file.hpp"
+#include "compute/parallel.hpp"
+#include "compute/sequencer.hpp"
 #include "compute/surfaces/precision.hpp"
 
 #include <QRegularExpression>
@@ -13,69 +15,74 @@
 namespace voxray {
 namespace {
 
-/// Gathers little-endian numbers into pieces that are worth a write.
-class MeshStream {
-public:
-    explicit MeshStream(const QString& path) : file_(path) {}
-
-    void putText(const QByteArray& text) { pending_ += text; }
-
+/// Puts little-endian numbers one after another.
+struct RecordCursor {
     template <class T> void put(T number) {
-        const T swapped = qToLittleEndian(number);
-        pending_.append(reinterpret_cast<const char*>(&swapped), sizeof(T));
-        if (pending_.size() > 1 << 20) flush();
+        qToLittleEndian(number, next);
+        next += sizeof(T);
     }
 
-    void putFloats(glm::vec3 vector) {
+    template <class T> void putEach(glm::vec<3, T> vector) {
         for (int axis = 0; axis < 3; ++axis) put(vector[axis]);
     }
 
-    void commit() {
-        flush();
-        file_.commit();
-    }
-
-private:
-    void flush() {
-        file_.write(std::as_bytes(std::span(pending_.constData(), pending_.size())));
-        pending_.resize(0);
-    }
-
-    OutputFile file_;
-    QByteArray pending_;
+    char* next;
 };
 
-void putStl(MeshStream& stream, const Mesh& mesh, const QByteArray& remark) {
+void putBytes(OutputFile& file, const QByteArray& bytes) {
+    file.write(std::as_bytes(std::span(bytes)));
+}
+
+/// Calls `put(cursor, item)` for each item, on all cores, and meanwhile writes the pieces that are ready.
+template <class Item, class Put>
+void putRecords(OutputFile& file, const std::vector<Item>& items, std::size_t recordBytes, Put put) {
+    const std::size_t pieceItems = (std::size_t{1} << 20) / recordBytes;
+    Sequencer sequencer;
+    forEachInParallel((items.size() + pieceItems - 1) / pieceItems, [&](std::size_t piece) {
+        const std::size_t first = piece * pieceItems, count = std::min(pieceItems, items.size() - first);
+        QByteArray bytes;
+        const auto encode = [&] {
+            bytes.resize(static_cast<qsizetype>(count) * static_cast<qsizetype>(recordBytes));
+            RecordCursor cursor{bytes.data()};
+            for (const Item& item : std::span(items).subspan(first, count)) put(cursor, item);
+        };
+        sequencer.run(piece, encode, [&] { putBytes(file, bytes); });
+    });
+}
+
+void putStl(OutputFile& file, const Mesh& mesh, const QByteArray& remark) {
     if (mesh.triangles.size() > std::numeric_limits<quint32>::max()) throw Error("STL cannot hold so many triangles");
     if (distortionInSinglePrecision(mesh) > 0.02)
         throw Error("the mesh lies too far from the origin for STL's single precision; save it as .ply, or move the "
                     "layer nearer");
-    stream.putText(remark.leftJustified(80, ' ', true));
-    stream.put(static_cast<quint32>(mesh.triangles.size()));
-    for (const glm::uvec3& triangle : mesh.triangles) {
+    QByteArray header = remark.leftJustified(80, ' ', true) + QByteArray(4, '\0');
+    qToLittleEndian(static_cast<quint32>(mesh.triangles.size()), header.data() + 80);
+    putBytes(file, header);
+    putRecords(file, mesh.triangles, 12 * sizeof(float) + 2, [&](RecordCursor& cursor, glm::uvec3 triangle) {
         const glm::dvec3 a = mesh.vertices[triangle.x], b = mesh.vertices[triangle.y], c = mesh.vertices[triangle.z];
         const glm::dvec3 normal = glm::cross(b - a, c - a);
         for (const glm::dvec3& vector : {glm::length(normal) > 0 ? glm::normalize(normal) : normal, a, b, c})
-            stream.putFloats(vector);
-        stream.put(quint16{0});
-    }
+            cursor.putEach(glm::vec3(vector));
+        cursor.put(quint16{0});
+    });
 }
 
-void putPly(MeshStream& stream, const Mesh& mesh, const QByteArray& remark) {
+void putPly(OutputFile& file, const Mesh& mesh, const QByteArray& remark) {
     // Floats where they suffice, since some programs read nothing else.
     const bool needsDoubles = distortionInSinglePrecision(mesh) > 1e-3;
     const QByteArray property = needsDoubles ? "\nproperty double " : "\nproperty float ";
-    stream.putText("ply\nformat binary_little_endian 1.0\ncomment " + remark + "\nelement vertex " +
-                   QByteArray::number(qulonglong{mesh.vertices.size()}) + property + 'x' + property + 'y' + property +
-                   "z\nelement face " + QByteArray::number(qulonglong{mesh.triangles.size()}) +
-                   "\nproperty list uchar int vertex_indices\nend_header\n");
-    for (const glm::dvec3& vertex : mesh.vertices)
-        for (int axis = 0; axis < 3; ++axis)
-            needsDoubles ? stream.put(vertex[axis]) : stream.put(static_cast<float>(vertex[axis]));
-    for (const glm::uvec3& triangle : mesh.triangles) {
-        stream.put(quint8{3});
-        for (int corner = 0; corner < 3; ++corner) stream.put(triangle[corner]);
-    }
+    putBytes(file, "ply\nformat binary_little_endian 1.0\ncomment " + remark + "\nelement vertex " +
+                       QByteArray::number(qulonglong{mesh.vertices.size()}) + property + 'x' + property + 'y' +
+                       property + "z\nelement face " + QByteArray::number(qulonglong{mesh.triangles.size()}) +
+                       "\nproperty list uchar int vertex_indices\nend_header\n");
+    putRecords(file, mesh.vertices, 3 * (needsDoubles ? sizeof(double) : sizeof(float)),
+               [&](RecordCursor& cursor, glm::dvec3 vertex) {
+                   needsDoubles ? cursor.putEach(vertex) : cursor.putEach(glm::vec3(vertex));
+               });
+    putRecords(file, mesh.triangles, 1 + 3 * sizeof(quint32), [](RecordCursor& cursor, glm::uvec3 triangle) {
+        cursor.put(quint8{3});
+        cursor.putEach(triangle);
+    });
 }
 
 } // namespace
@@ -90,9 +97,9 @@ void writeMesh(const Mesh& mesh, const QString& path, const std::string& unit) {
     const QByteArray remark = "Voxray SPACE=LPS" + (plainUnit.isEmpty() ? "" : " UNIT=" + plainUnit).toLatin1();
     blaming(path, [&] {
         if (!namesMesh(path)) throw Error("a mesh's name must end in .stl or .ply");
-        MeshStream stream(path);
-        (path.endsWith(".stl", Qt::CaseInsensitive) ? putStl : putPly)(stream, mesh, remark);
-        stream.commit();
+        OutputFile file(path);
+        (path.endsWith(".stl", Qt::CaseInsensitive) ? putStl : putPly)(file, mesh, remark);
+        file.commit();
     });
 }
 

@@ -3,7 +3,9 @@
 #include "compute/error.hpp"
 #include "compute/filters/connected_components.hpp"
 #include "compute/filters/fft.hpp"
-#include "compute/filters/neighbourhood.hpp"
+#include "compute/filters/gaussian.hpp"
+#include "compute/filters/gradient.hpp"
+#include "compute/filters/median.hpp"
 #include "compute/filters/resample.hpp"
 
 namespace voxray {

@@ -1,34 +1,30 @@
 // Finds the connected components of a mask: voxels that share a face are of one component. It is a union-find in which
-// all work-items work at once, after Jaiganesh and Burtscher (2018). A work-item takes a row, and the first voxel of
-// each run of set voxels stands for the run. Sets are joined towards the lower offset, so a component's root is its
-// first voxel whatever the order of the work.
+// all work-items work at once, after Jaiganesh and Burtscher (2018), over the runs of set voxels along x. Each row has
+// room for `slots` runs, and a work-item takes a row. Sets are joined towards the lower slot, so a component's root is
+// its first run whatever the order of the work.
 
 #include "compute/rows.h"
 
-typedef global const uchar* restrict Mask;
+// A run's first voxel and the one after its last. A row's list ends with one that starts at `noRun`.
+typedef global const uint2* restrict Runs;
 typedef volatile global uint* Parents;
 
-#define FOR_EACH_RUN(start, end)                                                                                       \
-    const int row = rows.first + get_global_id(1);                                                                     \
-    if (row >= rows.end) return;                                                                                       \
-    const uint rowStart = (uint)row * rows.width;                                                                      \
-    for (uint start, end = rowStart; findRun(mask, rowStart + rows.width, &start, &end);)
+#define noRun UINT_MAX
 
-INLINE bool findRun(Mask mask, uint rowEnd, uint* start, uint* end) {
-    for (*start = *end; *start < rowEnd && !mask[*start];) ++*start;
-    for (*end = *start; *end < rowEnd && mask[*end];) ++*end;
-    return *start < rowEnd;
-}
+#define FIND_ROW(row)                                                                                                  \
+    const int row = rows.first + get_global_id(1);                                                                     \
+    if (row >= rows.end) return
+#define FOR_EACH_RUN(run) for (uint run = row * slots; runs[run].x != noRun; ++run)
 
 // Shortens the path as it goes. A race may undo that, but every parent stays an ancestor.
-INLINE uint rootOf(Parents parents, uint voxel) {
-    for (uint parent = parents[voxel]; parent != voxel;) {
+INLINE uint rootOf(Parents parents, uint run) {
+    for (uint parent = parents[run]; parent != run;) {
         const uint grandparent = parents[parent];
-        if (grandparent != parent) parents[voxel] = grandparent;
-        voxel = parent;
+        if (grandparent != parent) parents[run] = grandparent;
+        run = parent;
         parent = grandparent;
     }
-    return voxel;
+    return run;
 }
 
 INLINE void unite(Parents parents, uint one, uint other) {
@@ -39,50 +35,101 @@ INLINE void unite(Parents parents, uint one, uint other) {
     }
 }
 
-INLINE void uniteWithRow(Mask mask, Parents parents, uint start, uint end, uint behind) {
-    for (uint voxel = start; voxel < end; ++voxel)
-        if (mask[voxel - behind] && (voxel == start || !mask[voxel - behind - 1]))
-            unite(parents, start, voxel - behind);
-}
-
-// `largest` is the size and the root of the largest component.
-kernel void startComponents(Rows rows, Mask mask, global uint* parents, global uint* sizes, global uint* largest) {
-    if (rows.first + get_global_id(1) == 0) largest[0] = 0, largest[1] = UINT_MAX;
-    FOR_EACH_RUN(start, end) {
-        sizes[start] = 0;
-        for (uint voxel = start; voxel < end; ++voxel) parents[voxel] = start;
+// Takes the first run of each row.
+INLINE void uniteRows(Runs runs, Parents parents, uint one, uint other) {
+    for (uint2 a = runs[one], b = runs[other]; a.x != noRun && b.x != noRun;) {
+        if (a.x < b.y && b.x < a.y) unite(parents, one, other);
+        if (a.y < b.y) {
+            a = runs[++one];
+        } else {
+            b = runs[++other];
+        }
     }
 }
 
-kernel void joinComponents(Rows rows, Mask mask, Parents parents, global uint* sizes, global uint* largest) {
-    FOR_EACH_RUN(start, end) {
-        if (row % rows.height > 0) uniteWithRow(mask, parents, start, end, rows.width);
-        if (row >= rows.height) uniteWithRow(mask, parents, start, end, (uint)rows.width * rows.height);
+// The mask holds 0 and 1, and is read in aligned words, of which the last may reach into its slack. `largest` is the
+// size and the root of the largest component.
+kernel void findRuns(Rows rows, uint slots, global uint* restrict bounds, global uint* restrict parents,
+                     global uint* restrict sizes, global uint* largest, global const uchar* restrict mask, int width) {
+    FIND_ROW(row);
+    if (row == 0) largest[0] = 0, largest[1] = UINT_MAX;
+    const long start = (long)row * width, end = start + width;
+    const uint first = row * slots;
+    global uint* own = bounds + 2 * (long)first;
+    uint count = 0;
+    ulong last = 0;
+    for (long at = start & -8; at < end; at += 8) {
+        ulong set = VECTOR_AT(ulong, mask + at) & 0x0101010101010101;
+        if (at < start) set &= ULONG_MAX << 8 * (start - at);
+        if (at + 8 > end) set &= ULONG_MAX >> 8 * (at + 8 - end);
+        for (ulong edges = set ^ (set << 8 | last); edges != 0; edges &= edges - 1)
+            own[count++] = at - start + popcount(~edges & (edges - 1)) / 8;
+        last = set >> 56;
     }
+    if (last != 0) own[count++] = width;
+    own[count] = noRun, own[count + 1] = noRun;
+    for (uint run = first; run < first + count / 2; ++run) parents[run] = run, sizes[run] = 0;
 }
 
-kernel void measureComponents(Rows rows, Mask mask, Parents parents, volatile global uint* sizes,
+kernel void joinComponents(Rows rows, uint slots, Runs runs, Parents parents, global uint* sizes,
+                           global uint* largest) {
+    FIND_ROW(row);
+    if (row % rows.height > 0) uniteRows(runs, parents, row * slots, (row - 1) * slots);
+    if (row >= rows.height) uniteRows(runs, parents, row * slots, (row - rows.height) * slots);
+}
+
+// `part` is a root and a number of voxels.
+INLINE void addToSize(volatile global uint* sizes, volatile global uint* largest, uint2 part) {
+    if (part.y == 0) return;
+    const uint size = atomic_add(sizes + part.x, part.y) + part.y;
+    if (size > largest[0]) atomic_max(largest, size);
+}
+
+// Additions to one size wait for each other, so a row holds back those to the component that it has most of.
+kernel void measureComponents(Rows rows, uint slots, Runs runs, Parents parents, volatile global uint* sizes,
                               volatile global uint* largest) {
-    FOR_EACH_RUN(start, end) {
-        const uint size = atomic_add(sizes + rootOf(parents, start), end - start) + (end - start);
-        if (size > largest[0]) atomic_max(largest, size);
+    FIND_ROW(row);
+    uint2 held = 0;
+    FOR_EACH_RUN(run) {
+        const uint2 part = (uint2)(rootOf(parents, run), runs[run].y - runs[run].x);
+        parents[run] = part.x;
+        if (part.x == held.x) {
+            held.y += part.y;
+        } else {
+            addToSize(sizes, largest, part.y > held.y ? held : part);
+            if (part.y > held.y) held = part;
+        }
     }
+    addToSize(sizes, largest, held);
 }
 
 // Of equally large components, the first.
-kernel void findLargest(Rows rows, Mask mask, Parents parents, global uint* sizes, volatile global uint* largest) {
-    FOR_EACH_RUN(start, end) {
-        if (parents[start] == start && sizes[start] == largest[0]) atomic_min(largest + 1, start);
+kernel void findLargest(Rows rows, uint slots, Runs runs, global const uint* parents, global const uint* sizes,
+                        global uint* largest) {
+    FIND_ROW(row);
+    FOR_EACH_RUN(run) {
+        if (parents[run] == run && sizes[run] == largest[0]) atomic_min(largest + 1, run);
     }
 }
 
-// Gives each voxel its component's size or, if `wantsLargest`, whether that component is the largest.
-kernel void describeComponents(Rows rows, Mask mask, Parents parents, global const uint* sizes,
-                               global const uint* largest, global uint* restrict output, int wantsLargest) {
-    if (rows.first + get_global_id(1) < rows.end)
-        for (int x = 0; x < rows.width; ++x) output[(rows.first + get_global_id(1)) * rows.width + x] = 0;
-    FOR_EACH_RUN(start, end) {
-        const uint root = rootOf(parents, start), description = wantsLargest ? root == largest[1] : sizes[root];
-        for (uint voxel = start; voxel < end; ++voxel) output[voxel] = description;
+INLINE void fillStretch(global uint* voxels, uint first, uint end, uint value) {
+    for (size_t x = first + get_global_id(0); x < end; x += ITEMS_PER_ROW) voxels[x] = value;
+}
+
+// Gives each voxel its component's size or, if `wantsLargest`, whether that component is the largest. ITEMS_PER_ROW
+// work-items share a row, so that a GPU writes neighbours together.
+kernel void describeComponents(Rows rows, uint slots, Runs runs, global const uint* restrict parents,
+                               global const uint* restrict sizes, global const uint* restrict largest,
+                               global uint* restrict output, int width, int wantsLargest) {
+    FIND_ROW(row);
+    global uint* voxels = output + (long)row * width;
+    uint done = 0;
+    FOR_EACH_RUN(run) {
+        uint root = run;
+        while (parents[root] != root) root = parents[root];
+        fillStretch(voxels, done, runs[run].x, 0);
+        done = runs[run].y;
+        fillStretch(voxels, runs[run].x, done, wantsLargest ? root == largest[1] : sizes[root]);
     }
+    fillStretch(voxels, done, width, 0);
 }

@@ -25,6 +25,12 @@ INLINE int reflected(int index, int length) {
     return folded < length ? folded : 2 * length - 1 - folded;
 }
 
+// The same without a branch, for an index that is at most one length outside.
+INLINE int reflectedOnce(int index, int length) {
+    const int positive = index < 0 ? -1 - index : index;
+    return positive < length ? positive : 2 * length - 1 - positive;
+}
+
 INLINE Real loadReflected(global const Scalar* voxels, int3 size, int3 voxel) {
     global const Scalar* row =
         voxels + offsetOf(size, (int3)(0, reflected(voxel.y, size.y), reflected(voxel.z, size.z)));

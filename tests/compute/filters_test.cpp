@@ -9,6 +9,7 @@
 
 #include <clocale>
 #include <numbers>
+#include <numeric>
 
 namespace voxray::filters_test {
 
@@ -34,6 +35,54 @@ std::vector<Complex> componentSizesOf(std::vector<Complex> mask, glm::ivec3 size
     return sizes;
 }
 
+int mirroredIndex(int index, int length) {
+    const int within = (index % (2 * length) + 2 * length) % (2 * length);
+    return std::min(within, 2 * length - 1 - within);
+}
+
+/// By the plain sum, out to 8σ.
+std::vector<Complex> exactGaussianOf(std::vector<Complex> values, glm::ivec3 size, glm::dvec3 sigmaInVoxels) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (sigmaInVoxels[axis] == 0) continue;
+        const int length = size[axis], radius = static_cast<int>(8 * sigmaInVoxels[axis]) + 1;
+        std::vector<std::vector<double>> weights(length, std::vector<double>(length));
+        for (int to = 0; to < length; ++to)
+            for (int offset = -radius; offset <= radius; ++offset)
+                weights[to][mirroredIndex(to + offset, length)] +=
+                    std::exp(-0.5 * std::pow(offset / sigmaInVoxels[axis], 2));
+        const double total = std::reduce(weights[0].begin(), weights[0].end());
+        const std::vector<Complex> before = std::exchange(values, std::vector<Complex>(values.size()));
+        for (std::size_t at = 0; at < values.size(); ++at) {
+            glm::ivec3 voxel = cellIn(size, at);
+            const std::vector<double>& own = weights[voxel[axis]];
+            for (voxel[axis] = 0; voxel[axis] < length; ++voxel[axis])
+                values[at] += before[indexIn(size, voxel)] * (own[voxel[axis]] / total);
+        }
+    }
+    return values;
+}
+
+/// By sorting what is no gap.
+Volume plainMedianOf(const Volume& volume, double radius) {
+    const VolumeInfo& info = volume.info;
+    const std::vector<Complex> values = valuesOf(volume);
+    std::vector<glm::ivec3> offsets;
+    for (int at = 0; at < 9 * 9 * 9; ++at)
+        if (const glm::ivec3 offset = cellIn(glm::ivec3(9), at) - 4;
+            glm::length(glm::dvec3(offset) * info.spacing()) <= radius)
+            offsets.push_back(offset);
+    return madeVolume(info, [&](glm::ivec3 voxel, FieldIndex) -> double {
+        if (std::isnan(values[indexIn(info.size, voxel)].real())) return NAN;
+        std::vector<double> ball;
+        for (glm::ivec3 near : offsets) {
+            for (int axis = 0; axis < 3; ++axis) near[axis] = mirroredIndex(voxel[axis] + near[axis], info.size[axis]);
+            if (const double value = values[indexIn(info.size, near)].real(); !std::isnan(value)) ball.push_back(value);
+        }
+        std::ranges::sort(ball);
+        return ball[(ball.size() - 1) / 2];
+    });
+}
+
 class FiltersTest : public QObject {
     Q_OBJECT
 
@@ -55,6 +104,65 @@ private Q_SLOTS:
         VERIFY_ERROR("at most 500 voxels", calculated("gaussian(a, 1e6)", {wave({0, 0, 0})}));
     }
 
+    void aGaussianOfAnyWidthEqualsThePlainSum() {
+        const VolumeInfo info = floatsOf({67, 35, 27}, {0.5, 1, 1.25});
+        const Volume step = volumeOfWorld(info, [](glm::dvec3 world) { return world.x + world.y < world.z + 9; }),
+                     grain = noise(info, 0, 1);
+        for (const glm::dvec3 sigma : {glm::dvec3(0.4),
+                                       {1.55, 3.1, 3.9},
+                                       {1.57, 3.13, 3.92},
+                                       {9, 1, 0},
+                                       {0, 0, 7},
+                                       {0.6, 11, 2},
+                                       glm::dvec3(17),
+                                       {250, 500, 0}}) {
+            const std::string text =
+                QString("gaussian(a, %1, %2, %3)").arg(sigma.x).arg(sigma.y).arg(sigma.z).toStdString();
+            for (const Volume& a : {step, grain}) {
+                const std::vector<Complex> expected = exactGaussianOf(valuesOf(a), info.size, sigma / info.spacing());
+                for (const Device& device : {testDevice(), copying_})
+                    VERIFY_VALUES(resultOf(text, {a}, device), expected, 2e-4);
+            }
+        }
+    }
+
+    // A point is the hardest case, since nothing averages the errors out.
+    void aWideGaussianOfAPointIsTheBellCurve() {
+        for (const double sigma : {3.13, 4.7, 40.0, 500.0}) {
+            const VolumeInfo info{.type = ElementType::Float64, .size = {1, 1, 14 * sigma}};
+            const int middle = info.size.z / 2;
+            const Volume point = volumeOfWorld(info, [&](glm::dvec3 world) {
+                return world.z == middle ? sigma * std::sqrt(2 * std::numbers::pi) : 0;
+            });
+            const Volume bell = volumeOfWorld(
+                info, [&](glm::dvec3 world) { return std::exp(-0.5 * std::pow((world.z - middle) / sigma, 2)); });
+            VERIFY_VALUES(resultOf("gaussian(a, " + std::to_string(sigma) + ')', {point}), valuesOf(bell), 2e-4);
+        }
+    }
+
+    void anInfinityReachesNoFartherThanTheGaussian() {
+        const Volume point = volumeOfWorld(floatsOf({45, 45, 45}),
+                                           [](glm::dvec3 world) { return world == glm::dvec3(22) ? INFINITY : 0; });
+        for (const Device& device : {testDevice(), copying_}) {
+            QCOMPARE(numberOf("count(gaussian(a, 1) != 0)", {point}, device), 9 * 9 * 9);
+            for (const std::size_t at : {0, 22, 22 * 45, 22 * 45 * 45})
+                QCOMPARE(valuesOf(resultOf("gaussian(a, 3.2)", {point}, device))[at].real(), 0);
+            QCOMPARE(numberOf("count(isnan(gaussian(a, 3.2)))", {point}, device), 0);
+        }
+    }
+
+    // Their own weight is as small as the far tail of the slab's.
+    void loneVoxelsAmongGapsGetAMeanOfTheValues() {
+        const Volume sparse = volumeOfWorld(floatsOf({90, 31, 31}), [](glm::dvec3 world) {
+            return world.x < 10 ? 1 : world.y == 15 && world.z == 15 && std::fmod(world.x, 11) == 0 ? 2 : NAN;
+        });
+        const std::vector<Complex> before = valuesOf(sparse), after = valuesOf(resultOf("gaussian(a, 8)", {sparse}));
+        for (std::size_t at = 0; at < before.size(); ++at)
+            QVERIFY(std::isnan(before[at].real()) ? std::isnan(after[at].real())
+                                                  : std::abs(after[at].real() - 1.5) < 0.50001);
+        VERIFY_NEAR(after[indexIn(sparse.info.size, {88, 15, 15})].real(), 2, 1e-5);
+    }
+
     void gapsNeitherSpreadNorDarken() {
         const Volume holed =
             volumeOfWorld(floatsOf({19, 7, 5}), [](glm::dvec3 world) { return world.x > 6 && world.x < 10 ? NAN : 5; });
@@ -66,24 +174,28 @@ private Q_SLOTS:
         VolumeInfo info = floatsOf({37, 9, 5}, {1, 1, 2});
         info.type = ElementType::Int16;
         const Volume a = noise(info, -500, 500);
-        const std::vector<Complex> values = valuesOf(a);
-        const Volume expected = madeVolume(info, [&](glm::ivec3 voxel, FieldIndex) {
-            std::vector<double> ball;
-            for (int at = 0; at < 125; ++at) {
-                const glm::ivec3 offset = glm::ivec3(at % 5, at / 5 % 5, at / 25) - 2, near = voxel + offset;
-                const glm::ivec3 mirrored = glm::min(glm::max(near, -1 - near), 2 * info.size - 1 - near);
-                if (glm::length(glm::dvec3(offset) * info.spacing()) <= 2.3)
-                    ball.push_back(values[indexIn(info.size, mirrored)].real());
-            }
-            std::ranges::sort(ball);
-            return ball[ball.size() / 2];
-        });
+        const Volume expected = plainMedianOf(a, 2.3);
         for (const Device& device : {testDevice(), copying_}) {
             const Volume found = resultOf("median(a, 2.3)", {a}, device);
             QCOMPARE(found.info.type, ElementType::Int16);
             VERIFY_VALUES(found, valuesOf(expected), 0);
         }
         VERIFY_ERROR("at most 1000 voxels", calculated("median(a, 1e9)", {a}));
+    }
+
+    // Of 7, 33 and 147 voxels, the last of which are too many for registers.
+    void aMedianPassesOverGaps() {
+        const Volume holed = resultOf("where(a < 0.3, nan, a)", {noise(floatsOf({53, 9, 8}), 0, 1)});
+        for (const double radius : {1.0, 2.0, 3.2})
+            for (const Device& device : {testDevice(), copying_})
+                VERIFY_VALUES(resultOf("median(a, " + std::to_string(radius) + ')', {holed}, device),
+                              valuesOf(plainMedianOf(holed, radius)), 0);
+    }
+
+    void aMedianMirrorsAVolumeThatIsSmallerThanItsBall() {
+        const Volume tiny = noise(floatsOf({2, 3, 2}, {0.7, 0.7, 2.5}), 0, 1);
+        for (const Device& device : {testDevice(), copying_})
+            VERIFY_VALUES(resultOf("median(a, 2.9)", {tiny}, device), valuesOf(plainMedianOf(tiny, 2.9)), 0);
     }
 
     void aRampHasItsSlopeOnAShearedGrid() {
@@ -157,6 +269,18 @@ private Q_SLOTS:
         const Volume twins = madeVolume({.size = {3, 1, 1}}, [](glm::ivec3 voxel, FieldIndex) { return voxel.x != 1; });
         VERIFY_VALUES(resultOf("largest_piece(a)", {twins}), std::vector<Complex>({1, 0, 0}), 0);
         QCOMPARE(numberOf("count(largest_piece(a > 9))", {twins}), 0);
+    }
+
+    void rowsOfAnyLengthKeepTheirComponentsApart() {
+        for (const int width : {1, 2, 7, 8, 9, 64, 131}) {
+            const VolumeInfo info{.size = {width, 6, 5}};
+            const Volume chequers =
+                madeVolume(info, [](glm::ivec3 voxel, FieldIndex) { return (voxel.x + voxel.y + voxel.z) % 2; });
+            for (const Volume& mask : {chequers, noise(info, 0, 1.6), noise(info, 1, 2)})
+                for (const Device& device : {testDevice(), copying_})
+                    VERIFY_VALUES(resultOf("piece_size(a)", {mask}, device),
+                                  componentSizesOf(valuesOf(mask), info.size), 0);
+        }
     }
 
     void hiddenVoxelsTakeAFillThatTheirTypeCannotHold() {

@@ -45,6 +45,9 @@ def check_filters() -> None:
     expected = np.linalg.norm(np.gradient(smooth, 1, 0.5, 2), axis=0) - a.mean()
     np.testing.assert_allclose(load("out.nii.gz"), expected, atol=1e-3)
     np.testing.assert_allclose(nibabel.load("out.nii.gz").affine, AFFINE)
+    run("calc", "gaussian(a, 4)", "a=a.nii", "-o", "wide.nii")
+    wide = ndimage.gaussian_filter(a.astype(float), 4 / np.array([1, 0.5, 2]), truncate=8)
+    np.testing.assert_allclose(load("wide.nii"), wide, atol=1e-3 * np.abs(wide).max())
     np.testing.assert_allclose(float(run("calc", "std(a)", "a=a.nii")), a.std(), rtol=1e-7)
 
 

@@ -29,6 +29,7 @@ render --mode cinematic --samples 1
 render --mode cinematic --samples 1 --memory-limit 1K
 render --shadows --occlusion
 check calc "sum(median(gaussian(a, 1), 1) * x)" a=ball.nrrd >/dev/null
+check calc "sum(gaussian(a, 4) * piece_size(a > 150))" a=ball.nrrd >/dev/null
 scanner=(--source-distance 60 --detector-distance 90 --pixel 3)
 check project ball.nrrd "${scanner[@]}" --detector 13x9 --views 6 --step 2 -o views.nrrd
 check reconstruct views.nrrd "${scanner[@]}" --rings -o back.nrrd

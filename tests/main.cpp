@@ -5,6 +5,10 @@
 #include "app/formats/reader_processes.hpp"
 #endif
 
+#ifdef VOXRAY_SERVES_COMPILERS
+#include "app/project/compiling/compiler_service.hpp"
+#endif
+
 #include <QTemporaryDir>
 
 #include <iostream>
@@ -12,6 +16,9 @@
 int main(int argc, char** argv) {
 #ifdef VOXRAY_OPENS_VOLUMES
     voxray::serveReadersIfAsked(argc, argv);
+#endif
+#ifdef VOXRAY_SERVES_COMPILERS
+    voxray::serveCompilersIfAsked(argc, argv);
 #endif
     const auto suite = voxray::suites().find(argc > 1 ? argv[1] : "");
     if (suite == voxray::suites().end()) {

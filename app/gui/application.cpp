@@ -3,6 +3,7 @@
 #include "app/gui/bench_window.hpp"
 #include "app/gui/main_window.hpp"
 #include "app/gui/theme.hpp"
+#include "app/project/compiling/compiler_pool.hpp"
 
 #include <QApplication>
 #include <QOpenGLContext>
@@ -46,7 +47,9 @@ std::unique_ptr<QCoreApplication> makeGuiApplication(int& argc, char** argv, boo
 }
 
 void runWindow(const WindowRequest& request) {
-    MainWindow window(request);
+    WindowRequest withCompilers = request;
+    withCompilers.compute.compilers = makeCompilerPool();
+    MainWindow window(withCompilers);
     window.show();
     QApplication::exec();
 }

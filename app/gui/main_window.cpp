@@ -4,6 +4,7 @@
 #include "app/gui/activities/scene_saver.hpp"
 #include "app/gui/dialogs/question.hpp"
 #include "app/gui/display/kernel_watcher.hpp"
+#include "app/gui/display/precompiler.hpp"
 #include "app/gui/panels/message_banner.hpp"
 #include "app/gui/panels/sidebar.hpp"
 #include "app/gui/panels/status_bar.hpp"
@@ -28,6 +29,7 @@ MainWindow::MainWindow(const WindowRequest& request)
         {*this, document_, toolbox_, thread_, *views_, opener_, exporter_, saver_, player_, calculations_, scanning_});
     placePanels();
     connectViews();
+    compileAheadAtRest();
     connectMessages();
     if (!restoreGeometry(remembered("geometry").toByteArray()))
         resize(QSize(1320, 860).boundedTo(screen()->availableSize() * 0.92));
@@ -37,12 +39,14 @@ MainWindow::MainWindow(const WindowRequest& request)
 
 // The widgets refer to the members, so they must go first.
 MainWindow::~MainWindow() {
+    thread_.stopCompiling();
     delete takeCentralWidget();
     while (const QDialog* dialog = findChild<QDialog*>({}, Qt::FindDirectChildrenOnly)) delete dialog;
 }
 
 ComputeOptions MainWindow::announcingCompilations(ComputeOptions options) {
-    options.beforeCompiling = [this] {
+    options.beforeCompiling = [this, asked = options.beforeCompiling] {
+        if (asked) asked();
         QMetaObject::invokeMethod(
             this, [this] { status_->countCompiledKernel(); }, Qt::QueuedConnection);
     };
@@ -100,6 +104,17 @@ void MainWindow::connectViews() {
                 thread_.reloadKernels();
                 views_->redraw();
             });
+}
+
+void MainWindow::compileAheadAtRest() {
+    auto* rest = new QTimer(this);
+    rest->setSingleShot(true);
+    rest->setInterval(300);
+    connect(rest, &QTimer::timeout, this, [this] {
+        if (views_->isSettled()) thread_.precompiler().anticipate(document_.project());
+    });
+    for (PaneView* view : views_->views())
+        connect(&view->pacer(), &FramePacer::drawn, rest, qOverload<>(&QTimer::start));
 }
 
 void MainWindow::showError(const QString& message) {

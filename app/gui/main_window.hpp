@@ -36,6 +36,7 @@ private:
     ViewGrid* placeViews();
     void placePanels();
     void connectViews();
+    void compileAheadAtRest();
     void connectMessages();
     void showError(const QString& message);
 

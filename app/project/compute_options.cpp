@@ -1,5 +1,6 @@
 #include "app/project/compute_options.hpp"
 
+#include "app/project/compiling/compiler_pool.hpp"
 #include "app/project/settings/declare.hpp"
 #include "compute/device/kernel_sources.hpp"
 
@@ -76,10 +77,12 @@ DeviceOptions deviceOptionsFor(const ComputeOptions& options, const DeviceInfo& 
             divideRoundingUp<std::size_t>(options.localRank.count, devicesLikeTheChosen(options).size());
         limit = std::min(limit, device.memoryBytes / 10 * 9 / sharers);
     }
-    return {.cacheFolder = caches.empty() ? caches : caches / "voxray" / "programs",
-            .kernelFolder = kernelFolderFromEnvironment(),
-            .memoryLimit = limit,
-            .beforeCompiling = options.beforeCompiling};
+    DeviceOptions chosen{.cacheFolder = caches.empty() ? caches : caches / "voxray" / "programs",
+                         .kernelFolder = kernelFolderFromEnvironment(),
+                         .memoryLimit = limit,
+                         .beforeCompiling = options.beforeCompiling};
+    if (options.compilers) chosen.compileElsewhere = std::bind_front(&CompilerPool::compile, options.compilers);
+    return chosen;
 }
 
 DeviceSupply deviceSupplyFor(const ComputeOptions& options) {

@@ -6,6 +6,8 @@
 
 namespace voxray {
 
+class CompilerPool;
+
 /// A process's rank among those on the same machine.
 struct LocalRank {
     int index = 0;
@@ -19,7 +21,8 @@ struct ComputeOptions {
     bool neverShares = false; ///< copy frames to the window even where the kernel could write its texture
     Allowance allowance;
     LocalRank localRank;
-    std::function<void()> beforeCompiling; ///< as `DeviceOptions` has it
+    std::function<void()> beforeCompiling;   ///< as `DeviceOptions` has it
+    std::shared_ptr<CompilerPool> compilers; ///< without them, a program is compiled by the thread that needs it
 };
 
 const Settings<ComputeOptions>& deviceSettings();

@@ -3,6 +3,7 @@
 #include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/dialogs/question.hpp"
+#include "app/gui/display/precompiler.hpp"
 #include "app/gui/display/render_thread.hpp"
 #include "app/gui/remedies.hpp"
 #include "app/gui/widgets/controls.hpp"
@@ -52,23 +53,34 @@ Project thumbnailProjectOf(const Document& document) {
     return project;
 }
 
-void requestThumbnail(QListWidget& list, int row, const Offer& offer, const Document& document, RenderThread& thread) {
-    const QSize pixels = thumbnailSize * list.devicePixelRatioF() * 1.5;
-    const QFuture<QImage> picture =
-        thread.withRenderer<QImage>([=, start = thumbnailProjectOf(document),
-                                     index = document.layerIndex()](ViewRenderer& renderer, const Progress& progress) {
-            Project project = start;
-            project.layers[index] = offer.appliedTo(project.layers[index]);
-            project.views.camera = framingVisible(project, static_cast<double>(pixels.width()) / pixels.height());
-            const RenderScene scene = renderer.cleaned(sceneOf(project, viewOf(project, Pane::Volume)), progress);
-            return imageOf(renderer.picture(scene, {pixels.width(), pixels.height()}, progress));
-        });
+void drawThumbnail(QListWidget& list, int row, const ViewScene& scene, glm::ivec2 size, RenderThread& thread) {
+    const QFuture<QImage> picture = thread.withRenderer<QImage>([=](ViewRenderer& renderer, const Progress& progress) {
+        return imageOf(renderer.picture(renderer.cleaned(scene, progress), size, progress));
+    });
     whenFinished(picture, &list, [&list, row](const QImage& image) {
         QIcon icon(QPixmap::fromImage(image));
         icon.addPixmap(QPixmap::fromImage(image), QIcon::Selected);
         list.item(row)->setIcon(icon);
     });
     QObject::connect(&list, &QObject::destroyed, [unfinished = picture]() mutable { unfinished.cancel(); });
+}
+
+void requestThumbnail(QListWidget& list, int row, const Offer& offer, const Document& document, RenderThread& thread) {
+    const QSize pixels = thumbnailSize * list.devicePixelRatioF() * 1.5;
+    const auto frame = [=, start = thumbnailProjectOf(document), index = document.layerIndex()](ViewRenderer&,
+                                                                                                const Progress&) {
+        Project project = start;
+        project.layers[index] = offer.appliedTo(project.layers[index]);
+        project.views.camera = framingVisible(project, static_cast<double>(pixels.width()) / pixels.height());
+        return sceneOf(project, viewOf(project, Pane::Volume));
+    };
+    whenFinished(thread.withRenderer<ViewScene>(frame), &list, [=, &list, &thread](const ViewScene& scene) {
+        auto* compiled = new QFutureWatcher<void>(&list);
+        QObject::connect(compiled, &QFutureWatcherBase::finished, &list, [=, &list, &thread] {
+            drawThumbnail(list, row, scene, {pixels.width(), pixels.height()}, thread);
+        });
+        compiled->setFuture(thread.precompiler().prepare(scene.uncleaned));
+    });
 }
 
 QListWidget* galleryOf(const std::vector<Offer>& offers) {

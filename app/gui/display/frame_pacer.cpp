@@ -1,5 +1,6 @@
 #include "app/gui/display/frame_pacer.hpp"
 
+#include "app/gui/display/precompiler.hpp"
 #include "app/gui/remedies.hpp"
 #include "render/cinematic/preview.hpp"
 
@@ -10,9 +11,15 @@ FramePacer::FramePacer(RenderThread& thread, int view, bool drawsDrafts)
     restTimer_.setSingleShot(true);
     restTimer_.setInterval(120);
     patienceTimer_.setSingleShot(true);
-    patienceTimer_.setInterval(400);
+    patienceTimer_.setInterval(100); // while the view is blank
     connect(&restTimer_, &QTimer::timeout, this, [this] { request(FrameKind::Sharp); });
-    connect(&patienceTimer_, &QTimer::timeout, this, [this] { setWaiting(true); });
+    connect(&patienceTimer_, &QTimer::timeout, this, [this] {
+        setWaiting(true);
+        reportStall();
+    });
+    connect(&compiled_, &QFutureWatcherBase::finished, this, [this] {
+        if (isCompiling_) request(kind_);
+    });
     connect(&watcher_, &QFutureWatcherBase::finished, this, &FramePacer::receive);
 }
 
@@ -41,6 +48,10 @@ void FramePacer::setWaiting(bool isWaiting) {
     if (std::exchange(isWaiting_, isWaiting) != isWaiting) emit waitingChanged();
 }
 
+void FramePacer::reportStall() {
+    if (isWaiting_ && isCompiling_ && kind_ == FrameKind::Draft) emit stalled();
+}
+
 void FramePacer::startOver() {
     request(keepsPaths_ ? FrameKind::Sharp : FrameKind::Draft);
 }
@@ -48,10 +59,19 @@ void FramePacer::startOver() {
 void FramePacer::request(FrameKind kind) {
     if (fullSize_.x < 1 || fullSize_.y < 1) return;
     isStale_ = false;
-    isDrawing_ = true;
     kind_ = kind;
     // The first paths may wait for their kernels.
-    if (kind == FrameKind::Draft || (scene_.uncleaned.mode == Mode::Cinematic && !keepsPaths_)) patienceTimer_.start();
+    const bool mayWait = kind == FrameKind::Draft || (scene_.uncleaned.mode == Mode::Cinematic && !keepsPaths_);
+    if (mayWait && !isWaiting_ && !patienceTimer_.isActive()) patienceTimer_.start();
+
+    const QFuture<void> compiling =
+        thread_.precompiler().prepare(kind == FrameKind::Draft ? previewOf(scene_.uncleaned) : scene_.uncleaned);
+    isCompiling_ = !compiling.isFinished();
+    if (isCompiling_) {
+        compiled_.setFuture(compiling);
+        return reportStall();
+    }
+    isDrawing_ = true;
     const glm::ivec2 size = kind == FrameKind::Draft && drawsDrafts_ ? governor_.draftSize(fullSize_) : fullSize_;
     watcher_.setFuture(thread_.drawFrame({scene_, size, fullSize_, freeSlot_, kind, !drawsDrafts_}));
 }
@@ -72,6 +92,7 @@ void FramePacer::receive() {
 
 void FramePacer::take(const DrawnFrame& frame) {
     if (frame.hasPicture()) freeSlot_ ^= 1;
+    if (!isStale_ && !scene_.uncleaned.layers.empty()) patienceTimer_.setInterval(400);
     missingLevelOfDetail_ = frame.report.lacksDetail ? frame.report.levelOfDetail : 0;
     governor_.learnFrom(frame.report);
     if (!isStale_) {

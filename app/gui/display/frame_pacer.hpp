@@ -22,9 +22,9 @@ public:
     void redraw();
 
     /// Whether nothing is left to draw.
-    bool isSettled() const { return !isDrawing_ && !isStale_ && !restTimer_.isActive(); }
+    bool isSettled() const { return !isCompiling_ && !isDrawing_ && !isStale_ && !restTimer_.isActive(); }
     /// Whether the newest scene has yet to be shown, if only as a draft.
-    bool isBehind() const { return isStale_ || (isDrawing_ && kind_ == FrameKind::Draft); }
+    bool isBehind() const { return isStale_ || ((isCompiling_ || isDrawing_) && kind_ == FrameKind::Draft); }
     /// Whether a frame is keeping the user waiting, as the first does while kernels compile.
     bool isWaiting() const { return isWaiting_; }
     /// The last frame's, if finer voxels would show. Otherwise 0.
@@ -35,10 +35,13 @@ signals:
     void drawn(const voxray::DrawnFrame& frame);
     void failed(const QString& message);
     void waitingChanged();
+    /// Not even a draft can be drawn until its kernels are compiled. It comes again with each new scene or size.
+    void stalled();
 
 private:
     void request(FrameKind kind);
     void setWaiting(bool isWaiting);
+    void reportStall();
     void startOver();
     void receive();
     void take(const DrawnFrame& frame);
@@ -49,11 +52,13 @@ private:
     glm::ivec2 fullSize_{0};
     ResolutionGovernor governor_;
     QFutureWatcher<DrawnFrame> watcher_;
+    QFutureWatcher<void> compiled_;
     QTimer restTimer_;
     QTimer patienceTimer_;
     int freeSlot_;
     int missingLevelOfDetail_ = 0;
     bool isStale_ = false;
+    bool isCompiling_ = false; ///< the last request waits for that, and leaves the thread to the other views
     bool isDrawing_ = false;
     bool isWaiting_ = false;
     FrameKind kind_ = FrameKind::Draft; ///< of the last request

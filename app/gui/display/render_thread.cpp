@@ -1,6 +1,8 @@
 #include "app/gui/display/render_thread.hpp"
 
+#include "app/gui/display/precompiler.hpp"
 #include "app/gui/display/shared_textures.hpp"
+#include "app/project/compiling/compiler_pool.hpp"
 #include "app/project/compute_options.hpp"
 #include "compute/device/driver_cache.hpp"
 #include "compute/device/failure.hpp"
@@ -67,7 +69,10 @@ struct RenderThread::DeviceState {
     std::map<int, std::shared_ptr<Array>> copies;
 };
 
-RenderThread::RenderThread(ComputeOptions options) : options_(std::move(options)), optionsInUse_(options_) {
+RenderThread::RenderThread(ComputeOptions options)
+    : options_(std::move(options)),
+      precompiler_(std::make_unique<Precompiler>(options_, [this] { return siblingSupply(); })),
+      optionsInUse_(options_) {
     prepareDriverCache();
     surface_.create();
     inbox_.moveToThread(&thread_);
@@ -97,10 +102,17 @@ void RenderThread::switchTo(const DeviceInfo& device) {
         optionsInUse_ = options;
     });
     openDevice();
+    precompiler_->startOver();
+}
+
+void RenderThread::stopCompiling() const {
+    if (options_.compilers) options_.compilers->stop();
 }
 
 RenderThread::~RenderThread() {
+    stopCompiling();
     thread_.requestInterruption();
+    precompiler_.reset();
     QMetaObject::invokeMethod(&inbox_, [this] {
         const std::lock_guard lock(deviceMutex_);
         device_ = {};

@@ -13,6 +13,7 @@
 
 namespace voxray {
 
+class Precompiler;
 class SharedTextures;
 
 /// The frames of one scene come in this order. Only one of paths or in bricks has the last, and has many of it.
@@ -57,6 +58,11 @@ public:
     /// For work on one other thread, whose results the renderer can read where they lie. It must not outlive this.
     DeviceSupply siblingSupply() const;
 
+    Precompiler& precompiler() { return *precompiler_; }
+
+    /// Cancels all work that waits for a compiler, now or later, so that closing does not wait with it.
+    void stopCompiling() const;
+
     const ComputeOptions& options() const { return options_; }
 
     /// For all work that is asked for from now on.
@@ -94,6 +100,7 @@ private:
     QOffscreenSurface surface_; // must be made on the UI thread
     QThread thread_;
     QObject inbox_;
+    std::unique_ptr<Precompiler> precompiler_;
 
     // These are touched only on `thread_`. OpenGL must outlive all that holds an OpenCL context made against it, such
     // as computed volumes, so the textures stay while another device is in use.

@@ -28,12 +28,18 @@ private:
 
 PaneView::PaneView(Document& document, Toolbox& toolbox, RenderThread& thread, Pane pane)
     : Viewport(thread, static_cast<int>(pane), true), document_(document), toolbox_(toolbox), pane_(pane),
-      pointer_(*this, pane, document, toolbox, thread), overlay_(new PaneOverlay(*this)) {
+      pointer_(*this, pane, document, toolbox, thread), placeholder_(pane), overlay_(new PaneOverlay(*this)) {
     setMinimumSize(120, 90);
     setFocusPolicy(Qt::StrongFocus);
     for (const auto signal : {&Toolbox::changed, &Toolbox::drawingChanged})
         connect(&toolbox, signal, overlay_, qOverload<>(&QWidget::update));
     connect(&pacer(), &FramePacer::drawn, overlay_, qOverload<>(&QWidget::update));
+    connect(&pacer(), &FramePacer::stalled, this, [this] {
+        if (document_.layer() != nullptr && !isHidden()) placeholder_.ask(document_.project(), pixelSizeOf(*this));
+    });
+    connect(&pacer(), &FramePacer::drawn, &placeholder_, &Placeholder::withdraw);
+    connect(&pacer(), &FramePacer::failed, &placeholder_, &Placeholder::withdraw);
+    connect(&placeholder_, &Placeholder::changed, overlay_, qOverload<>(&QWidget::update));
 }
 
 void PaneView::showDocument() {
@@ -49,9 +55,19 @@ void PaneView::showDocument() {
 void PaneView::paintOver(QPainter& painter) const {
     if (document_.layer() == nullptr) return;
     const Project& project = document_.project();
+    const QImage& placeholder = placeholder_.picture();
+    if (!placeholder.isNull()) {
+        painter.setRenderHint(QPainter::SmoothPixmapTransform);
+        painter.drawImage(rect(), placeholder);
+    }
     paintOverlays(painter, project, pane_, rect());
 
     const Canvas canvas(painter, project, pane_, rect());
+    if (!placeholder.isNull()) {
+        const bool isThin = isSlice(pane_) && project.views.slices.thickness == 0;
+        canvas.tag({canvas.inner.center().x(), canvas.inner.bottom() - 20 * canvas.unit},
+                   isThin ? tr("Preview") : tr("Preview: maximum intensity"), Qt::white);
+    }
     if (pane_ == Pane::Volume && toolbox_.showsHandles()) paintCuts(canvas, project);
     toolbox_.tool()->paint(canvas, pointer_);
     if (pane_ == Pane::Unrolled && project.views.curved.sweep.points.size() < 2)

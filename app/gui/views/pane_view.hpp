@@ -2,6 +2,7 @@
 
 #include "app/gui/display/viewport.hpp"
 #include "app/gui/views/pane_pointer.hpp"
+#include "app/gui/views/placeholder.hpp"
 
 namespace voxray {
 
@@ -14,6 +15,7 @@ public:
 
     Pane pane() const { return pane_; }
     const PanePointer& pointer() const { return pointer_; }
+    const Placeholder& placeholder() const { return placeholder_; }
 
     /// Hands its view's scene to the pacer, unless the picture would be the same.
     void showDocument();
@@ -27,6 +29,7 @@ private:
     const Toolbox& toolbox_;
     Pane pane_;
     PanePointer pointer_;
+    Placeholder placeholder_;
     QWidget* overlay_;
     ViewScene drawn_;
 };

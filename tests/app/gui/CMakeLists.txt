@@ -1,4 +1,5 @@
 voxray_tests(gui voxray_gui PkgConfig::HDF5 ${CMAKE_DL_LIBS})
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/tests/main.cpp APPEND PROPERTY COMPILE_DEFINITIONS VOXRAY_SERVES_COMPILERS)
 
 # What must be set before Qt and OpenCL start.
 add_test(NAME window_hidpi COMMAND gui_tests window pictureHasTheScreensOwnPixels wheelZoomsToTheCursor)

@@ -1,0 +1,67 @@
+#include "app/gui/display/precompiler.hpp"
+
+#include "app/gui/task.hpp"
+#include "app/project/compiling/compiler_pool.hpp"
+#include "app/project/compiling/likely_scenes.hpp"
+
+namespace voxray {
+
+Precompiler::Precompiler(ComputeOptions options, std::function<DeviceSupply()> newSupply)
+    : options_(std::move(options)), newSupply_(std::move(newSupply)) {
+    foreground_.setMaxThreadCount(8); // they only wait, and one view must not wait for another
+    background_.setMaxThreadCount(1);
+}
+
+Precompiler::~Precompiler() {
+    anticipation_.cancel();
+}
+
+QFuture<void> Precompiler::prepare(const RenderScene& scene) {
+    if (!options_.compilers) return {};
+    const auto [known, isNew] = prepared_.try_emplace(sceneKindOf(scene));
+    if (!isNew) return known->second;
+    const auto compile = [this, standIn = standInFor(scene), supply = newSupply_()](const Progress&) {
+        const Device device = supply();
+        const std::vector<ProgramSource> programs = programsLackedFor(standIn, device, options_.render);
+        options_.compilers->start(device.info(), programs);
+        for (const ProgramSource& program : programs) {
+            if (options_.beforeCompiling) options_.beforeCompiling();
+            options_.compilers->compile(device.info(), program);
+        }
+        return true;
+    };
+    return known->second = QFuture<void>(startTask(foreground_, compile));
+}
+
+QFuture<void> Precompiler::anticipate(const Project& project) {
+    if (!options_.compilers) return {};
+    anticipation_.cancel();
+    // Only stand-ins are kept meanwhile, so that a volume which is closed is freed.
+    const auto compile = [this, held = std::make_shared<Project>(project),
+                          supply = newSupply_()](const Progress& progress) {
+        std::vector<RenderScene> scenes = likelyNextScenes(std::exchange(*held, {}));
+        std::erase_if(scenes, [this](const RenderScene& scene) { return anticipated_.contains(sceneKindOf(scene)); });
+        std::vector<SceneKind> kinds(scenes.size());
+        std::ranges::transform(scenes, kinds.begin(), sceneKindOf);
+        std::ranges::transform(scenes, scenes.begin(), standInFor);
+        for (std::size_t index = 0; index < scenes.size(); ++index) {
+            const Device device = supply();
+            for (const ProgramSource& program : programsLackedFor(scenes[index], device, options_.render)) {
+                report(progress, 0);
+                options_.compilers->compileInBackground(device.info(), program);
+            }
+            anticipated_.insert(kinds[index]);
+            report(progress, 0);
+        }
+        return true;
+    };
+    return anticipation_ = QFuture<void>(startTask(background_, compile));
+}
+
+void Precompiler::startOver() {
+    prepared_.clear();
+    anticipation_.cancel();
+    background_.start([this] { anticipated_.clear(); });
+}
+
+} // namespace voxray

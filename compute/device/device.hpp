@@ -42,6 +42,7 @@ struct KernelName {
     std::string function;
     std::vector<std::string> defines; ///< "NAME" or "NAME=value"
     bool roundsExactly = false;       ///< as IEEE 754 says, so that 49 / 7 is 7; pictures do not need that
+    int mostRegisters = 0; ///< of a work-item, where that can be set; fewer let more of them hide each other's waits
 };
 
 /// One argument of a launch: an array with what the kernel does to it, an image, or a plain value.

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdlib>
 
 namespace voxray {
 namespace {
@@ -38,11 +39,28 @@ DeviceInfo describe(const cl::Platform& platform, const cl::Device& device) {
     info.maxAllocationBytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
     info.hasImages = device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != CL_FALSE;
     info.hasDoubles = device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos;
+    info.canLimitRegisters = device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_compiler_options") != std::string::npos;
     info.canDivideExactly = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     info.maxImage3d = {device.getInfo<CL_DEVICE_IMAGE3D_MAX_WIDTH>(), device.getInfo<CL_DEVICE_IMAGE3D_MAX_HEIGHT>(),
                        device.getInfo<CL_DEVICE_IMAGE3D_MAX_DEPTH>()};
     std::copy_n(device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().begin(), 3, info.maxWorkItems.begin());
     return info;
+}
+
+/// Empty if the loader finds no driver.
+std::vector<cl::Platform> listPlatforms() {
+    // Khronos's loader cuts this list short where it lies, and our child processes would find only its first driver.
+    const char* const variable = "OCL_ICD_FILENAMES";
+    char* const drivers = std::getenv(variable);
+    const std::string whole = drivers != nullptr ? drivers : "";
+    std::vector<cl::Platform> platforms;
+    try {
+        cl::Platform::get(&platforms);
+    } catch (const cl::Error&) {
+        platforms.clear();
+    }
+    if (drivers != nullptr && std::getenv(variable) == drivers && drivers != whole) std::ranges::copy(whole, drivers);
+    return platforms;
 }
 
 std::string lowerCase(std::string_view text) {
@@ -81,14 +99,8 @@ double estimateGflops(const DeviceTraits& traits) {
 
 std::vector<DeviceInfo> listDevices() {
     const bool canPoclCompile = !prepareDriverCache();
-    std::vector<cl::Platform> platforms;
-    try {
-        cl::Platform::get(&platforms);
-    } catch (const cl::Error&) {
-        return {}; // the loader found no driver
-    }
     std::vector<DeviceInfo> found;
-    for (const cl::Platform& platform : platforms) {
+    for (const cl::Platform& platform : listPlatforms()) {
         try {
             if (predatesOpenCl12(platform.getInfo<CL_PLATFORM_VERSION>())) continue;
             if (!canPoclCompile && platform.getInfo<CL_PLATFORM_NAME>() == "Portable Computing Language") continue;

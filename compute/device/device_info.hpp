@@ -31,6 +31,7 @@ struct DeviceInfo {
     bool hasImages = false;
     bool hasDoubles = false;
     bool canDivideExactly = false; ///< floats, and take their roots, with correct rounding
+    bool canLimitRegisters = false;
     std::array<std::size_t, 3> maxImage3d{};
     std::array<std::size_t, 3> maxWorkItems{};
 

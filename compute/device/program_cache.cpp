@@ -10,7 +10,9 @@ namespace {
 
 std::string flagsFor(const KernelName& name, const DeviceInfo& device) {
     // Without -w, some drivers print their count of warnings to the user's terminal.
-    const std::string always = "-cl-std=CL1.2 -w";
+    std::string always = "-cl-std=CL1.2 -w";
+    if (name.mostRegisters > 0 && device.canLimitRegisters)
+        always += " -cl-nv-maxrregcount=" + std::to_string(name.mostRegisters);
     if (!name.roundsExactly) return always + " -cl-mad-enable";
     return device.canDivideExactly ? always + " -cl-fp32-correctly-rounded-divide-sqrt" : always;
 }

@@ -23,20 +23,19 @@ const TracerTraits& traitsOf(Tracer tracer) {
     return traits[static_cast<int>(tracer)];
 }
 
+bool offersImagesOf(const Device& device, cl_channel_order order, std::initializer_list<cl_channel_type> types) {
+    std::vector<cl::ImageFormat> formats;
+    device.context().getSupportedImageFormats(CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE3D, &formats);
+    return std::ranges::all_of(types, [&](cl_channel_type type) {
+        return std::ranges::any_of(formats, [&](const cl::ImageFormat& format) {
+            return format.image_channel_order == order && format.image_channel_data_type == type;
+        });
+    });
+}
+
 /// OpenCL 1.2 requires no format of a single channel.
 bool hasTheImageFormats(const Device& device) {
-    const auto offers = [&](cl_mem_object_type type, cl_channel_order order,
-                            std::initializer_list<cl_channel_type> channelTypes) {
-        std::vector<cl::ImageFormat> formats;
-        device.context().getSupportedImageFormats(CL_MEM_READ_ONLY, type, &formats);
-        return std::ranges::all_of(channelTypes, [&](cl_channel_type channelType) {
-            return std::ranges::any_of(formats, [&](const cl::ImageFormat& format) {
-                return format.image_channel_order == order && format.image_channel_data_type == channelType;
-            });
-        });
-    };
-    return device.info().hasImages && offers(CL_MEM_OBJECT_IMAGE3D, CL_R, {CL_UNORM_INT8, CL_UNORM_INT16, CL_FLOAT}) &&
-           offers(CL_MEM_OBJECT_IMAGE2D, CL_RGBA, {CL_UNORM_INT16});
+    return device.info().hasImages && offersImagesOf(device, CL_R, {CL_UNORM_INT8, CL_UNORM_INT16, CL_FLOAT});
 }
 
 } // namespace
@@ -55,6 +54,10 @@ glm::ivec2 packetSizeOf(Tracer tracer) {
 
 int lanesOf(Tracer tracer) {
     return packetSizeOf(tracer).x * packetSizeOf(tracer).y;
+}
+
+int channelsWithGapsOf(const Device& device) {
+    return offersImagesOf(device, CL_RG, {CL_FLOAT}) ? 2 : 4;
 }
 
 std::vector<Tracer> tracersOf(const Device& device) {
@@ -83,7 +86,8 @@ std::vector<Tracer> tracersFor(const Device& device, std::optional<Tracer> wante
 WorkSize workSizeOf(Tracer tracer, glm::ivec2 pixels) {
     const glm::ivec2 packet = packetSizeOf(tracer);
     const glm::vec<2, std::size_t> packets(divideRoundingUp(pixels, packet));
-    return {{packets.x, packets.y, 1}, packet.x == 1 ? WorkExtent{16, 8, 1} : WorkExtent{4, 4, 1}};
+    // A warp of 8 by 4 pixels is compact, so its rays meet the same things.
+    return {{packets.x, packets.y, 1}, packet.x == 1 ? WorkExtent{8, 16, 1} : WorkExtent{4, 4, 1}};
 }
 
 WorkSize stripsOf(Tracer tracer, glm::ivec3 cells) {

@@ -40,4 +40,7 @@ WorkSize workSizeOf(Tracer tracer, glm::ivec2 pixels);
 /// For a kernel whose lanes take neighbours along x.
 WorkSize stripsOf(Tracer tracer, glm::ivec3 cells);
 
+/// Of an image of floats that has gaps. It needs two, but only four are sure to be offered.
+int channelsWithGapsOf(const Device& device);
+
 } // namespace voxray

@@ -84,6 +84,9 @@ typedef Int Offset; // gathers take 32-bit offsets, so packets reach 2^31 voxels
 typedef union {
     Int all;
     int lane[LANES];
+#if LANES > 1
+    int4 rows[PACKET_HEIGHT];
+#endif
 } IntLanes;
 
 // PoCL turns the standard conversions, min, max and mix on wide vectors into slow calls; these forms stay inline.
@@ -140,11 +143,13 @@ INLINE Float laneMix(Float from, Float to, Float fraction) {
 #define GATHER_WORDS(words, at) GATHER(words, at, 4)
 #define GATHER_BYTES(bytes, at) (GATHER(bytes, at, 1) & 0xff)
 #define GATHER_BYTE_PAIRS(bytes, at) GATHER(bytes, at, 1)
+#define GATHER_BYTE_QUADS(bytes, at) GATHER(bytes, at, 1)
 #define GATHER_SHORT_PAIRS(shorts, at) GATHER(shorts, at, 2)
 #else
 #define GATHER_WORDS(words, at) LOAD((global const int*)(words), (at))
 #define GATHER_BYTES(bytes, at) LOAD(bytes, (at))
 #define GATHER_BYTE_PAIRS(bytes, at) (LOAD(bytes, (at)) | LOAD((bytes) + 1, (at)) << 8)
+#define GATHER_BYTE_QUADS(bytes, at) (GATHER_BYTE_PAIRS(bytes, at) | GATHER_BYTE_PAIRS((bytes) + 2, at) << 16)
 #define GATHER_SHORT_PAIRS(shorts, at) (LOAD(shorts, (at)) | LOAD((shorts) + 1, (at)) << 16)
 #endif
 
@@ -155,6 +160,43 @@ INLINE void prefetchLanes(global const uchar* bytes, Offset at, int scale) {
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane)
         __builtin_prefetch((const void*)(size_t)(bytes + (long)places.lane[lane] * scale));
+#endif
+}
+
+// Rays are fastest if they keep abreast, as a packet's lanes do. On NVIDIA's GPUs a vote gives that to a warp.
+// Elsewhere a ray is abreast only of itself, so these may serve speed, and nothing else.
+#if LANES == 1 && defined(__NV_CL_C_VERSION)
+#define KEEPS_ABREAST 1
+INLINE bool anyAbreast(int mask) {
+    int any;
+    asm volatile("{ .reg .pred p; .reg .b32 m; activemask.b32 m; setp.ne.s32 p, %1, 0;"
+                 "vote.sync.any.pred p, p, m; selp.s32 %0, 1, 0, p; }"
+                 : "=r"(any)
+                 : "r"(mask));
+    return any;
+}
+#else
+#define KEEPS_ABREAST (LANES > 1)
+#define anyAbreast(mask) ANY(mask)
+#endif
+
+// Of numbers that are at least 1: the least, or no less than half of it.
+INLINE float leastAbreast(Float x) {
+#if LANES > 1
+#if LANES == 16
+    const float8 eight = x.lo < x.hi ? x.lo : x.hi;
+#else
+    const float8 eight = x;
+#endif
+    const float4 four = eight.lo < eight.hi ? eight.lo : eight.hi;
+    const float2 two = four.lo < four.hi ? four.lo : four.hi;
+    return two.x < two.y ? two.x : two.y;
+#elif KEEPS_ABREAST
+    float least = 1;
+    while (!anyAbreast(x < 2 * least)) least *= 2;
+    return least;
+#else
+    return x;
 #endif
 }
 
@@ -169,5 +211,15 @@ INLINE WordPair gatherWordPairs(global const int* words, Offset at) {
     return (WordPair){EVERY_OTHER(low, high, 0), EVERY_OTHER(low, high, 1)};
 #else
     return (WordPair){GATHER_WORDS(words, at), GATHER_WORDS(words + 1, at)};
+#endif
+}
+
+// Four shorts from `at` on.
+INLINE WordPair gatherShortQuads(global const ushort* shorts, Offset at) {
+#ifdef GATHER_LONGS
+    const Int low = GATHER_LONGS(shorts, at.lo, 2), high = GATHER_LONGS(shorts, at.hi, 2);
+    return (WordPair){EVERY_OTHER(low, high, 0), EVERY_OTHER(low, high, 1)};
+#else
+    return (WordPair){GATHER_SHORT_PAIRS(shorts, at), GATHER_SHORT_PAIRS(shorts + 2, at)};
 #endif
 }

@@ -2,13 +2,9 @@
 
 #include "render/voxels.h"
 
-#ifdef IN_IMAGES
-constant sampler_t exactVoxel = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
-#endif
-
 INLINE float voxelAt(const Grid* grid, Voxels voxels, int x, int y, int z) {
 #ifdef IN_IMAGES
-    return read_imagef(voxels, exactVoxel, (int4)(x, y, z, 0)).x;
+    return nearestVoxelAt(grid, voxels, vec(x, y, z));
 #else
     const Offset at = (Offset)z * grid->stride.z + y * grid->stride.y + x;
     if (SAMPLE_BYTES == 1) return voxels[at] ^ (grid->signBits & 0xff);

@@ -10,15 +10,19 @@ typedef struct {
     Float first, second;
 } Pair;
 
+INLINE Pair pairOfBytes(const Grid* grid, Int bits) {
+    bits ^= grid->signBits;
+    return (Pair){TO_FLOAT(bits & 0xff), TO_FLOAT(bits >> 8 & 0xff)};
+}
+
+INLINE Pair pairOfShorts(const Grid* grid, Int bits) {
+    bits ^= grid->signBits;
+    return (Pair){TO_FLOAT(bits & 0xffff), TO_FLOAT(bits >> 16 & 0xffff)};
+}
+
 INLINE Pair pairAt(const Grid* grid, Voxels voxels, Offset at) {
-    if (SAMPLE_BYTES == 1) {
-        const Int bits = GATHER_BYTE_PAIRS(voxels, at) ^ grid->signBits;
-        return (Pair){TO_FLOAT(bits & 0xff), TO_FLOAT(bits >> 8 & 0xff)};
-    }
-    if (SAMPLE_BYTES == 2) {
-        const Int bits = GATHER_SHORT_PAIRS((global const ushort*)voxels, at) ^ grid->signBits;
-        return (Pair){TO_FLOAT(bits & 0xffff), TO_FLOAT(bits >> 16 & 0xffff)};
-    }
+    if (SAMPLE_BYTES == 1) return pairOfBytes(grid, GATHER_BYTE_PAIRS(voxels, at));
+    if (SAMPLE_BYTES == 2) return pairOfShorts(grid, GATHER_SHORT_PAIRS((global const ushort*)voxels, at));
     const WordPair words = gatherWordPairs((global const int*)voxels, at);
     return (Pair){BITS_AS_FLOAT(words.first), BITS_AS_FLOAT(grid->stride.x > 0 ? words.second : words.first)};
 }
@@ -29,10 +33,6 @@ typedef struct {
     Offset at;
     Vec fraction;
 } Cell;
-
-INLINE Int cellAlong(Float coordinate, int lastCell) {
-    return TO_INT(laneMin(coordinate, (float)lastCell));
-}
 
 // It has the voxels from one before the point's cell to two after it.
 INLINE BrickAddress brickAddressAround(const Grid* grid, Voxels voxels, Vec point) {
@@ -56,36 +56,78 @@ INLINE Cell cellAround(const Grid* grid, BrickAddress address, Vec point) {
     return cell;
 }
 
-// Two opposite rows of the cell. The other two are mostly a neighbouring lane's.
+// Two opposite corners of the rows that a gradient reads. The others are mostly a neighbouring lane's.
 INLINE void prefetchCell(const Grid* grid, Voxels voxels, Vec point) {
     const Offset at = cellAround(grid, brickAddressAround(grid, voxels, point), point).at;
-    prefetchLanes(voxels, at, SAMPLE_BYTES);
-    prefetchLanes(movedBy(grid, voxels, grid->stride.y + grid->stride.z), at, SAMPLE_BYTES);
+    const int diagonal = grid->stride.y + grid->stride.z;
+    prefetchLanes(movedBy(grid, voxels, -diagonal), at, SAMPLE_BYTES);
+    prefetchLanes(movedBy(grid, movedBy(grid, voxels, diagonal), diagonal), at, SAMPLE_BYTES);
 }
 
-INLINE Float alongX(const Grid* grid, Voxels voxels, Offset at, Float fraction, Float forGaps) {
-    const Pair pair = pairAt(grid, voxels, at);
-    return laneMix(isGap(pair.first) ? forGaps : pair.first, isGap(pair.second) ? forGaps : pair.second, fraction);
+INLINE Float alongX(Pair pair, Float fraction) {
+    return laneMix(pair.first, pair.second, fraction);
 }
 
-// At a point within one voxel of `centre`, and from the same brick as that.
-INLINE Float sampleNear(const Grid* grid, Voxels voxels, Vec centre, Vec point) {
-    const BrickAddress address = brickAddressAround(grid, voxels, centre);
+INLINE Pair filled(Pair pair, Float forGaps) {
+    return (Pair){isGap(pair.first) ? forGaps : pair.first, isGap(pair.second) ? forGaps : pair.second};
+}
+
+INLINE Float withinCell(Pair y0z0, Pair y1z0, Pair y0z1, Pair y1z1, Vec f) {
+    return laneMix(laneMix(alongX(y0z0, f.x), alongX(y1z0, f.x), f.y),
+                   laneMix(alongX(y0z1, f.x), alongX(y1z1, f.x), f.y), f.z);
+}
+
+INLINE Float nearerOf(Pair pair, Float fraction) {
+    return fraction < 0.5f ? pair.first : pair.second;
+}
+
+INLINE Float sampleAt(const Grid* grid, Voxels voxels, Vec point) {
+    const BrickAddress address = brickAddressAround(grid, voxels, point);
     const Cell cell = cellAround(grid, address, point);
     const Vec f = cell.fraction;
-    const Extent next = grid->stride;
+    const int y = grid->stride.y, z = grid->stride.z;
+    const Pair y0z0 = pairAt(grid, voxels, cell.at), y1z0 = pairAt(grid, movedBy(grid, voxels, y), cell.at);
+    const Pair y0z1 = pairAt(grid, movedBy(grid, voxels, z), cell.at),
+               y1z1 = pairAt(grid, movedBy(grid, voxels, y + z), cell.at);
+    Float sample = withinCell(y0z0, y1z0, y0z1, y1z1, f);
+    if (ANY(isGap(sample))) {
+        const Float nearest = f.z < 0.5f ? (f.y < 0.5f ? nearerOf(y0z0, f.x) : nearerOf(y1z0, f.x))
+                                         : (f.y < 0.5f ? nearerOf(y0z1, f.x) : nearerOf(y1z1, f.x));
+        sample =
+            withinCell(filled(y0z0, nearest), filled(y1z0, nearest), filled(y0z1, nearest), filled(y1z1, nearest), f);
+    }
+    return address.isAbsent ? grid->bricks.blankSample : sample;
+}
 
-    // The nearest voxel stands in for gaps. So a gap empties its own voxel, and takes nothing from its neighbours.
-    Float nearest = 0;
-#ifdef HAS_GAPS
-    const Int toNearest = (f.x < 0.5f ? 0 : next.x) + (f.y < 0.5f ? 0 : next.y) + (f.z < 0.5f ? 0 : next.z);
-    if (SAMPLE_BYTES == 4) nearest = BITS_AS_FLOAT(GATHER_WORDS(voxels, cell.at + toNearest));
-#endif
-    const Float below = laneMix(alongX(grid, voxels, cell.at, f.x, nearest),
-                                alongX(grid, movedBy(grid, voxels, next.y), cell.at, f.x, nearest), f.y);
-    const Float above = laneMix(alongX(grid, movedBy(grid, voxels, next.z), cell.at, f.x, nearest),
-                                alongX(grid, movedBy(grid, voxels, next.z + next.y), cell.at, f.x, nearest), f.y);
-    return address.isAbsent ? grid->bricks.blankSample : laneMix(below, above, f.z);
+// The voxels of a cell's row, and one more on either side.
+typedef struct {
+    Pair left, right;
+} Quad;
+
+INLINE Quad quadFrom(const Grid* grid, Voxels voxels, Offset at) {
+    if (SAMPLE_BYTES == 1) {
+        const Int bits = GATHER_BYTE_QUADS(voxels, at);
+        return (Quad){pairOfBytes(grid, bits), pairOfBytes(grid, bits >> 16)};
+    }
+    if (SAMPLE_BYTES == 2) {
+        const WordPair words = gatherShortQuads((global const ushort*)voxels, at);
+        return (Quad){pairOfShorts(grid, words.first), pairOfShorts(grid, words.second)};
+    }
+    return (Quad){filled(pairAt(grid, voxels, at), grid->lowestSample),
+                  filled(pairAt(grid, movedBy(grid, voxels, 2), at), grid->lowestSample)};
+}
+
+// Past the grid's ends, its outer voxels go on. `x` is the cell's.
+INLINE Quad quadAround(const Grid* grid, Voxels voxels, Offset at, Int x) {
+    const Int hasBefore = x > 0, hasAfter = x < grid->lastCell.x;
+    const Quad read = quadFrom(grid, voxels, at - (hasBefore ? 1 : 0));
+    if (!ANY(!hasBefore || !hasAfter)) return read;
+    const Float first = hasBefore ? read.left.second : read.left.first;
+    const Float second = grid->size.x == 1 ? first : hasBefore ? read.right.first : read.left.second;
+    return (Quad){{read.left.first, first},
+                  {second, !hasAfter   ? second
+                           : hasBefore ? read.right.second
+                                       : read.right.first}};
 }
 
 // Samples one voxel apart along x.
@@ -93,15 +135,10 @@ typedef struct {
     Float before, here, after;
 } Row;
 
-// Two pairs side by side hold all three. At the grid's ends they overlap instead.
 INLINE Row rowThrough(const Grid* grid, Voxels voxels, const Cell* cell) {
-    const Int hasBefore = cell->x > 0, hasAfter = cell->x < grid->lastCell.x;
-    const Pair left = pairAt(grid, voxels, cell->at - (hasBefore ? 1 : 0));
-    const Pair right = pairAt(grid, voxels, cell->at + (hasAfter ? 1 : 0));
-    const Float first = hasBefore ? left.second : left.first, second = hasAfter ? right.first : right.second;
+    const Quad quad = quadAround(grid, voxels, cell->at, cell->x);
     const Float f = cell->fraction.x;
-    const Row row = {laneMix(left.first, first, f), laneMix(first, second, f), laneMix(second, right.second, f)};
-    return row;
+    return (Row){alongX(quad.left, f), laneMix(quad.left.second, quad.right.first, f), alongX(quad.right, f)};
 }
 
 INLINE Row mixedRows(Row from, Row to, Float fraction) {
@@ -111,12 +148,13 @@ INLINE Row mixedRows(Row from, Row to, Float fraction) {
 }
 
 INLINE Float betweenRows(const Grid* grid, Voxels voxels, Offset at, int toNextRow, Float alongRow, Float across) {
-    return laneMix(alongX(grid, voxels, at, alongRow, 0.0f),
-                   alongX(grid, movedBy(grid, voxels, toNextRow), at, alongRow, 0.0f), across);
+    return laneMix(alongX(filled(pairAt(grid, voxels, at), grid->lowestSample), alongRow),
+                   alongX(filled(pairAt(grid, movedBy(grid, voxels, toNextRow), at), grid->lowestSample), alongRow),
+                   across);
 }
 
-// Equals what seven samples give, but shares their voxels: 16 pairs instead of 28. Cannot handle gaps.
-INLINE Derivatives derivativesFromSharedVoxels(const Grid* grid, Voxels voxels, Vec point) {
+// Equals what seven samples give, but shares their voxels: 12 gathers instead of 28.
+INLINE Derivatives derivativesAt(const Grid* grid, Voxels voxels, Vec point) {
     const Cell cell = cellAround(grid, brickAddressAround(grid, voxels, point), point);
     const Vec f = cell.fraction;
     const int y = grid->stride.y, z = grid->stride.z;

@@ -5,12 +5,7 @@
 
 // Entries are four 16-bit fractions: red, green, blue and the square root of the opacity of one step. The root keeps
 // faint fog precise.
-#ifdef IN_IMAGES
-#define Table read_only image2d_t
-constant sampler_t exactEntry = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
-#else
 #define Table global const int* restrict
-#endif
 
 typedef struct {
     Vec colour;
@@ -21,18 +16,16 @@ typedef struct {
 INLINE Material classifyInRow(const Normalisation* normalisation, Table table, Float sample, Int row) {
     const Int entry =
         row * (normalisation->lastEntry + 1) + tableEntryOf(normalisation, normalisedValue(normalisation, sample));
-#ifdef IN_IMAGES
-    const float4 texel =
-        read_imagef(table, exactEntry, (int2)(entry & ((1 << tableRowBits) - 1), entry >> tableRowBits));
-    const Material material = {vec(texel.x, texel.y, texel.z), texel.w * texel.w};
+#if LANES == 1
+    const int2 both = ((global const int2*)table)[entry]; // one load
+    const WordPair words = {both.x, both.y};
 #else
     const WordPair words = gatherWordPairs(table, entry * 2);
+#endif
     const Int redGreen = words.first, blueRoot = words.second;
     const Float root = isGap(sample) ? 0.0f : TO_FLOAT(blueRoot >> 16 & 0xffff) * (1.0f / 65535);
     const Vec colour = vec(TO_FLOAT(redGreen & 0xffff), TO_FLOAT(redGreen >> 16 & 0xffff), TO_FLOAT(blueRoot & 0xffff));
-    const Material material = {scaled(colour, 1.0f / 65535), root * root};
-#endif
-    return material;
+    return (Material){scaled(colour, 1.0f / 65535), root * root};
 }
 
 INLINE Material classify(const Normalisation* normalisation, Table table, Float sample) {

@@ -82,3 +82,19 @@ kernel void distancesAlongAxis(const Grid grid, const int axis, global const uch
     }
     wide[run.index] = best;
 }
+
+// For maximum projections: each block that shows is marked with its highest value, rounded up.
+kernel void findMaxima(const Grid grid, const Normalisation normalisation, global const float2* restrict ranges,
+                       global const uchar* restrict distanceMap, global uchar* restrict maxima) {
+    Run run;
+    if (!findRun(&grid, &run)) return;
+    const int first = run.x * distanceRun;
+    ranges += (run.z * grid.blocks.y + run.y) * grid.blocks.x + first;
+    for (int k = 0; k < distanceRun && first + k < grid.blocks.x; ++k) {
+        const float high =
+            laneMax(normalisedValue(&normalisation, ranges[k].x), normalisedValue(&normalisation, ranges[k].y));
+        const int level = high > 0 ? (int)(laneMin(high, 1) * maximumLevels) + 1 : 0;
+        const uchar distance = distanceMap[run.index * distanceRun + k];
+        maxima[run.index * distanceRun + k] = distance > 0 ? distance : maxBlockDistance + 1 + level;
+    }
+}

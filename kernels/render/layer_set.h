@@ -1,73 +1,79 @@
-// The layers of a launch, so that one source serves a single layer and several. OpenCL 1.2 has no arrays of images, and
-// no struct may hold one. So a single layer is passed part by part, and several are all in buffers.
+// The layers of a launch, so that one source serves a single layer and several.
 //
 // A kernel declares LAYER_ARGUMENTS and begins with TAKE_LAYERS, which names the first layer's parameters `p`. A
-// function declares LAYERS and is handed THE_LAYERS. OPEN_LAYER names the parts of one: p, voxels, table, distanceMap
-// and palette.
+// function declares LAYERS and is handed THE_LAYERS. FOR_LAYERS is a loop over them, in which OPEN_LAYER names the
+// parts of one: p, table, distanceMap and palette.
+//
+// OpenCL 1.2 has no arrays of images, and no variable may hold one. So work on voxels is a macro of the layer's number,
+// which may use VOXELS_OF that, and EACH_LAYER repeats it. With images, the host spells the layers out, and all that
+// belongs to them stays in registers. With buffers it is a loop, and one program serves any number.
 #pragma once
 
-#include "render/spans.h"
+#include "render/materials.h"
+
+// A hexadecimal digit for each slot. The layers of a pack are consecutive, and the first walks for all.
+#ifdef PACK_COMPONENTS
+#define COMPONENT_OF(n) (int)(PACK_COMPONENTS >> 4 * (n)&15)
+#else
+#define COMPONENT_OF(n) 0
+#endif
 
 #ifdef MANY_LAYERS
 
+#ifdef IN_IMAGES
+// The host defines EACH_LAYER, EACH_SLOT, LAYER_COUNT, SLOT_COUNT, and SHARED_GRIDS, which has a bit for each layer.
+#define MOST_LAYERS LAYER_COUNT
+#define FOR_LAYERS(layer) _Pragma("unroll") for (int layer = 0; layer < LAYER_COUNT; ++layer)
+#define SHARES_GRID(layer) (SHARED_GRIDS >> (layer)&1)
+#define VOXELS_OF(n) voxels##n
+#define DECLARED_IMAGE(n) , Voxels voxels##n
+#define PASSED_IMAGE(n) , voxels##n
+#define LAYERS const LayerSet* layers EACH_SLOT(DECLARED_IMAGE)
+#define THE_LAYERS layers EACH_SLOT(PASSED_IMAGE)
+#define AS_ARGUMENTS(n) , Voxels voxels##n, Table table##n, DistanceMap distanceMap##n
+#define AS_SLOT(n) {table##n, distanceMap##n},
+#else
+#define EACH_SLOT(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
+#define SLOT_COUNT maxSlots
+#define LAYER_COUNT layers->count
+#define MOST_LAYERS maxSlots
+#define FOR_LAYERS(layer) for (int layer = 0; layer < LAYER_COUNT; ++layer)
+#define EACH_LAYER(X) FOR_LAYERS(each) X(each)
+#define SHARES_GRID(layer) layers->parameters[layer].sharesGrid
+#define VOXELS_OF(n) layers->slots[n].voxels
+#define LAYERS const LayerSet* layers
+#define THE_LAYERS layers
+#define AS_ARGUMENTS(n) , global VoxelByte *voxels##n, global const int *table##n, global const uchar *distanceMap##n
+#define AS_SLOT(n) {table##n, distanceMap##n, voxels##n},
+#endif
+
 typedef struct {
-    global VoxelByte* voxels;
     global const int* table;
     global const uchar* distanceMap;
+#ifndef IN_IMAGES
+    global VoxelByte* voxels;
+#endif
 } Slot;
 
 // The first `count` slots are layers. Those after them hold the colours of RGB layers.
 typedef struct {
     int count;
-    global const Parameters* parameters;
+    constant Parameters* parameters;
     global const float* palettes;
-    Slot slots[maxSlots];
+    Slot slots[SLOT_COUNT];
 } LayerSet;
 
-#define EACH_SLOT(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
-#define AS_ARGUMENTS(n) , global VoxelByte *voxels##n, global const int *table##n, global const uchar *distanceMap##n
-#define AS_SLOT(n) {voxels##n, table##n, distanceMap##n},
-
-#define LAYER_ARGUMENTS const int count, global const Parameters *all, Palette palettes EACH_SLOT(AS_ARGUMENTS)
+#define LAYER_ARGUMENTS const int count, constant Parameters *all, Palette palettes EACH_SLOT(AS_ARGUMENTS)
 #define TAKE_LAYERS                                                                                                    \
     const LayerSet layerSet = {count, all, palettes, {EACH_SLOT(AS_SLOT)}}, *layers = &layerSet;                       \
     const Parameters parameters = all[0], *p = &parameters
-#define LAYERS const LayerSet* layers
-#define THE_LAYERS layers
-#define MOST_LAYERS maxSlots
-#define LAYER_COUNT layers->count
 #define OPEN_LAYER(n)                                                                                                  \
-    const Parameters parameters = layers->parameters[n], *p = &parameters;                                             \
-    global VoxelByte* voxels = layers->slots[n].voxels;                                                                \
+    Parameters parameters = layers->parameters[n];                                                                     \
+    parameters.grid.component = COMPONENT_OF(n);                                                                       \
+    const Parameters* p = &parameters;                                                                                 \
     global const uchar* distanceMap = layers->slots[n].distanceMap;                                                    \
     global const int* table = layers->slots[n].table;                                                                  \
     global const float* palette = layers->palettes + (n)*3 * paletteKnots
-
-// An RGB layer's stored colour, and any other's `fromTable`.
-INLINE Vec ownColourAt(LAYERS, int layer, Vec point, Vec fromTable) {
-    const int first = layers->parameters[layer].colourSlot;
-    if (first == 0) return fromTable;
-    Float parts[3];
-    for (int channel = 0; channel < 3; ++channel) {
-        OPEN_LAYER(first + channel);
-        parts[channel] = laneSaturate(normalisedValue(&p->normalisation, sampleAt(&p->grid, voxels, point)));
-    }
-    return vec(parts[0], parts[1], parts[2]);
-}
-
-#ifdef IN_BRICKS
-// As `requestBricks`, for a layer and its colours, which have the same bricks.
-INLINE Int requestBricksInLayer(LAYERS, int layer, BrickBox box, int request, Int asks) {
-    const int first = layers->parameters[layer].colourSlot;
-    Int lacks = 0;
-    for (int part = 0; part < (first == 0 ? 1 : 4); ++part) {
-        OPEN_LAYER(part == 0 ? layer : first + part - 1);
-        const Int lacksHere = requestBricks(&p->grid, voxels, layers->slots[layer].distanceMap, box, request, asks);
-        lacks = lacks || lacksHere;
-    }
-    return lacks;
-}
-#endif
 
 #else
 
@@ -77,17 +83,60 @@ INLINE Int requestBricksInLayer(LAYERS, int layer, BrickBox box, int request, In
 #define LAYERS const Parameters *p, Voxels voxels, Table table, DistanceMap distanceMap, Palette palette
 #define THE_LAYERS p, voxels, table, distanceMap, palette
 #define MOST_LAYERS 1
-#define LAYER_COUNT 1
+#define FOR_LAYERS(layer) for (int layer = 0; layer < 1; ++layer)
+#define EACH_LAYER(X) X(0)
+#define SHARES_GRID(layer) false
+#define VOXELS_OF(n) voxels
 #define OPEN_LAYER(n)
 
-INLINE Vec ownColourAt(LAYERS, int layer, Vec point, Vec fromTable) {
-    return fromTable;
-}
+#endif
 
-#ifdef IN_BRICKS
-INLINE Int requestBricksInLayer(LAYERS, int layer, BrickBox box, int request, Int asks) {
-    return requestBricks(&p->grid, voxels, distanceMap, box, request, asks);
+#ifdef HAS_COLOURS
+INLINE Float primaryAt(LAYERS, int slot, Vec point) {
+    OPEN_LAYER(slot);
+#ifdef IN_IMAGES
+    Float sample = 0;
+#define IF_IN_SLOT(n)                                                                                                  \
+    if (slot == n) sample = sampleAt(&p->grid, VOXELS_OF(n), point);
+    EACH_SLOT(IF_IN_SLOT)
+#else
+    const Float sample = sampleAt(&p->grid, VOXELS_OF(slot), point);
+#endif
+    return laneSaturate(normalisedValue(&p->normalisation, sample));
 }
 #endif
 
+// An RGB layer's stored colour, and any other's `fromTable`.
+INLINE Vec ownColourAt(LAYERS, int layer, Vec point, Vec fromTable) {
+#ifdef HAS_COLOURS
+    const int first = layers->parameters[layer].colourSlot;
+    if (first == 0) return fromTable;
+    Vec colour = vecZero();
+#pragma unroll 1
+    for (int channel = 0; channel < 3; ++channel)
+        colour = vec(colour.y, colour.z, primaryAt(THE_LAYERS, first + channel, point));
+    return colour;
+#else
+    return fromTable;
+#endif
+}
+
+#ifdef IN_BRICKS
+// As `requestBricks`, for a layer and its colours, which have the same bricks.
+INLINE Int requestBricksInLayer(LAYERS, int layer, BrickBox box, int request, Int asks) {
+#ifdef MANY_LAYERS
+    const int first = layers->parameters[layer].colourSlot;
+    Int lacks = 0;
+    for (int part = 0; part < (first == 0 ? 1 : 4); ++part) {
+        const int slot = part == 0 ? layer : first + part - 1;
+        OPEN_LAYER(slot);
+        const Int lacksHere =
+            requestBricks(&p->grid, VOXELS_OF(slot), layers->slots[layer].distanceMap, box, request, asks);
+        lacks = lacks || lacksHere;
+    }
+    return lacks;
+#else
+    return requestBricks(&p->grid, voxels, distanceMap, box, request, asks);
+#endif
+}
 #endif

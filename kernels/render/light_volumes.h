@@ -19,7 +19,7 @@ INLINE Float visibilityInCell(const LightVolumeLayout* layout, Voxels maps, Vec 
     cell = vec(laneClamp(cell.x, 0.0f, size.x - 1.01f), laneClamp(cell.y, 0.0f, size.y - 1.01f),
                laneClamp(cell.z, 0.0f, size.z - 1.01f) + (float)firstSlice);
 #ifdef IN_IMAGES
-    return sampleAt(0, maps, cell);
+    return componentsAt(maps, cell).x;
 #else
     const int row = layout->rowLength, slice = layout->sliceLength;
     const Int x = TO_INT(cell.x), y = TO_INT(cell.y), z = TO_INT(cell.z), at = z * slice + y * row + x;

@@ -3,6 +3,8 @@
 
 #include "render/compositing.h"
 
+#ifdef MANY_LAYERS
+
 typedef struct {
     Vec colour;
     Float brightness, weight; // these three are sums weighted by extinction
@@ -15,7 +17,8 @@ INLINE Mixture emptyMixture(void) {
 }
 
 INLINE void mixIn(Mixture* mixture, Vec colour, Float opacity) {
-    const Float extinction = opacity / (1.0f - 0.5f * opacity); // Pade's form of -log(1 - opacity), which stays finite
+    const Float extinction =
+        opacity * RECIPROCAL(1.0f - 0.5f * opacity); // Pade's form of -log(1 - opacity), which stays finite
     mixture->colour = plusScaled(mixture->colour, colour, extinction);
     mixture->brightness += maxComponent(colour) * extinction;
     mixture->weight += extinction;
@@ -24,10 +27,39 @@ INLINE void mixIn(Mixture* mixture, Vec colour, Float opacity) {
 
 // A plain mean of red and green would be olive. Keeping the mean brightness makes it the yellow that people expect.
 INLINE Vec colourOfMixture(const Mixture* mixture) {
-    const Float brightness = mixture->brightness / laneMax(mixture->weight, 1e-20f);
-    return scaled(mixture->colour, brightness / laneMax(maxComponent(mixture->colour), 1e-20f));
+    const Float brightness = mixture->brightness * RECIPROCAL(laneMax(mixture->weight, 1e-20f));
+    return scaled(mixture->colour, brightness * RECIPROCAL(laneMax(maxComponent(mixture->colour), 1e-20f)));
 }
 
+INLINE Float opacityOfMixture(const Mixture* mixture) {
+    return 1.0f - mixture->transmittance;
+}
+
+#else
+
+typedef struct {
+    Vec colour;
+    Float opacity;
+} Mixture;
+
+INLINE Mixture emptyMixture(void) {
+    return (Mixture){vecZero(), 0.0f};
+}
+
+INLINE void mixIn(Mixture* mixture, Vec colour, Float opacity) {
+    *mixture = (Mixture){colour, opacity};
+}
+
+INLINE Vec colourOfMixture(const Mixture* mixture) {
+    return mixture->colour;
+}
+
+INLINE Float opacityOfMixture(const Mixture* mixture) {
+    return mixture->opacity;
+}
+
+#endif
+
 INLINE Sum sumOfMixture(const Mixture* mixture, Float t) {
-    return sumOf(colourOfMixture(mixture), 1.0f - mixture->transmittance, t);
+    return sumOf(colourOfMixture(mixture), opacityOfMixture(mixture), t);
 }

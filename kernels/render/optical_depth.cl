@@ -1,8 +1,8 @@
 // The layers as light meets them: one coarse grid of optical depths, whatever the camera and the lights do.
 
 #include "render/elementary.h"
+#include "render/materials.h"
 #include "render/optical_depth.h"
-#include "render/spans.h"
 #include "render/strips.h"
 
 // The share of a cell that is inside the volume and uncut. Counting samples instead would terrace an oblique cut.
@@ -52,7 +52,7 @@ kernel void addOpticalDepth(const Parameters parameters, Voxels voxels, Table ta
 
     Float depth = 0;
     if (ANY(kept > 0.0f) &&
-        ANY(kept > 0.0f && blockAround(&p->grid, distanceMap, centre).mark < source.distanceNeeded)) {
+        ANY(kept > 0.0f && GATHER_BYTES(distanceMap, blockAround(&p->grid, centre).at) < source.distanceNeeded)) {
         const int side = source.samplesASide;
         for (int index = 0; index < side * side * side; ++index) {
             const Vec within = vec((index % side + 0.5f) / side - 0.5f, (index / side % side + 0.5f) / side - 0.5f,

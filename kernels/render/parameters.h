@@ -10,12 +10,14 @@ enum {
     blockSide = 4,         // voxels
     maxBlockDistance = 31, // blocks
     distanceRun = 16,      // blocks that one work-item takes at once; rows of the distance map are padded to this
-    spanLength = 4,        // samples
-    maxCuts = 12,          // the faces of a crop box, and as many planes again
-    maxSlots = 16,         // fields that one launch mixes
+    // In a map for maximum projections, the marks above the distances count these parts of the range shown.
+    maximumLevels = 222,
+    spanLength = 4,     // samples
+    maxCuts = 12,       // the faces of a crop box, and as many planes again
+    maxSlots = 16,      // fields that one launch mixes
+    packedChannels = 4, // the most that share an image
     paletteKnots = 33,
     gradientRows = 64, // of a transfer table with a second axis
-    tableRowBits = 10, // a transfer table's entries are wrapped into rows of this power of two
     widestStrip = 16   // the most lanes of any tracer; rows that are worked on in strips are padded to this
 };
 
@@ -66,6 +68,7 @@ typedef struct {
     int sampleBytes;
     int signBits;       // flipping these makes a pair of signed voxels unsigned
     float lowestSample; // stands in for a gap in a gradient
+    int component;      // of a pack of channels, from 1; 0 if the field is by itself
     Bricks bricks;
 } Grid;
 
@@ -140,11 +143,12 @@ typedef struct {
     int skipsEmptySpace;
     int holdsLabels;
     int colourSlot; // the first of three that hold red, green and blue; 0 if the table gives the colour
+    int sharesGrid; // with the layer before it, and so its ray
     int cutCount;
     Cut cuts[maxCuts];
 } Parameters;
 
 #ifdef __cplusplus
-static_assert(sizeof(Parameters) == 187 * sizeof(float) && alignof(Parameters) == sizeof(float));
+static_assert(sizeof(Parameters) == 189 * sizeof(float) && alignof(Parameters) == sizeof(float));
 } // namespace voxray::kernel
 #endif

@@ -57,6 +57,11 @@ INLINE int2 packedColourIn(const PackedColours* packed, int lane) {
     return (int2)(packed->redGreen.lane[lane], packed->blueAlpha.lane[lane]);
 }
 
+// Packed, since it may begin anywhere.
+typedef struct __attribute__((packed, aligned(sizeof(int)))) {
+    int4 all;
+} PacketRow;
+
 // A depth is the distance from the eye, or infinity.
 INLINE void storePacket(const Parameters* p, const Ray* ray, Sum sum, Int isDone, global int2* restrict colours,
                         global int* restrict depths) {
@@ -66,6 +71,19 @@ INLINE void storePacket(const Parameters* p, const Ray* ray, Sum sum, Int isDone
     const Float depth = alpha > 0.0f ? (meanDepth(sum) - ray->eye) * p->view.stepInWorld : INFINITY;
     const PackedColours packed = packedColours(sum.colour, alpha);
     const IntLanes depthBits = {FLOAT_AS_BITS(depth)}, done = {isDone};
+#if LANES > 1
+    if (corner.x + PACKET_WIDTH <= region.width && corner.y + PACKET_HEIGHT <= region.endRow && !ANY(!isDone)) {
+#pragma unroll
+        for (int row = 0; row < PACKET_HEIGHT; ++row) {
+            const int at = (corner.y + row) * region.width + corner.x;
+            const int4 low = packed.redGreen.rows[row], high = packed.blueAlpha.rows[row];
+            ((global PacketRow*)(colours + at))[0].all = (int4)(low.x, high.x, low.y, high.y);
+            ((global PacketRow*)(colours + at))[1].all = (int4)(low.z, high.z, low.w, high.w);
+            ((global PacketRow*)(depths + at))->all = depthBits.rows[row];
+        }
+        return;
+    }
+#endif
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane) {
         const int x = corner.x + lane % PACKET_WIDTH, y = corner.y + lane / PACKET_WIDTH;

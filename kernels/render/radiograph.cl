@@ -7,7 +7,8 @@
 // Normalised values below `least` count as that.
 INLINE Float traceIntegral(const Parameters* p, Voxels voxels, DistanceMap distanceMap, const Ray* ray, float least) {
     Float total = 0;
-    for (Walk walk = startWalk(ray); findSpan(p, distanceMap, ray, -1, &walk); advance(&walk, ray, (float)spanLength)) {
+    for (Walk walk = startWalk(ray, 0.0f); ANY(walk.live); strideOn(&walk)) {
+        if (!isAtSpan(p, voxels, distanceMap, ray, maxBlockDistance, &walk)) continue;
 #pragma unroll
         for (int k = 0; k < spanLength; ++k) {
             const Float sample = sampleAt(&p->grid, voxels, pointAt(ray, clampedSample(&walk, ray, k)));

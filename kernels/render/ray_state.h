@@ -38,17 +38,15 @@ INLINE bool isOver(SUSPENDED) {
     return isResumed && !ANY(suspended->t != IS_DONE);
 }
 
-// `walk` is the one that a fresh ray takes.
-INLINE RayState loadRayState(SUSPENDED, Walk walk) {
+INLINE RayState loadRayState(SUSPENDED, const Ray* ray) {
     const Float t = isResumed ? suspended->t : IS_FRESH;
-    RayState state = {walk, t == IS_FRESH, t != IS_DONE, emptySum()};
+    RayState state = {startWalk(ray, t), t == IS_FRESH, t != IS_DONE, emptySum()};
     if (isResumed && ANY(t >= 0.0f)) {
         const Sum accumulated = suspended->accumulated;
         state.accumulated = (Sum){vecSelect(t >= 0.0f, accumulated.colour, vecZero()),
                                   t >= 0.0f ? accumulated.alpha : 0.0f, t >= 0.0f ? accumulated.depth : 0.0f};
     }
-    state.walk.t = laneMax(t, walk.t);
-    state.walk.live = walk.live && state.isToDo;
+    state.walk.live = state.walk.live && state.isToDo;
     return state;
 }
 
@@ -79,8 +77,8 @@ INLINE bool isOver(SUSPENDED) {
     return false;
 }
 
-INLINE RayState loadRayState(SUSPENDED, Walk walk) {
-    const RayState state = {walk, -1, -1, emptySum()};
+INLINE RayState loadRayState(SUSPENDED, const Ray* ray) {
+    const RayState state = {startWalk(ray, 0.0f), -1, -1, emptySum()};
     return state;
 }
 

@@ -1,4 +1,4 @@
-// Draws one layer into a region of a picture. The host specialises this source, and the other render kernels, by:
+// Draws layers into a region of a picture. The host specialises this source, and the other render kernels, by:
 //
 //   TRACE              the mode's function, from modes/
 //   LANES_...          how many rays a work-item traces (lanes.h)
@@ -7,9 +7,11 @@
 //   IN_BRICKS          rays may have to wait for their voxels (bricks.h, ray_state.h)
 //   HAS_GAPS           some samples are not finite (voxels.h)
 //   HAS_LABELS         some layer is a label map (labels.h)
-//   HAS_GRADIENT_AXIS  opacity follows the gradient (spans.h)
+//   HAS_GRADIENT_AXIS  opacity follows the gradient (materials.h)
 //   HAS_LIGHT_VOLUMES  shadows and occlusion are looked up (light_volumes.h)
 //   MANY_LAYERS        the launch has several fields (layer_set.h)
+//   PACK_COMPONENTS    some share an image (layer_set.h)
+//   HAS_COLOURS        some are the channels of an RGB layer (layer_set.h)
 //   IS_UNROLLED        rays follow a surface's normals (pixels.h)
 
 #include "render/layer_set.h"
@@ -27,13 +29,20 @@ kernel void raycast(LAYER_ARGUMENTS, Voxels lightVolumes, global int2* restrict 
 ) {
     TAKE_LAYERS;
     if (!hasPixels(&p->region) || isOver(THE_SUSPENDED)) return;
+    Ray rays[MOST_LAYERS];
+    FOR_LAYERS(layer) {
+        OPEN_LAYER(layer);
 #ifdef IS_UNROLLED
-    const Ray ray = packetRayAcross(p, surface);
+        rays[layer] = packetRayAcross(p, surface);
 #else
-    const Ray ray = packetRay(p);
+        rays[layer] = SHARES_GRID(layer) ? rays[layer - 1] : packetRay(p);
 #endif
-    RayState state = loadRayState(THE_SUSPENDED, startWalk(&ray));
-    awaitEntry(p, voxels, distanceMap, &ray, &state);
-    const Sum sum = TRACE(p, voxels, table, distanceMap, palette, lightVolumes, &ray, &state);
-    storePacket(p, &ray, sum, storeRayState(THE_SUSPENDED, &state), colours, depths);
+    }
+    const Ray whole = rayThroughAll(THE_LAYERS, rays);
+    RayState state = loadRayState(THE_SUSPENDED, &whole);
+#ifndef MANY_LAYERS
+    awaitEntry(p, voxels, distanceMap, &whole, &state);
+#endif
+    const Sum sum = TRACE(THE_LAYERS, lightVolumes, rays, &state);
+    storePacket(p, &whole, sum, storeRayState(THE_SUSPENDED, &state), colours, depths);
 }

@@ -20,7 +20,8 @@ bool needsBricks(const RenderScene& scene, const Device& device, Tracer tracer) 
     std::size_t total = 0;
     for (const std::shared_ptr<const Field>& field : shownFieldsOf(scene)) {
         const VolumeInfo& info = field->volume.info;
-        const std::size_t bytes = bytesOnDevice(info), reach = std::size_t{1} << 31;
+        const std::size_t channels = tracer == Tracer::Image && field->summary.hasGaps ? channelsWithGapsOf(device) : 1;
+        const std::size_t bytes = channels * bytesOnDevice(info), reach = std::size_t{1} << 31;
         if (field->pyramid || bytes + Array::slackBytes > device.info().maxAllocationBytes ||
             info.voxelCount() / info.size.z >= reach / 2 ||
             info.voxelCount() >= (lanesOf(tracer) > 1 ? reach : 32 * reach))

@@ -69,7 +69,7 @@ void Film::accumulate(int endSample, double seconds, const Progress& progress) {
             arguments.insert(arguments.end(), {job_.settings, layout_, batch, overwrites(sums_)});
             if (isInBricks) arguments.insert(arguments.end(), {isResumed, overwrites(suspended_)});
             const WorkSize work{{(batch.endTile - batch.firstTile) * itemsPerTile, 1, 1}, {itemsPerTile, 1, 1}};
-            device_.launch({file, function, definesOf(pass)}, work, arguments);
+            device_.launch({file, function, definesOf(pass), false, mostRegistersOf(pass)}, work, arguments);
         };
         BrickRounds({{batch.firstTile, 0, 0}, {batch.endTile, 1, 1}}, glm::ivec3(1))
             .work(pass.slots, launchTiles, progress);

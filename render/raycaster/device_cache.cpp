@@ -26,6 +26,15 @@ void dropOldClassifications(DeviceCache::Entry& entry, std::span<const RenderLay
             resident.classifications.pop_back();
 }
 
+/// A launch reads only images or only buffers. Hidden layers count, so that showing one uploads no other again.
+bool suitsImages(const RenderScene& scene, const Device& device) {
+    const bool hasOneField = scene.layers.size() == 1 && !scene.layers.front().colours[0];
+    if (needsBricks(scene, device, Tracer::Image)) return hasOneField && needsBricks(scene, device, Tracer::Buffer);
+    return hasOneField || std::ranges::all_of(scene.layers, [&](const RenderLayer& layer) {
+               return canHold(Tracer::Image, device.info(), layer.field->volume.info);
+           });
+}
+
 std::shared_ptr<const Field> fieldAtLevel(const DeviceCache::Entry& entry, std::size_t level) {
     if (level == 0) return entry.field;
     return std::make_shared<const Field>(Field{.volume = entry.levels[level].volume, .summary = entry.field->summary});
@@ -35,10 +44,8 @@ std::shared_ptr<const Field> fieldAtLevel(const DeviceCache::Entry& entry, std::
 
 void DeviceCache::keepOnlyFor(const RenderScene& scene) {
     ++now_;
-    // Whatever may go to the kernel for several layers is kept in buffers, so that no switch of mode uploads it again.
     std::vector<Tracer> usable = tracers_;
-    if (scene.layers.size() > 1 || (!scene.layers.empty() && !scene.layers.front().isScalar()))
-        std::erase(usable, Tracer::Image);
+    if (usable.front() == Tracer::Image && !suitsImages(scene, device_)) std::erase(usable, Tracer::Image);
     if (std::exchange(usable_, usable) != usable) entries_.clear();
     const std::size_t pools = needsBricks(scene, device_, usable_.front()) ? shownFieldsOf(scene).size() : 0;
     if (const std::size_t before = std::exchange(poolCount_, pools); (before > 0) != (pools > 0)) {
@@ -58,6 +65,16 @@ void DeviceCache::keepOnlyFor(const RenderScene& scene) {
     }
     entries_.remove_if([&](const Entry& entry) { return !wanted.contains(entry.field->unedited()); });
     for (Entry& entry : entries_) dropOldClassifications(entry, scene.layers);
+
+    // A pack of two fields is twice their size, and they stay, for the other modes.
+    std::size_t bytes = 0, largest = 0;
+    for (const std::shared_ptr<const Field>& field : shownFieldsOf(scene)) {
+        bytes += bytesOnDevice(field->volume.info);
+        largest = std::max(largest, bytesOnDevice(field->volume.info));
+    }
+    hasRoomForPacks_ = !isInBricks() && 6 * bytes <= device_.memoryLimit() &&
+                       kernel::packedChannels * largest <= device_.info().maxAllocationBytes;
+    std::erase_if(packs_, [&](const auto& pack) { return !hasRoomForPacks_ || pack.second.isStale(); });
 }
 
 void DeviceCache::makeRoomFor(std::size_t bytes) {
@@ -151,6 +168,12 @@ DeviceCache::ResidentLevel& DeviceCache::brickedLevelOf(Entry& entry, std::size_
         ResidentLevel{DeviceField(fieldAtLevel(entry, level), entry.pool, level, tracer)});
 }
 
+ChannelPack& DeviceCache::packOf(std::size_t index, std::span<const DeviceField* const> fields) {
+    ChannelPack& pack = packs_[index];
+    if (!pack.holds(fields)) pack.fill(device_, fields);
+    return pack;
+}
+
 DeviceClassification& DeviceCache::classificationFor(ResidentLevel& resident, Classification classification) {
     std::list<DeviceClassification>& classifications = resident.classifications;
     const auto found = std::ranges::find(classifications, classification, &DeviceClassification::classification);
@@ -158,7 +181,7 @@ DeviceClassification& DeviceCache::classificationFor(ResidentLevel& resident, Cl
         classifications.splice(classifications.begin(), classifications, found);
         return classifications.front();
     }
-    return classifications.emplace_front(device_, resident.field, std::move(classification), ++classificationsMade_);
+    return classifications.emplace_front(resident.field, std::move(classification), ++classificationsMade_);
 }
 
 } // namespace voxray

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "render/raycaster/device_classification.hpp"
+#include "render/raycaster/channel_pack.hpp"
 
 #include <list>
+#include <map>
 #include <set>
 
 namespace voxray {
@@ -41,11 +42,19 @@ public:
     ResidentLevel& brickedLevelOf(Entry& entry, std::size_t level);
     DeviceClassification& classificationFor(ResidentLevel& resident, Classification classification);
 
+    /// Whether the scene leaves room to copy all of its fields into packs.
+    bool hasRoomForPacks() const { return hasRoomForPacks_; }
+    /// `index` counts the packs of one picture.
+    ChannelPack& packOf(std::size_t index, std::span<const DeviceField* const> fields);
+
     /// Those that the scene can use, fastest first.
     std::span<const Tracer> tracers() const { return usable_; }
     /// Of whole fields and of levels in bricks, but not of an edit's boxes.
     int uploads() const { return uploads_; }
-    void clear() { entries_.clear(); }
+    void clear() {
+        entries_.clear();
+        packs_.clear();
+    }
 
 private:
     void makeRoomFor(std::size_t bytes);
@@ -58,6 +67,8 @@ private:
     std::size_t poolCount_ = 0; ///< that share the memory for bricks
     std::list<Entry> entries_;  // the latest first
     std::set<std::pair<const VoxelSource*, int>> channelsInScene_;
+    std::map<std::size_t, ChannelPack> packs_;
+    bool hasRoomForPacks_ = false;
     std::uint64_t now_ = 0;
     std::uint64_t classificationsMade_ = 0;
     int uploads_ = 0;

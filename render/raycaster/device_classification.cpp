@@ -1,6 +1,6 @@
 #include "render/raycaster/device_classification.hpp"
 
-#include "compute/device/opencl.hpp"
+#include <utility>
 
 namespace voxray {
 namespace {
@@ -21,18 +21,27 @@ TransferTable tableFor(const Classification& classification, const Summary& summ
     return tabulate(TransferFunction({TransferPoint{.opacity = 1}}), {}, data, 1);
 }
 
+KernelName distanceKernel(const char* function) {
+    return {"render/distance_map.cl", function};
+}
+
+WorkSize runsOf(const Shape& blocks) {
+    return {{blocks[0] / kernel::distanceRun, blocks[1], blocks[2]}, {4, 16, 1}};
+}
+
+/// A little below the first entry that is not clear. The first of all also stands for what lies below it.
+float firstVisibleOf(const TransferTable& table) {
+    const std::span<const std::int32_t> visibleBefore = table.visibleBefore.read<std::int32_t>();
+    const auto entry = std::ranges::upper_bound(visibleBefore, 0) - visibleBefore.begin() - 1;
+    return entry > 0 ? static_cast<float>(entry) - 0.05F : -std::numeric_limits<float>::infinity();
+}
+
 } // namespace
 
-DeviceClassification::DeviceClassification(const Device& device, const DeviceField& field,
-                                           Classification classification, std::uint64_t serial)
+DeviceClassification::DeviceClassification(const DeviceField& field, Classification classification,
+                                           std::uint64_t serial)
     : classification_(std::move(classification)), serial_(serial),
       table_(tableFor(classification_, field.field().summary)) {
-    if (field.tracer() == Tracer::Image) {
-        const Shape& shape = table_.entries.shape();
-        tableImage_ = std::make_shared<const cl::Image2D>(device.context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
-                                                          cl::ImageFormat(CL_RGBA, CL_UNORM_INT16), shape[1], shape[2],
-                                                          0, const_cast<std::byte*>(table_.entries.bytes().data()));
-    }
     chooseNormalisation(field);
     if (field.pool() != nullptr) blankSample_ = sampleThatShowsNothing(field);
 }
@@ -68,7 +77,7 @@ void DeviceClassification::chooseNormalisation(const DeviceField& field) {
     case Mode::Cinematic:
         valuesPerUnit_ = domain.width() / (table_.entryCount() - 1);
         valueAtZero_ = domain.low - valuesPerUnit_ / 2; // kernels round down
-        visibleAbove = nothingHidden;
+        visibleAbove = firstVisibleOf(table_);
         break;
     case Mode::Maximum:
         valueAtZero_ = grey.low;
@@ -105,38 +114,37 @@ void DeviceClassification::chooseNormalisation(const DeviceField& field) {
 }
 
 const Array& DeviceClassification::distanceMap(const Device& device, const DeviceField& field) {
-    if (std::exchange(rangesVersion_, field.rangesVersion()) != field.rangesVersion())
-        distanceMap_ = majorants_ = nullptr;
+    if (std::exchange(rangesVersion_, field.rangesVersion()) != field.rangesVersion()) distanceMap_ = bounds_ = nullptr;
     if (distanceMap_) return *distanceMap_;
     const kernel::Grid& grid = field.grid();
     const std::shared_ptr<Array> distances = field.spareBlockMap(), scratch = field.spareBlockMap();
-    const Shape& shape = distances->shape();
-
-    const auto named = [](const char* function) { return KernelName{"render/distance_map.cl", function}; };
-    const WorkSize runs{{shape[0] / kernel::distanceRun, shape[1], shape[2]}, {4, 16, 1}};
-    device.launch(named("markVisibleBlocks"), runs,
+    const WorkSize runs = runsOf(distances->shape());
+    device.launch(distanceKernel("markVisibleBlocks"), runs,
                   {grid, normalisation_, field.blockRanges(), table_.visibleBefore, overwrites(*scratch)});
-    device.launch(named("distancesAlongX"), runs, {grid, *scratch, overwrites(*distances)});
-    device.launch(named("distancesAlongAxis"), runs, {grid, 1, *distances, overwrites(*scratch)});
-    device.launch(named("distancesAlongAxis"), runs, {grid, 2, *scratch, overwrites(*distances)});
+    device.launch(distanceKernel("distancesAlongX"), runs, {grid, *scratch, overwrites(*distances)});
+    device.launch(distanceKernel("distancesAlongAxis"), runs, {grid, 1, *distances, overwrites(*scratch)});
+    device.launch(distanceKernel("distancesAlongAxis"), runs, {grid, 2, *scratch, overwrites(*distances)});
     distanceMap_ = distances;
     return *distanceMap_;
 }
 
-const Array& DeviceClassification::majorants(const Device& device, const DeviceField& field) {
+const Array& DeviceClassification::blockMap(const Device& device, const DeviceField& field, BlockMap map) {
     const Array& distances = distanceMap(device, field);
-    if (majorants_) return *majorants_;
+    if (map == BlockMap::Distances) return distances;
+    if (bounds_) return *bounds_;
     const std::shared_ptr<Array> marks = field.spareBlockMap();
     const Shape& shape = marks->shape();
-    if (majorantMarks_.size() == 0) majorantMarks_ = majorantMarksOf(table_);
-    device.launch({"render/cinematic/majorants.cl", "findMajorants"}, {{shape[0], shape[1], shape[2]}, {16, 4, 1}},
-                  {field.grid(), normalisation_, field.blockRanges(), majorantMarks_, distances, overwrites(*marks)});
-    majorants_ = marks;
-    return *majorants_;
-}
-
-KernelArgument DeviceClassification::table() const {
-    return tableImage_ ? KernelArgument(*tableImage_) : KernelArgument(table_.entries);
+    if (map == BlockMap::Maxima) {
+        device.launch(distanceKernel("findMaxima"), runsOf(shape),
+                      {field.grid(), normalisation_, field.blockRanges(), distances, overwrites(*marks)});
+    } else {
+        if (majorantMarks_.size() == 0) majorantMarks_ = majorantMarksOf(table_);
+        device.launch(
+            {"render/cinematic/majorants.cl", "findMajorants"}, {{shape[0], shape[1], shape[2]}, {16, 4, 1}},
+            {field.grid(), normalisation_, field.blockRanges(), majorantMarks_, distances, overwrites(*marks)});
+    }
+    bounds_ = marks;
+    return *bounds_;
 }
 
 void DeviceClassification::applyTo(kernel::Parameters& parameters, const ValueRange& range) const {

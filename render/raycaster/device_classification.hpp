@@ -19,20 +19,23 @@ struct Classification {
     bool operator==(const Classification&) const = default;
 };
 
+/// A byte for each block. All have the distance from a clear block to one that shows. For those that show, the second
+/// has the highest value, for projections, and the third a bound on the density, for paths.
+enum class BlockMap { Distances, Maxima, Majorants };
+
 /// A classification as the kernels read it: the normalisation, the transfer table, and the distance map.
 class DeviceClassification {
 public:
-    DeviceClassification(const Device& device, const DeviceField& field, Classification classification,
-                         std::uint64_t serial);
+    DeviceClassification(const DeviceField& field, Classification classification, std::uint64_t serial);
 
     const Classification& classification() const { return classification_; }
-    KernelArgument table() const;
+    const Array& table() const { return table_.entries; }
     /// Tells it from every other classification of its cache, past ones too.
     std::uint64_t serial() const { return serial_; }
 
     // Each is made at the first call, and again when more is known of the field's bricks.
     const Array& distanceMap(const Device& device, const DeviceField& field);
-    const Array& majorants(const Device& device, const DeviceField& field);
+    const Array& blockMap(const Device& device, const DeviceField& field, BlockMap map);
 
     /// Sets the normalisation, what absent bricks read as, the surface's colour, and the greys that show `range` from
     /// black to white.
@@ -49,13 +52,13 @@ private:
     std::uint64_t serial_;
     TransferTable table_;
     Array majorantMarks_;
-    std::shared_ptr<const cl::Memory> tableImage_;
     kernel::Normalisation normalisation_{};
     double valueAtZero_ = 0;
     double valuesPerUnit_ = 1;
     double contrastInSamples_ = 1;
-    std::shared_ptr<const Array> distanceMap_, majorants_;
-    int rangesVersion_ = 0; ///< that those were made from
+    std::shared_ptr<const Array> distanceMap_;
+    std::shared_ptr<const Array> bounds_; ///< the maxima or the majorants, of which a mode needs only one
+    int rangesVersion_ = 0;               ///< that those were made from
     float blankSample_ = 0;
 };
 

@@ -12,18 +12,9 @@ namespace {
 
 constexpr std::size_t maxOffset = std::numeric_limits<std::int32_t>::max();
 
-bool canHold(Tracer tracer, const DeviceInfo& device, const Field& field) {
-    const VolumeInfo& info = field.volume.info;
-    if (tracer == Tracer::Buffer) return true;
-    if (tracer != Tracer::Image) return info.voxelCount() <= maxOffset;
-    // Filtering NaN is undefined, and some drivers refuse a 3D image of one slice.
-    if (field.summary.hasGaps || info.size.z == 1) return false;
-    return std::ranges::equal(shapeOf({.size = info.size}), device.maxImage3d, std::less_equal{});
-}
-
 Tracer firstThatHolds(std::span<const Tracer> tracers, const DeviceInfo& device, const Field& field) {
     for (const Tracer tracer : tracers)
-        if (canHold(tracer, device, field)) return tracer;
+        if (canHold(tracer, device, field.volume.info)) return tracer;
     throw Error("no tracer can hold this volume");
 }
 
@@ -32,12 +23,27 @@ cl_channel_type channelTypeOf(ElementType sample) {
     return sample == ElementType::UInt8 ? CL_UNORM_INT8 : CL_UNORM_INT16;
 }
 
-std::shared_ptr<const cl::Image3D> imageFor(const Device& device, ElementType sample, const Shape& size) {
-    return std::make_shared<const cl::Image3D>(device.context(), CL_MEM_READ_ONLY,
-                                               cl::ImageFormat(CL_R, channelTypeOf(sample)), size[0], size[1], size[2]);
+bool mayHaveGaps(ElementType sample, const Field& field) {
+    return sample == ElementType::Float32 && field.summary.hasGaps;
+}
+
+std::shared_ptr<const cl::Image3D> imageFor(const Device& device, ElementType sample, const Field& field) {
+    const Shape size = shapeOf({.size = field.volume.info.size});
+    const cl_channel_order order = !mayHaveGaps(sample, field)       ? CL_R
+                                   : channelsWithGapsOf(device) == 2 ? CL_RG
+                                                                     : CL_RGBA;
+    const cl::ImageFormat format(order, channelTypeOf(sample));
+    return std::make_shared<const cl::Image3D>(device.context(), CL_MEM_READ_ONLY, format, size[0], size[1], size[2]);
 }
 
 } // namespace
+
+bool canHold(Tracer tracer, const DeviceInfo& device, const VolumeInfo& info) {
+    if (tracer == Tracer::Buffer) return true;
+    if (tracer != Tracer::Image) return info.voxelCount() <= maxOffset;
+    // Some drivers refuse a 3D image of one slice.
+    return info.size.z > 1 && std::ranges::equal(shapeOf({.size = info.size}), device.maxImage3d, std::less_equal{});
+}
 
 kernel::Grid gridOf(glm::ivec3 size, int blockSide, std::optional<glm::ivec3> storedSize) {
     const glm::ivec3 blocks = divideRoundingUp(size, glm::ivec3(blockSide)), stored = storedSize.value_or(size);
@@ -63,7 +69,7 @@ DeviceField::DeviceField(const Device& device, std::shared_ptr<const Field> fiel
     if (residentField(field_->volume, field_->index, device)) {
         takeOver(device);
     } else if (tracer_ == Tracer::Image) {
-        image_ = imageFor(device, coding_.type, shapeOf({.size = info.size}));
+        image_ = imageFor(device, coding_.type, *field_);
         write(device, slabsOf(info, field_->index, BulkUpload::handyBytes / sizeInBytes(coding_.type)), progress);
     } else {
         fillBuffer(progress);
@@ -103,11 +109,31 @@ void DeviceField::become(const Device& device, std::shared_ptr<const Field> vers
 void DeviceField::takeOver(const Device& device) {
     buffer_ = encodedOnDevice(device, coding_, *field_);
     if (tracer_ != Tracer::Image) return;
-    const Shape size = shapeOf({.size = field_->volume.info.size});
-    image_ = imageFor(device, coding_.type, size);
-    device.queue().enqueueCopyBufferToImage(buffer_->onDevice(device), *image_, 0, {0, 0, 0},
-                                            {size[0], size[1], size[2]});
+    const VolumeInfo& info = field_->volume.info;
+    image_ = imageFor(device, coding_.type, *field_);
+    for (const VoxelBox& slab : slabsOf(info, field_->index))
+        copyToImage(device, *buffer_, info.voxelCount() / info.size.z * slab.origin.z, slab);
     buffer_.reset();
+}
+
+bool DeviceField::hasGapChannel() const {
+    return image_ && mayHaveGaps(coding_.type, *field_);
+}
+
+void DeviceField::copyToImage(const Device& device, const Array& samples, std::size_t first, const VoxelBox& box) {
+    const glm::vec<3, std::size_t> at(box.origin), size(box.size);
+    const auto copy = [&](const Array& texels, std::size_t offset) {
+        device.queue().enqueueCopyBufferToImage(texels.onDevice(device), *image_, offset, {at.x, at.y, at.z},
+                                                {size.x, size.y, size.z});
+    };
+    if (!hasGapChannel()) return copy(samples, first * sizeInBytes(coding_.type));
+    const std::uint64_t start = first, count = voxelsIn(box);
+    const int channels = channelsWithGapsOf(device);
+    Array texels(ElementType::Float32, {static_cast<std::size_t>(channels), count});
+    device.launch({"render/gap_texels.cl", "makeGapTexels"}, {{count, 1, 1}},
+                  {samples, start, count, channels, overwrites(texels)});
+    copy(texels, 0);
+    device.finish(); // or all of them would be in memory at once
 }
 
 void DeviceField::fillBuffer(const Progress& progress) {
@@ -142,6 +168,16 @@ void DeviceField::write(const Device& device, std::span<const VoxelBox> boxes, c
     if (boxes.empty()) return;
     const std::size_t sampleBytes = sizeInBytes(coding_.type), rowBytes = sampleBytes * grid_.size.x;
     const bool isEncoded = coding_.isConverted || (coding_.flipsSign && grid_.signBits == 0);
+    if (hasGapChannel()) {
+        for (const VoxelBox& box : boxes) {
+            const Array stored = field_->volume.source->read({box.origin, box.size, field_->index});
+            Array samples(coding_.type, stored.shape());
+            encode(coding_, stored, samples.editBytes().span());
+            copyToImage(device, samples, 0, box);
+            report(progress, static_cast<double>(box.origin.z + box.size.z) / grid_.size.z);
+        }
+        return;
+    }
     const cl::Buffer* const buffer = image_ ? nullptr : &ownBuffer_->onDevice(device, Access::Update);
     const auto send = [&](std::size_t piece, std::span<std::byte> staging, cl::Event& written) {
         const VoxelBox& box = boxes[piece];

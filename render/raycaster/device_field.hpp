@@ -9,6 +9,8 @@ class Image3D;
 
 namespace voxray {
 
+bool canHold(Tracer tracer, const DeviceInfo& device, const VolumeInfo& info);
+
 /// For voxels that are stored in boxes of `storedSize`, or else in one. Throws `Error` if the kernels cannot count that
 /// far.
 kernel::Grid gridOf(glm::ivec3 size, int blockSide = kernel::blockSide, std::optional<glm::ivec3> storedSize = {});
@@ -28,6 +30,7 @@ public:
     void become(const Device& device, std::shared_ptr<const Field> version, std::span<const VoxelBox> changes);
 
     const Field& field() const { return *field_; }
+    const std::shared_ptr<const Field>& sharedField() const { return field_; }
     Tracer tracer() const { return tracer_; }
     const kernel::Grid& grid() const { return grid_; }
     KernelArgument samples() const;
@@ -48,6 +51,8 @@ public:
 
 private:
     void takeOver(const Device& device);
+    bool hasGapChannel() const;
+    void copyToImage(const Device& device, const Array& samples, std::size_t first, const VoxelBox& box);
     void fillBuffer(const Progress& progress);
     void copyBorrowedBuffer(const Device& device);
     void write(const Device& device, std::span<const VoxelBox> boxes, const Progress& progress);

@@ -9,6 +9,23 @@ template <class T> void keepCopy(Array& array, const std::vector<T>& values) {
     if (!std::ranges::equal(std::as_bytes(bytes), array.bytes())) array.assign(bytes, {bytes.size()});
 }
 
+const Array& distanceMapOfPack(const Device& device, const Pass& pass, ChannelPack& pack) {
+    std::vector<const DeviceField*> fields;
+    std::vector<DeviceClassification*> classifications;
+    for (const Slot& slot : pass.slots) {
+        if (slot.pack != &pack) continue;
+        fields.push_back(slot.field);
+        classifications.push_back(slot.classification);
+    }
+    return pack.distanceMap(device, fields, classifications);
+}
+
+void spellOut(const std::string& thing, int count, std::vector<std::string>& defines) {
+    std::string each = "EACH_" + thing + "(X)=";
+    for (int index = 0; index < count; ++index) each += " X(" + std::to_string(index) + ')';
+    defines.insert(defines.end(), {each, thing + "_COUNT=" + std::to_string(count)});
+}
+
 } // namespace
 
 Tracer tracerOf(const Pass& pass) {
@@ -24,8 +41,27 @@ std::vector<std::string> definesOf(const Pass& pass) {
     if (any([](const Slot& slot) { return slot.parameters.holdsLabels != 0; })) defines.emplace_back("HAS_LABELS");
     if (any([](const Slot& slot) { return slot.parameters.normalisation.rowsPerSlope > 0; }))
         defines.emplace_back("HAS_GRADIENT_AXIS");
-    if (pass.slots.size() > 1) defines.emplace_back("MANY_LAYERS");
+    if (pass.slots.size() == 1) return defines;
+    defines.emplace_back("MANY_LAYERS");
+    if (std::ssize(pass.slots) > pass.layerCount) defines.emplace_back("HAS_COLOURS");
+    if (tracerOf(pass) != Tracer::Image) return defines;
+    int sharedGrids = 0;
+    for (int layer = 0; layer < pass.layerCount; ++layer)
+        sharedGrids |= pass.slots[layer].parameters.sharesGrid << layer;
+    spellOut("LAYER", pass.layerCount, defines);
+    spellOut("SLOT", static_cast<int>(pass.slots.size()), defines);
+    defines.push_back("SHARED_GRIDS=" + std::to_string(sharedGrids));
+    std::string components;
+    for (const Slot& slot : pass.slots) components.insert(0, std::to_string(slot.parameters.grid.component));
+    if (any([](const Slot& slot) { return slot.pack != nullptr; }))
+        defines.push_back("PACK_COMPONENTS=0x" + components + "UL");
     return defines;
+}
+
+int mostRegistersOf(const Pass& pass) {
+    const auto grids = std::ranges::count(std::span(pass.slots).first(pass.layerCount), 0,
+                                          [](const Slot& slot) { return slot.parameters.sharesGrid; });
+    return tracerOf(pass) == Tracer::Image && pass.layerCount > 1 && grids <= 2 ? 128 : 0;
 }
 
 std::vector<KernelArgument> PassArguments::of(const Device& device, const Pass& pass, BlockMap map) {
@@ -39,14 +75,16 @@ std::vector<KernelArgument> PassArguments::of(const Device& device, const Pass& 
 
     const auto partsOf = [&](std::size_t index) {
         const Slot& slot = pass.slots[index];
+        if (slot.pack != nullptr)
+            return std::array{slot.pack->samples(), KernelArgument(slot.classification->table()),
+                              KernelArgument(distanceMapOfPack(device, pass, *slot.pack))};
         // No kernel reads the map of a colour's channel, or one that it does not skip by. Any buffer can stand in.
-        const bool isWalked = static_cast<int>(index) < pass.layerCount;
-        const Array& blocks = isWalked && map == BlockMap::Majorants
-                                  ? slot.classification->majorants(device, *slot.field)
-                              : isWalked && (slot.parameters.skipsEmptySpace != 0 || slot.field->pool() != nullptr)
-                                  ? slot.classification->distanceMap(device, *slot.field)
+        const bool skips =
+            map == BlockMap::Majorants || slot.parameters.skipsEmptySpace != 0 || slot.field->pool() != nullptr;
+        const Array& blocks = static_cast<int>(index) < pass.layerCount && skips
+                                  ? slot.classification->blockMap(device, *slot.field, map)
                                   : palettes_;
-        return std::array{slot.field->samples(), slot.classification->table(), KernelArgument(blocks)};
+        return std::array{slot.field->samples(), KernelArgument(slot.classification->table()), KernelArgument(blocks)};
     };
     if (pass.slots.size() == 1) {
         const auto [voxels, table, blocks] = partsOf(0);
@@ -54,7 +92,8 @@ std::vector<KernelArgument> PassArguments::of(const Device& device, const Pass& 
     }
     keepCopy(parameters_, all);
     std::vector<KernelArgument> arguments{pass.layerCount, parameters_, palettes_};
-    for (std::size_t slot = 0; slot < kernel::maxSlots; ++slot)
+    const std::size_t slots = tracerOf(pass) == Tracer::Image ? pass.slots.size() : std::size_t{kernel::maxSlots};
+    for (std::size_t slot = 0; slot < slots; ++slot)
         std::ranges::copy(partsOf(slot % pass.slots.size()), std::back_inserter(arguments));
     return arguments;
 }

@@ -10,8 +10,8 @@ Tracer tracerOf(const Pass& pass);
 /// What tells a kernel how the pass's layers are stored, and what they hold.
 std::vector<std::string> definesOf(const Pass& pass);
 
-/// Which map of blocks a kernel walks by.
-enum class BlockMap { Distances, Majorants };
+/// For `KernelName`. Compilers take more for several layers than is good for their speed.
+int mostRegistersOf(const Pass& pass);
 
 /// Makes what layer_set.h calls LAYER_ARGUMENTS. They refer to the pass and to this, and last until the next call.
 class PassArguments {

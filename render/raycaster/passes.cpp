@@ -2,6 +2,7 @@
 
 #include "compute/error.hpp"
 #include "render/bricks/large_fields.hpp"
+#include "render/raycaster/fingerprint.hpp"
 #include "render/raycaster/ray_geometry.hpp"
 #include "render/scene/colour_map.hpp"
 
@@ -48,6 +49,63 @@ int levelOfDetailOf(double edge, const RenderScene& scene) {
 bool shareTheirGrid(const DeviceField& one, const DeviceField& other) {
     return one.field().volume.info.size == other.field().volume.info.size &&
            one.grid().bricks.shift == other.grid().bricks.shift;
+}
+
+bool shareTheirRays(const kernel::Parameters& one, const kernel::Parameters& other) {
+    const auto geometryOf = [](const kernel::Parameters& own) {
+        return Fingerprint().add(own.grid.size, own.grid.blocks, own.grid.bricks.shift, own.view, own.cutCount,
+                                 own.cuts);
+    };
+    return geometryOf(one) == geometryOf(other);
+}
+
+/// Whether the second can follow the first in a pack.
+bool packTogether(const Slot& one, const Slot& other) {
+    const auto suits = [](const Slot& slot) {
+        return ChannelPack::canTake(*slot.field) && slot.parameters.holdsLabels == 0 &&
+               slot.parameters.colourSlot == 0 && slot.parameters.normalisation.scale > 0 &&
+               slot.parameters.skipsEmptySpace != 0;
+    };
+    return suits(one) && suits(other) && one.field->grid().sampleBytes == other.field->grid().sampleBytes &&
+           shareTheirRays(one.parameters, other.parameters);
+}
+
+/// Packs each run of slots that suit one.
+void packChannels(std::span<Slot> slots, DeviceCache& cache) {
+    for (std::size_t packs = 0; !slots.empty() && cache.hasRoomForPacks();) {
+        std::vector<const DeviceField*> fields{slots.front().field};
+        while (fields.size() < std::min<std::size_t>(slots.size(), kernel::packedChannels) &&
+               packTogether(slots.front(), slots[fields.size()]))
+            fields.push_back(slots[fields.size()].field);
+        if (fields.size() > 1) {
+            ChannelPack& pack = cache.packOf(packs++, fields);
+            for (std::size_t index = 0; index < fields.size(); ++index) {
+                slots[index].pack = &pack;
+                slots[index].parameters.grid.component = static_cast<int>(index) + 1;
+            }
+        }
+        slots = slots.subspan(fields.size());
+    }
+}
+
+/// Makes one pass of the maximum projections of each pack.
+std::vector<Pass> withMaximaPacked(const std::vector<Pass>& passes, DeviceCache& cache) {
+    std::vector<Slot> slots;
+    for (const Pass& pass : passes) slots.push_back(pass.slots.front());
+    packChannels(slots, cache);
+    std::vector<Pass> joined;
+    for (std::size_t index = 0; index < passes.size(); ++index) {
+        Slot& slot = slots[index];
+        if (slot.parameters.grid.component <= 1) {
+            joined.emplace_back(passes[index]).slots = {slot};
+        } else {
+            slot.parameters.sharesGrid = 1;
+            joined.back().trace = "traceMaximaOfPack";
+            joined.back().slots.push_back(slot);
+            ++joined.back().layerCount;
+        }
+    }
+    return joined;
 }
 
 struct Planner {
@@ -108,6 +166,10 @@ struct Planner {
             const double lastSlope = std::abs(overTwoEdges * resident.field.samplesPerValue()) / weakestSurface;
             parameters.normalisation.rowsPerSlope =
                 static_cast<float>((kernel::gradientRows - 2) / std::clamp(lastSlope, 1e-9, 1e30));
+            // Samples that share their light share this gradient too, which must not miss a boundary between them.
+            const bool isFine = stepInVoxels <= 0.75;
+            parameters.lighting.batchLimit = isFine ? 0.1F : 0;
+            parameters.lighting.midSpanLimit = isFine ? 0.04F : 0;
         }
         for (int knot = 0; knot < kernel::paletteKnots; ++knot)
             slot.palette[knot] =
@@ -121,10 +183,12 @@ struct Planner {
             std::ranges::count_if(layers, [](const RenderLayer* one) { return one->colours[0] != nullptr; });
         if (std::ssize(layers) + 3 * colours > kernel::maxSlots)
             throw Error("at most 16 layers can be composited at once, and one of colour counts as 4; hide some");
-        Pass pass{.layerCount = static_cast<int>(layers.size())};
+        Pass pass{.trace = traceFunctionOf(Mode::Composite), .layerCount = static_cast<int>(layers.size())};
         for (const RenderLayer* layer : layers) pass.slots.push_back(slotOf(*layer, Mode::Composite));
         for (std::size_t index = 0; index < layers.size(); ++index) {
             const RenderLayer& layer = *layers[index];
+            kernel::Parameters& parameters = pass.slots[index].parameters;
+            parameters.sharesGrid = index > 0 && shareTheirRays(parameters, pass.slots[index - 1].parameters) ? 1 : 0;
             if (!layer.colours[0]) continue;
             pass.slots[index].parameters.colourSlot = static_cast<int>(pass.slots.size());
             for (int channel = 0; channel < 3; ++channel) {
@@ -134,7 +198,8 @@ struct Planner {
                                 Remedy::MoreMemory);
             }
         }
-        if (pass.slots.size() == 1) pass.trace = traceFunctionOf(Mode::Composite);
+        // Paths sample one layer at a time.
+        if (scene.mode != Mode::Cinematic) packChannels(std::span(pass.slots).first(layers.size()), cache);
         return pass;
     }
 
@@ -192,7 +257,7 @@ std::vector<Pass> passesOf(const RenderScene& scene, DeviceCache& cache, const P
     std::stable_partition(visible.begin(), visible.end(), [](const RenderLayer* layer) { return !layer->labels; });
     std::vector<Pass> passes;
     for (const RenderLayer* layer : visible) planner.addPasses(*layer, passes);
-    return passes;
+    return scene.mode == Mode::Maximum && !scene.unrolled ? withMaximaPacked(passes, cache) : passes;
 }
 
 } // namespace voxray

@@ -11,11 +11,12 @@ struct Slot {
     DeviceClassification* classification = nullptr;
     kernel::Parameters parameters{};
     std::array<glm::vec3, kernel::paletteKnots> palette{};
+    ChannelPack* pack = nullptr; ///< that it shares with its neighbours, if the launch reads it from there
 };
 
 /// One launch over the picture, and how its result joins what the launches before it drew.
 struct Pass {
-    std::string trace;       ///< the mode's function; empty where several slots are composited together
+    std::string trace;       ///< the mode's function
     std::vector<Slot> slots; ///< the layers, then the fields of their colours
     int layerCount = 1;
     Blend blend = Blend::Add;

@@ -12,10 +12,19 @@ constexpr int patchAlignment = 4;
 KernelName kernelOf(const Pass& pass, bool hasLightVolumes) {
     std::vector<std::string> defines = definesOf(pass);
     if (hasLightVolumes) defines.emplace_back("HAS_LIGHT_VOLUMES");
-    if (pass.trace.empty()) return {"render/layers.cl", "raycastLayers", defines};
     defines.push_back("TRACE=" + pass.trace);
     if (pass.isUnrolled) defines.emplace_back("IS_UNROLLED");
-    return {"render/raycast.cl", "raycast", defines};
+    const kernel::Parameters& first = pass.slots.front().parameters;
+    const bool isPlain = tracerOf(pass) == Tracer::Image && pass.slots.size() == 1 && !hasLightVolumes &&
+                         first.holdsLabels == 0 && first.normalisation.rowsPerSlope == 0;
+    return {"render/raycast.cl", "raycast", defines, false, isPlain ? 80 : mostRegistersOf(pass)};
+}
+
+BlockMap blockMapOf(const Pass& pass) {
+    const Slot& slot = pass.slots.front();
+    const Mode mode = slot.classification->classification().mode;
+    const bool seeksExtreme = mode == Mode::Maximum || mode == Mode::Minimum;
+    return seeksExtreme && slot.field->pool() == nullptr ? BlockMap::Maxima : BlockMap::Distances;
 }
 
 bool needsLightVolumes(const RenderScene& scene) {
@@ -110,7 +119,7 @@ void Raycaster::launch(Pass& pass, bool hasLightVolumes, RenderJob& job, const B
                                       .firstColumn = patch.first.x,
                                       .endColumn = patch.end.x};
         // Maps that are not read need only be of the right kind.
-        std::vector<KernelArgument> arguments = arguments_.of(device_, pass, BlockMap::Distances);
+        std::vector<KernelArgument> arguments = arguments_.of(device_, pass, blockMapOf(pass));
         arguments.insert(arguments.end(), {hasLightVolumes ? lightVolumes_.maps(tracer) : first.field->samples(),
                                            overwrites(frame.colours), overwrites(frame.depths)});
         if (first.field->pool() != nullptr) arguments.insert(arguments.end(), {resumes, overwrites(job.suspended)});

@@ -9,7 +9,7 @@
 namespace voxray {
 namespace {
 
-constexpr std::size_t rowLength = std::size_t{1} << kernel::tableRowBits;
+constexpr std::size_t rowLength = 1024;
 constexpr double maxRows = 128;
 constexpr double entriesPerSegment = 128;
 

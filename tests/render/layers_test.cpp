@@ -169,6 +169,60 @@ private Q_SLOTS:
         VERIFY_COLOUR(seenAt(projectWith(layer, Mode::Maximum), origin), glm::dvec3(0.128, 0.567, 0.551), 0.01);
     }
 
+    void packedChannelsLookAsTheyDoApart() {
+        for (const ElementType type : {ElementType::UInt8, ElementType::Int16}) {
+            std::vector<Layer> layers;
+            for (int channel = 0; channel < 6; ++channel) {
+                VolumeInfo grid = centredGrid({23, 18, 13}, {1, 0, 0, 0, 1, 0, 0, 0, 2});
+                grid.type = type;
+                const glm::dvec3 centre(7 * std::cos(channel), 6 * std::sin(channel), 2 * channel - 5),
+                    tint(channel & 1, channel >> 1 & 1, 0.5);
+                layers.push_back(
+                    {.payload = valuesOf(sampled(
+                         grid,
+                         [&](glm::dvec3 point) { return std::max(120 - 20 * glm::distance(point, centre), 0.0); })),
+                     .appearance = {.transfer = TransferFunction({{10, tint, 0}, {120, tint, 0.3}}),
+                                    .greyRange = {{0, 150}},
+                                    .tint = tint}});
+            }
+            Project project = projectOfLayers(layers);
+            project.views.camera = framingWhole({.azimuthDegrees = 33, .elevationDegrees = 21}, extentOf(project), 1.4);
+            project.rendering.isShaded = true;
+            project.cuts.planes = {{{0, -4, 0}, {0.2, -1, 0.3}}};
+            Renderer packing(testDevice(), {Tracer::Image}), apart(testDevice(), {Tracer::Buffer, false});
+            const auto compare = [&] {
+                VERIFY_ALIKE(drawn(packing, project, {48, 40}), drawn(apart, project, {48, 40}), 45);
+            };
+            for (const Mode mode : {Mode::Composite, Mode::Maximum}) {
+                project.rendering.mode = mode;
+                compare();
+                std::ranges::rotate(project.layers, project.layers.begin() + 1);
+                compare();
+                project.layers[1].appearance.transfer = fog(blue, 0.02);
+                project.layers[1].appearance.greyRange = {-40, 60};
+                compare();
+            }
+            QCOMPARE(packing.tracer(), Tracer::Image);
+        }
+    }
+
+    void gapsLookTheSameInImagesAndBuffers() {
+        const auto holed = sampled(centredGrid(glm::ivec3(24)), [](glm::dvec3 point) {
+            return glm::length(point) > 10 || glm::distance(point, {3, -8, 2}) < 5 ? NAN : 50 + point.x;
+        });
+        const Layer layer{
+            .payload = valuesOf(holed),
+            .appearance = {.transfer = TransferFunction({{30, red, 0.05}, {70, green, 0.2}}), .greyRange = {{0, 70}}}};
+        for (const Mode mode : {Mode::Composite, Mode::Maximum, Mode::Average}) {
+            Project project = projectWith(layer, mode);
+            project.views.camera = framingWhole({.azimuthDegrees = 33, .elevationDegrees = 21}, extentOf(project), 1.4);
+            project.rendering.isShaded = true;
+            Renderer renderer(testDevice(), {Tracer::Image});
+            VERIFY_ALIKE(drawn(renderer, project, {48, 40}), drawn(project, {48, 40}, {Tracer::Buffer, false}), 45);
+            QCOMPARE(renderer.tracer(), Tracer::Image);
+        }
+    }
+
     void tracersAndSkippingAgreeOnAllKindsAtOnce() {
         Layer glass = withPreset({.payload = valuesOf(ballAt({2, 0, 1}, 14, ElementType::UInt8))}, "glass"),
               labels = atlas(), colours = colourCube();

@@ -105,8 +105,7 @@ private Q_SLOTS:
             };
             const DeviceField field(testDevice(), sampled({.type = ElementType::UInt8, .size = 4 * blocks}, specks),
                                     tracersOf(testDevice()), {});
-            DeviceClassification classification(testDevice(), field,
-                                                {.transfer = TransferFunction({{0.4, red, 0}, {1, red, 1}})}, 0);
+            DeviceClassification classification(field, {.transfer = TransferFunction({{0.4, red, 0}, {1, red, 1}})}, 0);
             const std::span<const std::uint8_t> map =
                 classification.distanceMap(testDevice(), field).read<std::uint8_t>();
             for (int row = 0; row < blocks.y * blocks.z; ++row) {

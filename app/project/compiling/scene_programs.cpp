@@ -8,9 +8,12 @@
 namespace voxray {
 namespace {
 
-/// In the same place and with the same spacing, so that layers which shared a grid still do.
-Volume blankCornerOf(VolumeInfo info) {
-    info.size = glm::min(info.size, 4);
+/// In the same place and with the same spacing, and of another size for each size seen so far. So layers share a grid
+/// exactly if they did.
+Volume blankCornerOf(VolumeInfo info, std::vector<glm::ivec3>& sizes) {
+    if (std::ranges::count(sizes, info.size) == 0) sizes.push_back(info.size);
+    const auto rank = static_cast<int>(std::ranges::find(sizes, info.size) - sizes.begin());
+    info.size = {4 + rank, std::min(info.size.y, 4), std::min(info.size.z, 4)};
     info.timepoints = 1;
     Array voxels(info.type, {info.voxelCount() * info.channels});
     return volumeInMemory(std::move(info), std::move(voxels));
@@ -35,10 +38,11 @@ SceneKind sceneKindOf(const RenderScene& scene) {
 
 RenderScene standInFor(RenderScene scene) {
     std::map<std::shared_ptr<const VoxelSource>, Volume> volumes;
+    std::vector<glm::ivec3> sizes;
     const auto replace = [&](std::shared_ptr<const Field>& field) {
         if (!field) return;
         Volume& volume = volumes[field->volume.source];
-        if (!volume.source) volume = blankCornerOf(field->volume.info);
+        if (!volume.source) volume = blankCornerOf(field->volume.info, sizes);
         Field blank = *fieldOf(volume, {.channel = field->index.channel});
         blank.summary.hasGaps = field->summary.hasGaps;
         field = std::make_shared<const Field>(std::move(blank));

@@ -35,7 +35,7 @@ INLINE bool marchOn(LAYERS, const MediumRay* mediumRay, Float jitter, March* mar
         const Int samples = live && segment.majorant > 0.0f;
         if (ANY(samples)) {
             const Float at = laneMix(t, end, jitter);
-            const MediumSample medium = mediumSampleAt(THE_LAYERS, mediumRay, at, 0, 0);
+            const MediumSample medium = mediumSampleAt(THE_LAYERS, mediumRay, at, samples ? segment.layers : 0, 0, 0);
             const Float opacity = samples ? 1.0f - laneExpMinus(medium.extinction * (end - t)) : 0.0f;
             sum = over(sum, sumOf(linearFromSrgb(medium.colour), opacity, at));
         }

@@ -15,56 +15,81 @@ typedef struct {
     Material face;
 } MediumRay;
 
+INLINE void addCutFace(LAYERS, int layer, Voxels own, MediumRay* mediumRay, Mixture* faces) {
+    OPEN_LAYER(layer);
+    const Ray* ray = &mediumRay->rays[layer];
+    if (!ANY(ray->startsOnCut) || p->coverOpacity == 0.0f) return;
+    const Material face = cutFaceOf(p, own, table, palette, ray);
+    mixIn(faces, face.colour, face.opacity);
+    mediumRay->faceAt = face.opacity > 0.0f ? laneMin(ray->enter, mediumRay->faceAt) : mediumRay->faceAt;
+}
+
 INLINE void beginMediumRay(LAYERS, WorldRay worldRay, Float first, MediumRay* mediumRay) {
-    Mixture faces = emptyMixture();
     mediumRay->leave = 0;
-    mediumRay->faceAt = INFINITY;
-    for (int layer = 0; layer < LAYER_COUNT; ++layer) {
+    FOR_LAYERS(layer) {
         OPEN_LAYER(layer);
-        const Ray ray = mediumRay->rays[layer] = rayOn(p, worldRay, first);
+        const Ray ray = mediumRay->rays[layer] =
+            SHARES_GRID(layer) ? mediumRay->rays[layer - 1] : rayOn(p, worldRay, first);
         mediumRay->leave = ray.enter < ray.leave ? laneMax(ray.leave, mediumRay->leave) : mediumRay->leave;
-        if (p->coverOpacity == 0.0f || !ANY(ray.startsOnCut)) continue;
-        const Material face = cutFaceOf(p, voxels, table, palette, &ray);
-        mixIn(&faces, face.colour, face.opacity);
-        mediumRay->faceAt = face.opacity > 0.0f ? laneMin(ray.enter, mediumRay->faceAt) : mediumRay->faceAt;
     }
-    mediumRay->face = (Material){colourOfMixture(&faces), 1.0f - faces.transmittance};
+    Mixture faces = emptyMixture();
+    mediumRay->faceAt = INFINITY;
+#define ADD_CUT_FACE(n) addCutFace(THE_LAYERS, n, VOXELS_OF(n), mediumRay, &faces);
+    EACH_LAYER(ADD_CUT_FACE)
+    mediumRay->face = (Material){colourOfMixture(&faces), opacityOfMixture(&faces)};
 }
 
 // Up to `end`, no step is optically deeper than `majorant`.
 typedef struct {
     Float majorant, end;
+    Int layers; // a bit for each that is not clear there
 } MajorantSegment;
 
-INLINE MajorantSegment segmentInLayer(const Parameters* p, DistanceMap majorants, const Ray* ray, Float t) {
+#define NUDGE 0.01f
+
+// Where a ray is in a grid's blocks. The layers of one grid share that.
+typedef struct {
+    Int at;
+    Vec middle, rate; // when it passes the block's middle along each axis, and the steps for each voxel from there
+    Int isOutside;
+    Float latest; // that a segment may end
+} Crossing;
+
+INLINE Crossing crossingAt(const Grid* grid, const Ray* ray, Float t) {
     // A segment begins on a block's face, where rounding could give the block behind.
-    const float nudge = 0.01f;
-    const Vec onward = vec(ray->step.x < 0.0f ? (Float)-nudge : nudge, ray->step.y < 0.0f ? (Float)-nudge : nudge,
-                           ray->step.z < 0.0f ? (Float)-nudge : nudge);
-    const Block block = blockAround(&p->grid, majorants, plusScaled(pointAt(ray, t), onward, 1.0f));
-    const Int isClear = block.mark < (int)firstMajorant;
-    const Float reach = ((isClear ? TO_FLOAT(block.mark) : 1.0f) - 0.5f) * BLOCK_SIDE(&p->grid);
+    const Vec onward = vec(ray->step.x < 0.0f ? (Float)-NUDGE : NUDGE, ray->step.y < 0.0f ? (Float)-NUDGE : NUDGE,
+                           ray->step.z < 0.0f ? (Float)-NUDGE : NUDGE);
+    const Block block = blockAround(grid, plusScaled(pointAt(ray, t), onward, 1.0f));
 
     // The first blocks also hold the half voxel before the first voxels' centres.
-    const float second = BLOCK_SIDE(&p->grid);
+    const float second = BLOCK_SIDE(grid);
     const Vec more =
         vec(oneIf(block.centre.x < second), oneIf(block.centre.y < second), oneIf(block.centre.z < second));
-    const Vec exits =
-        planeCrossings(ray, plusScaled(block.centre, more, -1.0f), plusScaled(vec(reach, reach, reach), more, 1.0f));
-    const Float exit = laneMax(laneMin(laneMin(exits.x, exits.y), exits.z), t + nudge);
-
+    const Vec rate = ray->stepsPerVoxel;
     const Int isOver = t >= ray->leave || ray->enter >= ray->leave, isBefore = t < ray->enter;
-    const MajorantSegment segment = {
-        isClear || isBefore || isOver ? 0.0f : BITS_AS_FLOAT((block.mark + (int)majorantBias) << (int)majorantShift),
-        isOver ? INFINITY : (isBefore ? ray->enter : laneMin(exit, ray->leave))};
-    return segment;
+    return (Crossing){block.at, planeCrossings(ray, plusScaled(block.centre, more, -1.0f), more),
+                      vec(laneAbs(rate.x), laneAbs(rate.y), laneAbs(rate.z)), isOver || isBefore,
+                      isOver ? INFINITY : (isBefore ? ray->enter : ray->leave)};
+}
+
+INLINE MajorantSegment segmentInLayer(const Grid* grid, DistanceMap majorants, const Crossing* crossing, Float t) {
+    const Int mark = GATHER_BYTES(majorants, crossing->at), isClear = mark < (int)firstMajorant;
+    const Vec exits =
+        plusScaled(crossing->middle, crossing->rate, ((isClear ? TO_FLOAT(mark) : 1.0f) - 0.5f) * BLOCK_SIDE(grid));
+    const Float exit = laneMax(laneMin(laneMin(exits.x, exits.y), exits.z), t + NUDGE);
+    return (MajorantSegment){
+        isClear || crossing->isOutside ? 0.0f : BITS_AS_FLOAT((mark + (int)majorantBias) << (int)majorantShift),
+        crossing->isOutside ? crossing->latest : laneMin(exit, crossing->latest)};
 }
 
 INLINE MajorantSegment segmentAhead(LAYERS, const MediumRay* mediumRay, Float t) {
-    MajorantSegment all = {0.0f, mediumRay->leave};
-    for (int layer = 0; layer < LAYER_COUNT; ++layer) {
+    MajorantSegment all = {0.0f, mediumRay->leave, 0};
+    Crossing crossing;
+    FOR_LAYERS(layer) {
         OPEN_LAYER(layer);
-        const MajorantSegment own = segmentInLayer(p, distanceMap, &mediumRay->rays[layer], t);
+        if (!SHARES_GRID(layer)) crossing = crossingAt(&p->grid, &mediumRay->rays[layer], t);
+        const MajorantSegment own = segmentInLayer(&p->grid, distanceMap, &crossing, t);
+        all.layers |= own.majorant > 0.0f ? (Int)(1 << layer) : 0;
         all.majorant += own.majorant;
         all.end = laneMin(own.end, all.end);
     }
@@ -77,7 +102,7 @@ INLINE Int mustWaitToGo(LAYERS, const MediumRay* mediumRay, Float from, Float to
     Int waits = 0;
 #ifdef IN_BRICKS
     for (int request = brickIsUsed; request <= brickIsNeeded && ANY(ask); ++request, ask = waits) {
-        for (int layer = 0; layer < LAYER_COUNT; ++layer) {
+        FOR_LAYERS(layer) {
             OPEN_LAYER(layer);
             const Ray* ray = &mediumRay->rays[layer];
             const Int isInside = ask && to >= ray->enter && from < ray->leave && ray->enter < ray->leave;
@@ -101,14 +126,21 @@ INLINE Float extinctionOf(const Ray* ray, Float t, Material material) {
     return t >= ray->enter && t < ray->leave ? laneMin(depthOfOpacity(material.opacity), (float)deepestStep) : 0.0f;
 }
 
-// Optical depth for each step.
-INLINE Float extinctionAt(LAYERS, const MediumRay* mediumRay, Float t) {
+INLINE Int isAmong(Int bits, int layer) {
+    return MOST_LAYERS == 1 ? (Int)-1 : (bits & 1 << layer) != 0;
+}
+
+INLINE Float extinctionInLayer(LAYERS, int layer, Voxels own, const Ray* ray, Float t, Int among) {
+    if (!ANY(isAmong(among, layer))) return 0.0f;
+    OPEN_LAYER(layer);
+    return isAmong(among, layer) ? extinctionOf(ray, t, exactMaterialAt(p, own, table, pointAt(ray, t))) : 0.0f;
+}
+
+// Optical depth for each step, of the layers that have a bit in `among`.
+INLINE Float extinctionAt(LAYERS, const MediumRay* mediumRay, Float t, Int among) {
     Float total = 0;
-    for (int layer = 0; layer < LAYER_COUNT; ++layer) {
-        OPEN_LAYER(layer);
-        const Ray* ray = &mediumRay->rays[layer];
-        total += extinctionOf(ray, t, exactMaterialAt(p, voxels, table, pointAt(ray, t)));
-    }
+#define ADD_EXTINCTION(n) total += extinctionInLayer(THE_LAYERS, n, VOXELS_OF(n), &mediumRay->rays[n], t, among);
+    EACH_LAYER(ADD_EXTINCTION)
     return total;
 }
 
@@ -118,26 +150,33 @@ typedef struct {
     Vec normal; // as shading.h has them
 } MediumSample;
 
+INLINE void addToMedium(LAYERS, int layer, Voxels own, const Ray* ray, Float t, Int among, Int needNormal,
+                        float stepsPerFeature, Mixture* mixture, MediumSample* medium) {
+    if (!ANY(isAmong(among, layer))) return;
+    OPEN_LAYER(layer);
+    const Material material = exactMaterialAt(p, own, table, pointAt(ray, t));
+    const Float extinction = isAmong(among, layer) ? extinctionOf(ray, t, material) : 0.0f;
+    if (!ANY(extinction > 0.0f)) return;
+    mixIn(mixture, ownColourAt(THE_LAYERS, layer, pointAt(ray, t), material.colour),
+          extinction > 0.0f ? material.opacity : 0.0f);
+    medium->extinction += extinction;
+    if (!p->lighting.isOn || !ANY(needNormal && extinction > 0.0f)) return;
+
+    // A medium that stops light within a feature's width has a surface, however gently its values rise.
+    const Float density = 8.0f * extinction * stepsPerFeature;
+    const Vec normal = normalAt(p, own, table, ray, t, RECIPROCAL(1.0f + density * density));
+    medium->normal = plusScaled(medium->normal, normal, extinction);
+}
+
 // Only lanes that `needNormal` get one.
-INLINE MediumSample mediumSampleAt(LAYERS, const MediumRay* mediumRay, Float t, Int needNormal, float stepsPerFeature) {
+INLINE MediumSample mediumSampleAt(LAYERS, const MediumRay* mediumRay, Float t, Int among, Int needNormal,
+                                   float stepsPerFeature) {
     Mixture mixture = emptyMixture();
     MediumSample medium = {vecZero(), 0.0f, vecZero()};
-    for (int layer = 0; layer < LAYER_COUNT; ++layer) {
-        OPEN_LAYER(layer);
-        const Ray* ray = &mediumRay->rays[layer];
-        const Material material = exactMaterialAt(p, voxels, table, pointAt(ray, t));
-        const Float extinction = extinctionOf(ray, t, material);
-        if (!ANY(extinction > 0.0f)) continue;
-        mixIn(&mixture, ownColourAt(THE_LAYERS, layer, pointAt(ray, t), material.colour),
-              extinction > 0.0f ? material.opacity : 0.0f);
-        medium.extinction += extinction;
-        if (!p->lighting.isOn || !ANY(needNormal && extinction > 0.0f)) continue;
-
-        // A medium that stops light within a feature's width has a surface, however gently its values rise.
-        const Float density = 8.0f * extinction * stepsPerFeature;
-        const Vec normal = normalAt(p, voxels, table, ray, t, RECIPROCAL(1.0f + density * density));
-        medium.normal = plusScaled(medium.normal, normal, extinction);
-    }
+#define ADD_TO_MEDIUM(n)                                                                                               \
+    addToMedium(THE_LAYERS, n, VOXELS_OF(n), &mediumRay->rays[n], t, among, needNormal, stepsPerFeature, &mixture,     \
+                &medium);
+    EACH_LAYER(ADD_TO_MEDIUM)
     medium.colour = colourOfMixture(&mixture);
     medium.normal = scaled(medium.normal, RECIPROCAL(laneMax(medium.extinction, 1e-20f)));
     return medium;
@@ -145,12 +184,12 @@ INLINE MediumSample mediumSampleAt(LAYERS, const MediumRay* mediumRay, Float t, 
 
 // The same, where the ray may have stopped on the face of a cut.
 INLINE MediumSample mediumOrFaceAt(LAYERS, const MediumRay* mediumRay, Float t, Int needNormal, float stepsPerFeature) {
-    MediumSample medium = mediumSampleAt(THE_LAYERS, mediumRay, t, needNormal, stepsPerFeature);
+    MediumSample medium = mediumSampleAt(THE_LAYERS, mediumRay, t, -1, needNormal, stepsPerFeature);
     const Int isFace = t == mediumRay->faceAt;
     if (!ANY(isFace)) return medium;
     medium.colour = vecSelect(isFace, mediumRay->face.colour, medium.colour);
     medium.extinction = isFace ? (float)deepestStep : medium.extinction;
-    for (int layer = 0; layer < LAYER_COUNT; ++layer) {
+    FOR_LAYERS(layer) {
         OPEN_LAYER(layer);
         const Ray* ray = &mediumRay->rays[layer];
         medium.normal = vecSelect(isFace && ray->enter == t, normalOfFace(&p->lighting, ray), medium.normal);

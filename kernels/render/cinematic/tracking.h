@@ -51,7 +51,8 @@ INLINE void advanceFlight(LAYERS, const MediumRay* mediumRay, Flight* flight, In
     flight->transmittance *= goesOn && flight->t == mediumRay->faceAt ? 1.0f - mediumRay->face.opacity : 1.0f;
 
     if (ANY(collides)) {
-        const Float stopped = laneSaturate(extinctionAt(THE_LAYERS, mediumRay, flight->t) * meanFreePath);
+        const Float stopped =
+            laneSaturate(extinctionAt(THE_LAYERS, mediumRay, flight->t, collides ? segment.layers : 0) * meanFreePath);
         flight->transmittance *= collides ? 1.0f - stopped : 1.0f;
         flight->random = collides ? flight->random * 747796405u + 2891336453u : flight->random;
         flight->depthToGo = collides ? -laneLog(fractionOf(flight->random)) : flight->depthToGo;

@@ -1,15 +1,15 @@
 // The first label that shows: how a label map looks on a slice, over a projection and beside an isosurface.
 #pragma once
 
+#include "render/materials.h"
 #include "render/ray_state.h"
-#include "render/spans.h"
 
 INLINE Sum traceFirstLabel(const Parameters* p, Voxels voxels, Table table, DistanceMap distanceMap, Palette palette,
                            Voxels lightVolumes, const Ray* ray, RayState* state) {
     Int hits = 0;
     Float where = ray->enter;
-    for (Walk* walk = &state->walk; ANY(walk->live); strideOn(walk, ray)) {
-        if (!isAtSpan(p, voxels, distanceMap, ray, -1, walk)) continue;
+    for (Walk* walk = &state->walk; ANY(walk->live); strideOn(walk)) {
+        if (!isAtSpan(p, voxels, distanceMap, ray, maxBlockDistance, walk)) continue;
         for (int k = 0; k < spanLength; ++k) {
             const Float t = clampedSample(walk, ray, k);
             const Int shows = walk->live && materialAt(p, voxels, table, ray, t).opacity > 0.0f;

@@ -35,8 +35,8 @@ INLINE Sum traceIsosurface(const Parameters* p, Voxels voxels, Table table, Dist
     Int hits = hitsFace;
     Float where = ray->enter;
 
-    for (walk->live = walk->live && !hits; ANY(walk->live); strideOn(walk, ray)) {
-        if (!isAtSpan(p, voxels, distanceMap, ray, !startsSolid, walk)) continue;
+    for (walk->live = walk->live && !hits; ANY(walk->live); strideOn(walk)) {
+        if (!isAtSpan(p, voxels, distanceMap, ray, startsSolid ? (Int)0 : (int)maxBlockDistance, walk)) continue;
 #pragma unroll
         for (int k = 0; k < spanLength; ++k) {
             const Float t = clampedSample(walk, ray, k);

@@ -1,9 +1,8 @@
 // One grey value for each ray that meets any data.
 #pragma once
 
-#include "render/classification.h"
+#include "render/layer_set.h"
 #include "render/ray_state.h"
-#include "render/sampling.h"
 
 INLINE Sum greySum(const Parameters* p, Palette palette, Float value, Int hasData, Float t) {
     return sumOf(paletteColour(p, palette, value), oneIf(hasData), t);
@@ -14,12 +13,14 @@ INLINE Sum traceMaximum(const Parameters* p, Voxels voxels, Table table, Distanc
                         Voxels lightVolumes, const Ray* ray, RayState* state) {
     Float highest = state->isFresh ? p->normalisation.visibleAbove : state->accumulated.alpha;
     Float where = state->isFresh ? 0.5f * (ray->enter + ray->leave) : state->accumulated.depth;
-    for (Walk* walk = &state->walk; ANY(walk->live); strideOn(walk, ray)) {
-        if (!isAtSpan(p, voxels, distanceMap, ray, -1, walk)) continue;
+    for (Walk* walk = &state->walk; ANY(walk->live); strideOn(walk)) {
+        // A block that holds nothing higher is as good as empty.
+        const Int level = highest < 0.0f ? -1 : TO_INT(laneClamp(highest, 0.0f, 1.0f) * (float)maximumLevels);
+        if (!isAtSpan(p, voxels, distanceMap, ray, maxBlockDistance + 1 + level, walk)) continue;
 #pragma unroll
         for (int k = 0; k < spanLength; ++k) {
             const Float t = clampedSample(walk, ray, k), sample = sampleAt(&p->grid, voxels, pointAt(ray, t));
-            const Float value = laneMax(normalisedValue(&p->normalisation, sample), -1.0f);
+            const Float value = laneMax(normalisedValue(&p->normalisation, sample), 0.0f);
             const Int isHigher = walk->live && !isGap(sample) && value > highest;
             highest = isHigher ? value : highest;
             where = isHigher ? t : where;
@@ -31,12 +32,47 @@ INLINE Sum traceMaximum(const Parameters* p, Voxels voxels, Table table, Distanc
     return greySum(p, palette, highest, ray->enter < ray->leave && highest > -INFINITY, where);
 }
 
+#ifdef PACK_COMPONENTS
+// The same for each layer of a pack, with their light added. No block is low in all of them for long, so only the
+// empty ones are skipped.
+INLINE Sum traceMaximaOfPack(LAYERS, Voxels lightVolumes, const Ray* ray, RayState* state) {
+    float4 highest = 0, where = 0.5f * (ray->enter + ray->leave), shown = 1;
+    FOR_LAYERS(layer) {
+        OPEN_LAYER(layer);
+        shown = (int4)(0, 1, 2, 3) == layer ? p->normalisation.origin : shown;
+    }
+    OPEN_LAYER(0);
+    for (Walk* walk = &state->walk; walk->live; strideOn(walk)) {
+        if (!isAtSpan(p, voxels0, distanceMap, ray, maxBlockDistance, walk)) continue;
+#pragma unroll
+        for (int k = 0; k < spanLength; ++k) {
+            const float t = clampedSample(walk, ray, k);
+            const float4 samples = componentsAt(voxels0, pointAt(ray, t));
+            where = samples > highest ? t : where;
+            highest = fmax(samples, highest);
+            if (k == spanLength - 1) walk->cursor.isInside = any(samples > shown);
+        }
+    }
+
+    Vec light = vecZero();
+    float depth = 0;
+    FOR_LAYERS(layer) {
+        OPEN_LAYER(layer);
+        const Vec own = paletteColour(
+            p, palette, laneMax(normalisedValue(&p->normalisation, componentOf(highest, layer + 1)), 0.0f));
+        if (layer == 0 || own.x + own.y + own.z > light.x + light.y + light.z) depth = componentOf(where, layer + 1);
+        light = plusScaled(light, own, 1.0f);
+    }
+    return sumOf(light, oneIf(ray->enter < ray->leave), depth);
+}
+#endif
+
 // The lowest value is normalised to 0, so spans that hold nothing else add nothing to the total.
 INLINE Sum traceAverage(const Parameters* p, Voxels voxels, Table table, DistanceMap distanceMap, Palette palette,
                         Voxels lightVolumes, const Ray* ray, RayState* state) {
     Float total = state->accumulated.alpha, lengthWithData = state->accumulated.depth;
-    for (Walk* walk = &state->walk; ANY(walk->live); strideOn(walk, ray)) {
-        if (!isAtSpan(p, voxels, distanceMap, ray, -1, walk)) continue;
+    for (Walk* walk = &state->walk; ANY(walk->live); strideOn(walk)) {
+        if (!isAtSpan(p, voxels, distanceMap, ray, maxBlockDistance, walk)) continue;
 #pragma unroll
         for (int k = 0; k < spanLength; ++k) {
             const Float sample = sampleAt(&p->grid, voxels, pointAt(ray, walk->t + (k + 0.5f)));
@@ -44,6 +80,8 @@ INLINE Sum traceAverage(const Parameters* p, Voxels voxels, Table table, Distanc
             const Float coverage = coverageOf(walk, ray, k);
             total += counts ? normalisedValue(&p->normalisation, sample) * coverage : 0.0f;
             lengthWithData += counts ? coverage : 0.0f;
+            walk->cursor.isInside =
+                counts && normalisedValue(&p->normalisation, sample) > p->normalisation.visibleAbove;
         }
     }
     state->accumulated.alpha = total;

@@ -64,10 +64,15 @@ QByteArray encodedPng(QImage picture, const PngTexts& texts) {
     addPngChunk(file, "IHDR",
                 pngNumber(picture.width()) + pngNumber(picture.height()) + bits + colourType + QByteArray(3, '\0'));
     addPngChunk(file, "pHYs", pngNumber(picture.dotsPerMeterX()) + pngNumber(picture.dotsPerMeterY()) + perMetre);
-    // Compressed, in no stated language. Qt puts four bytes of its own before zlib's.
-    for (const auto& [keyword, text] : texts)
-        addPngChunk(file, "iTXt",
-                    keyword.toLatin1() + QByteArray("\0\1\0\0\0", 5) + qCompress(text.toUtf8()).sliced(4));
+    for (const auto& [keyword, text] : texts) {
+        // More programs read zTXt, but only iTXt holds UTF-8. Qt puts four bytes of its own before zlib's.
+        const QByteArray bytes = text.toUtf8(), deflated = qCompress(bytes).sliced(4);
+        if (bytes.size() == text.size()) {
+            addPngChunk(file, "zTXt", keyword.toLatin1() + QByteArray(2, '\0') + deflated);
+        } else {
+            addPngChunk(file, "iTXt", keyword.toLatin1() + QByteArray("\0\1\0\0\0", 5) + deflated);
+        }
+    }
     addPngPixels(file, picture);
     addPngChunk(file, "IEND", {});
     return file;

@@ -7,7 +7,7 @@ target_compile_options(textbook PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Wno-co
 set_target_properties(textbook PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-    foreach(name first_picture soak)
+    foreach(name dragging first_picture soak)
         add_executable(${name} ${name}.cpp)
         target_link_libraries(${name} PRIVATE voxray_gui Qt6::Test)
         set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -20,9 +20,21 @@ volumes_at() {
     echo "$folder/$1"
 }
 
+measure_worst() {
+    on_screen "$python" -B "$here/worst_first.py" "$device" "$(volumes_at $((scale < 3 ? scale : 3)))" \
+        --voxray "$build/voxray" --tests "$build/tests" --templates "$templates"
+}
+
+measure_commands() {
+    local scales=(1 3)
+    [[ $device == gpu ]] || scales=(1)
+    script commands "$device" --expressions "$build/tests/expressions" --templates "$templates" --scales "${scales[@]}"
+}
+
 measure_rendering() {
     script compare "$device" "$(volumes_at $scale)" --textbook "$build/tests/textbook"
     [[ $device == cpu ]] || return 0
+    script compare cpu "$(volumes_at $scale)" --tracer avx2
     [[ -n ${OSPRAY_PREFIX:-} ]] || { echo "OSPRay is left out, since OSPRAY_PREFIX is not set"; return; }
     c++ -O2 -std=c++20 "$here/ospray.cpp" -I"$OSPRAY_PREFIX/include" -L"$OSPRAY_PREFIX/lib" -Wl,-rpath,"$OSPRAY_PREFIX/lib" \
         -lospray -o "$folder/ospray"
@@ -74,7 +86,7 @@ measure_soak() {
     on_screen "$build/tests/soak" 500 stay
 }
 
-(($#)) || set -- rendering waiting editing light large opening expressions reconstruction soak
+(($#)) || set -- worst rendering waiting editing light large opening expressions commands reconstruction soak
 mkdir -p "$folder"
 for section; do
     printf '\n## %s\n\n' "$section"

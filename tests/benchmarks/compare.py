@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times Voxray and a baseline by turns on the five scenes, and prints a Markdown table. See docs/performance.md."""
+"""Times Voxray and a baseline by turns on the ten scenes, and prints a Markdown table. See docs/performance.md."""
 import argparse
 import json
 import statistics
@@ -7,13 +7,31 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
 
 HERE = Path(__file__).resolve().parent
-SCENES = ["brain-opaque", "brain-translucent", "head-opaque", "head-sparse", "head-fog"]
+
+
+class Scene(NamedTuple):
+    volume: str
+    transfer: str
+    flags: tuple[str, ...] = ()
+    vtk_options: tuple[str, ...] = ()
+
+
+# The textbook kernel and OSPRay draw only these.
+GREY_SCENES = {name: Scene(name.split("-")[0], name)
+               for name in ("brain-opaque", "brain-translucent", "head-opaque", "head-sparse", "head-fog")}
+SCENES = {**GREY_SCENES,
+          "brain-mip": Scene("brain", "brain-opaque", ("--mode", "mip"), ("mip",)),
+          "brain-edges": Scene("brain", "brain-opaque", ("--gradient", "0,0;8000,1"), ("edges",)),
+          "cells-1": Scene("cells-1", "cells"),
+          "cells-4": Scene("cells-4", "cells"),
+          "cells-4-mip": Scene("cells-4", "cells", ("--mode", "mip"), ("mip",))}
+VTK = ["xvfb-run", "-a", sys.executable, str(HERE / "vtk_cpu.py")]
 
 
 def output_of(command: list[str]) -> str:
@@ -25,20 +43,26 @@ def size_and_frames_for(device: str) -> tuple[str, str]:
 
 
 def files_of(volumes: Path, scene: str) -> tuple[str, str]:
-    return str(volumes / f"{scene.split('-')[0]}.nrrd"), str(HERE / "scenes" / f"{scene}.json")
+    return str(volumes / f"{SCENES[scene].volume}.nrrd"), str(HERE / "scenes" / f"{SCENES[scene].transfer}.json")
 
 
 def bench_of(options: argparse.Namespace, scene: str, flags: list[str]) -> Any:
     volume, transfer = files_of(options.volumes, scene)
     return json.loads(output_of([options.voxray, "bench", volume, "--tf", transfer, "--view", "anterior", "--zoom", "1",
-                                 "--step", "0.5", "--device", options.device, "--json", *flags]))
+                                 "--step", "0.5", "--device", options.device, "--json", *SCENES[scene].flags, *flags]))
+
+
+def baseline_ms(baseline: list[str], options: argparse.Namespace, scene: str) -> float:
+    with tempfile.NamedTemporaryFile(suffix=".ppm") as picture:
+        return float(output_of([*baseline, *files_of(options.volumes, scene), *size_and_frames_for(options.device),
+                                picture.name, *SCENES[scene].vtk_options]))
 
 
 def decibels_between(one: str, other: str) -> float:
     """The peak signal to noise ratio of premultiplied colours, over the pixels that either picture covers."""
     a, b = (np.asarray(Image.open(path).convert("RGBA"), float) / 255 for path in (one, other))
     difference = a[..., :3] * a[..., 3:] - b[..., :3] * b[..., 3:]
-    return float(-10 * np.log10(np.mean(difference[(a[..., 3] > 0) | (b[..., 3] > 0)] ** 2)))
+    return float(-10 * np.log10(np.mean(difference[(a[..., 3] > 0) | (b[..., 3] > 0)] ** 2) + 1e-12))
 
 
 def main() -> None:
@@ -51,23 +75,24 @@ def main() -> None:
     parser.add_argument("--edits", action="store_true", help="hold frames that follow an edit against plain ones")
     parser.add_argument("--window", action="store_true", help="with --edits: time both until the window shows them")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--tracer")
     options = parser.parse_args()
     size, frames = size_and_frames_for(options.device)
     flags = ["--size", size, "--frames", frames, *(["--no-shading"] if options.ospray else []),
-             *(["--window"] if options.window else [])]
+             *(["--window"] if options.window else []), *(["--tracer", options.tracer] if options.tracer else [])]
     name, baseline = (("OSPRay", [options.ospray]) if options.ospray
                       else ("Textbook", [options.textbook]) if options.device == "gpu"
-                      else ("VTK", ["xvfb-run", "-a", sys.executable, str(HERE / "vtk_cpu.py")]))
+                      else ("VTK", VTK))
 
     print(f"| Scene | {'With edits' if options.edits else name}, ms | Voxray, ms | Ratio | dB |\n|---|--:|--:|--:|--:|")
     ratios: list[float] = []
     with tempfile.TemporaryDirectory() as scratch:
-        for scene in SCENES:
+        for scene in SCENES if baseline == VTK and not options.edits else GREY_SCENES:
             theirs: list[float] = []
             ours: list[float] = []
             for _ in range(options.rounds):
-                theirs.append(bench_of(options, scene, [*flags, "--edits"])["median_ms"] if options.edits else float(
-                    output_of([*baseline, *files_of(options.volumes, scene), size, frames, f"{scratch}/last.ppm"])))
+                theirs.append(bench_of(options, scene, [*flags, "--edits"])["median_ms"] if options.edits
+                              else baseline_ms(baseline, options, scene))
                 result = bench_of(options, scene, [*flags, "--background", "transparent", "-o", f"{scratch}/usual.png"])
                 ours.append(result["median_ms"])
             bench_of(options, scene, [*flags, "--plain", "--frames", "1", "--background", "transparent", "-o", f"{scratch}/plain.png"])

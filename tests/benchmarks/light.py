@@ -4,7 +4,7 @@ import argparse
 import statistics
 from pathlib import Path
 
-from compare import SCENES, bench_of, size_and_frames_for
+from compare import GREY_SCENES, bench_of, size_and_frames_for
 
 SHADE = ["--shadows", "--occlusion"]
 
@@ -22,7 +22,7 @@ def main() -> None:
     variants = [turn, turn + SHADE, [*turn, *SHADE, "--light-fixed"], [*paths, "--mode", "cinematic", "--frames", "3"]]
 
     print("| Scene | Moving light, ratio | Fixed light, ratio | Cinematic, ms |\n|---|--:|--:|--:|")
-    for scene in SCENES:
+    for scene in GREY_SCENES:
         rounds = [[bench_of(options, scene, flags)["median_ms"] for flags in variants] for _ in range(options.rounds)]
         plain, moving, fixed, cinematic = (statistics.median(times) for times in zip(*rounds))
         print(f"| {scene} | {moving / plain:.2f} | {fixed / plain:.2f} | {cinematic:.0f} |", flush=True)

@@ -1,0 +1,54 @@
+// dragging FILE DEVICE: opens the real window with four views, and drags the pointer in circles: in the 3D view, which
+// turns it, and in a slice, which scrolls the other two. For each it prints the frames a second of the slowest view.
+#include "app/formats/reader_processes.hpp"
+#include "tests/app/gui/driven_window.hpp"
+
+#include <QElapsedTimer>
+#include <QSignalSpy>
+#include <QTimer>
+
+#include <iostream>
+#include <list>
+
+using namespace voxray;
+
+namespace {
+
+double slowestRateOf(const DrivenWindow& window, Pane dragged, const std::vector<Pane>& changing) {
+    const double seconds = 3, radius = 60;
+    const int pointerPeriodMs = 8;
+    if (!window.settles()) return 0;
+    std::list<QSignalSpy> frames;
+    for (const Pane pane : changing) frames.emplace_back(&window.viewport(pane), &Viewport::frameShown);
+    const QPoint centre = window.viewport(dragged).mapTo(&window, window.viewport(dragged).rect().center());
+    QTest::mousePress(window.windowHandle(), Qt::LeftButton, {}, centre);
+    QElapsedTimer clock;
+    clock.start();
+    QEventLoop loop;
+    QTimer pointer;
+    QObject::connect(&pointer, &QTimer::timeout, [&] {
+        const double now = static_cast<double>(clock.elapsed()) / 1000;
+        QTest::mouseMove(window.windowHandle(),
+                         centre + (radius * QPointF(std::cos(4 * now), std::sin(4 * now))).toPoint());
+        if (now >= seconds) loop.quit();
+    });
+    pointer.start(pointerPeriodMs);
+    loop.exec();
+    QTest::mouseRelease(window.windowHandle(), Qt::LeftButton, {}, centre);
+    return static_cast<double>(std::ranges::min_element(frames, {}, &QSignalSpy::size)->size()) / seconds;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    serveReadersIfAsked(argc, argv);
+    const std::unique_ptr<QCoreApplication> application = windowFrontEnd().makeApplication(argc, argv, true);
+    const QStringList arguments = QCoreApplication::arguments();
+    WindowRequest request{.files = {arguments.value(1)}, .view = viewOf({{"layout", "four"}})};
+    request.compute.device = arguments.value(2);
+    DrivenWindow window(request);
+    window.resize(1400, 900);
+    if (!eventually([&] { return window.document().layer() != nullptr; })) return 1;
+    std::cout << slowestRateOf(window, Pane::Volume, {Pane::Volume}) << '\n';
+    std::cout << slowestRateOf(window, Pane::Axial, {Pane::Coronal, Pane::Sagittal}) << '\n';
+}

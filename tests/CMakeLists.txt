@@ -35,4 +35,5 @@ add_test(NAME layering COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layering.sh ${PROJECT
 # The fuzzers link only with Clang. Any build compiles them, so that they are linted and keep up with the readers.
 file(GLOB sources CONFIGURE_DEPENDS fuzz/*.cpp)
 add_library(fuzzer_sources OBJECT ${sources})
+set_target_properties(fuzzer_sources PROPERTIES UNITY_BUILD OFF) # all have the same entry point
 target_link_libraries(fuzzer_sources PRIVATE voxray_project PkgConfig::HDF5)

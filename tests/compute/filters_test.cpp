@@ -302,7 +302,7 @@ private Q_SLOTS:
         for (int round = 0; round < 12; ++round) {
             const glm::dvec3 eye(50 + 60 * any(random), 35, 90 * any(random) - 50);
             Lasso lasso{{{1, 0.2, 0}, {-0.2, 1, 0}, {0, 0, 1}, -eye}, {}, round % 2 == 0};
-            for (int point = 0; point < 3 + round / 2; ++point) lasso.outline.push_back({any(random), any(random)});
+            for (int point = 0; point < 3 + round / 2; ++point) lasso.outline.emplace_back(any(random), any(random));
             const LassoStencil stencil(lasso);
             const HidingMask mask = afterLasso(emptyMask(size), lasso);
             const Array marks = mask->read({.size = size});

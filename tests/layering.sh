@@ -32,8 +32,9 @@ for upwards in '"render/high.hpp"' '<render/high.hpp>' '"../render/high.hpp"'; d
     grep 'may use only' "$scratch/log"
 done
 
+# A service's argument is for our own child processes.
 cd "$root"
-if grep -rnE '"([^"]*[ (])?--[a-z]' compute render app/{formats,project,figure,gui} | grep -v hdf5-worker; then
+if grep -rnE '"([^"]*[ (])?--[a-z]' compute render app/{formats,project,figure,gui} | grep -vw Service; then
     echo "these name a flag; give the message a Remedy instead"
     exit 1
 fi

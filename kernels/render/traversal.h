@@ -37,8 +37,10 @@ INLINE Cursor cursorFrom(const Ray* ray, Float t) {
 }
 
 INLINE Walk startWalk(const Ray* ray, Float from) {
-    Walk walk = {laneMax(from, 0.0f), ray->enter < ray->leave, 0.0f, cursorFrom(ray, from)};
+    Walk walk = {0.0f, ray->enter < ray->leave, 0.0f, cursorFrom(ray, from)};
 #ifdef IN_BRICKS
+    // A ray that began with its neighbours would ask for all bricks from there to its own entry.
+    walk.t = laneMax(wholeSpansIn(ray->enter), from);
     walk.waitsAt = INFINITY;
     walk.known.first.x = -1;
 #endif

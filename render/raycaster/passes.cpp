@@ -90,8 +90,8 @@ void packChannels(std::span<Slot> slots, DeviceCache& cache) {
 
 /// Makes one pass of the maximum projections of each pack.
 std::vector<Pass> withMaximaPacked(const std::vector<Pass>& passes, DeviceCache& cache) {
-    std::vector<Slot> slots;
-    for (const Pass& pass : passes) slots.push_back(pass.slots.front());
+    std::vector<Slot> slots(passes.size());
+    std::ranges::transform(passes, slots.begin(), [](const Pass& pass) { return pass.slots.front(); });
     packChannels(slots, cache);
     std::vector<Pass> joined;
     for (std::size_t index = 0; index < passes.size(); ++index) {

@@ -196,7 +196,7 @@ private Q_SLOTS:
             for (const Mode mode : {Mode::Composite, Mode::Maximum}) {
                 project.rendering.mode = mode;
                 compare();
-                std::ranges::rotate(project.layers, project.layers.begin() + 1);
+                std::rotate(project.layers.begin(), project.layers.begin() + 1, project.layers.end());
                 compare();
                 project.layers[1].appearance.transfer = fog(blue, 0.02);
                 project.layers[1].appearance.greyRange = {-40, 60};

@@ -1,71 +1,52 @@
 #pragma once
 
-#include <QString>
+#include "app/gui/actions/action_entry.hpp"
+#include "app/gui/document.hpp"
 
-#include <functional>
-#include <vector>
-
-class QMainWindow;
+#include <QCoreApplication>
 
 namespace voxray {
 
-class Calculations;
-class Document;
-class Exporter;
-class Opener;
-class Player;
-class RenderThread;
-class Scanning;
-class Toolbox;
-class ViewGrid;
-class VolumeSaver;
-struct Project;
+struct ToolKind;
 
-struct ActionTargets {
-    QMainWindow& window;
-    Document& document;
-    Toolbox& toolbox;
-    RenderThread& thread;
-    ViewGrid& views;
-    Opener& opener;
-    Exporter& exporter;
-    VolumeSaver& saver;
-    Player& player;
-    Calculations& calculations;
-    Scanning& scanning;
+using ActionEntries = std::vector<ActionEntry>;
+using ProjectChange = std::function<void(Project&)>;
+
+inline bool isCinematicMode(const Project& project) {
+    return project.rendering.mode == Mode::Cinematic;
+}
+
+/// Makes the entries of each menu. They are defined by subject, in the `_menus.cpp` files.
+class ActionTable {
+    Q_DECLARE_TR_FUNCTIONS(Actions)
+
+public:
+    explicit ActionTable(const ActionTargets& targets) : to(targets) {}
+
+    std::vector<MenuEntry> menus() const;
+
+private:
+    /// An action that changes the project, and gives the step its name.
+    ActionEntry edit(const QString& id, const QString& text, const QString& shortcut, int flags,
+                     const ProjectChange& change) const;
+    /// An action that turns one of the project's switches.
+    ActionEntry toggle(const QString& name, const QString& text, const QString& shortcut = {}, int flags = 0) const;
+    /// An action that takes a tool up, or puts it down again.
+    ActionEntry tool(const ToolKind& kind) const;
+    ProjectTest selectionHasValues() const;
+
+    ActionEntries file() const;
+    ActionEntries history() const;
+    ActionEntries view() const;
+    ActionEntries camera() const;
+    ActionEntries light() const;
+    ActionEntries layer() const;
+    ActionEntries tools() const;
+    ActionEntries compute() const;
+    ActionEntries movie() const;
+    ActionEntries help() const;
+
+    ActionTargets to;
 };
-
-/// An action that `Repeats` while its key is held makes one step of the history for a run of them.
-enum ActionFlag { InToolBar = 1, NeedsNoVolume = 2, StartsGroup = 4, Repeats = 8 };
-
-using ProjectTest = std::function<bool(const Project&)>;
-
-struct ActionEntry {
-    QString id; ///< its object name, and the name of its icon, if it has one
-    QString text;
-    QString shortcut;
-    int flags = 0;
-    std::function<void()> run;
-    ProjectTest isChecked;
-    ProjectTest isEnabled;
-
-    ActionEntry checkedIf(ProjectTest test) && {
-        isChecked = std::move(test);
-        return std::move(*this);
-    }
-    ActionEntry enabledIf(ProjectTest test) && {
-        isEnabled = std::move(test);
-        return std::move(*this);
-    }
-};
-
-struct MenuEntry {
-    QString id;
-    QString title;
-    std::vector<ActionEntry> actions;
-};
-
-/// All that the window can do.
-std::vector<MenuEntry> menusFor(const ActionTargets& to);
 
 } // namespace voxray

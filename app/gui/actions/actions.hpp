@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/gui/actions/action_table.hpp"
+#include "app/gui/actions/action_entry.hpp"
 
 namespace voxray {
 

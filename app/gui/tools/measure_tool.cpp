@@ -1,5 +1,5 @@
 #include "app/figure/overlays.hpp"
-#include "app/gui/actions/action_table.hpp"
+#include "app/gui/actions/action_entry.hpp"
 #include "app/gui/views/pane_pointer.hpp"
 
 namespace voxray {

@@ -1,4 +1,4 @@
-#include "app/gui/actions/action_table.hpp"
+#include "app/gui/actions/action_entry.hpp"
 #include "app/gui/views/navigation.hpp"
 #include "app/gui/views/pane_pointer.hpp"
 

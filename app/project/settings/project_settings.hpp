@@ -5,6 +5,10 @@
 namespace voxray {
 
 const Settings<Project>& viewSettings();
+// Parts of those.
+Settings<Project> sliceSettings();
+Settings<Project> curveSettings();
+Settings<Project> measureSettings();
 /// The switches among those, each of which paints something over the views.
 const Settings<Project>& overlaySettings();
 const Settings<Project>& lightSettings();
@@ -12,7 +16,15 @@ const Settings<Project>& lightSettings();
 const Settings<Project>& projectSettings();
 const Settings<Layer>& layerSettings();
 
-/// Of one of those, in the order of its choices.
+// In the order of `Mode`.
+QStringList modeNames();
+QStringList modeTitles();
+
+// Points as one row of numbers.
+QJsonArray rowOfPoints(const std::vector<glm::dvec3>& points);
+std::vector<glm::dvec3> pointsOfRow(const QJsonValue& row, int count);
+
+/// Of one of the project's settings, in the order of its choices.
 QStringList choiceTitlesOf(const QString& name);
 
 /// With all that only looks around at its default.

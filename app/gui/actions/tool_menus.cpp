@@ -1,0 +1,79 @@
+#include "app/gui/actions/action_table.hpp"
+#include "app/gui/activities/calculations.hpp"
+#include "app/gui/dialogs/dialog_parts.hpp"
+#include "app/gui/dialogs/statistics_dialog.hpp"
+#include "app/gui/panels/sidebar.hpp"
+#include "app/gui/views/curve_editing.hpp"
+#include "app/gui/views/navigation.hpp"
+#include "app/gui/views/view_grid.hpp"
+#include "app/project/cleaning/cleaning.hpp"
+
+#include <QInputDialog>
+#include <QLineEdit>
+#include <QMainWindow>
+
+namespace voxray {
+
+ActionEntries ActionTable::tools() const {
+    ActionEntry addPlane = edit("addPlane", tr("Add Clip &Plane"), "X", InToolBar, addClipPlane);
+    addPlane.run = [to = to, add = addPlane.run] {
+        add();
+        to.toolbox.showHandles(true);
+    };
+    return {ActionEntry{"handles", tr("&Crop Box and Handles"), "C", InToolBar | StartsGroup,
+                        [to = to] { to.toolbox.showHandles(!to.toolbox.showsHandles()); }}
+                .checkedIf([to = to](const Project&) { return to.toolbox.showsHandles(); }),
+            addPlane,
+            edit("removeCuts", tr("&Remove All Cuts"), "", 0,
+                 [](Project& project) { project.cuts = {.showData = project.cuts.showData}; })
+                .enabledIf([](const Project& project) { return !cuttingPlanesOf(project).empty(); }),
+            edit("removeMeasures", tr("Remove All &Measures"), "", 0,
+                 [](Project& project) { project.annotations.measures.clear(); })
+                .enabledIf([](const Project& project) { return !project.annotations.measures.empty(); }),
+            {"dropTool", tr("Put the &Tool Down"), "Esc", StartsGroup, [to = to] { to.toolbox.clear(); }}};
+}
+
+ActionEntries ActionTable::compute() const {
+    const auto filterComponents = [to = to](const QString& name, double leastVoxels) {
+        const Mode mode = to.document.project().rendering.mode;
+        to.document.editLayer(name,
+                              [&](Layer& layer) { addCleanup(layer, componentFilterFor(layer, mode, leastVoxels)); });
+    };
+    const auto askForSize = [=, to = to] {
+        auto* dialog = new QInputDialog(&to.window);
+        dialog->setWindowTitle(tr("Hide Small Components"));
+        dialog->setLabelText(tr("Hide connected components with fewer voxels than:"));
+        dialog->setIntRange(1, std::numeric_limits<int>::max());
+        dialog->setIntValue(1000);
+        QObject::connect(dialog, &QInputDialog::intValueSelected, dialog,
+                         [=](int least) { filterComponents(tr("Hide Small Components"), least); });
+        openOnce(dialog);
+    };
+    const auto showAll = [](Project& project) {
+        for (Layer& layer : project.layers) layer.cleanups.clear();
+    };
+    const auto focusExpression = [to = to] {
+        to.window.findChild<Sidebar*>()->reveal("calculatorSection");
+        to.window.findChild<QLineEdit*>("expression")->setFocus(Qt::ShortcutFocusReason);
+    };
+    return {{"calculate", tr("&Calculate…"), "Ctrl+K", InToolBar | StartsGroup, focusExpression},
+            {"statistics", tr("&Statistics…"), "Ctrl+T", 0,
+             [to = to] { showStatistics(to.document, to.thread, to.window); }},
+            {"keepLargest", tr("&Keep the Largest Component"), "", 0,
+             [=] { filterComponents(tr("Keep the Largest Component"), 0); }},
+            {"hideSmall", tr("&Hide Small Components…"), "", 0, askForSize},
+            edit("showHidden", tr("Show &All Again"), "", 0, showAll).enabledIf([](const Project& project) {
+                return std::ranges::any_of(project.layers, [](const Layer& layer) { return !layer.cleanups.empty(); });
+            }),
+            ActionEntry{"labelThreshold", tr("Make a &Label of the Threshold"), "T", StartsGroup,
+                        [to = to] { to.calculations.labelThreshold(); }}
+                .enabledIf(selectionHasValues()),
+            {"saveMesh", tr("Save &Mesh…"), "", 0, [to = to] { to.calculations.askToSaveMesh(); }},
+            edit("removeCurve", tr("&Remove the Curve"), "", 0,
+                 [](Project& project) { startCurve(project, paneOfCurve(project)); })
+                .enabledIf([](const Project& project) { return !project.views.curved.sweep.points.empty(); }),
+            ActionEntry{"saveSurface", tr("Save Sur&face…"), "", 0, [to = to] { to.calculations.askToSaveSurface(); }}
+                .enabledIf([](const Project& project) { return unrollingOf(project.views.curved.sweep).has_value(); })};
+}
+
+} // namespace voxray

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "app/project/annotations.hpp"
+#include "app/project/rendering.hpp"
+#include "app/project/shared.hpp"
+#include "app/project/view_state.hpp"
+#include "app/project/world.hpp"
+
+namespace voxray {
+
+/// A state that a movie passes through. It holds only the parts that differ from the keyframe before, and shares the
+/// rest, so that removing that one changes nothing here.
+struct Keyframe {
+    Shared<World> world;
+    std::vector<Shared<Layer>> layers;
+    Shared<Views> views;
+    Shared<Rendering> rendering;
+    Shared<Cuts> cuts;
+    Shared<Annotations> annotations;
+
+    bool operator==(const Keyframe&) const = default;
+};
+
+} // namespace voxray

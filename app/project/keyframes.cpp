@@ -18,7 +18,7 @@ void addKeyframe(std::vector<Keyframe>& keyframes, const Project& state) {
 }
 
 Project stateOf(const Keyframe& keyframe) {
-    const auto& [world, layers, views, rendering, cuts, annotations] = keyframe;
+    const auto& [world, layers, views, rendering, cuts, annotations, seconds] = keyframe;
     Project state{*world, {}, *views, *rendering, *cuts, *annotations};
     for (const Shared<Layer>& layer : layers) state.layers.push_back(*layer);
     return state;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 namespace voxray {
 
 struct Overlays {
@@ -9,6 +11,13 @@ struct Overlays {
     bool crosshair = false;
     bool layerNames = false;
     bool timeStamp = false;
+    bool sliceInfo = false; ///< a slice's number, position, window and level
+    bool cropBox = false;   ///< where it crosses a slice
+    bool captions = true;   ///< of tiles: their slices' positions, or their layers' names
+
+    bool hasPlaneColours = false;         ///< else the crosshair has one colour
+    bool hasBaseColourBar = true;         ///< else the lowest layer gets none
+    std::optional<double> scaleBarLength; ///< else a round one that suits the picture
 
     bool operator==(const Overlays&) const = default;
 };

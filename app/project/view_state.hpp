@@ -11,11 +11,11 @@ constexpr bool isSlice(Pane pane) {
     return pane != Pane::Volume && pane != Pane::Unrolled;
 }
 
-/// Which of them are shown: one, the first four, or the unrolled surface with its slice and the 3D view.
-enum class Layout { Volume, Axial, Coronal, Sagittal, Four, Curved, Unrolled };
+/// Which of them are shown: one, the first four, the unrolled surface with its slice and the 3D view, or many slices.
+enum class Layout { Volume, Axial, Coronal, Sagittal, Four, Curved, Unrolled, Mosaic };
 
 constexpr bool isDivided(Layout layout) {
-    return layout == Layout::Four || layout == Layout::Curved;
+    return layout == Layout::Four || layout == Layout::Curved || layout == Layout::Mosaic;
 }
 
 /// Three slices at right angles, which meet in the crosshair and share their scale.
@@ -26,6 +26,8 @@ struct Slices {
     glm::dvec3 tiltDegrees{0};
     double thickness = 0;
     Mode slabMode = Mode::Maximum;
+    bool areAsAcquired = false;   ///< before the tilt, they lie as the world's grid does, and not along its axes
+    bool areNeurological = false; ///< the patient's left is on the left
 
     bool operator==(const Slices&) const = default;
 };
@@ -41,6 +43,28 @@ struct Curved {
     bool operator==(const Curved&) const = default;
 };
 
+/// Parallel slices, each in a tile of its own.
+struct Mosaic {
+    Pane plane = Pane::Axial;
+    int count = 12;
+    std::optional<int> columns;     ///< else as many as make the tiles largest
+    std::optional<glm::dvec2> span; ///< the first and the last slice's coordinate; else they spread over the content
+    bool has3d = false;
+
+    bool operator==(const Mosaic&) const = default;
+};
+
+/// How the layers are kept apart: in tiles of their own, or in parts of each picture.
+enum class Split { None, Channels, SideBySide, Checkerboard, Swipe };
+
+struct Comparison {
+    Split split = Split::None;
+    int checkers = 6;   ///< down a picture
+    double swipe = 0.5; ///< of its width
+
+    bool operator==(const Comparison&) const = default;
+};
+
 /// Where the user looks, and when. `viewOf` makes each pane's view from it.
 struct Views {
     Camera camera; ///< of the 3D view
@@ -48,6 +72,8 @@ struct Views {
     Curved curved;
     Layout layout = Layout::Volume;
     int timepoint = 0;
+    Mosaic mosaic;
+    Comparison comparison;
 
     bool operator==(const Views&) const = default;
 };

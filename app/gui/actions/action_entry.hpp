@@ -38,6 +38,11 @@ struct ActionTargets {
 /// An action that `Repeats` while its key is held makes one step of the history for a run of them.
 enum ActionFlag { InToolBar = 1, NeedsNoVolume = 2, StartsGroup = 4, Repeats = 8 };
 
+struct ActionTitle {
+    QString text;
+    QString icon; ///< its name
+};
+
 using ProjectTest = std::function<bool(const Project&)>;
 
 struct ActionEntry {
@@ -48,6 +53,8 @@ struct ActionEntry {
     std::function<void()> run;
     ProjectTest isChecked;
     ProjectTest isEnabled;
+    std::function<ActionTitle(const Project&)> title; ///< if that follows the data
+    ActionTitle toolBarMenu;                          ///< the tool bar has it in a menu, with the others that name this
 
     ActionEntry checkedIf(ProjectTest test) && {
         isChecked = std::move(test);

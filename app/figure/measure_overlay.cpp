@@ -20,7 +20,7 @@ QString textOfLength(const Project& project, double length) {
 void paintMeasure(const Canvas& canvas, const Project& project, const Measure& measure) {
     const QColor colour(0xffd23f);
     for (std::size_t next = 1; next < measure.size(); ++next) canvas.line(measure[next - 1], measure[next], colour);
-    for (const glm::dvec3& point : measure)
+    for (const glm::dvec3& point : measure.points)
         if (const std::optional<QPointF> shown = canvas.frame.pointOf(point)) canvas.dot(*shown, colour, 3);
     if (measure.size() < 2) return;
     const glm::dvec3 anchor = measure.size() == 2 ? (measure[0] + measure[1]) / 2.0 : measure[1];
@@ -32,7 +32,7 @@ bool showsMeasure(const Project& project, Pane pane, const Measure& measure) {
     if (!isSlice(pane)) return pane == Pane::Volume;
     const glm::dvec3 step = sliceStepOf(project, pane);
     const double reach = std::max(glm::length(step), project.views.slices.thickness) / 2;
-    return std::ranges::all_of(measure, [&](glm::dvec3 point) {
+    return std::ranges::all_of(measure.points, [&](glm::dvec3 point) {
         return std::abs(glm::dot(point - project.views.slices.crosshair, glm::normalize(step))) <= reach;
     });
 }

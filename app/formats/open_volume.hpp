@@ -43,6 +43,11 @@ struct SeriesChoice {
     QString label;     ///< one line for a list, with no patient's data
     QStringList paths; ///< opening these with `series` gives the volume
     std::optional<int> series;
+
+    // Where the format has them.
+    QString description;
+    QString date;        ///< such as "2019-03-14 09:26"
+    QString middleSlice; ///< a file that stands for all of them in a thumbnail
 };
 
 /// There is more than one volume that may be meant. The likeliest comes first.

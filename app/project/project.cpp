@@ -5,6 +5,14 @@
 #include <glm/ext/matrix_transform.hpp>
 
 namespace voxray {
+namespace {
+
+bool isUsuallyInRas(const VolumeInfo& info) {
+    return info.hasOrientation &&
+           (info.format.starts_with("nifti") || info.format == "analyze" || info.format == "mgh");
+}
+
+} // namespace
 
 int Project::timepoints() const {
     int most = 1;
@@ -19,7 +27,10 @@ void addLayers(Project& project, std::vector<Layer> layers) {
         layer.id = {};
         for (const Layer& other : project.layers)
             layer.id = std::max(layer.id, LayerId{static_cast<int>(other.id) + 1});
-        if (project.layers.empty()) anchorWorld(project, layer);
+        if (project.layers.empty()) {
+            anchorWorld(project, layer);
+            project.world.showsRas = isUsuallyInRas(layer.field()->volume.info);
+        }
         project.layers.push_back(std::move(layer));
     }
 }
@@ -37,7 +48,8 @@ const Layer* findLayer(const Project& project, LayerId id) {
 
 void anchorWorld(Project& project, const Layer& layer) {
     const VolumeInfo& info = layer.field()->volume.info;
-    project.world = {layer.id, info.unit, info.hasOrientation, info.space, project.world.secondsPerTimepoint};
+    World& world = project.world;
+    world = {layer.id, info.unit, info.hasOrientation, info.space, world.secondsPerTimepoint, world.showsRas};
 }
 
 const Layer& anchorOf(const Project& project) {

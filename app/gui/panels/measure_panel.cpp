@@ -19,7 +19,7 @@ void fillMeasurePanel(Form& form) {
         });
     QObject::connect(list, &QListWidget::clicked, &form, [&form](const QModelIndex& entry) {
         form.document().edit(Form::tr("Move Crosshair"), [&](Project& project) {
-            project.views.slices.crosshair = project.annotations.measures.at(entry.row()).front();
+            project.views.slices.crosshair = project.annotations.measures.at(entry.row())[0];
         });
     });
 }

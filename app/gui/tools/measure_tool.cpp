@@ -31,25 +31,27 @@ public:
     }
 
     void paint(const Canvas& canvas, const PanePointer& pointer) const override {
-        Measure growing = points_;
-        if (!growing.empty() && isSlice(pointer.pane()) && pointer.position())
-            growing.push_back(pointer.pointInTargetPlaneAt(*pointer.position()));
+        Measure growing{.points = points_};
+        if (!points_.empty() && isSlice(pointer.pane()) && pointer.position())
+            growing.points.push_back(pointer.pointInTargetPlaneAt(*pointer.position()));
         const Project& project = pointer.document().project();
-        if (!growing.empty() && showsMeasure(project, pointer.pane(), growing)) paintMeasure(canvas, project, growing);
+        if (!points_.empty() && showsMeasure(project, pointer.pane(), growing)) paintMeasure(canvas, project, growing);
     }
 
 private:
     void add(PanePointer& pointer, glm::dvec3 point) {
         points_.push_back(point);
         if (points_.size() < pointCount_) return emit pointer.toolbox().drawingChanged();
-        pointer.document().edit(tr("Measure"),
-                                [&](Project& project) { project.annotations.measures.push_back(points_); });
+        pointer.document().edit(tr("Measure"), [&](Project& project) {
+            project.annotations.measures.push_back(
+                {pointCount_ == 2 ? MeasureKind::Distance : MeasureKind::Angle, points_});
+        });
         pointer.toolbox().putDown();
     }
 
     std::size_t pointCount_;
     QString hint_;
-    Measure points_;
+    std::vector<glm::dvec3> points_;
 };
 
 } // namespace

@@ -147,7 +147,8 @@ Settings<Project> cinematicSettings() {
             {.name = "focus",
              .valueName = "X,Y,Z",
              .help = "cinematic: a point in focus",
-             .otherwise = "auto, what shows in the middle"},
+             .otherwise = "auto, what shows in the middle",
+             .isInWorldAxes = true},
             [](const std::optional<glm::dvec3>& focus) { return focus ? QJsonValue(jsonOfVector(*focus)) : "auto"; },
             [](const QJsonValue& value) {
                 return saysAuto(value) ? std::nullopt : std::optional(vectorFromJson(value, coordinates));

@@ -3,6 +3,7 @@
 #include "app/project/project.hpp"
 #include "app/project/settings/text_values.hpp"
 
+#include <QJsonArray>
 #include <QJsonObject>
 
 namespace voxray {
@@ -55,6 +56,8 @@ struct Declaration {
     QString excludes;  ///< a setting that cannot be given with it
     Chosen decides = Chosen::Nothing;
     bool isViewpoint = false; ///< changing it is looking around, which is no work to be saved
+    /// Its numbers are X,Y,Z in threes, which a user may give in RAS. A vector of lengths or degrees need not say so.
+    bool isInWorldAxes = false;
 
     // Of a layer's settings.
     bool definesVoxels = false;         ///< so an expression's operand keeps it
@@ -64,6 +67,10 @@ struct Declaration {
     Row row;
     QJsonValue defaultValue;
 
+    bool followsAxes() const {
+        return isInWorldAxes || (type == SettingType::Vector && defaultValue.toArray().size() == 3 &&
+                                 (unit == Unit::World || unit == Unit::Degrees));
+    }
     bool namesInput() const { return type == SettingType::VolumeFile || type == SettingType::TextFile; }
 };
 

@@ -1,0 +1,47 @@
+#include "app/project/coordinates.hpp"
+
+namespace voxray {
+namespace {
+
+QString textOfCoordinate(const Project& project, double coordinate) {
+    double finest = HUGE_VAL;
+    for (const Layer& layer : project.layers) finest = std::min(finest, layer.placed().shortestEdge());
+    // A voxel of 0.98 mm needs no more digits than one of 1 mm.
+    return textWithDecimals(coordinate,
+                            static_cast<int>(std::clamp(1 - std::floor(std::log10(2.5 * finest)), 0.0, 12.0)));
+}
+
+bool hasSides(const World& world) {
+    return world.hasOrientation || world.showsRas;
+}
+
+} // namespace
+
+QString axisLettersOf(const World& world) {
+    return !hasSides(world) ? "xyz" : world.showsRas ? "RAS" : "LPS";
+}
+
+QString textWithDecimals(double number, int decimals) {
+    const QString digits = QString::number(std::abs(number), 'f', decimals);
+    return number < 0 && digits.toDouble() != 0 ? u'−' + digits : digits;
+}
+
+QString textOfPosition(const Project& project, glm::dvec3 point) {
+    const glm::dvec3 shown = inShownAxes(project.world, point);
+    return QString("%1 %2, %3, %4 %5")
+        .arg(axisLettersOf(project.world), textOfCoordinate(project, shown.x), textOfCoordinate(project, shown.y),
+             textOfCoordinate(project, shown.z), project.world.unitText())
+        .trimmed();
+}
+
+QString textOfPlanePosition(const Project& project, glm::dvec3 point, glm::dvec3 normal) {
+    const int axis = std::ranges::max({2, 1, 0}, {}, [&](int one) { return std::abs(normal[one]); });
+    glm::dvec3 crossing = gridOf(project).centre();
+    crossing[axis] += glm::dot(point - crossing, normal) / normal[axis];
+    const QString number = textOfCoordinate(project, inShownAxes(project.world, crossing)[axis]);
+    const QString text = QString("%1 = %2 %3").arg(QChar("xyz"[axis]), number, project.world.unitText()).trimmed();
+    if (!hasSides(project.world) || number == textOfCoordinate(project, 0)) return text;
+    return text + " (" + (crossing[axis] > 0 ? "LPS" : "RAI")[axis] + ')';
+}
+
+} // namespace voxray

@@ -3,6 +3,13 @@
 #include "render/scratch.hpp"
 
 namespace voxray {
+namespace {
+
+WorkSize eachPixelOf(const Frame& frame) {
+    return {{static_cast<std::size_t>(frame.size.x), static_cast<std::size_t>(frame.size.y), 1}, {64, 4, 1}};
+}
+
+} // namespace
 
 void Frame::resize(glm::ivec2 newSize) {
     size = newSize;
@@ -15,16 +22,26 @@ void clear(Frame& frame) {
     std::ranges::fill(frame.depths.edit<float>().span(), std::numeric_limits<float>::infinity());
 }
 
-void blendInto(const Device& device, Frame& frame, const Frame& added, Blend how) {
-    device.launch({"render/frames.cl", "blendFrames"}, {{frame.pixelCount(), 1, 1}, {256, 1, 1}},
-                  {static_cast<int>(frame.pixelCount()), static_cast<int>(how), added.colours, added.depths,
-                   updates(frame.colours), updates(frame.depths)});
+int lineWidthFor(glm::ivec2 pictureSize) {
+    return std::max((pictureSize.y + 250) / 550, 1);
+}
+
+void blendInto(const Device& device, Frame& frame, const Frame& added, const Blending& blending, int lineWidth) {
+    device.launch({"render/frames.cl", "blendFrames"}, eachPixelOf(frame),
+                  {frame.size, static_cast<int>(blending.how), blending.opacity, blending.isOutlined ? lineWidth : 0,
+                   blending.radius, added.colours, added.depths, updates(frame.colours), updates(frame.depths)});
+}
+
+void drawSilhouettes(const Device& device, Frame& frame, Frame& scratch, float jump, int lineWidth) {
+    scratch.resize(frame.size);
+    device.launch({"render/frames.cl", "drawSilhouettes"}, eachPixelOf(frame),
+                  {frame.size, lineWidth, jump, frame.colours, frame.depths, overwrites(scratch.colours)});
+    std::swap(frame.colours, scratch.colours);
 }
 
 void shrink(const Device& device, const Frame& large, int factor, Frame& small) {
     small.resize(large.size / factor);
-    const WorkExtent pixels{static_cast<std::size_t>(small.size.x), static_cast<std::size_t>(small.size.y), 1};
-    device.launch({"render/frames.cl", "shrinkFrame"}, {pixels, {16, 16, 1}},
+    device.launch({"render/frames.cl", "shrinkFrame"}, eachPixelOf(small),
                   {small.size, factor, large.colours, overwrites(small.colours)});
 }
 

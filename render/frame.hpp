@@ -26,10 +26,32 @@ struct Frame {
 /// Makes all of it transparent.
 void clear(Frame& frame);
 
-enum class Blend { Add, Over, Nearer };
+enum class Blend {
+    Add,     ///< their light
+    Over,    ///< the new frame covers the old
+    ByDepth, ///< the nearer covers the other
+    Through  ///< the new frame shows where the old hides it, the fainter the deeper
+};
+
+/// How a frame joins those before it.
+struct Blending {
+    Blend how = Blend::Add;
+    float opacity = 1;
+    bool isOutlined = false; ///< only its pixels that lie beside another colour count
+    float radius = 1;        ///< of the scene, against which depths are great or small
+
+    /// Whether a frame needs none of this when it is the first.
+    bool isPlain() const { return opacity == 1 && !isOutlined; }
+};
+
+/// In pixels, of outlines and silhouettes. So far from its edges, a tile needs its neighbours.
+int lineWidthFor(glm::ivec2 pictureSize);
 
 /// The frames have one size.
-void blendInto(const Device& device, Frame& frame, const Frame& added, Blend how);
+void blendInto(const Device& device, Frame& frame, const Frame& added, const Blending& blending, int lineWidth);
+
+/// Darkens what stands out by more than `jump` from what lies beside it. `scratch` is overwritten.
+void drawSilhouettes(const Device& device, Frame& frame, Frame& scratch, float jump, int lineWidth);
 
 /// Makes each square of `factor` pixels a side into one. Depths are lost.
 void shrink(const Device& device, const Frame& large, int factor, Frame& small);

@@ -2,7 +2,6 @@
 
 #include "compute/volume/memory_source.hpp"
 #include "compute/volume/resident_source.hpp"
-#include "render/scene/colour_map.hpp"
 
 #include <glm/matrix.hpp>
 
@@ -91,19 +90,24 @@ void addMaxima(const RenderLayer& layer, std::span<const RaySegment> rays, int t
     for (int channel = 0; channel < (layer.isScalar() ? 1 : 3); ++channel) {
         const std::vector<double> maxima =
             gatherAlong(rays, layer.isScalar() ? *layer.field : *layer.colours[channel], timepoint,
-                        [](double highest, double value) { return std::max(highest, value); });
-        const ColourMap& map = colourMaps().at(layer.isScalar() ? layer.colourMap : 0);
-        const glm::dvec3 tint = layer.isScalar() ? layer.tint : glm::dmat3(1)[channel];
+                        [&](double highest, double value) {
+                            const bool isBySize = layer.isSigned && highest > -unbounded;
+                            return (isBySize ? std::abs(value) > std::abs(highest) : value > highest) ? value : highest;
+                        });
+        const glm::dvec3 primary = layer.isScalar() ? glm::dvec3(1) : glm::dmat3(1)[channel];
         for (std::size_t pixel = 0; pixel < pixels.size(); ++pixel) {
-            if (maxima[pixel] == -unbounded) continue;
-            const double grey = (maxima[pixel] - layer.greyRange.low) / layer.greyRange.width();
-            pixels[pixel] = {glm::dvec3(pixels[pixel]) + map.at(grey > 0 ? std::min(grey, 1.0) : 0) * tint, 1};
+            const double value = maxima[pixel];
+            if (value == -unbounded || (layer.hidden && value > layer.hidden->low && value < layer.hidden->high))
+                continue;
+            const glm::dvec4 colour(layer.colourAt(value) * primary, 1), old = glm::min(pixels[pixel], 1.0);
+            pixels[pixel] = layer.isAdditive ? old + colour * layer.opacity : glm::mix(old, colour, layer.opacity);
         }
     }
 }
 
 void coverWithLabels(const RenderLayer& layer, std::span<const RaySegment> rays, int timepoint,
                      std::span<glm::dvec4> pixels) {
+    if (layer.isOutlined) return; // at this size, they would be all outline
     const std::vector<Label>& labels = *layer.labels;
     const std::vector<double> firsts = gatherAlong(rays, *layer.field, timepoint, [&](double first, double index) {
         if (first >= 0 || index < 0 || index >= static_cast<double>(labels.size())) return first;
@@ -130,7 +134,7 @@ std::optional<Array> projectOnHost(const RenderScene& scene, glm::ivec2 size) {
     std::erase_if(layers, [](const RenderLayer& layer) { return !layer.isVisible; });
     if (scene.unrolled || !std::ranges::all_of(layers, [](const auto& layer) { return isAtHand(layer.field->volume); }))
         return std::nullopt;
-    std::stable_partition(layers.begin(), layers.end(), [](const RenderLayer& layer) { return !layer.labels; });
+    std::stable_partition(layers.begin(), layers.end(), [](const RenderLayer& layer) { return layer.isAdditive; });
 
     const std::vector<RaySegment> rays = pixelRaysOf(scene.camera, size);
     std::vector<glm::dvec4> pixels(rays.size(), glm::dvec4(0));
@@ -140,7 +144,7 @@ std::optional<Array> projectOnHost(const RenderScene& scene, glm::ivec2 size) {
 
     std::vector<std::uint8_t> bytes;
     for (const glm::dvec4& pixel : pixels) {
-        const glm::dvec4 colour(glm::dvec3(pixel) + (1 - pixel.a) * glm::dvec3(scene.background), 1);
+        const glm::dvec4 colour(glm::dvec3(pixel) + std::max(1 - pixel.a, 0.0) * glm::dvec3(scene.background), 1);
         for (int part = 0; part < 4; ++part)
             bytes.push_back(static_cast<std::uint8_t>(std::lround(255 * std::clamp(colour[part], 0.0, 1.0))));
     }

@@ -15,12 +15,19 @@ VolumeInfo Layer::placed() const {
     return info;
 }
 
+bool isUnderlay(const Layer& layer) {
+    return !layer.labels() && layer.appearance.blend == LayerBlend::Add && layer.appearance.tint == glm::dvec3(1);
+}
+
 ValueRange greyRangeOf(const Layer& layer, Mode mode) {
     return layer.appearance.greyRange ? *layer.appearance.greyRange : layer.payload->defaultGreyRange(layer, mode);
 }
 
 ValueRange windowOf(const Layer& layer) {
-    return layer.appearance.window ? *layer.appearance.window : layer.payload->defaultWindow();
+    const Appearance& appearance = layer.appearance;
+    if (appearance.window) return *appearance.window;
+    return appearance.greyRange || !isUnderlay(layer) ? greyRangeOf(layer, Mode::Maximum)
+                                                      : layer.payload->defaultWindow();
 }
 
 } // namespace voxray

@@ -21,22 +21,40 @@ struct Placement {
 
 inline constexpr double leastDensity = 0.001, mostDensity = 1000;
 
-/// How a layer looks, in all views.
+/// How a layer joins those beneath it, on slices and in projections.
+enum class LayerBlend { Add, Over };
+
+/// How a layer looks, in all views. appearance.hpp changes it so that its parts stay in step.
 struct Appearance {
+    // These refine it for compositing.
     std::string preset; ///< where `transfer` came from; empty if from none
     TransferFunction transfer;
     GradientOpacity gradientOpacity;
     double density = 1; ///< multiplies the optical depth that `transfer` gives
-    double isoValue = 0;
 
+    double isoValue = 0; ///< the threshold
     // What is not set is chosen from the data.
-    std::optional<ValueRange> greyRange; ///< black to white in the projections
-    std::optional<ValueRange> window;    ///< the same on slices and cut faces, and for stored colours
-    int colourMap = 0;                   ///< which colours those greys take
-    glm::dvec3 tint{1};                  ///< multiplies the map's colours
+    std::optional<ValueRange> greyRange; ///< from the map's first colour to its last
+    std::optional<ValueRange> window;    ///< in its place on slices and cut faces, as a scanner's window is meant
+    int colourMap = 0;
+    glm::dvec3 tint{1}; ///< multiplies the map's colours
+    double gamma = 1;
+    double opacity = 1; ///< over 1, it only makes a medium denser
+    LayerBlend blend = LayerBlend::Add;
+    bool isSigned = false;             ///< so it has two tails, and a threshold on either side of 0
+    bool hidesBelowThreshold = false;  ///< on slices and in projections too
+    bool isNearest = false;            ///< slices show voxels as squares
+    bool showsThrough = false;         ///< in 3D, where other layers hide it
+    std::optional<LayerId> colouredBy; ///< in 3D, where that one is beyond its threshold
+
+    // Of labels.
+    bool isOutlined = false; ///< on slices
+    bool hasBlocks = false;  ///< in 3D
 
     bool operator==(const Appearance&) const = default;
 };
+
+enum class ShownIn { Both, Slices, Volume };
 
 struct Layer {
     std::shared_ptr<const Payload> payload; ///< null only in the blank layer on which a setting's value is checked
@@ -50,6 +68,7 @@ struct Layer {
     Placement placement;
     std::vector<Cleanup> cleanups; ///< what they hide is gone from every view
     Appearance appearance;
+    ShownIn shownIn = ShownIn::Both;
 
     const LayerKind& kind() const { return payload->kind(); }
     const std::shared_ptr<const Field>& field() const { return payload->field(); }
@@ -60,6 +79,9 @@ struct Layer {
 
     bool operator==(const Layer&) const = default;
 };
+
+/// Whether it is the plain scan that others lie on. Its threshold and its opacity are then for the 3D view.
+bool isUnderlay(const Layer& layer);
 
 /// The values that a projection shows as black and as white: the layer's own, or else ones that suit the mode.
 ValueRange greyRangeOf(const Layer& layer, Mode mode);

@@ -12,6 +12,7 @@ struct Rendering {
     Lighting lighting;
     CinematicSettings cinematic;
     glm::vec4 background{0, 0, 0, 1}; ///< with straight alpha
+    bool hasSilhouettes = false;
 
     bool operator==(const Rendering&) const = default;
 };

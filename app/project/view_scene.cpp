@@ -5,12 +5,31 @@
 namespace voxray {
 namespace {
 
+/// The modes that find a depth for each pixel, at once.
+bool hasSurfaces(Mode mode) {
+    return mode == Mode::Composite || mode == Mode::Isosurface;
+}
+
+bool shows(const View& view, const Layer& layer) {
+    return std::ranges::count(view.layers, layer.id) > 0 &&
+           layer.shownIn != (view.slab ? ShownIn::Volume : ShownIn::Slices);
+}
+
+std::optional<std::size_t> colouringOf(const Project& project, const Layer& layer) {
+    const std::optional<LayerId> id = layer.appearance.colouredBy;
+    const Layer* const other = id ? findLayer(project, *id) : nullptr;
+    if (other == nullptr || other == &layer || !other->kind().hasColourMap || !layer.kind().hasColourMap)
+        return std::nullopt;
+    return other - project.layers.data();
+}
+
 void setUp3d(RenderScene& scene, const Project& project) {
     const Rendering& rendering = project.rendering;
     scene.mode = rendering.mode;
     scene.isShaded = rendering.isShaded;
     if (!isProjection(scene.mode)) scene.lighting = rendering.lighting;
     if (scene.mode == Mode::Cinematic) scene.cinematic = rendering.cinematic;
+    scene.hasSilhouettes = rendering.hasSilhouettes && hasSurfaces(scene.mode);
     scene.planes = cuttingPlanesOf(project);
     scene.showsCutFaces = project.cuts.showData;
 }
@@ -50,14 +69,19 @@ ViewScene sceneOf(const Project& project, const View& view) {
     for (const Layer& layer : project.layers)
         scene.layers.push_back({.field = layer.field(),
                                 .worldFromVoxel = layer.placed().worldFromVoxel,
-                                .isVisible = std::ranges::count(view.layers, layer.id) > 0,
+                                .isVisible = shows(view, layer),
                                 .isCut = layer.isCut || view.slab});
     view.slab ? setUpSlab(scene, *view.slab, view.surface) : setUp3d(scene, project);
 
+    for (std::size_t index = 0; index < project.layers.size() && !isProjection(scene.mode); ++index)
+        scene.layers[index].colouredBy = colouringOf(project, project.layers[index]);
     for (std::size_t index = 0; index < project.layers.size(); ++index) {
         const Layer& layer = project.layers[index];
         RenderLayer& drawn = scene.layers[index];
-        layer.payload->classify(layer, {scene.mode, view.slab.has_value(), !scene.planes.empty()}, drawn);
+        const bool coloursAnother = std::ranges::count(scene.layers, index, &RenderLayer::colouredBy) > 0;
+        layer.payload->classify(layer, {scene.mode, view.slab.has_value(), !scene.planes.empty() || coloursAnother},
+                                drawn);
+        drawn.showsThrough = layer.appearance.showsThrough && hasSurfaces(scene.mode);
         shown.hidings.push_back(drawn.isVisible ? hidingsOf(layer, scene.mode) : std::vector<Hiding>());
     }
     return shown;

@@ -40,6 +40,11 @@ INLINE Vec paletteKnot(Palette palette, Int knot) {
                BITS_AS_FLOAT(GATHER_WORDS(palette + 2, knot * 3)));
 }
 
+INLINE Int isHidden(const Parameters* p, Float value) {
+    const Float grey = p->greyOffset + p->greyScale * value;
+    return grey > p->hiddenFrom && grey < p->hiddenTo;
+}
+
 // How a slice or a projection shows a normalised value.
 INLINE Vec paletteColour(const Parameters* p, Palette palette, Float value) {
     const Float place = laneSaturate(p->greyOffset + p->greyScale * value) * (paletteKnots - 1.0f);

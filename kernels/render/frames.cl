@@ -9,25 +9,81 @@ static inline uint2 packed(float4 colour) {
     return (uint2)((uint)kept.x | (uint)kept.y << 16, (uint)kept.z | (uint)kept.w << 16);
 }
 
-// `how` is a `Blend` of frame.hpp: 0 adds the light, 1 lays the new frame over the old, 2 keeps the nearer.
-kernel void blendFrames(const int count, const int how, global const uint2* restrict newColours,
-                        global const float* restrict newDepths, global uint2* restrict colours,
-                        global float* restrict depths) {
-    const int at = get_global_id(0);
-    if (at >= count) return;
-    const float4 old = unpacked(colours[at]), added = unpacked(newColours[at]);
-    const bool isNearer = newDepths[at] < depths[at];
-    bool takesDepth = isNearer;
+// The pixel that lies `width` away in one of eight directions, or the nearest in the frame.
+static inline int neighbourOf(int2 size, int x, int y, int width, int direction) {
+    const int place = direction + (direction > 3), right = place % 3 - 1, down = place / 3 - 1;
+    const int reach = right != 0 && down != 0 ? (width * 181) >> 8 : width; // so that the pen is round
+    const int column = x + right * reach, row = y + down * reach;
+    return (row < 0        ? 0
+            : row < size.y ? row
+                           : size.y - 1) *
+               size.x +
+           (column < 0        ? 0
+            : column < size.x ? column
+                              : size.x - 1);
+}
+
+static inline float saturated(float x) {
+    return x > 0 ? (x < 1 ? x : 1) : 0;
+}
+
+static inline float4 over(float4 front, float4 back) {
+    return front + back * (1 - front.w / 65535);
+}
+
+// The arguments are a `Blending` of frame.hpp; `outline` is the width of its lines, or 0.
+kernel void blendFrames(const int2 size, const int how, const float opacity, const int outline, const float radius,
+                        global const uint2* restrict newColours, global const float* restrict newDepths,
+                        global uint2* restrict colours, global float* restrict depths) {
+    const int x = get_global_id(0), y = get_global_id(1), at = y * size.x + x;
+    if (x >= size.x || y >= size.y) return;
+    const uint2 own = newColours[at];
+    if (own.y >> 16 == 0) return;
+    bool shows = outline == 0;
+    for (int direction = 0; direction < 8 && !shows; ++direction) {
+        const uint2 beside = newColours[neighbourOf(size, x, y, outline, direction)];
+        shows = beside.x != own.x || beside.y != own.y;
+    }
+    if (!shows) return;
+
+    const float4 old = unpacked(colours[at]), added = unpacked(own) * opacity;
+    const float behind = newDepths[at] - depths[at];
+    bool takesDepth = true;
     if (how == 0) {
         colours[at] = packed((float4)(old.xyz + added.xyz, old.w > added.w ? old.w : added.w));
         takesDepth = old.w == 0 || added.x + added.y + added.z > old.x + old.y + old.z;
     } else if (how == 1) {
-        colours[at] = packed(added + old * (1 - added.w / 65535));
-        takesDepth = added.w > 0;
-    } else if (isNearer) {
-        colours[at] = newColours[at];
+        colours[at] = packed(over(added, old));
+    } else if (how == 2) {
+        colours[at] = packed(behind < 0 ? over(added, old) : over(old, added));
+        // An opaque surface keeps its depth under a translucent one, so that a third can come between them.
+        takesDepth = behind < 0 && (opacity == 1 || old.w < 65535);
+    } else {
+        // What is not hidden is in the old frame already.
+        const float depth = saturated(behind / radius), hidden = saturated(100 * depth);
+        colours[at] = packed(over(added * hidden * (0.35f + 0.5f / (1 + 6 * depth)), old));
+        takesDepth = false;
     }
     if (takesDepth) depths[at] = newDepths[at];
+}
+
+// Fog has no edge.
+static inline float depthOfSolid(global const uint2* colours, global const float* depths, int at) {
+    return colours[at].y >> 16 > 32767 ? depths[at] : INFINITY;
+}
+
+kernel void drawSilhouettes(const int2 size, const int width, const float jump, global const uint2* restrict colours,
+                            global const float* restrict depths, global uint2* restrict drawn) {
+    const int x = get_global_id(0), y = get_global_id(1), at = y * size.x + x;
+    if (x >= size.x || y >= size.y) return;
+    const float own = depthOfSolid(colours, depths, at);
+    float farthest = own;
+    for (int direction = 0; direction < 8; ++direction) {
+        const float beside = depthOfSolid(colours, depths, neighbourOf(size, x, y, width, direction));
+        farthest = beside > farthest ? beside : farthest;
+    }
+    const float ink = own < INFINITY ? saturated((farthest - own) / jump - 1) : 0;
+    drawn[at] = packed(over((float4)(0, 0, 0, 65535 * ink), unpacked(colours[at])));
 }
 
 // Each pixel is the mean of `factor` by `factor`.

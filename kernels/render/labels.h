@@ -1,4 +1,4 @@
-// Label maps: 16-bit indices, which are never interpolated.
+// Label maps: 16-bit indices, which are chosen among and never interpolated.
 #pragma once
 
 #include "render/buffer_sampling.h"
@@ -7,6 +7,19 @@
 
 INLINE Float labelAt(const Grid* grid, Voxels voxels, Vec point) {
     return nearestVoxelAt(grid, voxels, point);
+}
+
+// In a region's inside, a filtered fetch gives its index, and tells so for one fetch instead of eight.
+INLINE bool labelsOfCell(const Grid* grid, Voxels voxels, Vec point, Float* labels) {
+    labels[0] = labelAt(grid, voxels, point);
+    if (componentsAt(voxels, point).x == labels[0]) return false;
+    const Vec cell = vec(TO_FLOAT(cellAlong(point.x, grid->lastCell.x)), TO_FLOAT(cellAlong(point.y, grid->lastCell.y)),
+                         TO_FLOAT(cellAlong(point.z, grid->lastCell.z)));
+#pragma unroll
+    for (int corner = 0; corner < 8; ++corner)
+        labels[corner] =
+            labelAt(grid, voxels, vec(cell.x + (corner & 1), cell.y + (corner >> 1 & 1), cell.z + (corner >> 2)));
+    return true;
 }
 
 // The four from one before a cell along x to two after it, that many rows and slices away.
@@ -29,6 +42,22 @@ INLINE Float labelAt(const Grid* grid, Voxels voxels, Vec point) {
     return address.isAbsent ? grid->bricks.blankSample : TO_FLOAT(labels & 0xffff);
 }
 
+// The eight around a point, x fastest. Returns whether they may differ; if not, only the first is sure to be set.
+INLINE bool labelsOfCell(const Grid* grid, Voxels voxels, Vec point, Float* labels) {
+    const BrickAddress address = brickAddressAround(grid, voxels, point);
+    const Offset at = cellAround(grid, address, point).at;
+    Int differs = 0;
+#pragma unroll
+    for (int row = 0; row < 4; ++row) {
+        const Int pair = GATHER_SHORT_PAIRS((global const ushort*)voxels,
+                                            at + (row & 1) * grid->stride.y + (row >> 1) * grid->stride.z);
+        labels[2 * row] = address.isAbsent ? grid->bricks.blankSample : TO_FLOAT(pair & 0xffff);
+        labels[2 * row + 1] = address.isAbsent || grid->stride.x == 0 ? labels[2 * row] : TO_FLOAT(pair >> 16 & 0xffff);
+        differs = differs || labels[2 * row] != labels[0] || labels[2 * row + 1] != labels[0];
+    }
+    return ANY(differs);
+}
+
 INLINE void labelsBeside(const Grid* grid, Voxels voxels, Vec cell, int rows, int slices, Float* labels) {
     const Vec row = vec(cell.x, cell.y + (float)rows, cell.z + (float)slices);
     const Quad quad =
@@ -39,10 +68,50 @@ INLINE void labelsBeside(const Grid* grid, Voxels voxels, Vec cell, int rows, in
 
 #endif
 
-// Towards the other labels within two voxels, the nearer counting more: a normal that hides the voxels' steps.
-INLINE Vec acrossLabelAt(const Grid* grid, Voxels voxels, Vec point) {
+// The label with the greatest trilinear weight. Each voxel's centre keeps its own, and a boundary stays in the cells
+// that it crosses, so it moves by half a voxel at most.
+INLINE Float smoothLabelAt(const Grid* grid, Voxels voxels, Vec point) {
     point = clampedToGrid(grid, point);
-    const Float own = labelAt(grid, voxels, point);
+    Float labels[8];
+    if (!labelsOfCell(grid, voxels, point, labels)) return labels[0];
+    const Vec f = vec(point.x - TO_FLOAT(cellAlong(point.x, grid->lastCell.x)),
+                      point.y - TO_FLOAT(cellAlong(point.y, grid->lastCell.y)),
+                      point.z - TO_FLOAT(cellAlong(point.z, grid->lastCell.z)));
+    Float weights[8];
+#pragma unroll
+    for (int corner = 0; corner < 8; ++corner)
+        weights[corner] =
+            (corner & 1 ? f.x : 1.0f - f.x) * (corner & 2 ? f.y : 1.0f - f.y) * (corner & 4 ? f.z : 1.0f - f.z);
+
+    // Each turn counts one label's corners, and takes them out. Most cells have two labels.
+    Float best = labels[0], most = 0, left = 1, next = labels[0];
+#pragma unroll 1
+    for (int turn = 0; turn < 8 && ANY(left > most); ++turn) {
+        const Float counted = next;
+        Float weight = 0;
+#pragma unroll
+        for (int corner = 0; corner < 8; ++corner) {
+            const Int isCounted = labels[corner] == counted;
+            weight += isCounted ? weights[corner] : 0.0f;
+            weights[corner] = isCounted ? 0.0f : weights[corner];
+            next = weights[corner] > 0.0f ? labels[corner] : next;
+        }
+        best = weight > most ? counted : best;
+        most = laneMax(weight, most);
+        left -= weight;
+    }
+    return best;
+}
+
+INLINE Float shownLabelAt(const Parameters* p, Voxels voxels, Vec point) {
+    return p->isNearest ? labelAt(&p->grid, voxels, point) : smoothLabelAt(&p->grid, voxels, point);
+}
+
+// Towards the other labels within two voxels, the nearer counting more: a normal that hides the voxels' steps.
+INLINE Vec acrossLabelAt(const Parameters* p, Voxels voxels, Vec point) {
+    const Grid* grid = &p->grid;
+    point = clampedToGrid(grid, point);
+    const Float own = shownLabelAt(p, voxels, point);
     const Vec cell = vec(TO_FLOAT(cellAlong(point.x, grid->lastCell.x)), TO_FLOAT(cellAlong(point.y, grid->lastCell.y)),
                          TO_FLOAT(cellAlong(point.z, grid->lastCell.z)));
     const Vec toCell = plusScaled(cell, point, -1.0f);

@@ -91,35 +91,7 @@ typedef struct {
 
 #endif
 
-#ifdef HAS_COLOURS
-INLINE Float primaryAt(LAYERS, int slot, Vec point) {
-    OPEN_LAYER(slot);
-#ifdef IN_IMAGES
-    Float sample = 0;
-#define IF_IN_SLOT(n)                                                                                                  \
-    if (slot == n) sample = sampleAt(&p->grid, VOXELS_OF(n), point);
-    EACH_SLOT(IF_IN_SLOT)
-#else
-    const Float sample = sampleAt(&p->grid, VOXELS_OF(slot), point);
-#endif
-    return laneSaturate(normalisedValue(&p->normalisation, sample));
-}
-#endif
-
-// An RGB layer's stored colour, and any other's `fromTable`.
-INLINE Vec ownColourAt(LAYERS, int layer, Vec point, Vec fromTable) {
-#ifdef HAS_COLOURS
-    const int first = layers->parameters[layer].colourSlot;
-    if (first == 0) return fromTable;
-    Vec colour = vecZero();
-#pragma unroll 1
-    for (int channel = 0; channel < 3; ++channel)
-        colour = vec(colour.y, colour.z, primaryAt(THE_LAYERS, first + channel, point));
-    return colour;
-#else
-    return fromTable;
-#endif
-}
+#include "render/own_colour.h"
 
 #ifdef IN_BRICKS
 // As `requestBricks`, for a layer and its colours, which have the same bricks.

@@ -16,7 +16,7 @@ INLINE bool holdsLabels(const Parameters* p) {
 }
 
 INLINE Float sampleOrLabelAt(const Parameters* p, Voxels voxels, Vec point) {
-    return holdsLabels(p) ? labelAt(&p->grid, voxels, point) : sampleAt(&p->grid, voxels, point);
+    return holdsLabels(p) ? shownLabelAt(p, voxels, point) : sampleAt(&p->grid, voxels, point);
 }
 
 INLINE Material materialAt(const Parameters* p, Voxels voxels, Table table, const Ray* ray, Float t) {
@@ -47,7 +47,7 @@ INLINE Material exactMaterialAt(const Parameters* p, Voxels voxels, Table table,
 }
 
 INLINE Derivatives derivativesOfLayerAt(const Parameters* p, Voxels voxels, Vec point) {
-    if (holdsLabels(p)) return (Derivatives){acrossLabelAt(&p->grid, voxels, point), vecZero()};
+    if (holdsLabels(p)) return (Derivatives){acrossLabelAt(p, voxels, point), vecZero()};
     return derivativesAt(&p->grid, voxels, point);
 }
 

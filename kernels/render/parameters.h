@@ -16,7 +16,7 @@ enum {
     maxCuts = 12,       // the faces of a crop box, and as many planes again
     maxSlots = 16,      // fields that one launch mixes
     packedChannels = 4, // the most that share an image
-    paletteKnots = 33,
+    paletteKnots = 257,
     gradientRows = 64, // of a transfer table with a second axis
     widestStrip = 16   // the most lanes of any tracer; rows that are worked on in strips are padded to this
 };
@@ -139,16 +139,21 @@ typedef struct {
     LightVolumeLayout lightVolumes;
     Triple surfaceColour;
     float greyOffset, greyScale; // grey = offset + scale * normalised value; the palette colours it
+    float hiddenFrom, hiddenTo;  // the greys between these are left out
     float coverOpacity;          // of labels drawn flat, or the factor that makes a cut face from a sample's opacity
     int skipsEmptySpace;
     int holdsLabels;
-    int colourSlot; // the first of three that hold red, green and blue; 0 if the table gives the colour
-    int sharesGrid; // with the layer before it, and so its ray
+    int isNearest;  // voxels are blocks
+    int colourSlot; // the first of three that hold red, green and blue, or the one of the layer that colours this; else
+                    // 0
+    int coloursAnother;            // in that slot
+    Affine voxelFromColouredVoxel; // likewise
+    int sharesGrid;                // with the layer before it, and so its ray
     int cutCount;
     Cut cuts[maxCuts];
 } Parameters;
 
 #ifdef __cplusplus
-static_assert(sizeof(Parameters) == 189 * sizeof(float) && alignof(Parameters) == sizeof(float));
+static_assert(sizeof(Parameters) == 205 * sizeof(float) && alignof(Parameters) == sizeof(float));
 } // namespace voxray::kernel
 #endif

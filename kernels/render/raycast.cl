@@ -11,7 +11,7 @@
 //   HAS_LIGHT_VOLUMES  shadows and occlusion are looked up (light_volumes.h)
 //   MANY_LAYERS        the launch has several fields (layer_set.h)
 //   PACK_COMPONENTS    some share an image (layer_set.h)
-//   HAS_COLOURS        some are the channels of an RGB layer (layer_set.h)
+//   HAS_COLOURS        some are an RGB layer's channels, or colour a layer (own_colour.h)
 //   IS_UNROLLED        rays follow a surface's normals (pixels.h)
 
 #include "render/layer_set.h"

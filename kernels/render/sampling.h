@@ -33,4 +33,15 @@ INLINE Derivatives derivativesAt(const Grid* grid, Voxels voxels, Vec point) {
                          neighboursOf(grid, voxels, point, 1));
 }
 
+#else
+
+// From the point's own cell, which its brick is sure to hold.
+INLINE Float nearestVoxelAt(const Grid* grid, Voxels voxels, Vec point) {
+    const BrickAddress address = brickAddressAround(grid, voxels, point);
+    const Cell cell = cellAround(grid, address, point);
+    const Vec f = cell.fraction;
+    const Offset row = cell.at + (f.y < 0.5f ? 0 : grid->stride.y) + (f.z < 0.5f ? 0 : grid->stride.z);
+    return address.isAbsent ? grid->bricks.blankSample : nearerOf(pairAt(grid, voxels, row), f.x);
+}
+
 #endif

@@ -10,9 +10,12 @@ std::size_t bytesOnDevice(const VolumeInfo& info) {
 
 std::vector<std::shared_ptr<const Field>> shownFieldsOf(const RenderScene& scene) {
     std::vector<std::shared_ptr<const Field>> fields;
-    for (const RenderLayer& layer : scene.layers)
-        for (const auto& field : {layer.field, layer.colours[0], layer.colours[1], layer.colours[2]})
+    for (const RenderLayer& layer : scene.layers) {
+        const std::shared_ptr<const Field> colouring =
+            layer.colouredBy ? scene.layers[*layer.colouredBy].field : nullptr;
+        for (const auto& field : {layer.field, layer.colours[0], layer.colours[1], layer.colours[2], colouring})
             if (field && layer.isVisible && std::ranges::count(fields, field) == 0) fields.push_back(field);
+    }
     return fields;
 }
 

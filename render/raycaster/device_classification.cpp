@@ -93,9 +93,10 @@ void DeviceClassification::chooseNormalisation(const DeviceField& field) {
         break;
     case Mode::Isosurface:
         // Voxels of exactly this value belong to the solid.
-        valueAtZero_ = classification_.isoValue -
-                       rounding * std::min(dataWidth, std::abs(classification_.isoValue - summary.range.low));
-        valuesPerUnit_ = dataWidth;
+        valuesPerUnit_ = classification_.enclosesLower ? -dataWidth : dataWidth;
+        valueAtZero_ =
+            classification_.isoValue - std::copysign(rounding, valuesPerUnit_) *
+                                           std::min(dataWidth, std::abs(classification_.isoValue - summary.range.low));
         visibleAbove = 0;
         break;
     }

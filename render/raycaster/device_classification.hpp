@@ -14,7 +14,8 @@ struct Classification {
     std::shared_ptr<const std::vector<Label>> labels;
     double depthPerStepInVoxels = 1; ///< the step times the layer's density
     double isoValue = 0;
-    ValueRange greyRange; ///< of a projection
+    bool enclosesLower = false; ///< the isosurface's solid is what lies below that value
+    ValueRange greyRange;       ///< of a projection: beyond it, values need not be told apart
 
     bool operator==(const Classification&) const = default;
 };

@@ -4,7 +4,6 @@
 #include "render/bricks/large_fields.hpp"
 #include "render/raycaster/fingerprint.hpp"
 #include "render/raycaster/ray_geometry.hpp"
-#include "render/scene/colour_map.hpp"
 
 #include <cmath>
 
@@ -23,13 +22,60 @@ std::string traceFunctionOf(Mode mode) {
     return "traceIsosurface";
 }
 
+/// Outside this, a projection need not tell values apart.
+ValueRange resolvedRangeOf(const RenderLayer& layer) {
+    if (!layer.hidden) return layer.greyRange;
+    const double margin = 1e-3 * layer.greyRange.width(),
+                 top = std::max(layer.greyRange.high, layer.hidden->high + margin);
+    return {layer.isSigned ? std::min(layer.greyRange.low, layer.hidden->low - margin) : layer.hidden->high - margin,
+            top};
+}
+
+bool seeksMagnitude(const RenderLayer& layer, Mode mode) {
+    return mode == Mode::Maximum && layer.isSigned && layer.hidden;
+}
+
 /// Holds only what the mode reads, so that other edits cost nothing.
 Classification classificationOf(const RenderLayer& layer, Mode mode, double stepInVoxels) {
     const double depth = stepInVoxels * layer.density;
     if (layer.labels) return {.labels = layer.labels, .depthPerStepInVoxels = mode == Mode::Composite ? depth : 1};
-    if (isProjection(mode)) return {.mode = mode, .greyRange = layer.greyRange};
-    if (mode == Mode::Isosurface) return {.mode = mode, .transfer = layer.transfer, .isoValue = layer.isoValue};
+    if (seeksMagnitude(layer, mode)) {
+        // It is never drawn: it tells the blocks that lie wholly within the band.
+        const ValueRange band = *layer.hidden;
+        const double within = band.width() > 0 ? 0 : 1;
+        return {.transfer = TransferFunction({{band.at(0.02), {}, 1},
+                                              {band.at(0.1), {}, within},
+                                              {band.at(0.9), {}, within},
+                                              {band.at(0.98), {}, 1}})};
+    }
+    if (isProjection(mode)) return {.mode = mode, .greyRange = resolvedRangeOf(layer)};
+    if (mode == Mode::Isosurface)
+        return {.mode = mode,
+                .transfer = layer.transfer,
+                .isoValue = layer.isoValue,
+                .enclosesLower = layer.isSigned && std::signbit(layer.isoValue)};
     return {.transfer = layer.transfer, .gradientOpacity = layer.gradientOpacity, .depthPerStepInVoxels = depth};
+}
+
+/// The greys, and the colours that the kernels give them.
+void applyColours(const RenderLayer& layer, Slot& slot) {
+    const ValueRange& range = layer.greyRange;
+    for (int knot = 0; knot < kernel::paletteKnots; ++knot)
+        slot.palette[knot] = layer.colourAt(range.at(static_cast<double>(knot) / (kernel::paletteKnots - 1)));
+    if (!layer.hidden) return;
+    // A value at the threshold shows, however it is rounded.
+    const auto greyOf = [&](double value, double inwards) {
+        return static_cast<float>(std::clamp((value - range.low) / range.width() + inwards, -1e30, 1e30));
+    };
+    slot.parameters.hiddenFrom = greyOf(layer.hidden->low, 2e-6);
+    slot.parameters.hiddenTo = greyOf(layer.hidden->high, -2e-6);
+}
+
+/// The isosurface of one of a signed layer's tails, in the colour of its value.
+RenderLayer lobeOf(RenderLayer layer, double sign) {
+    layer.isoValue = std::copysign(layer.isoValue, sign);
+    layer.transfer = TransferFunction({{0, layer.colourAt(layer.isoValue), 1}});
+    return layer;
 }
 
 /// One of a colour's three channels, as a layer of values in that primary.
@@ -38,7 +84,9 @@ RenderLayer primaryOf(const RenderLayer& layer, int channel) {
             .worldFromVoxel = layer.worldFromVoxel,
             .isCut = layer.isCut,
             .greyRange = layer.greyRange,
-            .tint = glm::dmat3(1)[channel]};
+            .tint = glm::dmat3(1)[channel],
+            .gamma = layer.gamma,
+            .isNearest = layer.isNearest};
 }
 
 /// A level whose voxels are a little too large will do, since sizes are rounded when they are halved.
@@ -90,6 +138,12 @@ void packChannels(std::span<Slot> slots, DeviceCache& cache) {
 
 /// Makes one pass of the maximum projections of each pack.
 std::vector<Pass> withMaximaPacked(const std::vector<Pass>& passes, DeviceCache& cache) {
+    const auto isSpecial = [](const Pass& pass) {
+        const kernel::Parameters& own = pass.slots.front().parameters;
+        return own.holdsLabels == 0 && (pass.blending.how != Blend::Add || !pass.blending.isPlain() ||
+                                        own.isNearest != 0 || own.hiddenFrom != own.hiddenTo);
+    };
+    if (std::ranges::any_of(passes, isSpecial)) return passes;
     std::vector<Slot> slots(passes.size());
     std::ranges::transform(passes, slots.begin(), [](const Pass& pass) { return pass.slots.front(); });
     packChannels(slots, cache);
@@ -128,7 +182,8 @@ struct Planner {
     float coverOpacityOf(const RenderLayer& layer, Mode mode, double stepInVoxels) const {
         if (layer.labels) {
             if (mode == Mode::Composite) return 0;
-            return mode == Mode::Isosurface ? 1 : static_cast<float>(1 - std::pow(0.45, layer.density));
+            return mode == Mode::Isosurface || layer.isOutlined ? 1
+                                                                : static_cast<float>(1 - std::pow(0.45, layer.density));
         }
         // Material that is opaque within a few voxels gets a solid face, and fog a faint one.
         const double depthInVoxels = 12;
@@ -171,17 +226,28 @@ struct Planner {
             parameters.lighting.batchLimit = isFine ? 0.1F : 0;
             parameters.lighting.midSpanLimit = isFine ? 0.04F : 0;
         }
-        for (int knot = 0; knot < kernel::paletteKnots; ++knot)
-            slot.palette[knot] =
-                colourMaps().at(layer.colourMap).at(static_cast<double>(knot) / (kernel::paletteKnots - 1)) *
-                layer.tint;
+        parameters.isNearest = layer.isNearest ? 1 : 0;
+        if (!layer.labels && (isProjection(mode) || !scene.planes.empty())) applyColours(layer, slot);
         return slot;
     }
 
-    Pass composite(const std::vector<const RenderLayer*>& layers) const {
-        const auto colours =
-            std::ranges::count_if(layers, [](const RenderLayer* one) { return one->colours[0] != nullptr; });
-        if (std::ssize(layers) + 3 * colours > kernel::maxSlots)
+    /// Appends the slot of the layer that colours the pass's layer of that index.
+    void addColouring(const RenderLayer& layer, std::size_t index, Pass& pass) const {
+        if (isInBricks)
+            throw Error("these volumes are too large for one layer to be coloured by another", Remedy::MoreMemory);
+        Slot slot = slotOf(scene.layers[*layer.colouredBy], Mode::Average);
+        kernel::Parameters& coloured = pass.slots[index].parameters;
+        slot.parameters.coloursAnother = 1;
+        slot.parameters.voxelFromColouredVoxel = affineOf(matrixOf(slot.parameters.view.voxelFromWorld) *
+                                                          glm::inverse(matrixOf(coloured.view.voxelFromWorld)));
+        coloured.colourSlot = static_cast<int>(pass.slots.size());
+        pass.slots.push_back(slot);
+    }
+
+    Pass composite(const std::vector<const RenderLayer*>& layers, bool mayPack) const {
+        int slots = 0;
+        for (const RenderLayer* layer : layers) slots += layer->colours[0] ? 4 : layer->colouredBy ? 2 : 1;
+        if (slots > kernel::maxSlots)
             throw Error("at most 16 layers can be composited at once, and one of colour counts as 4; hide some");
         Pass pass{.trace = traceFunctionOf(Mode::Composite), .layerCount = static_cast<int>(layers.size())};
         for (const RenderLayer* layer : layers) pass.slots.push_back(slotOf(*layer, Mode::Composite));
@@ -189,6 +255,7 @@ struct Planner {
             const RenderLayer& layer = *layers[index];
             kernel::Parameters& parameters = pass.slots[index].parameters;
             parameters.sharesGrid = index > 0 && shareTheirRays(parameters, pass.slots[index - 1].parameters) ? 1 : 0;
+            if (layer.colouredBy) addColouring(layer, index, pass);
             if (!layer.colours[0]) continue;
             pass.slots[index].parameters.colourSlot = static_cast<int>(pass.slots.size());
             for (int channel = 0; channel < 3; ++channel) {
@@ -199,22 +266,39 @@ struct Planner {
             }
         }
         // Paths sample one layer at a time.
-        if (scene.mode != Mode::Cinematic) packChannels(std::span(pass.slots).first(layers.size()), cache);
+        if (scene.mode != Mode::Cinematic && mayPack) packChannels(std::span(pass.slots).first(layers.size()), cache);
         return pass;
     }
 
     void addPasses(const RenderLayer& layer, std::vector<Pass>& passes) const {
         const Mode mode = scene.mode;
-        const auto add = [&](const std::string& trace, const RenderLayer& drawn, Blend blend) {
+        const Blend how = !isProjection(mode) ? Blend::ByDepth : layer.isAdditive ? Blend::Add : Blend::Over;
+        const auto add = [&](const std::string& trace, const RenderLayer& drawn) {
             passes.push_back({trace,
                               {slotOf(drawn, mode)},
                               1,
-                              isProjection(mode) ? blend : Blend::Nearer,
+                              {how, static_cast<float>(layer.opacity), layer.isOutlined},
                               scene.unrolled.has_value()});
+            if (drawn.colouredBy) addColouring(drawn, 0, passes.back());
         };
-        if (layer.labels) return add("traceFirstLabel", layer, Blend::Over);
-        if (layer.isScalar() || !isProjection(mode)) return add(traceFunctionOf(mode), layer, Blend::Add);
-        for (int channel = 0; channel < 3; ++channel) add(traceFunctionOf(mode), primaryOf(layer, channel), Blend::Add);
+        if (layer.labels) return add("traceFirstLabel", layer);
+        if (seeksMagnitude(layer, mode)) return add("traceLargestMagnitude", layer);
+        if (mode == Mode::Isosurface && layer.isSigned) {
+            for (const double sign : {1, -1}) add(traceFunctionOf(mode), lobeOf(layer, sign));
+        } else if (layer.isScalar() || !isProjection(mode)) {
+            add(traceFunctionOf(mode), layer);
+        } else {
+            for (int channel = 0; channel < 3; ++channel) add(traceFunctionOf(mode), primaryOf(layer, channel));
+        }
+    }
+
+    /// The cache has packs for one set of passes.
+    std::vector<Pass> passesFor(const std::vector<const RenderLayer*>& layers, bool mayPack) const {
+        if (layers.empty()) return {};
+        if (showsTransfer(scene.mode)) return {composite(layers, mayPack)};
+        std::vector<Pass> passes;
+        for (const RenderLayer* layer : layers) addPasses(*layer, passes);
+        return scene.mode == Mode::Maximum && !scene.unrolled ? withMaximaPacked(passes, cache) : passes;
     }
 };
 
@@ -239,25 +323,27 @@ RenderScene withStepsFor(RenderScene scene, int levelOfDetail) {
 }
 
 bool takesOnePass(const RenderScene& scene) {
-    const bool showsOneField =
-        std::ranges::count(scene.layers, true, &RenderLayer::isVisible) <= 1 && shownFieldsOf(scene).size() <= 1;
-    return showsTransfer(scene.mode) || showsOneField;
+    const std::vector<const RenderLayer*> visible = inDrawingOrder(scene);
+    const auto isBlended = [&](const RenderLayer* layer) {
+        return layer->showsThrough || layer->opacity < 1 || layer->isOutlined ||
+               (layer->isSigned && scene.mode == Mode::Isosurface);
+    };
+    return !scene.hasSilhouettes && std::ranges::none_of(visible, isBlended) &&
+           (showsTransfer(scene.mode) || (visible.size() <= 1 && shownFieldsOf(scene).size() <= 1));
 }
 
 std::vector<Pass> passesOf(const RenderScene& scene, DeviceCache& cache, const Progress& progress, int levelOfDetail) {
     const bool isInBricks = levelOfDetail < overviewOf(scene, cache, progress);
-    std::vector<const RenderLayer*> visible;
-    for (const RenderLayer& layer : scene.layers)
-        if (layer.isVisible) visible.push_back(&layer);
-    if (visible.empty()) return {};
-
     const Planner planner{scene, cache, progress, levelOfDetail, isInBricks};
-    if (showsTransfer(scene.mode)) return {planner.composite(visible)};
-    // Labels lie over all values.
-    std::stable_partition(visible.begin(), visible.end(), [](const RenderLayer* layer) { return !layer->labels; });
-    std::vector<Pass> passes;
-    for (const RenderLayer* layer : visible) planner.addPasses(*layer, passes);
-    return scene.mode == Mode::Maximum && !scene.unrolled ? withMaximaPacked(passes, cache) : passes;
+    std::vector<const RenderLayer*> layers = inDrawingOrder(scene);
+    std::vector<Pass> passes = planner.passesFor(layers, true);
+    if (std::erase_if(layers, [](const RenderLayer* layer) { return !layer->showsThrough; }) == 0) return passes;
+    for (Pass& again : planner.passesFor(layers, false)) {
+        again.blending.how = Blend::Through;
+        again.blending.radius = static_cast<float>(extentOf(scene).radius);
+        passes.push_back(std::move(again));
+    }
+    return passes;
 }
 
 } // namespace voxray

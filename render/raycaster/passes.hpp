@@ -19,7 +19,7 @@ struct Pass {
     std::string trace;       ///< the mode's function
     std::vector<Slot> slots; ///< the layers, then the fields of their colours
     int layerCount = 1;
-    Blend blend = Blend::Add;
+    Blending blending;
     bool isUnrolled = false;
 };
 
@@ -34,11 +34,13 @@ int overviewOf(const RenderScene& scene, DeviceCache& cache, const Progress& pro
 RenderScene withStepsFor(RenderScene scene, int levelOfDetail);
 
 /// Compositing is one pass through all layers. In the other modes, no layer hides a part of another, so each is a pass.
+/// Those of the layers that show through others come again, last.
 /// Throws `Error` if there are more than a pass can hold.
 std::vector<Pass> passesOf(const RenderScene& scene, DeviceCache& cache, const Progress& progress,
                            int levelOfDetail = 0);
 
-/// Told without the device, so a layer of colour counts as several even as an isosurface.
+/// Whether the frame is final as its rays end. Told without the device, so a layer of colour counts as several even as
+/// an isosurface.
 bool takesOnePass(const RenderScene& scene);
 
 } // namespace voxray

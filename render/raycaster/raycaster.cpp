@@ -31,6 +31,12 @@ bool needsLightVolumes(const RenderScene& scene) {
     return scene.isShaded && !isProjection(scene.mode) && (scene.lighting.castsShadows || scene.lighting.occludesSky);
 }
 
+/// What shows through others is not in their shadow, and has cast its own already.
+std::span<Pass> shadowedAmong(std::span<Pass> passes) {
+    return {passes.begin(),
+            std::ranges::find(passes, Blend::Through, [](const Pass& pass) { return pass.blending.how; })};
+}
+
 /// Whether the scene takes two samples of a voxel, and none adds enough to a pixel for the second to show.
 bool isFaint(const RenderScene& scene) {
     if (scene.mode != Mode::Composite || scene.stepInVoxels > 0.5 ||
@@ -137,7 +143,8 @@ bool Raycaster::draw(const RenderScene& asked, RenderJob& job, Frame& frame, con
     const int overview = overviewOf(scene, cache_, preparing);
     if (hasLightVolumes && budget && overview > 0) {
         const RenderScene coarse = withStepsFor(asked, overview);
-        lightVolumes_.update(coarse, passesOf(coarse, cache_, preparing, overview), preparing);
+        std::vector<Pass> passes = passesOf(coarse, cache_, preparing, overview);
+        lightVolumes_.update(coarse, shadowedAmong(passes), preparing);
     }
     std::vector<Pass> passes = passesOf(scene, cache_, preparing, job.levelOfDetail);
     const bool hasBegun = job.pass > 0 || job.rounds;
@@ -146,20 +153,22 @@ bool Raycaster::draw(const RenderScene& asked, RenderJob& job, Frame& frame, con
         clear(frame);
         return true;
     }
-    if (hasLightVolumes && (!budget || overview == 0)) lightVolumes_.update(scene, passes, preparing);
-    if (hasLightVolumes) LightVolumes::applyTo(scene, passes);
+    if (hasLightVolumes && (!budget || overview == 0)) lightVolumes_.update(scene, shadowedAmong(passes), preparing);
+    if (hasLightVolumes) LightVolumes::applyTo(scene, shadowedAmong(passes));
 
     job.millisecondsFetching = 0;
     for (; job.pass < passes.size(); ++job.pass) {
         Pass& pass = passes[job.pass];
         for (Slot& slot : pass.slots) applyOptions(options_, pairsSteps, slot.parameters);
-        if (job.pass > 0) job.passFrame.resize(job.region.size);
+        const bool isBlended = job.pass > 0 || !pass.blending.isPlain();
+        if (isBlended) job.passFrame.resize(job.region.size);
         if (!job.rounds) job.rounds.emplace(BrickRounds::Patch{{}, {job.region.size, 1}}, glm::ivec3(patchAlignment));
         const Progress part = partOf(progress, job.pass, passes.size());
         double reached = 0; // rounds go over the same rows again, so only they can tell how far the work is
         const Progress ofRounds = part ? Progress([&](double fraction) { part(reached = fraction); }) : part;
         const auto launchPatch = [&](const BrickRounds::Patch& patch, bool isResumed) {
-            launch(pass, hasLightVolumes, job, patch, isResumed, job.pass > 0 ? job.passFrame : frame,
+            launch(pass, hasLightVolumes && pass.blending.how != Blend::Through, job, patch, isResumed,
+                   isBlended ? job.passFrame : frame,
                    job.levelOfDetail < overview ? stage(part, reached, reached) : part);
         };
         const bool isFinished = job.rounds->work(pass.slots, launchPatch, ofRounds, budget);
@@ -167,8 +176,13 @@ bool Raycaster::draw(const RenderScene& asked, RenderJob& job, Frame& frame, con
         job.millisecondsFetching += job.rounds->millisecondsFetching();
         if (!isFinished) return false;
         job.rounds.reset();
-        if (job.pass > 0) blendInto(device_, frame, job.passFrame, pass.blend);
+        if (!isBlended) continue;
+        if (job.pass == 0) clear(frame);
+        blendInto(device_, frame, job.passFrame, pass.blending, lineWidthFor(job.pictureSize));
     }
+    if (scene.hasSilhouettes)
+        drawSilhouettes(device_, frame, job.passFrame, 0.02F * static_cast<float>(extentOf(scene).radius),
+                        lineWidthFor(job.pictureSize));
     return true;
 }
 

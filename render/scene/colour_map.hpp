@@ -18,7 +18,7 @@ struct ColourMap {
 
 /// Grey comes first.
 const std::vector<ColourMap>& colourMaps();
-inline constexpr int invertedGreys = 1;
+inline constexpr int invertedGreys = 1, hotColours = 7, coldHotColours = 9;
 
 glm::dvec3 colourOfHex(std::uint32_t rgb);
 

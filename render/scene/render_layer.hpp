@@ -27,7 +27,24 @@ struct RenderLayer {
     int colourMap = 0;          ///< which colours those greys take
     glm::dvec3 tint{1};         ///< multiplies the map's colours
 
+    double gamma = 1;      ///< the map is read at the grey to this power
+    bool isSigned = false; ///< 0 has the map's middle, and both tails count as high
+    /// The values between its ends are left out of projections, and give no colour to another layer.
+    std::optional<ValueRange> hidden;
+
+    // Of the modes in which each layer is drawn by itself.
+    double opacity = 1;
+    bool isAdditive = true;  ///< else a projection covers what is beneath
+    bool isOutlined = false; ///< only the borders of its labels are drawn
+
+    bool isNearest = false;                ///< voxels are blocks: values in a projection, and labels in any mode
+    bool showsThrough = false;             ///< also where others hide it, the fainter the deeper it lies
+    std::optional<std::size_t> colouredBy; ///< the index of the layer whose colours it takes in 3D
+
     bool isScalar() const { return !labels && !colours[0]; }
+
+    /// How a projection shows a value.
+    glm::dvec3 colourAt(double value) const;
 
     /// The field's volume, in its place.
     VolumeInfo placed() const;

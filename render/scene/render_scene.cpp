@@ -1,5 +1,7 @@
 #include "render/scene/render_scene.hpp"
 
+#include "render/scene/colour_map.hpp"
+
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
@@ -11,6 +13,28 @@ VolumeInfo RenderLayer::placed() const {
     VolumeInfo info = field->volume.info;
     info.worldFromVoxel = worldFromVoxel;
     return info;
+}
+
+glm::dvec3 RenderLayer::colourAt(double value) const {
+    const auto graded = [&](double grey) {
+        grey = grey > 0 ? std::min(grey, 1.0) : 0;
+        return gamma == 1 ? grey : std::pow(grey, gamma);
+    };
+    const double fraction = !isSigned   ? graded((value - greyRange.low) / greyRange.width())
+                            : value < 0 ? 0.5 - 0.5 * graded(value / greyRange.low)
+                                        : 0.5 + 0.5 * graded(value / greyRange.high);
+    return colourMaps().at(colourMap).at(fraction) * tint;
+}
+
+std::vector<const RenderLayer*> inDrawingOrder(const RenderScene& scene) {
+    std::vector<const RenderLayer*> visible;
+    for (const RenderLayer& layer : scene.layers)
+        if (layer.isVisible) visible.push_back(&layer);
+    if (showsTransfer(scene.mode)) return visible;
+    std::stable_partition(visible.begin(), visible.end(), [&](const RenderLayer* layer) {
+        return isProjection(scene.mode) ? layer->isAdditive : layer->opacity == 1;
+    });
+    return visible;
 }
 
 Extent enclosing(const std::optional<Extent>& others, const VolumeInfo& placed) {

@@ -48,11 +48,16 @@ struct RenderScene {
     glm::vec4 background{0, 0, 0, 1}; ///< with straight alpha
     std::vector<ClipPlane> planes;
     bool showsCutFaces = true; ///< with the slice that lies there
+    bool hasSilhouettes = false;
     int timepoint = 0;
     std::optional<UnrolledSlab> unrolled;
 
     bool operator==(const RenderScene&) const = default;
 };
+
+/// The visible layers, in their order. But projections that add their light lie beneath those that cover, and opaque
+/// isosurfaces come before translucent ones.
+std::vector<const RenderLayer*> inDrawingOrder(const RenderScene& scene);
 
 /// A sphere around some volumes, and their finest detail.
 struct Extent {

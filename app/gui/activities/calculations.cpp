@@ -46,10 +46,7 @@ void Calculations::labelThreshold() {
 }
 
 void Calculations::askToSaveMesh() {
-    Layer layer = *document_.layer();
-    // The surface lies where the Threshold slider says.
-    if (showsTransfer(document_.project().rendering.mode))
-        layer.appearance.isoValue = layer.appearance.transfer.threshold();
+    const Layer layer = *document_.layer();
     askWhereToSave(
         window_, tr("Save Mesh"), stemOf(layer.source->path()), {tr("STL (*.stl)"), tr("PLY (*.ply)")},
         [this, layer, project = document_.project()](const QString& path) { saveMesh(project, layer, path); });

@@ -118,7 +118,6 @@ void fillAppearancePanel(Form& form) {
     form.showWhen({addThreshold(form)}, hasSurface);
     form.showWhen(addLabelList(form), [](const Project&, const Layer& layer) { return layer.labels() != nullptr; });
 
-    form.add("opacity");
     form.showWhen({addEdges(form)}, hasCurve);
 
     const auto [black, white] = form.addRange(

@@ -1,5 +1,6 @@
 #include "app/project/defaults/layers.hpp"
 
+#include "app/project/defaults/overlays.hpp"
 #include "app/project/defaults/presets.hpp"
 #include "app/project/layers/colour.hpp"
 #include "app/project/layers/labels.hpp"
@@ -14,6 +15,15 @@ namespace {
 glm::dvec3 channelColour(std::size_t index) {
     constexpr std::uint32_t usual[] = {0x33ff55, 0xff44ff, 0x33ddff, 0xffdd33, 0xff4433, 0x5566ff, 0xff9933, 0xdddddd};
     return index < std::size(usual) ? colourOfHex(usual[index]) : distinctColour(index);
+}
+
+/// With a tint that tells it from those before it, unless its file gives it one.
+Layer tintedAfter(const Layer& layer, std::size_t others) {
+    return withTint(layer, statedColourOf(*layer.field()).value_or(channelColour(others)));
+}
+
+bool addsLight(const Layer& layer) {
+    return layer.kind().holdsAmounts && layer.appearance.blend == LayerBlend::Add;
 }
 
 } // namespace
@@ -38,11 +48,28 @@ std::vector<Layer> layersOf(const Volume& volume, const Progress& progress) {
         if (count > 1 && kind.hasColourMap) layer = tintedAfter(withPreset(std::move(layer), "fluorescence"), channel);
         layers.push_back(std::move(layer));
     }
+    if (count > 1 && kind.hasColourMap) leaveHeadroom(layers);
     return layers;
 }
 
-Layer tintedAfter(const Layer& layer, std::size_t others) {
-    return withTint(layer, statedColourOf(*layer.field()).value_or(channelColour(others)));
+Layer joining(std::span<const Layer> others, Layer layer) {
+    if (!layer.kind().hasColourMap || layer.appearance.isSigned) return layer;
+    const bool isOneChannel = layer.field()->volume.info.channels == 1;
+    const auto beneath = std::ranges::find_if(others, addsLight);
+    if (beneath != others.end() && isOneChannel && looksLikeSignedMap(layer.field()->summary))
+        return withSign(std::move(layer));
+    if (beneath == others.end() || layer.appearance.colourMap != 0) return layer;
+    const bool isOnAnatomy = beneath->field()->volume.info.hasOrientation && isUnderlay(*beneath);
+    return isOnAnatomy && isOneChannel ? asOverlayOn(*beneath, std::move(layer)) : tintedAfter(layer, others.size());
+}
+
+void showThroughSolids(std::span<Layer> layers, std::size_t firstNew) {
+    const auto isSolid = [](const Layer& layer) {
+        return layer.isVisible && isUnderlay(layer) && layer.appearance.transfer.mostOpaque().opacity > 0.5;
+    };
+    const bool hadSolid = std::ranges::any_of(layers.first(firstNew), isSolid);
+    if (std::ranges::none_of(layers, isSolid)) return;
+    for (Layer& layer : layers.subspan(hadSolid ? firstNew : 0)) layer.appearance.showsThrough = !addsLight(layer);
 }
 
 } // namespace voxray

@@ -14,7 +14,11 @@ bool showsEachChannel(const VolumeInfo& volume, const LayerKind& kind);
 /// What shows a volume: a layer of colour, or one for each channel, of labels if the file says so and else of values.
 std::vector<Layer> layersOf(const Volume& volume, const Progress& progress = {});
 
-/// A layer of values with a tint that tells it from those before it, unless its file gives it one.
-Layer tintedAfter(const Layer& layer, std::size_t others);
+/// The layer as it looks beside those: as a signed map, as an overlay on anatomy, or as one more channel.
+Layer joining(std::span<const Layer> others, Layer layer);
+
+/// Makes masks and maps show in 3D at once, where a solid scan would hide them. Older ones are left as they are, unless
+/// that scan is new.
+void showThroughSolids(std::span<Layer> layers, std::size_t firstNew);
 
 } // namespace voxray

@@ -1,5 +1,8 @@
 #include "app/project/defaults/presets.hpp"
 
+#include "app/project/appearance.hpp"
+#include "app/project/defaults/overlays.hpp"
+#include "app/project/layers/values.hpp"
 #include "compute/error.hpp"
 #include "render/scene/colour_map.hpp"
 
@@ -25,7 +28,16 @@ TransferFunction solid(const Field& field) {
     const Landmarks& marks = field.landmarks;
     const double foot = std::lerp(marks.background, marks.edge, 0.7),
                  shoulder = std::lerp(marks.edge, marks.typical, 0.5);
-    return TransferFunction({{foot, rust, 0}, {marks.edge, skin, 0.3}, {shoulder, sand, 0.7}, {marks.top, ivory, 0.9}});
+    // Only anatomy looks like flesh.
+    using Colours = std::array<glm::dvec3, 4>;
+    const Colours colours =
+        field.volume.info.hasOrientation
+            ? Colours{rust, skin, sand, ivory}
+            : Colours{{{0.30, 0.42, 0.58}, {0.60, 0.71, 0.84}, {0.80, 0.86, 0.93}, {0.98, 0.99, 1.0}}};
+    return TransferFunction({{foot, colours[0], 0},
+                             {marks.edge, colours[1], 0.3},
+                             {shoulder, colours[2], 0.7},
+                             {marks.top, colours[3], 0.9}});
 }
 
 TransferFunction translucent(const Field& field) {
@@ -53,21 +65,14 @@ TransferFunction glow(const Field& field) {
                              {values.at(1), {1.0, 1.0, 0.85}, opacityToFadeOver(0.002 * depth, field)}});
 }
 
+/// What is left of a signed map's look when it is taken as a plain scan.
 TransferFunction signedLobes(const Field& field) {
-    const double bulk = std::max(-field.summary.quantile(0.001), field.summary.quantile(0.999));
-    const double peak = bulk > 0 ? bulk : std::max({-field.summary.range.low, field.summary.range.high, 1e-300});
-    const glm::dvec3 teal{0.10, 0.62, 0.80}, amber{0.98, 0.72, 0.40};
-    return TransferFunction({{-peak, {0.55, 0.92, 1.0}, 0.9},
-                             {-0.45 * peak, teal, 0.6},
-                             {-0.25 * peak, teal, 0},
-                             {0.25 * peak, amber, 0},
-                             {0.45 * peak, sand, 0.7},
-                             {peak, ivory, 0.9}});
+    return transferOf(withSign({valuesOf(std::make_shared<const Field>(field))}));
 }
 
 /// A CT with no negative values was stored without its rescale, so its air and soft tissue must give the scale.
 ValueRange valuesOfHounsfield(const ValueRange& units, const Field& field) {
-    if (field.summary.range.low < 0) return units;
+    if (field.summary.range.low < 0 || field.volume.info.semantics.unit == "HU") return units;
     const ValueRange airToTissue{field.landmarks.background, field.landmarks.typical};
     return {airToTissue.at((units.low + 1000) / 1040), airToTissue.at((units.high + 1000) / 1040)};
 }
@@ -155,6 +160,7 @@ constexpr Preset allPresets[] = {{"solid", "Solid", solid},
                                  {"glass", "Glass", glass, {}, true},
                                  {"glow", "Glow", glow},
                                  {"signed", "Signed", signedLobes},
+                                 {overlayPreset, "Overlay", solid},
                                  {"ct-bone", "CT bone", ctBone, ValueRange{-450, 1350}},
                                  {"ct-soft-tissue", "CT soft tissue", ctSoftTissue, ValueRange{-160, 240}},
                                  {"ct-vessels", "CT vessels", ctVessels, ValueRange{-150, 550}},
@@ -186,7 +192,8 @@ std::span<const Preset> presets() {
 std::string_view presetFor(const Field& field) {
     const Summary& summary = field.summary;
     if (looksLikeHounsfield(summary)) return "ct-bone";
-    if (looksSigned(summary)) return "signed";
+    // Reconstructions and density maps ring below 0, and have no orientation.
+    if (field.volume.info.hasOrientation ? looksLikeSignedMap(summary) : looksSigned(summary)) return "signed";
     if (field.volume.info.unit == "Å" && field.landmarks.foregroundFraction < 0.25) return "cryo-em";
     return looksDiffuse(summary) ? "glow" : "solid";
 }
@@ -195,7 +202,8 @@ Layer withPreset(Layer layer, std::string_view name) {
     const Preset* const preset = std::ranges::find(allPresets, name, &Preset::name);
     if (preset == std::end(allPresets)) throw Error("there is no preset \"" + std::string(name) + "\"");
     TransferFunction transfer = preset->transferFor(*layer.field());
-    layer.appearance.window = statedRangeOf(*layer.field());
+    layer = withoutSign(std::move(layer));
+    layer.appearance.window = layer.appearance.greyRange ? std::nullopt : statedRangeOf(*layer.field());
     if (preset->hounsfieldWindow) {
         const ValueRange values = valuesOfHounsfield(transfer.span(), *layer.field());
         if (values != transfer.span()) transfer = transfer.spanning(values);
@@ -203,9 +211,31 @@ Layer withPreset(Layer layer, std::string_view name) {
     }
     layer = withTransfer(std::move(layer), std::move(transfer));
     layer.appearance.preset = name;
+    if (name == "signed" && layer.kind().hasColourMap) return withSign(std::move(layer));
+    if (name == overlayPreset) layer.appearance.isoValue = layer.field()->landmarks.edge;
     if (preset->showsBoundaries) layer.appearance.gradientOpacity = boundariesOf(*layer.field(), 0.5);
     if (layer.appearance.tint != glm::dvec3(1)) layer = withTint(layer, layer.appearance.tint);
     return layer;
+}
+
+bool isInHounsfieldUnits(const Layer& layer) {
+    const Preset* const preset = std::ranges::find(allPresets, layer.appearance.preset, &Preset::name);
+    return looksLikeHounsfield(layer.field()->summary) || (preset != std::end(allPresets) && preset->hounsfieldWindow);
+}
+
+std::span<const CtWindow> ctWindows() {
+    static constexpr CtWindow all[] = {{"brain", "Brain", 80, 40},
+                                       {"lung", "Lung", 1500, -600},
+                                       {"bone", "Bone", 1800, 400},
+                                       {"abdomen", "Abdomen", 400, 50}};
+    return all;
+}
+
+void setCtWindow(Layer& layer, const CtWindow& window) {
+    // The tissues in 3D stay, whatever the data looks like.
+    layer.appearance.greyRange =
+        valuesOfHounsfield({window.level - window.width / 2, window.level + window.width / 2}, *layer.field());
+    layer.appearance.window.reset();
 }
 
 Layer withTint(Layer layer, glm::dvec3 colour) {
@@ -245,10 +275,13 @@ GradientOpacity boundariesOf(const Field& field, double steepness) {
 }
 
 Layer withTransfer(Layer layer, TransferFunction transfer) {
-    layer.appearance.preset.clear();
-    layer.appearance.gradientOpacity.clear();
-    layer.appearance.transfer = std::move(transfer);
-    layer.appearance.isoValue = halfwayUp(layer.appearance.transfer);
+    layer = withoutSign(std::move(layer));
+    Appearance& appearance = layer.appearance;
+    appearance.preset.clear();
+    appearance.gradientOpacity.clear();
+    appearance.transfer = std::move(transfer);
+    appearance.isoValue =
+        appearance.hidesBelowThreshold ? appearance.transfer.threshold() : halfwayUp(appearance.transfer);
     return layer;
 }
 

@@ -17,6 +17,22 @@ struct Preset {
 
 std::span<const Preset> presets();
 
+/// With it, a layer is solid from its threshold up, in the colours that its slices have.
+inline constexpr std::string_view overlayPreset = "overlay";
+
+/// A radiologist's window, in Hounsfield units.
+struct CtWindow {
+    std::string_view name;
+    std::string_view title;
+    double width;
+    double level;
+};
+
+std::span<const CtWindow> ctWindows();
+void setCtWindow(Layer& layer, const CtWindow& window);
+
+bool isInHounsfieldUnits(const Layer& layer);
+
 /// The name of the one that suits the data.
 std::string_view presetFor(const Field& field);
 

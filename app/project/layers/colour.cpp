@@ -31,6 +31,8 @@ public:
         Values::classify(layer, how, drawn);
         drawn.colours = primaries_;
         if (!isProjection(how.mode)) drawn.greyRange = windowOf(layer);
+        drawn.hidden.reset();
+        drawn.isAdditive = true; // as its three channels must be
     }
 
     // Colours are shown as they are stored, so that they keep their hue.

@@ -25,9 +25,14 @@ public:
         return std::make_shared<const Labels>(change(field()), labels_);
     }
 
-    void classify(const Layer& layer, const Depiction& /*how*/, RenderLayer& drawn) const override {
+    void classify(const Layer& layer, const Depiction& how, RenderLayer& drawn) const override {
+        const Appearance& appearance = layer.appearance;
         drawn.labels = labels_;
-        drawn.density = layer.appearance.density;
+        drawn.density = appearance.density * appearance.opacity;
+        drawn.isAdditive = false;
+        drawn.isNearest = how.isSlice || appearance.hasBlocks;
+        drawn.isOutlined = how.isSlice && appearance.isOutlined;
+        if (how.mode == Mode::Isosurface || drawn.isOutlined) drawn.opacity = std::min(appearance.opacity, 1.0);
     }
 
     bool mayShow(const Layer& /*layer*/, Mode /*mode*/, const ValueRange& values) const override {

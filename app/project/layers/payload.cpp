@@ -38,8 +38,11 @@ ValueRange Payload::defaultGreyRange(const Layer& layer, Mode mode) const {
         const double shareOfRay = std::clamp(1.7 * std::sqrt(marks.foregroundFraction), 0.05, 1.2);
         return {marks.background, std::lerp(marks.background, marks.typical, shareOfRay)};
     }
-    // Each ray shows its highest value, so the rarest values fill much of the picture.
-    default: return {marks.background, std::max(marks.top, summary.quantile(0.9999))};
+    // Each ray shows its highest value, so the rarest values fill much of the picture. Hot pixels must not dim it.
+    default: {
+        const ValueRange bulk{marks.background, std::max(marks.top, summary.quantile(0.9999))};
+        return {bulk.low, std::clamp(summary.quantile(0.99999), bulk.high, bulk.at(1.6))};
+    }
     }
 }
 

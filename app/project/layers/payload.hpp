@@ -29,7 +29,7 @@ std::span<const LayerKind* const> layerKinds();
 struct Depiction {
     Mode mode = Mode::Composite;
     bool isSlice = false;
-    bool hasCutFaces = false;
+    bool hasCutFaces = false; ///< or colours another layer: either takes a slice's colours
 };
 
 struct SurfaceInput {

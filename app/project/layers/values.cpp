@@ -1,5 +1,6 @@
 #include "app/project/layers/values.hpp"
 
+#include "app/project/appearance.hpp"
 #include "app/project/cleaning/cleaner.hpp"
 #include "app/project/defaults/presets.hpp"
 #include "app/project/sources/source.hpp"
@@ -50,6 +51,7 @@ Layer valueLayerOf(const Volume& volume, int channel, const Progress& progress) 
         if (later > field->index.timepoint && field->summary.range.width() == 0)
             field = fieldOf(volume, {channel, later}, stage(progress, 1, 1));
     Layer layer = withPreset({.payload = valuesOf(field), .channel = channel}, presetFor(*field));
+    if (layer.appearance.isSigned) return layer;
     if (const std::optional<ValueRange> stated = statedRangeOf(*field)) layer.appearance.window = stated;
     if (volume.info.semantics.channel(channel).isInverted) return inverted(std::move(layer));
     const std::optional<glm::dvec3> colour = statedColourOf(*field);
@@ -72,37 +74,54 @@ std::shared_ptr<const Payload> Values::withFields(const FieldChange& change) con
 
 void Values::classify(const Layer& layer, const Depiction& how, RenderLayer& drawn) const {
     const Appearance& appearance = layer.appearance;
-    drawn.colourMap = appearance.colourMap;
-    drawn.tint = appearance.tint;
+    const double opacity = std::min(appearance.opacity, 1.0);
     if (isProjection(how.mode)) {
-        drawn.greyRange = how.isSlice ? windowOf(layer) : greyRangeOf(layer, how.mode);
+        applyColourScale(layer, how.isSlice ? windowOf(layer) : greyRangeOf(layer, how.mode), drawn);
+        drawn.isAdditive = appearance.blend == LayerBlend::Add;
+        drawn.isNearest = how.isSlice && appearance.isNearest;
+        if (!isUnderlay(layer)) drawn.opacity = opacity;
+        // A mean along a whole ray reaches no threshold that was meant for voxels.
+        if (how.mode == Mode::Average && !how.isSlice && !drawn.isAdditive) {
+            drawn.hidden.reset();
+            drawn.isAdditive = true;
+        }
         return;
     }
-    drawn.transfer = appearance.transfer;
-    if (how.hasCutFaces) drawn.greyRange = windowOf(layer);
+    if (how.hasCutFaces || (how.mode == Mode::Isosurface && !hasCurve(layer)))
+        applyColourScale(layer, windowOf(layer), drawn);
     if (how.mode == Mode::Isosurface) {
         drawn.isoValue = appearance.isoValue;
+        drawn.transfer =
+            hasCurve(layer) ? appearance.transfer : TransferFunction({{0, drawn.colourAt(drawn.isoValue), 1}});
+        drawn.opacity = opacity;
     } else {
+        drawn.transfer = transferOf(layer);
         drawn.gradientOpacity = appearance.gradientOpacity;
-        drawn.density = appearance.density;
+        drawn.density = appearance.density * appearance.opacity;
     }
 }
 
 bool Values::mayShow(const Layer& layer, Mode mode, const ValueRange& values) const {
-    const TransferFunction& transfer = layer.appearance.transfer;
-    if (showsTransfer(mode)) return transfer.highestOpacityWithin(values) > 0.05 * transfer.mostOpaque().opacity;
-    if (mode == Mode::Isosurface) return values.high >= layer.appearance.isoValue;
+    const Appearance& appearance = layer.appearance;
+    const TransferFunction& transfer = appearance.transfer;
+    if (appearance.isSigned) return std::max(values.high, -values.low) >= std::abs(appearance.isoValue);
+    if (showsTransfer(mode) && hasCurve(layer))
+        return transfer.highestOpacityWithin(values) > 0.05 * transfer.mostOpaque().opacity;
+    if (!isProjection(mode) || appearance.hidesBelowThreshold) return values.high >= appearance.isoValue;
     return mode == Mode::Minimum || values.high > greyRangeOf(layer, mode).at(0.15);
 }
 
 std::vector<ValueRange> Values::foreground(const Layer& layer, Mode mode) const {
-    if (mode == Mode::Isosurface) return {{layer.appearance.isoValue, endless}};
-    if (showsTransfer(mode)) return rangesShownBy(layer.appearance.transfer);
-    return {{field()->landmarks.edge, endless}};
+    const double threshold = layer.appearance.isoValue;
+    if (layer.appearance.isSigned) return {{-endless, -std::abs(threshold)}, {std::abs(threshold), endless}};
+    if (showsTransfer(mode)) return rangesShownBy(transferOf(layer));
+    return {{mode == Mode::Isosurface || layer.appearance.hidesBelowThreshold ? threshold : field()->landmarks.edge,
+             endless}};
 }
 
 std::optional<double> Values::unseenValue(const Layer& layer, const Field& of, Mode mode) const {
     const Summary& summary = of.summary;
+    if (layer.appearance.isSigned && layer.appearance.hidesBelowThreshold && layer.appearance.isoValue != 0) return 0;
     // The same in most modes, so that the slices and the 3D view share their voxels.
     const double empty =
         looksSigned(summary) ? summary.quantile(0.5) : std::min(summary.quantile(0.05), of.landmarks.background);
@@ -111,7 +130,7 @@ std::optional<double> Values::unseenValue(const Layer& layer, const Field& of, M
     if (mode == Mode::Minimum) return summary.range.high;
     const Appearance& appearance = layer.appearance;
     for (const double value : {empty, summary.range.low, summary.range.high})
-        if (mode == Mode::Isosurface ? value < appearance.isoValue : appearance.transfer.at(value).opacity == 0)
+        if (mode == Mode::Isosurface ? value < appearance.isoValue : transferOf(layer).at(value).opacity == 0)
             return value;
     return std::nullopt;
 }
@@ -138,7 +157,8 @@ Volume Values::edited(const Layer& layer, bool /*dropsHiddenLabels*/, const Devi
     ChannelDescription description = all.info.semantics.channel(layer.channel);
     const Appearance& appearance = layer.appearance;
     if (description.colour && appearance.colourMap == 0) description.colour = appearance.tint;
-    if (description.displayRange && appearance.window) description.displayRange = appearance.window;
+    if (description.displayRange && (appearance.window || appearance.greyRange))
+        description.displayRange = windowOf(layer);
     volume.info.semantics.channels = {description};
     return volume;
 }
@@ -147,7 +167,8 @@ SurfaceInput Values::surface(const Layer& layer, int timepoint, const DeviceSupp
                              const Progress& progress) const {
     const double isoValue = layer.appearance.isoValue;
     // The negative lobes of an orbital or a difference.
-    const bool enclosesLower = looksSigned(field()->summary) && isoValue < field()->summary.quantile(0.5);
+    const bool enclosesLower =
+        (layer.appearance.isSigned || looksSigned(field()->summary)) && isoValue < field()->summary.quantile(0.5);
     const std::optional<double> fill = enclosesLower ? std::nullopt : unseenValueOf(layer, Mode::Isosurface);
     return {shownOf(layer, timepoint, fill, device, progress),
             {.level = isoValue, .enclosesLower = enclosesLower},
@@ -175,6 +196,11 @@ QString Values::textOfChannels(const Layer& layer, std::span<const int> channels
 
 QString Values::textAt(const Layer& layer, glm::dvec3 voxel, int timepoint) const {
     return textOfChannels(layer, {&layer.channel, 1}, voxel, timepoint);
+}
+
+glm::dvec3 Values::swatch(const Layer& layer) const {
+    const Appearance& appearance = layer.appearance;
+    return colourMaps().at(appearance.colourMap).at(appearance.colourMap == 0 ? 1 : 0.7) * appearance.tint;
 }
 
 QString Values::textOfRange(const Layer& layer) const {

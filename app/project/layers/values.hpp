@@ -28,7 +28,7 @@ public:
     std::string defaultName(const Layer& layer, bool isAmongOthers) const override;
     QString textAt(const Layer& layer, glm::dvec3 voxel, int timepoint) const override;
     QString textOfRange(const Layer& layer) const override;
-    glm::dvec3 swatch(const Layer& layer) const override { return layer.appearance.transfer.mostOpaque().colour; }
+    glm::dvec3 swatch(const Layer& layer) const override;
 
 protected:
     /// `uncleaned` is those of the source's channels.

@@ -1,5 +1,6 @@
 #include "app/project/operations/calculate.hpp"
 
+#include "app/project/defaults/layers.hpp"
 namespace voxray {
 namespace {
 
@@ -78,6 +79,7 @@ void addSolution(Project& project, const Solution& solution) {
                 if (layer.field() == operand.layer.field() && (added.kind().holdsAmounts || !layer.kind().holdsAmounts))
                     layer.isVisible = false;
         addLayers(project, {added});
+        showThroughSolids(project.layers, project.layers.size() - 1);
         if (project.views.timepoint == 0) project.views.timepoint = added.field()->index.timepoint;
     }
 }
@@ -95,10 +97,10 @@ QString thresholdExpressionOf(const Project& project, std::size_t index) {
     };
 
     const std::vector<ValueRange> shown = layer.payload->foreground(layer, Mode::Composite);
-    if (!showsTransfer(project.rendering.mode) || shown.empty())
-        return subject + " >= " + text(layer.appearance.isoValue);
-    if (shown.size() == 1 && shown.front().low > values.low && shown.front().high >= values.high)
-        return subject + " >= " + text(layer.appearance.transfer.threshold());
+    const double threshold = layer.appearance.isoValue;
+    if (layer.appearance.isSigned) return "abs(" + subject + ") >= " + text(std::abs(threshold));
+    const bool isOneRamp = shown.size() == 1 && shown.front().low > values.low && shown.front().high >= values.high;
+    if (!showsTransfer(project.rendering.mode) || shown.empty() || isOneRamp) return subject + " >= " + text(threshold);
     QStringList bands;
     for (const auto [low, high] : shown)
         bands.append(high >= values.high

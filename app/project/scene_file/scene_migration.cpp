@@ -170,6 +170,23 @@ void migrateAppearances(Project& project, Notices& notices) {
     }
 }
 
+void keepLooksOfVersion1(Project& project) {
+    for (Layer& layer : project.layers) {
+        Appearance& appearance = layer.appearance;
+        const Field& field = *layer.field();
+        appearance.density = std::exchange(appearance.opacity, 1);
+        appearance.hasBlocks = layer.labels() != nullptr;
+        if (!layer.kind().holdsAmounts || appearance.isSigned) continue;
+        const bool wasStated =
+            appearance.window && !field.volume.info.hasOrientation && appearance.window == statedRangeOf(field);
+        if (project.rendering.mode == Mode::Maximum && !appearance.greyRange && !wasStated && layer.kind().hasColourMap)
+            appearance.greyRange = {field.landmarks.background,
+                                    std::max(field.landmarks.top, field.summary.quantile(0.9999))};
+        if (!appearance.window && windowOf(layer) != layer.payload->defaultWindow())
+            appearance.window = layer.payload->defaultWindow();
+    }
+}
+
 void migrateView(Project& project, Notices& notices) {
     const Layer& first = anchorOf(project);
     const std::optional<glm::dmat4> former = formerWorldFromVoxelOf(*first.source);

@@ -23,6 +23,9 @@ void migrateLayerKeys(std::vector<QJsonObject>& layers, QJsonObject& scene, cons
 /// Takes them along with values that are now rescaled.
 void migrateAppearances(Project& project, Notices& notices);
 
+/// Opacity was only a density, labels were blocks, and slices and projections chose their ranges apart.
+void keepLooksOfVersion1(Project& project);
+
 /// Takes it along with a first volume that is now placed, or frames that anew.
 void migrateView(Project& project, Notices& notices);
 

@@ -59,9 +59,14 @@ public:
         if (volumes.empty()) throw Error(R"(it has no list of "volumes", so it is no scene)");
         openVolumes(volumes, relocations, replacements);
         Project project = projectFrom(object), state = project;
-        for (const QJsonObject& keyframe : keyframes) {
+        for (QJsonObject keyframe : keyframes) {
+            const QJsonValue seconds = keyframe.take("seconds");
             state = isOfVersion1_ ? projectFrom(keyframe) : changedBy(keyframe, std::move(state));
             addKeyframe(project.keyframes, state);
+            if (!seconds.isUndefined())
+                project.keyframes.back().seconds = underKey("seconds", [&] {
+                    return numberFromJson(seconds, {leastKeyframeSeconds, mostKeyframeSeconds});
+                });
         }
         Notices notices;
         for (const Notice& notice : notices_)
@@ -170,6 +175,7 @@ private:
         const QJsonValue preset = object.take("preset");
         const bool isCustom = preset.isUndefined() || preset.isNull() || preset == "";
         if (!isCustom || object.contains("points")) object.insert("preset", isCustom ? "" : preset);
+        if (object.contains("points") && !object.contains("signed")) object.insert("signed", false);
         return withKeys(fresh, object);
     }
 
@@ -194,6 +200,7 @@ private:
         project.world.secondsPerTimepoint = timeStepOf(project.layers);
         setKeys(project, projectSettings(), object);
         if (isOfVersion1_) migrateAppearances(project, notices_);
+        if (isOfVersion1_ && statesVersion_ && !listed.empty()) keepLooksOfVersion1(project);
         if (isOfVersion1_ && gives(Chosen::Target) && gives(Chosen::Crosshair)) migrateView(project, notices_);
         if (!gives(Chosen::CurveReach) && !views.curved.sweep.points.empty())
             views.curved.sweep.reach = fullReachOf(project);
@@ -208,11 +215,16 @@ private:
     Project changedBy(QJsonObject keyframe, Project state) {
         if (const std::vector<QJsonObject> listed = takeObjects(keyframe, "layers", maxLayers); !listed.empty()) {
             const std::vector<Layer> before = std::exchange(state.layers, {});
+            const World world = state.world;
             for (const QJsonObject& keys : listed) {
                 const std::size_t place = state.layers.size();
                 addLayers(state, {keys.contains("volume") || place >= before.size() ? layerFrom(keys)
                                                                                     : withKeys(before[place], keys)});
             }
+            // The world stays while its layer does.
+            if (const Layer* const anchor = findLayer(state, world.anchor);
+                anchor != nullptr && anchor->source == before.at(static_cast<std::size_t>(world.anchor)).source)
+                state.world = world;
             state.views.timepoint = std::min(state.views.timepoint, state.timepoints() - 1);
         }
         setKeys(state, projectSettings(), keyframe);

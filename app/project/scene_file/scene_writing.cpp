@@ -78,6 +78,21 @@ QJsonObject jsonOfKeyframe(Project before, const Project& state, const std::vect
     return object;
 }
 
+/// A file has no ids: read back, they count the layers.
+Project withIdsInOrder(Project project) {
+    const Project before = project;
+    const auto placeOf = [&](std::optional<LayerId> id) -> std::optional<LayerId> {
+        const Layer* const layer = id ? findLayer(before, *id) : nullptr;
+        return layer != nullptr ? std::optional(static_cast<LayerId>(layer - before.layers.data())) : std::nullopt;
+    };
+    for (Layer& layer : project.layers) {
+        layer.id = *placeOf(layer.id);
+        layer.appearance.colouredBy = placeOf(layer.appearance.colouredBy);
+    }
+    project.world.anchor = placeOf(project.world.anchor).value_or(LayerId{});
+    return project;
+}
+
 QJsonObject jsonOfProject(const Project& project, const std::vector<const Source*>& sources) {
     QJsonObject object = keysOf(projectSettings(), project);
     QJsonArray layers, keyframes;
@@ -85,8 +100,10 @@ QJsonObject jsonOfProject(const Project& project, const std::vector<const Source
     object.insert("layers", layers);
     Project before = project;
     for (const Keyframe& keyframe : project.keyframes) {
-        const Project state = stateOf(keyframe);
-        keyframes.append(jsonOfKeyframe(std::exchange(before, state), state, sources));
+        const Project state = withIdsInOrder(stateOf(keyframe));
+        QJsonObject keys = jsonOfKeyframe(std::exchange(before, state), state, sources);
+        if (keyframe.seconds != usualKeyframeSeconds) keys.insert("seconds", keyframe.seconds);
+        keyframes.append(keys);
     }
     if (!keyframes.isEmpty()) object.insert("keyframes", keyframes);
     return object;
@@ -96,7 +113,7 @@ QJsonObject jsonOfProject(const Project& project, const std::vector<const Source
 
 QJsonObject sceneJson(const Project& project, const QString& holderPath) {
     const std::vector<const Source*> sources = sourcesOf(project);
-    QJsonObject object = jsonOfProject(project, sources);
+    QJsonObject object = jsonOfProject(withIdsInOrder(project), sources);
     if (std::ssize(sources) > maxVolumes)
         throw Error("a scene can hold at most 256 volumes, with those that its expressions use; remove some layers");
     QJsonArray volumes;

@@ -1,5 +1,6 @@
 #include "app/project/settings/edits.hpp"
 
+#include "app/project/defaults/overlays.hpp"
 #include "app/project/layers/labels.hpp"
 #include "app/project/layers/values.hpp"
 #include "app/project/sources/source.hpp"
@@ -46,6 +47,20 @@ template <class Owner> void checkOnBlank(const Setting<Owner>& setting, const QJ
     }
 }
 
+/// What was guessed of the layers' looks gives way where the edits say something else.
+void dropOverruledGuesses(Project& project, std::span<const Edit> edits) {
+    const auto gives = [&](const QStringList& names) {
+        return std::ranges::any_of(edits, [&](const Edit& edit) { return names.contains(edit.setting->name); });
+    };
+    const bool isScanWithOwnGreys = std::ranges::none_of(project.layers, isUnderlay) &&
+                                    !gives({"threshold", "signed"}) &&
+                                    gives({"range", "slice-range", "colour", "colour-map", "iso-value"});
+    for (Layer& layer : project.layers) {
+        if (isScanWithOwnGreys) layer = withoutSign(layer);
+        if (gives({"preset", "tf", "points", "density", "colour-by"})) layer.appearance.showsThrough = false;
+    }
+}
+
 } // namespace
 
 Edit editOf(const Setting<Project>& setting, const QJsonValue& value) {
@@ -75,6 +90,7 @@ Edit editOf(const Setting<Layer>& setting, const QJsonValue& value, std::optiona
 }
 
 void applyEdits(Project& project, std::span<const Edit> edits, bool areKindsGuessed) {
+    if (areKindsGuessed) dropOverruledGuesses(project, edits);
     for (const Edit& edit : edits) {
         areKindsGuessed = areKindsGuessed && edit.setting->decides != Chosen::Kind;
         try {

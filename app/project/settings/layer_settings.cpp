@@ -1,23 +1,14 @@
 #include "app/project/cleaning/cleaning.hpp"
-#include "app/project/defaults/presets.hpp"
-#include "app/project/files/transfer_function_file.hpp"
-#include "app/project/layers/labels.hpp"
 #include "app/project/layers/values.hpp"
 #include "app/project/settings/cleanup_json.hpp"
 #include "app/project/settings/declare.hpp"
-#include "app/project/settings/label_settings.hpp"
 #include "app/project/settings/project_settings.hpp"
 #include "app/project/sources/source.hpp"
-#include "render/scene/colour_map.hpp"
 
 namespace voxray {
 namespace {
 
 using OfLayer = Declare<Layer>;
-
-const Field* fieldOrNone(const Layer& layer) {
-    return layer.payload ? layer.field().get() : nullptr;
-}
 
 QStringList ofEachKind(QString LayerKind::*part) {
     QStringList words;
@@ -72,151 +63,6 @@ Setting<Layer> channelSetting() {
         if (isForAll && layer.channel != own && std::ranges::any_of(before.layers, showsIt)) layer.isVisible = false;
     };
     return setting;
-}
-
-/// Stored, it only says where the transfer function came from, which is empty if from none.
-Setting<Layer> presetSetting() {
-    QStringList names;
-    for (const Preset& preset : presets()) names.append(QString::fromUtf8(preset.name));
-    Setting<Layer> setting = OfLayer::derived(
-        {.name = "preset",
-         .type = SettingType::Choice,
-         .choices = names,
-         .help = "%1",
-         .otherwise = "chosen from the data",
-         .excludes = "tf",
-         .forKind = &valuesKind,
-         .impliesKind = true},
-        [](const Layer& layer) { return QString::fromStdString(layer.appearance.preset); },
-        [names](Layer& layer, const QJsonValue& value) {
-            if (value.isNull() || value == "") return layer.appearance.preset.clear();
-            const std::string_view name = presets()[choiceFrom(value.toString(), names)].name;
-            if (layer.payload) layer = withPreset(layer, name);
-        });
-    setting.parse = [names](const QString& text) { return names[choiceFrom(text, names)]; };
-    return setting;
-}
-
-/// They give a whole appearance, so they come after what chooses the voxels, and before what refines it.
-Settings<Layer> wholeAppearanceSettings() {
-    return {presetSetting(),
-            OfLayer::derived({.name = "tf",
-                              .type = SettingType::TextFile,
-                              .help = "a transfer function file: ours, Slicer's .vp[.json] or ParaView's JSON",
-                              .forKind = &valuesKind,
-                              .impliesKind = true},
-                             {},
-                             [](Layer& layer, const QJsonValue& path) {
-                                 if (layer.payload) layer = withTransferFile(layer, stringFromJson(path));
-                             }),
-            OfLayer::derived({.name = "threshold",
-                              .type = SettingType::Level,
-                              .help = "iso: the surface's value; composite: slide the transfer function to begin here",
-                              .forKind = &valuesKind,
-                              .impliesKind = true},
-                             {},
-                             [](Layer& layer, const QJsonValue& value) {
-                                 Appearance& appearance = layer.appearance;
-                                 appearance.isoValue = levelFromJson(value, fieldOrNone(layer));
-                                 appearance.transfer = appearance.transfer.withThreshold(appearance.isoValue);
-                             }),
-            onlyLabelsSetting()};
-}
-
-Setting<Layer> colourMapSetting() {
-    QStringList names;
-    for (const ColourMap& map : colourMaps()) names.append(QString::fromUtf8(map.name));
-    return OfLayer::derived(
-        {.name = "colour-map",
-         .type = SettingType::Choice,
-         .choices = names,
-         .help = "%1",
-         .forKind = &valuesKind,
-         .impliesKind = true},
-        [names](const Layer& layer) { return names[layer.appearance.colourMap]; },
-        [names](Layer& layer, const QJsonValue& value) {
-            layer = withColourMap(layer, choiceFrom(value.toString(), names));
-        });
-}
-
-Setting<Layer> tintSetting() {
-    Setting<Layer> setting = OfLayer::derived(
-        {.name = "colour",
-         .type = SettingType::Colour,
-         .help = "one colour instead of a map, as for a channel",
-         .forKind = &valuesKind},
-        [](const Layer& layer) {
-            return layer.appearance.colourMap == 0 ? jsonOfVector(layer.appearance.tint) : QJsonValue();
-        },
-        [](Layer& layer, const QJsonValue& value) {
-            if (!value.isNull()) layer = withTint(layer, colourFromJson(value));
-        });
-    // A scene file gives each label's colour in its row instead.
-    setting.edit = [set = setting.set](const Project&, Layer& layer, const QJsonValue& value, bool) {
-        set(layer, value);
-        if (layer.labels())
-            changeLabels(layer, [&](Label& label) { label.colour = roundedColour(layer.appearance.tint); });
-    };
-    return setting;
-}
-
-Setting<Layer> rangeSetting(std::optional<ValueRange> Appearance::*range, const QString& name, const QString& help) {
-    return OfLayer::derived(
-        {.name = name,
-         .type = SettingType::LevelRange,
-         .help = help,
-         .otherwise = "chosen from the data",
-         .forKind = &valuesKind,
-         .impliesKind = true},
-        [=](const Layer& layer) { return jsonOf(layer.appearance.*range); },
-        [=](Layer& layer, const QJsonValue& value) {
-            layer.appearance.*range = rangeFromJson(value, fieldOrNone(layer));
-        });
-}
-
-Settings<Layer> appearanceSettings() {
-    const auto hasOpacity = [](const Project& project, const Layer& layer) {
-        return showsTransfer(project.rendering.mode) || !layer.kind().holdsAmounts;
-    };
-    return {colourMapSetting(),
-            tintSetting(),
-            OfLayer::member(PART(appearance.transfer),
-                            {.name = "points",
-                             .valueName = "POINTS",
-                             .help = "the transfer function, as VALUE,R,G,B,OPACITY with ; between points",
-                             .forKind = &valuesKind,
-                             .impliesKind = true},
-                            qOverload<const TransferFunction&>(jsonOf), transferFromJson),
-            OfLayer::member(PART(appearance.gradientOpacity),
-                            {.name = "gradient",
-                             .valueName = "POINTS",
-                             .help = "opacity by the gradient, as MAGNITUDE,FACTOR with ; between points",
-                             .forKind = &valuesKind,
-                             .impliesKind = true},
-                            qOverload<const GradientOpacity&>(jsonOf), gradientFromJson),
-            OfLayer::member(PART(appearance.density), {.name = "opacity",
-                                                       .bounds = {leastDensity, mostDensity},
-                                                       .unit = Unit::Factor,
-                                                       .help = "make the layer this many times as dense",
-                                                       .forKind = &valuesKind,
-                                                       .row = {.section = Section::Appearance,
-                                                               .title = "Opacity",
-                                                               .slider = {{0.002, 10}},
-                                                               .isLogarithmic = true,
-                                                               .isShown = hasOpacity}}),
-            OfLayer::derived(
-                {.name = "iso-value",
-                 .type = SettingType::Level,
-                 .help = "iso: the surface's value",
-                 .forKind = &valuesKind,
-                 .impliesKind = true},
-                [](const Layer& layer) { return layer.appearance.isoValue; },
-                [](Layer& layer, const QJsonValue& value) {
-                    layer.appearance.isoValue = levelFromJson(value, fieldOrNone(layer));
-                }),
-            rangeSetting(&Appearance::greyRange, "range", "mip, minip, average: LO is black and HI white"),
-            rangeSetting(&Appearance::window, "slice-range", "the same for slices, cut faces and stored colours"),
-            labelRowsSetting()};
 }
 
 QString jsonOfMirror(glm::bvec3 mirror) {
@@ -284,7 +130,6 @@ const LayerKind& layerKindFromJson(const QJsonValue& value) {
 const Settings<Layer>& layerSettings() {
     static const Settings<Layer> all = joined<Layer>(
         {{kindSetting(), channelSetting()},
-         wholeAppearanceSettings(),
          {OfLayer::member(PART(name),
                           {.name = "name",
                            .type = SettingType::Text,
@@ -295,7 +140,13 @@ const Settings<Layer>& layerSettings() {
           OfLayer::member(PART(isVisible), {.name = "visible", .help = "true or false"}),
           OfLayer::member(PART(isCut), {.name = "cut",
                                         .help = "whether the crop box and the clip planes cut it",
-                                        .row = {Section::Cuts, "Cut this layer"}})},
+                                        .row = {Section::Cuts, "Cut this layer"}}),
+          OfLayer::member(PART(shownIn), {.name = "show-in",
+                                          .choices = {"both", "2d", "3d"},
+                                          .help = "which views show it: %1",
+                                          .row = {.section = Section::Appearance,
+                                                  .title = "Show in",
+                                                  .choiceTitles = {"Slices and 3D", "Slices only", "3D only"}}})},
          appearanceSettings(),
          {OfLayer::member(
              PART(cleanups),

@@ -15,6 +15,8 @@ const Settings<Project>& lightSettings();
 /// Of the views and the light.
 const Settings<Project>& projectSettings();
 const Settings<Layer>& layerSettings();
+/// Part of those.
+Settings<Layer> appearanceSettings();
 
 // In the order of `Mode`.
 QStringList modeNames();

@@ -51,6 +51,27 @@ Setting<Project> timepointSetting() {
         });
 }
 
+Setting<Project> anchorSetting() {
+    return OfProject::derived(
+        {.name = "grid-layer",
+         .type = SettingType::Integer,
+         .valueName = "LAYER",
+         .help = "whose grid the slices and the crop box follow"},
+        [](const Project& project) {
+            const auto anchor = std::ranges::find(project.layers, project.world.anchor, &Layer::id);
+            return static_cast<int>(anchor - project.layers.begin()) + 1;
+        },
+        [](Project& project, const QJsonValue& value) {
+            const auto most = static_cast<double>(project.layers.empty() ? maxLayers : project.layers.size());
+            const int index = wholeNumberFromJson(value, {1, most}) - 1;
+            if (project.layers.empty() || project.layers[index].id == project.world.anchor) return;
+            const std::string unit = project.world.unit;
+            anchorWorld(project, project.layers[index]);
+            // Its voxels were scaled to the world's unit, which they then keep.
+            if (project.layers[index].placement.scale != 1) project.world.unit = unit;
+        });
+}
+
 Settings<Project> cameraSettings() {
     const QString framing = "what frames the picture";
     return {
@@ -107,6 +128,10 @@ Settings<Project> renderingSettings() {
                                .help = "a colour's name, #RRGGBB or transparent",
                                .otherwise = "black"},
                               jsonOfVector<glm::vec4>, colourFromJson),
+            OfProject::member(PART(rendering.hasSilhouettes),
+                              {.name = "silhouettes",
+                               .help = "composite, iso: draw dark lines where one surface passes before another",
+                               .row = {Section::Light, "Silhouettes"}}),
             timepointSetting(),
             OfProject::member(PART(world.secondsPerTimepoint),
                               {.name = "time-step",
@@ -122,13 +147,14 @@ Settings<Project> cutSettings() {
         OfProject::member(PART(cuts.cropFrom),
                           {.name = "crop-from",
                            .bounds = {0, 1},
-                           .help = "the crop box's first corner, in fractions of the first layer's axes"}),
+                           .help = "the crop box's first corner, in fractions of the grid's axes"}),
         OfProject::member(PART(cuts.cropTo), {.name = "crop-to", .bounds = {0, 1}, .help = "its last corner"}),
         OfProject::member(
             PART(cuts.planes),
             {.name = "clip",
              .valueName = "PLANES",
-             .help = "up to 6 planes as X,Y,Z,NX,NY,NZ, with ; between them; each removes what its normal points to"},
+             .help = "up to 6 planes as X,Y,Z,NX,NY,NZ, with ; between them; each removes what its normal points to",
+             .isInWorldAxes = true},
             jsonOfPlanes, planesFromJson),
         OfProject::member(PART(cuts.showData), {.name = "cut-data",
                                                 .help = "show the slice on each cut face",
@@ -161,21 +187,21 @@ QStringList modeTitles() {
 }
 
 const Settings<Project>& viewSettings() {
-    static const Settings<Project> all = joined<Project>(
-        {{OfProject::member(PART(rendering.mode),
-                            {.name = "mode",
-                             .choices = modeNames(),
-                             .help = "%1",
-                             .forKind = &valuesKind,
-                             .impliesKind = true,
-                             .row = {.section = Section::Appearance, .title = "Mode", .choiceTitles = modeTitles()}})},
-         cameraSettings(),
-         renderingSettings(),
-         cutSettings(),
-         sliceSettings(),
-         curveSettings(),
-         measureSettings(),
-         overlaySettings()});
+    static const Settings<Project> all =
+        joined<Project>({{anchorSetting(), OfProject::member(PART(rendering.mode),
+                                                             {.name = "mode",
+                                                              .choices = modeNames(),
+                                                              .help = "%1",
+                                                              .forKind = &valuesKind,
+                                                              .impliesKind = true,
+                                                              .row = {.title = "Mode", .choiceTitles = modeTitles()}})},
+                         cameraSettings(),
+                         renderingSettings(),
+                         cutSettings(),
+                         sliceSettings(),
+                         curveSettings(),
+                         measureSettings(),
+                         overlaySettings()});
     return all;
 }
 

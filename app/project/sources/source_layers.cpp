@@ -169,11 +169,10 @@ Project withSources(Project project, const Sources& sources, const Progress& pro
             candidate.source = std::make_shared<const Source>(std::move(source));
         }
         const double scale = scaleToJoin(candidate.source->volume.info, project);
-        const bool needsTints = !layers.empty();
+        const std::size_t before = layers.size();
         for (Layer& layer : candidate.layers) {
             layer.placement.scale = scale;
-            if (layer.kind().hasColourMap && needsTints && layer.appearance.colourMap == 0)
-                layer = tintedAfter(layer, layers.size());
+            if (before > 0) layer = joining(layers, std::move(layer));
             addLayers(project, {attributed(std::move(layer), candidate.source, areSeveral)});
         }
     }
@@ -182,6 +181,7 @@ Project withSources(Project project, const Sources& sources, const Progress& pro
             layOn(*std::ranges::find(layers, giver->second, [](const Layer& other) { return other.source.get(); }),
                   layer);
     tellNamesakesApart(layers, firstNew);
+    showThroughSolids(layers, firstNew);
     if (project.world.secondsPerTimepoint == 0) project.world.secondsPerTimepoint = timeStepOf(layers);
     return project;
 }
@@ -192,6 +192,7 @@ Layer reinterpreted(const Layer& layer, const LayerKind& kind, int channel) {
     fresh.id = layer.id;
     fresh.placement = layer.placement;
     fresh.isCut = layer.isCut;
+    fresh.shownIn = layer.shownIn;
     fresh.cleanups = layer.cleanups;
     // Components were found by values, which now mean something else.
     std::erase_if(fresh.cleanups, [](const Cleanup& step) { return std::holds_alternative<ComponentFilter>(step); });

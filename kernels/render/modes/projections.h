@@ -5,7 +5,11 @@
 #include "render/ray_state.h"
 
 INLINE Sum greySum(const Parameters* p, Palette palette, Float value, Int hasData, Float t) {
-    return sumOf(paletteColour(p, palette, value), oneIf(hasData), t);
+    return sumOf(paletteColour(p, palette, value), oneIf(hasData && !isHidden(p, value)), t);
+}
+
+INLINE Float projectedSampleAt(const Parameters* p, Voxels voxels, Vec point) {
+    return p->isNearest ? nearestVoxelAt(&p->grid, voxels, point) : sampleAt(&p->grid, voxels, point);
 }
 
 // Normalised values run from 0 to 1 over the range shown; for the minimum, they run backwards.
@@ -19,7 +23,7 @@ INLINE Sum traceMaximum(const Parameters* p, Voxels voxels, Table table, Distanc
         if (!isAtSpan(p, voxels, distanceMap, ray, maxBlockDistance + 1 + level, walk)) continue;
 #pragma unroll
         for (int k = 0; k < spanLength; ++k) {
-            const Float t = clampedSample(walk, ray, k), sample = sampleAt(&p->grid, voxels, pointAt(ray, t));
+            const Float t = clampedSample(walk, ray, k), sample = projectedSampleAt(p, voxels, pointAt(ray, t));
             const Float value = laneMax(normalisedValue(&p->normalisation, sample), 0.0f);
             const Int isHigher = walk->live && !isGap(sample) && value > highest;
             highest = isHigher ? value : highest;
@@ -30,6 +34,27 @@ INLINE Sum traceMaximum(const Parameters* p, Voxels voxels, Table table, Distanc
     state->accumulated.alpha = highest;
     state->accumulated.depth = where;
     return greySum(p, palette, highest, ray->enter < ray->leave && highest > -INFINITY, where);
+}
+
+// Of a signed layer, the value that lies furthest outside its hidden band, on either side.
+INLINE Sum traceLargestMagnitude(const Parameters* p, Voxels voxels, Table table, DistanceMap distanceMap,
+                                 Palette palette, Voxels lightVolumes, const Ray* ray, RayState* state) {
+    const float zero = (0.5f * (p->hiddenFrom + p->hiddenTo) - p->greyOffset) / p->greyScale;
+    Float largest = state->accumulated.alpha, where = state->accumulated.depth;
+    for (Walk* walk = &state->walk; ANY(walk->live); strideOn(walk)) {
+        if (!isAtSpan(p, voxels, distanceMap, ray, maxBlockDistance, walk)) continue;
+#pragma unroll
+        for (int k = 0; k < spanLength; ++k) {
+            const Float t = clampedSample(walk, ray, k), sample = projectedSampleAt(p, voxels, pointAt(ray, t));
+            const Float value = normalisedValue(&p->normalisation, sample) - zero;
+            const Int isLarger = walk->live && !isGap(sample) && laneAbs(value) >= laneAbs(largest);
+            largest = isLarger ? value : largest;
+            where = isLarger ? t : where;
+        }
+    }
+    state->accumulated.alpha = largest;
+    state->accumulated.depth = where;
+    return greySum(p, palette, zero + largest, where > 0.0f, where);
 }
 
 #ifdef PACK_COMPONENTS
@@ -75,7 +100,7 @@ INLINE Sum traceAverage(const Parameters* p, Voxels voxels, Table table, Distanc
         if (!isAtSpan(p, voxels, distanceMap, ray, maxBlockDistance, walk)) continue;
 #pragma unroll
         for (int k = 0; k < spanLength; ++k) {
-            const Float sample = sampleAt(&p->grid, voxels, pointAt(ray, walk->t + (k + 0.5f)));
+            const Float sample = projectedSampleAt(p, voxels, pointAt(ray, walk->t + (k + 0.5f)));
             const Int counts = walk->live && !isGap(sample);
             const Float coverage = coverageOf(walk, ray, k);
             total += counts ? normalisedValue(&p->normalisation, sample) * coverage : 0.0f;

@@ -39,5 +39,6 @@ void runReconstruct(const Options& options);
 void runProject(const Options& options);
 void runMesh(const Options& options);
 void runStats(const Options& options);
+void runMeasure(const Options& options);
 
 } // namespace voxray

@@ -22,6 +22,25 @@ const std::map<FlagGroup, Settings<Options>>& ownSettings() {
         {FlagGroup::Device,
          {Of::member(PART(ignoresMpi),
                      {.name = "no-mpi", .help = "work alone, even if mpirun or srun started this process"})}},
+        {FlagGroup::View,
+         {Of::member(PART(takesRas), {.name = "ras",
+                                      .help = "take the flags' positions, shifts, normals and turns in RAS, as MNI "
+                                              "coordinates are; `measure` then prints in RAS too"})}},
+        {FlagGroup::Plot,
+         {Of::member(PART(plot), {.name = "plot",
+                                  .choices = {"profile", "time"},
+                                  .help = "%1: values along a line, or of points and regions over time; OUT may then "
+                                          "be a picture or a PDF"}),
+          Of::member(PART(plotted), {.name = "of",
+                                     .bounds = {1, 1e6},
+                                     .help = "which measure to plot, by its number in the table",
+                                     .otherwise = "the only line, or all points and regions"})}},
+        {FlagGroup::Header,
+         {Of::member(PART(sought), {.name = "find", .help = "list only the fields that have all these words"}),
+          Of::member(PART(headerFile),
+                     {.name = "file", .bounds = {1, 1e9}, .help = "which of the volume's files, from 1"}),
+          Of::member(PART(showsPatient),
+                     {.name = "show-patient", .help = "also give the fields that can tell who a person is"})}},
         {FlagGroup::Subject,
          {Of::member(PART(layer), {.name = "layer",
                                    .bounds = {1, maxLayers},
@@ -47,6 +66,31 @@ const std::map<FlagGroup, Settings<Options>>& ownSettings() {
     return all;
 }
 
+/// With the first two of each three numbers negated. Lists of other lengths hold no positions.
+QJsonValue turnedToLps(const QJsonValue& value) {
+    if (value.isObject()) {
+        QJsonObject parts = value.toObject();
+        for (QJsonValueRef part : parts) part = turnedToLps(part);
+        return parts;
+    }
+    if (!value.isArray()) return value;
+    QJsonArray parts = value.toArray();
+    const auto count =
+        std::ranges::count_if(std::as_const(parts), [](const QJsonValue& part) { return part.isDouble(); });
+    int axis = 0;
+    for (QJsonValueRef part : parts)
+        part = part.isDouble() && count % 3 == 0 && axis++ % 3 < 2 ? 0 - part.toDouble() : turnedToLps(part);
+    return parts;
+}
+
+template <class Owner>
+QJsonValue valueOfFlag(const Setting<Owner>& setting, const QString& text, const Options& options) {
+    const QJsonValue value = setting.fromText(text);
+    if (!options.takesRas || !setting.followsAxes()) return value;
+    return turnedToLps(setting.type == SettingType::Vector ? jsonOfVector(Codec<glm::dvec3>::read(value, setting))
+                                                           : value);
+}
+
 class FlagList {
 public:
     /// `part` takes the options, and returns what the settings belong to.
@@ -63,7 +107,7 @@ public:
         for (const Setting<Project>& setting : settings) {
             const bool isSwitch = setting.type == SettingType::Switch;
             add(group, setting, isSwitch, [&setting, isSwitch](Options& options, const QString& text) {
-                options.view.edits.push_back(editOf(setting, isSwitch ? true : setting.fromText(text)));
+                options.view.edits.push_back(editOf(setting, isSwitch ? true : valueOfFlag(setting, text, options)));
             });
             if (!isSwitch) continue;
             all.push_back({group, &setting, "no-" + setting.name, {}, {}, [&setting](Options& options, const QString&) {
@@ -76,7 +120,7 @@ public:
         for (const Setting<Layer>& setting : settings)
             add(group, setting, false, [&setting](Options& options, const QString& text) {
                 const auto [layer, value] = layerAndValueOf(text);
-                options.view.edits.push_back(editOf(setting, setting.fromText(value), layer));
+                options.view.edits.push_back(editOf(setting, valueOfFlag(setting, value, options), layer));
             });
     }
 

@@ -18,6 +18,8 @@ enum class FlagGroup {
     Frames,
     Surface,
     Subject,
+    Plot,
+    Header,
     Scanner,
     Scan,
     Projecting,

@@ -18,14 +18,15 @@ QString flagOf(const Flag& flag) {
 }
 
 QString titleOf(FlagGroup group) {
-    return QStringList{"Input",      "Device",     "View",    "Light",     "Layer",    "Picture",
-                       "Export",     "Frames",     "Surface", "Subject",   "Geometry", "Reconstruction",
+    return QStringList{"Input",      "Device",     "View",    "Light",     "Layer",  "Picture",  "Export",
+                       "Frames",     "Surface",    "Subject", "Plot",      "Header", "Geometry", "Reconstruction",
                        "Projection", "Conversion", "Output",  "Benchmark", "Report"}[static_cast<int>(group)];
 }
 
 QString remarkOn(FlagGroup group) {
     if (group == FlagGroup::View)
-        return "Each switch has an opposite, such as --no-shading. Positions and lengths are in world space.";
+        return "Each switch has an opposite, such as --no-shading. Positions and lengths are in world space, "
+               "which is LPS: x points left, y posterior and z superior.";
     if (group != FlagGroup::Layer) return {};
     return "Each may be repeated, and begin with a layer's number, as in --colour 2:red. A VALUE, LO or HI may be in "
            "standard deviations from the mean, as in 3sigma.";

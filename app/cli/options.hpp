@@ -2,6 +2,7 @@
 
 #include "app/figure/figure.hpp"
 #include "app/project/compute_options.hpp"
+#include "app/project/measures/plot.hpp"
 #include "app/project/operations/convert.hpp"
 #include "app/project/operations/reformat.hpp"
 #include "app/project/operations/simulate.hpp"
@@ -23,6 +24,12 @@ struct Options {
     ScanSettings scan;
     ProjectingOptions projecting;
     std::optional<int> layer; ///< from 1
+    bool takesRas = false;
+    std::optional<PlotKind> plot;
+    std::optional<int> plotted; ///< a measure, from 1
+    bool showsPatient = false;
+    int headerFile = 1;
+    QString sought;
     QString output;
     QStringList outputs;          ///< all files that are asked for by name; numbered frames are not among them
     bool mayRewriteInput = false; ///< the output may be an input volume's own file

@@ -233,6 +233,12 @@ LabelTallies countsOfLabels(LabelRow labels, const VoxelBox& box) {
 
 } // namespace
 
+RegionStatistics statisticsOfValues(std::span<const double> values) {
+    Tally tally;
+    for (const double value : values) tally.add(value);
+    return tally.of(tally.count(), {.worldFromVoxel = glm::dmat4(0)}, {});
+}
+
 RegionStatistics statisticsWithin(const VolumeField& values, std::span<const glm::dvec4> planes,
                                   const Progress& progress) {
     const VolumeInfo& info = values.volume.info;

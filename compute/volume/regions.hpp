@@ -18,6 +18,9 @@ struct RegionStatistics {
     ValueRange range;
 };
 
+/// Gaps are not counted. It has no `physicalVolume`.
+RegionStatistics statisticsOfValues(std::span<const double> values);
+
 /// Of the voxels whose centres are within the planes. Gaps are not counted.
 RegionStatistics statisticsWithin(const VolumeField& values, std::span<const glm::dvec4> planes,
                                   const Progress& progress = {});

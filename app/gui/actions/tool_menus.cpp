@@ -1,24 +1,76 @@
 #include "app/gui/actions/action_table.hpp"
 #include "app/gui/activities/calculations.hpp"
 #include "app/gui/dialogs/dialog_parts.hpp"
+#include "app/gui/dialogs/file_dialogs.hpp"
+#include "app/gui/dialogs/plot_dialog.hpp"
 #include "app/gui/dialogs/statistics_dialog.hpp"
 #include "app/gui/panels/sidebar.hpp"
+#include "app/gui/tools/measurements.hpp"
 #include "app/gui/views/curve_editing.hpp"
 #include "app/gui/views/navigation.hpp"
 #include "app/gui/views/view_grid.hpp"
 #include "app/project/cleaning/cleaning.hpp"
+#include "app/project/measures/shapes.hpp"
+#include "app/project/sources/input_files.hpp"
 
+#include <QAction>
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QInputDialog>
 #include <QLineEdit>
 #include <QMainWindow>
 
 namespace voxray {
+namespace {
+
+void askForText(Document& document, QWidget& window, glm::dvec3 point) {
+    auto* dialog = new QInputDialog(&window);
+    dialog->setWindowTitle(QDialog::tr("Add Text"));
+    dialog->setLabelText(QDialog::tr("Text:"));
+    QObject::connect(dialog, &QInputDialog::textValueSelected, &document, [&document, point](const QString& words) {
+        const Measure text{MeasureKind::Text, {point}, words.simplified().left(longestMeasureName).toStdString()};
+        if (!text.name.empty())
+            document.edit(QDialog::tr("Add Text"), [&](Project& project) { addMeasure(project.annotations, text); });
+    });
+    openOnce(dialog);
+}
+
+void askToSaveMeasures(Document& document, QWidget& window) {
+    const auto save = [&document](const QString& path) {
+        measurementsOf(document).withTable([&document, path](const TableRows& rows) {
+            requireSpared(document.project(), {path});
+            writeTable(rows, path);
+        });
+    };
+    askWhereToSave(window, QDialog::tr("Save Measures"), stemOf(document.path()) + "-measures",
+                   {"CSV (*.csv)", "TSV (*.tsv)"}, save);
+}
+
+} // namespace
 
 ActionEntries ActionTable::tools() const {
     ActionEntry addPlane = edit("addPlane", tr("Add Clip &Plane"), "X", InToolBar, addClipPlane);
     addPlane.run = [to = to, add = addPlane.run] {
         add();
         to.toolbox.showHandles(true);
+    };
+    Measurements& measurements = measurementsOf(to.document);
+    QObject::connect(&measurements, &Measurements::changed, &to.toolbox, &Toolbox::drawingChanged);
+    QObject::connect(&measurements, &Measurements::wordsWanted, &to.window,
+                     [to = to](glm::dvec3 point) { askForText(to.document, to.window, point); });
+    const auto removeSelected = [&measurements](Project& project) {
+        std::vector<Measure>& measures = project.annotations.measures;
+        measures.erase(measures.begin() + static_cast<std::ptrdiff_t>(measurements.selected().value()));
+    };
+    const auto showProfile = [to = to] {
+        showPlot(to.document, to.window, PlotKind::Profile);
+        auto* const drawLine = to.window.findChild<QAction*>("distance");
+        if (plottableMeasuresOf(to.document.project(), PlotKind::Profile).empty() && !drawLine->isChecked())
+            drawLine->trigger();
+    };
+    const auto copyTable = [&measurements] {
+        measurements.withTable(
+            [](const TableRows& rows) { QGuiApplication::clipboard()->setText(tabSeparated(rows)); });
     };
     return {ActionEntry{"handles", tr("&Crop Box and Handles"), "C", InToolBar | StartsGroup,
                         [to = to] { to.toolbox.showHandles(!to.toolbox.showsHandles()); }}
@@ -27,9 +79,18 @@ ActionEntries ActionTable::tools() const {
             edit("removeCuts", tr("&Remove All Cuts"), "", 0,
                  [](Project& project) { project.cuts = {.showData = project.cuts.showData}; })
                 .enabledIf([](const Project& project) { return !cuttingPlanesOf(project).empty(); }),
+            edit("removeMeasure", tr("Remove the Measure"), "Del", StartsGroup, removeSelected).enabledIf(hasMeasures),
             edit("removeMeasures", tr("Remove All &Measures"), "", 0,
                  [](Project& project) { project.annotations.measures.clear(); })
-                .enabledIf([](const Project& project) { return !project.annotations.measures.empty(); }),
+                .enabledIf(hasMeasures),
+            {"profile", tr("&Line Profile…"), "Ctrl+G", StartsGroup, showProfile},
+            ActionEntry{"timeCourse", tr("T&ime Course…"), "Ctrl+Shift+G", 0,
+                        [to = to] { showPlot(to.document, to.window, PlotKind::TimeCourse); }}
+                .enabledIf([](const Project& project) { return project.timepoints() > 1; }),
+            ActionEntry{"copyMeasures", tr("Cop&y the Table of Measures"), "", 0, copyTable}.enabledIf(hasMeasures),
+            ActionEntry{"saveMeasures", tr("&Save the Table of Measures…"), "", 0,
+                        [to = to] { askToSaveMeasures(to.document, to.window); }}
+                .enabledIf(hasMeasures),
             {"dropTool", tr("Put the &Tool Down"), "Esc", StartsGroup, [to = to] { to.toolbox.clear(); }}};
 }
 

@@ -1,4 +1,5 @@
 #include "app/gui/panels/panels.hpp"
+#include "app/gui/panels/position_row.hpp"
 #include "app/gui/widgets/controls.hpp"
 
 #include <QListWidget>
@@ -47,8 +48,8 @@ void fillCutPanel(Form& form) {
                              [&](Project& project) { project.cuts.planes.at(list->currentRow()).normal *= -1; });
     });
     const Reading<Scale> directions = constantly({.allowed = {-1e30, 1e30}});
-    form.showWhen({form.addVector("planePoint", Form::tr("Through"), coordinatesOf, partOfPlane(&ClipPlane::point)),
-                   form.addVector("planeNormal", Form::tr("Normal"), directions, partOfPlane(&ClipPlane::normal)),
+    form.showWhen({addPosition(form, "planePoint", Form::tr("Through"), coordinatesOf, partOfPlane(&ClipPlane::point)),
+                   addPosition(form, "planeNormal", Form::tr("Normal"), directions, partOfPlane(&ClipPlane::normal)),
                    form.addRow(" ", flip)},
                   [](const Project& project, const Layer&) { return !project.cuts.planes.empty(); });
 }

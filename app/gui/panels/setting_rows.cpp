@@ -1,5 +1,6 @@
 // The rows that a form makes from declared settings.
 #include "app/gui/panels/form.hpp"
+#include "app/gui/panels/position_row.hpp"
 #include "app/gui/widgets/controls.hpp"
 #include "app/project/settings/json_values.hpp"
 #include "app/project/settings/project_settings.hpp"
@@ -55,7 +56,9 @@ QWidget* Form::control(const QString& name) {
                           },
                           [&declared](int index) { return declared.choices[index]; }));
     case SettingType::Colour: return colour(id, title, triple());
-    case SettingType::Vector: return vector(id, title, scaleOf(declared), triple());
+    case SettingType::Vector:
+        return declared.followsAxes() ? positionControl(*this, id, title, scaleOf(declared), triple())
+                                      : vector(id, title, scaleOf(declared), triple());
     case SettingType::Number:
     case SettingType::Integer:
     case SettingType::Level: break;

@@ -1,17 +1,19 @@
-#include "app/figure/overlays.hpp"
+// The tools that put a measure's points down one by one.
 #include "app/gui/actions/action_entry.hpp"
+#include "app/gui/tools/measurements.hpp"
 #include "app/gui/views/pane_pointer.hpp"
+#include "app/project/measures/shapes.hpp"
 
 namespace voxray {
 namespace {
 
 class MeasureTool : public AimingTool {
 public:
-    MeasureTool(std::size_t pointCount, QString hint) : pointCount_(pointCount), hint_(std::move(hint)) {}
+    MeasureTool(MeasureKind kind, QString hint) : drawn_{kind}, hint_(std::move(hint)) {}
 
     QString hint() const override { return hint_; }
     bool leavesHandles() const override { return false; }
-    bool followsPointer() const override { return !points_.empty(); }
+    bool followsPointer() const override { return !drawn_.points.empty(); }
 
     Drag press(PanePointer& pointer, const Press& press) override {
         if (pointer.pane() == Pane::Volume || (isSlice(pointer.pane()) && press.hasControl))
@@ -22,7 +24,7 @@ public:
         take(press.position);
         // A line can be dragged out as well as clicked.
         return {.release = [this, take](QPointF at, bool hasMoved) {
-            if (hasMoved && !points_.empty()) take(at);
+            if (hasMoved && !drawn_.points.empty()) take(at);
         }};
     }
 
@@ -31,41 +33,48 @@ public:
     }
 
     void paint(const Canvas& canvas, const PanePointer& pointer) const override {
-        Measure growing{.points = points_};
-        if (!points_.empty() && isSlice(pointer.pane()) && pointer.position())
+        if (drawn_.points.empty()) return;
+        Measure growing = drawn_;
+        if (isSlice(pointer.pane()) && pointer.position())
             growing.points.push_back(pointer.pointInTargetPlaneAt(*pointer.position()));
         const Project& project = pointer.document().project();
-        if (!points_.empty() && showsMeasure(project, pointer.pane(), growing)) paintMeasure(canvas, project, growing);
+        if (showsMeasure(project, pointer.pane(), growing)) paintMeasure(canvas, project, growing);
     }
 
 private:
     void add(PanePointer& pointer, glm::dvec3 point) {
-        points_.push_back(point);
-        if (points_.size() < pointCount_) return emit pointer.toolbox().drawingChanged();
-        pointer.document().edit(tr("Measure"), [&](Project& project) {
-            project.annotations.measures.push_back(
-                {pointCount_ == 2 ? MeasureKind::Distance : MeasureKind::Angle, points_});
-        });
+        drawn_.points.push_back(point);
+        if (drawn_.size() < infoOf(drawn_.kind).points) return emit pointer.toolbox().drawingChanged();
+        const Measure done = std::exchange(drawn_, {drawn_.kind});
+        if (done.kind == MeasureKind::Text)
+            emit measurementsOf(pointer.document()).wordsWanted(point);
+        else
+            pointer.document().edit(tr("Add %1").arg(infoOf(done.kind).title),
+                                    [&](Project& project) { addMeasure(project.annotations, done); });
         pointer.toolbox().putDown();
     }
 
-    std::size_t pointCount_;
+    Measure drawn_;
     QString hint_;
-    std::vector<glm::dvec3> points_;
 };
 
 } // namespace
 
-ToolKind distanceTool() {
-    return {"distance", Tool::tr("Measure &Distance"), "D", "tools", "removeMeasures", InToolBar | StartsGroup, [] {
-                return std::make_shared<MeasureTool>(2, Tool::tr("Click the two ends, on a slice or on a surface"));
-            }};
-}
-
-ToolKind angleTool() {
-    return {"angle", Tool::tr("Measure &Angle"), "G", "tools", "removeMeasures", InToolBar, [] {
-                return std::make_shared<MeasureTool>(3, Tool::tr("Click an end, the corner, and the other end"));
-            }};
+std::vector<ToolKind> pointingTools() {
+    const auto tool = [](const char* id, MeasureKind kind, const QString& text, const char* key, int flags,
+                         const QString& hint) {
+        return ToolKind{
+            id, text, key, "tools", "removeMeasure", flags, [=] { return std::make_shared<MeasureTool>(kind, hint); }};
+    };
+    using enum MeasureKind;
+    return {tool("distance", Distance, Tool::tr("Measure &Distance"), "D", InToolBar | StartsGroup,
+                 Tool::tr("Click the two ends, on a slice or on a surface")),
+            tool("angle", Angle, Tool::tr("Measure &Angle"), "G", 0,
+                 Tool::tr("Click an end, the corner, and the other end")),
+            tool("point", Point, Tool::tr("Mark a P&oint"), "J", 0, Tool::tr("Click on a slice or on a surface")),
+            tool("arrow", Arrow, Tool::tr("Draw an Arro&w"), "Shift+Y", 0,
+                 Tool::tr("Click the arrow's tail, then its tip")),
+            tool("text", Text, Tool::tr("Add Te&xt"), "Y", 0, Tool::tr("Click where the text is to stand"))};
 }
 
 } // namespace voxray

@@ -1,5 +1,6 @@
 #include "app/gui/tools/tool.hpp"
 
+#include "app/gui/tools/measure_editing.hpp"
 #include "app/gui/views/navigation.hpp"
 #include "app/gui/views/pane_pointer.hpp"
 
@@ -36,6 +37,9 @@ Drag Tool::press(PanePointer& pointer, const Press& press) {
                 tiltSlices(project, pane, pointer.degreesAbout(project.views.slices.crosshair, from, to));
             });
         }};
+    if (std::optional<Drag> moving =
+            isSlice(pane) && leavesHandles() ? dragOfMeasureAt(pointer, press.position) : std::nullopt)
+        return *moving;
     const auto follow = [this, &pointer, choosing](QPointF, QPointF to) {
         if (const std::optional<glm::dvec3> point = pointer.pointAt(to)) choose(pointer, *point, choosing);
     };

@@ -3,8 +3,8 @@
 namespace voxray {
 
 // Each is defined in its tool's file.
-ToolKind distanceTool();
-ToolKind angleTool();
+std::vector<ToolKind> pointingTools();
+std::vector<ToolKind> regionTools();
 ToolKind moveLayerTool();
 ToolKind hideInsideTool();
 ToolKind hideOutsideTool();
@@ -13,8 +13,11 @@ ToolKind moveLightTool();
 ToolKind focusTool();
 
 std::vector<ToolKind> toolKinds() {
-    return {distanceTool(),    angleTool(), moveLayerTool(), hideInsideTool(),
-            hideOutsideTool(), curveTool(), moveLightTool(), focusTool()};
+    std::vector<ToolKind> all = pointingTools();
+    std::ranges::move(regionTools(), std::back_inserter(all));
+    all.insert(all.end(),
+               {moveLayerTool(), hideInsideTool(), hideOutsideTool(), curveTool(), moveLightTool(), focusTool()});
+    return all;
 }
 
 } // namespace voxray

@@ -1,7 +1,9 @@
 #include "app/gui/views/readout.hpp"
 
+#include "app/project/coordinates.hpp"
+#include "app/project/measures/wording.hpp"
+
 #include <QStringList>
-#include <glm/matrix.hpp>
 
 namespace voxray {
 namespace {
@@ -13,23 +15,18 @@ glm::dvec3 voxelAt(const VolumeInfo& placed, glm::dvec3 point) {
 } // namespace
 
 QString readoutAt(const Project& project, glm::dvec3 point) {
-    const int decimals =
-        std::clamp(1 - static_cast<int>(std::floor(std::log10(extentOf(project).shortestEdge))), 0, 12);
-    const auto textOf = [](glm::dvec3 triple, int digits) {
-        return QString("%1, %2, %3")
-            .arg(triple.x + 0.0, 0, 'f', digits)
-            .arg(triple.y + 0.0, 0, 'f', digits)
-            .arg(triple.z + 0.0, 0, 'f', digits);
-    };
-    QStringList values;
-    for (const Layer& layer : project.layers)
-        if (layer.isVisible)
-            values.append(layer.payload->textAt(layer, voxelAt(layer.placed(), point), project.views.timepoint));
-    values.removeAll({});
-    QString text = textOf(point, decimals) + ' ' + project.world.unitText();
-    if (values.isEmpty()) return text;
-    return text + "    voxel " + textOf(glm::floor(voxelAt(gridOf(project), point) + 0.5), 0) + "    value " +
-           values.join(" | ");
+    QStringList parts{textOfPosition(project, point)};
+    // The values come before the voxel's indices, which a narrow window can do without.
+    for (const Layer& layer : project.layers) {
+        if (!layer.isVisible) continue;
+        const QString value = layer.payload->textAt(layer, voxelAt(layer.placed(), point), project.views.timepoint);
+        if (!value.isEmpty()) parts.append(shortNameOf(QString::fromStdString(layer.name)) + ": " + value);
+    }
+    const VolumeInfo grid = gridOf(project);
+    const glm::dvec3 voxel = glm::floor(voxelAt(grid, point) + 0.5);
+    if (voxel == glm::clamp(voxel, glm::dvec3(0), glm::dvec3(grid.size - 1)))
+        parts.append(QString("voxel %1, %2, %3").arg(qRound(voxel.x)).arg(qRound(voxel.y)).arg(qRound(voxel.z)));
+    return parts.join("   ·   ");
 }
 
 } // namespace voxray

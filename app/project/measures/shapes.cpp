@@ -1,5 +1,7 @@
 #include "app/project/measures/shapes.hpp"
 
+#include "app/project/usage_error.hpp"
+
 #include <glm/glm.hpp>
 
 #include <algorithm>
@@ -66,6 +68,12 @@ QString titleOfMeasure(std::span<const Measure> measures, std::size_t index) {
     const Measure& measure = measures[index];
     return measure.name.empty() ? infoOf(measure.kind).title + ' ' + QString::number(index + 1)
                                 : QString::fromStdString(measure.name);
+}
+
+void addMeasure(Annotations& annotations, Measure measure) {
+    if (annotations.measures.size() >= maxMeasures)
+        throw UsageError(QString("a scene can have at most %1 measures; remove some").arg(maxMeasures));
+    annotations.measures.push_back(std::move(measure));
 }
 
 Measure regionAbout(MeasureKind kind, glm::dvec3 centre, glm::dvec2 halfSize, const glm::dmat3& axes) {

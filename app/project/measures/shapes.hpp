@@ -14,6 +14,7 @@ namespace voxray {
 
 inline constexpr std::size_t maxMeasures = 10'000;
 inline constexpr std::size_t maxFreehandPoints = 2'000;
+inline constexpr int longestMeasureName = 200;
 
 struct MeasureKindInfo {
     QString name; ///< in flags and scene files
@@ -31,6 +32,9 @@ constexpr bool isRegion(MeasureKind kind) {
 
 /// Its name, or else its kind and its number in the list, such as "Circle 2".
 QString titleOfMeasure(std::span<const Measure> measures, std::size_t index);
+
+/// Throws `UsageError` past `maxMeasures`.
+void addMeasure(Annotations& annotations, Measure measure);
 
 /// A circle or a rectangle. `axes` are to the right and up in its plane, and of length 1.
 Measure regionAbout(MeasureKind kind, glm::dvec3 centre, glm::dvec2 halfSize, const glm::dmat3& axes);

@@ -1,12 +1,11 @@
 #include "app/project/operations/measure.hpp"
 
 #include "app/project/cleaning/cleaner.hpp"
+#include "app/project/files/table_file.hpp"
 #include "app/project/operations/mesh.hpp"
 #include "app/project/sources/source.hpp"
 #include "compute/volume/digits.hpp"
 #include "compute/volume/label_evidence.hpp"
-
-#include <QRegularExpression>
 
 namespace voxray {
 namespace {
@@ -46,12 +45,6 @@ void addRegions(StatisticsTable& table, const Project& project, const QString& l
                                  crop(all.begin() + std::ssize(project.cuts.planes), all.end());
     if (!crop.empty()) add("Crop box", crop, 1);
     if (all.size() > crop.size()) add("Within all cuts", all, 2);
-}
-
-/// A spreadsheet would run a name that begins like a formula, and a quote or a tab would shift its columns.
-QString cellOf(QString text) {
-    text = text.replace(QRegularExpression("\\p{Cc}"), " ").replace('"', "''").trimmed();
-    return text.contains(QRegularExpression("^[-=+@]")) ? '\'' + text : text;
 }
 
 } // namespace
@@ -115,22 +108,22 @@ bool mayHoldLabels(const Layer& layer) {
 }
 
 QString textOfTable(const StatisticsTable& table) {
-    const QString volume = table.unit.isEmpty() ? "Volume" : "Volume (" + cellOf(table.unit) + "³)";
+    const QString volume = table.unit.isEmpty() ? "Volume" : "Volume (" + textCellOf(table.unit) + "³)";
     const bool hasUnits = !std::ranges::all_of(table.rows, &QString::isEmpty, &StatisticsRow::unitOfValue);
     QString text = "Layer\tRegion\tLabel\tVoxels\t" + volume + "\tValues of\tMean\tDeviation\tMinimum\tMaximum" +
                    (hasUnits ? "\tUnit of values\n" : "\n");
     const auto number = [](double value) { return QString::number(value, 'g', 12); };
     for (const auto& [region, layer, label, statistics, measured, unitOfValue] : table.rows) {
-        QStringList cells{cellOf(layer),
-                          cellOf(region),
+        QStringList cells{textCellOf(layer),
+                          textCellOf(region),
                           label ? QString::fromStdString(label->text()) : "",
                           number(statistics.voxels),
                           number(statistics.physicalVolume),
-                          cellOf(measured)};
+                          textCellOf(measured)};
         const int digits = digitsToTellApart(statistics.range, 12);
         for (const double value : {statistics.mean, statistics.deviation, statistics.range.low, statistics.range.high})
             cells.append(statistics.range.isEmpty() ? "" : QString::number(value, 'g', digits));
-        if (hasUnits) cells.append(cellOf(unitOfValue));
+        if (hasUnits) cells.append(textCellOf(unitOfValue));
         text += cells.join('\t') + '\n';
     }
     return text;

@@ -8,8 +8,6 @@ namespace {
 
 using OfProject = Declare<Project>;
 
-constexpr qsizetype longestMeasureName = 200;
-
 /// A distance and an angle are told by their number of points. Other kinds have their name before those.
 QJsonArray jsonOfMeasures(const std::vector<Measure>& measures) {
     QJsonArray rows;
@@ -107,9 +105,7 @@ Setting<Project> addingSetting(MeasureKind kind, const QString& numbers, const Q
             throw UsageError("expected a region that has an area, and lies in one plane");
         measure.name = measureNameFrom(value["name"].toString());
         if (kind == MeasureKind::Text && measure.name.empty()) throw UsageError("expected WORDS=X,Y,Z");
-        if (project.annotations.measures.size() == maxMeasures)
-            throw UsageError(QString("expected at most %1 measures").arg(maxMeasures));
-        project.annotations.measures.push_back(std::move(measure));
+        addMeasure(project.annotations, std::move(measure));
     };
     Setting<Project> setting =
         OfProject::derived({.name = infoOf(kind).name,

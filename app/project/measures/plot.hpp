@@ -1,0 +1,44 @@
+// Values along a line, or over time.
+#pragma once
+
+#include "app/project/files/table_file.hpp"
+#include "app/project/project.hpp"
+
+namespace voxray {
+
+enum class PlotKind { Profile, TimeCourse };
+
+struct Curve {
+    QString name;
+    QString unit;
+    std::optional<glm::dvec3> colour; ///< its layer's, if that has one
+    std::size_t scale = 0;            ///< curves of one volume, or of one unit, have the same; from 0, without gaps
+    std::vector<double> values;       ///< NaN for a gap
+};
+
+struct Plot {
+    QString title;
+    QString xTitle; ///< with its unit
+    QString yName;
+    std::vector<double> x; ///< ascending
+    std::vector<Curve> curves;
+};
+
+/// A line has a profile. A point or a region has a time course.
+bool canPlot(PlotKind kind, const Measure& measure);
+
+/// The indices of all such measures.
+std::vector<std::size_t> plottableMeasuresOf(const Project& project, PlotKind kind);
+
+/// A profile is of one measure. It is interpolated linearly, with a sample for each voxel of the finest layer. A time
+/// course has the mean of each measure at each timepoint. Throws `Error` if no visible layer has such values.
+Plot plotOf(const Project& project, PlotKind kind, std::span<const std::size_t> measures,
+            const Progress& progress = {});
+
+/// A row for each x, and a column for each curve.
+TableRows tableOf(const Plot& plot);
+
+/// Such as "Mean (HU)".
+QString titleWithUnit(const QString& name, const QString& unit);
+
+} // namespace voxray

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/project/files/table_file.hpp"
+#include "app/project/project.hpp"
+
+namespace voxray {
+
+/// A row for each measure, or for each channel of a region or a point, at the project's timepoint. Text and arrows
+/// measure nothing, and have none. Positions are in the axes that the project shows, which a column names.
+TableRows tableOfMeasures(const Project& project, const Progress& progress = {});
+
+} // namespace voxray

@@ -15,6 +15,8 @@ const std::vector<Command>& commands() {
         {"", "[FILE...]", "Open the window", {Input, Device, View, Light, FlagGroup::Layer}, runWindow},
         {"devices", "", "List the OpenCL devices", {Device, Report}, runDevices},
         {"info", "FILE", "Describe a volume and its values", {Input, Device, Report}, runInfo},
+        {"header", "FILE", "List the fields of a file's header", {Input, FlagGroup::Header, Report}, runHeader},
+        {"series", "FILE", "List the volumes that a folder or a file holds", {Input, Report}, runSeries},
         {"render",
          "FILE... -o OUT.png",
          "Render a picture or a movie",

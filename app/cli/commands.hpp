@@ -30,6 +30,8 @@ const std::vector<Command>& commands();
 void runWindow(const Options& options);
 void runDevices(const Options& options);
 void runInfo(const Options& options);
+void runHeader(const Options& options);
+void runSeries(const Options& options);
 void runRender(const Options& options);
 void runBench(const Options& options);
 void runConvert(const Options& options);

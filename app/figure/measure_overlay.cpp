@@ -1,7 +1,6 @@
 #include "app/figure/measure_overlay.hpp"
 
 #include "app/project/measures/shapes.hpp"
-#include "app/project/measures/wording.hpp"
 #include "app/project/views.hpp"
 
 #include <QPainterPath>

@@ -2,6 +2,7 @@
 
 #include "app/figure/canvas.hpp"
 #include "app/project/measures/values.hpp"
+#include "app/project/measures/wording.hpp"
 
 namespace voxray {
 

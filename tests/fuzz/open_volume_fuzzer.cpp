@@ -1,3 +1,4 @@
+#include "app/formats/headers/header.hpp"
 #include "app/formats/open_volume.hpp"
 #include "app/formats/reader_processes.hpp"
 #include "compute/volume/statistics.hpp"
@@ -35,6 +36,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
         const double voxels =
             static_cast<double>(volume.info.voxelCount()) * volume.info.channels * volume.info.timepoints;
         if (voxels < 1e6) voxray::measure(volume);
+        for (const QString& file : voxray::headerFilesOf(volume.info).mid(0, 2))
+            voxray::readHeader({voxray::fileSystemStore(), file}, volume.info.format);
     } catch (const voxray::Error&) { // a refusal is a right answer
     }
     return 0;

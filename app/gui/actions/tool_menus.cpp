@@ -1,7 +1,9 @@
 #include "app/gui/actions/action_table.hpp"
 #include "app/gui/activities/calculations.hpp"
+#include "app/gui/activities/opener.hpp"
 #include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
+#include "app/gui/dialogs/header_dialog.hpp"
 #include "app/gui/dialogs/plot_dialog.hpp"
 #include "app/gui/dialogs/statistics_dialog.hpp"
 #include "app/gui/panels/sidebar.hpp"
@@ -91,6 +93,12 @@ ActionEntries ActionTable::tools() const {
             ActionEntry{"saveMeasures", tr("&Save the Table of Measures…"), "", 0,
                         [to = to] { askToSaveMeasures(to.document, to.window); }}
                 .enabledIf(hasMeasures),
+            {"header", tr("File &Header…"), "Ctrl+I", StartsGroup, [to = to] { showHeader(to.document, to.window); }},
+            ActionEntry{"series", tr("Other Series…"), "", 0, [to = to] { to.opener.askForOtherSeries(); }}.enabledIf(
+                [to = to](const Project&) {
+                    const Source& source = *to.document.layer()->source;
+                    return !source.paths.isEmpty() && !source.scan;
+                }),
             {"dropTool", tr("Put the &Tool Down"), "Esc", StartsGroup, [to = to] { to.toolbox.clear(); }}};
 }
 

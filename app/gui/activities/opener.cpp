@@ -12,6 +12,7 @@
 #include "app/gui/remembered.hpp"
 #include "app/gui/widgets/extent.hpp"
 #include "app/project/files/transfer_function_file.hpp"
+#include "app/project/operations/series.hpp"
 #include "app/project/scans/geometry_file.hpp"
 #include "app/project/settings/json_values.hpp"
 #include "app/project/settings/project_settings.hpp"
@@ -152,6 +153,25 @@ void Opener::askForFiles(Intent intent) {
 void Opener::askForFolder() {
     askForPaths(*view_.window(), tr("Open Folder"), QFileDialog::Directory, {},
                 [this](const QStringList& paths) { takeDrop(paths); });
+}
+
+void Opener::askForOtherSeries() {
+    const Source& source = *document_.layer()->source;
+    const QFileInfo place(source.path());
+    const QString path = source.volume.info.format == "dicom" && place.isFile() ? place.path() : place.filePath();
+    const QFuture<std::vector<SeriesChoice>> task =
+        startTask(pool_, [path](const Progress& progress) { return seriesIn({path}, {.progress = progress}); });
+    const auto offer = [this](const std::vector<SeriesChoice>& choices) {
+        auto* dialog = new SeriesDialog(choices, view_.window(), true);
+        connect(dialog, &QDialog::accepted, this, [this, dialog] {
+            const SeriesChoice& chosen = dialog->choice();
+            openVolumes({{chosen.paths, {.series = chosen.series}}, dialog->wantsLayer() ? Intent::Add : Intent::New});
+        });
+        openOnce(dialog);
+    };
+    whenFinished(task, this, offer, [this](const QString& message) { emit failed(message); });
+    std::exchange(listing_, QFuture<void>(task)).cancel();
+    emit started(tr("Listing the series"), listing_);
 }
 
 void Opener::takeDrop(const QStringList& paths) {

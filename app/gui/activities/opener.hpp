@@ -24,12 +24,17 @@ public:
 
     /// New projects are framed for `view`; drops are taken anywhere on its window.
     Opener(Document& document, const RenderThread& thread, QWidget& view);
-    ~Opener() override { watcher_.cancel(); }
+    ~Opener() override {
+        watcher_.cancel();
+        listing_.cancel();
+    }
 
     /// A new project first asks about unsaved work.
     void open(Request request);
     void askForFiles(Intent intent);
     void askForFolder();
+    /// Offers all that lie where the selected layer's volume does, to open or to add.
+    void askForOtherSeries();
 
 signals:
     void opened(const Notices& notices);
@@ -55,6 +60,7 @@ private:
     const RenderThread& thread_;
     QWidget& view_;
     Request request_;
+    QFuture<void> listing_;
     QThreadPool pool_;
     QFutureWatcher<OpenedProject> watcher_;
 };

@@ -31,6 +31,8 @@ void fillVolumePanel(Form& form) {
                  [](const Project&, const Layer& layer) { return layer.payload->textOfRange(layer); });
     form.add("kind");
     form.add("channel");
+    form.addRow({},
+                rowOf({form.button("header", Form::tr("Header…")), form.button("series", Form::tr("Other Series…"))}));
     form.addRow({}, rowOf({form.button("spacing", Form::tr("Correct Spacing…")),
                            form.button("saveVolume", Form::tr("Save As…"))}));
 }

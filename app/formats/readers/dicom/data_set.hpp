@@ -42,6 +42,9 @@ public:
     /// Empty if there is none.
     DataSet firstItem(Tag sequence) const;
 
+    /// All of them, for a listing.
+    const std::vector<std::pair<Tag, DcmElement*>>& elements() const { return elements_; }
+
 private:
     friend class ParsedFile;
     DcmElement* find(Tag tag) const;

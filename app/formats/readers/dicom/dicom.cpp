@@ -1,5 +1,6 @@
 #include "app/formats/bytes/encoding.hpp"
 #include "app/formats/format.hpp"
+#include "app/formats/headers/header.hpp"
 #include "app/formats/readers/dicom/grouping.hpp"
 #include "app/formats/readers/dicom/layout.hpp"
 #include "app/formats/readers/dicom/segmentation.hpp"
@@ -32,13 +33,23 @@ void accountForUnreadable(const Stack& stack, const Survey& found, const OpenOpt
         warnings.push_back("files that seem to be of other series cannot be read: " + std::to_string(others.size()));
 }
 
+const StorePath& middleFileOf(const Stack& stack) {
+    return stack.levels[stack.levels.size() / 2].front().image->path;
+}
+
 const Stack& chosenAmong(const std::vector<Stack>& stacks, const QStringList& opened, const OpenOptions& options,
                          Notices& warnings) {
     // An image's own segmentations come along with it, so they make no choice.
     if (!options.series && segmentationsOf(stacks.front(), stacks).size() + 1 == stacks.size()) return stacks.front();
     QStringList labels;
     for (const Stack& stack : stacks) labels.append(labelOf(stack));
-    return stacks[chooseSeries(labels, opened, options, warnings)];
+    try {
+        return stacks[chooseSeries(labels, opened, options, warnings)];
+    } catch (SeriesChoiceNeeded& question) {
+        for (std::size_t index = 0; index < stacks.size(); ++index)
+            describeDicomSeries(question.choices[index], middleFileOf(stacks[index]));
+        throw;
+    }
 }
 
 Volume readStack(const Survey& found, std::vector<Stack> stacks, const QStringList& opened, const OpenOptions& options,
@@ -90,8 +101,11 @@ Notices offerSeriesOf(const StorePath& path, const Stack& alone, const OpenOptio
                     " files of a series; open its folder to see the whole series"};
         // Damaged slices go along, or choosing the series would hide them.
         for (const Unreadable* const lost : lostFrom(stack, found)) paths.append(lost->path.key);
-        throw SeriesChoiceNeeded(
-            {{"The whole series: " + labelOf(stack), paths, 1}, {"Only this file: " + labelOf(alone), {path.key}, 1}});
+        SeriesChoice whole{"The whole series: " + labelOf(stack), paths, 1},
+            one{"Only this file: " + labelOf(alone), {path.key}, 1};
+        describeDicomSeries(whole, middleFileOf(stack));
+        describeDicomSeries(one, path);
+        throw SeriesChoiceNeeded({whole, one});
     }
     return {};
 }

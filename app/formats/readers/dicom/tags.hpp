@@ -4,7 +4,8 @@
 
 namespace voxray::dicom {
 
-/// An attribute's group in the high half, and its element in the low. No patient's attribute is here, so none is read.
+/// An attribute's group in the high half, and its element in the low. No patient's attribute is here, so none reaches a
+/// volume.
 enum class Tag : std::uint32_t {
     MediaStorageSopClassUid = 0x0002'0002,
     TransferSyntaxUid = 0x0002'0010,

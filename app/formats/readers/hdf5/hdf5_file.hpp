@@ -52,6 +52,9 @@ struct Hdf5Outline {
 
 bool isHdf5(const StorePath& path);
 
+/// Among the names of attributes, it asks for all.
+inline constexpr const char* everyHdf5Attribute = "*";
+
 /// With those attributes that are named.
 Hdf5Outline outlineHdf5(const StorePath& path, const QStringList& attributeNames, const Progress& progress,
                         const Hdf5GroupFilter& groups = {});

@@ -91,7 +91,7 @@ QJsonObject attributesOf(hid_t object, const QSet<QString>& wanted) {
     checked(H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, noteName, &present));
     QJsonObject attributes;
     for (const QString& name : present) {
-        if (!wanted.contains(name)) continue;
+        if (!wanted.contains(name) && !wanted.contains(everyHdf5Attribute)) continue;
         const Hdf5Handle attribute(H5Aopen(object, name.toUtf8().constData(), H5P_DEFAULT));
         const QJsonArray values =
             shortValuesOf(Hdf5Handle(H5Aget_type(attribute)), Hdf5Handle(H5Aget_space(attribute)),

@@ -224,15 +224,19 @@ std::optional<StorePath> findHalf(const StorePath& stem, const QString& extensio
     return std::nullopt;
 }
 
-std::optional<Volume> readNifti(const StorePath& path, const OpenOptions& options) {
+QRegularExpressionMatch niftiEndingOf(const StorePath& path) {
     static const QRegularExpression ending(R"(\.(nii|hdr|img)(\.gz|\.bz2)?$)",
                                            QRegularExpression::CaseInsensitiveOption);
-    const QRegularExpressionMatch name = ending.match(path.key);
+    return ending.match(path.key);
+}
+
+std::optional<Volume> readNifti(const StorePath& path, const OpenOptions& options) {
+    const QRegularExpressionMatch name = niftiEndingOf(path);
     const StorePath stem = path.withKey(path.key.left(name.capturedStart()));
     const QString extension = name.captured(1).toLower();
     const QString packing = name.captured(2);
 
-    const std::optional<StorePath> otherHeader = extension == "img" ? findHalf(stem, ".hdr", packing) : std::nullopt;
+    const std::optional<StorePath> otherHeader = niftiHeaderBeside(path);
     const StorePath headerPath = otherHeader.value_or(path);
     const FileRole headerRole = otherHeader ? FileRole::Header : FileRole::Opened;
     const QByteArray bytes = firstBytes(headerPath, headerRole);
@@ -260,6 +264,12 @@ std::optional<Volume> readNifti(const StorePath& path, const OpenOptions& option
 }
 
 } // namespace
+
+std::optional<StorePath> niftiHeaderBeside(const StorePath& path) {
+    const QRegularExpressionMatch name = niftiEndingOf(path);
+    if (name.captured(1).toLower() != "img") return std::nullopt;
+    return findHalf(path.withKey(path.key.left(name.capturedStart())), ".hdr", name.captured(2));
+}
 
 Format niftiFormat() {
     return {

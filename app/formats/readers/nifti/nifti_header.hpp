@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/formats/store/store_path.hpp"
 #include "compute/volume/volume.hpp"
 
 #include <QByteArray>
@@ -55,6 +56,9 @@ struct NiftiHeader {
 
 /// Nothing unless `bytes` begin with such a header. Analyze has no magic, so only a file's name makes it a candidate.
 std::optional<NiftiHeader> parseNiftiHeader(const QByteArray& bytes, bool mayBeAnalyze);
+
+/// The .hdr file of an .img file.
+std::optional<StorePath> niftiHeaderBeside(const StorePath& path);
 
 /// Whether `bytes` begin like a header and end within it.
 bool isCutNiftiHeader(const QByteArray& bytes);

@@ -21,7 +21,9 @@ RawTags::RawTags(const Plane& plane) : file_(plane.path, plane.role), isBigEndia
     const QByteArray table = bytesAt(start, count * entryBytes);
     for (qsizetype at = 0; at < table.size(); at += entryBytes) {
         const std::vector<quint16> codeAndType = numbersIn<quint16>(table.mid(at, 4));
-        Entry entry{.count = wordIn(table.mid(at + 4, wordBytes)), .valuesAt = start + at + 4 + wordBytes};
+        Entry entry{.count = wordIn(table.mid(at + 4, wordBytes)),
+                    .valuesAt = start + at + 4 + wordBytes,
+                    .type = codeAndType[1]};
         if (codeAndType[1] <= TIFF_IFD8)
             entry.byteCount = entry.count * TIFFDataWidth(static_cast<TIFFDataType>(codeAndType[1]));
         if (entry.byteCount > wordBytes) entry.valuesAt = wordIn(table.mid(at + 4 + wordBytes, wordBytes));

@@ -15,12 +15,14 @@ public:
         std::int64_t count = 0;
         std::int64_t byteCount = 0;
         std::int64_t valuesAt = 0; ///< in the file
+        int type = 0;
     };
 
     /// A directory of 0 stands for the first page.
     explicit RawTags(const Plane& plane);
 
     const InputFile& file() const { return file_; }
+    const std::map<int, Entry>& entries() const { return entries_; }
     std::optional<Entry> entry(int code) const;
     /// Empty if there is no such tag.
     QByteArray bytesOf(int code);

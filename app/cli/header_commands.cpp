@@ -26,8 +26,9 @@ void runHeader(const Options& options) {
     const QStringList files = headerFilesOf(info);
     if (files.isEmpty()) throw Error(options.files.front().toStdString() + ": it has no header");
     if (options.headerFile > files.size()) throw UsageError(QString("--file: expected 1 to %1").arg(files.size()));
-    const Header whole = readHeader({options.input.store, files[options.headerFile - 1]}, info.format);
-    const Header header = entriesWith(options.showsPatient ? whole : withoutPersonalValues(whole), options.sought);
+    const HeaderEntries whole = readHeader({options.input.store, files[options.headerFile - 1]}, info.format);
+    const HeaderEntries header =
+        entriesWith(options.showsPatient ? whole : withoutPersonalValues(whole), options.sought);
     if (!options.asJson) return printResult(textOfHeader(header));
     QJsonArray fields;
     for (const auto& [depth, tag, name, value, isPersonal] : header)

@@ -84,7 +84,7 @@ QStringList headerFilesOf(const VolumeInfo& info) {
     return mayHaveDataFiles ? files.mid(0, 1) : files;
 }
 
-Header readHeader(const StorePath& file, const std::string& format, const Progress& progress) {
+HeaderEntries readHeader(const StorePath& file, const std::string& format, const Progress& progress) {
     HeaderList list;
     if (file.isFolder()) {
         addZarrHeader(list, file);
@@ -108,8 +108,8 @@ Header readHeader(const StorePath& file, const std::string& format, const Progre
     return list.take();
 }
 
-Header withoutPersonalValues(const Header& header) {
-    Header shown;
+HeaderEntries withoutPersonalValues(const HeaderEntries& header) {
+    HeaderEntries shown;
     for (const HeaderEntry& entry : header) {
         if (!shown.empty() && shown.back().isPersonal && entry.depth > shown.back().depth) continue;
         shown.push_back(entry);
@@ -118,26 +118,27 @@ Header withoutPersonalValues(const Header& header) {
     return shown;
 }
 
-Header entriesWith(const Header& header, const QString& words) {
+HeaderEntries entriesWith(const HeaderEntries& header, const QString& words) {
     const QStringList sought = words.simplified().split(' ');
-    Header found;
+    HeaderEntries found;
     std::vector<const HeaderEntry*> around; // that are not listed yet
-    std::optional<int> foundDepth;
+    const int none = std::numeric_limits<int>::max();
+    int foundDepth = none;
     for (const HeaderEntry& entry : header) {
         while (!around.empty() && around.back()->depth >= entry.depth) around.pop_back();
         around.push_back(&entry);
-        if (foundDepth >= entry.depth) foundDepth.reset();
+        if (foundDepth >= entry.depth) foundDepth = none;
         // People also know an attribute by its keyword, which has no spaces.
         const QString text = entry.tag + ' ' + QString(entry.name).remove(' ') + ' ' + entry.value;
         const auto has = [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); };
-        if (!foundDepth && std::ranges::all_of(sought, has)) foundDepth = entry.depth;
-        if (!foundDepth) continue;
+        if (foundDepth == none && std::ranges::all_of(sought, has)) foundDepth = entry.depth;
+        if (foundDepth == none) continue;
         for (const HeaderEntry* listed : std::exchange(around, {})) found.push_back(*listed);
     }
     return found;
 }
 
-QString textOfHeader(const Header& header) {
+QString textOfHeader(const HeaderEntries& header) {
     qsizetype tagWidth = 0, nameWidth = 0;
     for (const HeaderEntry& entry : header) {
         tagWidth = std::max(tagWidth, entry.tag.isEmpty() ? 0 : entry.tag.size() + 2);

@@ -14,22 +14,22 @@ struct HeaderEntry {
     bool isPersonal = false; ///< it can tell who a person is
 };
 
-using Header = std::vector<HeaderEntry>;
+using HeaderEntries = std::vector<HeaderEntry>;
 
 /// Those of a volume's files that have a header: each slice of a series, or else one. None if it was computed.
 QStringList headerFilesOf(const VolumeInfo& info);
 
 /// One of those, of a volume in that format. Long headers and values are cut short, and say so. Throws `Error`.
-Header readHeader(const StorePath& file, const std::string& format, const Progress& progress = {});
+HeaderEntries readHeader(const StorePath& file, const std::string& format, const Progress& progress = {});
 
 /// With "(hidden)" for the value of each personal field, and without its parts.
-Header withoutPersonalValues(const Header& header);
+HeaderEntries withoutPersonalValues(const HeaderEntries& header);
 
 /// The entries that have all of the words, in any letter case, with what they are part of and their own parts.
-Header entriesWith(const Header& header, const QString& words);
+HeaderEntries entriesWith(const HeaderEntries& header, const QString& words);
 
 /// One line for each entry, in columns.
-QString textOfHeader(const Header& header);
+QString textOfHeader(const HeaderEntries& header);
 
 /// Gives it the description and the date that a DICOM file of it states.
 void describeDicomSeries(SeriesChoice& series, const StorePath& middleSlice);

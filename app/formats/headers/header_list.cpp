@@ -115,7 +115,7 @@ void HeaderList::addJson(int depth, const QString& name, const QJsonValue& value
         addJson(depth + 1, QString::number(index + 1), list[index]);
 }
 
-Header HeaderList::take() {
+HeaderEntries HeaderList::take() {
     if (isFull()) entries_.push_back({.value = "Only the first 100 000 fields are listed."});
     return std::move(entries_);
 }

@@ -21,10 +21,10 @@ public:
     void addXml(int depth, const QString& text);
     void addJson(int depth, const QString& name, const QJsonValue& value);
 
-    Header take();
+    HeaderEntries take();
 
 private:
-    Header entries_;
+    HeaderEntries entries_;
     std::optional<int> personalDepth_; ///< of the personal entry whose parts may follow
 };
 

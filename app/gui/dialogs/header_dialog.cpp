@@ -23,7 +23,7 @@ public:
     enum Column { Tag, Name, Value, Count };
 
     /// As many rows as before keep the view's place, so that a field can be followed from slice to slice.
-    void show(Header header) {
+    void show(HeaderEntries header) {
         const bool keepsRows = header.size() == header_.size();
         if (!keepsRows) beginResetModel();
         header_ = std::move(header);
@@ -50,7 +50,7 @@ public:
     }
 
 private:
-    Header header_;
+    HeaderEntries header_;
 };
 
 class HeaderDialog : public QDialog {
@@ -133,12 +133,12 @@ private:
         reading_.cancel();
         if (files_.isEmpty()) return;
         remark_->setText(tr("Reading…"));
-        const QFuture<Header> task =
+        const QFuture<HeaderEntries> task =
             startTask(pool_, [file = files_[file_->value() - 1], format = format_](const Progress& progress) {
                 report(progress, 0);
                 return readHeader({fileSystemStore(), file}, format, progress);
             });
-        const auto show = [this](const Header& header) {
+        const auto show = [this](const HeaderEntries& header) {
             header_ = header;
             view_->setColumnHidden(HeaderModel::Tag, std::ranges::all_of(header, &QString::isEmpty, &HeaderEntry::tag));
             list();
@@ -148,8 +148,8 @@ private:
     }
 
     void list() {
-        const Header all = showsPatient_->isChecked() ? header_ : withoutPersonalValues(header_);
-        const Header found = entriesWith(all, sought_->text());
+        const HeaderEntries all = showsPatient_->isChecked() ? header_ : withoutPersonalValues(header_);
+        const HeaderEntries found = entriesWith(all, sought_->text());
         model_.show(found);
         if (!files_.isEmpty())
             remark_->setText(found.size() == all.size() ? tr("%1 fields").arg(all.size())
@@ -160,7 +160,7 @@ private:
     std::weak_ptr<const Source> source_;
     QStringList files_;
     std::string format_;
-    Header header_;
+    HeaderEntries header_;
     HeaderModel model_;
     QLineEdit* sought_ = named("findField", new QLineEdit);
     QSpinBox* file_ = named("headerFile", new QSpinBox);

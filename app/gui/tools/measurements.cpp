@@ -1,5 +1,7 @@
 #include "app/gui/tools/measurements.hpp"
 
+#include "app/project/measures/table.hpp"
+
 namespace voxray {
 
 bool Measurements::Subject::agreesWith(const Subject& other, std::size_t index) const {

@@ -126,7 +126,8 @@ void runBench(const Options& options) {
     sinceStart.start();
     const DeviceSupply device = deviceSupplyFor(options.compute);
     const Project whole = inputProject(options, device);
-    if (isDivided(whole.views.layout)) throw UsageError("the benchmark times one view; choose it with --layout");
+    if (isDivided(whole.views.layout) || !layerGroupsOf(whole).empty())
+        throw UsageError("the benchmark times one view; choose it with --layout");
     const Pane pane = cellsOf(whole).front().pane;
     const ViewScene scene =
         sceneOf(whole, viewOf(whole, pane, static_cast<double>(options.picture.size.x) / options.picture.size.y));
@@ -136,7 +137,7 @@ void runBench(const Options& options) {
     if (hasOverlays(whole)) {
         run.lastFrame.setDevicePixelRatio(1);
         QPainter painter(&run.lastFrame);
-        paintOverlays(painter, whole, pane, run.lastFrame.rect());
+        paintOverlays(painter, whole, {pane, run.lastFrame.rect()});
     }
     if (!options.output.isEmpty()) writePicture(run.lastFrame, options.output);
 

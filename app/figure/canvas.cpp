@@ -1,7 +1,5 @@
 #include "app/figure/canvas.hpp"
 
-#include "app/project/views.hpp"
-
 #include <QPainterPath>
 
 namespace voxray {
@@ -27,16 +25,15 @@ std::optional<QPointF> PaneFrame::pointOf(glm::dvec3 world) const {
     return place && glm::length(*place) < 1e4 ? std::optional(pointAt(*place)) : std::nullopt;
 }
 
-Canvas::Canvas(QPainter& target, const Project& project, Pane pane, const QRectF& rect)
-    : painter(target), frame{rect, cameraOfPane(project, pane, rect.width() / rect.height())},
-      unit(std::max(std::min(rect.height(), rect.width()) / 640, 0.85)),
-      inner(rect.marginsRemoved(QMarginsF(12, 12, 12, 12) * unit)) {
-    // A transparent picture most likely ends up on paper.
-    const bool isOnLight =
-        project.rendering.background.a < 0.5F || qGray(qColourOf(glm::dvec3(project.rendering.background)).rgb()) > 140;
-    ink = isOnLight ? QColor(0x16181b) : QColor(0xf0f2f5);
+Canvas::Canvas(QPainter& target, const Project& project, const Tile& tile)
+    : painter(target), frame{tile.rect, cameraOfPane(project, tile.pane,
+                                                     static_cast<double>(tile.rect.width()) / tile.rect.height())},
+      unit(tile.unit > 0 ? tile.unit : paneUnitOf(tile.rect.size())), visible(tile.visible),
+      inner(visible.marginsRemoved(QMarginsF(1, 1, 1, 1) * marginOf(tile))),
+      // A transparent picture most likely ends up on paper.
+      ink(inkOn(project.rendering.background.a < 0.5F ? Qt::white : backgroundOf(project))) {
     painter.save();
-    painter.setClipRect(rect);
+    painter.setClipRect(visible);
     painter.setRenderHint(QPainter::Antialiasing);
     QFont font = painter.font();
     font.setPixelSize(qRound(14 * unit));
@@ -88,6 +85,35 @@ void Canvas::tag(QPointF anchor, const QString& words, const QColor& colour) con
     painter.setBrush(QColor(0x16, 0x18, 0x1b, 225));
     painter.drawRoundedRect(plate, 4 * unit, 4 * unit);
     text(plate.center(), Qt::AlignCenter, words, colour);
+}
+
+double Canvas::widthOf(const QString& words) const {
+    return QFontMetricsF(painter.font()).horizontalAdvance(words);
+}
+
+QString Canvas::elided(const QString& words, double width) const {
+    return QFontMetricsF(painter.font()).elidedText(words.simplified(), Qt::ElideMiddle, width);
+}
+
+double marginOf(const Tile& tile) {
+    return tile.unit > 0 ? 8 * tile.unit : 12 * paneUnitOf(tile.rect.size());
+}
+
+double paneUnitOf(QSize size) {
+    return std::max(std::min(size.width(), size.height()) / 640.0, 0.85);
+}
+
+double figureUnitOf(QSize size) {
+    return std::max(std::sqrt(static_cast<double>(size.width()) * size.height()) / 900, 0.85);
+}
+
+QColor backgroundOf(const Project& project) {
+    const glm::vec4& parts = project.rendering.background;
+    return QColor::fromRgbF(parts.r, parts.g, parts.b, parts.a);
+}
+
+QColor inkOn(const QColor& ground) {
+    return {qGray(ground.rgb()) > 140 ? 0x16181bU : 0xf0f2f5U};
 }
 
 QColor qColourOf(glm::dvec3 colour) {

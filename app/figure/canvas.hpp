@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/project/project.hpp"
+#include "app/figure/tiles.hpp"
 
 #include <QPainter>
 
@@ -21,7 +21,8 @@ struct PaneFrame {
 /// rim that sets them off from any picture.
 class Canvas {
 public:
-    Canvas(QPainter& target, const Project& project, Pane pane, const QRectF& rect);
+    /// The project is as it is seen in that tile.
+    Canvas(QPainter& target, const Project& project, const Tile& tile);
     Canvas(const Canvas&) = delete;
     Canvas& operator=(const Canvas&) = delete;
     ~Canvas() { painter.restore(); }
@@ -36,12 +37,28 @@ public:
     /// Text on a dark plate above `anchor`, for where it lies over the data.
     void tag(QPointF anchor, const QString& words, const QColor& colour) const;
 
+    double widthOf(const QString& words) const;
+    /// Shortened in the middle, if it is wider than that.
+    QString elided(const QString& words, double width) const;
+
     QPainter& painter;
     PaneFrame frame;
-    double unit;  ///< a pixel, in a pane of the usual size
-    QRectF inner; ///< within the margins
+    double unit;    ///< a pixel, in a pane of the usual size
+    QRectF visible; ///< of the frame
+    QRectF inner;   ///< within its margins
     QColor ink;
 };
+
+/// Between a tile's edge and what is written in it.
+double marginOf(const Tile& tile);
+
+/// For a pane of that size, and for the tiles and legend of a figure of that size.
+double paneUnitOf(QSize size);
+double figureUnitOf(QSize size);
+
+QColor backgroundOf(const Project& project);
+/// Dark on a light colour, and light on a dark one.
+QColor inkOn(const QColor& ground);
 
 QColor qColourOf(glm::dvec3 colour);
 glm::dvec3 colourOf(const QColor& colour);

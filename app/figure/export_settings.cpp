@@ -25,6 +25,9 @@ const Settings<ExportOptions>& exportSettings() {
                                              .valueName = "DPI",
                                              .bounds = {1, 20000},
                                              .help = "the resolution that the picture states"}),
+        OfExport::member(
+            PART(trims),
+            {.name = "trim", .help = "crop the picture, and each of its views, to what shows", .excludes = "movie"}),
         OfExport::member(PART(leavesSceneOut),
                          {.name = "no-scene", .help = "leave the scene out of the PNG", .excludes = "keep-paths"}),
         OfExport::member(

@@ -1,8 +1,10 @@
 #include "app/figure/figure.hpp"
 
+#include "app/figure/colour_bars.hpp"
 #include "app/figure/mp4_writer.hpp"
 #include "app/figure/overlays.hpp"
 #include "app/figure/picture_queue.hpp"
+#include "app/figure/trimming.hpp"
 #include "app/formats/cluster/checkpointed_job.hpp"
 #include "app/formats/overwriting.hpp"
 #include "app/formats/streaming/file_stamp.hpp"
@@ -10,7 +12,6 @@
 #include "app/project/scene_file/picture_scene.hpp"
 #include "app/project/scene_file/scene_file.hpp"
 #include "app/project/sources/input_files.hpp"
-#include "app/project/views.hpp"
 
 #include <QFileInfo>
 
@@ -21,9 +22,54 @@ bool namesMp4(const QString& path) {
     return path.endsWith(".mp4", Qt::CaseInsensitive);
 }
 
-QRect rectOf(const PaneCell& cell, glm::ivec2 cells, glm::ivec2 size) {
-    const glm::ivec2 first = size * cell.first / cells, end = size * cell.end / cells;
-    return {first.x, first.y, end.x - first.x, end.y - first.y};
+/// Unlike a painter, it keeps straight alpha as it is.
+void copyPixels(const QImage& from, const QRect& part, QImage& to, QPoint corner) {
+    for (int row = 0; row < part.height(); ++row)
+        std::copy_n(from.constScanLine(part.top() + row) + qsizetype{4} * part.left(), qsizetype{4} * part.width(),
+                    to.scanLine(corner.y() + row) + qsizetype{4} * corner.x());
+}
+
+QImage pictureOfTile(ViewRenderer& renderer, const Project& project, const Tile& tile, int antialias,
+                     const Progress& progress) {
+    const std::vector<View> views = viewsOf(project, tile);
+    const auto pictureOf = [&](std::size_t index) {
+        const Progress part = partOf(progress, index, views.size());
+        return imageOf(renderer.picture(renderer.cleaned(sceneOf(project, views[index]), part),
+                                        {tile.rect.width(), tile.rect.height()}, part, antialias));
+    };
+    QImage picture = pictureOf(0);
+    if (views.size() == 1) return picture;
+    const QImage second = pictureOf(1);
+    for (const QRect& part : partsOfSecondGroup(project.views.comparison, picture.size()))
+        copyPixels(second, part, picture, part.topLeft());
+    return picture;
+}
+
+QImage pictureOfTiles(ViewRenderer& renderer, const Project& project, const std::vector<Tile>& tiles,
+                      const ExportOptions& options, const Progress& progress) {
+    const QRect whole(0, 0, options.size.x, options.size.y);
+    if (tiles.front().rect == whole)
+        return pictureOfTile(renderer, project, tiles.front(), options.antialias, progress);
+    QImage figure(whole.size(), QImage::Format_RGBA8888);
+    if (figure.isNull()) throw std::bad_alloc();
+    figure.fill(backgroundOf(project));
+    for (std::size_t index = 0; index < tiles.size(); ++index) {
+        const QImage picture =
+            pictureOfTile(renderer, project, tiles[index], options.antialias, partOf(progress, index, tiles.size()));
+        copyPixels(picture, picture.rect(), figure, tiles[index].rect.topLeft());
+    }
+    return figure;
+}
+
+void requireRoomFor(const Project& project, const Arrangement& arrangement, glm::ivec2 size) {
+    if (!arrangement.problem.isEmpty()) throw Error(arrangement.problem.toStdString());
+    const auto fits = [&](const Tile& tile) {
+        return !tile.rect.isEmpty() && QRect(0, 0, size.x, size.y).contains(tile.rect);
+    };
+    if (std::ranges::all_of(arrangement.tiles, fits)) return;
+    if (arrangement.isFigure) throw Error("these tiles need a larger picture");
+    const glm::ivec2 cells = cellsOf(project).back().end;
+    throw Error(QString("these views need a picture of at least %1x%2 pixels").arg(cells.x).arg(cells.y).toStdString());
 }
 
 /// Draws pictures, and writes them meanwhile.
@@ -72,7 +118,7 @@ int samplesForMovie(ViewRenderer& renderer, const Project& project, MovieKind ki
     for (int frame = 0; frame < frames; frame += divideRoundingUp(frames, 8)) {
         const Project shown = projectAtFrame(project, kind, frame, frames);
         if (shown.rendering.mode == Mode::Cinematic && shown.rendering.cinematic.samples == 0 &&
-            std::ranges::count(cellsOf(shown), Pane::Volume, &PaneCell::pane) > 0)
+            showsPane(shown, Pane::Volume))
             most = std::max(most,
                             renderer.samplesFor(renderer.cleaned(sceneOf(shown, viewOf(shown, Pane::Volume))), size));
     }
@@ -151,37 +197,17 @@ private:
 
 QImage renderFigure(ViewRenderer& renderer, const Project& project, const ExportOptions& options,
                     const Progress& progress) {
-    const std::vector<PaneCell> panes = cellsOf(project);
-    const bool isDivided = panes.size() > 1;
-    const glm::ivec2 size = options.size, cells = panes.back().end;
-    if (size.x < cells.x || size.y < cells.y)
-        throw Error(
-            QString("these views need a picture of at least %1x%2 pixels").arg(cells.x).arg(cells.y).toStdString());
+    Arrangement arrangement = arrangementOf(project, {options.size.x, options.size.y});
+    requireRoomFor(project, arrangement, options.size);
     if ((project.views.layout == Layout::Curved || project.views.layout == Layout::Unrolled) &&
         !unrollingOf(project.views.curved.sweep))
         throw Error("there is no curve to unroll", Remedy::AddCurve);
-    QImage figure = isDivided ? QImage(size.x, size.y, QImage::Format_RGBA8888) : QImage();
-    if (isDivided && figure.isNull()) throw std::bad_alloc();
-
-    const auto count = static_cast<int>(panes.size());
-    for (int index = 0; index < count; ++index) {
-        const Pane pane = panes[index].pane;
-        const QRect rect = rectOf(panes[index], cells, size);
-        const View view = viewOf(project, pane, static_cast<double>(rect.width()) / rect.height());
-        const Progress part = partOf(progress, index, count);
-        QImage picture = imageOf(renderer.picture(renderer.cleaned(sceneOf(project, view), part),
-                                                  {rect.width(), rect.height()}, part, options.antialias));
-        if (hasOverlays(project)) {
-            QPainter painter(&picture);
-            paintOverlays(painter, project, pane, picture.rect());
-        }
-        if (isDivided) {
-            for (int row = 0; row < rect.height(); ++row)
-                std::copy_n(picture.constScanLine(row), picture.bytesPerLine(),
-                            figure.scanLine(rect.top() + row) + qsizetype{4} * rect.left());
-        } else {
-            figure = std::move(picture);
-        }
+    QImage figure = pictureOfTiles(renderer, project, arrangement.tiles, options, progress);
+    if (options.trims) trimToContent(figure, arrangement, project);
+    if (hasOverlays(project)) {
+        QPainter painter(&figure);
+        for (const Tile& tile : arrangement.tiles) paintOverlays(painter, project, tile);
+        if (!arrangement.legend.isEmpty()) paintLegend(painter, project, arrangement.legend, arrangement.unit);
     }
     const int dotsPerMetre = qRound(options.dotsPerInch / 0.0254);
     figure.setDotsPerMeterX(dotsPerMetre);

@@ -19,6 +19,7 @@ struct ExportOptions {
     std::optional<MovieKind> movie;
     std::optional<int> frames; ///< else as many as suit the movie
     double framesPerSecond = 30;
+    bool trims = false; ///< to the content, so that the picture may be smaller than `size`
 };
 
 const Settings<ExportOptions>& pictureSettings();
@@ -26,7 +27,7 @@ const Settings<ExportOptions>& pictureSettings();
 const Settings<ExportOptions>& exportSettings();
 const Settings<ExportOptions>& frameSettings();
 
-/// The panes of the project's layout, with their overlays. Needs a `QGuiApplication` if there are any of those.
+/// The tiles of the project's layout, with their overlays. Needs a `QGuiApplication` if there are any of those.
 QImage renderFigure(ViewRenderer& renderer, const Project& project, const ExportOptions& options,
                     const Progress& progress = {});
 

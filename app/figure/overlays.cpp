@@ -1,8 +1,12 @@
 #include "app/figure/overlays.hpp"
 
+#include "app/figure/colour_bars.hpp"
+#include "app/figure/slice_overlays.hpp"
 #include "app/figure/sweep_overlay.hpp"
-#include "app/project/views.hpp"
-#include "render/scene/colour_map.hpp"
+#include "app/project/colour_scale.hpp"
+#include "app/project/coordinates.hpp"
+#include "app/project/defaults/framing.hpp"
+#include "app/project/slice_planes.hpp"
 
 namespace voxray {
 namespace {
@@ -13,49 +17,58 @@ QString sideLetterOf(const Project& project, int axis, bool isPositive) {
     return QString(isPositive ? "+" : "−") + "xyz"[axis];
 }
 
-void paintScaleBar(const Canvas& canvas, const Project& project) {
-    const PaneFrame& frame = canvas.frame;
-    const double pixelsPerUnit = frame.rect.height() / 2 / frame.camera.halfHeightAtTarget();
-    const double longest = std::min(frame.rect.width(), frame.rect.height()) / 3.5 / pixelsPerUnit;
-    const double decade = std::pow(10, std::floor(std::log10(longest)));
-    const double length = decade * (longest >= 5 * decade ? 5 : longest >= 2 * decade ? 2 : 1);
-    const QPointF end = canvas.inner.bottomRight() - QPointF(0, 3 * canvas.unit);
-    canvas.line(end - QPointF(length * pixelsPerUnit, 0), end, canvas.ink, 5);
-    // In perspective, the scale holds only at one depth.
-    const QString label = textOfLength(project, length) + (frame.camera.isOrthographic ? "" : " at the centre");
-    canvas.text(end - QPointF(0, 10 * canvas.unit), Qt::AlignRight | Qt::AlignBottom, label);
+/// Where the visible layers lie in a pane, and the ink that shows on them.
+struct ImageArea {
+    QRectF rect;
+    QColor ink;
+};
+
+ImageArea imageAreaOf(const Canvas& canvas, const Project& project, Pane pane) {
+    QPolygonF outline;
+    const auto include = [&](glm::dvec3 point) {
+        if (const std::optional<QPointF> shown = canvas.frame.pointOf(point)) outline.append(*shown);
+    };
+    QColor ink = canvas.ink;
+    if (pane == Pane::Volume) std::ranges::for_each(cornersOfLayers(project), include);
+    for (const Layer& layer : project.layers) {
+        if (!layer.isVisible || !isSlice(pane)) continue;
+        // An image's corners mostly hold its background, in the colour that the lowest layer gives that.
+        if (outline.isEmpty() && layer.kind().holdsAmounts) {
+            const std::optional<ColourScale> scale = colourScaleOf(layer, {Mode::Maximum, true});
+            const double empty = layer.field()->landmarks.background;
+            if (!scale || !scale->hidden || empty < scale->hidden->low || empty > scale->hidden->high)
+                ink = inkOn(scale ? qColourOf(scale->colourAt(empty)) : Qt::black);
+        }
+        const VolumeInfo volume = layer.placed();
+        for (const FaceCrossing& side :
+             crossingsOfBox(project, pane, volume.worldFromVoxel, glm::dvec3(-0.5), glm::dvec3(volume.size) - 0.5)) {
+            include(side.from);
+            include(side.to);
+        }
+    }
+    const QRectF rect = outline.boundingRect() & canvas.visible;
+    const bool hasRoom = rect.width() > 80 * canvas.unit && rect.height() > 40 * canvas.unit;
+    return hasRoom ? ImageArea{rect, ink} : ImageArea{canvas.visible, canvas.ink};
 }
 
-void paintColourBar(const Canvas& canvas, const Project& project, Pane pane) {
-    const auto layer =
-        std::ranges::find_if(project.layers, [](const Layer& one) { return one.isVisible && one.kind().hasColourMap; });
-    if (layer == project.layers.end() || (pane == Pane::Volume && project.rendering.mode == Mode::Isosurface)) return;
-    const bool isTransfer = pane == Pane::Volume && showsTransfer(project.rendering.mode);
-    const ValueRange values = isTransfer             ? layer->appearance.transfer.span()
-                              : pane == Pane::Volume ? greyRangeOf(*layer, project.rendering.mode)
-                                                     : windowOf(*layer);
-
-    const double unit = canvas.unit;
-    const QRectF bar(canvas.inner.right() - 12 * unit, canvas.inner.top() + 6 * unit, 12 * unit,
-                     canvas.inner.height() * 0.32);
-    QLinearGradient gradient(bar.bottomLeft(), bar.topLeft());
-    for (int stop = 0; stop <= 64; ++stop) {
-        const double fraction = stop / 64.0;
-        gradient.setColorAt(fraction, qColourOf(isTransfer ? layer->appearance.transfer.at(values.at(fraction)).colour
-                                                           : colourMaps().at(layer->appearance.colourMap).at(fraction) *
-                                                                 layer->appearance.tint));
-    }
-    canvas.painter.setPen(QPen(canvas.ink, 0.8 * unit));
-    canvas.painter.setBrush(gradient);
-    canvas.painter.drawRect(bar);
-    const double finest =
-        values.width() > 0 ? std::max(std::abs(values.low), std::abs(values.high)) / values.width() : 1;
-    const int digits = std::min(4 + static_cast<int>(std::log10(finest)), 15) + (std::abs(values.high) >= 1e4 ? 1 : 0);
-    for (const double fraction : {0.0, 0.5, 1.0})
-        canvas.text({bar.left() - 6 * unit, bar.bottom() - fraction * bar.height()}, Qt::AlignRight,
-                    (QString::number(values.at(fraction), 'g', digits) + ' ' +
-                     QString::fromStdString(fraction == 1 ? layer->field()->volume.info.semantics.unit : ""))
-                        .trimmed());
+void paintScaleBar(const Canvas& canvas, const Project& project, Pane pane) {
+    const PaneFrame& frame = canvas.frame;
+    const auto [image, ink] = imageAreaOf(canvas, project, pane);
+    const double margin = canvas.inner.left() - canvas.visible.left();
+    const double pixelsPerUnit = frame.rect.height() / 2 / frame.camera.halfHeightAtTarget();
+    const double longest = std::min(image.width(), frame.rect.height()) / 3.5 / pixelsPerUnit;
+    const double decade = std::pow(10, std::floor(std::log10(longest)));
+    double length = decade * (longest >= 5 * decade ? 5 : longest >= 2 * decade ? 2 : 1);
+    // One that was cut short would lie.
+    if (const std::optional<double> chosen = project.annotations.overlays.scaleBarLength;
+        chosen && *chosen * pixelsPerUnit <= canvas.inner.width() && *chosen * pixelsPerUnit >= 2)
+        length = *chosen;
+    const QPointF end(std::max(image.right() - margin, canvas.inner.left() + length * pixelsPerUnit),
+                      image.bottom() - margin - 3 * canvas.unit);
+    canvas.line(end - QPointF(length * pixelsPerUnit, 0), end, ink, 5);
+    // In perspective, the scale holds only at one depth.
+    const QString label = textOfLength(project, length) + (frame.camera.isOrthographic ? "" : " at the centre");
+    canvas.text(end - QPointF(0, 10 * canvas.unit), Qt::AlignRight | Qt::AlignBottom, label, ink);
 }
 
 void paintOrientationCube(const Canvas& canvas, const Project& project) {
@@ -87,7 +100,8 @@ void paintOrientationCube(const Canvas& canvas, const Project& project) {
     }
 }
 
-void paintEdgeLetters(const Canvas& canvas, const Project& project, Pane pane) {
+void paintEdgeLetters(const Canvas& canvas, const Project& project, const Tile& tile) {
+    const Pane pane = tile.pane;
     if (!project.world.hasOrientation) return;
     const auto lettersOf = [&](glm::dvec3 direction) {
         std::array axes{0, 1, 2};
@@ -107,60 +121,126 @@ void paintEdgeLetters(const Canvas& canvas, const Project& project, Pane pane) {
     const QRectF& inner = canvas.inner;
     canvas.text({inner.left(), inner.center().y()}, Qt::AlignLeft, lettersOf(-axes[0]));
     canvas.text({inner.right(), inner.center().y()}, Qt::AlignRight, lettersOf(axes[0]));
+    if (tile.slicePoint || tile.groups.size() == 1) return; // a small tile has its caption there
     canvas.text({inner.center().x(), inner.top()}, Qt::AlignTop, lettersOf(axes[1]));
     canvas.text({inner.center().x(), inner.bottom()}, Qt::AlignBottom, lettersOf(-axes[1]));
 }
 
-void paintCrosshair(const Canvas& canvas, const Project& project, Pane pane) {
-    const std::optional<QPointF> centre = canvas.frame.pointOf(project.views.slices.crosshair);
-    if (!centre) return;
-    const QColor colour(0x4fb0ff);
-    if (pane == Pane::Volume) return canvas.dot(*centre, colour, 3.5);
-    const double gap = 9 * canvas.unit, reach = 1e5;
-    canvas.painter.setPen(QPen(QColor(0x4f, 0xb0, 0xff, 170), canvas.unit));
-    for (const QPointF way : {QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)})
-        canvas.painter.drawLine(*centre + way * gap, *centre + way * reach);
+/// A channel's colour, made as light or as dark as it must be to be read.
+QColor legibleColourOf(glm::dvec3 colour, const QColor& ink) {
+    if (colour == glm::dvec3(1)) return ink;
+    const double luma = glm::dot(colour, glm::dvec3(0.3, 0.59, 0.11)), darkest = 0.4, lightest = 0.45;
+    if (ink.lightness() < 128) return qColourOf(luma > lightest ? colour * lightest / luma : colour);
+    return qColourOf(luma < darkest ? glm::mix(colour, glm::dvec3(1), (darkest - luma) / (1 - luma)) : colour);
 }
 
-void paintCaptions(const Canvas& canvas, const Project& project) {
+/// They stand in the upper left corner, but for the second of two groups, and the time over a group.
+void paintCaptions(const Canvas& canvas, const Project& project, const Tile& tile) {
+    const Overlays& wanted = project.annotations.overlays;
+    const ImageArea image = imageAreaOf(canvas, project, tile.pane);
+    const auto inkAt = [&](QPointF point) { return image.rect.contains(point) ? image.ink : canvas.ink; };
     QPointF anchor = canvas.inner.topLeft();
-    const auto write = [&](const QString& words, const QColor& colour) {
-        canvas.text(anchor, Qt::AlignLeft | Qt::AlignTop, words, colour);
+    const auto write = [&](const QString& words, glm::dvec3 colour = glm::dvec3(1), double room = 1) {
+        canvas.text(anchor, Qt::AlignLeft | Qt::AlignTop, canvas.elided(words, room * canvas.inner.width()),
+                    legibleColourOf(colour, inkAt(anchor + QPointF(5, 5) * canvas.unit)));
         anchor.ry() += 20 * canvas.unit;
     };
-    if (project.annotations.overlays.timeStamp) write(textOfTime(project), canvas.ink);
-    for (const Layer& layer : project.layers)
-        if (project.annotations.overlays.layerNames && layer.isVisible)
-            write(QString::fromStdString(layer.name),
-                  layer.appearance.tint == glm::dvec3(1) ? canvas.ink : qColourOf(layer.appearance.tint));
+    if (wanted.captions && tile.slicePoint)
+        write(textOfPlanePosition(project, *tile.slicePoint, normalOfSlice(project, tile.pane)));
+    const bool isSwipe = project.views.comparison.split == Split::Swipe;
+    if (wanted.captions && tile.groups.size() == 1) write(tile.groups[0].name, tile.groups[0].colour);
+    if (wanted.captions && tile.groups.size() == 2 && tile.isFirst) {
+        const QPointF other =
+            canvas.inner.topRight() - QPointF(wanted.colourBar && tile.hasColourBars ? 90 * canvas.unit : 0, 0);
+        const LayerGroup &first = tile.groups[0], &second = tile.groups[1];
+        write(first.name, first.colour, 0.42);
+        if (!isSwipe || tile.slicePoint)
+            write(second.name, second.colour);
+        else
+            canvas.text(other, Qt::AlignRight | Qt::AlignTop, canvas.elided(second.name, 0.42 * canvas.inner.width()),
+                        legibleColourOf(second.colour, inkAt(other)));
+    }
+    if (!tile.isFirst) return;
+    if (wanted.timeStamp) write(textOfTime(project));
+    if (wanted.layerNames && tile.groups.empty())
+        for (const Layer& layer : project.layers)
+            if (layer.isVisible) write(groupOf(layer).name, groupOf(layer).colour);
+}
+
+void paintSwipeEdge(const Canvas& canvas, const Project& project) {
+    const QRectF& rect = canvas.frame.rect;
+    const double x = rect.left() + std::round(project.views.comparison.swipe * rect.width());
+    canvas.line(QPointF(x, rect.top()), QPointF(x, rect.bottom()), Qt::white, 1.2);
+}
+
+/// Dark images on a dark background would run into each other.
+void paintTileEdge(const Canvas& canvas) {
+    const double width = std::max(std::round(0.7 * canvas.unit), 1.0);
+    canvas.painter.setPen(QPen(QColor(0x5c6068), width, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+    canvas.painter.setBrush(Qt::NoBrush);
+    canvas.painter.drawRect(canvas.visible.marginsRemoved(QMarginsF(0.5, 0.5, 0.5, 0.5) * width));
+}
+
+/// As few as tell the timepoints exactly, or else as tell them to a tenth of the step.
+int decimalsOfStep(double step) {
+    const int enough = std::max(static_cast<int>(std::ceil(-std::log10(step))) + 1, 0);
+    for (int decimals = 0; decimals <= enough + 1; ++decimals) {
+        const double scaled = step * std::pow(10, decimals);
+        if (std::abs(scaled - std::round(scaled)) < 1e-6 * scaled) return decimals;
+    }
+    return enough;
 }
 
 } // namespace
 
-QString textOfTime(const Project& project) {
-    const double step = project.world.secondsPerTimepoint, seconds = project.views.timepoint * step;
-    if (step == 0) return QString("%1 / %2").arg(project.views.timepoint + 1).arg(project.timepoints());
-    if (step != std::floor(step) || step * project.timepoints() < 120 || seconds > 1e9)
-        return QString::number(seconds, 'g', 6) + " s";
-    const auto whole = static_cast<int>(seconds);
-    return QString::asprintf("%d:%02d:%02d", whole / 3600, whole / 60 % 60, whole % 60);
+QString textOfSeconds(double seconds, double longest, int decimals) {
+    const qint64 perSecond = std::llround(std::pow(10, decimals)),
+                 ticks = std::llround(seconds * static_cast<double>(perSecond)), whole = ticks / perSecond;
+    const QString clock = longest >= 3600 || whole >= 3600
+                              ? QString::asprintf("%lld:%02lld:%02lld", whole / 3600, whole / 60 % 60, whole % 60)
+                              : QString::asprintf("%02lld:%02lld", whole / 60, whole % 60);
+    return decimals > 0 ? clock + QString::asprintf(".%0*lld", decimals, ticks % perSecond) : clock;
 }
 
-void paintOverlays(QPainter& painter, const Project& project, Pane pane, const QRectF& rect) {
+QString textOfTime(const Project& project) {
+    const double step = project.world.secondsPerTimepoint, seconds = project.views.timepoint * step,
+                 longest = (project.timepoints() - 1) * step;
+    if (step == 0) return QString("%1 / %2").arg(project.views.timepoint + 1).arg(project.timepoints());
+    if (step < 1e-4 || longest > 1e9) return QString::number(seconds, 'g', 6) + " s";
+    return textOfSeconds(seconds, longest, decimalsOfStep(step));
+}
+
+bool hasOverlays(const Project& project) {
+    return project.annotations.overlays != Overlays{} || hasMeasures(project) ||
+           project.views.layout == Layout::Curved || project.views.layout == Layout::Mosaic ||
+           project.views.comparison.split != Split::None;
+}
+
+bool hasSliceDetails(const Project& project, const Tile& tile) {
+    return project.annotations.overlays.sliceInfo && isSlice(tile.pane) && tile.isFirstOfPane && !tile.slicePoint;
+}
+
+void paintOverlays(QPainter& painter, const Project& project, const Tile& tile, const DetailOptions& details) {
     if (project.layers.empty()) return;
-    const Canvas canvas(painter, project, pane, rect);
-    const Overlays& wanted = project.annotations.overlays;
-    const bool isAlone = !isDivided(project.views.layout), isFirst = pane == cellsOf(project).front().pane;
-    if (project.views.layout == Layout::Curved) paintSweep(canvas, project, pane);
-    if (wanted.crosshair && (isSlice(pane) || (pane == Pane::Volume && !isAlone)))
-        paintCrosshair(canvas, project, pane);
-    paintMeasures(canvas, project, pane);
-    if (wanted.scaleBar) paintScaleBar(canvas, project);
-    if (wanted.orientation && pane == Pane::Volume) paintOrientationCube(canvas, project);
-    if (wanted.orientation && pane != Pane::Volume) paintEdgeLetters(canvas, project, pane);
-    // The slices share their colours and their captions.
-    if (wanted.colourBar && (isFirst || pane == Pane::Volume)) paintColourBar(canvas, project, pane);
-    if (isFirst) paintCaptions(canvas, project);
+    const Project seen = seenIn(project, tile);
+    const Pane pane = tile.pane;
+    const Canvas canvas(painter, seen, tile);
+    const Overlays& wanted = seen.annotations.overlays;
+    const Layout layout = seen.views.layout;
+    if (tile.groups.size() == 1) paintTileEdge(canvas);
+    if (tile.groups.size() == 2 && seen.views.comparison.split == Split::Swipe) paintSwipeEdge(canvas, seen);
+    if (layout == Layout::Curved) paintSweep(canvas, seen, pane);
+    if (wanted.cropBox && isSlice(pane) && (seen.cuts.cropFrom != glm::dvec3(0) || seen.cuts.cropTo != glm::dvec3(1)))
+        paintCropBox(canvas, seen, pane);
+    if (wanted.crosshair && layout != Layout::Mosaic && (isSlice(pane) || (pane == Pane::Volume && isDivided(layout))))
+        paintCrosshair(canvas, seen, pane);
+    paintMeasures(canvas, seen, pane);
+    if (wanted.scaleBar && tile.isLastOfPane) paintScaleBar(canvas, seen, pane);
+    if (wanted.orientation && tile.isFirstOfPane)
+        pane == Pane::Volume ? paintOrientationCube(canvas, seen) : paintEdgeLetters(canvas, seen, tile);
+    if (wanted.colourBar && tile.hasColourBars) paintColourBars(canvas, seen, pane);
+    if (hasSliceDetails(seen, tile)) paintSliceDetails(canvas, seen, pane, details.selected, details.raisedBy);
+    paintCaptions(canvas, seen, tile);
 }
 
 } // namespace voxray

@@ -9,6 +9,7 @@
 #include "app/gui/panels/sidebar.hpp"
 #include "app/gui/panels/status_bar.hpp"
 #include "app/gui/panels/time_bar.hpp"
+#include "app/gui/panels/timeline.hpp"
 #include "app/gui/remembered.hpp"
 #include "app/gui/views/readout.hpp"
 #include "compute/device/kernel_sources.hpp"
@@ -67,7 +68,8 @@ ViewGrid* MainWindow::placeViews() {
 void MainWindow::placePanels() {
     auto* grid = static_cast<QGridLayout*>(centralWidget()->layout());
     grid->addWidget(new TimeBar(document_, player_, *findChild<QAction*>("play")), 1, 0);
-    grid->addWidget(new Sidebar(document_, calculations_, *this), 0, 1, 2, 1);
+    grid->addWidget(new Timeline(document_, thread_, *views_), 2, 0);
+    grid->addWidget(new Sidebar(document_, calculations_, *this), 0, 1, 3, 1);
 }
 
 void MainWindow::connectViews() {
@@ -78,12 +80,11 @@ void MainWindow::connectViews() {
     });
     connect(&document_, &Document::opened, &toolbox_, &Toolbox::clear);
     connect(&toolbox_, &Toolbox::changed, status_, [this] { status_->showReadout(toolbox_.hint()); });
-    for (PaneView* view : views_->views()) {
+    connect(views_, &ViewGrid::waitingChanged, status_, [this] { status_->setWaiting(views_->isWaiting()); });
+    views_->forEachView(this, [this](PaneView* view) {
         connect(&view->pointer(), &PanePointer::pointedAt, status_, [this](const std::optional<glm::dvec3>& point) {
             status_->showReadout(point ? readoutAt(document_.project(), *point) : toolbox_.hint());
         });
-        connect(&view->pacer(), &FramePacer::waitingChanged, status_,
-                [this] { status_->setWaiting(views_->isWaiting()); });
         connect(&view->pacer(), &FramePacer::failed, this, [this](const QString& message) {
             status_->showLevelOfDetail(views_->missingLevelOfDetail());
             showError(renderFailure_ = message);
@@ -91,11 +92,11 @@ void MainWindow::connectViews() {
         connect(&view->pacer(), &FramePacer::drawn, this, [this, view](const DrawnFrame& frame) {
             status_->showLevelOfDetail(views_->missingLevelOfDetail());
             // Among several, the 3D view is the one that takes time, and that can fail alone.
-            if (view->pane() != Pane::Volume && isDivided(document_.project().views.layout)) return;
+            if (view->pane() != Pane::Volume && showsPane(document_.project(), Pane::Volume)) return;
             status_->showFrame(frame.report);
             banner_->withdraw(std::exchange(renderFailure_, {}));
         });
-    }
+    });
 
     const std::filesystem::path folder = kernelFolderFromEnvironment();
     if (folder.empty()) return;
@@ -113,8 +114,9 @@ void MainWindow::compileAheadAtRest() {
     connect(rest, &QTimer::timeout, this, [this] {
         if (views_->isSettled()) thread_.precompiler().anticipate(document_.project());
     });
-    for (PaneView* view : views_->views())
+    views_->forEachView(rest, [rest](PaneView* view) {
         connect(&view->pacer(), &FramePacer::drawn, rest, qOverload<>(&QTimer::start));
+    });
 }
 
 void MainWindow::showError(const QString& message) {
@@ -149,7 +151,7 @@ void MainWindow::connectMessages() {
 void MainWindow::closeEvent(QCloseEvent* event) {
     if (mayClose_ || (!document_.isModified() && !exporter_.isBusy())) {
         remember("geometry", saveGeometry());
-        if (document_.layer() != nullptr) rememberLayout(document_.project().views.layout);
+        rememberHabitsOf(document_.project());
         // Qt leaves a context current on the native window that it now destroys. NVIDIA's GLX then refuses any other.
         if (QOpenGLContext* const context = QOpenGLContext::currentContext()) context->doneCurrent();
         return;

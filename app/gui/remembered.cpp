@@ -43,12 +43,21 @@ void clearRecentFiles() {
     remember(recentKey, QStringList());
 }
 
-Layout rememberedLayout() {
-    return static_cast<Layout>(std::clamp(remembered("layout").toInt(), 0, static_cast<int>(Layout::Four)));
+ViewHabits rememberedHabits() {
+    const auto layoutAt = [](const char* key, Layout otherwise) {
+        return static_cast<Layout>(
+            std::clamp(remembered(key, static_cast<int>(otherwise)).toInt(), 0, static_cast<int>(Layout::Four)));
+    };
+    const ViewHabits usual;
+    return {layoutAt("anatomyLayout", usual.ofAnatomy), layoutAt("layout", usual.ofOthers),
+            remembered("neurological").toBool()};
 }
 
-void rememberLayout(Layout layout) {
-    remember("layout", static_cast<int>(layout));
+void rememberHabitsOf(const Project& project) {
+    const ViewHabits habits = habitsAfter(rememberedHabits(), project);
+    remember("anatomyLayout", static_cast<int>(habits.ofAnatomy));
+    remember("layout", static_cast<int>(habits.ofOthers));
+    remember("neurological", habits.isNeurological);
 }
 
 } // namespace voxray

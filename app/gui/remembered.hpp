@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/project/project.hpp"
+#include "app/project/operations/open.hpp"
 
 #include <QStringList>
 #include <QVariant>
@@ -16,7 +16,8 @@ QStringList recentFiles();
 void addRecentFile(const QString& path);
 void clearRecentFiles();
 
-Layout rememberedLayout();
-void rememberLayout(Layout layout);
+ViewHabits rememberedHabits();
+/// Those that it shows.
+void rememberHabitsOf(const Project& project);
 
 } // namespace voxray

@@ -24,13 +24,26 @@ Project stateOf(const Keyframe& keyframe) {
     return state;
 }
 
-Project atKeyframe(const Project& project, std::size_t index) {
-    Project shown = stateOf(project.keyframes.at(index));
-    shown.keyframes = project.keyframes;
-    // Layers that came later are kept, but are no part of that keyframe.
+Project inState(const Project& project, Project state) {
+    state.keyframes = project.keyframes;
+    // Layers that came later are kept, but are no part of that state.
     for (const Layer& layer : project.layers)
-        if (findLayer(shown, layer.id) == nullptr) shown.layers.emplace_back(layer).isVisible = false;
-    return shown;
+        if (findLayer(state, layer.id) == nullptr) state.layers.emplace_back(layer).isVisible = false;
+    return state;
+}
+
+Project atKeyframe(const Project& project, std::size_t index) {
+    return inState(project, stateOf(project.keyframes.at(index)));
+}
+
+double secondsBefore(const Project& project, std::size_t index) {
+    double seconds = 0;
+    for (const Keyframe& keyframe : std::span(project.keyframes).first(index)) seconds += keyframe.seconds;
+    return seconds;
+}
+
+double secondsOfKeyframes(const Project& project) {
+    return project.keyframes.empty() ? 0 : secondsBefore(project, project.keyframes.size() - 1);
 }
 
 void changeKeyframes(Project& project, const std::function<void(Project& state)>& change) {
@@ -38,7 +51,9 @@ void changeKeyframes(Project& project, const std::function<void(Project& state)>
     for (const Keyframe& keyframe : project.keyframes) {
         Project state = stateOf(keyframe);
         change(state);
-        if (!state.layers.empty()) addKeyframe(changed, state);
+        if (state.layers.empty()) continue;
+        addKeyframe(changed, state);
+        changed.back().seconds = keyframe.seconds;
     }
     project.keyframes = std::move(changed);
 }

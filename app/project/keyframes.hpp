@@ -10,8 +10,14 @@ void addKeyframe(std::vector<Keyframe>& keyframes, const Project& state);
 /// Without keyframes.
 Project stateOf(const Keyframe& keyframe);
 
-/// The project as that keyframe has it, with all of its keyframes.
+/// The project in that state, with all of its keyframes and layers.
+Project inState(const Project& project, Project state);
 Project atKeyframe(const Project& project, std::size_t index);
+
+/// How long a movie takes to reach that keyframe.
+double secondsBefore(const Project& project, std::size_t index);
+/// And to reach the last.
+double secondsOfKeyframes(const Project& project);
 
 /// Applies a change to the state of each keyframe. One that is left with no layer goes.
 void changeKeyframes(Project& project, const std::function<void(Project& state)>& change);

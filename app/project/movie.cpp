@@ -74,6 +74,8 @@ Layer mixed(const Layer& from, const Layer& to, Mode mode, double fraction) {
     appearance.density =
         geometricMix(from.isVisible ? start.density : faintest, to.isVisible ? end.density : faintest, fraction);
     between.isVisible = from.isVisible || (to.isVisible && showsTransfer(mode));
+    appearance.opacity = std::lerp(start.opacity, end.opacity, fraction);
+    appearance.gamma = geometricMix(start.gamma, end.gamma, fraction);
     appearance.isoValue = std::lerp(start.isoValue, end.isoValue, fraction);
     appearance.greyRange = mixed(greyRangeOf(from, mode), greyRangeOf(to, mode), fraction);
     appearance.window = mixed(windowOf(from), windowOf(to), fraction);
@@ -149,6 +151,7 @@ Project mixed(Project from, const Project& to, double fraction) {
     Views& views = from.views;
     views.camera = mixed(views.camera, to.views.camera, eased);
     views.slices = mixed(views.slices, to.views.slices, eased);
+    views.comparison.swipe = std::lerp(views.comparison.swipe, to.views.comparison.swipe, eased);
     views.timepoint += static_cast<int>(std::lround((to.views.timepoint - views.timepoint) * fraction));
     return from;
 }
@@ -156,7 +159,9 @@ Project mixed(Project from, const Project& to, double fraction) {
 } // namespace
 
 int naturalFrameCount(const Project& project, MovieKind kind, double framesPerSecond) {
-    const auto framesIn = [&](double seconds) { return std::max(static_cast<int>(seconds * framesPerSecond), 1); };
+    const auto framesIn = [&](double seconds) {
+        return std::max(static_cast<int>(seconds * framesPerSecond + 1e-6), 1);
+    };
     switch (kind) {
     case MovieKind::Turntable: return framesIn(6);
     case MovieKind::Slices: return static_cast<int>(std::lround(sliceStepsOf(project).width())) + 1;
@@ -166,7 +171,27 @@ int naturalFrameCount(const Project& project, MovieKind kind, double framesPerSe
     case MovieKind::Keyframes: break;
     }
     if (project.keyframes.size() < 2) throw Error("a keyframed movie needs a scene with two keyframes or more");
-    return framesIn(2) * static_cast<int>(project.keyframes.size() - 1) + 1;
+    int frames = 1;
+    for (std::size_t key = 0; key + 1 < project.keyframes.size(); ++key)
+        frames += framesIn(project.keyframes[key].seconds);
+    if (frames > 1'000'000) throw Error("a movie can have at most a million frames; shorten the keyframes' durations");
+    return frames;
+}
+
+Project stateAtSecond(const Project& project, double second) {
+    const std::vector<Keyframe>& keyframes = project.keyframes;
+    std::size_t key = 0;
+    for (; key + 2 < keyframes.size() && second >= keyframes[key].seconds; ++key) second -= keyframes[key].seconds;
+    // Sums of durations are inexact, and what cannot change gradually must not come a frame late.
+    const double fraction = second / keyframes[key].seconds;
+    Project shown = mixed(stateOf(keyframes[key]), stateOf(keyframes[key + 1]), fraction > 1 - 1e-9 ? 1 : fraction);
+    // These belong to the movie as a whole.
+    shown.views.layout = project.views.layout;
+    shown.views.mosaic = project.views.mosaic;
+    shown.views.comparison.split = project.views.comparison.split;
+    shown.annotations.overlays = project.annotations.overlays;
+    shown.rendering.background = project.rendering.background;
+    return shown;
 }
 
 Project projectAtFrame(const Project& project, MovieKind kind, int frame, int frames) {
@@ -176,27 +201,18 @@ Project projectAtFrame(const Project& project, MovieKind kind, int frame, int fr
     switch (kind) {
     case MovieKind::Turntable:
         shown.views.camera.azimuthDegrees += 360.0 * frame / frames;
-        if (!isDivided(shown.views.layout)) shown.views.layout = Layout::Volume;
+        if (!showsPane(shown, Pane::Volume)) shown.views.layout = Layout::Volume;
         break;
     case MovieKind::Slices:
-        if (!isSlice(cellsOf(shown).front().pane)) shown.views.layout = Layout::Axial;
+        if (!isSlice(cellsOf(shown).front().pane) || shown.views.layout == Layout::Mosaic)
+            shown.views.layout = static_cast<Layout>(slicedPaneOf(project));
         shown.views.slices.crosshair +=
             sliceStepOf(project, slicedPaneOf(project)) * sliceStepsOf(project).at(1 - fraction);
         break;
     case MovieKind::Time:
         shown.views.timepoint = static_cast<int>(std::int64_t{frame} * project.timepoints() / frames);
         break;
-    case MovieKind::Keyframes: {
-        const double place = fraction * static_cast<double>(project.keyframes.size() - 1);
-        const std::size_t key = std::min(static_cast<std::size_t>(place), project.keyframes.size() - 2);
-        shown = mixed(stateOf(project.keyframes[key]), stateOf(project.keyframes[key + 1]),
-                      place - static_cast<double>(key));
-        // These belong to the movie as a whole.
-        shown.views.layout = project.views.layout;
-        shown.annotations.overlays = project.annotations.overlays;
-        shown.rendering.background = project.rendering.background;
-        break;
-    }
+    case MovieKind::Keyframes: return stateAtSecond(project, fraction * secondsOfKeyframes(project));
     }
     return shown;
 }

@@ -11,10 +11,13 @@ enum class MovieKind {
     Keyframes
 };
 
-/// As many as suit the kind: one for each slice or timepoint, six seconds a turn, two between keyframes. Throws `Error`
-/// if the project cannot make such a movie.
+/// As many as suit the kind: one for each slice or timepoint, six seconds a turn, the keyframes' own durations. Throws
+/// `Error` if the project cannot make such a movie.
 int naturalFrameCount(const Project& project, MovieKind kind, double framesPerSecond);
 
 Project projectAtFrame(const Project& project, MovieKind kind, int frame, int frames);
+
+/// The state that a movie through two keyframes or more is in by then.
+Project stateAtSecond(const Project& project, double second);
 
 } // namespace voxray

@@ -1,6 +1,6 @@
 #include "app/project/views.hpp"
 
-#include <glm/matrix.hpp>
+#include "app/project/slice_planes.hpp"
 
 namespace voxray {
 
@@ -27,27 +27,35 @@ std::vector<PaneCell> cellsOf(const Project& project) {
             return {at(slice, 0, 0), at(Pane::Volume, 0, 1), {Pane::Unrolled, {1, 0}, {2, 2}}};
         return {at(Pane::Axial, 0, 0), at(Pane::Volume, 1, 0), at(Pane::Unrolled, 0, 1, 2)};
     case Layout::Unrolled: return {at(Pane::Unrolled, 0, 0)};
+    case Layout::Mosaic:
+        if (project.views.mosaic.has3d) return {at(project.views.mosaic.plane, 0, 0), at(Pane::Volume, 1, 0)};
+        return {at(project.views.mosaic.plane, 0, 0)};
     default: return {at(static_cast<Pane>(project.views.layout), 0, 0)};
     }
 }
 
+bool showsPane(const Project& project, Pane pane) {
+    return std::ranges::count(cellsOf(project), pane, &PaneCell::pane) > 0;
+}
+
 Pane paneOfCurve(const Project& project) {
-    return std::ranges::max(std::array{Pane::Axial, Pane::Coronal, Pane::Sagittal}, {}, [&](Pane pane) {
-        return std::abs(
-            glm::dot(glm::dvec3(cameraOfPane(project, pane).worldFromView()[2]), project.views.curved.sweep.direction));
-    });
+    return paneAcross(project, project.views.curved.sweep.direction);
 }
 
 Camera cameraOfPane(const Project& project, Pane pane, double widthOverHeight) {
     if (pane == Pane::Volume) return project.views.camera;
     if (pane == Pane::Unrolled) return unrolledCameraOf(project.views.curved, widthOverHeight);
     const Slices& slices = project.views.slices;
+    const Side below = slices.areNeurological ? Side::Superior : Side::Inferior,
+               front = slices.areNeurological ? Side::Posterior : Side::Anterior;
+    const glm::dmat3 axes = sliceAxesOf(project);
     Camera camera{.distance = distanceToFit(slices.halfHeight),
-                  .side = pane == Pane::Axial     ? Side::Inferior
-                          : pane == Pane::Coronal ? Side::Anterior
+                  .side = pane == Pane::Axial     ? below
+                          : pane == Pane::Coronal ? front
                                                   : Side::Left,
                   .isOrthographic = true,
-                  .tiltDegrees = slices.tiltDegrees};
+                  .tiltDegrees =
+                      axes == glm::dmat3(1) ? slices.tiltDegrees : degreesOf(rotationOf(slices.tiltDegrees) * axes)};
     const glm::dvec3 normal = camera.worldFromView()[2];
     camera.target = slices.centre + normal * glm::dot(slices.crosshair - slices.centre, normal);
     return camera;
@@ -75,9 +83,8 @@ View viewOf(const Project& project, Pane pane, double widthOverHeight) {
 }
 
 glm::dvec3 sliceStepOf(const Project& project, Pane pane) {
-    const glm::dvec3 normal = cameraOfPane(project, pane).worldFromView()[2];
-    const glm::dvec3 inVoxels = glm::abs(glm::inverse(glm::dmat3(gridOf(project).worldFromVoxel)) * normal);
-    return normal / std::max({inVoxels.x, inVoxels.y, inVoxels.z});
+    return normalOfSlice(project, pane) * glm::length(sliceStackOf(project, pane).step) *
+           (pane == Pane::Sagittal ? 1.0 : -1.0);
 }
 
 ValueRange stepsAcross(const VolumeInfo& volume, glm::dvec3 from, glm::dvec3 step) {

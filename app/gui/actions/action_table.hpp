@@ -38,6 +38,7 @@ private:
     ActionEntries file() const;
     ActionEntries history() const;
     ActionEntries view() const;
+    ActionEntries figures() const;
     ActionEntries camera() const;
     ActionEntries light() const;
     ActionEntries layer() const;

@@ -8,6 +8,7 @@
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QToolBar>
+#include <QToolButton>
 
 namespace voxray {
 namespace {
@@ -63,18 +64,43 @@ QMenu* deviceMenu(const ActionTargets& to) {
     return menu;
 }
 
+void setIconOf(QAction& action, const QString& name) {
+    if (const QString icon = QString(":/icons/%1.svg").arg(name); QFile::exists(icon)) action.setIcon(QIcon(icon));
+}
+
+void setTitleOf(QAction& action, const ActionTitle& title) {
+    if (action.text() == title.text) return;
+    action.setText(title.text);
+    setIconOf(action, title.icon);
+    if (!action.shortcut().isEmpty())
+        action.setToolTip(action.iconText() + " (" + action.shortcut().toString(QKeySequence::NativeText) + ")");
+}
+
+/// It is made for the first action that asks for it.
+QMenu* menuInToolBar(QToolBar& toolBar, const ActionTitle& title) {
+    const QString name = title.icon + "Menu";
+    if (auto* menu = toolBar.findChild<QMenu*>(name)) return menu;
+    auto* menu = new QMenu(title.text, &toolBar);
+    menu->setObjectName(name);
+    setIconOf(*menu->menuAction(), title.icon);
+    toolBar.addAction(menu->menuAction());
+    auto* button = qobject_cast<QToolButton*>(toolBar.widgetForAction(menu->menuAction()));
+    button->setPopupMode(QToolButton::InstantPopup);
+    button->setStyleSheet("QToolButton { padding-right: 12px; } QToolButton::menu-indicator { image: "
+                          "url(:/icons/unfolded.svg); width: 10px; subcontrol-position: right center; right: 2px; }");
+    return menu;
+}
+
 QAction* actionFor(const ActionEntry& entry, const ActionTargets& to) {
-    auto* action = new QAction(entry.text, &to.window);
+    auto* action = new QAction(&to.window);
     action->setObjectName(entry.id);
-    if (const QString icon = QString(":/icons/%1.svg").arg(entry.id); QFile::exists(icon)) action->setIcon(QIcon(icon));
     action->setIconVisibleInMenu(false);
     action->setCheckable(entry.isChecked != nullptr);
-    if (!entry.shortcut.isEmpty()) {
-        action->setShortcuts(QKeySequence::listFromString(entry.shortcut));
-        action->setToolTip(action->iconText() + " (" + action->shortcut().toString(QKeySequence::NativeText) + ")");
-    }
+    if (!entry.shortcut.isEmpty()) action->setShortcuts(QKeySequence::listFromString(entry.shortcut));
+    setTitleOf(*action, {entry.text, entry.id});
     const auto update = [action, entry, &document = to.document] {
         const bool hasWhatItNeeds = document.layer() != nullptr || (entry.flags & NeedsNoVolume) != 0;
+        if (entry.title && document.layer() != nullptr) setTitleOf(*action, entry.title(document.project()));
         action->setEnabled(hasWhatItNeeds && (!entry.isEnabled || entry.isEnabled(document.project())));
         action->setChecked(hasWhatItNeeds && entry.isChecked && entry.isChecked(document.project()));
     };
@@ -114,6 +140,7 @@ void installActions(const ActionTargets& targets) {
             menu->addAction(action);
             if (entry.id == "openFolder") menu->addMenu(recentFilesMenu(window, targets.opener));
             if (entry.id == "showSidebar") menu->addMenu(deviceMenu(targets));
+            if (!entry.toolBarMenu.text.isEmpty()) menuInToolBar(*toolBar, entry.toolBarMenu)->addAction(action);
             if ((entry.flags & InToolBar) == 0) continue;
             if (startsGroup && toolBar->actions().size() > 1) toolBar->addSeparator();
             toolBar->addAction(action);

@@ -61,19 +61,13 @@ QString pathOfOpened(const QStringList& paths) {
     return pathStandingFor(paths.size() > 1 && namesScene(paths) ? paths.mid(1) : paths);
 }
 
-/// A new volume is shown as the last one was, with the aids that the command line leaves out.
+/// A new volume is shown as the last of its kind was, with the aids that the command line leaves out.
 ProjectReading readingOfNew(Opener::Request request, const Project& old, double widthOverHeight,
                             const DeviceSupply& device) {
-    const Setting<Project>& layouts = *findSetting(projectSettings(), "layout");
-    const Layout layout =
-        std::min(old.layers.empty() ? rememberedLayout() : old.views.layout, Layout::Four); // no curve
-    const std::vector<Edit> carried{
-        editOf(layouts, layouts.choices[static_cast<int>(layout)]),
-        editOf(*findSetting(projectSettings(), "background"), jsonOfVector(old.rendering.background)),
-        editOf(*findSetting(projectSettings(), "orientation"), true),
-        editOf(*findSetting(projectSettings(), "show-crosshair"), true)};
     if (!namesScene(request.paths))
-        request.view.edits.insert(request.view.edits.begin(), carried.begin(), carried.end());
+        request.view.edits.insert(request.view.edits.begin(), editOf(*findSetting(projectSettings(), "background"),
+                                                                     jsonOfVector(old.rendering.background)));
+    request.habits = habitsAfter(rememberedHabits(), old);
     request.widthOverHeight = widthOverHeight;
     return [=](const Progress& progress) {
         OpenedProject opened = openProject(request, device, progress);

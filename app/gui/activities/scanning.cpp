@@ -9,6 +9,7 @@
 #include "app/project/defaults/framing.hpp"
 #include "app/project/defaults/presets.hpp"
 #include "app/project/layers/values.hpp"
+#include "app/project/operations/open.hpp"
 #include "app/project/operations/reconstruct.hpp"
 #include "app/project/operations/simulate.hpp"
 
@@ -102,7 +103,7 @@ void Scanning::showVolume(const Layer& layer, const QString& path, bool isWhole)
         const Project old = std::exchange(project, projectOf({layer}));
         project.rendering.background = old.rendering.background;
         if (old.views.layout == Layout::Four) project.views.layout = Layout::Four;
-        project.annotations.overlays = {.orientation = true, .crosshair = true};
+        project.annotations.overlays = windowOverlays;
         project.views.camera = wholeViewOf(project);
         project.views.slices = framingSlices(project);
     }

@@ -3,6 +3,7 @@
 #include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/widgets/controls.hpp"
 #include "app/project/settings/project_settings.hpp"
+#include "app/project/slice_planes.hpp"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -31,6 +32,7 @@ ExportDialog::ExportDialog(Project project, const ExportOptions& start, QWidget*
       dotsPerInch_(countBox("dpi", *findSetting(exportSettings(), "dpi"), qRound(start.dotsPerInch), " dpi")),
       frames_(countBox("frames", frameSettings().front(), 1, {})),
       rate_(countBox("rate", *findSetting(exportSettings(), "fps"), qRound(start.framesPerSecond), tr(" a second"))),
+      trims_(named("trim", new QCheckBox(tr("Crop to the content")))),
       antialias_(named("antialias", new QCheckBox(tr("Smooth edges")))),
       keepsScene_(named("keepsScene", new QCheckBox(tr("Keep the view in a PNG")))),
       keepsPaths_(named("keepsPaths", new QCheckBox(tr("With paths and names, which can tell who a patient is")))) {
@@ -44,9 +46,10 @@ ExportDialog::ExportDialog(Project project, const ExportOptions& start, QWidget*
     const MovieKind likeliest = project_.keyframes.size() > 1 ? MovieKind::Keyframes : MovieKind::Turntable;
     if (start.movie) kind_->setCurrentIndex(kind_->findData(static_cast<int>(likeliest)));
     auto* views = named("views", new QComboBox);
-    views->addItems(choiceTitlesOf("layout"));
+    views->addItems(layoutTitles(project_.world.hasOrientation));
     views->setCurrentIndex(static_cast<int>(project_.views.layout));
     auto* transparent = named("transparent", new QCheckBox(tr("Transparent background")));
+    trims_->setChecked(start.trims);
     antialias_->setChecked(start.antialias > 1);
     keepsScene_->setChecked(!start.leavesSceneOut);
     keepsPaths_->setChecked(start.keepsPaths);
@@ -64,7 +67,7 @@ ExportDialog::ExportDialog(Project project, const ExportOptions& start, QWidget*
     form_->addRow(tr("Frames"), frames_);
     form_->addRow(tr("Rate"), rate_);
     addOverlayRow();
-    for (QCheckBox* box : {antialias_, transparent, keepsScene_, keepsPaths_}) form_->addRow(QString(), box);
+    for (QCheckBox* box : {trims_, antialias_, transparent, keepsScene_, keepsPaths_}) form_->addRow(QString(), box);
     form_->addRow(buttons);
 
     connect(kind_, &QComboBox::currentIndexChanged, this, &ExportDialog::showKind);
@@ -72,6 +75,10 @@ ExportDialog::ExportDialog(Project project, const ExportOptions& start, QWidget*
     connect(views, &QComboBox::currentIndexChanged, this, [this](int index) {
         project_.views.layout = static_cast<Layout>(index);
         showKind();
+    });
+    // The keyframes say how long they take.
+    connect(rate_, &QSpinBox::valueChanged, this, [this] {
+        if (movie() == MovieKind::Keyframes) showKind();
     });
     connect(keepsScene_, &QCheckBox::toggled, keepsPaths_, &QWidget::setEnabled);
     connect(transparent, &QCheckBox::toggled, this,
@@ -109,7 +116,9 @@ void ExportDialog::addSizeRows(glm::ivec2 start) {
 }
 
 void ExportDialog::addOverlayRow() {
-    project_.annotations.overlays.crosshair = false; // it helps to find a place, and is seldom wanted in a figure
+    // These help to find a place, and are seldom wanted in a figure.
+    Overlays& shown = project_.annotations.overlays;
+    shown.crosshair = shown.sliceInfo = shown.cropBox = false;
     auto* grid = new QGridLayout;
     for (const Setting<Project>& overlay : overlaySettings()) {
         auto* box = named(objectNameOf(overlay.name), new QCheckBox(overlay.row.title));
@@ -127,8 +136,14 @@ std::optional<MovieKind> ExportDialog::movie() const {
 
 void ExportDialog::showKind() {
     form_->setRowVisible(dotsPerInch_, !movie());
+    form_->setRowVisible(trims_, !movie());
     for (QSpinBox* box : {frames_, rate_}) form_->setRowVisible(box, movie().has_value());
-    if (movie()) frames_->setValue(naturalFrameCount(project_, *movie(), rate_->value()));
+    if (!movie()) return;
+    try {
+        frames_->setValue(naturalFrameCount(project_, *movie(), rate_->value()));
+    } catch (const Error&) { // only movies that can be made are offered, so this one is too long
+        frames_->setValue(frames_->maximum());
+    }
 }
 
 ExportOptions ExportDialog::options() const {
@@ -139,7 +154,8 @@ ExportOptions ExportDialog::options() const {
             .keepsPaths = keepsPaths_->isChecked(),
             .movie = movie(),
             .frames = frames_->value(),
-            .framesPerSecond = static_cast<double>(rate_->value())};
+            .framesPerSecond = static_cast<double>(rate_->value()),
+            .trims = trims_->isChecked() && !movie()};
 }
 
 } // namespace voxray

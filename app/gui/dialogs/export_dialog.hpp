@@ -39,6 +39,7 @@ private:
     QSpinBox* dotsPerInch_;
     QSpinBox* frames_;
     QSpinBox* rate_;
+    QCheckBox* trims_;
     QCheckBox* antialias_;
     QCheckBox* keepsScene_;
     QCheckBox* keepsPaths_;

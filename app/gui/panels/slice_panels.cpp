@@ -1,4 +1,5 @@
 #include "app/gui/panels/panels.hpp"
+#include "app/gui/panels/plane_choice.hpp"
 #include "app/gui/views/curve_editing.hpp"
 #include "app/gui/widgets/controls.hpp"
 #include "app/project/settings/project_settings.hpp"
@@ -7,11 +8,6 @@
 namespace voxray {
 
 void fillSlicePanel(Form& form) {
-    const auto [black, white] =
-        form.addRange("windowLow", "windowHigh",
-                      {[](const Project&, const Layer& layer) { return windowOf(layer); },
-                       [](Project&, Layer& layer, const ValueRange& range) { layer.appearance.window = range; }});
-    form.showWhen({black, white}, [](const Project&, const Layer& layer) { return layer.kind().holdsAmounts; });
     form.add("crosshair");
     form.add("slice-tilt")->setToolTip(Form::tr("Or hold Ctrl and drag on a slice"));
 }
@@ -19,12 +15,7 @@ void fillSlicePanel(Form& form) {
 void fillCurvePanel(Form& form) {
     form.addRow({}, rowOf({form.button("curve", Form::tr("Draw Curve")), form.button("removeCurve", Form::tr("Remove")),
                            form.button("saveSurface", Form::tr("Save Surface…"))}));
-    form.addChoice("curveSlice", Form::tr("Drawn on"), choiceTitlesOf("layout").mid(1, 3),
-                   {[](const Project& project, const Layer&) { return static_cast<int>(paneOfCurve(project)) - 1; },
-                    [](Project& project, Layer&, int index) {
-                        if (const auto slice = static_cast<Pane>(index + 1); slice != paneOfCurve(project))
-                            startCurve(project, slice);
-                    }});
+    addPlaneChoice(form, "curveSlice", Form::tr("Drawn on"), paneOfCurve, startCurve);
     form.add("curve-slab");
     form.add("curve-slab-mode");
     const auto reaches = [](const Project& project, const Layer&) {

@@ -3,6 +3,7 @@
 #include "app/gui/tools/measure_editing.hpp"
 #include "app/gui/views/navigation.hpp"
 #include "app/gui/views/pane_pointer.hpp"
+#include "app/project/slice_planes.hpp"
 
 namespace voxray {
 
@@ -48,7 +49,7 @@ Drag Tool::press(PanePointer& pointer, const Press& press) {
 }
 
 void Tool::choose(PanePointer& /*pointer*/, glm::dvec3 point, const Transaction& transaction) {
-    transaction.edit([&](Project& project) { project.views.slices.crosshair = point; });
+    transaction.edit([&](Project& project) { project.views.slices.crosshair = onAcquiredSlice(project, point); });
 }
 
 void show3dForTool(Project& project, Pane /*slice*/) {

@@ -1,7 +1,7 @@
 #include "app/gui/views/curve_editing.hpp"
 
 #include "app/figure/sweep_overlay.hpp"
-#include "app/project/views.hpp"
+#include "app/project/slice_planes.hpp"
 #include "compute/error.hpp"
 
 #include <QCoreApplication>
@@ -10,8 +10,7 @@ namespace voxray {
 
 void startCurve(Project& project, Pane slice) {
     // Up the world's axis, so that the panel's numbers count as coordinates do.
-    const glm::dvec3 normal = cameraOfPane(project, slice).worldFromView()[2];
-    project.views.curved = {.sweep = {.direction = slice == Pane::Sagittal ? normal : -normal},
+    project.views.curved = {.sweep = {.direction = normalOfSlice(project, slice)},
                             .thickness = project.views.curved.thickness,
                             .slabMode = project.views.curved.slabMode};
     project.views.layout = Layout::Curved;

@@ -1,6 +1,8 @@
 #include "app/gui/views/handles.hpp"
 
 #include "app/figure/overlays.hpp"
+#include "app/figure/slice_overlays.hpp"
+#include "app/project/slice_planes.hpp"
 
 #include <QCoreApplication>
 
@@ -36,13 +38,22 @@ Handle cropHandleOf(const Project& project, const PaneFrame& frame, int axis, bo
             }};
 }
 
+std::vector<Handle> cropHandlesOnSlice(const Project& project, Pane slice, const PaneFrame& frame) {
+    std::vector<Handle> handles;
+    for (const auto& [face, from, to] :
+         crossingsOfBox(project, slice, worldFromCropFractions(project), project.cuts.cropFrom, project.cuts.cropTo))
+        handles.emplace_back(cropHandleOf(project, frame, face / 2, face % 2 == 1)).point = (from + to) / 2.0;
+    return handles;
+}
+
 } // namespace
 
 glm::dvec3 inViewPlane(const PaneFrame& frame, QPointF moved) {
     return pointInTargetPlane(frame.camera, frame.placeAt(frame.rect.center() + moved)) - frame.camera.target;
 }
 
-std::vector<Handle> cutHandlesOf(const Project& project, const PaneFrame& frame) {
+std::vector<Handle> cutHandlesOf(const Project& project, Pane pane, const PaneFrame& frame) {
+    if (pane != Pane::Volume) return isSlice(pane) ? cropHandlesOnSlice(project, pane, frame) : std::vector<Handle>();
     std::vector<Handle> handles;
     const double arm = armOf(project);
     for (std::size_t index = 0; index < project.cuts.planes.size(); ++index) {
@@ -76,8 +87,16 @@ std::vector<Handle> measureHandlesOf(const Project& project, Pane pane, const Pa
     return handles;
 }
 
-void paintCuts(const Canvas& canvas, const Project& project) {
+void paintCuts(const Canvas& canvas, const Project& project, Pane pane) {
     const QColor boxColour(0x7fb8e6), planeColour(0xff9f43);
+    const std::vector<Handle> handles = cutHandlesOf(project, pane, canvas.frame);
+    if (pane != Pane::Volume) {
+        if (isSlice(pane)) paintCropBox(canvas, project, pane);
+        for (const Handle& handle : handles)
+            if (const std::optional<QPointF> shown = canvas.frame.pointOf(handle.point))
+                canvas.dot(*shown, boxColour, 5);
+        return;
+    }
     const glm::dmat4 worldFromFractions = worldFromCropFractions(project);
     const auto cornerOf = [&](int bits) {
         return glm::dvec3(worldFromFractions * glm::dvec4(glm::mix(project.cuts.cropFrom, project.cuts.cropTo,
@@ -100,7 +119,6 @@ void paintCuts(const Canvas& canvas, const Project& project) {
             canvas.line(plane.point + corners[side], plane.point + corners[(side + 1) % 4], planeColour, 1);
         canvas.line(plane.point, plane.point + normal * arm, planeColour);
     }
-    const std::vector<Handle> handles = cutHandlesOf(project, canvas.frame);
     for (std::size_t index = 0; index < handles.size(); ++index) {
         const bool isOfPlane = index < 2 * project.cuts.planes.size(), isTip = isOfPlane && index % 2 == 1;
         if (const std::optional<QPointF> shown = canvas.frame.pointOf(handles[index].point))

@@ -16,12 +16,13 @@ struct Handle {
 /// How far a point of the target's plane goes with the pointer.
 glm::dvec3 inViewPlane(const PaneFrame& frame, QPointF moved);
 
-/// One on each face of the crop box, and for each clip plane one that slides it and one that turns it.
-std::vector<Handle> cutHandlesOf(const Project& project, const PaneFrame& frame);
+/// One on each face of the crop box, and for each clip plane one that slides it and one that turns it. A slice has one
+/// on each side of the box that it crosses.
+std::vector<Handle> cutHandlesOf(const Project& project, Pane pane, const PaneFrame& frame);
 
 /// The points of the measures that a slice shows.
 std::vector<Handle> measureHandlesOf(const Project& project, Pane pane, const PaneFrame& frame);
 
-void paintCuts(const Canvas& canvas, const Project& project);
+void paintCuts(const Canvas& canvas, const Project& project, Pane pane);
 
 } // namespace voxray

@@ -1,7 +1,8 @@
 #include "app/gui/views/navigation.hpp"
 
-#include "app/project/defaults/framing.hpp"
-#include "app/project/views.hpp"
+#include "app/figure/mosaic.hpp"
+#include "app/project/appearance.hpp"
+#include "app/project/slice_planes.hpp"
 #include "compute/error.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
@@ -45,7 +46,13 @@ void panPane(Project& project, Pane pane, double widthOverHeight, glm::dvec2 shi
 }
 
 void stepSlice(Project& project, Pane pane, int steps) {
+    if (project.views.layout == Layout::Mosaic) return shiftMosaic(project, steps);
+    if (steps == 0) return;
     const glm::dvec3 step = sliceStepOf(project, pane);
+    // From between two planes of voxels, it goes on from the one that the pane's number names.
+    if (const SliceStack stack = sliceStackOf(project, pane);
+        stack.isOfGrid && project.views.slices.areAsAcquired && std::abs(stack.index() - stack.place) > 1e-9)
+        project.views.slices.crosshair += stack.step * (stack.index() - stack.place);
     ValueRange reach{0, 0};
     for (const Layer& layer : project.layers)
         reach.include(stepsAcross(layer.placed(), project.views.slices.crosshair, step));
@@ -86,14 +93,15 @@ glm::dvec2 placeOfLight(const Project& project) {
 }
 
 void show3d(Project& project) {
-    if (!isDivided(project.views.layout)) project.views.layout = Layout::Volume;
+    if (!showsPane(project, Pane::Volume)) project.views.layout = Layout::Volume;
 }
 
 void dragWindow(Layer& layer, glm::dvec2 shift) {
     const ValueRange old = windowOf(layer);
-    const double middle = old.at(0.5 + shift.y), half = old.width() / 2 * std::exp(1.5 * shift.x);
+    const double middle = layer.appearance.isSigned ? 0 : old.at(0.5 + shift.y),
+                 half = old.width() / 2 * std::exp(1.5 * shift.x);
     if (middle - half < middle + half && std::abs(middle) + half < 1e300)
-        layer.appearance.window = {middle - half, middle + half};
+        setRange(layer, {middle - half, middle + half});
 }
 
 void addClipPlane(Project& project) {

@@ -9,7 +9,7 @@ namespace voxray {
 void zoomPane(Project& project, Pane pane, double widthOverHeight, double factor, glm::dvec2 place = {0, 0});
 void panPane(Project& project, Pane pane, double widthOverHeight, glm::dvec2 shift);
 
-/// Stops at the volume's ends.
+/// Stops at the volume's ends. In a mosaic it moves all of its slices.
 void stepSlice(Project& project, Pane pane, int steps);
 
 /// Turns all three slices about that one's normal, so that its picture turns counter-clockwise about the crosshair.

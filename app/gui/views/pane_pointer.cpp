@@ -8,15 +8,15 @@
 
 namespace voxray {
 
-PanePointer::PanePointer(QWidget& view, Pane pane, Document& document, Toolbox& toolbox, RenderThread& thread)
-    : view_(view), pane_(pane), document_(document), toolbox_(toolbox), thread_(thread) {
+PanePointer::PanePointer(QWidget& view, const Tile& tile, Document& document, Toolbox& toolbox, RenderThread& thread)
+    : view_(view), tile_(tile), pane_(tile.pane), document_(document), toolbox_(toolbox), thread_(thread) {
     view.setMouseTracking(true);
     view.installEventFilter(this);
     connect(&toolbox, &Toolbox::changed, this, [this] { view_.setCursor(toolbox_.tool()->cursor()); });
 }
 
 PaneFrame PanePointer::frame() const {
-    return {view_.rect(), cameraOfPane(document_.project(), pane_, widthOverHeightOf(view_))};
+    return {view_.rect(), cameraOfPane(project(), pane_, widthOverHeightOf(view_))};
 }
 
 std::optional<QPointF> PanePointer::position() const {
@@ -42,8 +42,11 @@ double PanePointer::degreesAbout(glm::dvec3 pivot, QPointF from, QPointF to) con
 
 void PanePointer::pick(QPointF position, const Transaction& transaction) {
     using Point = std::optional<glm::dvec3>;
-    const Project& project = document_.project();
-    const auto find = [scene = sceneOf(project, viewOf(project, pane_)),
+    const std::vector<View> views = viewsOf(document_.project(), tile_);
+    const std::vector<QRect> second = partsOfSecondGroup(document_.project().views.comparison, view_.size());
+    const bool isOnSecond =
+        std::ranges::any_of(second, [&](const QRect& part) { return part.contains(position.toPoint()); });
+    const auto find = [scene = sceneOf(document_.project(), isOnSecond ? views.back() : views.front()),
                        place = frame().placeAt(position)](ViewRenderer& renderer, const Progress& progress) {
         return renderer.pick(renderer.cleaned(scene, progress), place);
     };
@@ -53,10 +56,11 @@ void PanePointer::pick(QPointF position, const Transaction& transaction) {
 }
 
 std::vector<Handle> PanePointer::handles() const {
-    const Project& project = document_.project();
     if (!toolbox_.tool()->leavesHandles() || pane_ == Pane::Unrolled) return {};
-    if (pane_ == Pane::Volume) return toolbox_.showsHandles() ? cutHandlesOf(project, frame()) : std::vector<Handle>();
-    std::vector<Handle> all = measureHandlesOf(project, pane_, frame());
+    const Project project = this->project();
+    std::vector<Handle> all = toolbox_.showsHandles() ? cutHandlesOf(project, pane_, frame()) : std::vector<Handle>();
+    if (pane_ == Pane::Volume) return all;
+    std::ranges::move(measureHandlesOf(project, pane_, frame()), std::back_inserter(all));
     if (project.views.layout == Layout::Curved)
         std::ranges::move(curveHandlesOf(project, pane_, frame()), std::back_inserter(all));
     return all;
@@ -83,8 +87,9 @@ Drag PanePointer::dragOf(const Handle& handle, const Transaction& transaction) c
 
 Drag PanePointer::panDrag() {
     return {[this, panning = Transaction(document_, tr("Pan"))](QPointF from, QPointF to) {
-        panning.edit(
-            [&](Project& project) { panPane(project, pane_, widthOverHeightOf(view_), shiftBetween(from, to)); });
+        panning.edit([&](Project& project) {
+            panPane(project, pane_, widthOverHeightOf(view_), shiftBetween(from, to) * tile_.scale);
+        });
     }};
 }
 
@@ -101,6 +106,19 @@ Drag PanePointer::windowDrag() {
     }};
 }
 
+Drag PanePointer::swipeDrag() {
+    return {[this, swiping = Transaction(document_, tr("Swipe"))](QPointF, QPointF to) {
+        swiping.edit(
+            [&](Project& project) { project.views.comparison.swipe = std::clamp(to.x() / view_.width(), 0.0, 1.0); });
+    }};
+}
+
+bool PanePointer::isOnSwipeEdge(QPointF position) const {
+    const Comparison& comparison = document_.project().views.comparison;
+    return tile_.groups.size() == 2 && comparison.split == Split::Swipe && toolbox_.tool()->leavesHandles() &&
+           std::abs(position.x() - comparison.swipe * view_.width()) < 9;
+}
+
 Drag PanePointer::dragFor(const QMouseEvent& press) {
     const bool isLeft = press.button() == Qt::LeftButton;
     if (press.button() == Qt::MiddleButton || press.modifiers().testFlag(Qt::ShiftModifier) ||
@@ -108,6 +126,7 @@ Drag PanePointer::dragFor(const QMouseEvent& press) {
         return panDrag();
     const std::optional<Handle> handle = handleAt(press.position());
     if (isLeft && handle) return dragOf(*handle, {document_, handle->name});
+    if (isLeft && isOnSwipeEdge(press.position())) return swipeDrag();
     if (isLeft) return dragging_->press(*this, {press.position(), press.modifiers().testFlag(Qt::ControlModifier)});
     if (!handle || !handle->remove) return windowDrag();
     document_.edit(handle->name, handle->remove);
@@ -127,7 +146,10 @@ void PanePointer::hover(QPointF position) {
     const std::shared_ptr<Tool> tool = toolbox_.tool();
     if (dragging_ != tool) drag_ = {};
     if (drag_.move && hasMoved_) drag_.move(wasStill ? pressedAt_ : from, position);
-    if (!drag_.move) view_.setCursor(handleAt(position) ? Qt::PointingHandCursor : tool->cursor());
+    if (!drag_.move)
+        view_.setCursor(handleAt(position)        ? Qt::PointingHandCursor
+                        : isOnSwipeEdge(position) ? Qt::SplitHCursor
+                                                  : tool->cursor());
     if (tool->followsPointer()) emit toolbox_.drawingChanged();
     if (pane_ != Pane::Volume) emit pointedAt(pointAt(position));
 }
@@ -140,7 +162,7 @@ void PanePointer::release(const QMouseEvent& event) {
 
 void PanePointer::zoom(double factor, QPointF position) {
     zooming_.edit([&](Project& project) {
-        zoomPane(project, pane_, widthOverHeightOf(view_), factor, frame().placeAt(position));
+        zoomPane(project, pane_, widthOverHeightOf(view_), factor, frame().placeAt(position) * tile_.scale);
     });
 }
 

@@ -15,11 +15,14 @@ class PanePointer : public QObject {
     Q_OBJECT
 
 public:
-    PanePointer(QWidget& view, Pane pane, Document& document, Toolbox& toolbox, RenderThread& thread);
+    /// It follows that tile, which is the view's.
+    PanePointer(QWidget& view, const Tile& tile, Document& document, Toolbox& toolbox, RenderThread& thread);
 
     Pane pane() const { return pane_; }
     Document& document() const { return document_; }
     Toolbox& toolbox() const { return toolbox_; }
+    /// The document's, as it is seen in this tile.
+    Project project() const { return seenIn(document_.project(), tile_); }
     PaneFrame frame() const;
 
     /// Nothing while it is elsewhere.
@@ -47,6 +50,8 @@ private:
     Drag dragFor(const QMouseEvent& press);
     Drag panDrag();
     Drag windowDrag();
+    Drag swipeDrag();
+    bool isOnSwipeEdge(QPointF position) const;
     std::vector<Handle> handles() const;
     std::optional<Handle> handleAt(QPointF position) const;
 
@@ -58,6 +63,7 @@ private:
     void zoom(double factor, QPointF position);
 
     QWidget& view_;
+    const Tile& tile_;
     Pane pane_;
     Document& document_;
     Toolbox& toolbox_;

@@ -6,31 +6,43 @@
 
 namespace voxray {
 
-/// One pane of the document, with its overlays.
+class SliceSlider;
+
+/// One tile of the document, with its overlays.
 class PaneView : public Viewport {
     Q_OBJECT
 
 public:
-    PaneView(Document& document, Toolbox& toolbox, RenderThread& thread, Pane pane);
+    /// Views that share a thread have different numbers.
+    PaneView(Document& document, Toolbox& toolbox, RenderThread& thread, Pane pane, int number);
 
-    Pane pane() const { return pane_; }
+    Pane pane() const { return tile_.pane; }
+    int number() const { return number_; }
+    /// With its corner at the origin.
+    const Tile& tile() const { return tile_; }
     const PanePointer& pointer() const { return pointer_; }
     const Placeholder& placeholder() const { return placeholder_; }
 
-    /// Hands its view's scene to the pacer, unless the picture would be the same.
-    void showDocument();
+    /// Takes that place, and hands its scenes to the pacers unless the pictures would be the same. The first tile
+    /// also says what is wrong with the layout.
+    void showTile(const Tile& tile, const QString& problem);
+    /// A hidden view must not keep volumes alive.
+    void showNothing();
     void paintOver(QPainter& painter) const;
 
-protected:
-    void resizeEvent(QResizeEvent* event) override;
-
 private:
+    void showScene(const ViewScene& scene);
+    void placeSlider();
+
     const Document& document_;
     const Toolbox& toolbox_;
-    Pane pane_;
+    int number_;
+    Tile tile_;
+    QString problem_;
     PanePointer pointer_;
     Placeholder placeholder_;
     QWidget* overlay_;
+    SliceSlider* slider_; ///< null unless it is a slice
     ViewScene drawn_;
 };
 

@@ -1,20 +1,25 @@
 #pragma once
 
 #include "app/gui/views/pane_view.hpp"
-#include "app/project/views.hpp"
 
 namespace voxray {
 
-/// The panes, of which it shows those that the project's layout names.
+/// A view for each tile of the project's layout, and the legend beside them.
 class ViewGrid : public QWidget {
     Q_OBJECT
 
 public:
     ViewGrid(Document& document, Toolbox& toolbox, RenderThread& thread);
 
-    /// In the order of `Pane`.
-    const std::array<PaneView*, 5>& views() const { return views_; }
+    /// One for each pane, shown or not, in the order of `Pane`. Then those of further tiles, which come and go.
+    const std::vector<PaneView*>& views() const { return views_; }
+    /// Of that pane's first tile.
     PaneView& view(Pane pane) const { return *views_[static_cast<std::size_t>(pane)]; }
+    /// In the order of the tiles.
+    const std::vector<PaneView*>& shownViews() const { return shown_; }
+
+    /// Calls `greet` with each view that there is, and with each that is added while the context lives.
+    void forEachView(QObject* context, const std::function<void(PaneView*)>& greet) const;
 
     /// The one that keys act on: the last clicked, of those that are shown.
     Pane activePane() const;
@@ -28,13 +33,27 @@ public:
     /// The greatest among the views that are shown.
     int missingLevelOfDetail() const;
 
+signals:
+    void viewAdded(voxray::PaneView* view);
+    /// Also when a view that was waiting goes.
+    void waitingChanged();
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
 private:
     void arrange();
+    PaneView* addView(Pane pane);
+    void removeUnusedViews();
     bool anyShown(const std::function<bool(const FramePacer&)>& test) const;
 
-    const Document& document_;
-    std::array<PaneView*, 5> views_{};
-    std::vector<PaneCell> arranged_;
+    Document& document_;
+    Toolbox& toolbox_;
+    RenderThread& thread_;
+    std::vector<PaneView*> views_;
+    std::vector<PaneView*> shown_;
+    Arrangement arrangement_;
 };
 
 } // namespace voxray

@@ -1,5 +1,7 @@
 #include "app/project/defaults/framing.hpp"
 
+#include "app/project/slice_planes.hpp"
+
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/gtc/quaternion.hpp>
@@ -15,8 +17,8 @@ void addCorners(const VolumeInfo& volume, glm::ivec3 first, glm::ivec3 end, std:
                 corners.emplace_back(volume.worldFromVoxel * glm::dvec4(x - 0.5, y - 0.5, z - 0.5, 1));
 }
 
-/// Points in world space whose convex hull holds what shows, or the whole volume if nothing does.
-std::vector<glm::dvec3> hullOfVisible(const Layer& layer, Mode mode) {
+/// Points in world space whose convex hull holds the blocks that count, or the whole volume if none does.
+template <class Counts> std::vector<glm::dvec3> hullOfLayer(const Layer& layer, const Counts& counts) {
     const Summary& summary = layer.field()->summary;
     const VolumeInfo volume = layer.placed();
     std::vector<glm::dvec3> corners;
@@ -26,7 +28,7 @@ std::vector<glm::dvec3> hullOfVisible(const Layer& layer, Mode mode) {
             int first = summary.cellCount.x, last = -1;
             for (int x = 0; x < summary.cellCount.x; ++x) {
                 const ValueRange& values = *cell++;
-                if (values.isEmpty() || !layer.payload->mayShow(layer, mode, values)) continue;
+                if (values.isEmpty() || !counts(layer, values)) continue;
                 first = std::min(first, x);
                 last = x;
             }
@@ -40,13 +42,17 @@ std::vector<glm::dvec3> hullOfVisible(const Layer& layer, Mode mode) {
     return corners;
 }
 
+/// Of the visible layers, or of all if none is.
+template <class Counts> std::vector<glm::dvec3> hullOfLayers(const Project& project, const Counts& counts) {
+    std::vector<glm::dvec3> hull;
+    const bool isAnyVisible = std::ranges::any_of(project.layers, &Layer::isVisible);
+    for (const Layer& layer : project.layers)
+        if (layer.isVisible || !isAnyVisible) std::ranges::copy(hullOfLayer(layer, counts), std::back_inserter(hull));
+    return hull;
+}
+
 glm::dvec3 middleOf(const std::vector<glm::dvec3>& points) {
-    glm::dvec3 low = points.front(), high = low;
-    for (const glm::dvec3& point : points) {
-        low = glm::min(low, point);
-        high = glm::max(high, point);
-    }
-    return (low + high) / 2.0;
+    return boundsAlong(glm::dmat3(1), points).middle();
 }
 
 /// Along the camera's axes, from its target.
@@ -120,17 +126,36 @@ Camera framingWhole(Camera camera, const Extent& extent, double zoom) {
     return camera;
 }
 
-Slices framingSlices(const Project& project) {
+std::vector<glm::dvec3> cornersOfLayers(const Project& project) {
     std::vector<glm::dvec3> corners;
     for (const Layer& layer : project.layers)
         addCorners(layer.placed(), glm::ivec3(0), layer.field()->volume.info.size, corners);
-    Slices slices = project.views.slices;
-    slices.centre = middleOf(corners);
-    slices.halfHeight = 0;
-    for (const glm::dvec3& corner : corners) {
-        const glm::dvec3 reach = glm::abs(corner - slices.centre) * 1.04;
-        slices.halfHeight = std::max({slices.halfHeight, reach.x, reach.y, reach.z});
+    return corners;
+}
+
+std::vector<glm::dvec3> hullOfContent(const Project& project) {
+    return hullOfLayers(project, [](const Layer& layer, const ValueRange& values) {
+        return layer.kind().holdsAmounts ? values.high > layer.field()->landmarks.edge
+                                         : layer.payload->mayShow(layer, Mode::Maximum, values);
+    });
+}
+
+OrientedBounds boundsAlong(const glm::dmat3& axes, const std::vector<glm::dvec3>& points) {
+    OrientedBounds bounds{points.front() * axes, points.front() * axes};
+    for (const glm::dvec3& point : points) {
+        const glm::dvec3 along = point * axes;
+        bounds = {glm::min(bounds.low, along), glm::max(bounds.high, along)};
     }
+    return bounds;
+}
+
+Slices framingSlices(const Project& project) {
+    const glm::dmat3 axes = sliceAxesOf(project);
+    const OrientedBounds bounds = boundsAlong(axes, cornersOfLayers(project));
+    Slices slices = project.views.slices;
+    slices.centre = axes * bounds.middle();
+    const glm::dvec3 reach = bounds.size() / 2.0 * 1.04;
+    slices.halfHeight = std::max({reach.x, reach.y, reach.z});
     // On a voxel's centre, slices show stored values instead of a blend of two.
     const VolumeInfo first = gridOf(project);
     slices.crosshair = first.worldFromVoxel * glm::dvec4(first.size / 2, 1);
@@ -148,11 +173,9 @@ Slices framingSlices(const Project& project) {
 Camera framingVisible(const Project& project, double widthOverHeight) {
     Camera camera = project.views.camera;
     if (project.layers.empty()) return camera;
-    std::vector<glm::dvec3> hull;
-    const bool isAnyVisible = std::ranges::any_of(project.layers, &Layer::isVisible);
-    for (const Layer& layer : project.layers)
-        if (layer.isVisible || !isAnyVisible)
-            std::ranges::copy(hullOfVisible(layer, project.rendering.mode), std::back_inserter(hull));
+    const std::vector<glm::dvec3> hull = hullOfLayers(project, [&](const Layer& layer, const ValueRange& values) {
+        return layer.payload->mayShow(layer, project.rendering.mode, values);
+    });
     camera.target = middleOf(hull);
     // Perspective enlarges the near side, so the outline's middle is not the hull's. A few rounds settle it.
     for (int round = 0; round < 3; ++round) {

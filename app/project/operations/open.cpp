@@ -6,16 +6,47 @@
 #include "app/project/defaults/framing.hpp"
 #include "app/project/operations/seen_volume.hpp"
 #include "app/project/settings/declare.hpp"
+#include "app/project/slice_planes.hpp"
 #include "app/project/sources/input_files.hpp"
-#include "app/project/views.hpp"
 
 namespace voxray {
 namespace {
 
-OpenedProject openVolumes(const QStringList& paths, const OpenOptions& input, const Progress& progress) {
-    Project project =
-        withSources({}, openSources(paths, watched(input, stage(progress, 0, 0.8))), stage(progress, 0.8, 1));
+/// Across the one plane that all layers are, if they are.
+std::optional<glm::dvec3> normalOfSinglePlane(const Project& project) {
+    const auto isPlane = [](const Layer& layer) {
+        return glm::any(glm::equal(layer.field()->volume.info.size, glm::ivec3(1)));
+    };
+    if (!std::ranges::all_of(project.layers, isPlane)) return std::nullopt;
+    const VolumeInfo grid = gridOf(project);
+    const int axis = grid.size.z == 1 ? 2 : grid.size.y == 1 ? 1 : 0;
+    return glm::cross(glm::dvec3(grid.worldFromVoxel[(axis + 1) % 3]), glm::dvec3(grid.worldFromVoxel[(axis + 2) % 3]));
+}
+
+/// The slices are framed along their axes, so the edits that choose those come first.
+void chooseSliceAxes(Project& project, std::span<const Edit> edits) {
+    // A tilt and a curve are given along the world's axes.
+    const auto isTilt = [](const Edit& edit) { return edit.setting->name == "slice-tilt"; };
+    project.views.slices.areAsAcquired = std::ranges::none_of(edits, isTilt) && !decides(edits, Chosen::Curve);
+    for (const Edit& edit : edits)
+        if (edit.setting->name == "slice-axes") edit.apply(project, false);
+}
+
+void applyHabits(Project& project, const ViewHabits& habits) {
+    const bool hasAnatomy = project.world.hasOrientation;
+    project.views.layout = hasAnatomy ? habits.ofAnatomy : habits.ofOthers;
+    if (const std::optional<glm::dvec3> normal = normalOfSinglePlane(project))
+        project.views.layout = static_cast<Layout>(paneAcross(project, *normal));
+    project.views.slices.areNeurological = hasAnatomy && habits.isNeurological;
+    project.annotations.overlays = windowOverlays;
+}
+
+OpenedProject openVolumes(const OpenRequest& request, const Progress& progress) {
+    Project project = withSources({}, openSources(request.paths, watched(request.input, stage(progress, 0, 0.8))),
+                                  stage(progress, 0.8, 1));
+    chooseSliceAxes(project, request.view.edits);
     project.views.slices = framingSlices(project);
+    if (request.habits) applyHabits(project, *request.habits);
     return {project, noticesOf(project.layers)};
 }
 
@@ -51,13 +82,22 @@ const Settings<ViewRequest>& framingSettings() {
     return all;
 }
 
+ViewHabits habitsAfter(ViewHabits habits, const Project& project) {
+    if (project.layers.empty()) return habits;
+    const bool hasAnatomy = project.world.hasOrientation;
+    if (hasAnatomy) habits.isNeurological = project.views.slices.areNeurological;
+    if (!normalOfSinglePlane(project))
+        (hasAnatomy ? habits.ofAnatomy : habits.ofOthers) = std::min(project.views.layout, Layout::Four);
+    return habits;
+}
+
 OpenedProject openProject(const OpenRequest& request, const DeviceSupply& device, const Progress& progress) {
     const QStringList& paths = request.paths;
     const bool isStored = namesScene(paths);
     OpenedProject opened =
         isStored ? readScene(paths.front(), device, request.input.allowance, request.relocations, progress,
                              {paths.mid(1), watched(request.input, progress), request.areInOrder})
-                 : openVolumes(paths, request.input, progress);
+                 : openVolumes(request, progress);
     Project& project = opened.project;
     Camera& camera = project.views.camera;
     const auto& [edits, zoom] = request.view;

@@ -13,6 +13,20 @@ struct ViewRequest {
 
 const Settings<ViewRequest>& framingSettings();
 
+/// How a user of the window last looked at volumes.
+struct ViewHabits {
+    Layout ofAnatomy = Layout::Four;
+    Layout ofOthers = Layout::Volume;
+    bool isNeurological = false;
+};
+
+/// The aids that the window starts with, and a picture leaves out.
+inline constexpr Overlays windowOverlays{
+    .orientation = true, .crosshair = true, .sliceInfo = true, .cropBox = true, .hasPlaneColours = true};
+
+/// With those that a project shows. A single plane has no choice of layout, and tells nothing.
+ViewHabits habitsAfter(ViewHabits habits, const Project& project);
+
 struct OpenRequest {
     /// A scene, with any volumes after it as its `Replacements`, or one or several volumes, or none for the sample.
     QStringList paths;
@@ -21,7 +35,8 @@ struct OpenRequest {
     double widthOverHeight =
         1; ///< of the picture that it is framed for, unless the scene or the edits place the camera
     Relocations relocations;
-    bool areInOrder = true; ///< as `Replacements` has it
+    bool areInOrder = true;           ///< as `Replacements` has it
+    std::optional<ViewHabits> habits; ///< in the window
 };
 
 OpenedProject openProject(const OpenRequest& request, const DeviceSupply& device, const Progress& progress = {});

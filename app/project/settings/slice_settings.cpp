@@ -1,5 +1,7 @@
 #include "app/project/settings/declare.hpp"
+#include "app/project/settings/figure_settings.hpp"
 #include "app/project/settings/project_settings.hpp"
+#include "app/project/slice_planes.hpp"
 
 namespace voxray {
 namespace {
@@ -44,14 +46,39 @@ template <class Part> Setting<Project> slabModeSetting(Part part, Declaration as
 
 Settings<Project> sliceSettings() {
     const auto isThick = [](const Project& project, const Layer&) { return project.views.slices.thickness > 0; };
-    return {
-        OfProject::member(PART(views.layout),
-                          {.name = "layout",
-                           .choices = {"3d", "axial", "coronal", "sagittal", "four", "curved", "unrolled"},
-                           .help = "which views to show: %1",
+    const auto isOblique = [](const Project& project, const Layer&) {
+        return acquiredAxesOf(anchorOf(project).field()->volume.info) != glm::dmat3(1);
+    };
+    const auto hasSides = [](const Project& project, const Layer&) {
+        return project.world.hasOrientation || project.views.slices.areNeurological;
+    };
+    const Settings<Project> own{
+        takingAxisNames(OfProject::member(PART(views.layout), {.name = "layout",
+                                                               .choices = {"3d", "axial", "coronal", "sagittal", "four",
+                                                                           "curved", "unrolled", "mosaic"},
+                                                               .help = "which views to show: %1; or xy, xz, yz",
+                                                               .isViewpoint = true,
+                                                               .row = {.choiceTitles = layoutTitles(true)}})),
+        OfProject::member(PART(views.slices.areAsAcquired),
+                          {.name = "slice-axes",
+                           .choices = {"world", "acquired"},
+                           .help = "along which the slices lie: %1",
+                           .otherwise = "acquired, but world with --slice-tilt or --curve",
                            .isViewpoint = true,
-                           .row = {.choiceTitles = {"3D View", "Axial Slice", "Coronal Slice", "Sagittal Slice",
-                                                    "All Four Views", "Curve, 3D and Unrolled", "Unrolled Surface"}}}),
+                           .row = {.section = Section::Slices,
+                                   .title = "Planes",
+                                   .choiceTitles = {"World's Axes", "As Acquired"},
+                                   .isShown = isOblique}}),
+        OfProject::member(
+            PART(views.slices.areNeurological),
+            {.name = "sides",
+             .choices = {"radiological", "neurological"},
+             .help = "radiological has the patient's left on the right of a slice, and neurological on the left",
+             .isViewpoint = true,
+             .row = {.section = Section::Slices,
+                     .title = "Sides",
+                     .choiceTitles = {"Radiological (R at left)", "Neurological (L at left)"},
+                     .isShown = hasSides}}),
         OfProject::member(PART(views.slices.crosshair), {.name = "crosshair",
                                                          .bounds = coordinates,
                                                          .unit = Unit::World,
@@ -83,6 +110,7 @@ Settings<Project> sliceSettings() {
         slabModeSetting(PART(views.slices.slabMode), {.name = "slab-mode",
                                                       .help = "what a thick slice shows: %1",
                                                       .row = {.section = Section::Slices, .isShown = isThick}})};
+    return joined({own, figureSettings(), overlayStyleSettings()});
 }
 
 Settings<Project> curveSettings() {
@@ -92,12 +120,16 @@ Settings<Project> curveSettings() {
                           {.name = "curve",
                            .valueName = "POINTS",
                            .help = "X,Y,Z with ; between points: a smooth curve through them is swept into a surface",
-                           .decides = Chosen::Curve},
+                           .decides = Chosen::Curve,
+                           .isInWorldAxes = true},
                           jsonOfCurve, curveFromJson),
-        OfProject::member(
-            PART(views.curved.sweep.direction),
-            {.name = "curve-direction", .valueName = "X,Y,Z", .help = "along which it is swept", .otherwise = "0,0,1"},
-            jsonOfVector<glm::dvec3>, directionFromJson),
+        OfProject::member(PART(views.curved.sweep.direction),
+                          {.name = "curve-direction",
+                           .valueName = "X,Y,Z",
+                           .help = "along which it is swept",
+                           .otherwise = "0,0,1",
+                           .isInWorldAxes = true},
+                          jsonOfVector<glm::dvec3>, directionFromJson),
         OfProject::member(PART(views.curved.sweep.reach),
                           {.name = "curve-reach",
                            .valueName = "FROM,TO",

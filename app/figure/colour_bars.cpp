@@ -1,0 +1,181 @@
+#include "app/figure/colour_bars.hpp"
+
+#include "app/project/colour_scale.hpp"
+
+namespace voxray {
+namespace {
+
+// In a canvas's units.
+constexpr double barWidth = 13, titleWidth = 20, tickLength = 4, columnWidth = 104, barSpacing = 26, shortestBar = 110,
+                 longestBar = 260;
+
+struct ColourBar {
+    ColourScale scale;
+    QString name;
+};
+
+std::vector<ColourBar> colourBarsOf(const Project& project, Pane pane) {
+    const Overlays& overlays = project.annotations.overlays;
+    // A file's name can tell who a patient is, so it is shown only where it is needed or asked for.
+    const bool hasNames =
+        overlays.captions && (overlays.layerNames || std::ranges::count(project.layers, true, &Layer::isVisible) > 1);
+    std::vector<ColourBar> bars;
+    for (const auto& [layer, scale] : colourScalesOf(project, viewOf(project, pane)))
+        bars.push_back({scale, hasNames ? QString::fromStdString(layer->name) : QString()});
+    if (!overlays.hasBaseColourBar && bars.size() > 1) bars.erase(bars.begin());
+    return bars;
+}
+
+/// To a thousandth of the range.
+Tick tickAt(double value, const ValueRange& values) {
+    const double digits = values.width() > 0 ? 3 + std::floor(std::log10(std::abs(value) / values.width()) + 0.7) : 6;
+    const double rounded = QString::number(value, 'g', static_cast<int>(std::clamp(digits, 2.0, 15.0))).toDouble();
+    return {value, QString::number(rounded + 0.0, 'g', std::abs(value) < 1e7 ? 15 : 4).replace('-', u'−')};
+}
+
+void paintGradient(const Canvas& canvas, const ColourScale& scale, const QRectF& bar) {
+    const int rows = qRound(bar.height());
+    QImage strip(1, std::max(rows, 1), QImage::Format_RGB32);
+    for (int row = 0; row < strip.height(); ++row)
+        strip.setPixelColor(0, row, qColourOf(scale.colourAt(scale.values.at(1 - (row + 0.5) / strip.height()))));
+    canvas.painter.drawImage(bar, strip);
+}
+
+void paintHiddenBand(const Canvas& canvas, const QRectF& band) {
+    QPainter& painter = canvas.painter;
+    painter.save();
+    painter.setClipRect(band, Qt::IntersectClip);
+    painter.fillRect(band, QColor(0x5c6068));
+    painter.setPen(QPen(QColor(0xa4a9b3), 0.8 * canvas.unit));
+    const double spacing = 5 * canvas.unit;
+    for (int line = 0; line * spacing < band.height() + band.width(); ++line)
+        painter.drawLine(band.topLeft() + QPointF(0, line * spacing),
+                         band.topRight() + QPointF(0, line * spacing - band.width()));
+    painter.restore();
+}
+
+void paintTitle(const Canvas& canvas, const ColourBar& shown, const QRectF& bar) {
+    const QString unit =
+        shown.name.isEmpty() || shown.scale.unit.isEmpty() ? shown.scale.unit : " (" + shown.scale.unit + ')';
+    const double room = bar.height() + 0.6 * barSpacing * canvas.unit - canvas.widthOf(unit);
+    canvas.painter.save();
+    canvas.painter.translate(bar.left() - 7 * canvas.unit, bar.center().y());
+    canvas.painter.rotate(-90);
+    canvas.text({}, Qt::AlignBottom, canvas.elided(shown.name, room) + unit);
+    canvas.painter.restore();
+}
+
+Ticks ticksAlong(const Canvas& canvas, const ColourScale& scale, double height) {
+    return ticksOfBar(scale.values, scale.hidden, std::clamp(static_cast<int>(height / (26 * canvas.unit)) + 1, 3, 8));
+}
+
+void paintColourBar(const Canvas& canvas, const ColourBar& shown, const QRectF& bar) {
+    const ColourScale& scale = shown.scale;
+    const auto heightOf = [&](double value) {
+        const double fraction = scale.values.width() > 0 ? (value - scale.values.low) / scale.values.width() : 0.5;
+        return bar.bottom() - std::clamp(fraction, 0.0, 1.0) * bar.height();
+    };
+    paintGradient(canvas, scale, bar);
+    if (scale.hidden)
+        paintHiddenBand(canvas, {QPointF(bar.left(), heightOf(scale.hidden->high)),
+                                 QPointF(bar.right(), heightOf(scale.hidden->low))});
+    canvas.painter.setPen(QPen(canvas.ink, 0.8 * canvas.unit));
+    canvas.painter.setBrush(Qt::NoBrush);
+    canvas.painter.drawRect(bar);
+    double lastLabel = HUGE_VAL;
+    for (const Tick& tick : ticksAlong(canvas, scale, bar.height())) {
+        const QPointF start(bar.right(), heightOf(tick.value)), end = start + QPointF(tickLength * canvas.unit, 0);
+        canvas.painter.drawLine(start, end);
+        // The ends of a narrow band would be written over each other.
+        lastLabel = std::min(end.y(), lastLabel - 12 * canvas.unit);
+        canvas.text({end.x() + 3 * canvas.unit, lastLabel}, Qt::AlignLeft, tick.text);
+    }
+    paintTitle(canvas, shown, bar);
+}
+
+/// How bars are stacked in a room of some height.
+struct BarColumns {
+    BarColumns(std::size_t count, double height, double unit) {
+        const auto fitting = static_cast<std::size_t>(std::max(height / ((shortestBar + barSpacing) * unit), 1.0));
+        columns = (count + fitting - 1) / fitting;
+        rows = columns > 0 ? (count + columns - 1) / columns : 1;
+        pitch = std::min(height / static_cast<double>(rows), (longestBar + barSpacing) * unit);
+        barHeight = std::max(pitch - barSpacing * unit, 1.0);
+    }
+
+    std::size_t columns;
+    std::size_t rows;
+    double pitch;
+    double barHeight;
+};
+
+/// `corner` is the top left of the first bar's title.
+void paintBarsFrom(const Canvas& canvas, const std::vector<ColourBar>& bars, const BarColumns& stack, QPointF corner) {
+    for (std::size_t index = 0; index < bars.size(); ++index) {
+        const std::size_t column = index / stack.rows, row = index % stack.rows;
+        const QPointF offset((titleWidth + columnWidth * static_cast<double>(column)) * canvas.unit,
+                             stack.pitch * static_cast<double>(row));
+        paintColourBar(canvas, bars[index],
+                       QRectF(corner + offset, QSizeF(barWidth * canvas.unit, stack.barHeight)).toRect());
+    }
+}
+
+Pane paneOfLegend(const Project& project) {
+    return cellsOf(project).front().pane;
+}
+
+} // namespace
+
+Ticks ticksOfBar(const ValueRange& values, const std::optional<ValueRange>& hidden, int most) {
+    Ticks ticks = ticksIn(values, most);
+    if (ticks.size() < 2) ticks = {tickAt(values.low, values), tickAt(values.high, values)};
+    if (values.width() == 0) ticks.resize(1);
+    if (!hidden) return ticks;
+    const double near = 0.55 * values.width() / (most - 1);
+    std::erase_if(
+        ticks, [&](const Tick& tick) { return tick.value > hidden->low - near && tick.value < hidden->high + near; });
+    const auto add = [&](double value) {
+        if (std::ranges::count(ticks, value, &Tick::value) == 0) ticks.push_back(tickAt(value, values));
+    };
+    for (const double end : {hidden->low, hidden->high})
+        if (end >= values.low && end <= values.high) add(end);
+    // A tail that the band has left with no tick but its start gets its end.
+    if (ticks.empty()) return ticks;
+    const auto [lowest, highest] = std::ranges::minmax(ticks, {}, &Tick::value);
+    if (lowest.value == hidden->low && values.low < hidden->low - near) add(values.low);
+    if (highest.value == hidden->high && values.high > hidden->high + near) add(values.high);
+    std::ranges::sort(ticks, {}, &Tick::value);
+    return ticks;
+}
+
+void paintColourBars(const Canvas& canvas, const Project& project, Pane pane) {
+    const std::vector<ColourBar> bars = colourBarsOf(project, pane);
+    if (bars.empty()) return;
+    // One bar stays clear of the letter at the middle of the edge.
+    const BarColumns stack(bars.size(), canvas.inner.height() * (bars.size() == 1 ? 0.45 : 0.85), canvas.unit);
+    double widest = 0;
+    for (const ColourBar& bar : bars)
+        for (const Tick& tick : ticksAlong(canvas, bar.scale, stack.barHeight))
+            widest = std::max(widest, canvas.widthOf(tick.text));
+    const bool passesLetter = bars.size() > 1 && project.annotations.overlays.orientation && pane != Pane::Volume;
+    const double rest = columnWidth * static_cast<double>(stack.columns - 1) + titleWidth + barWidth + tickLength + 3 +
+                        (passesLetter ? 18 : 0);
+    paintBarsFrom(canvas, bars, stack,
+                  canvas.inner.topRight() + QPointF(-widest - rest * canvas.unit, 6 * canvas.unit));
+}
+
+int legendWidthOf(const Project& project, int height, double unit) {
+    if (!project.annotations.overlays.colourBar) return 0;
+    const BarColumns stack(colourBarsOf(project, paneOfLegend(project)).size(), height, unit);
+    return qRound(static_cast<double>(stack.columns) * columnWidth * unit);
+}
+
+void paintLegend(QPainter& painter, const Project& project, const QRect& legend, double unit) {
+    const std::vector<ColourBar> bars = colourBarsOf(project, paneOfLegend(project));
+    const Canvas canvas(painter, project, {.rect = legend, .unit = unit});
+    const BarColumns stack(bars.size(), legend.height(), unit);
+    const double height = stack.pitch * static_cast<double>(stack.rows - 1) + stack.barHeight;
+    paintBarsFrom(canvas, bars, stack, {legend.left() + 10 * unit, legend.top() + (legend.height() - height) / 2});
+}
+
+} // namespace voxray

@@ -1,0 +1,93 @@
+#include "app/figure/layer_groups.hpp"
+
+#include "app/project/sources/source.hpp"
+
+namespace voxray {
+namespace {
+
+using LayerList = std::vector<const Layer*>;
+
+std::vector<LayerGroup> channelGroupsOf(const LayerList& visible) {
+    std::vector<LayerGroup> groups;
+    LayerGroup merge{.name = "Merge"};
+    for (const Layer* layer : visible) {
+        groups.push_back(groupOf(*layer));
+        merge.layers.push_back(layer->id);
+    }
+    groups.push_back(merge);
+    return groups;
+}
+
+/// The channels of a volume stay together, unless it is the only volume.
+std::vector<LayerGroup> volumeGroupsOf(const LayerList& layers) {
+    const bool areOfOneVolume =
+        std::ranges::count(layers, layers.front()->source, &Layer::source) == std::ssize(layers);
+    std::vector<LayerGroup> groups;
+    std::vector<const Source*> sources;
+    for (const Layer* layer : layers) {
+        const auto found = std::ranges::find(sources, layer->source.get());
+        if (areOfOneVolume || found == sources.end()) {
+            groups.push_back(groupOf(*layer));
+            sources.push_back(layer->source.get());
+            continue;
+        }
+        LayerGroup& group = groups[found - sources.begin()];
+        group = {group.layers, layer->source->name()};
+        group.layers.push_back(layer->id);
+    }
+    return groups;
+}
+
+void joinAllButFirst(std::vector<LayerGroup>& groups) {
+    for (const LayerGroup& later : std::span(groups).subspan(2)) {
+        groups[1] = {groups[1].layers, groups[1].name + " + " + later.name};
+        std::ranges::copy(later.layers, std::back_inserter(groups[1].layers));
+    }
+    groups.resize(2);
+}
+
+} // namespace
+
+LayerGroup groupOf(const Layer& layer) {
+    return {{layer.id}, QString::fromStdString(layer.name), layer.appearance.tint};
+}
+
+std::vector<LayerGroup> layerGroupsOf(const Project& project) {
+    const Split split = project.views.comparison.split;
+    LayerList visible, images, labels;
+    for (const Layer& layer : project.layers) {
+        if (!layer.isVisible) continue;
+        visible.push_back(&layer);
+        (layer.labels() ? labels : images).push_back(&layer);
+    }
+    if (split == Split::None || visible.size() < 2) return {};
+    if (split == Split::Channels) return channelGroupsOf(visible);
+
+    // Labels are what two images are judged against, so they lie over each.
+    const bool sharesLabels = images.size() > 1;
+    std::vector<LayerGroup> groups = volumeGroupsOf(sharesLabels ? images : visible);
+    if (dividesPictures(split)) joinAllButFirst(groups);
+    if (sharesLabels)
+        for (LayerGroup& group : groups)
+            for (const Layer* layer : labels) group.layers.push_back(layer->id);
+    return groups;
+}
+
+std::vector<QRect> partsOfSecondGroup(const Comparison& comparison, QSize picture) {
+    const QRect whole({}, picture);
+    if (comparison.split == Split::Swipe) return {whole.adjusted(qRound(comparison.swipe * picture.width()), 0, 0, 0)};
+    // The squares are counted from the middle, so that a picture of another shape has them over the same anatomy.
+    const double side = std::max(static_cast<double>(picture.height()) / comparison.checkers, 1.0);
+    const int columnsAside = static_cast<int>(std::ceil(picture.width() / 2.0 / side));
+    const auto cornerOf = [&](int column, int row) {
+        return QPoint(qRound(picture.width() / 2.0 + column * side), qRound(row * side));
+    };
+    std::vector<QRect> squares;
+    for (int row = 0; row < comparison.checkers; ++row)
+        for (int column = -columnsAside; column < columnsAside; ++column)
+            if ((row + column) % 2 == 0)
+                squares.push_back(QRect(cornerOf(column, row), cornerOf(column + 1, row + 1) - QPoint(1, 1)) & whole);
+    return squares;
+}
+
+} // namespace voxray

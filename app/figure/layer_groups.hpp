@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/project/project.hpp"
+
+#include <QRect>
+
+// How a comparison divides the visible layers, and the picture.
+namespace voxray {
+
+/// Layers that are shown together, and what they are called there.
+struct LayerGroup {
+    std::vector<LayerId> layers;
+    QString name;
+    glm::dvec3 colour{1};
+
+    bool operator==(const LayerGroup&) const = default;
+};
+
+/// That layer alone.
+LayerGroup groupOf(const Layer& layer);
+
+/// One for each tile, or the two parts of each picture. None if the layers stay together, as one alone does.
+std::vector<LayerGroup> layerGroupsOf(const Project& project);
+
+constexpr bool dividesPictures(Split split) {
+    return split == Split::Checkerboard || split == Split::Swipe;
+}
+
+/// The parts of a picture that show the second group.
+std::vector<QRect> partsOfSecondGroup(const Comparison& comparison, QSize picture);
+
+} // namespace voxray

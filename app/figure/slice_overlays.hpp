@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/figure/canvas.hpp"
+
+namespace voxray {
+
+/// Of a slice, and of the lines that stand for it in the others.
+QColor colourOfPlane(Pane slice);
+
+void paintCrosshair(const Canvas& canvas, const Project& project, Pane pane);
+
+/// Where the slice crosses it.
+void paintCropBox(const Canvas& canvas, const Project& project, Pane slice);
+
+/// Such as "Axial 23 / 44", "z = 12.0 mm (S)" and "W 80  L 40 HU". The window is the selected layer's if that shows and
+/// has one, and else the lowest such layer's.
+QStringList sliceDetailsOf(const Project& project, Pane slice, std::optional<LayerId> selected = {});
+
+/// In the lower left corner, `raisedBy` above it.
+void paintSliceDetails(const Canvas& canvas, const Project& project, Pane slice, std::optional<LayerId> selected,
+                       double raisedBy);
+
+} // namespace voxray

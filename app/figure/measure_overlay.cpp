@@ -53,7 +53,7 @@ void paintShape(const Canvas& canvas, const Measure& measure, const QPolygonF& s
 class Captions {
 public:
     explicit Captions(const Canvas& canvas) : canvas_(canvas), font_(canvas.painter.font()) {
-        font_.setPixelSize(qRound(13 * canvas.unit));
+        font_.setPixelSize(std::max(qRound(11.5 * canvas.unit), 11));
     }
 
     void avoid(const QRectF& shape) { taken_.push_back(shape); }

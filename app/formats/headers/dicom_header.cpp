@@ -36,6 +36,10 @@ void addAttributes(HeaderList& list, int depth, const DataSet& item, const DataS
                           {},
                           isPersonalDicomTag(element->getGTag(), element->getETag()) ||
                               isOneOf({EVR_PN, EVR_LT, EVR_ST, EVR_UT, EVR_UC, EVR_UR, EVR_AE, EVR_UN, EVR_UNKNOWN})};
+        // A vendor's own measurements, such as b-values.
+        if (element->getGTag() % 2 == 1 && element->getGTag() > 0x0011 &&
+            isOneOf({EVR_FL, EVR_FD, EVR_DS, EVR_US, EVR_SS}))
+            entry.isPersonal = false;
         const std::vector<DataSet> items = item.items(tag);
         const Uint32 bytes = element->getLengthField();
         if (type == EVR_SQ) {

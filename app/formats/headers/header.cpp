@@ -1,5 +1,6 @@
 #include "app/formats/headers/header.hpp"
 
+#include "app/formats/data_files.hpp"
 #include "app/formats/headers/header_list.hpp"
 #include "app/formats/limits.hpp"
 #include "app/formats/readers/hdf5/hdf5_file.hpp"
@@ -15,8 +16,22 @@
 namespace voxray {
 namespace {
 
+/// Of the formats whose header is text, with its suffix where it may be a file of its own.
+const std::map<std::string, QString>& textHeaderFormats() {
+    static const std::map<std::string, QString> all{
+        {"nrrd", ".nhdr"}, {"metaimage", ".mhd"}, {"dat", ".dat"}, {"vgi", ".vgi"}, {"vtk", ".vtk"}};
+    return all;
+}
+
 bool hasTextHeader(const std::string& format) {
-    return QStringList{"nrrd", "metaimage", "dat", "vgi", "vtk"}.contains(QString::fromStdString(format));
+    return textHeaderFormats().contains(format);
+}
+
+/// A volume may have been opened by its data file.
+StorePath textHeaderOf(const StorePath& file, const std::string& format) {
+    static const QRegularExpression own(R"(\.(nrrd|nhdr|mh[ad]|dat|vgi|vtk)$)",
+                                        QRegularExpression::CaseInsensitiveOption);
+    return file.key.contains(own) ? file : fileBeside(file, textHeaderFormats().at(format)).value_or(file);
 }
 
 /// Up to where the format's voxels begin, if they are in the same file.
@@ -91,7 +106,8 @@ HeaderEntries readHeader(const StorePath& file, const std::string& format, const
     } else if (format == "dicom") {
         addDicomHeader(list, file);
     } else if (!addBinaryHeader(list, file, format)) {
-        const QByteArray start = InputFile(file).read(limits::textHeaderBytes);
+        const QByteArray start =
+            InputFile(hasTextHeader(format) ? textHeaderOf(file, format) : file).read(limits::textHeaderBytes);
         if (hasTextHeader(format))
             addTextHeader(list, start, format);
         else if (format == "npy")

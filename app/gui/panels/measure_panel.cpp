@@ -2,6 +2,7 @@
 #include "app/gui/panels/position_row.hpp"
 #include "app/gui/tools/measure_editing.hpp"
 #include "app/gui/tools/measurements.hpp"
+#include "app/gui/views/readout.hpp"
 #include "app/gui/widgets/controls.hpp"
 #include "app/project/measures/plot.hpp"
 #include "app/project/measures/shapes.hpp"
@@ -106,6 +107,7 @@ private:
             form_.addList("measures", entries, Form::tr("Remove Measure"), [](Project& project, int row) {
                 project.annotations.measures.erase(project.annotations.measures.begin() + row);
             });
+        list->setIconSize({16, 16});
         using Listed = std::pair<std::vector<MeasureKind>, std::size_t>;
         form_.follow<Listed>(
             [&measurements](const Project& project, const Layer&) {
@@ -184,12 +186,28 @@ private:
 
     QWidget* addArea() const { return form_.addText("measureArea", Form::tr("Area"), ofSelected<QString>(textOfSize)); }
 
+    /// Each layer's name, and its value or label.
+    static QList<QStringList> rowsAtPoint(const Project& project, glm::dvec3 point,
+                                          std::span<const MeasuredChannel> channels,
+                                          const std::optional<MeasuredValues>& values) {
+        QList<QStringList> rows;
+        for (std::size_t index = 0; index < channels.size(); ++index)
+            rows.append({shortNameOf(channels[index].name),
+                         values ? textOfStatistics((*values)[index], channels[index].unit()) : "…"});
+        for (const Layer& layer : project.layers)
+            if (layer.isVisible && layer.labels())
+                rows.append({shortNameOf(QString::fromStdString(layer.name)), readoutOfLayer(project, layer, point)});
+        return rows;
+    }
+
     /// For each channel: its name, and under that its mean, deviation, minimum, maximum and count. Or one remark.
-    static QList<QStringList> valueRowsOf(const Measurements& measurements) {
+    static QList<QStringList> valueRowsOf(const Project& project, const Measurements& measurements) {
         const std::optional<std::size_t> index = measurements.selected();
         if (!index) return {};
         if (const QString failure = measurements.failureOf(*index); !failure.isEmpty()) return {{failure}};
         const std::optional<MeasuredValues> values = measurements.valuesOf(*index);
+        if (const Measure& measure = project.annotations.measures[*index]; measure.kind == MeasureKind::Point)
+            return rowsAtPoint(project, measure[0], measurements.channels(), values);
         if (measurements.channels().empty()) return {{Form::tr("No visible layer has values")}};
         QList<QStringList> rows{
             {Form::tr("Mean"), Form::tr("SD"), Form::tr("Min"), Form::tr("Max"), Form::tr("Voxels")}};
@@ -213,8 +231,11 @@ private:
         auto* grid = new QGridLayout(table);
         grid->setContentsMargins(0, 4, 0, 4);
         grid->setSpacing(3);
+        for (int column = 0; column < 5; ++column) grid->setColumnStretch(column, 1);
         form_.follow<QList<QStringList>>(
-            [&measurements = measurements_](const Project&, const Layer&) { return valueRowsOf(measurements); },
+            [&measurements = measurements_](const Project& project, const Layer&) {
+                return valueRowsOf(project, measurements);
+            },
             [=, shape = QList<qsizetype>()](const QList<QStringList>& rows) mutable {
                 QList<qsizetype> wanted;
                 for (const QStringList& row : rows) wanted.append(row.size());
@@ -222,20 +243,25 @@ private:
                 if (isNew) qDeleteAll(table->findChildren<QLabel*>());
                 for (int row = 0; row < rows.size(); ++row)
                     for (int column = 0; column < rows[row].size(); ++column) {
-                        const bool isHeading = rows[row].size() == 1;
-                        if (isNew) grid->addWidget(valueLabel(isHeading, row == 0), row, column, 1, isHeading ? 5 : 1);
-                        static_cast<QLabel*>(grid->itemAtPosition(row, column)->widget())->setText(rows[row][column]);
+                        const auto cells = static_cast<int>(rows[row].size());
+                        // A name and a value share the five columns, and a name alone has them all.
+                        const int first = cells == 2 ? 2 * column : column, span = cells == 5   ? 1
+                                                                                   : cells == 2 ? 2 + column
+                                                                                                : 5;
+                        if (isNew) grid->addWidget(valueLabel(cells, row, column), row, first, 1, span);
+                        static_cast<QLabel*>(grid->itemAtPosition(row, first)->widget())->setText(rows[row][column]);
                     }
             });
         return form_.addRow({}, table);
     }
 
-    static QLabel* valueLabel(bool isHeading, bool isFirst) {
-        QLabel* const label = plainLabel({}, isHeading || isFirst ? "quiet" : "value");
+    static QLabel* valueLabel(int cells, int row, int column) {
+        const bool isName = cells < 5 && column == 0;
+        QLabel* const label = plainLabel({}, isName || (cells == 5 && row == 0) ? "quiet" : "value");
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-        label->setAlignment(Qt::AlignVCenter | (isHeading ? Qt::AlignLeft : Qt::AlignRight));
-        label->setWordWrap(isHeading && isFirst);
-        if (isHeading) label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        label->setAlignment(Qt::AlignVCenter | (cells < 5 ? Qt::AlignLeft : Qt::AlignRight));
+        label->setWordWrap(cells == 1 && row == 0);
+        if (cells < 5) label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         return label;
     }
 

@@ -63,8 +63,15 @@ private:
 std::vector<ToolKind> pointingTools() {
     const auto tool = [](const char* id, MeasureKind kind, const QString& text, const char* key, int flags,
                          const QString& hint) {
-        return ToolKind{
-            id, text, key, "tools", "removeMeasure", flags, [=] { return std::make_shared<MeasureTool>(kind, hint); }};
+        return ToolKind{id,
+                        text,
+                        key,
+                        "tools",
+                        "removeMeasure",
+                        flags,
+                        [=] { return std::make_shared<MeasureTool>(kind, hint); },
+                        {},
+                        "measureSection"};
     };
     using enum MeasureKind;
     return {tool("distance", Distance, Tool::tr("Measure &Distance"), "D", InToolBar | StartsGroup,

@@ -94,7 +94,8 @@ std::vector<ToolKind> regionTools() {
                         "point",
                         flags,
                         [=] { return std::make_shared<RegionTool>(kind, hint); },
-                        showSliceForTool};
+                        showSliceForTool,
+                        "measureSection"};
     };
     return {tool(MeasureKind::Circle, Tool::tr("Measure a Circl&e"), "E", InToolBar,
                  Tool::tr("On a slice, drag from the circle's centre to its edge")),

@@ -14,12 +14,16 @@ glm::dvec3 voxelAt(const VolumeInfo& placed, glm::dvec3 point) {
 
 } // namespace
 
+QString readoutOfLayer(const Project& project, const Layer& layer, glm::dvec3 point) {
+    return layer.payload->textAt(layer, voxelAt(layer.placed(), point), project.views.timepoint);
+}
+
 QString readoutAt(const Project& project, glm::dvec3 point) {
     QStringList parts{textOfPosition(project, point)};
     // The values come before the voxel's indices, which a narrow window can do without.
     for (const Layer& layer : project.layers) {
         if (!layer.isVisible) continue;
-        const QString value = layer.payload->textAt(layer, voxelAt(layer.placed(), point), project.views.timepoint);
+        const QString value = readoutOfLayer(project, layer, point);
         if (!value.isEmpty()) parts.append(shortNameOf(QString::fromStdString(layer.name)) + ": " + value);
     }
     const VolumeInfo grid = gridOf(project);

@@ -8,7 +8,7 @@ namespace voxray {
 
 PlotView::PlotView() {
     setMouseTracking(true);
-    setMinimumSize(360, 240);
+    setMinimumSize(240, 150);
 }
 
 void PlotView::showPlot(Plot plot) {

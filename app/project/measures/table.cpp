@@ -12,9 +12,9 @@ QStringList titlesOfMeasureTable(const World& world) {
     const auto in = [&](const QString& title, const QString& power = {}) {
         return world.unit.empty() ? title : title + " (" + textCellOf(world.unitText()) + power + ')';
     };
-    return {"Measure", "Name",       "Kind",      "Axes",          in("X"),     in("Y"),
-            in("Z"),   in("Length"), "Angle (°)", in("Area", "²"), "Values of", "Timepoint",
-            "Voxels",  "Mean",       "Deviation", "Minimum",       "Maximum",   "Unit of values"};
+    return {"Measure",    "Name",      "Kind",          "Axes",           in("X"),     in("Y"),       in("Z"),
+            in("Length"), "Angle (°)", in("Area", "²"), "Values of",      "Timepoint", "Voxels",      "Mean",
+            "Deviation",  "Minimum",   "Maximum",       "Unit of values", "Label",     "Label's name"};
 }
 
 QStringList cellsOfShape(const Project& project, std::size_t index) {
@@ -41,6 +41,19 @@ QStringList cellsOfValues(const MeasuredChannel& channel, int timepoint, const R
     return cells << textCellOf(channel.unit());
 }
 
+QStringList cellsOfLabel(const Layer& layer, int timepoint, glm::dvec3 point) {
+    const Field& field = *layer.field();
+    timepoint = std::min(timepoint, field.volume.info.timepoints - 1);
+    const std::optional<double> index = valueAt(field.volume, {field.index.channel, timepoint},
+                                                glm::inverse(layer.placed().worldFromVoxel) * glm::dvec4(point, 1));
+    QStringList cells{textCellOf(QString::fromStdString(layer.name)), QString::number(timepoint + 1),
+                      index ? "1" : "0"};
+    if (!index) return cells;
+    const Label& label = layer.labels()->at(static_cast<std::size_t>(*index));
+    return cells << QStringList(5) << QString::fromStdString(label.value.text())
+                 << textCellOf(QString::fromStdString(label.name));
+}
+
 } // namespace
 
 TableRows tableOfMeasures(const Project& project, const Progress& progress) {
@@ -52,15 +65,18 @@ TableRows tableOfMeasures(const Project& project, const Progress& progress) {
         const Measure& measure = measures[index];
         if (measure.kind == MeasureKind::Text || measure.kind == MeasureKind::Arrow) continue;
         const QStringList shape = cellsOfShape(project, index);
-        if (!hasValues(measure) || channels.empty()) {
-            rows.push_back(shape + QStringList(rows.front().size() - shape.size()));
-            continue;
-        }
-        const MeasuredValues values =
-            measuredValuesOf(measure, channels, timepoint, partOf(progress, index, measures.size()));
-        for (std::size_t channel = 0; channel < channels.size(); ++channel)
+        const std::size_t before = rows.size();
+        const MeasuredValues values = hasValues(measure) ? measuredValuesOf(measure, channels, timepoint,
+                                                                            partOf(progress, index, measures.size()))
+                                                         : MeasuredValues();
+        for (std::size_t channel = 0; channel < values.size(); ++channel)
             rows.push_back(shape + cellsOfValues(channels[channel], timepoint, values[channel]));
+        for (const Layer& layer : project.layers)
+            if (measure.kind == MeasureKind::Point && layer.isVisible && layer.labels())
+                rows.push_back(shape + cellsOfLabel(layer, timepoint, measure[0]));
+        if (rows.size() == before) rows.push_back(shape);
     }
+    for (QStringList& row : rows) row.resize(rows.front().size());
     return rows;
 }
 

@@ -5,8 +5,9 @@
 
 namespace voxray {
 
-/// A row for each measure, or for each channel of a region or a point, at the project's timepoint. Text and arrows
-/// measure nothing, and have none. Positions are in the axes that the project shows, which a column names.
+/// A row for each measure, or for each channel of a region or a point, and for each label map at a point, at the
+/// project's timepoint. Text and arrows measure nothing, and have none. Positions are in the axes that the project
+/// shows, which a column names.
 TableRows tableOfMeasures(const Project& project, const Progress& progress = {});
 
 } // namespace voxray

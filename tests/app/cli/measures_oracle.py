@@ -159,6 +159,12 @@ def check_grids() -> None:
     (plain,) = table("measure", "ramp.nii", "--point", spelled(ras(9, 8, 7) * [-1, -1, 1]))
     np.testing.assert_allclose(column([moved, plain], "Mean"), gradient @ ras(9, 8, 7))
 
+    atlas = np.zeros(voxels.shape, np.uint8)
+    atlas[5:20, 5:20, 5:20] = 7
+    nibabel.save(nibabel.Nifti1Image(atlas, AFFINE), "atlas.nii")
+    points = ("--point", spelled(ras(5, 5, 5)), "--point", spelled(ras(4, 5, 5)), "--point", spelled(ras(-1, 5, 5)))
+    assert [row["Label"] for row in table("measure", "atlas.nii", "--kind", "labels", "--ras", *points)] == ["7", "0", ""]
+
     start, end = np.array([2.3, 4.1, 1.2]), np.array([55.5, 60.2, 21.7])
     line = ("noise.nii", "--ras", "--line", spelled(ras(*start), ras(*end)))
     profile = table("measure", *line, "--plot", "profile")
@@ -247,6 +253,9 @@ def check_headers() -> None:
     head = "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 4 2 2\nencoding: raw\nDICOM_0010_0010:=Secret\nb-value:=900\n\n"
     Path("small.nrrd").write_text(head + "voxels: all text", encoding="ascii")
     assert list(fields("small.nrrd").items())[-2:] == [("DICOM_0010_0010", None), ("b-value", "900")]
+    Path("pair.raw").write_bytes(bytes(8))
+    Path("pair.mhd").write_text("NDims = 3\nDimSize = 2 2 2\nElementType = MET_UCHAR\nElementDataFile = pair.raw\n")
+    assert fields("pair.raw")["DimSize"] == "2 2 2"
     zarr.array(voxels, store="plain.zarr").attrs.update(stain="DAPI", patient={"born": "Secret"})
     assert fields("plain.zarr")["stain"] == "DAPI" and "Secret" not in run("header", "plain.zarr")
     np.save("plain.npy", voxels)

@@ -1,4 +1,4 @@
-#include "app/gui/dialogs/plot_dialog.hpp"
+#include "app/gui/panels/plot_dock.hpp"
 
 #include "app/figure/plot_painter.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
@@ -9,23 +9,19 @@
 
 #include <QClipboard>
 #include <QComboBox>
-#include <QDialog>
+#include <QDockWidget>
 #include <QGuiApplication>
-#include <QPushButton>
+#include <QMainWindow>
 
 namespace voxray {
 namespace {
 
-QString nameOfPlotDialog(PlotKind kind) {
-    return kind == PlotKind::Profile ? "profileDialog" : "timeCourseDialog";
-}
-
-class PlotDialog : public QDialog {
+class PlotDock : public QDockWidget {
 public:
-    PlotDialog(Document& document, QWidget& window, PlotKind kind)
-        : QDialog(&window), document_(document), measurements_(measurementsOf(document)), kind_(kind) {
-        setObjectName(nameOfPlotDialog(kind));
-        setWindowTitle(kind == PlotKind::Profile ? tr("Line Profile") : tr("Time Course"));
+    PlotDock(Document& document, QWidget& window, PlotKind kind)
+        : QDockWidget(&window), document_(document), measurements_(measurementsOf(document)), kind_(kind) {
+        setObjectName("plotDock");
+        setFeatures(DockWidgetClosable);
         setAttribute(Qt::WA_DeleteOnClose);
         layOut();
         pool_.setMaxThreadCount(1);
@@ -34,14 +30,14 @@ public:
         connect(&overdue_, &QTimer::timeout, this, [this] {
             view_->showWords(tr("Reading… %1 %").arg(100 * plotting_.progressValue() / taskProgressSteps));
         });
-        connect(&document, &Document::changed, this, &PlotDialog::follow);
-        connect(&measurements_, &Measurements::changed, this, &PlotDialog::follow);
-        connect(of_, &QComboBox::currentIndexChanged, this, &PlotDialog::follow);
-        connect(view_, &PlotView::picked, this, &PlotDialog::goTo);
+        connect(&document, &Document::changed, this, &PlotDock::follow);
+        connect(&measurements_, &Measurements::changed, this, &PlotDock::follow);
+        connect(of_, &QComboBox::currentIndexChanged, this, &PlotDock::follow);
+        connect(view_, &PlotView::picked, this, &PlotDock::goTo);
         follow();
     }
 
-    ~PlotDialog() override { plotting_.cancel(); }
+    ~PlotDock() override { plotting_.cancel(); }
 
 private:
     enum Of { Selected, All, Crosshair };
@@ -57,32 +53,35 @@ private:
     };
 
     void layOut() {
-        of_->addItems({tr("The selected point or region"), tr("All points and regions"), tr("The crosshair")});
+        of_->addItems({tr("the selected point or region"), tr("all points and regions"), tr("the crosshair")});
         if (kind_ == PlotKind::TimeCourse && plottableMeasuresOf(document_.project(), kind_).empty())
             of_->setCurrentIndex(Crosshair);
-        auto* buttons = new QHBoxLayout(actions_);
-        buttons->setContentsMargins({});
-        const auto add = [&](const char* id, const QString& text, const std::function<void()>& run) {
-            auto* button = named(id, new QPushButton(text));
-            button->setAutoDefault(false);
-            buttons->addWidget(button);
-            connect(button, &QPushButton::clicked, this, run);
+        const auto button = [this](const char* id, const QString& text, const std::function<void()>& run) {
+            QToolButton* const made = textButton(id, text);
+            made->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+            connect(made, &QToolButton::clicked, this, run);
+            return made;
         };
-        add("copyPlot", tr("Copy Values"),
-            [this] { QGuiApplication::clipboard()->setText(tabSeparated(tableOf(*view_->plot()))); });
-        add("savePlotTable", tr("Save CSV…"), [this] { askToSave({"CSV (*.csv)", "TSV (*.tsv)"}); });
-        add("savePlotPicture", tr("Save Picture…"), [this] {
-            askToSave({"PNG (*.png)", "PDF (*.pdf)", "TIFF (*.tif *.tiff)", "JPEG (*.jpg *.jpeg)"});
-        });
-        auto* row = new QHBoxLayout;
+        actions_ = rowOf({button("copyPlot", tr("Copy Values"), [this] { QGuiApplication::clipboard()->setText(tabSeparated(tableOf(*view_->plot()))); }),
+                          button("savePlotTable", tr("Save CSV…"), [this] { askToSave({"CSV (*.csv)", "TSV (*.tsv)"}); }),
+                          button("savePlotPicture", tr("Save Picture…"), [this] {
+                              askToSave({"PNG (*.png)", "PDF (*.pdf)", "TIFF (*.tif *.tiff)", "JPEG (*.jpg *.jpeg)"});
+                          })});
+        auto* cross = named("closePlot", new QToolButton);
+        cross->setIcon(QIcon(":/icons/close.svg"));
+        cross->setToolTip(tr("Close the plot"));
+        connect(cross, &QToolButton::clicked, this, &QWidget::close);
+        auto* bar = new QWidget;
+        auto* row = new QHBoxLayout(bar);
+        row->setContentsMargins(12, 4, 6, 4);
+        row->addWidget(plainLabel(kind_ == PlotKind::Profile ? tr("Line profile") : tr("Time course of"), "quiet"));
         row->addWidget(of_);
         row->addStretch();
         row->addWidget(actions_);
-        auto* column = new QVBoxLayout(this);
-        column->addWidget(view_, 1);
-        column->addLayout(row);
+        row->addWidget(cross);
         of_->setVisible(kind_ == PlotKind::TimeCourse);
-        resize(fontMetrics().horizontalAdvance('0') * 84, fontMetrics().height() * 27);
+        setTitleBarWidget(bar);
+        setWidget(view_);
     }
 
     /// If the selected measure has no such plot, it stays with the last that had.
@@ -165,7 +164,7 @@ private:
     std::optional<Subject> subject_;
     PlotView* view_ = new PlotView;
     QComboBox* of_ = named("plotOf", new QComboBox);
-    QWidget* actions_ = new QWidget;
+    QWidget* actions_ = nullptr;
     QTimer overdue_;
     QFuture<void> plotting_;
     QThreadPool pool_;
@@ -173,15 +172,12 @@ private:
 
 } // namespace
 
-void showPlot(Document& document, QWidget& window, PlotKind kind) {
-    auto* dialog = window.findChild<QDialog*>(nameOfPlotDialog(kind));
-    if (dialog == nullptr || dialog->isHidden()) {
-        dialog = new PlotDialog(document, window, kind);
-        // In a corner, since the slices are drawn on meanwhile.
-        dialog->move(window.geometry().bottomRight() - dialog->rect().bottomRight() - QPoint(16, 48));
-    }
-    dialog->show();
-    dialog->raise();
+void showPlot(Document& document, QMainWindow& window, PlotKind kind) {
+    delete window.findChild<QDockWidget*>("plotDock");
+    auto* dock = new PlotDock(document, window, kind);
+    window.addDockWidget(Qt::BottomDockWidgetArea, dock);
+    window.resizeDocks({dock}, {window.height() / 3}, Qt::Vertical);
+    dock->show();
 }
 
 } // namespace voxray

@@ -234,7 +234,7 @@ void paintOverlays(QPainter& painter, const Project& project, const Tile& tile, 
         paintCropBox(canvas, seen, pane);
     if (wanted.crosshair && layout != Layout::Mosaic && (isSlice(pane) || (pane == Pane::Volume && isDivided(layout))))
         paintCrosshair(canvas, seen, pane);
-    paintMeasures(canvas, seen, pane);
+    paintMeasures(canvas, seen, pane, details.measures);
     if (wanted.scaleBar && tile.isLastOfPane) paintScaleBar(canvas, seen, pane);
     if (wanted.orientation && tile.isFirstOfPane)
         pane == Pane::Volume ? paintOrientationCube(canvas, seen) : paintEdgeLetters(canvas, seen, tile);

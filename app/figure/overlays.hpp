@@ -8,6 +8,7 @@ namespace voxray {
 struct DetailOptions {
     std::optional<LayerId> selected; ///< whose window they give
     double raisedBy = 0;             ///< to leave room for a slider
+    MeasureDisplay measures;
 };
 
 bool hasOverlays(const Project& project);

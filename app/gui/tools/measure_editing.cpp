@@ -44,7 +44,7 @@ Measure shifted(Measure measure, glm::dvec3 shift) {
     return measure;
 }
 
-std::vector<Handle> gripHandlesOf(const Project& project, Pane pane, const PaneFrame& frame) {
+std::vector<Handle> measureHandlesOf(const Project& project, Pane pane, const PaneFrame& frame) {
     std::vector<Handle> handles;
     for (std::size_t index = 0; index < project.annotations.measures.size(); ++index) {
         if (!showsMeasure(project, pane, project.annotations.measures[index])) continue;
@@ -72,9 +72,10 @@ std::vector<Handle> gripHandlesOf(const Project& project, Pane pane, const PaneF
 
 std::optional<Drag> dragOfMeasureAt(PanePointer& pointer, QPointF position) {
     Document& document = pointer.document();
-    const std::vector<Measure>& measures = document.project().annotations.measures;
+    const Project seen = pointer.project();
+    const std::vector<Measure>& measures = seen.annotations.measures;
     for (std::size_t index = measures.size(); index-- > 0;) {
-        if (!showsMeasure(document.project(), pointer.pane(), measures[index])) continue;
+        if (!showsMeasure(seen, pointer.pane(), measures[index])) continue;
         const QPolygonF shown = shownOutlineOf(measures[index], pointer.frame());
         const auto isNear = [&](QPointF from, QPointF to) { return distanceToSegment(position, from, to) <= 4; };
         if (std::ranges::adjacent_find(shown, isNear) == shown.end()) continue;

@@ -7,7 +7,7 @@
 namespace voxray {
 
 /// The grips of the measures that a slice shows.
-std::vector<Handle> gripHandlesOf(const Project& project, Pane pane, const PaneFrame& frame);
+std::vector<Handle> measureHandlesOf(const Project& project, Pane pane, const PaneFrame& frame);
 
 /// A press on a measure's line selects it, and moves it whole. Nothing if there is none.
 std::optional<Drag> dragOfMeasureAt(PanePointer& pointer, QPointF position);

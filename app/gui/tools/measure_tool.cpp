@@ -37,7 +37,7 @@ public:
         Measure growing = drawn_;
         if (isSlice(pointer.pane()) && pointer.position())
             growing.points.push_back(pointer.pointInTargetPlaneAt(*pointer.position()));
-        const Project& project = pointer.document().project();
+        const Project project = pointer.project();
         if (showsMeasure(project, pointer.pane(), growing)) paintMeasure(canvas, project, growing);
     }
 

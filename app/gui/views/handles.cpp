@@ -73,20 +73,6 @@ std::vector<Handle> cutHandlesOf(const Project& project, Pane pane, const PaneFr
     return handles;
 }
 
-std::vector<Handle> measureHandlesOf(const Project& project, Pane pane, const PaneFrame& frame) {
-    std::vector<Handle> handles;
-    for (std::size_t index = 0; index < project.annotations.measures.size(); ++index) {
-        if (!showsMeasure(project, pane, project.annotations.measures[index])) continue;
-        for (std::size_t end = 0; end < project.annotations.measures[index].size(); ++end)
-            handles.push_back({QCoreApplication::translate("Handles", "Move Measure"),
-                               project.annotations.measures[index][end],
-                               [=, start = project.annotations.measures[index][end]](Project& edited, QPointF moved) {
-                                   edited.annotations.measures[index][end] = start + inViewPlane(frame, moved);
-                               }});
-    }
-    return handles;
-}
-
 void paintCuts(const Canvas& canvas, const Project& project, Pane pane) {
     const QColor boxColour(0x7fb8e6), planeColour(0xff9f43);
     const std::vector<Handle> handles = cutHandlesOf(project, pane, canvas.frame);

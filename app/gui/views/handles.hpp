@@ -20,9 +20,6 @@ glm::dvec3 inViewPlane(const PaneFrame& frame, QPointF moved);
 /// on each side of the box that it crosses.
 std::vector<Handle> cutHandlesOf(const Project& project, Pane pane, const PaneFrame& frame);
 
-/// The points of the measures that a slice shows.
-std::vector<Handle> measureHandlesOf(const Project& project, Pane pane, const PaneFrame& frame);
-
 void paintCuts(const Canvas& canvas, const Project& project, Pane pane);
 
 } // namespace voxray

@@ -1,5 +1,6 @@
 #include "app/gui/views/pane_pointer.hpp"
 
+#include "app/gui/tools/measure_editing.hpp"
 #include "app/gui/views/curve_editing.hpp"
 #include "app/gui/views/navigation.hpp"
 #include "app/gui/widgets/extent.hpp"

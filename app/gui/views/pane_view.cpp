@@ -1,6 +1,7 @@
 #include "app/gui/views/pane_view.hpp"
 
 #include "app/figure/overlays.hpp"
+#include "app/gui/tools/measurements.hpp"
 #include "app/gui/views/slice_slider.hpp"
 #include "app/gui/widgets/extent.hpp"
 #include "render/cinematic/preview.hpp"
@@ -110,7 +111,8 @@ void PaneView::paintOver(QPainter& painter) const {
         painter.drawImage(rect(), placeholder);
     }
     const bool hasSlider = slider_ != nullptr && !slider_->isHidden();
-    paintOverlays(painter, document_.project(), tile_, {document_.layer()->id, hasSlider ? 18.0 : 0});
+    paintOverlays(painter, document_.project(), tile_,
+                  {document_.layer()->id, hasSlider ? 18.0 : 0, measurementsOf(pointer_.document()).display()});
 
     const Canvas canvas(painter, project, tile_);
     if (tile_.groups.size() == 2 && project.views.comparison.split == Split::Swipe) paintSwipeGrip(canvas, project);

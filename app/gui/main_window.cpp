@@ -14,6 +14,7 @@
 #include "app/gui/views/readout.hpp"
 #include "compute/device/kernel_sources.hpp"
 
+#include <QApplication>
 #include <QCloseEvent>
 #include <QDialog>
 #include <QGridLayout>
@@ -23,7 +24,7 @@
 namespace voxray {
 
 MainWindow::MainWindow(const WindowRequest& request)
-    : thread_(announcingCompilations(request.compute)), views_(placeViews()), banner_(new MessageBanner(*views_)),
+    : thread_(announcingCompilations(request.compute)), views_(placeViews()), banner_(new MessageBanner),
       status_(new StatusBar) {
     setStatusBar(status_);
     installActions(
@@ -69,7 +70,20 @@ void MainWindow::placePanels() {
     auto* grid = static_cast<QGridLayout*>(centralWidget()->layout());
     grid->addWidget(new TimeBar(document_, player_, *findChild<QAction*>("play")), 1, 0);
     grid->addWidget(new Timeline(document_, thread_, *views_), 2, 0);
-    grid->addWidget(new Sidebar(document_, calculations_, *this), 0, 1, 3, 1);
+    auto* sidebar = new Sidebar(document_, calculations_, *this);
+    auto* column = new QVBoxLayout;
+    column->addWidget(sidebar, 1);
+    column->addWidget(banner_, 0, Qt::AlignBottom);
+    banner_->setFixedWidth(sidebar->width());
+    grid->addLayout(column, 0, 1, 3, 1);
+    grid->setColumnStretch(0, 1);
+    const auto favourActiveView = [=, this] {
+        if (document_.layer() != nullptr) sidebar->favour(views_->activePane());
+    };
+    connect(&document_, &Document::changed, sidebar, favourActiveView);
+    connect(qApp, &QApplication::focusChanged, sidebar, [=, this](const QWidget*, const QWidget* now) {
+        if (now != nullptr && views_->isAncestorOf(now)) favourActiveView();
+    });
 }
 
 void MainWindow::connectViews() {

@@ -130,6 +130,11 @@ void moveThreshold(Layer& layer, double value) {
     appearance.isoValue = value;
 }
 
+void setOutlined(Layer& layer, bool isOutlined) {
+    layer.appearance.isOutlined = isOutlined;
+    if (isOutlined) layer.appearance.showsThrough = false;
+}
+
 void setCurve(Layer& layer, TransferFunction curve) {
     Appearance& appearance = layer.appearance;
     appearance.isoValue += curve.threshold() - appearance.transfer.threshold();

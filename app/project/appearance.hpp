@@ -28,6 +28,9 @@ void setThreshold(Layer& layer, double value);
 /// The same, but an underlay's transfer function keeps its place about the contour, so that it does not jump.
 void moveThreshold(Layer& layer, double value);
 
+/// Outlined labels are there for reference, so they no longer show through in 3D.
+void setOutlined(Layer& layer, bool isOutlined);
+
 /// The threshold moves as far as the curve's foot does.
 void setCurve(Layer& layer, TransferFunction curve);
 

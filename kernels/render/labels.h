@@ -107,9 +107,39 @@ INLINE Float shownLabelAt(const Parameters* p, Voxels voxels, Vec point) {
     return p->isNearest ? labelAt(&p->grid, voxels, point) : smoothLabelAt(&p->grid, voxels, point);
 }
 
-// Towards the other labels within two voxels, the nearer counting more: a normal that hides the voxels' steps.
+// A smooth bell that ends at `reach`, and its slope but for a factor. Its samples have the same sum wherever they
+// start, or flat faces would ripple.
+typedef struct {
+    Float height, slope;
+} Bell;
+
+INLINE Bell bellAt(Float away, float reach) {
+    const Float t = laneClamp(away * (1.0f / reach), -1.0f, 1.0f), rest = 1.0f - laneAbs(t);
+    return (Bell){rest * rest * (3.0f - 2.0f * rest), t * rest};
+}
+
+// As `labelsBeside`, for a cell that may lie before or after the grid along x.
+INLINE void labelsBesideAny(const Grid* grid, Voxels voxels, Vec cell, int rows, int slices, Float* labels) {
+    const Float x = laneClamp(cell.x, 0.0f, (float)grid->lastCell.x), beyond = cell.x - x;
+    labelsBeside(grid, voxels, vec(x, cell.y, cell.z), rows, slices, labels);
+    if (!ANY(beyond != 0.0f)) return;
+    const Float read[4] = {labels[0], labels[1], labels[2], labels[3]};
+#pragma unroll
+    for (int column = 0; column < 4; ++column) {
+        const Float from = beyond + (float)column;
+        labels[column] = from <= 0.0f ? read[0] : from == 1.0f ? read[1] : from == 2.0f ? read[2] : read[3];
+    }
+}
+
+// Towards the other labels: the gradient of their blurred share. Three voxels' reach hides the terraces of a gentle
+// slope. A brick's apron allows only two.
 INLINE Vec acrossLabelAt(const Parameters* p, Voxels voxels, Vec point) {
     const Grid* grid = &p->grid;
+#ifdef IN_BRICKS
+    const int reach = 2;
+#else
+    const int reach = p->isNearest ? 2 : 3;
+#endif
     point = clampedToGrid(grid, point);
     const Float own = shownLabelAt(p, voxels, point);
     const Vec cell = vec(TO_FLOAT(cellAlong(point.x, grid->lastCell.x)), TO_FLOAT(cellAlong(point.y, grid->lastCell.y)),
@@ -117,15 +147,29 @@ INLINE Vec acrossLabelAt(const Parameters* p, Voxels voxels, Vec point) {
     const Vec toCell = plusScaled(cell, point, -1.0f);
     Vec across = vecZero();
 #pragma unroll 1
-    for (int index = 0; index < 16; ++index) {
-        const int rows = (index & 3) - 1, slices = (index >> 2) - 1;
-        Float labels[4];
-        labelsBeside(grid, voxels, cell, rows, slices, labels);
+    for (int shift = 2 - reach; shift - 1 <= reach; shift += 4) {
+        Bell alongX[4];
 #pragma unroll
-        for (int column = 0; column < 4; ++column) {
-            const Vec away = vec(toCell.x + (column - 1.0f), toCell.y + (float)rows, toCell.z + (float)slices);
-            const Float weight = laneMax(4.0f - laneDot(away, away), 0.0f);
-            across = plusScaled(across, away, labels[column] == own ? 0.0f : weight);
+        for (int column = 0; column < 4; ++column)
+            alongX[column] = bellAt(toCell.x + (float)(shift + column - 1), reach);
+#pragma unroll 1
+        for (int slices = 1 - reach; slices <= reach; ++slices) {
+            const Bell alongZ = bellAt(toCell.z + (float)slices, reach);
+#pragma unroll 1
+            for (int rows = 1 - reach; rows <= reach; ++rows) {
+                Float labels[4];
+                labelsBesideAny(grid, voxels, vec(cell.x + (float)shift, cell.y, cell.z), rows, slices, labels);
+                Bell row = {0.0f, 0.0f};
+#pragma unroll
+                for (int column = 0; column < 4; ++column) {
+                    row.height += labels[column] == own ? 0.0f : alongX[column].height;
+                    row.slope += labels[column] == own ? 0.0f : alongX[column].slope;
+                }
+                const Bell alongY = bellAt(toCell.y + (float)rows, reach);
+                across =
+                    plusScaled(across, vec(row.slope * alongY.height, row.height * alongY.slope, 0.0f), alongZ.height);
+                across.z += row.height * alongY.height * alongZ.slope;
+            }
         }
     }
     return across;

@@ -1,56 +1,20 @@
+#include "app/figure/canvas.hpp"
 #include "app/gui/panels/panels.hpp"
-#include "app/gui/panels/transfer_editor.hpp"
+#include "app/gui/panels/range_editor.hpp"
 #include "app/gui/widgets/controls.hpp"
+#include "app/project/appearance.hpp"
+#include "app/project/defaults/overlays.hpp"
 #include "app/project/defaults/presets.hpp"
 #include "render/scene/colour_map.hpp"
 
 #include <QComboBox>
+#include <QMenu>
 
 namespace voxray {
 namespace {
 
-bool hasCurve(const Project& project, const Layer& layer) {
-    return showsTransfer(project.rendering.mode) && layer.kind().holdsAmounts;
-}
-
-bool hasSurface(const Project& project, const Layer& layer) {
-    return !isProjection(project.rendering.mode) && layer.kind().holdsAmounts;
-}
-
-QWidget* addPresetButton(Form& form) {
-    QToolButton* const button = form.button("presets", {});
-    form.follow<std::string>(
-        [](const Project&, const Layer& layer) { return layer.appearance.preset; },
-        [button](const std::string& name) {
-            const auto preset = std::ranges::find(presets(), name, &Preset::name);
-            button->setText((preset == presets().end() ? Form::tr("Custom") : QString::fromUtf8(preset->title)) + "…");
-        });
-    return form.addRow(Form::tr("Preset"), button);
-}
-
-/// The editor, and its selected point as numbers.
-std::vector<QWidget*> addCurve(Form& form) {
-    auto* editor = named("transfer", new TransferEditor(form.document()));
-    QObject::connect(editor, &TransferEditor::selectionChanged, &form, &Form::refresh);
-    const auto partOfPoint = [editor]<class Value>(Value TransferPoint::*part) -> Binding<Value> {
-        return {[=](const Project&, const Layer& layer) {
-                    return layer.appearance.transfer.points()[editor->selected()].*part;
-                },
-                [=](Project&, Layer& layer, const Value& value) {
-                    TransferPoint point = layer.appearance.transfer.points()[editor->selected()];
-                    point.*part = value;
-                    editor->replaceSelected(layer, point);
-                }};
-    };
-    const Reading<Scale> fractions = constantly({.slid = {0, 0.1}, .allowed = {0, 1}});
-    return {
-        form.addRow({}, editor),
-        form.addRow(
-            Form::tr("Point"),
-            rowOf({form.number("pointValue", Form::tr("Point's Value"), levelsOf, partOfPoint(&TransferPoint::value)),
-                   form.number("pointOpacity", Form::tr("Point's Opacity"), fractions,
-                               partOfPoint(&TransferPoint::opacity)),
-                   form.colour("pointColour", Form::tr("Point's Colour"), partOfPoint(&TransferPoint::colour))}))};
+bool holdsAmounts(const Project& /*project*/, const Layer& layer) {
+    return layer.kind().holdsAmounts;
 }
 
 QWidget* addColours(Form& form) {
@@ -79,55 +43,86 @@ QWidget* addColours(Form& form) {
     return form.addRow(Form::tr("Colours"), rowOf({maps, tint}));
 }
 
-QWidget* addThreshold(Form& form) {
-    const auto get = [](const Project& project, const Layer& layer) {
-        return project.rendering.mode == Mode::Isosurface ? layer.appearance.isoValue
-                                                          : layer.appearance.transfer.threshold();
-    };
-    const auto set = [](Project& project, Layer& layer, double value) {
-        if (project.rendering.mode == Mode::Isosurface) {
-            layer.appearance.isoValue = value;
-        } else {
-            layer.appearance.transfer = layer.appearance.transfer.withThreshold(value);
-        }
-    };
-    return form.addSlider("threshold", Form::tr("Threshold"), levelsOf, {get, set});
+/// The one that is typed pushes the other ahead of it. A signed layer's are mirror images.
+Binding<double> endOfRange(double ValueRange::*end) {
+    return {
+        [=](const Project& project, const Layer& layer) { return shownRangeOf(project, layer).*end; },
+        [=](Project& project, Layer& layer, double value) {
+            ValueRange range = shownRangeOf(project, layer);
+            const double gap = std::max({layer.field()->summary.range.width() / 1000, std::abs(value) * 1e-12, 1e-300});
+            range.*end = value;
+            if (range.low >= range.high)
+                range = end == &ValueRange::low ? ValueRange{value, value + gap} : ValueRange{value - gap, value};
+            setRange(layer, layer.appearance.isSigned ? ValueRange{0, std::max(std::abs(value), gap)} : range);
+        }};
 }
 
-QWidget* addEdges(Form& form) {
-    const auto get = [](const Project&, const Layer& layer) {
-        return layer.appearance.gradientOpacity.empty()
-                   ? 0
-                   : 100 * layer.appearance.gradientOpacity.back().magnitude / steepGradientOf(*layer.field());
+QToolButton* autoRangeButton(Form& form) {
+    QToolButton* const button = form.button("autoRange", Form::tr("Auto"));
+    auto* menu = named("rangeMenu", new QMenu(button));
+    for (const auto& [low, high] : {std::pair(0.0, 100.0), {0.1, 99.9}, {1, 99}, {5, 95}}) {
+        const QString text =
+            low == 0 ? Form::tr("Lowest to Highest") : Form::tr("Percentiles %1 to %2").arg(low).arg(high);
+        menu->addAction(text, &form, [&form, text, ends = ValueRange{low, high}] {
+            form.document().editLayer(text, [&](Layer& layer) { setPercentiles(layer, ends.low, ends.high); });
+        });
+    }
+    menu->addSeparator();
+    for (const CtWindow& window : ctWindows()) menu->addAction(form.action(QString::fromUtf8(window.name) + "Window"));
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::MenuButtonPopup);
+    return button;
+}
+
+QWidget* addThreshold(Form& form) {
+    const auto scale = [](const Project& project, const Layer& layer) {
+        Scale levels = levelsOf(project, layer);
+        if (layer.appearance.isSigned) levels.slid = {0, std::max(levels.slid.high, -levels.slid.low)};
+        return levels;
     };
-    const auto set = [](Project&, Layer& layer, double percent) {
-        layer.appearance.gradientOpacity = boundariesOf(*layer.field(), percent / 100);
-    };
-    const Reading<Scale> scale = constantly({.slid = {0, 100}, .allowed = {0, 1e4}, .unit = " %"});
-    QWidget* const row = form.addSlider("edges", Form::tr("Edges only"), scale, {get, set});
-    row->setToolTip(Form::tr("Fades voxels whose gradient is weaker than this"));
+    QWidget* const row = form.addSlider("threshold", Form::tr("Threshold"), scale,
+                                        {[](const Project&, const Layer& layer) { return layer.appearance.isoValue; },
+                                         [](Project&, Layer& layer, double value) { moveThreshold(layer, value); }});
+    row->setToolTip(Form::tr("The contour in 3D. Of a signed map, what lies nearer to 0 is hidden"));
     return row;
+}
+
+QWidget* addOpacity(Form& form) {
+    // Labels start translucent on slices, so theirs goes further.
+    const auto scale = [](const Project&, const Layer& layer) {
+        return Scale{.slid = {0, layer.labels() ? 500.0 : 100.0}, .allowed = {0, 100 * mostDensity}, .unit = " %"};
+    };
+    return form.addSlider("opacity", Form::tr("Opacity"), scale,
+                          {[](const Project&, const Layer& layer) { return 100 * layer.appearance.opacity; },
+                           [](Project&, Layer& layer, double percent) {
+                               layer.appearance.opacity = std::max(percent / 100, leastDensity);
+                           }});
 }
 
 } // namespace
 
 void fillAppearancePanel(Form& form) {
-    form.add("mode");
-    form.showWhen({addPresetButton(form)}, hasSurface);
-    form.showWhen(addCurve(form), hasCurve);
-    form.showWhen({addThreshold(form)}, hasSurface);
-    form.showWhen(addLabelList(form), [](const Project&, const Layer& layer) { return layer.labels() != nullptr; });
-
-    form.showWhen({addEdges(form)}, hasCurve);
-
-    const auto [black, white] = form.addRange(
-        "black", "white",
-        {[](const Project& project, const Layer& layer) { return greyRangeOf(layer, project.rendering.mode); },
-         [](Project&, Layer& layer, const ValueRange& range) { layer.appearance.greyRange = range; }});
-    form.showWhen({black, white}, [](const Project& project, const Layer& layer) {
-        return isProjection(project.rendering.mode) && layer.kind().holdsAmounts;
-    });
-    form.showWhen({addColours(form)}, [](const Project&, const Layer& layer) { return layer.kind().hasColourMap; });
+    const Binding<bool> isSigned{
+        [](const Project&, const Layer& layer) { return layer.appearance.isSigned; },
+        [](Project&, Layer& layer, bool isOn) { layer = isOn ? withSign(layer) : withPreset(layer, "solid"); }};
+    form.showWhen(
+        {form.addRow({}, named("range", new RangeEditor(form.document()))),
+         form.addRow(Form::tr("Range"),
+                     rowOf({form.number("black", Form::tr("Range's Low End"), levelsOf, endOfRange(&ValueRange::low)),
+                            form.number("white", Form::tr("Range's High End"), levelsOf, endOfRange(&ValueRange::high)),
+                            autoRangeButton(form)})),
+         form.add("gamma"), addThreshold(form)},
+        holdsAmounts);
+    const auto hasLabels = [](const Project&, const Layer& layer) { return layer.labels() != nullptr; };
+    form.showWhen({form.add("label-style"), form.add("label-surface")}, hasLabels);
+    addOpacity(form);
+    form.showWhen(
+        {addColours(form), form.add("blend"),
+         form.addRow({}, rowOf({form.control("hide-below"), form.toggle("signed", Form::tr("Signed"), isSigned)}))},
+        [](const Project&, const Layer& layer) { return layer.kind().hasColourMap; });
+    form.showWhen({form.add("pixels")}, holdsAmounts);
+    form.add("show-in");
+    form.showWhen(addLabelList(form), hasLabels);
 }
 
 } // namespace voxray

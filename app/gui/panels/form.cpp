@@ -199,8 +199,12 @@ QWidget* Form::colour(const QString& id, const QString& title, const Binding<glm
     return swatch;
 }
 
+QAction* Form::action(const QString& id) const {
+    return window_.findChild<QAction*>(id);
+}
+
 QToolButton* Form::button(const char* actionId, const QString& text) {
-    auto* action = window_.findChild<QAction*>(actionId);
+    QAction* const action = this->action(actionId);
     QToolButton* const button = textButton(actionId, text);
     const auto mirror = [=] {
         button->setEnabled(action->isEnabled());

@@ -49,6 +49,7 @@ public:
     QWidget* number(const QString& id, const QString& title, const Reading<Scale>& scale,
                     const Binding<double>& binding);
     QWidget* colour(const QString& id, const QString& title, const Binding<glm::dvec3>& binding);
+    QAction* action(const QString& id) const;
     QToolButton* button(const char* actionId, const QString& text);
 
     void showWhen(const std::vector<QWidget*>& rows, const Reading<bool>& isShown);

@@ -1,8 +1,10 @@
 #include "app/figure/canvas.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/widgets/controls.hpp"
+#include "app/project/layer_order.hpp"
 
 #include <QListWidget>
+#include <QMenu>
 
 namespace voxray {
 namespace {
@@ -34,7 +36,22 @@ void showLayerEntries(QListWidget& list, const std::vector<LayerEntry>& entries)
         item.setIcon(swatchOf(entry.colour));
         item.setCheckState(entry.isVisible ? Qt::Checked : Qt::Unchecked);
     }
-    list.setFixedHeight(std::min(list.count(), 8) * list.sizeHintForRow(0) + 2 * list.frameWidth());
+    list.setFixedHeight(4 * list.sizeHintForRow(0) + 2 * list.frameWidth()); // so that nothing below it shifts
+}
+
+void addContextMenu(Form& form, QListWidget& list) {
+    auto* menu = named("layerMenu", new QMenu(&list));
+    menu->addAction(Form::tr("Rename"), &list, [&list] { list.editItem(list.currentItem()); });
+    for (const QStringList& group : {QStringList{"showLayer", "soloLayer", "outlineLabels"},
+                                     {"layerUp", "layerDown"},
+                                     {"autoRange", "presets", "statistics", "header"},
+                                     {"replaceVolume", "saveVolume", "removeLayer"}}) {
+        menu->addSeparator();
+        for (const QString& id : group) menu->addAction(form.action(id));
+    }
+    list.setContextMenuPolicy(Qt::CustomContextMenu);
+    QObject::connect(&list, &QWidget::customContextMenuRequested, menu,
+                     [menu, &list](QPoint place) { menu->popup(list.viewport()->mapToGlobal(place)); });
 }
 
 } // namespace
@@ -45,7 +62,10 @@ void fillLayerPanel(Form& form) {
     list->setIconSize({12, 12});
     list->setTextElideMode(Qt::ElideMiddle);
     list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    list->setFixedHeight(0);
+    list->setFixedHeight(4 * (list->fontMetrics().height() + 4) + 2);
+    list->setDragDropMode(QAbstractItemView::InternalMove);
+    list->setToolTip(Form::tr("Later layers lie over earlier ones. Drag to reorder, double-click to rename"));
+    addContextMenu(form, *list);
     form.addRow({}, list);
     form.addRow({},
                 rowOf({form.button("addLayer", Form::tr("Add…")), form.button("replaceVolume", Form::tr("Replace…")),
@@ -56,6 +76,15 @@ void fillLayerPanel(Form& form) {
     QObject::connect(&document, &Document::changed, list,
                      [list, &document] { list->setCurrentRow(document.layerIndex()); });
     QObject::connect(list, &QListWidget::currentRowChanged, &document, &Document::selectLayer);
+    // Once the list has finished its drop.
+    QObject::connect(
+        list->model(), &QAbstractItemModel::rowsMoved, &document,
+        [&document](const QModelIndex&, int from, int, const QModelIndex&, int before) {
+            const int to = before > from ? before - 1 : before;
+            document.edit(Form::tr("Reorder Layers"), [&](Project& project) { moveLayer(project, from, to); });
+            document.selectLayer(to);
+        },
+        Qt::QueuedConnection);
     QObject::connect(list, &QListWidget::itemChanged, &document, [list, &document](const QListWidgetItem* item) {
         document.edit(Form::tr("Change Layer"), [&](Project& project) {
             Layer& layer = project.layers[list->row(item)];

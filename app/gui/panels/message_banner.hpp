@@ -2,18 +2,19 @@
 
 #include <QFrame>
 
-class QLabel;
+class QPlainTextEdit;
 
 namespace voxray {
 
-/// A message that floats over the top of a view until it is dismissed, and never blocks the window.
+/// A message that stays until it is dismissed, and never blocks the window. It takes its room from the sidebar, so it
+/// neither covers the views nor resizes them.
 class MessageBanner : public QFrame {
     Q_OBJECT
 
 public:
     enum class Kind { Notice, Error };
 
-    explicit MessageBanner(QWidget& view);
+    MessageBanner();
 
     void showMessage(Kind kind, const QString& text);
     /// Hides the banner if it still says that.
@@ -21,13 +22,8 @@ public:
     /// Empty if hidden.
     QString message() const { return isHidden() ? QString() : text_; }
 
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
-
 private:
-    void place();
-
-    QLabel* label_;
+    QPlainTextEdit* words_;
     QString text_;
 };
 

@@ -9,7 +9,9 @@ namespace voxray {
 class Calculations;
 
 void fillLayerPanel(Form& form);
+void fillChannelPanel(Form& form);
 void fillAppearancePanel(Form& form);
+void fillVolumeRenderingPanel(Form& form);
 void fillLightPanel(Form& form);
 void fillPicturePanel(Form& form);
 void fillSlicePanel(Form& form);
@@ -21,6 +23,9 @@ void fillMeasurePanel(Form& form);
 void fillPlacementPanel(Form& form);
 void fillKeyframePanel(Form& form);
 void fillVolumePanel(Form& form);
+
+/// Whether several layers add their light, so that the channel panel has rows.
+bool hasChannels(const Project& project, const Layer& selected);
 
 /// Part of the appearance panel. Returns its rows.
 std::vector<QWidget*> addLabelList(Form& form);

@@ -11,8 +11,8 @@
 namespace voxray {
 
 StatusBar::StatusBar()
-    : device_(plainLabel({}, "device")), path_(plainLabel({}, "path")), time_(plainLabel({}, "frameTime")),
-      detail_(plainLabel({}, "detail")), waiting_(plainLabel({}, "waiting")), readout_(plainLabel({}, "readout")) {
+    : time_(plainLabel({}, "frameTime")), detail_(plainLabel({}, "detail")), waiting_(plainLabel({}, "waiting")),
+      readout_(plainLabel({}, "readout")) {
     setSizeGripEnabled(false);
     // What comes and goes here must never resize the picture.
     setFixedHeight(fontMetrics().height() + 14);
@@ -28,7 +28,7 @@ StatusBar::StatusBar()
     });
     readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     addWidget(readout_, 1);
-    for (QLabel* label : {detail_, device_, path_, time_}) addPermanentWidget(label);
+    for (QLabel* label : {detail_, time_}) addPermanentWidget(label);
     detail_->hide();
 }
 
@@ -62,8 +62,9 @@ void StatusBar::showFrame(const FrameReport& frame) {
     // A number that changes thirty times a second cannot be read.
     if (!frame.isSharp() && !nextDraftShown_.hasExpired()) return;
     nextDraftShown_.setRemainingTime(250);
-    device_->setText(frame.device);
-    path_->setText(frame.isShared ? tr("shared texture") : tr("copied frames"));
+    time_->setToolTip(tr("<p>Drawn on %1, %2")
+                          .arg(frame.device.toHtmlEscaped(),
+                               frame.isShared ? tr("into a shared texture") : tr("and copied to the screen")));
     if (frame.wantedSamples > 0)
         return time_->setText(frame.isFinal ? tr("%1 samples").arg(frame.samples)
                                             : tr("%1 of %2 samples").arg(frame.samples).arg(frame.wantedSamples));

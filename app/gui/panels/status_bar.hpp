@@ -11,7 +11,7 @@ class QLabel;
 
 namespace voxray {
 
-/// Work in progress on the left; the device, the path of frames and their time on the right.
+/// Work in progress on the left, and the time of frames on the right. Its tool tip tells how they are drawn.
 class StatusBar : public QStatusBar {
     Q_OBJECT
 
@@ -31,8 +31,6 @@ public:
 private:
     void showWait();
 
-    QLabel* device_;
-    QLabel* path_;
     QLabel* time_;
     QLabel* detail_;
     QLabel* waiting_;

@@ -2,6 +2,8 @@
 
 #include "app/gui/dialogs/colour_dialog.hpp"
 #include "app/gui/panels/binding.hpp"
+#include "app/gui/widgets/histogram.hpp"
+#include "app/project/appearance.hpp"
 
 #include <QMouseEvent>
 
@@ -18,7 +20,7 @@ double heightOfOpacity(double opacity) {
 }
 
 void setPoints(Layer& layer, std::vector<TransferPoint> points) {
-    layer.appearance.transfer = TransferFunction(std::move(points));
+    setCurve(layer, TransferFunction(std::move(points)));
     layer.appearance.preset.clear();
 }
 
@@ -141,7 +143,7 @@ void TransferEditor::dragSpan(QPointF press) {
         const ValueRange span = !stretches       ? ValueRange{low + shift, high + shift}
                                 : toLow < toHigh ? ValueRange{std::min(low + shift, high - thinnest), high}
                                                  : ValueRange{low, std::max(high + shift, low + thinnest)};
-        moving.editLayer([&](Layer& layer) { layer.appearance.transfer = start.spanning(span); });
+        moving.editLayer([&](Layer& layer) { setCurve(layer, start.spanning(span)); });
     };
 }
 
@@ -178,6 +180,13 @@ void TransferEditor::mouseDoubleClickEvent(QMouseEvent* event) {
     select(std::ranges::find(transfer().points(), added) - transfer().points().begin());
 }
 
+// Elsewhere, Delete removes a measure.
+bool TransferEditor::event(QEvent* event) {
+    if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Delete)
+        event->accept();
+    return QWidget::event(event);
+}
+
 void TransferEditor::keyPressEvent(QKeyEvent* event) {
     if (event->key() == Qt::Key_Delete || event->key() == Qt::Key_Backspace) return removeSelected();
     QWidget::keyPressEvent(event);
@@ -188,34 +197,11 @@ void TransferEditor::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHint(QPainter::Antialiasing);
     painter.fillRect(plot().adjusted(-6, -6, 6, 0), palette().base());
     if (document_.layer() == nullptr) return;
-    paintHistogram(painter);
-    paintCurve(painter);
-    paintSpan(painter);
-}
-
-void TransferEditor::paintHistogram(QPainter& painter) const {
-    const Field& field = *document_.layer()->field();
-    // Bins of whole stored steps, or integers would make a comb.
-    const double step = isInteger(field.volume.info.type) ? std::abs(field.volume.info.rescale.slope) : 0,
-                 wanted = axis_.width() / 100;
-    const double binWidth = step > 0 ? std::ceil(wanted / step) * step : wanted;
-    const double first =
-        field.summary.range.low - step / 2 + std::floor((axis_.low - field.summary.range.low) / binWidth) * binWidth;
-    const auto rankOf = [&](double value) {
-        return static_cast<double>(std::ranges::lower_bound(field.summary.sample, value) -
-                                   field.summary.sample.begin());
-    };
-    QPolygonF outline{plot().bottomLeft()};
-    for (int bin = 0; bin <= 101; ++bin) {
-        const double from = first + bin * binWidth, to = from + binWidth;
-        const double height =
-            std::log1p(rankOf(to) - rankOf(from)) / std::log1p(std::max(field.summary.sample.size(), std::size_t{1}));
-        for (const double value : {from, to}) outline.append({xOf(value), plot().bottom() - plot().height() * height});
-    }
-    outline.append(plot().bottomRight());
     painter.setPen(Qt::NoPen);
     painter.setBrush(QColor(0x363a42));
-    painter.drawPolygon(outline);
+    painter.drawPolygon(histogramOf(*document_.layer()->field(), axis_, plot()));
+    paintCurve(painter);
+    paintSpan(painter);
 }
 
 void TransferEditor::paintCurve(QPainter& painter) const {

@@ -26,6 +26,7 @@ signals:
     void selectionChanged();
 
 protected:
+    bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -47,7 +48,6 @@ private:
     void removeSelected();
     void dragPoint(QPointF press);
     void dragSpan(QPointF press);
-    void paintHistogram(QPainter& painter) const;
     void paintCurve(QPainter& painter) const;
     void paintSpan(QPainter& painter) const;
 

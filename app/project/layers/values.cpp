@@ -3,6 +3,7 @@
 #include "app/project/appearance.hpp"
 #include "app/project/cleaning/cleaner.hpp"
 #include "app/project/defaults/presets.hpp"
+#include "app/project/measures/wording.hpp"
 #include "app/project/sources/source.hpp"
 #include "compute/calculator/value.hpp"
 #include "compute/volume/channels.hpp"
@@ -188,7 +189,7 @@ QString Values::textOfChannels(const Layer& layer, std::span<const int> channels
     for (const int channel : channels) {
         const std::optional<double> value = valueAtHand(layer.source->volume, {channel, timepoint}, voxel);
         if (!value) return {};
-        parts.append(std::isnan(*value) ? QString("none") : QString::number(*value, 'g', 7));
+        parts.append(std::isnan(*value) ? QString("none") : textOfValue(*value, field()->summary.range));
     }
     const std::string unit = parts.front() == "none" ? "" : field()->volume.info.semantics.unit;
     return (parts.join(", ") + ' ' + QString::fromStdString(unit)).trimmed();

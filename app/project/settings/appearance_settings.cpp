@@ -203,6 +203,20 @@ Setting<Layer> colouringSetting() {
     return setting;
 }
 
+Setting<Layer> labelStyleSetting() {
+    Setting<Layer> setting = OfLayer::member(PART(appearance.isOutlined),
+                                             {.name = "label-style",
+                                              .choices = {"filled", "outlined"},
+                                              .help = "on slices: %1",
+                                              .forKind = &labelsKind,
+                                              .row = {.title = "On slices", .choiceTitles = {"Filled", "Outlined"}}});
+    setting.set = [set = setting.set](Layer& layer, const QJsonValue& value) {
+        set(layer, value);
+        setOutlined(layer, layer.appearance.isOutlined);
+    };
+    return setting;
+}
+
 Settings<Layer> blendingSettings() {
     return {
         OfLayer::member(
@@ -232,18 +246,13 @@ Settings<Layer> blendingSettings() {
                          .help = "how slices fill in between voxels: %1",
                          .forKind = &valuesKind,
                          .row = {.title = "Pixels", .choiceTitles = {"Linear", "Nearest"}}}),
+        labelStyleSetting(),
         OfLayer::member(PART(appearance.showsThrough),
                         {.name = "show-through",
                          .help = "composite, iso: whether it shows faintly where others hide it",
                          .otherwise = "true for a mask or a map in a solid scan",
                          .row = {.title = "Show through other layers"}}),
         colouringSetting(),
-        OfLayer::member(PART(appearance.isOutlined),
-                        {.name = "label-style",
-                         .choices = {"filled", "outlined"},
-                         .help = "on slices: %1",
-                         .forKind = &labelsKind,
-                         .row = {.title = "On slices", .choiceTitles = {"Filled", "Outlined"}}}),
         OfLayer::member(PART(appearance.hasBlocks), {.name = "label-surface",
                                                      .choices = {"smooth", "blocks"},
                                                      .help = "in 3D: %1",
@@ -277,7 +286,6 @@ Settings<Layer> appearanceSettings() {
           OfLayer::member(PART(appearance.gamma),
                           ofValues({.name = "gamma",
                                     .bounds = {0.05, 20},
-                                    .unit = Unit::Factor,
                                     .help = "greys are raised to this power, so below 1 brightens",
                                     .row = {.title = "Gamma", .slider = {{0.2, 5}}, .isLogarithmic = true}}))},
          transferSettings(),

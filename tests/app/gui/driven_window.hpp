@@ -19,7 +19,9 @@
 #include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QScrollArea>
 #include <QSettings>
+#include <QTabWidget>
 #include <QWindow>
 
 namespace voxray {
@@ -148,8 +150,19 @@ public:
         return release.dropAction();
     }
 
+    /// If it is in one of the sidebar's tabs.
+    void bringIntoView(const QWidget& widget) const {
+        auto* tabs = findChild<QTabWidget*>("tabs");
+        for (QScrollArea* page : tabs->findChildren<QScrollArea*>()) {
+            if (!page->isAncestorOf(&widget)) continue;
+            tabs->setCurrentWidget(page);
+            page->ensureVisible(0, widget.mapTo(page->widget(), widget.rect().center()).y(), 0, widget.height());
+        }
+    }
+
     void drag(const QWidget& widget, QPointF from, QPointF to, Qt::MouseButton button = Qt::LeftButton,
               Qt::KeyboardModifiers keys = {}) const {
+        bringIntoView(widget);
         const QPoint start = widget.mapTo(this, from).toPoint(), by = (to - from).toPoint();
         QTest::mousePress(windowHandle(), button, keys, start);
         for (int part = 1; part <= 4 && !by.isNull(); ++part) QTest::mouseMove(windowHandle(), start + by * part / 4);

@@ -231,7 +231,7 @@ private Q_SLOTS:
         QTest::mouseMove(window.windowHandle(),
                          window.viewport(Pane::Axial).mapTo(&window, window.shown(Pane::Axial, {5, -9, 20})).toPoint());
         VERIFY_CONTAINS(window.findChild<QLabel*>("readout")->text(),
-                        QRegularExpression(R"(voxel 26, 19, 3\d +value 30$)"));
+                        QRegularExpression(R"(: 30 +· +voxel 26, 19, 3\d$)"));
 
         const double width = windowOf(*window.document().layer()).width();
         window.drag(window.viewport(Pane::Axial), {100, 100}, {160, 100}, Qt::RightButton);

@@ -1,0 +1,128 @@
+#include "app/gui/panels/panels.hpp"
+#include "app/gui/panels/transfer_editor.hpp"
+#include "app/gui/widgets/controls.hpp"
+#include "app/project/appearance.hpp"
+#include "app/project/defaults/presets.hpp"
+
+#include <QComboBox>
+
+namespace voxray {
+namespace {
+
+bool showsCurve(const Project& project, const Layer& layer) {
+    return showsTransfer(project.rendering.mode) && hasCurve(layer);
+}
+
+QWidget* addPresetButton(Form& form) {
+    QToolButton* const button = form.button("presets", {});
+    form.follow<std::string>(
+        [](const Project&, const Layer& layer) { return layer.appearance.preset; },
+        [button](const std::string& name) {
+            const auto preset = std::ranges::find(presets(), name, &Preset::name);
+            button->setText((preset == presets().end() ? Form::tr("Custom") : QString::fromUtf8(preset->title)) + "…");
+        });
+    return form.addRow(Form::tr("Preset"), button);
+}
+
+/// The editor, and its selected point as numbers.
+std::vector<QWidget*> addCurve(Form& form) {
+    auto* editor = named("transfer", new TransferEditor(form.document()));
+    QObject::connect(editor, &TransferEditor::selectionChanged, &form, &Form::refresh);
+    const auto partOfPoint = [editor]<class Value>(Value TransferPoint::*part) -> Binding<Value> {
+        return {[=](const Project&, const Layer& layer) {
+                    return layer.appearance.transfer.points()[editor->selected()].*part;
+                },
+                [=](Project&, Layer& layer, const Value& value) {
+                    TransferPoint point = layer.appearance.transfer.points()[editor->selected()];
+                    point.*part = value;
+                    editor->replaceSelected(layer, point);
+                }};
+    };
+    const Reading<Scale> fractions = constantly({.slid = {0, 0.1}, .allowed = {0, 1}});
+    return {
+        form.addRow({}, editor),
+        form.addRow(
+            Form::tr("Point"),
+            rowOf({form.number("pointValue", Form::tr("Point's Value"), levelsOf, partOfPoint(&TransferPoint::value)),
+                   form.number("pointOpacity", Form::tr("Point's Opacity"), fractions,
+                               partOfPoint(&TransferPoint::opacity)),
+                   form.colour("pointColour", Form::tr("Point's Colour"), partOfPoint(&TransferPoint::colour))}))};
+}
+
+QWidget* addEdges(Form& form) {
+    const auto get = [](const Project&, const Layer& layer) {
+        return layer.appearance.gradientOpacity.empty()
+                   ? 0
+                   : 100 * layer.appearance.gradientOpacity.back().magnitude / steepGradientOf(*layer.field());
+    };
+    const auto set = [](Project&, Layer& layer, double percent) {
+        layer.appearance.gradientOpacity = boundariesOf(*layer.field(), percent / 100);
+    };
+    const Reading<Scale> scale = constantly({.slid = {0, 100}, .allowed = {0, 1e4}, .unit = " %"});
+    QWidget* const row = form.addSlider("edges", Form::tr("Edges only"), scale, {get, set});
+    row->setToolTip(Form::tr("Fades voxels whose gradient is weaker than this"));
+    return row;
+}
+
+/// The layers that can colour the selected one, by their ids.
+using Colourings = std::vector<std::pair<LayerId, std::string>>;
+
+Colourings colouringsFor(const Project& project, const Layer& selected) {
+    Colourings others;
+    for (const Layer& layer : project.layers)
+        if (layer.id != selected.id && layer.kind().hasColourMap) others.emplace_back(layer.id, layer.name);
+    return others;
+}
+
+QWidget* addColouring(Form& form) {
+    auto* box = named("colourBy", new QComboBox);
+    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    form.follow<std::pair<Colourings, std::optional<LayerId>>>(
+        [](const Project& project, const Layer& layer) {
+            return std::pair(colouringsFor(project, layer), layer.appearance.colouredBy);
+        },
+        [box](const std::pair<Colourings, std::optional<LayerId>>& shown) {
+            box->clear();
+            box->addItem(Form::tr("Its own values"));
+            for (const auto& [id, name] : shown.first) {
+                box->addItem(QString::fromStdString(name));
+                if (id == shown.second) box->setCurrentIndex(box->count() - 1);
+            }
+        });
+    QObject::connect(box, &QComboBox::activated, &form, [&document = form.document()](int row) {
+        document.edit(Form::tr("Colour By"), [&](Project& project) {
+            Layer& selected = project.layers[document.layerIndex()];
+            const std::optional<LayerId> id =
+                row > 0 ? std::optional(colouringsFor(project, selected).at(row - 1).first) : std::nullopt;
+            // Its own medium would hide the colours that it gives.
+            for (Layer& layer : project.layers) {
+                if (layer.id == selected.appearance.colouredBy) layer.shownIn = ShownIn::Both;
+                if (layer.id == id) layer.shownIn = ShownIn::Slices;
+            }
+            selected.appearance.colouredBy = id;
+        });
+    });
+    return form.addRow(Form::tr("Colour by"), box);
+}
+
+} // namespace
+
+void fillVolumeRenderingPanel(Form& form) {
+    form.add("mode");
+    const auto isLit = [](const Project& project) { return !isProjection(project.rendering.mode); };
+    form.showWhen({addPresetButton(form)}, [=](const Project& project, const Layer& layer) {
+        return isLit(project) && layer.kind().holdsAmounts;
+    });
+    form.showWhen(addCurve(form), showsCurve);
+    form.showWhen({addEdges(form)}, showsCurve);
+    form.showWhen({form.add("density")},
+                  [](const Project& project, const Layer&) { return showsTransfer(project.rendering.mode); });
+    form.showWhen({addColouring(form)}, [=](const Project& project, const Layer& layer) {
+        return isLit(project) && layer.kind().hasColourMap && !colouringsFor(project, layer).empty();
+    });
+    form.showWhen({form.add("show-through")}, [=](const Project& project, const Layer&) {
+        return isLit(project) && project.rendering.mode != Mode::Cinematic && project.layers.size() > 1;
+    });
+}
+
+} // namespace voxray

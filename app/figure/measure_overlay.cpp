@@ -56,7 +56,10 @@ public:
         font_.setPixelSize(std::max(qRound(11.5 * canvas.unit), 11));
     }
 
-    void avoid(const QRectF& shape) { taken_.push_back(shape); }
+    /// Among hundreds no place is free, and the search would be slow.
+    void avoid(const QRectF& shape) {
+        if (taken_.size() < 200) taken_.push_back(shape);
+    }
 
     void write(const QRectF& beside, const std::vector<CaptionLine>& lines) {
         if (lines.empty() || !canvas_.frame.rect.intersects(beside.adjusted(-1, -1, 1, 1))) return;
@@ -66,7 +69,7 @@ public:
         for (const CaptionLine& line : lines) width = std::max(width, metrics.horizontalAdvance(line.text));
         const QRectF plate = placeFor(
             beside, {width + 2 * padding.x(), static_cast<double>(lines.size()) * metrics.height() + 2 * padding.y()});
-        taken_.push_back(plate);
+        avoid(plate);
         QPainter& painter = canvas_.painter;
         painter.save();
         painter.setPen(Qt::NoPen);
@@ -177,9 +180,10 @@ bool showsMeasure(const Project& project, Pane pane, const Measure& measure) {
     if (!isSlice(pane)) return pane == Pane::Volume;
     const glm::dvec3 step = sliceStepOf(project, pane);
     const double reach = std::max(glm::length(step), project.views.slices.thickness) / 2;
-    return std::ranges::all_of(outlineOf(measure), [&](glm::dvec3 point) {
+    const auto isWithin = [&](glm::dvec3 point) {
         return std::abs(glm::dot(point - project.views.slices.crosshair, glm::normalize(step))) <= reach;
-    });
+    };
+    return isWithin(measure[0]) && std::ranges::all_of(outlineOf(measure), isWithin);
 }
 
 void paintMeasures(const Canvas& canvas, const Project& project, Pane pane, const MeasureDisplay& display) {

@@ -7,18 +7,17 @@
 #include "app/project/measures/wording.hpp"
 
 #include <QBuffer>
-#include <QPainterPath>
 #include <QPdfWriter>
 
 namespace voxray {
 namespace {
 
 /// Of the curves' values, with room above and below. It always has a width.
-ValueRange rangeOfScale(const Plot& plot, std::size_t scale) {
+ValueRange rangeOfChart(const Plot& plot, std::size_t chart) {
     ValueRange range;
     for (const Curve& curve : plot.curves)
         for (const double value : curve.values)
-            if (curve.scale == scale && std::isfinite(value)) range.include(value);
+            if (curve.chart == chart && std::isfinite(value)) range.include(value);
     if (range.isEmpty()) return {0, 1};
     const double size = std::max(-range.low, range.high);
     const double margin = range.width() > size * 1e-12 ? 0.06 * range.width() : size > 0 ? 0.1 * size : 1;
@@ -43,24 +42,25 @@ public:
         room.setTop(paintHeading(room) + 8 * unit_);
         room.setBottom(room.bottom() - 2.3 * line_);
 
-        const std::size_t charts = std::ranges::max(plot_.curves, {}, &Curve::scale).scale + 1;
+        const std::size_t charts = plot_.yTitles.size();
         const double gap = 14 * unit_, height = (room.height() + gap) / static_cast<double>(charts) - gap;
         std::vector<Ticks> ticks;
         double widest = 0;
-        for (std::size_t scale = 0; scale < charts; ++scale) {
-            ticks.push_back(ticksIn(rangeOfScale(plot_, scale), std::max(static_cast<int>(height / line_ / 2.2), 3)));
+        for (std::size_t index = 0; index < charts; ++index) {
+            ticks.push_back(ticksIn(rangeOfChart(plot_, index), std::max(static_cast<int>(height / line_ / 1.5), 4)));
             for (const Tick& tick : ticks.back()) widest = std::max(widest, widthOf(tick.text));
         }
         const double titlesAt = room.left();
         room.setLeft(room.left() + line_ + widest + 14 * unit_);
         const Ticks xTicks = ticksAlongX(room.width());
-        for (std::size_t scale = 0; scale < charts; ++scale) {
-            const QRectF chart(room.left(), room.top() + static_cast<double>(scale) * (height + gap), room.width(),
+        for (std::size_t index = 0; index < charts; ++index) {
+            const QRectF chart(room.left(), room.top() + static_cast<double>(index) * (height + gap), room.width(),
                                height);
-            paintAxes(chart, rangeOfScale(plot_, scale), xTicks, ticks[scale]);
-            paintYTitle({titlesAt + line_ / 2, chart.center().y()}, height, scale);
+            paintAxes(chart, rangeOfChart(plot_, index), xTicks, ticks[index]);
+            paintYTitle({titlesAt + line_ / 2, chart.center().y()}, height,
+                        plot_.yTitles[static_cast<qsizetype>(index)]);
             for (std::size_t curve = 0; curve < plot_.curves.size(); ++curve)
-                if (plot_.curves[curve].scale == scale) paintCurve(chart, rangeOfScale(plot_, scale), curve);
+                if (plot_.curves[curve].chart == index) paintCurve(chart, rangeOfChart(plot_, index), curve);
         }
         for (const Tick& tick : xTicks)
             write({xOf(room, tick.value), room.bottom() + 0.8 * line_}, 0.5, tick.text, quiet_);
@@ -97,12 +97,13 @@ private:
     QPen penOf(std::size_t index) const {
         // Okabe and Ito's, which the colour-blind can tell apart.
         constexpr std::array<QRgb, 7> palette{0x0072b2, 0xe69f00, 0x009e73, 0xcc79a7, 0xd55e00, 0x56b4e9, 0x808080};
+        const std::size_t pen = plot_.curves[index].pen;
         const std::optional<glm::dvec3>& own = plot_.curves[index].colour;
-        QColor colour = own ? qColourOf(*own) : QColor(palette[index % palette.size()]);
+        QColor colour = own ? qColourOf(*own) : QColor(palette[pen % palette.size()]);
         if (style_.isDark && qGray(colour.rgb()) < 110)
             colour = qColourOf(glm::mix(colourOf(colour), glm::dvec3(1), 0.3));
         if (!style_.isDark && own && qGray(colour.rgb()) > 120) colour = colour.darker(145);
-        const auto dashes = static_cast<Qt::PenStyle>(Qt::SolidLine + (own ? 0 : index / palette.size() % 5));
+        const auto dashes = static_cast<Qt::PenStyle>(Qt::SolidLine + (own ? 0 : pen / palette.size() % 5));
         return {colour, 1.7 * unit_, dashes, Qt::RoundCap, Qt::RoundJoin};
     }
 
@@ -160,8 +161,7 @@ private:
         painter_.drawLine(QPointF(x, chart.top()), QPointF(x, chart.bottom()));
     }
 
-    void paintYTitle(QPointF middle, double height, std::size_t scale) const {
-        const QString title = titleWithUnit(plot_.yName, std::ranges::find(plot_.curves, scale, &Curve::scale)->unit);
+    void paintYTitle(QPointF middle, double height, const QString& title) const {
         painter_.save();
         painter_.translate(middle);
         painter_.rotate(-90);
@@ -175,22 +175,22 @@ private:
         const auto has = [&](std::size_t sample) { return sample < values.size() && std::isfinite(values[sample]); };
         const QPen pen = penOf(index);
         const bool isSparse = chart.width() / static_cast<double>(values.size()) > 16 * unit_;
-        QList<QLineF> lines;
-        QPointF last;
-        painter_.setPen(Qt::NoPen);
-        painter_.setBrush(pen.color());
+        QPolygonF run;
         for (std::size_t sample = 0; sample < values.size(); ++sample) {
             if (!has(sample)) continue;
             const QPointF at(xOf(chart, plot_.x[sample]), yOf(chart, range, values[sample]));
-            if (has(sample - 1)) lines.append({last, at});
-            last = at;
-            const double radius = (sample == style_.marked ? 3.6 : 2.3) * unit_;
-            if (isSparse || sample == style_.marked || (!has(sample - 1) && !has(sample + 1)))
+            run.append(at);
+            if (isSparse || sample == style_.marked || (!has(sample - 1) && !has(sample + 1))) {
+                const double radius = (sample == style_.marked ? 3.6 : 2.3) * unit_;
+                painter_.setPen(Qt::NoPen);
+                painter_.setBrush(pen.color());
                 painter_.drawEllipse(at, radius, radius);
+            }
+            // Qt takes far longer over one long path than over its parts.
+            if (has(sample + 1) && run.size() < 32) continue;
+            painter_.setPen(pen);
+            painter_.drawPolyline(std::exchange(run, has(sample + 1) ? QPolygonF({at}) : QPolygonF()));
         }
-        // Qt takes far longer over one long path than over its parts.
-        painter_.setPen(pen);
-        painter_.drawLines(lines);
     }
 
     QPainter& painter_;

@@ -12,7 +12,7 @@ struct PlotStyle {
     std::optional<std::size_t> marked; ///< a sample, whose values the legend gives
 };
 
-/// With one chart for each scale, above a common x axis. Returns where the samples lie: the first at the left edge, and
+/// With its charts above a common x axis. Returns where the samples lie: the first at the left edge, and
 /// the last at the right.
 QRectF paintPlot(QPainter& painter, const Plot& plot, const QRectF& rect, const PlotStyle& style);
 

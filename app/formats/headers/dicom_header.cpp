@@ -106,8 +106,11 @@ void describeDicomSeries(SeriesChoice& series, const StorePath& middleSlice) {
     const dicom::ParsedFile parsed(middleSlice);
     const DataSet& data = parsed.data();
     series.middleSlice = middleSlice.key;
-    series.description =
-        QString::fromStdString(printable(data.text(Tag::SeriesDescription, data).left(64).toStdString()));
+    // Without a description of its own, its protocol's name or its study's description.
+    QString description;
+    for (const Tag tag : {Tag::SeriesDescription, Tag{0x0018'1030}, Tag{0x0008'1030}})
+        if (description.isEmpty()) description = data.text(tag, data);
+    series.description = QString::fromStdString(printable(description.left(64).toStdString()));
     // The series', the acquisition's, the content's and the study's. Each has its time 0x10 further on.
     for (const std::uint32_t tag : {0x0008'0021, 0x0008'0022, 0x0008'0023, 0x0008'0020}) {
         const QDate date = QDate::fromString(data.code(Tag{tag}).remove('.'), "yyyyMMdd");

@@ -38,6 +38,7 @@ public:
         const SeriesChoice& series = choices_[index.row()];
         const qsizetype facts = series.description.isEmpty() ? -1 : series.label.indexOf(series.description + " (");
         QStringList lines{series.label};
+        if (facts < 0 && !series.description.isEmpty()) lines.prepend(series.description);
         if (facts >= 0)
             lines = {series.label.left(facts + series.description.size()),
                      series.label.mid(facts + series.description.size() + 2).chopped(1)};

@@ -62,11 +62,16 @@ private:
             connect(made, &QToolButton::clicked, this, run);
             return made;
         };
-        actions_ = rowOf({button("copyPlot", tr("Copy Values"), [this] { QGuiApplication::clipboard()->setText(tabSeparated(tableOf(*view_->plot()))); }),
-                          button("savePlotTable", tr("Save CSV…"), [this] { askToSave({"CSV (*.csv)", "TSV (*.tsv)"}); }),
-                          button("savePlotPicture", tr("Save Picture…"), [this] {
-                              askToSave({"PNG (*.png)", "PDF (*.pdf)", "TIFF (*.tif *.tiff)", "JPEG (*.jpg *.jpeg)"});
-                          })});
+        actions_ =
+            rowOf({button("copyPlot", tr("Copy Values"),
+                          [this] { QGuiApplication::clipboard()->setText(tabSeparated(tableOf(*view_->plot()))); }),
+                   button("savePlotTable", tr("Save CSV…"),
+                          [this] {
+                              askToSave({"CSV (*.csv)", "TSV (*.tsv)"});
+                          }),
+                   button("savePlotPicture", tr("Save Picture…"), [this] {
+                       askToSave({"PNG (*.png)", "PDF (*.pdf)", "TIFF (*.tif *.tiff)", "JPEG (*.jpg *.jpeg)"});
+                   })});
         auto* cross = named("closePlot", new QToolButton);
         cross->setIcon(QIcon(":/icons/close.svg"));
         cross->setToolTip(tr("Close the plot"));
@@ -100,6 +105,10 @@ private:
         Project project = document_.project();
         const bool isOverTime = kind_ == PlotKind::TimeCourse;
         if (isOverTime) view_->mark(project.views.timepoint);
+        // Whoever draws a region wants its curve.
+        const std::size_t count = plottableMeasuresOf(project, kind_).size();
+        if (std::exchange(plottable_, count) < count && of_->currentIndex() == Crosshair)
+            return of_->setCurrentIndex(Selected);
         if (of_->currentIndex() == Crosshair)
             project.annotations.measures = {{MeasureKind::Point, {project.views.slices.crosshair}, "the crosshair"}};
         Subject now{{},
@@ -161,6 +170,7 @@ private:
     Measurements& measurements_;
     PlotKind kind_;
     Transaction going_{document_, kind_ == PlotKind::Profile ? tr("Move Crosshair") : tr("Timepoint")};
+    std::size_t plottable_ = 0;
     std::optional<Subject> subject_;
     PlotView* view_ = new PlotView;
     QComboBox* of_ = named("plotOf", new QComboBox);

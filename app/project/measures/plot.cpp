@@ -13,21 +13,28 @@ namespace {
 
 constexpr int maxProfileSteps = 100'000;
 constexpr std::size_t maxCurves = 256;
+constexpr std::size_t mostCharts = 4; ///< but for those that units call for
 
-/// An image and a map of z-scores have no unit, but no common scale either.
-std::vector<Curve> emptyCurvesOf(std::span<const MeasuredChannel> channels) {
+/// With a curve for each channel. Those of one unit share a chart, unless they are to be apart. So do those without,
+/// if they are of one volume: an image and a map of z-scores have no common scale.
+Plot emptyPlotOf(std::span<const MeasuredChannel> channels, const QString& yName, bool areApart = false) {
     std::set<const Source*> sources;
     for (const MeasuredChannel& channel : channels) sources.insert(channel.source.get());
-    const bool hasRoom = sources.size() <= 4;
-    std::vector<std::pair<QString, const Source*>> scales;
-    std::vector<Curve> curves;
+    Plot plot;
     for (const MeasuredChannel& channel : channels) {
-        const std::pair scale(channel.unit(), hasRoom && channel.unit().isEmpty() ? channel.source.get() : nullptr);
-        if (std::ranges::count(scales, scale) == 0) scales.push_back(scale);
-        curves.push_back({channel.name, channel.unit(), channel.colour,
-                          static_cast<std::size_t>(std::ranges::find(scales, scale) - scales.begin())});
+        const auto sharesChart = [&](const MeasuredChannel& other) {
+            if (areApart && channels.size() <= mostCharts) return &other == &channel;
+            return other.unit() == channel.unit() &&
+                   (!channel.unit().isEmpty() || other.source == channel.source || sources.size() > mostCharts);
+        };
+        const auto first = static_cast<std::size_t>(std::ranges::find_if(channels, sharesChart) - channels.begin());
+        const bool isFirst = first == plot.curves.size(),
+                   isAlone = channels.size() > 1 && std::ranges::count_if(channels, sharesChart) == 1;
+        plot.curves.push_back({channel.name, channel.unit(), channel.colour, plot.curves.size(),
+                               isFirst ? static_cast<std::size_t>(plot.yTitles.size()) : plot.curves[first].chart});
+        if (isFirst) plot.yTitles.append(titleWithUnit(isAlone ? shortNameOf(channel.name) : yName, channel.unit()));
     }
-    return curves;
+    return plot;
 }
 
 Plot profileOf(const Project& project, std::size_t index, const Progress& progress) {
@@ -43,11 +50,9 @@ Plot profileOf(const Project& project, std::size_t index, const Progress& progre
     if (voxels > maxProfileSteps) throw Error("a profile can be at most 100 000 voxels long; shorten the line");
     const auto steps = static_cast<int>(std::ceil(voxels));
 
-    Plot plot{"Profile of " + titleOfMeasure(project.annotations.measures, index),
-              titleWithUnit("Distance", unitOfLength(project)),
-              "Value",
-              {},
-              emptyCurvesOf(channels)};
+    Plot plot = emptyPlotOf(channels, "Value");
+    plot.title = "Profile of " + titleOfMeasure(project.annotations.measures, index);
+    plot.xTitle = titleWithUnit("Distance", unitOfLength(project));
     for (int step = 0; step <= steps; ++step) plot.x.push_back(lengthOf(line) * step / steps);
     for (std::size_t curve = 0; curve < channels.size(); ++curve) {
         const glm::dvec3 from = inVoxels(channels[curve], line[0]), to = inVoxels(channels[curve], line[1]);
@@ -70,15 +75,19 @@ Plot timeCourseOf(const Project& project, std::span<const std::size_t> indices, 
     const double seconds = project.world.secondsPerTimepoint;
     const bool isOfPoints =
         std::ranges::none_of(indices, [&](std::size_t one) { return isRegion(measures[one].kind); });
-    Plot plot{indices.size() == 1 ? "Time course of " + titleOfMeasure(measures, indices.front()) : "Time courses",
-              seconds > 0 ? "Time (s)" : "Timepoint", isOfPoints ? "Value" : "Mean"};
+    Plot plot = emptyPlotOf(channels, isOfPoints ? "Value" : "Mean", indices.size() > 1);
+    plot.title = indices.size() == 1 ? "Time course of " + titleOfMeasure(measures, indices.front()) : "Time courses";
+    plot.xTitle = seconds > 0 ? "Time (s)" : "Timepoint";
 
+    const std::vector<Curve> ofChannels = std::exchange(plot.curves, {});
+    const bool areApart = plot.yTitles.size() == std::ssize(channels);
     std::vector<std::vector<glm::ivec3>> voxels;
     for (const std::size_t index : indices) {
-        for (Curve curve : emptyCurvesOf(channels)) {
+        for (Curve curve : ofChannels) {
             if (indices.size() > 1) {
                 curve.name = titleOfMeasure(measures, index) + (channels.size() > 1 ? ", " + curve.name : "");
                 curve.colour.reset();
+                curve.pen = plot.curves.size() / (areApart ? channels.size() : 1);
             }
             plot.curves.push_back(curve);
         }

@@ -12,14 +12,15 @@ struct Curve {
     QString name;
     QString unit;
     std::optional<glm::dvec3> colour; ///< its layer's, if that has one
-    std::size_t scale = 0;            ///< curves of one volume, or of one unit, have the same; from 0, without gaps
-    std::vector<double> values;       ///< NaN for a gap
+    std::size_t pen = 0;              ///< else those with the same look the same
+    std::size_t chart = 0;
+    std::vector<double> values; ///< NaN for a gap
 };
 
 struct Plot {
     QString title;
-    QString xTitle; ///< with its unit
-    QString yName;
+    QString xTitle;        ///< with its unit
+    QStringList yTitles;   ///< one for each chart
     std::vector<double> x; ///< ascending
     std::vector<Curve> curves;
 };

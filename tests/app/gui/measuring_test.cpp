@@ -19,6 +19,7 @@
 #include <QInputDialog>
 #include <QLabel>
 #include <QTableView>
+#include <QThread>
 
 #include <numbers>
 
@@ -87,6 +88,22 @@ QString contentsOnceWritten(const QString& path) {
     QFile file(path);
     return eventually([&] { return file.exists(); }) && file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
+
+/// Streamed by slices, from a drive that answers only once it is allowed to.
+struct StalledSource : VoxelSource {
+    explicit StalledSource(Volume whole) : volume(std::move(whole)) {}
+
+    Array read(const VoxelBox& box) const override {
+        if (QThread::currentThread() == QCoreApplication::instance()->thread()) qFatal("the window waits for a read");
+        answers.wait(false);
+        return volume.source->read(box);
+    }
+    bool isStreamed() const override { return true; }
+    glm::ivec3 chunkShape() const override { return {volume.info.size.x, volume.info.size.y, 1}; }
+
+    Volume volume;
+    std::atomic<bool> answers = false;
+};
 
 class MeasuringTest : public QObject {
     Q_OBJECT
@@ -254,6 +271,39 @@ private Q_SLOTS:
         dock->findChild<QAbstractButton*>("savePlotPicture")->click();
         window.chooseFile(folder.path("profile.png"));
         QVERIFY(contentsOnceWritten(folder.path("profile.png")).contains("PNG"));
+    }
+
+    void theWindowGoesOnWhileValuesAreRead() {
+        const Scratch folder;
+        const QString path = folder.write("map.nii", niftiOfRightAndTime());
+        DrivenWindow window({{path}, {}, viewOf({{"layout", "axial"}, {"crosshair", "0,0,0"}})});
+        QVERIFY(window.shows(path));
+        Source source = *window.document().layer()->source;
+        const auto drive = std::make_shared<StalledSource>(source.volume);
+        const auto answer = [&] {
+            drive->answers = true;
+            drive->answers.notify_all();
+        };
+        const QScopeGuard evenOnFailure(answer);
+        source.volume.source = drive;
+        window.viewport(Pane::Axial).pointer().document().editLayer({}, [&](Layer& layer) {
+            layer.source = std::make_shared<const Source>(source);
+        });
+
+        window.trigger("rectangle");
+        dragOnAxial(window, {-3, -5, 0}, {-11, 5, 0});
+        window.trigger("timeCourse");
+        window.trigger("nextTimepoint");
+        QVERIFY(window.settles());
+        window.grab();
+        QCOMPARE(window.findChild<QWidget*>("measureValues")->findChild<QLabel*>("value")->text(), "…");
+        QVERIFY(!window.findChild<QAbstractButton*>("savePlotTable")->isEnabled());
+
+        answer();
+        QCOMPARE(valuesIn(window).value(0), "107.0");
+        const auto* view = window.findChild<PlotView*>();
+        QVERIFY(eventually([&] { return view->plot().has_value(); }));
+        QCOMPARE(view->plot()->curves.at(0).values, std::vector<double>({7, 107, 207, 307, 407}));
     }
 
     void ticksAreRound() {

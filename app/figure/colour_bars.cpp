@@ -139,11 +139,9 @@ Ticks ticksOfBar(const ValueRange& values, const std::optional<ValueRange>& hidd
     };
     for (const double end : {hidden->low, hidden->high})
         if (end >= values.low && end <= values.high) add(end);
-    // A tail that the band has left with no tick but its start gets its end.
-    if (ticks.empty()) return ticks;
-    const auto [lowest, highest] = std::ranges::minmax(ticks, {}, &Tick::value);
-    if (lowest.value == hidden->low && values.low < hidden->low - near) add(values.low);
-    if (highest.value == hidden->high && values.high > hidden->high + near) add(values.high);
+    // The tails are short, and would else have few ticks or none.
+    for (const double end : {values.low, values.high})
+        if (std::ranges::none_of(ticks, [&](const Tick& tick) { return std::abs(tick.value - end) < near; })) add(end);
     std::ranges::sort(ticks, {}, &Tick::value);
     return ticks;
 }

@@ -5,8 +5,8 @@
 
 namespace voxray {
 
-/// Round values within a range, at most `most`. With a hidden band they have its ends, and none within it or close
-/// beside it.
+/// Round values within a range, at most `most`. With a hidden band they have its ends and the range's, and none within
+/// it or close beside it.
 Ticks ticksOfBar(const ValueRange& values, const std::optional<ValueRange>& hidden, int most);
 
 /// Over the pane's upper right corner, one for each visible layer that has a colour scale.

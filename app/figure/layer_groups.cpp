@@ -1,6 +1,7 @@
 #include "app/figure/layer_groups.hpp"
 
 #include "app/project/sources/source.hpp"
+#include "app/project/views.hpp"
 
 namespace voxray {
 namespace {
@@ -55,8 +56,11 @@ LayerGroup groupOf(const Layer& layer) {
 std::vector<LayerGroup> layerGroupsOf(const Project& project) {
     const Split split = project.views.comparison.split;
     LayerList visible, images, labels;
+    const bool has3d = showsPane(project, Pane::Volume), hasOnly3d = project.views.layout == Layout::Volume;
     for (const Layer& layer : project.layers) {
-        if (!layer.isVisible) continue;
+        const bool isElsewhere =
+            layer.shownIn == ShownIn::Volume ? !has3d : layer.shownIn == ShownIn::Slices && hasOnly3d;
+        if (!layer.isVisible || isElsewhere) continue;
         visible.push_back(&layer);
         (layer.labels() ? labels : images).push_back(&layer);
     }

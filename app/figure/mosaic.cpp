@@ -19,8 +19,15 @@ std::vector<glm::dvec3> pointsWithinContent(const Project& project, const std::v
     const SliceStack stack = sliceStackOf(project, mosaic.plane);
     const glm::dvec3 origin = project.views.slices.crosshair - stack.step * stack.place,
                      step = glm::dot(stack.step, normalOfSlice(project, mosaic.plane)) > 0 ? stack.step : -stack.step;
-    ValueRange reach;
-    for (const glm::dvec3& point : content) reach.include(glm::dot(point - origin, step) / glm::dot(step, step));
+    const auto reachOf = [&](const std::vector<glm::dvec3>& hull) {
+        ValueRange steps;
+        for (const glm::dvec3& point : hull) steps.include(glm::dot(point - origin, step) / glm::dot(step, step));
+        return steps;
+    };
+    // What lies over a scan is what the figure is about.
+    const ValueRange whole = reachOf(content), overlaid = reachOf(hullOfOverlays(project)),
+                     both{std::max(whole.low, overlaid.low), std::min(whole.high, overlaid.high)},
+                     reach = both.isEmpty() ? whole : both;
     const double first = std::ceil(reach.low), available = std::max(std::floor(reach.high) - first + 1, 1.0);
     const int count = static_cast<int>(std::min<double>(mosaic.count, available));
     // The content's very ends show little, so a stride is left at each.

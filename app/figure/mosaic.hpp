@@ -8,7 +8,7 @@ namespace voxray {
 int axisOfMosaic(const Project& project);
 
 /// A point in each of its slices, in line with the middle of the world's grid. Without a span they are slices of that
-/// grid, evenly spread within the content, and so no more than the content has.
+/// grid, evenly spread within the content, or within its overlays if it has any, and so no more than those have.
 std::vector<glm::dvec3> mosaicPointsOf(const Project& project, const std::vector<glm::dvec3>& content);
 
 /// The first and the last slice's coordinate, whether those were given or chosen.

@@ -119,9 +119,11 @@ void paintEdgeLetters(const Canvas& canvas, const Project& project, const Tile& 
         axes[1] = glm::normalize(flat->pointAt({0.5, 0}) - flat->pointAt({0.5, 1}));
     }
     const QRectF& inner = canvas.inner;
-    canvas.text({inner.left(), inner.center().y()}, Qt::AlignLeft, lettersOf(-axes[0]));
-    canvas.text({inner.right(), inner.center().y()}, Qt::AlignRight, lettersOf(axes[0]));
-    if (tile.slicePoint || tile.groups.size() == 1) return; // a small tile has its caption there
+    // A mosaic's tile is cut to the anatomy, which leaves only its corners free.
+    const double level = tile.slicePoint ? inner.bottom() - 5 * canvas.unit : inner.center().y();
+    canvas.text({inner.left(), level}, Qt::AlignLeft, lettersOf(-axes[0]));
+    canvas.text({inner.right(), level}, Qt::AlignRight, lettersOf(axes[0]));
+    if (tile.slicePoint || tile.groups.size() == 1) return; // a small tile has its caption at the top
     canvas.text({inner.center().x(), inner.top()}, Qt::AlignTop, lettersOf(axes[1]));
     canvas.text({inner.center().x(), inner.bottom()}, Qt::AlignBottom, lettersOf(-axes[1]));
 }

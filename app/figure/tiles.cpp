@@ -103,9 +103,11 @@ public:
         if (has3dApart()) {
             const int used = (isWide ? whole.width() : whole.height()) + figure.gap;
             const int side = std::max(std::min(along.height(), along.width() - used), 1);
+            // A taller one has room below for the cube and the scale bar.
+            const QSize size(side, isWide ? std::clamp(whole.height(), side, side * 7 / 5) : side);
             const QPoint corner =
-                isWide ? QPoint(used, (whole.height() - side) / 2) : QPoint((whole.width() - side) / 2, used);
-            figure.tiles.push_back({.rect = {corner, QSize(side, side)}});
+                isWide ? QPoint(used, (whole.height() - size.height()) / 2) : QPoint((whole.width() - side) / 2, used);
+            figure.tiles.push_back({.rect = {corner, size}});
             whole |= figure.tiles.back().rect;
         }
         const QPoint shift =

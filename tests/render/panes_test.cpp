@@ -1,5 +1,5 @@
 #include "app/project/movie.hpp"
-#include "app/project/views.hpp"
+#include "app/project/slice_planes.hpp"
 #include "tests/render/support.hpp"
 #include "tests/suite.hpp"
 
@@ -51,6 +51,40 @@ private Q_SLOTS:
         project.views.slices = {.halfHeight = 6, .tiltDegrees = {0, 30, 0}};
         const Picture picture = drawn(sceneOfPane(project, Pane::Axial), {3, 3});
         VERIFY_NEAR(picture.at(2, 1).g, greyAt(4.0 * glm::dvec3(std::numbers::sqrt3 / 2, 0, -0.5)), 0.0005);
+    }
+
+    void neurologicalSlicesHaveThePatientsLeftOnTheLeft() {
+        Project project = rampProject();
+        project.views.slices = {.halfHeight = 6, .areNeurological = true};
+        // The upper left pixel of nine lies 4 from the middle each way.
+        for (const auto& [pane, point] :
+             {std::pair(Pane::Axial, glm::dvec3(4, -4, 0)), {Pane::Coronal, {4, 0, 4}}, {Pane::Sagittal, {0, -4, 4}}})
+            VERIFY_NEAR(drawn(sceneOfPane(project, pane), {3, 3}).at(0, 0).g, greyAt(point), 0.0005);
+    }
+
+    // The slices are tilted by 30° and follow each other along z, so a step crosses several rows of pixels.
+    void tiltedGantryShowsItsOwnSlicesOneByOne() {
+        const glm::dvec3 down(0, std::numbers::sqrt3 / 2, -0.5), normal(0, 0.5, std::numbers::sqrt3 / 2);
+        Project project = rampProject({glm::dvec3(0.5, 0, 0), 0.5 * down, glm::dvec3(0, 0, 3)});
+        project.views.slices = {.crosshair = {0, 0, 1.5}, .halfHeight = 6, .areAsAcquired = true};
+        const glm::dvec3 middle = normal * glm::dot(project.views.slices.crosshair, normal);
+        VERIFY_NEAR(drawn(sceneOfPane(project, Pane::Axial), {3, 3}).at(2, 2).g,
+                    greyAt(middle + 4.0 * (down + glm::dvec3(1, 0, 0))), 0.0005);
+        const SliceStack stack = sliceStackOf(project, Pane::Axial);
+        QCOMPARE(stack.count, 32);
+        VERIFY_NEAR(stack.place, 16, 1e-9);
+        VERIFY_NEAR(glm::distance(sliceStepOf(project, Pane::Axial), -normal * 3.0 * normal.z), 0, 1e-9);
+        VERIFY_NEAR(glm::dot(onAcquiredSlice(project, {1, 0, 5.2}) - glm::dvec3(0, 0, 4.5), normal), 0, 1e-9);
+    }
+
+    void acquiredSagittalSlicesShowInTheSagittalPaneUpright() {
+        const glm::dmat3 turn = rotationOf({10, -5, 20});
+        Project project = rampProject(turn * glm::dmat3(0, 1, 0, 0, 0, -1, -2, 0, 0));
+        project.views.slices.areAsAcquired = true;
+        const glm::dmat3 view(cameraOfPane(project, Pane::Sagittal).worldFromView());
+        VERIFY_NEAR(glm::distance(view[2], turn[0]), 0, 1e-9);
+        VERIFY_NEAR(glm::distance(view[1], turn[2]), 0, 1e-9);
+        VERIFY_NEAR(glm::distance(sliceStackOf(project, Pane::Sagittal).step, -2.0 * turn[0]), 0, 1e-9);
     }
 
     void slabShowsTheHighestLowestOrMeanAcrossIt() {
@@ -137,6 +171,18 @@ private Q_SLOTS:
         QCOMPARE(halfway.views.camera.azimuthDegrees, 190.0);
         QCOMPARE(halfway.views.camera.distance, 20.0);
         QCOMPARE(halfway.cuts.cropTo.x, 0.75);
+    }
+
+    void eachMoveTakesItsKeyframesDuration() {
+        Project near = rampProject(), far = near, project = near;
+        near.views.camera.distance = 10;
+        far.views.camera.distance = 40;
+        project.keyframes = keyframesOf({near, far, near});
+        project.keyframes[0].seconds = 0.6;
+        project.keyframes[1].seconds = 3;
+        QCOMPARE(naturalFrameCount(project, MovieKind::Keyframes, 10), 37);
+        for (const auto& [frame, distance] : {std::pair(3, 20), {6, 40}, {21, 20}, {36, 10}})
+            VERIFY_NEAR(projectAtFrame(project, MovieKind::Keyframes, frame, 37).views.camera.distance, distance, 1e-9);
     }
 
     void layerTurnsTheShortWayUnlessItIsMeantToSpin() {

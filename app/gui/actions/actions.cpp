@@ -76,19 +76,28 @@ void setTitleOf(QAction& action, const ActionTitle& title) {
         action.setToolTip(action.iconText() + " (" + action.shortcut().toString(QKeySequence::NativeText) + ")");
 }
 
-/// It is made for the first action that asks for it.
-QMenu* menuInToolBar(QToolBar& toolBar, const ActionTitle& title) {
-    const QString name = title.icon + "Menu";
-    if (auto* menu = toolBar.findChild<QMenu*>(name)) return menu;
+QMenu* addToolBarMenu(QToolBar& toolBar, const ActionTitle& title) {
     auto* menu = new QMenu(title.text, &toolBar);
-    menu->setObjectName(name);
+    menu->setObjectName(title.icon + "Menu");
     setIconOf(*menu->menuAction(), title.icon);
+    menu->menuAction()->setCheckable(true);
     toolBar.addAction(menu->menuAction());
     auto* button = qobject_cast<QToolButton*>(toolBar.widgetForAction(menu->menuAction()));
     button->setPopupMode(QToolButton::InstantPopup);
-    button->setStyleSheet("QToolButton { padding-right: 12px; } QToolButton::menu-indicator { image: "
-                          "url(:/icons/unfolded.svg); width: 10px; subcontrol-position: right center; right: 2px; }");
+    button->setStyleSheet("QToolButton { padding-right: 12px; }"
+                          "QToolButton::menu-indicator { image: url(:/icons/unfolded.svg); width: 10px;"
+                          "subcontrol-position: right center; right: 2px; }");
     return menu;
+}
+
+/// The menu is made for its first action, and is lit while any of them is on.
+void addToToolBarMenu(QToolBar& toolBar, const ActionTitle& title, QAction* action) {
+    auto* menu = toolBar.findChild<QMenu*>(title.icon + "Menu");
+    if (menu == nullptr) menu = addToolBarMenu(toolBar, title);
+    menu->addAction(action);
+    QObject::connect(action, &QAction::toggled, menu, [menu] {
+        menu->menuAction()->setChecked(std::ranges::any_of(menu->actions(), &QAction::isChecked));
+    });
 }
 
 QAction* actionFor(const ActionEntry& entry, const ActionTargets& to) {
@@ -140,7 +149,7 @@ void installActions(const ActionTargets& targets) {
             menu->addAction(action);
             if (entry.id == "openFolder") menu->addMenu(recentFilesMenu(window, targets.opener));
             if (entry.id == "showSidebar") menu->addMenu(deviceMenu(targets));
-            if (!entry.toolBarMenu.text.isEmpty()) menuInToolBar(*toolBar, entry.toolBarMenu)->addAction(action);
+            if (!entry.toolBarMenu.text.isEmpty()) addToToolBarMenu(*toolBar, entry.toolBarMenu, action);
             if ((entry.flags & InToolBar) == 0) continue;
             if (startsGroup && toolBar->actions().size() > 1) toolBar->addSeparator();
             toolBar->addAction(action);

@@ -110,6 +110,7 @@ void Timeline::showKeyframes() {
     for (int row = 0; row < count; ++row)
         list_->item(row)->setText(row + 1 < count ? tr("%1 s →").arg(project.keyframes[row].seconds) : tr("End"));
     thumbnails_->show(project);
+    list_->doItemsLayout(); // a new entry was placed while it was empty
     for (QWidget* control : std::initializer_list<QWidget*>{playButton_, slider_}) control->setEnabled(count > 1);
     showSelected();
     showSecond(hasGrown ? secondsOfKeyframes(project) : std::min(second_, secondsOfKeyframes(project)));

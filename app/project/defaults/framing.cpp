@@ -140,6 +140,15 @@ std::vector<glm::dvec3> hullOfContent(const Project& project) {
     });
 }
 
+std::vector<glm::dvec3> hullOfOverlays(const Project& project) {
+    const auto varies = [](const Layer&, const ValueRange& values) { return values.width() > 0; };
+    std::vector<glm::dvec3> hull;
+    for (const Layer& layer : std::span(project.layers).subspan(1))
+        if (layer.isVisible && (layer.labels() || layer.appearance.blend == LayerBlend::Over))
+            std::ranges::copy(hullOfLayer(layer, varies), std::back_inserter(hull));
+    return hull;
+}
+
 OrientedBounds boundsAlong(const glm::dmat3& axes, const std::vector<glm::dvec3>& points) {
     OrientedBounds bounds{points.front() * axes, points.front() * axes};
     for (const glm::dvec3& point : points) {

@@ -1,4 +1,7 @@
+#include "app/figure/colour_bars.hpp"
+#include "app/figure/overlays.hpp"
 #include "app/project/files/picture_file.hpp"
+#include "app/project/operations/open.hpp"
 #include "tests/app/cli/program.hpp"
 #include "tests/suite.hpp"
 
@@ -6,6 +9,26 @@
 #include <QRandomGenerator>
 
 namespace voxray::export_test {
+
+/// Of the pixels that pass the test.
+template <class Test> QRect boundsOf(const QImage& picture, Test test) {
+    QRect bounds;
+    for (int y = 0; y < picture.height(); ++y)
+        for (int x = 0; x < picture.width(); ++x)
+            if (test(picture.pixel(x, y))) bounds |= QRect(x, y, 1, 1);
+    return bounds;
+}
+
+/// The reds of the large patches on a blue ground, row by row.
+std::vector<int> redsOfTiles(const QImage& picture) {
+    std::vector<int> reds;
+    const auto isGround = [&](int x, int y) { return !picture.valid(x, y) || picture.pixel(x, y) == qRgb(0, 0, 255); };
+    for (int y = 0; y < picture.height(); ++y)
+        for (int x = 0; x < picture.width(); ++x)
+            if (!isGround(x, y) && isGround(x - 1, y) && isGround(x, y - 1))
+                reds.push_back(qRed(picture.pixel(x + 9, y + 9)));
+    return reds;
+}
 
 class ExportTest : public QObject {
     Q_OBJECT
@@ -35,6 +58,13 @@ class ExportTest : public QObject {
 private Q_SLOTS:
     void initTestCase() {
         folder_.write("cubes_32x32x32_uint8.raw", twoCubes());
+        // Slice k, at z = 2k, holds 100 + k from the 11th to the 36th, and the rest is empty.
+        QByteArray stairs;
+        for (int slice = 0; slice < 48; ++slice)
+            stairs += QByteArray(64, static_cast<char>(slice >= 10 && slice < 36 ? 100 + slice : 0));
+        folder_.write("stairs.nrrd",
+                      "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 8 8 48\nspacings: 12 12 2\nencoding: raw\n\n" +
+                          stairs);
         folder_.write("time.nrrd",
                       "NRRD0004\ntype: uchar\ndimension: 4\nsizes: 2 2 2 3\nkinds: domain domain domain time\n"
                       "encoding: raw\n\n" +
@@ -93,11 +123,94 @@ private Q_SLOTS:
         }
     }
 
+    // The 32 voxels cover 200 pixels in the middle, and 12 of them 75.
+    void scaleBarOfAChosenLengthLiesOnTheImage() {
+        const QString flags =
+            cubes_ + "--layout axial --size 800x400 --slice-reach 32 --slice-range 1000,2000 --scale-bar ";
+        const QImage picture = rendered(flags + "--scale-bar-length 12");
+        const QRect ink = boundsOf(picture, [](QRgb pixel) { return qRed(pixel) > 120; });
+        QVERIFY(QRect(300, 100, 200, 200).contains(ink));
+        QCOMPARE(
+            boundsOf(picture.copy(0, ink.bottom() - 1, 800, 1), [](QRgb pixel) { return qRed(pixel) > 120; }).width(),
+            75);
+        QCOMPARE(differenceBetween(rendered(flags + "--scale-bar-length 500"), rendered(flags)), 0);
+    }
+
+    void mosaicShowsEvenlySpacedSlicesInReadingOrder() {
+        const QString flags = "render stairs.nrrd --layout mosaic --range 0,255 --slice-range 0,255 --background blue "
+                              "--no-captions --size 400x300 ";
+        QCOMPARE(redsOfTiles(rendered(flags + "--mosaic-slices 4")), (std::vector{115, 120, 125, 130}));
+        QCOMPARE(redsOfTiles(rendered(flags + "--mosaic-slices 60")).size(), 26U);
+        const QImage given =
+            rendered(flags + "--mosaic-slices 3 --mosaic-span 60,20 --mosaic-columns 1 --trim", "given.png");
+        QCOMPARE(redsOfTiles(given), (std::vector{130, 120, 110}));
+        QVERIFY(given.height() > 2.9 * given.width());
+        QCOMPARE(differenceBetween(rendered("render given.png --size 400x300 --trim"), given), 0);
+    }
+
+    void figuresThatCannotBeMadeAreRefused() {
+        const QString flags = "render stairs.nrrd stairs.nrrd --layout mosaic -o none.png ";
+        VERIFY_REFUSES(run(flags + "--mosaic-slices 40 --mosaic-span 0,90 --split side-by-side"), 1,
+                       "at most 65 tiles");
+        VERIFY_REFUSES(run(flags + "--size 3x2"), 1, "larger picture");
+        VERIFY_REFUSES(run(flags + "--trim --movie turntable"), 2, "not both");
+    }
+
+    void checkerboardAndSwipeTakeEachPixelFromOneLayer() {
+        const QString flags =
+            "render stairs.nrrd cubes_32x32x32_uint8.raw --layout xy --crosshair 15,15,20 --slice-centre 15,15,20 "
+            "--slice-reach 9 --no-captions --size 80x60 ";
+        const QImage first = rendered(flags + "--visible 2:false"), second = rendered(flags + "--visible 1:false");
+        const QImage board = rendered(flags + "--split checkerboard --checkers 3"),
+                     swipe = rendered(flags + "--split swipe --swipe 0.25");
+        QVERIFY(differenceBetween(first, second) > 50);
+        for (int y = 0; y < 60; ++y)
+            for (int x = 0; x < 80; ++x) {
+                QCOMPARE(board.pixel(x, y), ((x / 20 + y / 20) % 2 == 0 ? second : first).pixel(x, y));
+                if (std::abs(x - 20) > 2) QCOMPARE(swipe.pixel(x, y), (x > 20 ? second : first).pixel(x, y));
+            }
+    }
+
+    void trimmingLeavesExactlyWhatShows() {
+        const QString flags = cubes_ + "--mode mip --view anterior --size 200x150 --background transparent ";
+        const QImage whole = rendered(flags + "--zoom 0.8");
+        const QRect content = boundsOf(whole, [](QRgb pixel) { return qAlpha(pixel) > 2; });
+        QVERIFY(content.width() < 150 && content.height() < 120);
+        QCOMPARE(differenceBetween(rendered(flags + "--zoom 0.8 --trim"), whole.copy(content)), 0);
+    }
+
+    void colourBarsHaveRoundTicksAndTheEndsOfWhatIsHidden() {
+        const auto textsOf = [](const Ticks& ticks) {
+            QStringList texts;
+            for (const Tick& tick : ticks) texts.append(tick.text);
+            return texts.join(' ');
+        };
+        QCOMPARE(textsOf(ticksOfBar({-15, 85}, {}, 6)), "0 20 40 60 80");
+        QCOMPARE(textsOf(ticksOfBar({-8.3117, 8.3117}, {{-3.1, 3.1}}, 8)), "−8.31 −5 −3.1 3.1 5 8.31");
+        QCOMPARE(textsOf(ticksOfBar({7, 7}, {}, 5)), "7");
+    }
+
+    void timeIsMinutesAndSeconds() {
+        Project project = openProject({{folder_.path("time.nrrd")}}, {}).project;
+        project.views.timepoint = 1;
+        for (const auto& [step, text] : {std::pair(0.0, "2 / 3"),
+                                         {90, "01:30"},
+                                         {2.5, "00:02.5"},
+                                         {double{0.72F}, "00:00.72"},
+                                         {59.9871, "01:00"},
+                                         {1.0 / 30, "00:00.033"},
+                                         {1800, "0:30:00"},
+                                         {2e-9, "2e-09 s"}}) {
+            project.world.secondsPerTimepoint = step;
+            QCOMPARE(textOfTime(project), text);
+        }
+    }
+
     void eachOverlayShows() {
         const QString flags = cubes_ + "--layout four --size 300x300 ";
         const QImage plain = rendered(flags);
         for (const QString overlay : {"--colour-bar", "--orientation", "--show-crosshair", "--layer-names",
-                                      "--time-stamp", "--measures 0,0,0,9,9,9"}) {
+                                      "--time-stamp", "--slice-info", "--measures 0,0,0,9,9,9"}) {
             const int difference = differenceBetween(rendered(flags + overlay), plain);
             QVERIFY2(difference > 50 && difference < 256, qPrintable(overlay));
         }

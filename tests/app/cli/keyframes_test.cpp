@@ -74,6 +74,20 @@ private Q_SLOTS:
         QCOMPARE(&*project.keyframes[1].rendering, &*project.keyframes[0].rendering);
     }
 
+    void durationsAreStoredAndTimeTheMovie() {
+        Project project = cubesWithLabels();
+        for (int keyframe = 0; keyframe < 3; ++keyframe) addKeyframe(project.keyframes, project);
+        project.keyframes[0].seconds = 0.5;
+        QCOMPARE(opened(saved(project)).keyframes[0].seconds, 0.5);
+        const QString movie = "render opened.voxray --movie keyframes --layout axial --fps 2 --size 8x8 ";
+        const auto countOf = [&](const QString& stem) { return QDir(folder_.path()).entryList({stem + "_*"}).size(); };
+        VERIFY_SUCCEEDS(runVoxray(folder_, movie + "-o stored.png"));
+        QCOMPARE(countOf("stored"), 1 + 4 + 1);
+        VERIFY_SUCCEEDS(runVoxray(folder_, movie + "--durations 1,0.5 -o given.png"));
+        QCOMPARE(countOf("given"), 2 + 1 + 1);
+        VERIFY_REFUSES(runVoxray(folder_, movie + "--durations 1,2,3 -o none.png"), 2, "2 moves");
+    }
+
     void tenThousandLabelsAndAHundredKeyframesAreSaved() {
         std::vector<quint16> ids(10'000);
         std::iota(ids.begin(), ids.end(), 1);

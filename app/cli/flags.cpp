@@ -91,6 +91,12 @@ QJsonValue valueOfFlag(const Setting<Owner>& setting, const QString& text, const
                                                            : value);
 }
 
+/// Only the project can say along which axis a mosaic's span lies.
+void turnSpanToLps(Project& project, bool /*mayChangeKinds*/) {
+    Mosaic& mosaic = project.views.mosaic;
+    if (mosaic.span && mosaic.plane != Pane::Axial) *mosaic.span *= -1;
+}
+
 class FlagList {
 public:
     /// `part` takes the options, and returns what the settings belong to.
@@ -108,6 +114,8 @@ public:
             const bool isSwitch = setting.type == SettingType::Switch;
             add(group, setting, isSwitch, [&setting, isSwitch](Options& options, const QString& text) {
                 options.view.edits.push_back(editOf(setting, isSwitch ? true : valueOfFlag(setting, text, options)));
+                if (options.takesRas && setting.name == "mosaic-span")
+                    options.view.edits.push_back({&setting, turnSpanToLps});
             });
             if (!isSwitch) continue;
             all.push_back({group, &setting, "no-" + setting.name, {}, {}, [&setting](Options& options, const QString&) {

@@ -3,7 +3,6 @@
 
 #include "app/cli/terminal.hpp"
 #include "app/formats/headers/header.hpp"
-#include "app/formats/peek.hpp"
 #include "app/project/files/table_file.hpp"
 #include "app/project/operations/series.hpp"
 
@@ -20,7 +19,7 @@ const QStringList& namedFilesOf(const Options& options) {
 } // namespace
 
 void runHeader(const Options& options) {
-    const VolumeInfo info = peekAtVolume(namedFilesOf(options), options.input);
+    const VolumeInfo info = peekForHeader(namedFilesOf(options), options.input);
     for (const Notice& warning : info.warnings)
         if (warning.remedy == Remedy::OtherSeries) printWarnings({warning.about(options.files.front().toStdString())});
     const QStringList files = headerFilesOf(info);

@@ -121,12 +121,14 @@ private:
         at.ry() += 1.15 * line_;
         for (std::size_t index = 0; index < plot_.curves.size(); ++index) {
             const Curve& curve = plot_.curves[index];
-            const QString name = elided(curve.name, room.width() / 2);
+            const bool listsPens = !style_.marked && !curve.nameOfPen.isEmpty();
+            if (listsPens && curve.chart > 0) continue;
+            const QString name = elided(listsPens ? curve.nameOfPen : curve.name, room.width() / 2);
             // A value has the same room whatever it is, so that the charts stay where they are.
             const double width = 38 * unit_ + widthOf(name) + (style_.marked ? widthOf("  −0000.0") : 0);
             if (at.x() + width > room.right() && at.x() > room.left()) at = {room.left(), at.y() + line_};
             if (at.y() > room.top() + 0.35 * room.height() && index + 1 < plot_.curves.size()) {
-                write(at, 0, QString("and %1 more").arg(plot_.curves.size() - index), quiet_);
+                write(at, 0, "and more", quiet_);
                 break;
             }
             painter_.setPen(penOf(index));

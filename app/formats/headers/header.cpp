@@ -3,6 +3,8 @@
 #include "app/formats/data_files.hpp"
 #include "app/formats/headers/header_list.hpp"
 #include "app/formats/limits.hpp"
+#include "app/formats/peek.hpp"
+#include "app/formats/readers/dicom/survey.hpp"
 #include "app/formats/readers/hdf5/hdf5_file.hpp"
 #include "app/formats/readers/zarr/zarr_nodes.hpp"
 #include "app/formats/streaming/file_stamp.hpp"
@@ -97,6 +99,13 @@ QStringList headerFilesOf(const VolumeInfo& info) {
     const bool mayHaveDataFiles =
         hasTextHeader(info.format) || info.format == "analyze" || info.format.starts_with("nifti");
     return mayHaveDataFiles ? files.mid(0, 1) : files;
+}
+
+VolumeInfo peekForHeader(const QStringList& paths, const OpenOptions& options) {
+    const StorePath first{options.store, paths.value(0)};
+    if (paths.size() > 1 || !first.isFile() || dicom::isDicomDir(first.key) || !dicom::isDicomFile(first))
+        return peekAtVolume(paths, options);
+    return {.format = "dicom", .files = std::make_shared<const std::vector<std::string>>(1, first.key.toStdString())};
 }
 
 HeaderEntries readHeader(const StorePath& file, const std::string& format, const Progress& progress) {

@@ -19,6 +19,9 @@ using HeaderEntries = std::vector<HeaderEntry>;
 /// Those of a volume's files that have a header: each slice of a series, or else one. None if it was computed.
 QStringList headerFilesOf(const VolumeInfo& info);
 
+/// The format and the files of what `openVolume` would open. A DICOM file stands for itself, and need hold no image.
+VolumeInfo peekForHeader(const QStringList& paths, const OpenOptions& options);
+
 /// One of those, of a volume in that format. Long headers and values are cut short, and say so. Throws `Error`.
 HeaderEntries readHeader(const StorePath& file, const std::string& format, const Progress& progress = {});
 

@@ -41,8 +41,12 @@ private:
         for (qsizetype index = 0; index < drawn.size(); index += stride)
             outline.push_back(glm::round(pointer.frame().placeAt(drawn[index]) * 1e4) / 1e4); // keeps the scene short
         Document& document = pointer.document();
-        document.edit(tr("Lasso"),
-                      [&](Project& project) { addLasso(project, outline, hidesInside_, document.layerIndex()); });
+        document.edit(tr("Lasso"), [&](Project& project) {
+            // A narrow tile's camera stands further back than the project's.
+            const Camera own = std::exchange(project.views.camera, pointer.frame().camera);
+            addLasso(project, outline, hidesInside_, document.layerIndex());
+            project.views.camera = own;
+        });
         pointer.toolbox().putDown();
     }
 

@@ -13,6 +13,7 @@ PlotView::PlotView() {
 
 void PlotView::showPlot(Plot plot) {
     plot_ = std::move(plot);
+    setMinimumHeight(110 + 55 * static_cast<int>(std::min<qsizetype>(plot_->yTitles.size(), 4)));
     update();
 }
 

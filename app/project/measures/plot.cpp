@@ -86,6 +86,7 @@ Plot timeCourseOf(const Project& project, std::span<const std::size_t> indices, 
         for (Curve curve : ofChannels) {
             if (indices.size() > 1) {
                 curve.name = titleOfMeasure(measures, index) + (channels.size() > 1 ? ", " + curve.name : "");
+                if (areApart) curve.nameOfPen = titleOfMeasure(measures, index);
                 curve.colour.reset();
                 curve.pen = plot.curves.size() / (areApart ? channels.size() : 1);
             }

@@ -14,6 +14,7 @@ struct Curve {
     std::optional<glm::dvec3> colour; ///< its layer's, if that has one
     std::size_t pen = 0;              ///< else those with the same look the same
     std::size_t chart = 0;
+    QString nameOfPen;          ///< if its chart's title says the rest of its name
     std::vector<double> values; ///< NaN for a gap
 };
 

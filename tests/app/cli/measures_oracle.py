@@ -226,6 +226,11 @@ def check_headers() -> None:
     assert fields("ct", "--find", "SeriesDescription") == {"Series Description": "Schädel, 3 mm"}
     assert fields("ct", "--file", "4")["Instance Number"] == "4"
 
+    report = pydicom.dcmread("ct/1-0.dcm")
+    del report.PixelData
+    report.save_as("report.dcm")
+    assert fields("report.dcm")["Modality"] == "CT"
+
     voxels = np.zeros((4, 5, 6), np.int16)
     kinds = {"one.nii.gz": nibabel.Nifti1Image, "two.nii": nibabel.Nifti2Image, "old.img": nibabel.AnalyzeImage}
     for name, kind in kinds.items():
@@ -281,6 +286,14 @@ def check_pictures() -> None:
     scene = "".join(Image.open("cut.png").text.values())
     assert "circle" in scene and "Secret" not in scene
     assert table("measure", "cut.png") == before
+
+    # With --ras, x and y of all that lies in the world change their signs.
+    flags = ("--crosshair", "1,2,3", "--clip", "1,2,3,0,1,0", "--slice-tilt", "4,5,6", "--mosaic-span", "-3,8")
+    mosaic = ("--mosaic-plane", "sagittal", "--layout", "axial", "--size", "32x32")
+    run("render", "ramp.nii", "--ras", *flags, *mosaic, "-o", "ras.png")
+    keys = json.loads("".join(Image.open("ras.png").text.values()))
+    wanted = [[-1, -2, 3], [[-1, -2, 3, 0, -1, 0]], [-4, -5, 6], [3, -8]]
+    assert [keys[flag[2:]] for flag in flags[::2]] == wanted, keys
 
 
 with tempfile.TemporaryDirectory() as scratch:

@@ -19,7 +19,7 @@ bool holdsAmounts(const Project& /*project*/, const Layer& layer) {
 
 QWidget* addColours(Form& form) {
     auto* maps = named("colourMap", new QComboBox);
-    maps->setPlaceholderText(Form::tr("Colour map"));
+    maps->setPlaceholderText(Form::tr("One colour"));
     maps->setIconSize({36, 12});
     maps->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     for (const ColourMap& map : colourMaps()) {
@@ -27,10 +27,10 @@ QWidget* addColours(Form& form) {
         for (int x = 0; x < ramp.width(); ++x) ramp.setPixelColor(x, 0, qColourOf(map.at(x / (ramp.width() - 1.0))));
         maps->addItem(QPixmap::fromImage(ramp.scaled(72, 24)), QString::fromUtf8(map.name));
     }
-    // Grey is also what a layer with no map has.
+    // A layer in one colour has no map.
     form.follow<int>(
         [](const Project&, const Layer& layer) {
-            return layer.appearance.colourMap > 0 ? layer.appearance.colourMap : -1;
+            return layer.appearance.tint == glm::dvec3(1) ? layer.appearance.colourMap : -1;
         },
         [maps](int index) { maps->setCurrentIndex(index); });
     QObject::connect(maps, &QComboBox::activated, &form, [&form](int index) {

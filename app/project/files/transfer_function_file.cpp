@@ -1,6 +1,7 @@
 #include "app/project/files/transfer_function_file.hpp"
 
 #include "app/formats/blame.hpp"
+#include "app/project/appearance.hpp"
 #include "app/project/defaults/presets.hpp"
 #include "app/project/files/foreign_transfer.hpp"
 #include "app/project/files/text_file.hpp"
@@ -59,11 +60,13 @@ bool holdsTransfer(const QString& path) {
 }
 
 void writeTransferFile(const Layer& layer, const QString& path) {
-    writeTextFile(path, readableJson({{"version", transferFileVersion},
-                                      {"points", jsonOf(layer.appearance.transfer)},
-                                      {"gradient", jsonOf(layer.appearance.gradientOpacity)},
-                                      {"opacity", layer.appearance.density},
-                                      {"slice-range", jsonOf(layer.appearance.window)}}));
+    const Appearance& appearance = layer.appearance;
+    writeTextFile(
+        path, readableJson({{"version", transferFileVersion},
+                            {"points", jsonOf(hasCurve(layer) ? appearance.transfer : transferOf(layer))},
+                            {"gradient", jsonOf(appearance.gradientOpacity)},
+                            {"opacity", appearance.density},
+                            {"slice-range", jsonOf(appearance.window ? appearance.window : appearance.greyRange)}}));
 }
 
 } // namespace voxray

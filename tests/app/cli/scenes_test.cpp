@@ -163,7 +163,13 @@ private Q_SLOTS:
         const Outcome outcome = run("render stored.voxray --keep-paths --size 32x32 -o out.png");
         VERIFY_SUCCEEDS(outcome);
         QCOMPARE(outcome.errors, "");
-        QJsonObject expected = QJsonDocument::fromJson(text).object();
+        // Its opacity was a density. A range that it left to the data may now be stated.
+        QJsonObject expected = QJsonDocument::fromJson(QString(text)
+                                                           .replace(R"("opacity")", R"("density")")
+                                                           .remove(QRegularExpression(R"("(slice-)?range": null,)"))
+                                                           .toUtf8())
+                                   .object();
+        QVERIFY(expected.contains("volumes"));
         expected.insert("version", 2);
         const QJsonObject saved = withWholeKeyframes(sceneIn(QImage(folder_.path("out.png"))));
         QCOMPARE(withKeysOf(expected, saved).toObject(), expected);
@@ -287,7 +293,7 @@ private Q_SLOTS:
         QCOMPARE(partAt(layer, 4, 100), 0.4);
         QCOMPARE(partAt(layer, 1, 150), 0.25);
         QCOMPARE(partAt(layer, 2, 100), 0.25);
-        QCOMPARE(layer["opacity"], 2); // Slicer's are for a millimetre
+        QCOMPARE(layer["density"], 2); // Slicer's are for a millimetre
         QCOMPARE(layer["gradient"][1], QJsonArray({10, 1}));
         folder_.write("short.vp", "1\n1\n0.9\n0.1\n0.2\n10\n6 50 0 150 0.8\n4 0 0 20 1\n4 0 1 0 0\n");
         VERIFY_REFUSES(run("render " + cubes_ + "--tf short.vp -o out.png"), 1, "opacities");

@@ -250,7 +250,7 @@ private Q_SLOTS:
             const QString name = other->text();
             other->trigger();
             QCOMPARE(cubesShownIn(window), (std::array{true, false}));
-            QCOMPARE(window.findChild<QLabel*>("device")->text(), name);
+            VERIFY_CONTAINS(window.findChild<QLabel*>("frameTime")->toolTip(), name.toHtmlEscaped());
             window.type("expression", QString("count(b) + %1").arg(switches));
             const QString answer = QString("= %1").arg(12 * 12 * 12 + switches);
             QVERIFY(eventually([&] { return window.findChild<QLabel*>("reply")->text() == answer; }));

@@ -87,7 +87,7 @@ private Q_SLOTS:
 
     void layersAreReorderedByDraggingAndKeepTheirGrid() {
         DrivenWindow window({.files = {head_, map_, atlas_}, .view = viewOf({{"layout", "axial"}})});
-        QVERIFY(window.shows(head_));
+        QVERIFY(window.shows(QFileInfo(head_).path()));
         const QColor under = onAxialAt(window, warmBlob);
         auto* list = window.findChild<QListWidget*>("layers");
         QCOMPARE(list->dragDropMode(), QAbstractItemView::InternalMove);

@@ -118,7 +118,7 @@ private Q_SLOTS:
             return ballAt(point, {channel * 40 - 20, 0, 0}, 12, 900);
         };
         const QString stack = folder_.write("stack.nrrd", nrrdOf(spots, 2, "list"));
-        DrivenWindow window({.files = {stack}, .view = viewOf({{"view", "anterior"}})});
+        DrivenWindow window({.files = {stack}, .view = viewOf({{"view", "anterior"}, {"layout", "3d"}})});
         QVERIFY(window.shows(stack));
         for (int row = 0; const QColor colour : {Qt::red, Qt::blue}) {
             window.findChild<QListWidget*>("layers")->setCurrentRow(row++);
@@ -207,7 +207,7 @@ private Q_SLOTS:
         QVERIFY(std::abs(span().high - 500 - 20 * perPixel) < 1e-6);
 
         window.type("threshold", "120");
-        QCOMPARE(window.document().layer()->appearance.transfer.threshold(), 120);
+        QCOMPARE(window.document().layer()->appearance.isoValue, 120);
         const Project last = window.project();
         for (int step = 0; step < 3; ++step) window.trigger("undo");
         QVERIFY(window.project() == start);
@@ -295,7 +295,7 @@ private Q_SLOTS:
         again.answer("findFile");
         again.chooseFile(folder_.path("found.nrrd"));
         QVERIFY(again.shows(project));
-        QCOMPARE(again.document().layer()->appearance.transfer.threshold(), 321);
+        QCOMPARE(again.document().layer()->appearance.isoValue, 321);
     }
 
     void replacingKeepsTheCameraAndTheLook() {

@@ -22,7 +22,7 @@ void NumberEdit::setValue(double value, double fineness, const QString& unit) {
     // Whole numbers of a usual size read better in full than with an exponent.
     const double whole = std::abs(value) < 1e7 ? std::abs(value) : 0;
     const int digits = static_cast<int>(std::clamp(std::ceil(std::log10(std::max(steps, whole) + 1)), 1.0, 15.0));
-    const QString number = steps < 1e-6 ? "0" : QString::number(value, 'g', digits);
+    const QString number = steps < 0.05 ? "0" : QString::number(value, 'g', digits);
     unit_ = unit.trimmed();
     if (std::exchange(shown_, number + unit) != number + unit) setText(shown_);
 }

@@ -130,6 +130,7 @@ void leaveHeadroom(std::span<Layer> channels) {
     for (Layer& channel : channels) {
         const ValueRange range = greyRangeOf(channel, Mode::Maximum);
         channel.appearance.greyRange = {range.low, range.at(headroom)};
+        channel.appearance.window = range; // a slice has fewer of them in one place
     }
 }
 

@@ -1,7 +1,6 @@
 #include "render/host_projection.hpp"
 
 #include "compute/volume/memory_source.hpp"
-#include "compute/volume/resident_source.hpp"
 
 #include <glm/matrix.hpp>
 
@@ -120,20 +119,12 @@ void coverWithLabels(const RenderLayer& layer, std::span<const RaySegment> rays,
                                      glm::dvec4(labels[static_cast<std::size_t>(firsts[pixel])].colour, 1), 0.55);
 }
 
-/// A field that is not one run of memory is copied as it is read.
-bool isAtHand(const Volume& volume) {
-    const std::size_t mostBytes = std::size_t{1} << 29;
-    return !volume.source->isStreamed() && volume.info.fieldBytes() <= mostBytes &&
-           !withResidence(volume, [](const Device&) {});
-}
-
 } // namespace
 
 std::optional<Array> projectOnHost(const RenderScene& scene, glm::ivec2 size) {
     std::vector<RenderLayer> layers = scene.layers;
     std::erase_if(layers, [](const RenderLayer& layer) { return !layer.isVisible; });
-    if (scene.unrolled || !std::ranges::all_of(layers, [](const auto& layer) { return isAtHand(layer.field->volume); }))
-        return std::nullopt;
+    if (scene.unrolled) return std::nullopt;
     std::stable_partition(layers.begin(), layers.end(), [](const RenderLayer& layer) { return layer.isAdditive; });
 
     const std::vector<RaySegment> rays = pixelRaysOf(scene.camera, size);

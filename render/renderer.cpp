@@ -18,15 +18,26 @@ void requirePictureSize(glm::ivec2 size, int antialias) {
         throw Error("a picture's sides must be from 1 to " + std::to_string(maxPictureSide) + " pixels");
 }
 
+/// The rows on either side that a tile is drawn with, so that its lines go on across its edges.
+int marginOf(const RenderScene& scene, glm::ivec2 size, int antialias) {
+    const auto isOutlined = [](const RenderLayer& layer) { return layer.isVisible && layer.isOutlined; };
+    const bool hasLines = scene.hasSilhouettes || std::ranges::any_of(scene.layers, isOutlined);
+    return hasLines ? divideRoundingUp(lineWidthFor(size * antialias), antialias) : 0;
+}
+
 } // namespace
 
 /// All that is kept on the device between frames.
 struct Renderer::Stores {
-    Stores(const Device& device, const RenderOptions& options, const std::vector<Tracer>& tracers)
-        : cache(device, tracers), raycaster(device, options, cache, stripTracerAmong(tracers)),
-          paths(device, stripTracerAmong(tracers)) {}
+    Stores(const Device& device, const RenderOptions& chosen, std::shared_ptr<DeviceCache> shared, Tracer forStrips)
+        : options(chosen), strips(forStrips), cache(std::move(shared)), raycaster(device, options, *cache, strips),
+          paths(device, strips) {}
+    Stores(const Device& device, const RenderOptions& chosen, const std::vector<Tracer>& tracers)
+        : Stores(device, chosen, std::make_shared<DeviceCache>(device, tracers), stripTracerAmong(tracers)) {}
 
-    DeviceCache cache;
+    RenderOptions options;
+    Tracer strips;
+    std::shared_ptr<DeviceCache> cache;
     Raycaster raycaster;
     PathTracer paths;
     RenderJob job;
@@ -36,13 +47,18 @@ struct Renderer::Stores {
 Renderer::Renderer(Device device, const RenderOptions& options)
     : device_(std::move(device)),
       stores_(std::make_unique<Stores>(device_, options, tracersFor(device_, options.tracer))),
-      tracer_(stores_->cache.tracers().front()) {}
+      tracer_(stores_->cache->tracers().front()) {}
+
+Renderer::Renderer(const Renderer& lender, TurnTaker takeTurn)
+    : device_(lender.device_), stores_(std::make_unique<Stores>(device_, lender.stores_->options, lender.stores_->cache,
+                                                                lender.stores_->strips)),
+      tracer_(lender.tracer_), takeTurn_(std::move(takeTurn)) {}
 
 Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
 
 int Renderer::setUpCount() const {
-    return stores_->cache.uploads() + device_.builds().fromSource + device_.builds().fromDisk;
+    return stores_->cache->uploads() + device_.builds().fromSource + device_.builds().fromDisk;
 }
 
 LightVolumeUpdates Renderer::lightVolumeUpdates() const {
@@ -52,13 +68,13 @@ LightVolumeUpdates Renderer::lightVolumeUpdates() const {
 // All else that is kept belongs to a classification, and goes with it.
 void Renderer::reloadKernels() {
     device_.forgetPrograms();
-    stores_->cache.clear();
+    stores_->cache->clear();
 }
 
 bool Renderer::preparePaths(const RenderScene& scene, glm::ivec2 pictureSize, const PixelRect& region,
                             const Progress& progress) {
     requirePictureSize(pictureSize, maxAntialias);
-    const std::vector<Pass> passes = passesOf(scene, stores_->cache, stage(progress, 0, 0));
+    const std::vector<Pass> passes = passesOf(scene, *stores_->cache, stage(progress, 0, 0));
     if (passes.empty()) return false;
     tracer_ = tracerOf(passes.front());
     stores_->paths.prepare(scene, passes.front(), pictureSize, region, stage(progress, 0, 0));
@@ -85,7 +101,11 @@ Refinement Renderer::refine(const RenderScene& scene, glm::ivec2 size, bool isCo
 }
 
 int Renderer::samplesFor(const RenderScene& scene, glm::ivec2 size) {
-    return preparePaths(scene, size, {.size = glm::ivec2(1)}, {}) ? stores_->paths.wantedSamples() : 1;
+    int samples = 1;
+    inTurn([&] {
+        if (preparePaths(scene, size, {.size = glm::ivec2(1)}, {})) samples = stores_->paths.wantedSamples();
+    });
+    return samples;
 }
 
 void Renderer::draw(const RenderScene& scene, glm::ivec2 pictureSize, const PixelRect& region, Frame& frame,
@@ -105,7 +125,7 @@ void Renderer::draw(const RenderScene& scene, glm::ivec2 pictureSize, const Pixe
 }
 
 int Renderer::overviewOf(const RenderScene& scene, const Progress& progress) {
-    return voxray::overviewOf(scene, stores_->cache, progress);
+    return voxray::overviewOf(scene, *stores_->cache, progress);
 }
 
 bool Renderer::drawSome(const RenderScene& scene, RenderJob& job, Frame& frame, std::chrono::milliseconds budget,
@@ -115,6 +135,32 @@ bool Renderer::drawSome(const RenderScene& scene, RenderJob& job, Frame& frame, 
     const bool isFinished = stores_->raycaster.draw(scene, job, frame, progress, budget);
     tracer_ = stores_->raycaster.tracer().value_or(tracer_);
     return isFinished;
+}
+
+double Renderer::drawInTurns(const RenderScene& scene, glm::ivec2 pictureSize, const PixelRect& region, Frame& frame,
+                             const Progress& progress) {
+    using Milliseconds = std::chrono::duration<double, std::milli>;
+    constexpr std::chrono::milliseconds turn(30);
+    RenderJob& job = stores_->job;
+    job.begin(pictureSize, region, 0);
+    job.wantsExactShadows = true;
+    bool isFinished = false;
+    Milliseconds longest(1);
+    const auto traceSomePaths = [&] {
+        const bool hasPaths = preparePaths(scene, pictureSize, region, progress);
+        isFinished = !hasPaths || stores_->paths.finishSome(progress);
+        if (isFinished) hasPaths ? stores_->paths.toneMap(frame) : clear(frame);
+    };
+    const auto castSomeRays = [&] {
+        const auto start = std::chrono::steady_clock::now();
+        isFinished = drawSome(scene, job, frame, turn, progress);
+        device_.finish();
+        longest = std::max<Milliseconds>(longest, std::chrono::steady_clock::now() - start -
+                                                      Milliseconds(job.millisecondsFetching));
+    };
+    frame.resize(region.size);
+    while (!isFinished) scene.mode == Mode::Cinematic ? inTurn(traceSomePaths) : inTurn(castSomeRays);
+    return turn / longest;
 }
 
 Array Renderer::picture(const RenderScene& scene, glm::ivec2 size, const Progress& progress, int antialias) {
@@ -127,13 +173,28 @@ Array Renderer::picture(const RenderScene& scene, glm::ivec2 size, const Progres
     auto next = pixels.begin();
     Frame frame, shrunk;
     Array tile;
-    for (int top = 0; top < size.y; top += tileRows) {
-        const int rows = std::min(tileRows, size.y - top);
-        draw(scene, size * antialias, {{0, top * antialias}, glm::ivec2(size.x, rows) * antialias}, frame,
-             stage(progress, static_cast<double>(top) / size.y, static_cast<double>(top + rows) / size.y));
-        if (antialias > 1) shrink(device_, frame, antialias, shrunk);
-        resolve(device_, antialias > 1 ? shrunk : frame, scene.background, tile);
-        next = std::ranges::copy(tile.bytes(), next).out;
+    // Paths can stop anywhere in a tile, but rays only between two.
+    const int margin = marginOf(scene, size, antialias), fewestRows = 4;
+    int rows = takeTurn_ && scene.mode != Mode::Cinematic ? fewestRows : tileRows;
+    for (int top = 0; top < size.y;) {
+        const int end = std::min(top + rows, size.y);
+        const int above = std::min(margin, top), drawnRows = std::min(end + margin, size.y) - top + above;
+        const PixelRect region{{0, (top - above) * antialias}, glm::ivec2(size.x, drawnRows) * antialias};
+        const Progress part = stage(progress, static_cast<double>(top) / size.y, static_cast<double>(end) / size.y);
+        if (takeTurn_) {
+            const double spare = drawInTurns(scene, size * antialias, region, frame, part);
+            if (scene.mode != Mode::Cinematic)
+                rows = std::clamp(static_cast<int>(rows * std::min(spare, 2.0)), fewestRows, tileRows);
+        } else {
+            draw(scene, size * antialias, region, frame, part);
+        }
+        inTurn([&] {
+            if (antialias > 1) shrink(device_, frame, antialias, shrunk);
+            resolve(device_, antialias > 1 ? shrunk : frame, scene.background, tile);
+            const std::size_t rowBytes = std::size_t{4} * size.x;
+            next = std::ranges::copy(tile.bytes().subspan(above * rowBytes, (end - top) * rowBytes), next).out;
+        });
+        top = end;
     }
     return whole;
 }

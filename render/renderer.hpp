@@ -26,11 +26,18 @@ struct Refinement {
     double millisecondsFetching = 0;
 };
 
+/// Runs a piece of work when a renderer that is in use elsewhere is free, and waits for it. It may run a piece again
+/// that has thrown.
+using TurnTaker = std::function<void(const std::function<void()>& piece)>;
+
 /// Draws scenes on one device. What it keeps there is only a cache.
 class Renderer {
 public:
     /// Throws `Error` if the device cannot run the tracer that is asked for.
     explicit Renderer(Device device, const RenderOptions& options = {});
+    /// Shares the lender's voxels on the device, so it needs no room for its own. Only `picture` and `samplesFor` may
+    /// be used, which work in short turns, so that the lender's frames go on between them.
+    Renderer(const Renderer& lender, TurnTaker takeTurn);
     Renderer(Renderer&& other) noexcept;
     ~Renderer();
 
@@ -79,8 +86,15 @@ public:
     /// Reads the kernels' sources anew, and forgets all that the old ones computed.
     void reloadKernels();
 
+protected:
+    void inTurn(const std::function<void()>& piece) const { takeTurn_ ? takeTurn_(piece) : piece(); }
+
 private:
     struct Stores;
+
+    /// As `draw`. Returns how many times as many rays a turn could have cast.
+    double drawInTurns(const RenderScene& scene, glm::ivec2 pictureSize, const PixelRect& region, Frame& frame,
+                       const Progress& progress);
 
     /// Returns whether there is anything to trace.
     bool preparePaths(const RenderScene& scene, glm::ivec2 pictureSize, const PixelRect& region,
@@ -89,6 +103,7 @@ private:
     Device device_;
     std::unique_ptr<Stores> stores_;
     Tracer tracer_;
+    TurnTaker takeTurn_;
 };
 
 } // namespace voxray

@@ -24,11 +24,10 @@ DeviceSupply deviceOpenedMeanwhile(const ComputeOptions& options) {
 }
 
 void startCompilingFor(const Project& project, const Device& device, const ComputeOptions& options, int antialias) {
-    const auto isStreamed = [](const Layer& layer) { return layer.field()->volume.source->isStreamed(); };
-    if (!options.compilers || std::ranges::any_of(project.layers, isStreamed)) return;
+    if (!options.compilers) return;
     for (const PaneCell& cell : cellsOf(project)) {
-        const RenderScene standIn = standInFor(sceneOf(project, viewOf(project, cell.pane)).uncleaned);
-        options.compilers->start(device.info(), programsLackedFor(standIn, device, options.render, antialias));
+        const ViewScene standIn = standInFor(sceneOf(project, viewOf(project, cell.pane)), device);
+        options.compilers->start(device.info(), programsLackedForPicture(standIn, device, options.render, antialias));
     }
 }
 

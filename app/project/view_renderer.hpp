@@ -10,12 +10,18 @@ class ViewRenderer : public Renderer {
 public:
     using Renderer::Renderer;
 
+    /// Shares its cleaner too, or the device would hold two versions of each cleaned field.
+    ViewRenderer(const ViewRenderer& lender, TurnTaker takeTurn)
+        : Renderer(lender, std::move(takeTurn)), cleaner_(lender.cleaner_) {}
+
     RenderScene cleaned(const ViewScene& scene, const Progress& progress = {}) {
-        return cleaner_.applied(scene, stage(progress, 0, 0));
+        RenderScene drawn;
+        inTurn([&] { drawn = cleaner_->applied(scene, stage(progress, 0, 0)); });
+        return drawn;
     }
 
 private:
-    Cleaner cleaner_{device()};
+    std::shared_ptr<Cleaner> cleaner_ = std::make_shared<Cleaner>(device());
 };
 
 } // namespace voxray

@@ -58,6 +58,13 @@ BrickPool::BrickPool(Device device, std::vector<VolumeField> levels, const Sampl
       staging_(ElementType::UInt8, {layout_.slotBytes, stagedBricks_}) {
     for (VolumeField& level : levels) levels_.push_back({std::move(level)});
     device_.queue().enqueueFillBuffer(*buffer_, 0, 0, layout_.slotBytes);
+    scatter({}, staging_); // nothing, but a dry run, in which no ray asks for a brick, learns of the kernel
+}
+
+void BrickPool::scatter(std::span<const std::int32_t> slots, const Array& bricks) const {
+    const std::size_t length = layout_.slotBytes / 16;
+    device_.launch({"render/place_bricks.cl", "placeBricks"}, {{length, slots.size(), 1}},
+                   {static_cast<int>(length), Array::copyOf(slots, {slots.size()}), bricks, buffer()});
 }
 
 const cl::Memory& BrickPool::buffer() const {
@@ -167,10 +174,7 @@ void BrickPool::sendTable(std::size_t level, std::size_t first, std::size_t end)
 
 void BrickPool::place(std::size_t level, std::span<const glm::ivec3> bricks, std::span<const glm::vec2> ranges) {
     const std::vector<std::int32_t> slots = stalestSlots(bricks.size());
-    const std::size_t length = layout_.slotBytes / 16;
-    const Array filled = staging_.view(0, {layout_.slotBytes, bricks.size()});
-    device_.launch({"render/place_bricks.cl", "placeBricks"}, {{length, bricks.size(), 1}},
-                   {static_cast<int>(length), Array::copyOf(std::span(slots), {slots.size()}), filled, buffer()});
+    scatter(slots, staging_.view(0, {layout_.slotBytes, bricks.size()}));
 
     Level& own = levels_[level];
     std::map<std::size_t, std::pair<std::size_t, std::size_t>> changed; // the stretch of each level's table

@@ -61,6 +61,7 @@ private:
     bool learnBounds(std::size_t level, std::span<const glm::ivec3> bricks, Deadline deadline,
                      const Progress& progress);
     std::vector<std::int32_t> stalestSlots(std::size_t count) const;
+    void scatter(std::span<const std::int32_t> slots, const Array& bricks) const;
     void place(std::size_t level, std::span<const glm::ivec3> bricks, std::span<const glm::vec2> ranges);
     void sendTable(std::size_t level, std::size_t first, std::size_t end) const;
     std::size_t tableOffset(std::size_t level) const;

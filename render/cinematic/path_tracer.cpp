@@ -45,15 +45,23 @@ void PathTracer::prepare(const RenderScene& scene, const Pass& pass, glm::ivec2 
     if (film_.load(std::move(job), wanted_)) denoiser_.clear();
 }
 
+void PathTracer::addPaths(double seconds, const Progress& progress) {
+    if (progress) device_.finish();
+    const double done = film_.samplesOnAverage() / wanted_;
+    report(progress, done);
+    film_.accumulate(std::min(film_.samples() + longestBatch, wanted_), seconds, stage(progress, done, done));
+}
+
 void PathTracer::finish(const Progress& progress) {
-    while (film_.samples() < wanted_) {
-        if (progress) device_.finish();
-        const double done = film_.samplesOnAverage() / wanted_;
-        report(progress, done);
-        film_.accumulate(std::min(film_.samples() + longestBatch, wanted_), longLaunchSeconds,
-                         stage(progress, done, done));
-    }
+    while (film_.samples() < wanted_) addPaths(longLaunchSeconds, progress);
     denoiser_.estimate(film_, cinematic_.denoises, {});
+}
+
+bool PathTracer::finishSome(const Progress& progress) {
+    const bool hasAllPaths = film_.samples() >= wanted_;
+    hasAllPaths ? finish(progress) : addPaths(shortLaunchSeconds, progress);
+    device_.finish();
+    return hasAllPaths;
 }
 
 bool PathTracer::refine(const Progress& progress) {

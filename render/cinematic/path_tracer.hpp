@@ -20,6 +20,8 @@ public:
     bool isFinished() const { return denoiser_.samples() == wanted_ && denoiser_.isDenoised() == cinematic_.denoises; }
 
     void finish(const Progress& progress);
+    /// A short piece of that. Returns whether it was the last.
+    bool finishSome(const Progress& progress);
 
     /// Works for about a tenth of a second, or until there is a better picture. Returns whether there is.
     bool refine(const Progress& progress);
@@ -28,6 +30,8 @@ public:
     void toneMap(Frame& frame, const Frame* preview = nullptr) const;
 
 private:
+    void addPaths(double seconds, const Progress& progress);
+
     Device device_;
     Film pilot_, film_;
     Denoiser denoiser_;

@@ -9,6 +9,13 @@ namespace voxray {
 
 namespace {
 
+/// In scenes. All views of a window have had a frame by then.
+constexpr std::uint64_t longestRound = 128;
+
+FieldIndex indexAt(const Field& field, int timepoint) {
+    return {field.index.channel, std::min(timepoint, field.volume.info.timepoints - 1)};
+}
+
 void dropBricks(DeviceCache::Entry& entry) {
     entry.residentLevels.remove_if(
         [](const DeviceCache::ResidentLevel& resident) { return resident.field.pool() != nullptr; });
@@ -42,12 +49,24 @@ std::shared_ptr<const Field> fieldAtLevel(const DeviceCache::Entry& entry, std::
 
 } // namespace
 
+// Views, or a view and an export, that show different fields would otherwise take each other's pools in every frame.
+std::size_t DeviceCache::poolsFor(const RenderScene& scene) const {
+    const std::vector<std::shared_ptr<const Field>> shown = shownFieldsOf(scene);
+    const std::size_t others = std::ranges::count_if(entries_, [&](const Entry& entry) {
+        return now_ < entry.takesTurnsUntil && std::ranges::none_of(shown, [&](const auto& field) {
+                   return field->volume.source == entry.source && indexAt(*field, scene.timepoint) == entry.index;
+               });
+    });
+    // The timepoints of a short loop come back too.
+    return std::min(shown.size() + others, 2 * std::max(shown.size(), scene.layers.size()));
+}
+
 void DeviceCache::keepOnlyFor(const RenderScene& scene) {
     ++now_;
     std::vector<Tracer> usable = tracers_;
     if (usable.front() == Tracer::Image && !suitsImages(scene, device_)) std::erase(usable, Tracer::Image);
     if (std::exchange(usable_, usable) != usable) entries_.clear();
-    const std::size_t pools = needsBricks(scene, device_, usable_.front()) ? shownFieldsOf(scene).size() : 0;
+    const std::size_t pools = needsBricks(scene, device_, usable_.front()) ? poolsFor(scene) : 0;
     if (const std::size_t before = std::exchange(poolCount_, pools); (before > 0) != (pools > 0)) {
         entries_.clear();
     } else if (before != pools) {
@@ -121,10 +140,12 @@ std::optional<DeviceCache::ResidentLevel> DeviceCache::updatedTo(const std::shar
 
 DeviceCache::Entry& DeviceCache::entryFor(const RenderLayer& layer, int timepoint, const Progress& progress) {
     const Volume& volume = layer.field->volume;
-    const FieldIndex index{layer.field->index.channel, std::min(timepoint, volume.info.timepoints - 1)};
+    const FieldIndex index = indexAt(*layer.field, timepoint);
     const auto found = std::ranges::find_if(
         entries_, [&](const Entry& entry) { return entry.source == volume.source && entry.index == index; });
     if (found != entries_.end()) {
+        const std::uint64_t absence = now_ - found->lastUse;
+        if (absence > 1 && absence < longestRound) found->takesTurnsUntil = now_ + longestRound;
         entries_.splice(entries_.begin(), entries_, found);
     } else {
         Entry entry{volume.source, index, atTimepoint(layer.field, timepoint, progress)};

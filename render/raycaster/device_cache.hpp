@@ -26,6 +26,7 @@ public:
         std::shared_ptr<BrickPool> pool;
         std::list<ResidentLevel> residentLevels;
         std::uint64_t lastUse = 0;
+        std::uint64_t takesTurnsUntil = 0; ///< with other fields, since it has come back soon after a scene without it
     };
 
     DeviceCache(Device device, std::vector<Tracer> tracers)
@@ -57,6 +58,7 @@ public:
     }
 
 private:
+    std::size_t poolsFor(const RenderScene& scene) const;
     void makeRoomFor(std::size_t bytes);
     void dropOldEditsOf(const Field& field);
     std::optional<ResidentLevel> updatedTo(const std::shared_ptr<const Field>& field);

@@ -2,7 +2,6 @@
 
 #include "compute/device/opencl.hpp"
 #include "kernels/render/light_volume_parameters.h"
-#include "render/bricks/brick_rounds.hpp"
 #include "render/raycaster/pass_arguments.hpp"
 #include "render/raycaster/ray_geometry.hpp"
 #include "render/scratch.hpp"
@@ -126,6 +125,7 @@ LightVolumes::Cells LightVolumes::cellsAround(const RenderScene& scene) {
 
 void LightVolumes::allocate(const Cells& cells, bool needsImage) {
     opticalDepthOf_ = skyOf_ = keyOf_ = {};
+    unfinished_ = {};
     image_.reset();
     const kernel::LightVolumeLayout& layout = cells.layout;
     const auto side = static_cast<std::size_t>(layout.keySide);
@@ -141,14 +141,16 @@ void LightVolumes::allocate(const Cells& cells, bool needsImage) {
                                                      cl::ImageFormat(CL_R, CL_UNORM_INT8), whole.x, whole.y, whole.z);
 }
 
-void LightVolumes::makeOpticalDepth(const Cells& cells, std::span<const Pass> passes, const Progress& progress) {
-    bool isFirst = true;
+bool LightVolumes::makeOpticalDepth(const Cells& cells, std::span<const Pass> passes, Unfinished& work,
+                                    const Progress& progress, TimeBudget budget) {
+    int layer = -1;
     for (const Pass& pass : passes) {
         for (const Slot& slot : std::span(pass.slots).first(pass.layerCount)) {
+            if (++layer < work.layersDone) continue;
             std::vector<std::string> defines = definesOf({.slots = {slot}});
             if (slot.classification->classification().mode == Mode::Isosurface) defines.emplace_back("IS_SOLID");
             kernel::OpticalDepthSource source = opticalDepthSourceOf(slot.parameters, cells.worldFromCell);
-            source.isFirst = std::exchange(isFirst, false) ? 1 : 0;
+            source.isFirst = layer == 0 ? 1 : 0;
             const DeviceField& field = *slot.field;
             const auto launch = [&](const BrickRounds::Patch& patch, int isResumed) {
                 source.first = {patch.first.x, patch.first.y, patch.first.z};
@@ -168,10 +170,15 @@ void LightVolumes::makeOpticalDepth(const Cells& cells, std::span<const Pass> pa
                 device_.launch({"render/optical_depth.cl", "addOpticalDepth", defines},
                                stripsOf(field.tracer(), patch.end - patch.first), arguments);
             };
-            BrickRounds({{}, cells.size()}, {kernel::widestStrip, 1, 1}).work({&slot, 1}, launch, progress);
+            if (!work.rounds)
+                work.rounds.emplace(BrickRounds::Patch{{}, cells.size()}, glm::ivec3(kernel::widestStrip, 1, 1));
+            if (!work.rounds->work({&slot, 1}, launch, progress, budget)) return false;
+            work.rounds.reset();
+            ++work.layersDone;
         }
     }
     ++updates_.opticalDepth;
+    return true;
 }
 
 void LightVolumes::makeSkyMap(const Cells& cells) {
@@ -219,7 +226,8 @@ void LightVolumes::copyToImage(int firstSlice, int slices) {
                                              {0, 0, first}, {shape[0], shape[1], static_cast<std::size_t>(slices)});
 }
 
-void LightVolumes::update(const RenderScene& scene, std::span<const Pass> passes, const Progress& progress) {
+bool LightVolumes::update(const RenderScene& scene, std::span<const Pass> passes, const Progress& progress,
+                          TimeBudget budget) {
     const Lighting& lighting = scene.lighting;
     const Cells cells = cellsAround(scene);
     const bool needsImage = tracerOf(passes.front()) == Tracer::Image;
@@ -231,13 +239,23 @@ void LightVolumes::update(const RenderScene& scene, std::span<const Pass> passes
         for (const Slot& slot : std::span(pass.slots).first(pass.layerCount))
             opticalDepth.add(slot.classification->serial(), slot.parameters.view.voxelFromWorld,
                              slot.parameters.cutCount, slot.parameters.cuts);
-    opticalDepthOf_.update(opticalDepth, [&] { makeOpticalDepth(cells, passes, progress); });
+    if (opticalDepthOf_ != opticalDepth) {
+        opticalDepthOf_ = {};
+        Unfinished work = std::exchange(unfinished_, {});
+        if (work.of != opticalDepth) work = {opticalDepth};
+        if (!makeOpticalDepth(cells, passes, work, progress, budget)) {
+            unfinished_ = std::move(work);
+            return false;
+        }
+        opticalDepthOf_ = opticalDepth;
+    }
     if (lighting.occludesSky) skyOf_.update(opticalDepth, [&] { makeSkyMap(cells); });
 
     const glm::dmat4 cellFromKeyCell = cells.cellFromKeyCell(scene);
     if (lighting.castsShadows)
         keyOf_.update(opticalDepth.add(cellFromKeyCell, lighting.rig.widthDegrees),
                       [&] { makeKeyMap(cells, cellFromKeyCell, lighting.rig.widthDegrees); });
+    return true;
 }
 
 void LightVolumes::applyTo(const RenderScene& scene, std::span<Pass> passes) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "render/bricks/brick_rounds.hpp"
 #include "render/raycaster/fingerprint.hpp"
 #include "render/raycaster/light_volume_updates.hpp"
-#include "render/raycaster/passes.hpp"
 
 namespace cl {
 class Image3D;
@@ -19,7 +19,9 @@ public:
     LightVolumes(Device device, Tracer strips) : device_(std::move(device)), strips_(strips) {}
 
     /// Brings the maps up to date with the passes' layers. `progress` hears of bricks that are fetched for that.
-    void update(const RenderScene& scene, std::span<const Pass> passes, const Progress& progress);
+    /// Returns false if bricks have used up the budget; the next call then goes on from there.
+    bool update(const RenderScene& scene, std::span<const Pass> passes, const Progress& progress,
+                TimeBudget budget = {});
     /// Tells the layers where they lie in the maps, which may have been made at another level of detail.
     static void applyTo(const RenderScene& scene, std::span<Pass> passes);
 
@@ -29,10 +31,17 @@ public:
 
 private:
     struct Cells;
+    /// How far an optical depth has come.
+    struct Unfinished {
+        Fingerprint of;
+        int layersDone = 0;
+        std::optional<BrickRounds> rounds; ///< of the next
+    };
 
     static Cells cellsAround(const RenderScene& scene);
     void allocate(const Cells& cells, bool needsImage);
-    void makeOpticalDepth(const Cells& cells, std::span<const Pass> passes, const Progress& progress);
+    bool makeOpticalDepth(const Cells& cells, std::span<const Pass> passes, Unfinished& work, const Progress& progress,
+                          TimeBudget budget);
     void makeSkyMap(const Cells& cells);
     void makeKeyMap(const Cells& cells, const glm::dmat4& cellFromKeyCell, double widthDegrees);
     void copyToImage(int firstSlice, int slices);
@@ -43,6 +52,7 @@ private:
     Array opticalDepth_, skyTotals_, maps_, waiting_;
     std::array<Array, 2> fronts_;
     std::shared_ptr<const cl::Image3D> image_;
+    Unfinished unfinished_;
     LightVolumeUpdates updates_;
 };
 

@@ -141,7 +141,8 @@ bool Raycaster::draw(const RenderScene& asked, RenderJob& job, Frame& frame, con
     const RenderScene scene = withStepsFor(asked, pairsSteps ? 1 : job.levelOfDetail);
     const bool hasLightVolumes = needsLightVolumes(scene);
     const int overview = overviewOf(scene, cache_, preparing);
-    if (hasLightVolumes && budget && overview > 0) {
+    const bool hasCoarseShadows = budget && overview > 0 && !job.wantsExactShadows;
+    if (hasLightVolumes && hasCoarseShadows) {
         const RenderScene coarse = withStepsFor(asked, overview);
         std::vector<Pass> passes = passesOf(coarse, cache_, preparing, overview);
         lightVolumes_.update(coarse, shadowedAmong(passes), preparing);
@@ -153,7 +154,8 @@ bool Raycaster::draw(const RenderScene& asked, RenderJob& job, Frame& frame, con
         clear(frame);
         return true;
     }
-    if (hasLightVolumes && (!budget || overview == 0)) lightVolumes_.update(scene, shadowedAmong(passes), preparing);
+    if (hasLightVolumes && !hasCoarseShadows && !lightVolumes_.update(scene, shadowedAmong(passes), preparing, budget))
+        return false;
     if (hasLightVolumes) LightVolumes::applyTo(scene, shadowedAmong(passes));
 
     job.millisecondsFetching = 0;

@@ -12,6 +12,7 @@ struct RenderJob {
     glm::ivec2 pictureSize{1};
     PixelRect region;
     int levelOfDetail = 0; ///< as `passesOf` takes it
+    bool wantsExactShadows = false;
 
     std::size_t pass = 0;
     std::optional<BrickRounds> rounds; ///< of that pass
@@ -33,7 +34,7 @@ public:
 
     /// Returns whether the job is finished. If not, it goes on at the next call with the same scene and frame,
     /// whose pixels are replaced one by one, each by its last colour if there is one pass. With `budget`, shadows are
-    /// those of the overview, since exact ones would wait for every brick.
+    /// those of the overview unless the job wants exact ones, which wait for every brick.
     bool draw(const RenderScene& asked, RenderJob& job, Frame& frame, const Progress& progress, TimeBudget budget = {});
 
     /// Of the last launch.

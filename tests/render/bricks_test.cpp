@@ -228,6 +228,51 @@ private Q_SLOTS:
                     0, 1);
     }
 
+    void aPictureDrawnInTurnsIsNotSpoiledByTheFramesBetween() {
+        const Project shadowed = changed(framedProjectOf({rippledLayer()}), [](Project& project) {
+            project.rendering.lighting.castsShadows = project.rendering.lighting.occludesSky = true;
+        });
+        Project cinematic = framedProjectOf({rippledLayer()}, Mode::Cinematic);
+        cinematic.rendering.cinematic = {.samples = 2, .denoises = false, .tone = Tone::Linear};
+        Renderer lender(deviceWith(5 * tinyLimit));
+        for (const Project& project : {shadowed, cinematic}) {
+            RenderScene exported = sceneOfPane(project);
+            exported.hasSilhouettes = true; // which must go on from one tile to the next
+            RenderScene viewed = sceneOfPane(shadowed);
+            ProgressiveRenderer view;
+            const auto drawView = [&] {
+                viewed.camera.azimuthDegrees += 50;
+                view.draft(lender, viewed, size, size);
+            };
+            const Array alone = lender.picture(exported, size);
+            drawView();
+            const int setUps = lender.setUpCount();
+            int turns = 0;
+            Renderer borrower(lender, [&](const std::function<void()>& piece) {
+                ++turns;
+                drawView();
+                piece();
+            });
+            QVERIFY(std::ranges::equal(borrower.picture(exported, size).bytes(), alone.bytes()));
+            QVERIFY(turns > 2);
+            QCOMPARE(borrower.setUpCount(), setUps); // it has no voxels of its own
+        }
+    }
+
+    void viewsOfDifferentLayersKeepTheirBricks() {
+        RenderScene one =
+            sceneOfPane(framedProjectOf({rippledLayer(), rippledLayer(sampled(slantedBox(), ripplesAt))}));
+        RenderScene other = one;
+        one.layers[0].isVisible = other.layers[1].isVisible = false;
+        Renderer renderer(deviceWith(5 * tinyLimit));
+        const auto setUpsAfterARound = [&] {
+            for (const RenderScene& scene : {one, other}) renderer.picture(scene, glm::ivec2(8));
+            return renderer.setUpCount();
+        };
+        for (int round = 0; round < 2; ++round) setUpsAfterARound();
+        QCOMPARE(setUpsAfterARound(), setUpsAfterARound());
+    }
+
     void aCancelledPictureDoesNotSpoilTheNext() {
         const Project project = framedProjectOf({rippledLayer()});
         Frame frame;

@@ -51,10 +51,12 @@ QFuture<Result> Exporter::render(const Project& project,
             ViewRenderer renderer(device, options);
             return work(renderer, untilClosing);
         }
-        // The memory limit comes before the views.
-        return thread_
-            .withRenderer<Result>([&](ViewRenderer& renderer, const Progress&) { return work(renderer, untilClosing); })
-            .result();
+        const auto takeTurn = [this](const std::function<void()>& piece) {
+            thread_.inTurn([&](ViewRenderer&) { piece(); });
+        };
+        std::optional<ViewRenderer> borrower;
+        thread_.inTurn([&](ViewRenderer& lender) { borrower.emplace(lender, takeTurn); });
+        return work(*borrower, untilClosing);
     });
 }
 

@@ -79,7 +79,7 @@ void requestThumbnail(QListWidget& list, int row, const Offer& offer, const Docu
         QObject::connect(compiled, &QFutureWatcherBase::finished, &list, [=, &list, &thread] {
             drawThumbnail(list, row, scene, {pixels.width(), pixels.height()}, thread);
         });
-        compiled->setFuture(thread.precompiler().prepare(scene.uncleaned));
+        compiled->setFuture(thread.precompiler().prepare(scene));
     });
 }
 

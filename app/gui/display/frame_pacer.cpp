@@ -52,6 +52,12 @@ void FramePacer::reportStall() {
     if (isWaiting_ && isCompiling_ && kind_ == FrameKind::Draft) emit stalled();
 }
 
+void FramePacer::waitFor(const QFuture<void>& compiling) {
+    isCompiling_ = true;
+    compiled_.setFuture(compiling);
+    reportStall();
+}
+
 void FramePacer::startOver() {
     request(keepsPaths_ ? FrameKind::Sharp : FrameKind::Draft);
 }
@@ -64,13 +70,10 @@ void FramePacer::request(FrameKind kind) {
     const bool mayWait = kind == FrameKind::Draft || (scene_.uncleaned.mode == Mode::Cinematic && !keepsPaths_);
     if (mayWait && !isWaiting_ && !patienceTimer_.isActive()) patienceTimer_.start();
 
-    const QFuture<void> compiling =
-        thread_.precompiler().prepare(kind == FrameKind::Draft ? previewOf(scene_.uncleaned) : scene_.uncleaned);
-    isCompiling_ = !compiling.isFinished();
-    if (isCompiling_) {
-        compiled_.setFuture(compiling);
-        return reportStall();
-    }
+    const QFuture<void> compiling = thread_.precompiler().prepare(
+        kind == FrameKind::Draft ? ViewScene{previewOf(scene_.uncleaned), scene_.hidings} : scene_);
+    if (!compiling.isFinished()) return waitFor(compiling);
+    isCompiling_ = false;
     isDrawing_ = true;
     const glm::ivec2 size = kind == FrameKind::Draft && drawsDrafts_ ? governor_.draftSize(fullSize_) : fullSize_;
     watcher_.setFuture(thread_.drawFrame({scene_, size, fullSize_, freeSlot_, kind, !drawsDrafts_}));
@@ -78,11 +81,19 @@ void FramePacer::request(FrameKind kind) {
 
 void FramePacer::receive() {
     isDrawing_ = false;
-    patienceTimer_.stop();
-    setWaiting(false);
+    const auto stopWaiting = [this] {
+        patienceTimer_.stop();
+        setWaiting(false);
+    };
     try {
-        if (const std::optional<DrawnFrame> frame = takeOutcome(watcher_.future())) take(*frame);
+        const std::optional<DrawnFrame> frame = takeOutcome(watcher_.future());
+        stopWaiting();
+        if (frame) take(*frame);
+    } catch (const ProgramAwaited& awaited) {
+        if (kind_ == FrameKind::Refined) kind_ = FrameKind::Sharp;
+        waitFor(thread_.precompiler().prepare(awaited));
     } catch (const std::exception& failure) {
+        stopWaiting();
         keepsPaths_ = false;
         missingLevelOfDetail_ = 0;
         emit failed(inWindowTerms(failure));

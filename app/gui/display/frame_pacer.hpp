@@ -40,6 +40,7 @@ signals:
 
 private:
     void request(FrameKind kind);
+    void waitFor(const QFuture<void>& compiling);
     void setWaiting(bool isWaiting);
     void reportStall();
     void startOver();

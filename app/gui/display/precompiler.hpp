@@ -13,6 +13,15 @@ namespace voxray {
 
 struct Project;
 
+/// Thrown on the render thread, instead of waiting there, by work that needs a program which nobody foresaw.
+struct ProgramAwaited : std::exception {
+    ProgramAwaited(DeviceInfo forDevice, ProgramSource lacking)
+        : device(std::move(forDevice)), program(std::move(lacking)) {}
+
+    DeviceInfo device;
+    ProgramSource program;
+};
+
 /// Has a scene's programs compiled before the render thread needs them, so that this never waits with other views'
 /// frames behind it. It does nothing without a `CompilerPool`. For the UI thread.
 class Precompiler {
@@ -22,7 +31,12 @@ public:
     ~Precompiler();
 
     /// Finishes when the scene can be drawn, or would fail, without a wait for the compiler.
-    QFuture<void> prepare(const RenderScene& scene);
+    QFuture<void> prepare(const ViewScene& scene);
+    QFuture<void> prepare(const RenderScene& scene) { return prepare(ViewScene{scene}); }
+    QFuture<void> prepare(const ProgramAwaited& awaited);
+
+    /// Waits. Any thread may call.
+    void compile(const DeviceInfo& device, const ProgramSource& program) const;
 
     /// Compiles in the background for the scenes that are likely to follow, instead of for any earlier project's.
     QFuture<void> anticipate(const Project& project);

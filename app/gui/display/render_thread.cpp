@@ -15,10 +15,8 @@
 namespace voxray {
 
 struct RenderThread::DeviceState {
-    DeviceState(const ComputeOptions& options, const DeviceInfo& info, SharedTextures* textures)
-        : shared(textures),
-          renderer(shared != nullptr ? shared->device() : Device(info, deviceOptionsFor(options, info)),
-                   options.render) {}
+    DeviceState(const Device& device, const RenderOptions& options, SharedTextures* textures)
+        : shared(textures), renderer(device, options) {}
 
     Refinement render(const FrameRequest& request, const Progress& progress) {
         ProgressiveRenderer& progressive =
@@ -74,6 +72,7 @@ RenderThread::RenderThread(ComputeOptions options)
       precompiler_(std::make_unique<Precompiler>(options_, [this] { return siblingSupply(); })),
       optionsInUse_(options_) {
     prepareDriverCache();
+    waiters_.setMaxThreadCount(8); // they only wait
     surface_.create();
     inbox_.moveToThread(&thread_);
     thread_.setObjectName("render");
@@ -112,6 +111,7 @@ void RenderThread::stopCompiling() const {
 RenderThread::~RenderThread() {
     stopCompiling();
     thread_.requestInterruption();
+    waiters_.waitForDone();
     precompiler_.reset();
     QMetaObject::invokeMethod(&inbox_, [this] {
         const std::lock_guard lock(deviceMutex_);
@@ -123,13 +123,39 @@ RenderThread::~RenderThread() {
     thread_.wait();
 }
 
+Progress RenderThread::untilClosing(const Progress& progress) const {
+    Progress checked = [this, progress](double fraction) {
+        if (thread_.isInterruptionRequested()) throw Cancelled();
+        progress(fraction);
+    };
+    checked(0);
+    return checked;
+}
+
+DeviceOptions RenderThread::deviceOptionsOf(const DeviceInfo& info) const {
+    DeviceOptions options = deviceOptionsFor(optionsInUse_, info);
+    if (!optionsInUse_.compilers) return options;
+    options.compileElsewhere = [announce = std::exchange(options.beforeCompiling, {}), impatient = impatient_,
+                                compilers = optionsInUse_.compilers](const DeviceInfo& device,
+                                                                     const ProgramSource& program) {
+        if (std::this_thread::get_id() == *impatient && !compilers->isDone(device, program))
+            throw ProgramAwaited(device, program);
+        if (announce) announce();
+        compilers->compile(device, program);
+    };
+    return options;
+}
+
 RenderThread::DeviceState& RenderThread::deviceState() {
     if (deviceState_) return *deviceState_;
+    *impatient_ = std::thread::id();
     const DeviceInfo info = chosenDevice(optionsInUse_);
     if (!shared_ && !optionsInUse_.neverShares)
-        shared_ = SharedTextures::tryToOpen(info, deviceOptionsFor(optionsInUse_, info), surface_);
+        shared_ = SharedTextures::tryToOpen(info, deviceOptionsOf(info), surface_);
     const bool shares = shared_ && shared_->device().info().id == info.id;
-    deviceState_ = std::make_unique<DeviceState>(optionsInUse_, info, shares ? shared_.get() : nullptr);
+    deviceState_ = std::make_unique<DeviceState>(shares ? shared_->device() : Device(info, deviceOptionsOf(info)),
+                                                 optionsInUse_.render, shares ? shared_.get() : nullptr);
+    *impatient_ = std::this_thread::get_id();
     return *deviceState_;
 }
 
@@ -140,6 +166,20 @@ ViewRenderer& RenderThread::renderer() {
 QFuture<DrawnFrame> RenderThread::drawFrame(const FrameRequest& request) {
     return post<DrawnFrame>(
         [this, request](const Progress& progress) { return deviceState().draw(request, progress); });
+}
+
+void RenderThread::inTurn(const std::function<void(ViewRenderer&)>& work) {
+    while (true) {
+        try {
+            return post<bool>([&](const Progress&) {
+                       work(renderer());
+                       return true;
+                   })
+                .waitForFinished();
+        } catch (const ProgramAwaited& awaited) {
+            precompiler_->compile(awaited.device, awaited.program);
+        }
+    }
 }
 
 DeviceSupply RenderThread::siblingSupply() const {

@@ -9,7 +9,9 @@
 #include <QOffscreenSurface>
 #include <QThread>
 
+#include <atomic>
 #include <mutex>
+#include <thread>
 
 namespace voxray {
 
@@ -47,12 +49,21 @@ public:
     RenderThread& operator=(const RenderThread&) = delete;
     ~RenderThread();
 
+    /// Fails with `ProgramAwaited` rather than keep the other views waiting for a compiler.
     QFuture<DrawnFrame> drawFrame(const FrameRequest& request);
 
-    /// Runs any other work that needs the renderer.
+    /// Runs any other work that needs the renderer, and waits for it, so not on the UI thread. Work that lacks a
+    /// program makes way, and is run again when that is compiled.
+    void inTurn(const std::function<void(ViewRenderer&)>& work);
+
+    /// The same without waiting.
     template <class Result>
     QFuture<Result> withRenderer(const std::function<Result(ViewRenderer&, const Progress&)>& work) {
-        return post<Result>([this, work](const Progress& progress) { return work(renderer(), progress); });
+        return startTask(waiters_, [this, work](const Progress& progress) {
+            std::optional<Result> result;
+            inTurn([&](ViewRenderer& renderer) { result = work(renderer, untilClosing(progress)); });
+            return std::move(*result);
+        });
     }
 
     /// For work on one other thread, whose results the renderer can read where they lie. It must not outlive this.
@@ -75,18 +86,16 @@ private:
 
     DeviceState& deviceState();
     ViewRenderer& renderer();
+    DeviceOptions deviceOptionsOf(const DeviceInfo& info) const;
     void openDevice();
+    /// Throws `Cancelled` at once if either says so.
+    Progress untilClosing(const Progress& progress) const;
     void recoverFrom(const std::exception& failure);
 
     template <class Result> QFuture<Result> post(const std::function<Result(const Progress&)>& work) {
         const Task<Result> task([this, work](const Progress& progress) {
-            const Progress untilClosing = [&](double fraction) {
-                if (thread_.isInterruptionRequested()) throw Cancelled();
-                progress(fraction);
-            };
-            untilClosing(0);
             try {
-                return work(untilClosing);
+                return work(untilClosing(progress));
             } catch (const std::exception& failure) {
                 recoverFrom(failure);
                 throw;
@@ -101,6 +110,9 @@ private:
     QThread thread_;
     QObject inbox_;
     std::unique_ptr<Precompiler> precompiler_;
+    QThreadPool waiters_;
+    /// That of `thread_`, once its device is open. Siblings of that device may outlive this.
+    std::shared_ptr<std::atomic<std::thread::id>> impatient_ = std::make_shared<std::atomic<std::thread::id>>();
 
     // These are touched only on `thread_`. OpenGL must outlive all that holds an OpenCL context made against it, such
     // as computed volumes, so the textures stay while another device is in use.

@@ -41,7 +41,7 @@ void paintSwipeGrip(const Canvas& canvas, const Project& project) {
 
 PaneView::PaneView(Document& document, Toolbox& toolbox, RenderThread& thread, Pane pane, int number)
     : Viewport(thread, 2 * number, true), document_(document), toolbox_(toolbox), number_(number), tile_{pane},
-      pointer_(*this, tile_, document, toolbox, thread), placeholder_(pane), overlay_(new PaneOverlay(*this)),
+      pointer_(*this, tile_, document, toolbox, thread), placeholder_(pane, thread), overlay_(new PaneOverlay(*this)),
       slider_(isSlice(pane) ? new SliceSlider(document, pane, *this) : nullptr) {
     setFocusPolicy(Qt::StrongFocus);
     for (const auto signal : {&Toolbox::changed, &Toolbox::drawingChanged})

@@ -1,25 +1,28 @@
 #include "app/gui/views/placeholder.hpp"
 
-#include "app/gui/task.hpp"
+#include "app/gui/display/render_thread.hpp"
 #include "app/project/files/picture_file.hpp"
 #include "app/project/view_scene.hpp"
+#include "render/coarse_copies.hpp"
 #include "render/host_projection.hpp"
 
 namespace voxray {
 namespace {
 
-QImage placeholderPictureOf(Project project, Pane pane, glm::ivec2 fullSize) {
+ViewScene maximaIn(Project project, Pane pane) {
     project.rendering.mode = project.views.slices.slabMode = Mode::Maximum;
-    const ViewScene scene = sceneOf(project, viewOf(project, pane));
-    if (!std::ranges::all_of(scene.hidings, &std::vector<Hiding>::empty)) return {};
+    return sceneOf(project, viewOf(project, pane));
+}
+
+QImage roughPictureOf(const RenderScene& scene, glm::ivec2 fullSize) {
     const double mostPixels = 60'000, scale = std::min(std::sqrt(mostPixels / fullSize.x / fullSize.y), 1.0);
-    std::optional<Array> pixels = projectOnHost(scene.uncleaned, glm::ceil(glm::dvec2(fullSize) * scale));
+    std::optional<Array> pixels = projectOnHost(scene, glm::ceil(glm::dvec2(fullSize) * scale));
     return pixels ? imageOf(std::move(*pixels)) : QImage();
 }
 
 } // namespace
 
-Placeholder::Placeholder(Pane pane) : pane_(pane) {
+Placeholder::Placeholder(Pane pane, RenderThread& thread) : pane_(pane), thread_(thread) {
     connect(&watcher_, &QFutureWatcherBase::finished, this, [this] {
         isDrawing_ = false;
         // One that failed counts as cancelled, and the frame that follows says why.
@@ -30,18 +33,30 @@ Placeholder::Placeholder(Pane pane) : pane_(pane) {
 }
 
 void Placeholder::ask(const Project& project, glm::ivec2 fullSize) {
-    asked_ = [=, pane = pane_](const Progress&) { return placeholderPictureOf(project, pane, fullSize); };
+    if (!copies_) copies_ = std::make_shared<CoarseCopies>();
+    asked_ = [this, fullSize, scene = maximaIn(project, pane_), copies = copies_] {
+        const auto draw = [=](const RenderScene& cleaned, const Progress& progress) {
+            return roughPictureOf(copies->substitutedIn(cleaned, progress), fullSize);
+        };
+        if (std::ranges::all_of(scene.hidings, &std::vector<Hiding>::empty))
+            return startTask(pool_, std::bind_front(draw, scene.uncleaned));
+        // The frames will use the same masks. A lasso needs no kernel, and a component filter only small ones.
+        return thread_.withRenderer<QImage>([=](ViewRenderer& renderer, const Progress& progress) {
+            return draw(renderer.cleaned(scene, progress), progress);
+        });
+    };
     startAsked();
 }
 
 void Placeholder::startAsked() {
     if (isDrawing_ || !asked_) return;
     isDrawing_ = true;
-    watcher_.setFuture(startTask(pool_, std::exchange(asked_, {})));
+    watcher_.setFuture(std::exchange(asked_, {})());
 }
 
 void Placeholder::withdraw() {
     asked_ = {};
+    copies_.reset();
     if (isDrawing_) watcher_.cancel();
     if (!std::exchange(picture_, {}).isNull()) emit changed();
 }

@@ -27,6 +27,13 @@ void CompilerPool::start(const DeviceInfo& device, std::span<const ProgramSource
             threads_.start([this] { runLongestQueued(); });
 }
 
+bool CompilerPool::isDone(const DeviceInfo& device, const ProgramSource& program) {
+    const std::lock_guard lock(mutex_);
+    if (isStopped_) throw Cancelled();
+    const auto job = jobs_.find(compilerRequestFor(device, program));
+    return job != jobs_.end() && job->second == Stage::Done;
+}
+
 void CompilerPool::compile(const DeviceInfo& device, const ProgramSource& program) {
     start(device, {&program, 1});
     std::unique_lock lock(mutex_);

@@ -22,6 +22,9 @@ public:
     /// Does not wait.
     void start(const DeviceInfo& device, std::span<const ProgramSource> programs);
 
+    /// Whether `compile` would return at once. Throws `Cancelled` once the pool is stopped.
+    bool isDone(const DeviceInfo& device, const ProgramSource& program);
+
     // These wait, and throw `Cancelled` once the pool is stopped.
 
     void compile(const DeviceInfo& device, const ProgramSource& program);

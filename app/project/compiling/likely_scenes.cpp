@@ -1,32 +1,40 @@
 #include "app/project/compiling/likely_scenes.hpp"
 
-#include "app/project/view_scene.hpp"
 #include "render/cinematic/preview.hpp"
 
 namespace voxray {
 
-std::vector<RenderScene> likelyNextScenes(const Project& project) {
+std::vector<ViewScene> likelyNextScenes(const Project& project) {
     if (project.layers.empty()) return {};
-    auto inMode = [changed = project](Mode mode) mutable {
+    Project changed = project;
+    const auto inMode = [&](Mode mode) {
         changed.rendering.mode = mode;
-        return sceneOf(changed, viewOf(changed, Pane::Volume)).uncleaned;
+        return sceneOf(changed, viewOf(changed, Pane::Volume));
     };
-    std::vector<RenderScene> scenes{sceneOf(project, viewOf(project, Pane::Axial)).uncleaned};
+    const auto previewed = [&](Mode mode) {
+        ViewScene scene = inMode(mode);
+        scene.uncleaned = previewOf(scene.uncleaned);
+        return scene;
+    };
+    std::vector<ViewScene> scenes{sceneOf(project, viewOf(project, Pane::Axial))};
     for (const Mode mode : {Mode::Composite, Mode::Maximum, Mode::Isosurface, Mode::Average})
         scenes.push_back(inMode(mode));
 
-    const RenderScene shown = previewOf(inMode(project.rendering.mode));
-    for (std::size_t index = 0; index < shown.layers.size(); ++index)
-        scenes.emplace_back(shown).layers[index].isVisible = !shown.layers[index].isVisible;
-    for (std::size_t index = 0; index < shown.layers.size(); ++index) {
-        if (!shown.layers[index].isScalar()) continue;
-        GradientOpacity& gradient = scenes.emplace_back(inMode(Mode::Composite)).layers[index].gradientOpacity;
+    const ViewScene shown = previewed(project.rendering.mode);
+    const std::vector<RenderLayer>& layers = shown.uncleaned.layers;
+    for (std::size_t index = 0; index < layers.size(); ++index)
+        scenes.emplace_back(shown).uncleaned.layers[index].isVisible = !layers[index].isVisible;
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+        if (!layers[index].isScalar()) continue;
+        GradientOpacity& gradient =
+            scenes.emplace_back(inMode(Mode::Composite)).uncleaned.layers[index].gradientOpacity;
         gradient = gradient.empty() ? GradientOpacity{{0, 0}, {1, 1}} : GradientOpacity{};
     }
-    if (shown.layers.size() == 1) scenes.emplace_back(shown).layers.push_back(shown.layers.front());
+    if (layers.size() == 1) scenes.emplace_back(shown).uncleaned.layers.push_back(layers.front());
+    scenes.insert(scenes.end(), {previewed(Mode::Cinematic), inMode(Mode::Cinematic)});
 
-    const RenderScene cinematic = inMode(Mode::Cinematic);
-    scenes.insert(scenes.end(), {previewOf(cinematic), cinematic});
+    changed.layers.front().cleanups = {ComponentFilter{}};
+    scenes.push_back(previewed(project.rendering.mode));
     return scenes;
 }
 

@@ -1,21 +1,25 @@
 // Which programs a scene needs, found without knowing the kernels and without touching its voxels.
 #pragma once
 
+#include "app/project/view_scene.hpp"
 #include "render/render_options.hpp"
-#include "render/scene/render_scene.hpp"
 
 namespace voxray {
 
-/// Scenes of one kind very likely take the same programs. Where they do not, the first launch waits for its own.
+/// Scenes of one kind very likely take the same programs. Where they do not, a launch finds its own lacking.
 using SceneKind = std::vector<int>;
 
-SceneKind sceneKindOf(const RenderScene& scene);
+SceneKind sceneKindOf(const ViewScene& scene);
 
-/// A scene of the same kind, with only a few blank voxels.
-RenderScene standInFor(RenderScene scene);
+/// A scene of the same kind, with only a few blank voxels. It is in bricks if the scene would be on that device.
+ViewScene standInFor(ViewScene scene, const Device& device);
 
-/// Those that `Renderer::picture` would have to compile, by a dry run. Cleanups and bricks are not foreseen.
-std::vector<ProgramSource> programsLackedFor(const RenderScene& standIn, const Device& device,
-                                             const RenderOptions& options, int antialias = 1);
+// Those that would have to be compiled, by a dry run.
+
+std::vector<ProgramSource> programsLackedForPicture(const ViewScene& standIn, const Device& device,
+                                                    const RenderOptions& options, int antialias = 1);
+/// A view in bricks draws its overview too.
+std::vector<ProgramSource> programsLackedForView(const ViewScene& standIn, const Device& device,
+                                                 const RenderOptions& options);
 
 } // namespace voxray

@@ -60,6 +60,14 @@ INLINE bool anyLane(int8 mask) {
 #define ROUGH_RSQRT(x) native_rsqrt(x)
 #endif
 
+// For the body of a long kernel. PoCL would compile that three times, as the kernel and in two launchers. It inlines
+// whatever asks for a work-item's id, so the kernel must do that.
+#if LANES > 1
+#define COMPILED_ONCE static __attribute__((noinline))
+#else
+#define COMPILED_ONCE INLINE
+#endif
+
 typedef WIDE(float) Float;
 typedef WIDE(int) Int;
 typedef WIDE(uint) Bits;

@@ -10,12 +10,11 @@ INLINE int2 packetCorner(const Region* region) {
                   region->firstRow + get_global_id(1) * PACKET_HEIGHT);
 }
 
-INLINE bool hasPixels(const Region* region) {
-    return packetCorner(region).x < region->endColumn && packetCorner(region).y < region->endRow;
+INLINE bool hasPixels(const Region* region, int2 corner) {
+    return corner.x < region->endColumn && corner.y < region->endRow;
 }
 
-INLINE Ray packetRay(const Parameters* p) {
-    const int2 corner = packetCorner(&p->region);
+INLINE Ray packetRay(const Parameters* p, int2 corner) {
     const Int x = p->region.left + corner.x + LANE_NUMBERS % PACKET_WIDTH;
     const Int y = p->region.top + corner.y + LANE_NUMBERS / PACKET_WIDTH;
     return rayAlong(p, cameraRay(p, x, y), x, y);
@@ -23,8 +22,7 @@ INLINE Ray packetRay(const Parameters* p) {
 
 // `surface` holds a point and a normal for each pixel of the region. A ray follows the normal, from `nearest`, which is
 // behind the surface, to as far before it.
-INLINE Ray packetRayAcross(const Parameters* p, global const float* surface) {
-    const int2 corner = packetCorner(&p->region);
+INLINE Ray packetRayAcross(const Parameters* p, int2 corner, global const float* surface) {
     const Int x = corner.x + LANE_NUMBERS % PACKET_WIDTH, y = corner.y + LANE_NUMBERS / PACKET_WIDTH;
     const Int at = x < p->region.width && y < p->region.height ? 6 * (y * p->region.width + x) : 0;
     Float numbers[6];
@@ -63,10 +61,9 @@ typedef struct __attribute__((packed, aligned(sizeof(int)))) {
 } PacketRow;
 
 // A depth is the distance from the eye, or infinity.
-INLINE void storePacket(const Parameters* p, const Ray* ray, Sum sum, Int isDone, global int2* restrict colours,
-                        global int* restrict depths) {
+INLINE void storePacket(const Parameters* p, int2 corner, const Ray* ray, Sum sum, Int isDone,
+                        global int2* restrict colours, global int* restrict depths) {
     const Region region = p->region;
-    const int2 corner = packetCorner(&region);
     const Float alpha = laneSaturate(sum.alpha);
     const Float depth = alpha > 0.0f ? (meanDepth(sum) - ray->eye) * p->view.stepInWorld : INFINITY;
     const PackedColours packed = packedColours(sum.colour, alpha);

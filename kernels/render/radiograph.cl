@@ -24,8 +24,8 @@ INLINE Float traceIntegral(const Parameters* p, Voxels voxels, DistanceMap dista
 kernel void radiograph(const Parameters parameters, Voxels voxels, DistanceMap distanceMap, const Affine eyeFromPixel,
                        const Linear directionFromPixel, float least, float scale, global float* restrict output) {
     const Parameters* p = &parameters;
-    if (!hasPixels(&p->region)) return;
     const int2 corner = packetCorner(&p->region);
+    if (!hasPixels(&p->region, corner)) return;
     const Vec pixel =
         vec(TO_FLOAT(corner.x + LANE_NUMBERS % PACKET_WIDTH), TO_FLOAT(corner.y + LANE_NUMBERS / PACKET_WIDTH), 1.0f);
     const Vec ahead = mapDirection(directionFromPixel, pixel);

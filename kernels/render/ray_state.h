@@ -26,11 +26,11 @@ typedef struct {
 typedef char suspendedRayHasItsSize[sizeof(SuspendedRay) == wordsOfSuspendedRay * sizeof(Float) ? 1 : -1];
 
 #define SUSPENDED_ARGUMENTS , const int isResumed, global SuspendedRay *restrict suspended
-#define THE_SUSPENDED isResumed, suspended + packetIndex(&p->region)
+#define SUSPENDED_AT(corner) isResumed, suspended + packetIndex(&p->region, corner)
+#define THE_SUSPENDED isResumed, suspended
 #define SUSPENDED const int isResumed, global SuspendedRay *suspended
 
-INLINE int packetIndex(const Region* region) {
-    const int2 corner = packetCorner(region);
+INLINE int packetIndex(const Region* region, int2 corner) {
     return corner.y / PACKET_HEIGHT * ((region->width + PACKET_WIDTH - 1) / PACKET_WIDTH) + corner.x / PACKET_WIDTH;
 }
 
@@ -70,6 +70,7 @@ INLINE Int storeRayState(SUSPENDED, const RayState* state) {
 #else
 
 #define SUSPENDED_ARGUMENTS
+#define SUSPENDED_AT(corner) 0
 #define THE_SUSPENDED 0
 #define SUSPENDED int nothingKept
 

@@ -20,22 +20,16 @@
 #include "render/modes/isosurface.h"
 #include "render/modes/projections.h"
 
-kernel void raycast(LAYER_ARGUMENTS, Voxels lightVolumes, global int2* restrict colours,
-                    global int* restrict depths SUSPENDED_ARGUMENTS
-#ifdef IS_UNROLLED
-                    ,
-                    global const float* restrict surface
-#endif
-) {
-    TAKE_LAYERS;
-    if (!hasPixels(&p->region) || isOver(THE_SUSPENDED)) return;
+COMPILED_ONCE void castPacket(LAYERS, Voxels lightVolumes, int2 corner, SUSPENDED, global const float* surface,
+                              global int2* restrict colours, global int* restrict depths) {
+    OPEN_LAYER(0);
     Ray rays[MOST_LAYERS];
     FOR_LAYERS(layer) {
         OPEN_LAYER(layer);
 #ifdef IS_UNROLLED
-        rays[layer] = packetRayAcross(p, surface);
+        rays[layer] = packetRayAcross(p, corner, surface);
 #else
-        rays[layer] = SHARES_GRID(layer) ? rays[layer - 1] : packetRay(p);
+        rays[layer] = SHARES_GRID(layer) ? rays[layer - 1] : packetRay(p, corner);
 #endif
     }
     const Ray whole = rayThroughAll(THE_LAYERS, rays);
@@ -44,5 +38,21 @@ kernel void raycast(LAYER_ARGUMENTS, Voxels lightVolumes, global int2* restrict 
     awaitEntry(p, voxels, distanceMap, &whole, &state);
 #endif
     const Sum sum = TRACE(THE_LAYERS, lightVolumes, rays, &state);
-    storePacket(p, &whole, sum, storeRayState(THE_SUSPENDED, &state), colours, depths);
+    storePacket(p, corner, &whole, sum, storeRayState(THE_SUSPENDED, &state), colours, depths);
+}
+
+kernel void raycast(LAYER_ARGUMENTS, Voxels lightVolumes, global int2* restrict colours,
+                    global int* restrict depths SUSPENDED_ARGUMENTS
+#ifdef IS_UNROLLED
+                    ,
+                    global const float* restrict surface
+#endif
+) {
+#ifndef IS_UNROLLED
+    global const float* surface = 0;
+#endif
+    TAKE_LAYERS;
+    const int2 corner = packetCorner(&p->region);
+    if (!hasPixels(&p->region, corner) || isOver(SUSPENDED_AT(corner))) return;
+    castPacket(THE_LAYERS, lightVolumes, corner, SUSPENDED_AT(corner), surface, colours, depths);
 }

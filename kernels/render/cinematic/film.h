@@ -12,24 +12,26 @@ typedef struct {
     Int isInside;
 } Pixels;
 
-INLINE int tileOfItem(const Batch* batch) {
-    return batch->firstTile + get_global_id(0) / (tileSide * tileSide / LANES);
+INLINE int tileOfItem(const Batch* batch, int item) {
+    return batch->firstTile + item / (tileSide * tileSide / LANES);
 }
 
 #ifdef IN_BRICKS
-INLINE int suspendedIndexOfItem(const Batch* batch) {
+INLINE int suspendedIndexOfItem(const Batch* batch, int item) {
     const int itemsPerTile = tileSide * tileSide / LANES;
-    return tileOfItem(batch) % mostSuspendedTiles * itemsPerTile + get_global_id(0) % itemsPerTile;
+    return tileOfItem(batch, item) % mostSuspendedTiles * itemsPerTile + item % itemsPerTile;
 }
 #define SUSPENDED_ARGUMENTS_OF(Type) , const int isResumed, global Type *restrict suspended
+#define PASSED_SUSPENDED , isResumed, suspended
 #else
 #define SUSPENDED_ARGUMENTS_OF(Type)
+#define PASSED_SUSPENDED
 #endif
 
-INLINE Pixels pixelsOfItem(const FilmLayout* film, const Batch* batch) {
-    const int tile = tileOfItem(batch), tilesAcross = film->rowLength / tileSide,
+INLINE Pixels pixelsOfItem(const FilmLayout* film, const Batch* batch, int item) {
+    const int tile = tileOfItem(batch, item), tilesAcross = film->rowLength / tileSide,
               packetsAcross = tileSide / PACKET_WIDTH;
-    const int packet = get_global_id(0) % (tileSide * tileSide / LANES);
+    const int packet = item % (tileSide * tileSide / LANES);
     const Int x = tile % tilesAcross * tileSide + packet % packetsAcross * PACKET_WIDTH + LANE_NUMBERS % PACKET_WIDTH;
     const Int y = tile / tilesAcross * tileSide + packet / packetsAcross * PACKET_HEIGHT + LANE_NUMBERS / PACKET_WIDTH;
     const Pixels pixels = {film->left + x, film->top + y, y * film->rowLength + x + (int)widestStrip,

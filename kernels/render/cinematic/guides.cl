@@ -49,18 +49,18 @@ INLINE bool marchOn(LAYERS, const MediumRay* mediumRay, Float jitter, March* mar
     return !ANY(goesOn(march, mediumRay));
 }
 
-kernel void traceGuides(LAYER_ARGUMENTS, const PathSettings settings, const FilmLayout film, const Batch batch,
-                        global float* restrict planes SUSPENDED_ARGUMENTS_OF(SuspendedGuide)) {
-    TAKE_LAYERS;
-    if (tileOfItem(&batch) >= batch.endTile) return;
-    const Pixels pixels = pixelsOfItem(&film, &batch);
+COMPILED_ONCE void traceGuidesOfItem(LAYERS, int item, const PathSettings settings, const FilmLayout film,
+                                     const Batch batch,
+                                     global float* restrict planes SUSPENDED_ARGUMENTS_OF(SuspendedGuide)) {
+    OPEN_LAYER(0);
+    const Pixels pixels = pixelsOfItem(&film, &batch, item);
     Sum total = {sumsSoFar(&film, &batch, planes, colourPlane, &pixels),
                  sumSoFar(&film, &batch, planes, alphaPlane, &pixels),
                  sumSoFar(&film, &batch, planes, depthPlane, &pixels)};
     int sample = batch.firstSample, resumedSample = -1;
     March march = {emptySum(), 0.0f};
 #ifdef IN_BRICKS
-    suspended += suspendedIndexOfItem(&batch);
+    suspended += suspendedIndexOfItem(&batch, item);
     if (isResumed) {
         const IntLanes samples = {suspended->sample};
         sample = resumedSample = samples.lane[0];
@@ -87,4 +87,12 @@ kernel void traceGuides(LAYER_ARGUMENTS, const PathSettings settings, const Film
     storeSums(&film, planes, colourPlane, &pixels, total.colour);
     storeSum(&film, planes, alphaPlane, &pixels, total.alpha);
     storeSum(&film, planes, depthPlane, &pixels, total.depth);
+}
+
+kernel void traceGuides(LAYER_ARGUMENTS, const PathSettings settings, const FilmLayout film, const Batch batch,
+                        global float* restrict planes SUSPENDED_ARGUMENTS_OF(SuspendedGuide)) {
+    TAKE_LAYERS;
+    const int item = get_global_id(0);
+    if (tileOfItem(&batch, item) >= batch.endTile) return;
+    traceGuidesOfItem(THE_LAYERS, item, settings, film, batch, planes PASSED_SUSPENDED);
 }

@@ -95,11 +95,11 @@ INLINE void finishSample(Int finishes, Path* path, Totals* totals) {
     path->throughput = vecSelect(finishes, vec(1.0f, 1.0f, 1.0f), path->throughput);
 }
 
-kernel void tracePaths(LAYER_ARGUMENTS, const PathSettings settings, const FilmLayout film, const Batch batch,
-                       global float* restrict planes SUSPENDED_ARGUMENTS_OF(SuspendedPath)) {
-    TAKE_LAYERS;
-    if (tileOfItem(&batch) >= batch.endTile) return;
-    const Pixels pixels = pixelsOfItem(&film, &batch);
+COMPILED_ONCE void tracePathsOfItem(LAYERS, int item, const PathSettings settings, const FilmLayout film,
+                                    const Batch batch,
+                                    global float* restrict planes SUSPENDED_ARGUMENTS_OF(SuspendedPath)) {
+    OPEN_LAYER(0);
+    const Pixels pixels = pixelsOfItem(&film, &batch, item);
     Totals totals = {
         sumsSoFar(&film, &batch, planes, lightPlane, &pixels), sumsSoFar(&film, &batch, planes, normalPlane, &pixels),
         sumSoFar(&film, &batch, planes, squaresPlane, &pixels), sumSoFar(&film, &batch, planes, hitsPlane, &pixels)};
@@ -109,7 +109,7 @@ kernel void tracePaths(LAYER_ARGUMENTS, const PathSettings settings, const FilmL
     Flight flight = {.worldRay.direction = vec(0.0f, 0.0f, 1.0f)};
     Int needsCamera = pixels.isInside, waits = 0;
 #ifdef IN_BRICKS
-    suspended += suspendedIndexOfItem(&batch);
+    suspended += suspendedIndexOfItem(&batch, item);
     if (isResumed) {
         if (!ANY(!suspended->path.isOver)) return;
         path = suspended->path, flight = suspended->flight, totals = suspended->totals;
@@ -164,4 +164,12 @@ kernel void tracePaths(LAYER_ARGUMENTS, const PathSettings settings, const FilmL
     storeSums(&film, planes, normalPlane, &pixels, totals.normal);
     storeSum(&film, planes, squaresPlane, &pixels, totals.squares);
     storeSum(&film, planes, hitsPlane, &pixels, totals.hits);
+}
+
+kernel void tracePaths(LAYER_ARGUMENTS, const PathSettings settings, const FilmLayout film, const Batch batch,
+                       global float* restrict planes SUSPENDED_ARGUMENTS_OF(SuspendedPath)) {
+    TAKE_LAYERS;
+    const int item = get_global_id(0);
+    if (tileOfItem(&batch, item) >= batch.endTile) return;
+    tracePathsOfItem(THE_LAYERS, item, settings, film, batch, planes PASSED_SUSPENDED);
 }

@@ -3,6 +3,7 @@
 #include "app/cli/input.hpp"
 #include "app/cli/output.hpp"
 #include "app/cli/terminal.hpp"
+#include "app/figure/colour_bars.hpp"
 #include "app/figure/overlays.hpp"
 #include "app/project/compute_options.hpp"
 #include "app/project/files/picture_file.hpp"
@@ -137,7 +138,8 @@ void runBench(const Options& options) {
     if (hasOverlays(whole)) {
         run.lastFrame.setDevicePixelRatio(1);
         QPainter painter(&run.lastFrame);
-        paintOverlays(painter, whole, {pane, run.lastFrame.rect()});
+        paintOverlays(painter, whole,
+                      {.pane = pane, .rect = run.lastFrame.rect(), .hasColourBar = colourBarCountOf(whole) == 1});
     }
     if (!options.output.isEmpty()) writePicture(run.lastFrame, options.output);
 

@@ -6,7 +6,7 @@ namespace voxray {
 namespace {
 
 // In a canvas's units.
-constexpr double barWidth = 13, titleWidth = 20, tickLength = 4, columnWidth = 104, barSpacing = 26, shortestBar = 110,
+constexpr double barWidth = 13, titleWidth = 30, tickLength = 4, columnWidth = 108, barSpacing = 26, shortestBar = 110,
                  longestBar = 260;
 
 struct ColourBar {
@@ -14,13 +14,14 @@ struct ColourBar {
     QString name;
 };
 
-std::vector<ColourBar> colourBarsOf(const Project& project, Pane pane) {
+std::vector<ColourBar> colourBarsOf(const Project& project) {
     const Overlays& overlays = project.annotations.overlays;
+    if (!overlays.colourBar || project.layers.empty()) return {};
     // A file's name can tell who a patient is, so it is shown only where it is needed or asked for.
     const bool hasNames =
         overlays.captions && (overlays.layerNames || std::ranges::count(project.layers, true, &Layer::isVisible) > 1);
     std::vector<ColourBar> bars;
-    for (const auto& [layer, scale] : colourScalesOf(project, viewOf(project, pane)))
+    for (const auto& [layer, scale] : colourScalesOf(project, viewOf(project, cellsOf(project).front().pane)))
         bars.push_back({scale, hasNames ? QString::fromStdString(layer->name) : QString()});
     if (!overlays.hasBaseColourBar && bars.size() > 1) bars.erase(bars.begin());
     return bars;
@@ -109,21 +110,6 @@ struct BarColumns {
     double barHeight;
 };
 
-/// `corner` is the top left of the first bar's title.
-void paintBarsFrom(const Canvas& canvas, const std::vector<ColourBar>& bars, const BarColumns& stack, QPointF corner) {
-    for (std::size_t index = 0; index < bars.size(); ++index) {
-        const std::size_t column = index / stack.rows, row = index % stack.rows;
-        const QPointF offset((titleWidth + columnWidth * static_cast<double>(column)) * canvas.unit,
-                             stack.pitch * static_cast<double>(row));
-        paintColourBar(canvas, bars[index],
-                       QRectF(corner + offset, QSizeF(barWidth * canvas.unit, stack.barHeight)).toRect());
-    }
-}
-
-Pane paneOfLegend(const Project& project) {
-    return cellsOf(project).front().pane;
-}
-
 } // namespace
 
 Ticks ticksOfBar(const ValueRange& values, const std::optional<ValueRange>& hidden, int most) {
@@ -146,34 +132,40 @@ Ticks ticksOfBar(const ValueRange& values, const std::optional<ValueRange>& hidd
     return ticks;
 }
 
-void paintColourBars(const Canvas& canvas, const Project& project, Pane pane) {
-    const std::vector<ColourBar> bars = colourBarsOf(project, pane);
-    if (bars.empty()) return;
-    // One bar stays clear of the letter at the middle of the edge.
-    const BarColumns stack(bars.size(), canvas.inner.height() * (bars.size() == 1 ? 0.45 : 0.85), canvas.unit);
-    double widest = 0;
-    for (const ColourBar& bar : bars)
-        for (const Tick& tick : ticksAlong(canvas, bar.scale, stack.barHeight))
+std::size_t colourBarCountOf(const Project& project) {
+    return colourBarsOf(project).size();
+}
+
+void paintColourBarInCorner(const Canvas& canvas, const Project& project, double loweredBy) {
+    // It stays clear of the letter at the middle of the edge.
+    const double height = canvas.inner.height() * 0.36;
+    for (const ColourBar& bar : colourBarsOf(project)) {
+        double widest = 0;
+        for (const Tick& tick : ticksAlong(canvas, bar.scale, height))
             widest = std::max(widest, canvas.widthOf(tick.text));
-    const bool passesLetter = bars.size() > 1 && project.annotations.overlays.orientation && pane != Pane::Volume;
-    const double rest = columnWidth * static_cast<double>(stack.columns - 1) + titleWidth + barWidth + tickLength + 3 +
-                        (passesLetter ? 18 : 0);
-    paintBarsFrom(canvas, bars, stack,
-                  canvas.inner.topRight() + QPointF(-widest - rest * canvas.unit, 6 * canvas.unit));
+        const QPointF offset(-widest - (barWidth + tickLength + 3) * canvas.unit, 6 * canvas.unit + loweredBy);
+        paintColourBar(canvas, bar,
+                       QRectF(canvas.inner.topRight() + offset, QSizeF(barWidth * canvas.unit, height)).toRect());
+    }
 }
 
 int legendWidthOf(const Project& project, int height, double unit) {
-    if (!project.annotations.overlays.colourBar) return 0;
-    const BarColumns stack(colourBarsOf(project, paneOfLegend(project)).size(), height, unit);
-    return qRound(static_cast<double>(stack.columns) * columnWidth * unit);
+    return qRound(static_cast<double>(BarColumns(colourBarCountOf(project), height, unit).columns) * columnWidth *
+                  unit);
 }
 
 void paintLegend(QPainter& painter, const Project& project, const QRect& legend, double unit) {
-    const std::vector<ColourBar> bars = colourBarsOf(project, paneOfLegend(project));
+    const std::vector<ColourBar> bars = colourBarsOf(project);
     const Canvas canvas(painter, project, {.rect = legend, .unit = unit});
     const BarColumns stack(bars.size(), legend.height(), unit);
-    const double height = stack.pitch * static_cast<double>(stack.rows - 1) + stack.barHeight;
-    paintBarsFrom(canvas, bars, stack, {legend.left() + 10 * unit, legend.top() + (legend.height() - height) / 2});
+    const double top =
+        legend.top() + (legend.height() - stack.pitch * static_cast<double>(stack.rows - 1) - stack.barHeight) / 2;
+    for (std::size_t index = 0; index < bars.size(); ++index) {
+        const std::size_t column = index / stack.rows, row = index % stack.rows;
+        const QPointF corner(legend.left() + (titleWidth + columnWidth * static_cast<double>(column)) * unit,
+                             top + stack.pitch * static_cast<double>(row));
+        paintColourBar(canvas, bars[index], QRectF(corner, QSizeF(barWidth * unit, stack.barHeight)).toRect());
+    }
 }
 
 } // namespace voxray

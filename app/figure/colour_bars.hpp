@@ -9,10 +9,13 @@ namespace voxray {
 /// it or close beside it.
 Ticks ticksOfBar(const ValueRange& values, const std::optional<ValueRange>& hidden, int most);
 
-/// Over the pane's upper right corner, one for each visible layer that has a colour scale.
-void paintColourBars(const Canvas& canvas, const Project& project, Pane pane);
+/// One for each layer of the first pane that has a colour scale, if the project asks for them.
+std::size_t colourBarCountOf(const Project& project);
 
-/// The room that they need beside a figure of that height: 0 if the project asks for none.
+/// The only one, in the pane's upper right corner, or that far below it.
+void paintColourBarInCorner(const Canvas& canvas, const Project& project, double loweredBy);
+
+/// The room that they need beside a figure of that height.
 int legendWidthOf(const Project& project, int height, double unit);
 void paintLegend(QPainter& painter, const Project& project, const QRect& legend, double unit);
 

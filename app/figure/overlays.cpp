@@ -46,7 +46,9 @@ ImageArea imageAreaOf(const Canvas& canvas, const Project& project, Pane pane) {
             include(side.to);
         }
     }
-    const QRectF rect = outline.boundingRect() & canvas.visible;
+    // What the 3D view shows may reach the corner of its outline, so the bar goes just below that.
+    const QRectF rect =
+        outline.boundingRect().adjusted(0, 0, 0, pane == Pane::Volume ? 36 * canvas.unit : 0) & canvas.visible;
     const bool hasRoom = rect.width() > 80 * canvas.unit && rect.height() > 40 * canvas.unit;
     return hasRoom ? ImageArea{rect, ink} : ImageArea{canvas.visible, canvas.ink};
 }
@@ -66,9 +68,12 @@ void paintScaleBar(const Canvas& canvas, const Project& project, Pane pane) {
     const QPointF end(std::max(image.right() - margin, canvas.inner.left() + length * pixelsPerUnit),
                       image.bottom() - margin - 3 * canvas.unit);
     canvas.line(end - QPointF(length * pixelsPerUnit, 0), end, ink, 5);
-    // In perspective, the scale holds only at one depth.
-    const QString label = textOfLength(project, length) + (frame.camera.isOrthographic ? "" : " at the centre");
-    canvas.text(end - QPointF(0, 10 * canvas.unit), Qt::AlignRight | Qt::AlignBottom, label, ink);
+    // In perspective, the scale holds only at one depth. On one line, that could run into the cube.
+    QStringList lines{textOfLength(project, length)};
+    if (!frame.camera.isOrthographic) lines.append("at the centre");
+    if (end.x() - canvas.widthOf(lines.join(' ')) > canvas.inner.left() + 64 * canvas.unit) lines = {lines.join(' ')};
+    for (QPointF anchor = end - QPointF(0, 10 * canvas.unit); !lines.isEmpty(); anchor.ry() -= 16 * canvas.unit)
+        canvas.text(anchor, Qt::AlignRight | Qt::AlignBottom, lines.takeLast(), ink);
 }
 
 void paintOrientationCube(const Canvas& canvas, const Project& project) {
@@ -152,8 +157,7 @@ void paintCaptions(const Canvas& canvas, const Project& project, const Tile& til
     const bool isSwipe = project.views.comparison.split == Split::Swipe;
     if (wanted.captions && tile.groups.size() == 1) write(tile.groups[0].name, tile.groups[0].colour);
     if (wanted.captions && tile.groups.size() == 2 && tile.isFirst) {
-        const QPointF other =
-            canvas.inner.topRight() - QPointF(wanted.colourBar && tile.hasColourBars ? 90 * canvas.unit : 0, 0);
+        const QPointF other = canvas.inner.topRight() - QPointF(tile.hasColourBar ? 90 * canvas.unit : 0, 0);
         const LayerGroup &first = tile.groups[0], &second = tile.groups[1];
         write(first.name, first.colour, 0.42);
         if (!isSwipe || tile.slicePoint)
@@ -240,8 +244,14 @@ void paintOverlays(QPainter& painter, const Project& project, const Tile& tile, 
     if (wanted.scaleBar && tile.isLastOfPane) paintScaleBar(canvas, seen, pane);
     if (wanted.orientation && tile.isFirstOfPane)
         pane == Pane::Volume ? paintOrientationCube(canvas, seen) : paintEdgeLetters(canvas, seen, tile);
-    if (wanted.colourBar && tile.hasColourBars) paintColourBars(canvas, seen, pane);
-    if (hasSliceDetails(seen, tile)) paintSliceDetails(canvas, seen, pane, details.selected, details.raisedBy);
+    const bool hasDetails = hasSliceDetails(seen, tile);
+    if (tile.hasColourBar) paintColourBarInCorner(canvas, seen, hasDetails ? 20 * canvas.unit : 0);
+    if (hasDetails) {
+        const bool hasNameInCorner =
+            wanted.captions && tile.isFirst && tile.groups.size() == 2 && seen.views.comparison.split == Split::Swipe;
+        paintSliceDetails(canvas, seen, pane, details.selected, details.raisedBy,
+                          hasNameInCorner ? 20 * canvas.unit : 0);
+    }
     paintCaptions(canvas, seen, tile);
 }
 

@@ -28,7 +28,9 @@ QString textOfWindow(const Project& project, std::optional<LayerId> selected) {
                              .arg(textOf(window.width()), textOf(window.at(0.5)),
                                   QString::fromStdString(layer.field()->volume.info.semantics.unit))
                              .trimmed();
-    return windowed.size() > 1 ? QString("Layer %1: ").arg(&layer - project.layers.data() + 1) + text : text;
+    return windowed.size() > 1 && !(&layer == windowed.front() && isUnderlay(layer))
+               ? QString("Layer %1: ").arg(&layer - project.layers.data() + 1) + text
+               : text;
 }
 
 } // namespace
@@ -78,13 +80,15 @@ QStringList sliceDetailsOf(const Project& project, Pane slice, std::optional<Lay
 }
 
 void paintSliceDetails(const Canvas& canvas, const Project& project, Pane slice, std::optional<LayerId> selected,
-                       double raisedBy) {
-    const QStringList lines = sliceDetailsOf(project, slice, selected);
+                       double raisedBy, double loweredBy) {
+    QStringList lines = sliceDetailsOf(project, slice, selected);
     const bool hasColour = project.annotations.overlays.hasPlaneColours;
     const QFont usual = canvas.painter.font();
     QFont smaller = usual;
     smaller.setPixelSize(qRound(std::max(11.5 * canvas.unit, std::min<double>(usual.pixelSize(), 11))));
     canvas.painter.setFont(smaller);
+    if (lines.size() > 2)
+        canvas.text(canvas.inner.topRight() + QPointF(0, loweredBy), Qt::AlignRight | Qt::AlignTop, lines.takeLast());
     QPointF anchor = canvas.inner.bottomLeft() - QPointF(0, raisedBy);
     for (const QString& line : lines) {
         canvas.text(anchor, Qt::AlignLeft | Qt::AlignBottom, line,

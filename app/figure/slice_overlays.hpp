@@ -16,8 +16,8 @@ void paintCropBox(const Canvas& canvas, const Project& project, Pane slice);
 /// has one, and else the lowest such layer's.
 QStringList sliceDetailsOf(const Project& project, Pane slice, std::optional<LayerId> selected = {});
 
-/// In the lower left corner, `raisedBy` above it.
+/// The window goes `loweredBy` below the upper right corner, and the rest `raisedBy` above the lower left one.
 void paintSliceDetails(const Canvas& canvas, const Project& project, Pane slice, std::optional<LayerId> selected,
-                       double raisedBy);
+                       double raisedBy, double loweredBy);
 
 } // namespace voxray

@@ -69,12 +69,31 @@ std::vector<Tile> tilesFilling(const Project& project, QSize size, int gap) {
     std::vector<Tile> tiles;
     for (const PaneCell& cell : cells) {
         const glm::ivec2 first = room * cell.first / cells.back().end, end = room * cell.end / cells.back().end - gap;
-        tiles.push_back({.pane = cell.pane,
-                         .rect = {first.x, first.y, end.x - first.x, end.y - first.y},
-                         // The slices share their colours.
-                         .hasColourBars = tiles.empty() || cell.pane == Pane::Volume});
+        tiles.push_back({cell.pane, {first.x, first.y, end.x - first.x, end.y - first.y}});
     }
     return tiles;
+}
+
+/// The layout's panes, which fill what the legend leaves.
+Arrangement panesFilling(const Project& project, QSize size, int gap) {
+    Arrangement all{.tiles = tilesFilling(project, size, gap), .unit = figureUnitOf(size), .gap = gap};
+    const std::size_t bars = colourBarCountOf(project);
+    // A lone wide view has room for one in its corner.
+    all.tiles.front().hasColourBar = bars == 1 && all.tiles.size() == 1 && shapeOf(size) >= 1.25;
+    if (bars == 0 || all.tiles.front().hasColourBar) return all;
+
+    const int width = size.width() - std::min(legendWidthOf(project, size.height(), all.unit), size.width() / 2);
+    all.legend = {width, 0, size.width() - width, size.height()};
+    const std::vector<Tile> wider = std::exchange(all.tiles, tilesFilling(project, {width, size.height()}, gap));
+    for (std::size_t index = 0; index < wider.size(); ++index) {
+        // The legend must not push out what the pane showed.
+        Tile& tile = all.tiles[index];
+        const QSize before = wider[index].rect.size();
+        const double needed = tile.pane == Pane::Volume ? shapeOf3dView(project, hullOfContent(project), before)
+                                                        : std::min(shapeOf(before), 1.0);
+        if (tile.pane != Pane::Unrolled) tile.scale = std::max(needed / shapeOf(tile.rect.size()), 1.0);
+    }
+    return all;
 }
 
 /// Lays out a mosaic, or the panes once for each group of layers, or both.
@@ -115,7 +134,6 @@ public:
         for (Tile& tile : figure.tiles) {
             tile.visible = tile.rect = tile.rect.translated(shift);
             tile.unit = std::clamp(std::min(grid.tile.width(), grid.tile.height()) / unitsAcrossTile, 0.6, figure.unit);
-            tile.hasColourBars = false;
         }
         if (legend > 0) figure.legend = {whole.right() + 1 + shift.x(), 0, legend, size_.height()};
         widen3dTiles(figure.tiles);
@@ -192,7 +210,7 @@ Arrangement arrangementOf(const Project& project, QSize size, int paneGap) {
     std::vector<LayerGroup> apart = sharesTiles ? std::vector<LayerGroup>() : groups;
     Arrangement all;
     if (apart.empty() && (project.views.layout != Layout::Mosaic || project.layers.empty())) {
-        all = {.tiles = tilesFilling(project, size, paneGap), .unit = figureUnitOf(size), .gap = paneGap};
+        all = panesFilling(project, size, paneGap);
     } else {
         const FigureLayout layout(project, size);
         const std::size_t wanted = layout.tileCountWith(apart.size());

@@ -24,7 +24,7 @@ struct Tile {
     bool isFirst = true;
     bool isFirstOfPane = true;
     bool isLastOfPane = true;
-    bool hasColourBars = true;
+    bool hasColourBar = false; ///< in its corner, in place of a legend
 
     bool operator==(const Tile&) const = default;
 };
@@ -34,7 +34,7 @@ struct Arrangement {
     std::vector<Tile> tiles;
     /// The tiles are cut to what they show, and leave some of the background bare. Else they fill the picture.
     bool isFigure = false;
-    QRect legend;    ///< for the colour bars; empty if they lie over the tiles
+    QRect legend;    ///< for the colour bars; empty if there are none, or a tile has the only one
     double unit = 1; ///< of the legend
     int gap = 0;     ///< between tiles
     QString problem; ///< why the layers are not split as the project asks

@@ -101,7 +101,7 @@ void trimToContent(QImage& figure, Arrangement& arrangement, const Project& proj
                      shift = QPoint(placeAmong(columns, corner.x()), placeAmong(rows, corner.y())) - corner;
         tile.rect.translate(shift);
         tile.visible.translate(shift);
-        tile.hasColourBars = false;
+        tile.hasColourBar = false;
     }
 }
 

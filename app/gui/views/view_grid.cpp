@@ -46,7 +46,7 @@ void ViewGrid::removeUnusedViews() {
 }
 
 void ViewGrid::arrange() {
-    const bool wasFigure = arrangement_.isFigure, wasWaiting = isWaiting();
+    const bool wasBare = leavesBackground(), wasWaiting = isWaiting();
     arrangement_ = arrangementOf(document_.project(), size(), 2);
     const std::vector<Tile>& tiles = arrangement_.tiles;
     shown_.clear();
@@ -62,7 +62,7 @@ void ViewGrid::arrange() {
             if ((tiles[index].pane == Pane::Volume) == is3d)
                 shown_[index]->showTile(tiles[index], arrangement_.problem);
     if (wasWaiting != isWaiting()) emit waitingChanged();
-    if (wasFigure || arrangement_.isFigure) update();
+    if (wasBare || leavesBackground()) update();
 }
 
 void ViewGrid::resizeEvent(QResizeEvent* /*event*/) {
@@ -70,9 +70,9 @@ void ViewGrid::resizeEvent(QResizeEvent* /*event*/) {
 }
 
 void ViewGrid::paintEvent(QPaintEvent* /*event*/) {
-    if (!arrangement_.isFigure) return;
+    if (!leavesBackground()) return;
     QPainter painter(this);
-    painter.fillRect(rect(), backgroundOf(document_.project()));
+    painter.fillRect(arrangement_.isFigure ? rect() : arrangement_.legend, backgroundOf(document_.project()));
     if (!arrangement_.legend.isEmpty())
         paintLegend(painter, document_.project(), arrangement_.legend, arrangement_.unit);
 }

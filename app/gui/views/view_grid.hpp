@@ -46,6 +46,7 @@ private:
     void arrange();
     PaneView* addView(Pane pane);
     void removeUnusedViews();
+    bool leavesBackground() const { return arrangement_.isFigure || !arrangement_.legend.isEmpty(); }
     bool anyShown(const std::function<bool(const FramePacer&)>& test) const;
 
     Document& document_;

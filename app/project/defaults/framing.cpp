@@ -141,11 +141,13 @@ std::vector<glm::dvec3> hullOfContent(const Project& project) {
 }
 
 std::vector<glm::dvec3> hullOfOverlays(const Project& project) {
-    const auto varies = [](const Layer&, const ValueRange& values) { return values.width() > 0; };
+    const auto shows = [](const Layer& layer, const ValueRange& values) {
+        return layer.payload->mayShow(layer, Mode::Maximum, values);
+    };
     std::vector<glm::dvec3> hull;
     for (const Layer& layer : std::span(project.layers).subspan(1))
         if (layer.isVisible && (layer.labels() || layer.appearance.blend == LayerBlend::Over))
-            std::ranges::copy(hullOfLayer(layer, varies), std::back_inserter(hull));
+            std::ranges::copy(hullOfLayer(layer, shows), std::back_inserter(hull));
     return hull;
 }
 

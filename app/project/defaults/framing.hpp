@@ -19,8 +19,8 @@ std::vector<glm::dvec3> cornersOfLayers(const Project& project);
 /// Points whose convex hull holds the visible layers' foreground. No change of their appearance moves it.
 std::vector<glm::dvec3> hullOfContent(const Project& project);
 
-/// The same for the visible maps and labels that lie over other layers, wherever they are not constant. Empty if there
-/// are none.
+/// Points whose convex hull holds what shows of the maps and labels that lie over other layers. Empty if there are
+/// none.
 std::vector<glm::dvec3> hullOfOverlays(const Project& project);
 
 /// The least and the greatest coordinates along some axes.

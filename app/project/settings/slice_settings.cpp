@@ -63,7 +63,7 @@ Settings<Project> sliceSettings() {
                           {.name = "slice-axes",
                            .choices = {"world", "acquired"},
                            .help = "along which the slices lie: %1",
-                           .otherwise = "acquired, but world with --slice-tilt or --curve",
+                           .otherwise = "acquired, but world if a tilt or a curve is given",
                            .isViewpoint = true,
                            .row = {.section = Section::Slices,
                                    .title = "Planes",

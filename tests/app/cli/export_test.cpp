@@ -148,6 +148,20 @@ private Q_SLOTS:
         QCOMPARE(differenceBetween(rendered("render given.png --size 400x300 --trim"), given), 0);
     }
 
+    void mosaicGoesThroughWhatLiesOverTheScan() {
+        const QString header = "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 2 1 48\nspace dimension: 3\nspace "
+                               "directions: (1,0,0) (0,1,0) (0,0,2)\n"
+                               "space origin: (40,40,0)\nencoding: raw\n\n";
+        QByteArray mask(96, 0);
+        for (const int slice : {30, 31, 32}) mask[2 * slice] = 1;
+        folder_.write("mask.nrrd", header.toUtf8() + mask);
+        QCOMPARE(
+            redsOfTiles(rendered(
+                "render stairs.nrrd mask.nrrd --kind 2:labels --layout mosaic --range 1:0,255 --slice-range 1:0,255 "
+                "--background blue --no-captions --size 400x300")),
+            (std::vector{130, 131, 132}));
+    }
+
     void figuresThatCannotBeMadeAreRefused() {
         const QString flags = "render stairs.nrrd stairs.nrrd --layout mosaic -o none.png ";
         VERIFY_REFUSES(run(flags + "--mosaic-slices 40 --mosaic-span 0,90 --split side-by-side"), 1,
@@ -188,6 +202,19 @@ private Q_SLOTS:
         QCOMPARE(textsOf(ticksOfBar({-15, 85}, {}, 6)), "0 20 40 60 80");
         QCOMPARE(textsOf(ticksOfBar({-8.3117, 8.3117}, {{-3.1, 3.1}}, 8)), "−8.31 −5 −3.1 3.1 5 8.31");
         QCOMPARE(textsOf(ticksOfBar({7, 7}, {}, 5)), "7");
+    }
+
+    void colourBarsOfSeveralViewsStandBesideThem() {
+        const QString flags = cubes_ + "--layout four --colour-bar --background blue --slice-reach 2 --size 600x300";
+        const QImage picture = rendered(flags);
+        const QRect slices =
+            boundsOf(picture.copy(0, 150, 600, 150), [](QRgb pixel) { return pixel != qRgb(0, 0, 255); });
+        int edge = 0;
+        while (edge < 600 && picture.pixel(edge, 299) != qRgb(0, 0, 255)) ++edge;
+        QVERIFY(edge > 450 && slices.right() > edge + 30);
+        // The slices lie within the cube, so that all their pixels are alike.
+        const QRgb cube = picture.pixel(0, 299);
+        QVERIFY(boundsOf(picture.copy(0, 150, edge, 150), [=](QRgb pixel) { return pixel != cube; }).isNull());
     }
 
     void timeIsMinutesAndSeconds() {

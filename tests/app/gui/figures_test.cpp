@@ -12,6 +12,9 @@
 
 namespace voxray::figures_test {
 
+/// How far the edges of letters differ between a widget and a picture.
+constexpr int smoothingOfText = 32;
+
 /// 30 by 20 by 3 voxels at three timepoints, 45 s apart. Each channel is a block in a third of its own, which goes
 /// down by 5 voxels a timepoint.
 QString writeCells(const Scratch& folder) {
@@ -101,7 +104,7 @@ private Q_SLOTS:
         QCOMPARE(window.findChild<QLabel*>("time")->text(), "01:30");
 
         const QImage figure = exportedFrom(window, "split.png");
-        QVERIFY(differenceBetween(figure, screenshotOf(window)) <= 2);
+        QVERIFY(differenceBetween(figure, screenshotOf(window)) <= smoothingOfText);
         const std::vector<PaneView*>& tiles = window.views().shownViews();
         const QStringList names{"DAPI", "GFP <b>", "mCherry", "Merge"};
         const std::array colours{qRgb(0, 255, 255), qRgb(0, 255, 0), qRgb(255, 0, 255), qRgb(240, 242, 245)};
@@ -158,7 +161,7 @@ private Q_SLOTS:
         QCOMPARE(colourAt(12), qRgb(0, 255, 0));
         window.trigger("checkerboard");
         QVERIFY(window.settles());
-        QVERIFY(differenceBetween(exportedFrom(window, "board.png"), screenshotOf(window)) <= 2);
+        QVERIFY(differenceBetween(exportedFrom(window, "board.png"), screenshotOf(window)) <= smoothingOfText);
     }
 
     void tiltedScanOpensOnItsOwnSlices() {

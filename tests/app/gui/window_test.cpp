@@ -66,7 +66,8 @@ private Q_SLOTS:
         QCOMPARE(window.document().layer()->field()->volume.info.format, "sample");
         const QImage picture = window.viewport().grabFramebuffer();
         QVERIFY(picture.scaled(1, 1, Qt::IgnoreAspectRatio, Qt::SmoothTransformation).pixelColor(0, 0).value() > 10);
-        QCOMPARE(window.findChild<QLabel*>("device")->text().toStdString(), chosenDevice({}).name);
+        VERIFY_CONTAINS(window.findChild<QLabel*>("frameTime")->toolTip(),
+                        QString::fromStdString(chosenDevice({}).name).toHtmlEscaped());
         VERIFY_CONTAINS(window.findChild<QLabel*>("frameTime")->text(), QRegularExpression("^[0-9.]+ ms$"));
     }
 
@@ -113,7 +114,7 @@ private Q_SLOTS:
         for (const bool neverShares : {false, true}) {
             DrivenWindow window({.files = {cubes_}, .compute = {.neverShares = neverShares}});
             QVERIFY(window.shows(cubes_));
-            const bool isShared = window.findChild<QLabel*>("path")->text() == "shared texture";
+            const bool isShared = window.findChild<QLabel*>("frameTime")->toolTip().contains("shared texture");
             if (!neverShares && !isShared) QSKIP("OpenGL and the fastest OpenCL device cannot share a texture here");
             QCOMPARE(isShared, !neverShares);
             for (int turn = 0; turn < 3; ++turn) { // through both textures
@@ -302,10 +303,10 @@ private Q_SLOTS:
         const Layer before = *window.document().layer();
         window.choosePreset("Translucent");
         QCOMPARE(window.document().layer()->appearance.preset, "translucent");
-        QTest::keyClick(window.findChild<QWidget*>("opacity")->findChild<QSlider*>(), Qt::Key_PageUp);
-        QVERIFY(window.document().layer()->appearance.density > before.appearance.density);
+        QTest::keyClick(window.findChild<QWidget*>("opacity")->findChild<QSlider*>(), Qt::Key_PageDown);
+        QVERIFY(window.document().layer()->appearance.opacity < before.appearance.opacity);
         window.type("threshold", "120.5");
-        QCOMPARE(window.document().layer()->appearance.transfer.threshold(), 120.5);
+        QCOMPARE(window.document().layer()->appearance.isoValue, 120.5);
         QTest::keyClick(window.findChild<QComboBox*>("mode"), Qt::Key_End);
         QCOMPARE(window.project().rendering.mode, Mode::Cinematic);
     }

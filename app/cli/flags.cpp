@@ -85,7 +85,7 @@ QJsonValue turnedToLps(const QJsonValue& value) {
 
 template <class Owner>
 QJsonValue valueOfFlag(const Setting<Owner>& setting, const QString& text, const Options& options) {
-    const QJsonValue value = setting.fromText(text);
+    QJsonValue value = setting.fromText(text);
     if (!options.takesRas || !setting.followsAxes()) return value;
     return turnedToLps(setting.type == SettingType::Vector ? jsonOfVector(Codec<glm::dvec3>::read(value, setting))
                                                            : value);

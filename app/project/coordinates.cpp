@@ -35,11 +35,11 @@ QString textOfPosition(const Project& project, glm::dvec3 point) {
 }
 
 QString textOfPlanePosition(const Project& project, glm::dvec3 point, glm::dvec3 normal) {
-    const int axis = std::ranges::max({2, 1, 0}, {}, [&](int one) { return std::abs(normal[one]); });
+    const int axis = std::ranges::max(std::array{2, 1, 0}, {}, [&](int one) { return std::abs(normal[one]); });
     glm::dvec3 crossing = gridOf(project).centre();
     crossing[axis] += glm::dot(point - crossing, normal) / normal[axis];
     const QString number = textOfCoordinate(project, inShownAxes(project.world, crossing)[axis]);
-    const QString text = QString("%1 = %2 %3").arg(QChar("xyz"[axis]), number, project.world.unitText()).trimmed();
+    QString text = QString("%1 = %2 %3").arg(QChar("xyz"[axis]), number, project.world.unitText()).trimmed();
     if (!hasSides(project.world) || number == textOfCoordinate(project, 0)) return text;
     return text + " (" + (crossing[axis] > 0 ? "LPS" : "RAI")[axis] + ')';
 }

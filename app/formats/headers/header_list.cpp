@@ -69,10 +69,10 @@ void HeaderList::addField(int depth, const QString& name, const QString& value, 
 }
 
 void HeaderList::addLines(int depth, const QString& text) {
-    static const QRegularExpression field(R"(^\s*([^#=:][^=:]{0,200}?)\s*(?::=|=|:)(.*)$)");
+    static const QRegularExpression field(R"(^([^#=:][^=:]{0,200})(?::=|=|:)(.*)$)");
     for (const QStringView line : QStringTokenizer(text, u'\n')) {
         if (isFull()) return;
-        const QRegularExpressionMatch match = field.match(line.toString());
+        const QRegularExpressionMatch match = field.match(line.trimmed().toString());
         if (match.hasMatch())
             addField(depth, match.captured(1), match.captured(2));
         else if (!line.trimmed().isEmpty())

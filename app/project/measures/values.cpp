@@ -20,7 +20,7 @@ std::vector<glm::ivec3> voxelsOfRegion(const Measure& region, const glm::dmat4& 
     const glm::dmat4 voxelFromWorld = glm::inverse(worldFromVoxel);
     const glm::dvec3 normal = flat.normal() * glm::dmat3(worldFromVoxel),
                      origin = voxelFromWorld * glm::dvec4(flat.origin(), 1);
-    const int depth = std::ranges::max({2, 1, 0}, {}, [&](int axis) { return std::abs(normal[axis]); }),
+    const int depth = std::ranges::max(std::array{2, 1, 0}, {}, [&](int axis) { return std::abs(normal[axis]); }),
               across = depth == 0 ? 1 : 0, down = depth == 2 ? 1 : 2;
     const auto stepAlong = [&](int axis) {
         glm::dvec3 step(0);

@@ -11,7 +11,7 @@ namespace voxray {
 QString textOfValue(double value, const ValueRange& among) {
     const double size = std::abs(value);
     const int digits = std::max(digitsToTellApart(among, 4) - 2, 4);
-    if (size < 1e15 && size >= std::pow(10, digits)) return textWithDecimals(value, 0);
+    if (size < 1e15 && std::round(size) >= std::pow(10, digits)) return textWithDecimals(value, 0);
     return (value < 0 ? "−" : "") + QString::number(size, 'g', digits);
 }
 

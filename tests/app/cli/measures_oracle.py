@@ -128,8 +128,8 @@ def check_grids() -> None:
     nibabel.save(nibabel.Nifti1Image(voxels, AFFINE), "noise.nii")
 
     # A plane along each pair of axes, with its corners on voxel centres, which count.
-    boxes = [np.s_[3:21, 5:31, 7], np.s_[3:21, 9, 2:12], np.s_[11, 5:31, 2:12]]
-    corners = [
+    boxes: list[Any] = [np.s_[3:21, 5:31, 7], np.s_[3:21, 9, 2:12], np.s_[11, 5:31, 2:12]]
+    corners: list[list[tuple[int, int, int]]] = [
         [(3, 5, 7), (20, 5, 7), (20, 30, 7), (3, 30, 7)],
         [(3, 9, 2), (20, 9, 2), (20, 9, 11), (3, 9, 11)],
         [(11, 5, 2), (11, 30, 2), (11, 30, 11), (11, 5, 11)],
@@ -172,8 +172,8 @@ def check_grids() -> None:
     assert len(profile) > np.linalg.norm(end - start) and shares[0] == 0 and abs(shares[-1] - 1) < 1e-9
     wanted = ndimage.map_coordinates(voxels, (start + np.outer(shares, end - start)).T, order=1)
     np.testing.assert_allclose(column(profile, "noise.nii") - 1e6, wanted - 1e6, atol=1e-6)
-    row = table("measure", "noise.nii", "--ras", "--line", spelled(ras(-2, 4, 5), ras(59, 4, 5)), "--plot", "profile")
-    np.testing.assert_allclose(column(row, "noise.nii"), [np.nan, np.nan, *voxels[:, 4, 5]], rtol=1e-13)
+    along = table("measure", "noise.nii", "--ras", "--line", spelled(ras(-2, 4, 5), ras(59, 4, 5)), "--plot", "profile")
+    np.testing.assert_allclose(column(along, "noise.nii"), [np.nan, np.nan, *voxels[:, 4, 5]], rtol=1e-13)
 
     # A circle that is stretched is an ellipse.
     (ellipse,) = table("measure", "noise.nii", "--measures", "circle,0,0,5,3,0,5,0,2,5")
@@ -190,7 +190,7 @@ def check_grids() -> None:
 
 def check_time_courses() -> None:
     cells = RANDOM.integers(0, 4000, (9, 3, 2, 16, 20), np.uint16)
-    channels = {"Name": ["DAPI", "GFP"], "Color": [0x0000FFFF, 0x00FF00FF]}
+    channels: dict[str, Any] = {"Name": ["DAPI", "GFP"], "Color": [0x0000FFFF, 0x00FF00FF]}
     metadata = {"axes": "TZCYX", "TimeIncrement": 2.5, "Channel": channels}
     tifffile.imwrite("cells.ome.tif", cells, metadata=metadata)
     marks = ("cells.ome.tif", "--rectangle", "soma=6,5,1,5,3,0,0,1", "--point", "tip=2,3,2", "--plot", "time")

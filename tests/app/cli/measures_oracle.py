@@ -135,8 +135,8 @@ def check_grids() -> None:
         [(11, 5, 2), (11, 30, 2), (11, 30, 11), (11, 5, 11)],
     ]
     flags = [word for outline in corners for word in ("--freehand", spelled(*(ras(*one) for one in outline)))]
-    for streaming in ([], ["--memory-limit", "256K"]):
-        for row, box in zip(table("measure", "noise.nii", "--ras", *flags, *streaming), boxes, strict=True):
+    for limit in ("1G", "256K"):
+        for row, box in zip(table("measure", "noise.nii", "--ras", *flags, "--memory-limit", limit), boxes, strict=True):
             check_values(row, voxels[box])
 
     # An outline that crosses itself encloses two triangles.

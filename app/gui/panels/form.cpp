@@ -149,25 +149,6 @@ QWidget* Form::slider(const QString& id, const QString& title, const Reading<Sca
     return named(id, rowOf({bar, edit}));
 }
 
-std::array<QWidget*, 2> Form::addRange(const QString& lowId, const QString& highId,
-                                       const Binding<ValueRange>& binding) {
-    const auto endOf = [&](double ValueRange::*end) -> Binding<double> {
-        return {
-            [=](const Project& project, const Layer& layer) { return binding.get(project, layer).*end; },
-            [=](Project& project, Layer& layer, double value) {
-                ValueRange range = binding.get(project, layer);
-                const double gap =
-                    std::max({layer.field()->summary.range.width() / 1000, std::abs(value) * 1e-12, 1e-300});
-                range.*end = value;
-                if (range.low >= range.high)
-                    range = end == &ValueRange::low ? ValueRange{value, value + gap} : ValueRange{value - gap, value};
-                binding.set(project, layer, range);
-            }};
-    };
-    return {addSlider(lowId, tr("Black at"), levelsOf, endOf(&ValueRange::low)),
-            addSlider(highId, tr("White at"), levelsOf, endOf(&ValueRange::high))};
-}
-
 QWidget* Form::addVector(const QString& id, const QString& title, const Reading<Scale>& scale,
                          const Binding<glm::dvec3>& binding) {
     return addRow(title, vector(id, title, scale, binding));

@@ -38,8 +38,6 @@ public:
                        const Binding<double>& binding);
     QWidget* addVector(const QString& id, const QString& title, const Reading<Scale>& scale,
                        const Binding<glm::dvec3>& binding);
-    /// Two sliders, of which the one that is moved pushes the other ahead of it.
-    std::array<QWidget*, 2> addRange(const QString& lowId, const QString& highId, const Binding<ValueRange>& binding);
     /// Hidden while it is empty. Each entry has a button that removes it.
     QListWidget* addList(const QString& id, const Reading<QStringList>& entries, const QString& removal,
                          const std::function<void(Project&, int)>& remove);

@@ -161,6 +161,9 @@ void carryView(Project& project, const glm::dmat4& newFromOld, double scale) {
 Project withoutLayer(Project project, LayerId id) {
     if (project.layers.size() == 1) throw Error("a scene needs at least one layer");
     const auto remove = [id](Project& state) {
+        // A later layer may get its id.
+        for (Layer& layer : state.layers)
+            if (layer.appearance.colouredBy == id) layer.appearance.colouredBy.reset();
         if (id == state.world.anchor) return removeAnchor(state);
         std::erase_if(state.layers, [id](const Layer& layer) { return layer.id == id; });
     };

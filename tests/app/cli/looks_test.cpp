@@ -96,6 +96,7 @@ private Q_SLOTS:
             QCOMPARE(anchorOf(state).name, "head.nrrd");
             QCOMPARE(findLayer(state, state.layers[1].appearance.colouredBy.value())->name, "z.nrrd");
         }
+        QVERIFY(!withoutLayer(again, again.layers[0].id).layers[0].appearance.colouredBy);
     }
 
     void aSceneOfVersion1LooksAsItDid() {

@@ -22,9 +22,16 @@ void CompilerPool::stop() {
 
 void CompilerPool::start(const DeviceInfo& device, std::span<const ProgramSource> programs) {
     const std::lock_guard lock(mutex_);
-    for (const ProgramSource& program : programs)
+    const auto enqueue = [&](const ProgramSource& program) {
         if (jobs_.emplace(compilerRequestFor(device, program), Stage::Queued).second)
             threads_.start([this] { runLongestQueued(); });
+    };
+    for (const ProgramSource& program : programs) {
+        enqueue(program);
+        // All else waits for the probe, whose time goes into loading the compiler. The other children load theirs too.
+        for (int child = 1; program.file == "probe.cl" && child < threads_.maxThreadCount(); ++child)
+            enqueue({program.file, program.text + std::string(child, '\n'), program.flags});
+    }
 }
 
 bool CompilerPool::isDone(const DeviceInfo& device, const ProgramSource& program) {

@@ -132,7 +132,8 @@ private Q_SLOTS:
         const Volume regions = volumeOfWorld(slantedBox(ElementType::UInt8), [](glm::dvec3 point) {
             return ripplesAt(point + 9.0) > 55 ? 1 + (point.x > 0) + 2 * (point.z > 0) : 0;
         });
-        const std::vector<Layer> both{rippledLayer(), layerOf(regions, labelsKind, 0)};
+        std::vector<Layer> both{rippledLayer(), layerOf(regions, labelsKind, 0)};
+        both[1].appearance.hasBlocks = true; // smooth normals reach further than a brick's apron
         QTest::newRow("labels in values") << sceneOfPane(framedProjectOf(both));
         QTest::newRow("labels on a slice") << sceneOfPane(framedProjectOf(both), Pane::Axial);
 

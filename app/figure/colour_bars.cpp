@@ -6,7 +6,7 @@ namespace voxray {
 namespace {
 
 // In a canvas's units.
-constexpr double barWidth = 13, titleWidth = 30, tickLength = 4, columnWidth = 108, barSpacing = 26, shortestBar = 110,
+constexpr double barWidth = 13, titleWidth = 30, tickLength = 4, columnWidth = 108, barSpacing = 26, shortestBar = 85,
                  longestBar = 260;
 
 struct ColourBar {

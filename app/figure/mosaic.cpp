@@ -31,13 +31,14 @@ std::vector<glm::dvec3> pointsWithinContent(const Project& project, const std::v
     const double first = std::ceil(reach.low), available = std::max(std::floor(reach.high) - first + 1, 1.0);
     const int count = static_cast<int>(std::min<double>(mosaic.count, available));
     // The content's very ends show little, so a stride is left at each.
-    double stride = std::max(std::round(available / (count + 1)), 1.0);
-    if (stride * (count - 1) >= available) --stride;
+    const double ideal = std::max(available / (count + 1), 1.0), rounded = std::round(ideal);
+    // Equal steps read better, unless they would leave much out or overshoot.
+    const double stride = rounded > 0.85 * ideal && rounded * (count - 1) < available ? rounded : ideal;
     const double start = first + std::floor((available - stride * (count - 1)) / 2);
     std::vector<glm::dvec3> points;
     points.reserve(count);
     for (int index = 0; index < count; ++index)
-        points.push_back(onSpanLine(project, origin + step * (start + stride * index)));
+        points.push_back(onSpanLine(project, origin + step * std::round(start + stride * index)));
     return points;
 }
 
@@ -45,7 +46,7 @@ std::vector<glm::dvec3> pointsWithinContent(const Project& project, const std::v
 
 int axisOfMosaic(const Project& project) {
     const glm::dvec3 normal = normalOfSlice(project, project.views.mosaic.plane);
-    return std::ranges::max({2, 1, 0}, {}, [&](int axis) { return std::abs(normal[axis]); });
+    return std::ranges::max(std::array{2, 1, 0}, {}, [&](int axis) { return std::abs(normal[axis]); });
 }
 
 std::vector<glm::dvec3> mosaicPointsOf(const Project& project, const std::vector<glm::dvec3>& content) {

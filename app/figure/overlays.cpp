@@ -17,6 +17,18 @@ QString sideLetterOf(const Project& project, int axis, bool isPositive) {
     return QString(isPositive ? "+" : "−") + "xyz"[axis];
 }
 
+/// Nothing where the layer lets the background show.
+std::optional<QColor> inkInCornersOf(const Layer& layer) {
+    const Summary& summary = layer.field()->summary;
+    // The first and the last cell lie in opposite corners. Where they differ, the darker is the likelier.
+    const double value = std::min(summary.cells.front().at(0.5), summary.cells.back().at(0.5));
+    const std::optional<ColourScale> scale = colourScaleOf(layer, {Mode::Maximum, true});
+    if (!std::isfinite(value) ||
+        (scale && scale->hidden && value >= scale->hidden->low && value <= scale->hidden->high))
+        return std::nullopt;
+    return inkOn(scale ? qColourOf(scale->colourAt(value)) : value > windowOf(layer).at(0.55) ? Qt::white : Qt::black);
+}
+
 /// Where the visible layers lie in a pane, and the ink that shows on them.
 struct ImageArea {
     QRectF rect;
@@ -32,13 +44,7 @@ ImageArea imageAreaOf(const Canvas& canvas, const Project& project, Pane pane) {
     if (pane == Pane::Volume) std::ranges::for_each(cornersOfLayers(project), include);
     for (const Layer& layer : project.layers) {
         if (!layer.isVisible || !isSlice(pane)) continue;
-        // An image's corners mostly hold its background, in the colour that the lowest layer gives that.
-        if (outline.isEmpty() && layer.kind().holdsAmounts) {
-            const std::optional<ColourScale> scale = colourScaleOf(layer, {Mode::Maximum, true});
-            const double empty = layer.field()->landmarks.background;
-            if (!scale || !scale->hidden || empty < scale->hidden->low || empty > scale->hidden->high)
-                ink = inkOn(scale ? qColourOf(scale->colourAt(empty)) : Qt::black);
-        }
+        if (outline.isEmpty() && !layer.labels()) ink = inkInCornersOf(layer).value_or(ink);
         const VolumeInfo volume = layer.placed();
         for (const FaceCrossing& side :
              crossingsOfBox(project, pane, volume.worldFromVoxel, glm::dvec3(-0.5), glm::dvec3(volume.size) - 0.5)) {

@@ -145,14 +145,15 @@ private:
 
     void listSlices() {
         Tile slice{.pane = project_.views.mosaic.plane};
-        shape_ = cutToPoints(slice, project_, content_, 0.04, project_.annotations.overlays.captions ? 1 : 0);
+        const int lines = layerGroupsOf(project_).empty() || dividesPictures(project_.views.comparison.split) ? 1 : 2;
+        shape_ = cutToPoints(slice, project_, content_, 0.04, project_.annotations.overlays.captions ? lines : 0);
         for (const glm::dvec3& point : mosaicPointsOf(project_, content_))
             panes_.emplace_back(slice).slicePoint = point;
     }
 
     void listPanes() {
         for (const PaneCell& cell : cellsOf(project_)) panes_.push_back({.pane = cell.pane});
-        std::ranges::stable_partition(panes_, isSlice, &Tile::pane);
+        std::stable_partition(panes_.begin(), panes_.end(), [](const Tile& tile) { return isSlice(tile.pane); });
         if (panes_.size() > 1) return;
         Tile& only = panes_.front();
         shape_ = isSlice(only.pane) ? cutToPoints(only, project_, cornersOfLayers(project_), 0, 0)

@@ -32,7 +32,6 @@ public:
 
     /// Finishes when the scene can be drawn, or would fail, without a wait for the compiler.
     QFuture<void> prepare(const ViewScene& scene);
-    QFuture<void> prepare(const RenderScene& scene) { return prepare(ViewScene{scene}); }
     QFuture<void> prepare(const ProgramAwaited& awaited);
 
     /// Waits. Any thread may call.

@@ -56,7 +56,7 @@ void KeyframeThumbnails::drawNext() {
             thread_.withRenderer<QImage>(draw), this, [=, this](const QImage& picture) { take(scene, picture); },
             [=, this](const QString&) { take(scene, {}); });
     });
-    compiled->setFuture(thread_.precompiler().prepare(next->scene.uncleaned));
+    compiled->setFuture(thread_.precompiler().prepare(next->scene));
 }
 
 void KeyframeThumbnails::take(const ViewScene& scene, const QImage& picture) {

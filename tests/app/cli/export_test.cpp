@@ -140,6 +140,9 @@ private Q_SLOTS:
         const QString flags = "render stairs.nrrd --layout mosaic --range 0,255 --slice-range 0,255 --background blue "
                               "--no-captions --size 400x300 ";
         QCOMPARE(redsOfTiles(rendered(flags + "--mosaic-slices 4")), (std::vector{115, 120, 125, 130}));
+        const std::vector<int> many = redsOfTiles(rendered(flags + "--mosaic-slices 16"));
+        QVERIFY(many.size() == 16 && many.front() <= 112 && many.back() >= 133);
+        QVERIFY(std::ranges::adjacent_find(many, std::greater_equal()) == many.end());
         QCOMPARE(redsOfTiles(rendered(flags + "--mosaic-slices 60")).size(), 26U);
         const QImage given =
             rendered(flags + "--mosaic-slices 3 --mosaic-span 60,20 --mosaic-columns 1 --trim", "given.png");
@@ -153,13 +156,25 @@ private Q_SLOTS:
                                "directions: (1,0,0) (0,1,0) (0,0,2)\n"
                                "space origin: (40,40,0)\nencoding: raw\n\n";
         QByteArray mask(96, 0);
-        for (const int slice : {30, 31, 32}) mask[2 * slice] = 1;
+        for (const qsizetype slice : {30, 31, 32}) mask[2 * slice] = 1;
         folder_.write("mask.nrrd", header.toUtf8() + mask);
         QCOMPARE(
             redsOfTiles(rendered(
                 "render stairs.nrrd mask.nrrd --kind 2:labels --layout mosaic --range 1:0,255 --slice-range 1:0,255 "
                 "--background blue --no-captions --size 400x300")),
             (std::vector{130, 131, 132}));
+    }
+
+    void onlyVolumesThatAreOpenedGetTheirAcquiredPlanes() {
+        folder_.write("oblique.nrrd", "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 32 32 32\nspace: LPS\n"
+                                      "space directions: (1,0,0) (0,0.8,-0.6) (0,0.6,0.8)\nencoding: raw\n\n" +
+                                          twoCubes());
+        folder_.write("oblique.voxray", R"({"volumes": [{"paths": ["oblique.nrrd"]}]})");
+        const QString flags = " --layout axial --size 48x48 ";
+        const QImage ofWorld = rendered("render oblique.nrrd --slice-axes world" + flags);
+        QCOMPARE(differenceBetween(rendered("render oblique.voxray" + flags), ofWorld), 0);
+        QCOMPARE(differenceBetween(rendered("render oblique.nrrd --slice-tilt 0,0,0" + flags), ofWorld), 0);
+        QVERIFY(differenceBetween(rendered("render oblique.nrrd" + flags), rendered(cubes_ + flags)) <= 1);
     }
 
     void figuresThatCannotBeMadeAreRefused() {

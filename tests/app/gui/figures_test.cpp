@@ -191,7 +191,7 @@ private Q_SLOTS:
         QVERIFY(window.settles());
         QVERIFY(greyInMiddleOf(axial, 0.25) != greyInMiddleOf(axial, 0.5));
         window.trigger("neurological");
-        QVERIFY(window.shown(Pane::Axial, {10, 0, 0}).x() < axial.width() / 2);
+        QVERIFY(window.shown(Pane::Axial, {10, 0, 0}).x() < axial.width() / 2.0);
     }
 
     void singlePlaneOpensAsItsSliceAndLeavesNoHabit() {
@@ -234,11 +234,15 @@ private Q_SLOTS:
             QCOMPARE(greyInMiddleOf(*tiles[tile]), 200 - 80 * tile);
             QCOMPARE(tiles[tile]->x(), tiles[0]->x());
         }
+        window.type("mosaicFrom", "10");
+        for (int step = 0; step < 3; ++step) window.trigger("previousSlice"); // the third would leave the scan
+        QVERIFY(window.settles());
+        QCOMPARE(greyInMiddleOf(*tiles[0]), 200);
         QTest::mouseDClick(window.windowHandle(), Qt::LeftButton, {},
                            tiles[2]->mapTo(&window, tiles[2]->rect().center()));
         QVERIFY(window.settles());
         QCOMPARE(window.project().views.layout, Layout::Axial);
-        QCOMPARE(greyInMiddleOf(window.viewport(Pane::Axial)), 40);
+        QCOMPARE(greyInMiddleOf(window.viewport(Pane::Axial)), 120);
     }
 
     void timelineShowsTimesAndPlaysItsKeyframes() {

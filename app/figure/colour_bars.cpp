@@ -1,5 +1,6 @@
 #include "app/figure/colour_bars.hpp"
 
+#include "app/project/captions.hpp"
 #include "app/project/colour_scale.hpp"
 
 namespace voxray {
@@ -17,12 +18,9 @@ struct ColourBar {
 std::vector<ColourBar> colourBarsOf(const Project& project) {
     const Overlays& overlays = project.annotations.overlays;
     if (!overlays.colourBar || project.layers.empty()) return {};
-    // A file's name can tell who a patient is, so it is shown only where it is needed or asked for.
-    const bool hasNames =
-        overlays.captions && (overlays.layerNames || std::ranges::count(project.layers, true, &Layer::isVisible) > 1);
     std::vector<ColourBar> bars;
     for (const auto& [layer, scale] : colourScalesOf(project, viewOf(project, cellsOf(project).front().pane)))
-        bars.push_back({scale, hasNames ? QString::fromStdString(layer->name) : QString()});
+        bars.push_back({scale, overlays.captions ? ownCaptionOf(project, *layer) : QString()});
     if (!overlays.hasBaseColourBar && bars.size() > 1) bars.erase(bars.begin());
     return bars;
 }

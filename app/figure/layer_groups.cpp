@@ -1,5 +1,6 @@
 #include "app/figure/layer_groups.hpp"
 
+#include "app/project/captions.hpp"
 #include "app/project/sources/source.hpp"
 #include "app/project/views.hpp"
 
@@ -8,11 +9,11 @@ namespace {
 
 using LayerList = std::vector<const Layer*>;
 
-std::vector<LayerGroup> channelGroupsOf(const LayerList& visible) {
+std::vector<LayerGroup> channelGroupsOf(const Project& project, const LayerList& visible) {
     std::vector<LayerGroup> groups;
     LayerGroup merge{.name = "Merge"};
     for (const Layer* layer : visible) {
-        groups.push_back(groupOf(*layer));
+        groups.push_back(groupOf(project, *layer));
         merge.layers.push_back(layer->id);
     }
     groups.push_back(merge);
@@ -20,7 +21,7 @@ std::vector<LayerGroup> channelGroupsOf(const LayerList& visible) {
 }
 
 /// The channels of a volume stay together, unless it is the only volume.
-std::vector<LayerGroup> volumeGroupsOf(const LayerList& layers) {
+std::vector<LayerGroup> volumeGroupsOf(const Project& project, const LayerList& layers) {
     const bool areOfOneVolume =
         std::ranges::count(layers, layers.front()->source, &Layer::source) == std::ssize(layers);
     std::vector<LayerGroup> groups;
@@ -28,12 +29,14 @@ std::vector<LayerGroup> volumeGroupsOf(const LayerList& layers) {
     for (const Layer* layer : layers) {
         const auto found = std::ranges::find(sources, layer->source.get());
         if (areOfOneVolume || found == sources.end()) {
-            groups.push_back(groupOf(*layer));
+            groups.push_back(groupOf(project, *layer));
             sources.push_back(layer->source.get());
             continue;
         }
         LayerGroup& group = groups[found - sources.begin()];
-        group = {group.layers, layer->source->name()};
+        const bool namesFiles = project.annotations.overlays.layerNames;
+        group = {group.layers,
+                 namesFiles ? layer->source->name() : QString("Volume %1").arg(found - sources.begin() + 1)};
         group.layers.push_back(layer->id);
     }
     return groups;
@@ -49,8 +52,8 @@ void joinAllButFirst(std::vector<LayerGroup>& groups) {
 
 } // namespace
 
-LayerGroup groupOf(const Layer& layer) {
-    return {{layer.id}, QString::fromStdString(layer.name), layer.appearance.tint};
+LayerGroup groupOf(const Project& project, const Layer& layer) {
+    return {{layer.id}, captionOf(project, layer), layer.appearance.tint};
 }
 
 std::vector<LayerGroup> layerGroupsOf(const Project& project) {
@@ -65,11 +68,11 @@ std::vector<LayerGroup> layerGroupsOf(const Project& project) {
         (layer.labels() ? labels : images).push_back(&layer);
     }
     if (split == Split::None || visible.size() < 2) return {};
-    if (split == Split::Channels) return channelGroupsOf(visible);
+    if (split == Split::Channels) return channelGroupsOf(project, visible);
 
     // Labels are what two images are judged against, so they lie over each.
     const bool sharesLabels = images.size() > 1;
-    std::vector<LayerGroup> groups = volumeGroupsOf(sharesLabels ? images : visible);
+    std::vector<LayerGroup> groups = volumeGroupsOf(project, sharesLabels ? images : visible);
     if (dividesPictures(split)) joinAllButFirst(groups);
     if (sharesLabels)
         for (LayerGroup& group : groups)

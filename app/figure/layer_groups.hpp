@@ -17,7 +17,7 @@ struct LayerGroup {
 };
 
 /// That layer alone.
-LayerGroup groupOf(const Layer& layer);
+LayerGroup groupOf(const Project& project, const Layer& layer);
 
 /// One for each tile, or the two parts of each picture. None if the layers stay together, as one alone does.
 std::vector<LayerGroup> layerGroupsOf(const Project& project);

@@ -118,7 +118,7 @@ std::vector<CaptionLine> linesOfValues(const Project& project, const Measure& me
     std::vector<CaptionLine> lines;
     for (std::size_t index = 0; index < std::min(channels.size(), mostListed); ++index) {
         const MeasuredChannel& channel = channels[index];
-        const QString name = namesLayers ? shortNameOf(channel.name) : channel.anonymousName;
+        const QString name = namesLayers ? shortNameOf(channel.name) : channel.caption;
         lines.push_back({(channels.size() > 1 ? name + ":  " : "") + textOfStatistics(values[index], channel.unit()),
                          channel.colour ? qColourOf(glm::mix(*channel.colour, glm::dvec3(1), 0.45)) : captionColour});
     }

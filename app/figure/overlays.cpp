@@ -176,7 +176,7 @@ void paintCaptions(const Canvas& canvas, const Project& project, const Tile& til
     if (wanted.timeStamp) write(textOfTime(project));
     if (wanted.layerNames && tile.groups.empty())
         for (const Layer& layer : project.layers)
-            if (layer.isVisible) write(groupOf(layer).name, groupOf(layer).colour);
+            if (layer.isVisible) write(groupOf(project, layer).name, groupOf(project, layer).colour);
 }
 
 void paintSwipeEdge(const Canvas& canvas, const Project& project) {

@@ -123,7 +123,7 @@ private:
             const Curve& curve = plot_.curves[index];
             const bool listsPens = !style_.marked && !curve.nameOfPen.isEmpty();
             if (listsPens && curve.chart > 0) continue;
-            const QString name = elided(listsPens ? curve.nameOfPen : curve.name, room.width() / 2);
+            const QString name = elided(listsPens ? curve.nameOfPen : curve.caption, room.width() / 2);
             // A value has the same room whatever it is, so that the charts stay where they are.
             const double width = 38 * unit_ + widthOf(name) + (style_.marked ? widthOf("  −0000.0") : 0);
             if (at.x() + width > room.right() && at.x() > room.left()) at = {room.left(), at.y() + line_};

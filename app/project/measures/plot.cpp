@@ -30,9 +30,9 @@ Plot emptyPlotOf(std::span<const MeasuredChannel> channels, const QString& yName
         const auto first = static_cast<std::size_t>(std::ranges::find_if(channels, sharesChart) - channels.begin());
         const bool isFirst = first == plot.curves.size(),
                    isAlone = channels.size() > 1 && std::ranges::count_if(channels, sharesChart) == 1;
-        plot.curves.push_back({channel.name, channel.unit(), channel.colour, plot.curves.size(),
+        plot.curves.push_back({channel.name, channel.caption, channel.unit(), channel.colour, plot.curves.size(),
                                isFirst ? static_cast<std::size_t>(plot.yTitles.size()) : plot.curves[first].chart});
-        if (isFirst) plot.yTitles.append(titleWithUnit(isAlone ? shortNameOf(channel.name) : yName, channel.unit()));
+        if (isFirst) plot.yTitles.append(titleWithUnit(isAlone ? shortNameOf(channel.caption) : yName, channel.unit()));
     }
     return plot;
 }
@@ -85,7 +85,8 @@ Plot timeCourseOf(const Project& project, std::span<const std::size_t> indices, 
     for (const std::size_t index : indices) {
         for (Curve curve : ofChannels) {
             if (indices.size() > 1) {
-                curve.name = titleOfMeasure(measures, index) + (channels.size() > 1 ? ", " + curve.name : "");
+                for (QString* words : {&curve.name, &curve.caption})
+                    *words = titleOfMeasure(measures, index) + (channels.size() > 1 ? ", " + *words : "");
                 if (areApart) curve.nameOfPen = titleOfMeasure(measures, index);
                 curve.colour.reset();
                 curve.pen = plot.curves.size() / (areApart ? channels.size() : 1);

@@ -9,7 +9,8 @@ namespace voxray {
 enum class PlotKind { Profile, TimeCourse };
 
 struct Curve {
-    QString name;
+    QString name;    ///< in a table
+    QString caption; ///< in a picture
     QString unit;
     std::optional<glm::dvec3> colour; ///< its layer's, if that has one
     std::size_t pen = 0;              ///< else those with the same look the same

@@ -1,5 +1,6 @@
 #include "app/project/measures/values.hpp"
 
+#include "app/project/captions.hpp"
 #include "app/project/measures/shapes.hpp"
 #include "app/project/sources/source.hpp"
 #include "compute/volume/probe.hpp"
@@ -68,8 +69,7 @@ std::vector<MeasuredChannel> measuredChannelsOf(const Project& project) {
     for (const Layer& layer : project.layers) {
         if (!layer.isVisible || !layer.kind().holdsAmounts || !layer.source) continue;
         const auto add = [&](int channel, const QString& remark, std::optional<glm::dvec3> colour) {
-            channels.push_back({QString::fromStdString(layer.name) + remark,
-                                QString("Layer %1").arg(&layer - project.layers.data() + 1) + remark, colour,
+            channels.push_back({QString::fromStdString(layer.name) + remark, captionOf(project, layer) + remark, colour,
                                 layer.source, channel, layer.placed().worldFromVoxel});
         };
         const glm::dvec3 tint = layer.appearance.tint;

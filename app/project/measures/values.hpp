@@ -9,7 +9,7 @@ namespace voxray {
 /// A layer's values, or one of a colour layer's three, as its file has them: padding is a gap, and nothing is hidden.
 struct MeasuredChannel {
     QString name;
-    QString anonymousName; ///< such as "Layer 2", since a file's name may be a patient's
+    QString caption; ///< for pictures
     std::optional<glm::dvec3> colour;
     std::shared_ptr<const Source> source;
     int channel = 0;

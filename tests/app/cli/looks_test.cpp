@@ -83,6 +83,20 @@ private Q_SLOTS:
         QCOMPARE(differenceBetween(first, rendered("first.png")), 0);
     }
 
+    void aFigureNamesNoFileUnlessAsked() {
+        QVERIFY(QFile::copy(folder_.path("z.nrrd"), folder_.path("Jane Doe.nrrd")));
+        const auto figureOf = [&](const QString& file, const QString& flags) {
+            return pictureFromVoxray(folder_,
+                                     "render head.nrrd \"" + file +
+                                         "\" --layout axial --split side-by-side --colour-bar --size 400x200 " + flags,
+                                     "out.png");
+        };
+        QCOMPARE(differenceBetween(figureOf("z.nrrd", ""), figureOf("Jane Doe.nrrd", "")), 0);
+        QVERIFY(differenceBetween(figureOf("z.nrrd", "--layer-names"), figureOf("Jane Doe.nrrd", "--layer-names")) >
+                100);
+        QVERIFY(differenceBetween(figureOf("z.nrrd", ""), figureOf("z.nrrd", "--name 2:Motor")) > 100);
+    }
+
     void aReorderedSceneKeepsItsGridAndItsColouring() {
         Project project = opened(
             R"({"version": 2, "volumes": [{"paths": ["head.nrrd"]}, {"paths": ["atlas.nrrd"]}, {"paths": ["z.nrrd"]}],

@@ -130,7 +130,7 @@ private Q_SLOTS:
 
         const RangeEditor& editor = *panel.findChildren<RangeEditor*>().at(2);
         const Project before = window.project();
-        window.drag(editor, {editor.xOf(windowOf(before.layers[2]).high), 12}, {editor.xOf(50), 12});
+        window.drag(editor, {editor.xOf(shownRangeOf(before, before.layers[2]).high), 12}, {editor.xOf(50), 12});
         const Project after = window.project();
         QVERIFY(std::abs(greyRangeOf(after.layers[2], Mode::Maximum).high - 50) < 4);
         QVERIFY(windowOf(after.layers[2]) == greyRangeOf(after.layers[2], Mode::Maximum));

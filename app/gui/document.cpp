@@ -84,7 +84,7 @@ void Document::edit(const QString& name, int transaction, const std::function<vo
         if (past_.size() > mostSteps) past_.pop_front();
         future_.clear();
     }
-    project_ = std::move(next);
+    become(std::move(next));
     emit changed();
 }
 
@@ -96,9 +96,15 @@ void Transaction::editLayer(const std::function<void(Layer&)>& change) const {
     edit([&](Project& project) { change(project.layers[document_->layerIndex()]); });
 }
 
+Project Document::become(Project next) {
+    const auto same = std::ranges::find(next.layers, layer()->id, &Layer::id);
+    if (same != next.layers.end()) selected_ = static_cast<int>(same - next.layers.begin());
+    return std::exchange(project_, std::move(next));
+}
+
 void Document::travel(std::deque<Step>& from, std::deque<Step>& to) {
     if (from.empty()) return;
-    to.push_back({from.back().name, std::exchange(project_, std::move(from.back().project))});
+    to.push_back({from.back().name, become(std::move(from.back().project))});
     from.pop_back();
     lastTransaction_ = 0;
     emit changed();

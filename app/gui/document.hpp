@@ -75,6 +75,8 @@ private:
     };
 
     void edit(const QString& name, int transaction, const std::function<void(Project&)>& change);
+    /// The selection stays with its layer. Returns the project that was.
+    Project become(Project next);
     void travel(std::deque<Step>& from, std::deque<Step>& to);
 
     Project project_;

@@ -77,12 +77,12 @@ void MainWindow::placePanels() {
     banner_->setFixedWidth(sidebar->width());
     grid->addLayout(column, 0, 1, 3, 1);
     grid->setColumnStretch(0, 1);
-    const auto favourActiveView = [=, this] {
-        if (document_.layer() != nullptr) sidebar->favour(views_->activePane());
-    };
-    connect(&document_, &Document::changed, sidebar, favourActiveView);
+    const auto firstPane = [this] { return cellsOf(document_.project()).front().pane; };
+    document_.watch(sidebar, firstPane, [=] { sidebar->favour(firstPane()); });
     connect(qApp, &QApplication::focusChanged, sidebar, [=, this](const QWidget*, const QWidget* now) {
-        if (now != nullptr && views_->isAncestorOf(now)) favourActiveView();
+        // A click, and not a dialog that closes.
+        if (views_->isAncestorOf(now) && QApplication::mouseButtons() != Qt::NoButton)
+            sidebar->favour(views_->activePane());
     });
 }
 

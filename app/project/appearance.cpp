@@ -45,11 +45,20 @@ TransferFunction graded(const TransferFunction& transfer, double gamma) {
     return TransferFunction(std::move(points));
 }
 
+/// A signal glows in proportion to its range. A scan's surfaces are tissues, which no window moves.
+bool curveFollowsRange(const Layer& layer) {
+    const Appearance& appearance = layer.appearance;
+    return hasCurve(layer) && !isInHounsfieldUnits(layer) &&
+           (appearance.tint != glm::dvec3(1) || appearance.preset == "fluorescence" || appearance.preset == "glow");
+}
+
 void carryCurve(Layer& layer, const ValueRange& from, const ValueRange& to) {
     Appearance& appearance = layer.appearance;
-    if (from == to || !hasCurve(layer) || isInHounsfieldUnits(layer)) return;
+    if (from == to || !curveFollowsRange(layer)) return;
     const auto carried = [&](double value) {
-        return std::clamp(to.at((value - from.low) / from.width()), -1e300, 1e300);
+        // A background that showed would fill the box.
+        const double least = std::min(value, layer.field()->landmarks.background);
+        return std::clamp(to.at((value - from.low) / from.width()), least, 1e300);
     };
     const ValueRange span = appearance.transfer.span();
     if (!appearance.hidesBelowThreshold) {
@@ -90,6 +99,7 @@ void applyColourScale(const Layer& layer, const ValueRange& range, RenderLayer& 
 
 void setRange(Layer& layer, ValueRange range) {
     if (layer.appearance.isSigned && (range.low >= 0 || range.high <= 0)) {
+        if (range.low > 0) setThreshold(layer, range.low);
         const double reach = std::max(range.high, -range.low);
         range = {-reach, reach};
     }
@@ -120,14 +130,6 @@ void setThreshold(Layer& layer, double value) {
     appearance.isoValue = value;
     appearance.transfer = appearance.transfer.withThreshold(value);
     if (layer.payload && !isUnderlay(layer)) appearance.hidesBelowThreshold = true;
-}
-
-void moveThreshold(Layer& layer, double value) {
-    Appearance& appearance = layer.appearance;
-    if (!isUnderlay(layer) || appearance.hidesBelowThreshold) return setThreshold(layer, value);
-    appearance.transfer =
-        appearance.transfer.withThreshold(appearance.transfer.threshold() + (value - appearance.isoValue));
-    appearance.isoValue = value;
 }
 
 void setOutlined(Layer& layer, bool isOutlined) {

@@ -17,7 +17,8 @@ TransferFunction transferOf(const Layer& layer);
 /// Fills in the members that `RenderLayer::colourAt` reads.
 void applyColourScale(const Layer& layer, const ValueRange& range, RenderLayer& drawn);
 
-/// For all views. The transfer function follows, unless it is in Hounsfield units, where it names tissues.
+/// For all views. The transfer function of a channel or a glow follows. Of a signed layer, a range above 0 means both
+/// tails, from its low end on.
 void setRange(Layer& layer, ValueRange range);
 void setAutomaticRange(Layer& layer);
 /// Of its finite values, from 0 to 100. Throws `Error` if they are the same.
@@ -25,8 +26,6 @@ void setPercentiles(Layer& layer, double low, double high);
 
 /// The transfer function begins there. Slices hide what is below, unless the layer is an underlay.
 void setThreshold(Layer& layer, double value);
-/// The same, but an underlay's transfer function keeps its place about the contour, so that it does not jump.
-void moveThreshold(Layer& layer, double value);
 
 /// Outlined labels are there for reference, so they no longer show through in 3D.
 void setOutlined(Layer& layer, bool isOutlined);

@@ -16,7 +16,8 @@ VolumeInfo Layer::placed() const {
 }
 
 bool isUnderlay(const Layer& layer) {
-    return !layer.labels() && layer.appearance.blend == LayerBlend::Add && layer.appearance.tint == glm::dvec3(1);
+    return !layer.labels() && !layer.appearance.isSigned && layer.appearance.blend == LayerBlend::Add &&
+           layer.appearance.tint == glm::dvec3(1);
 }
 
 ValueRange greyRangeOf(const Layer& layer, Mode mode) {

@@ -50,6 +50,17 @@ void setUpSlab(RenderScene& scene, const Slab& slab, const std::optional<Sweep>&
     }
 }
 
+/// An overlay is translucent for the sake of the scan beneath, which a comparison has put elsewhere.
+void showAloneInFull(RenderScene& scene, const Project& project, const View& view) {
+    const auto isElsewhere = [&](const Layer& layer) {
+        return layer.isVisible && isUnderlay(layer) && std::ranges::count(view.layers, layer.id) == 0;
+    };
+    const std::vector<const RenderLayer*> order = inDrawingOrder(scene);
+    if (!order.empty() && !order.front()->isAdditive && order.front()->isScalar() &&
+        std::ranges::any_of(project.layers, isElsewhere))
+        scene.layers[order.front() - scene.layers.data()].opacity = 1;
+}
+
 std::vector<Hiding> hidingsOf(const Layer& layer, Mode mode) {
     std::vector<Hiding> hidings;
     if (layer.cleanups.empty()) return hidings;
@@ -84,6 +95,7 @@ ViewScene sceneOf(const Project& project, const View& view) {
         drawn.showsThrough = layer.appearance.showsThrough && hasSurfaces(scene.mode);
         shown.hidings.push_back(drawn.isVisible ? hidingsOf(layer, scene.mode) : std::vector<Hiding>());
     }
+    if (isProjection(scene.mode)) showAloneInFull(scene, project, view);
     return shown;
 }
 

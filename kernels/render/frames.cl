@@ -61,7 +61,7 @@ kernel void blendFrames(const int2 size, const int how, const float opacity, con
     } else {
         // What is not hidden is in the old frame already.
         const float depth = saturated(behind / radius), hidden = saturated(100 * depth);
-        colours[at] = packed(over(added * hidden * (0.35f + 0.5f / (1 + 6 * depth)), old));
+        colours[at] = packed(over(added * hidden * (0.12f + 0.78f / (1 + 5 * depth * depth)), old));
         takesDepth = false;
     }
     if (takesDepth) depths[at] = newDepths[at];

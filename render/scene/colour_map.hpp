@@ -12,6 +12,7 @@ namespace voxray {
 struct ColourMap {
     std::string_view name;
     std::vector<std::uint32_t> knots; ///< 0xRRGGBB
+    bool isOneTail = false;           ///< of a signed map, whose other has red and blue exchanged
 
     glm::dvec3 at(double fraction) const;
 };

@@ -20,6 +20,9 @@ struct Label {
     bool operator==(const Label&) const = default;
 };
 
+/// What a flat label of density 1 lets through.
+inline constexpr double labelTransmittance = 0.45;
+
 /// Ascending by value. They never change, so projects and scenes share them.
 using SharedLabels = std::shared_ptr<const std::vector<Label>>;
 

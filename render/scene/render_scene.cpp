@@ -20,10 +20,15 @@ glm::dvec3 RenderLayer::colourAt(double value) const {
         grey = grey > 0 ? std::min(grey, 1.0) : 0;
         return gamma == 1 ? grey : std::pow(grey, gamma);
     };
+    const ColourMap& map = colourMaps().at(colourMap);
+    if (isSigned && map.isOneTail) {
+        const glm::dvec3 warm = map.at(graded(value / (value < 0 ? greyRange.low : greyRange.high))) * tint;
+        return value < 0 ? glm::dvec3(warm.b, warm.g, warm.r) : warm;
+    }
     const double fraction = !isSigned   ? graded((value - greyRange.low) / greyRange.width())
                             : value < 0 ? 0.5 - 0.5 * graded(value / greyRange.low)
                                         : 0.5 + 0.5 * graded(value / greyRange.high);
-    return colourMaps().at(colourMap).at(fraction) * tint;
+    return map.at(fraction) * tint;
 }
 
 std::vector<const RenderLayer*> inDrawingOrder(const RenderScene& scene) {

@@ -44,6 +44,13 @@ Layer zMap() {
     });
 }
 
+Layer overHead(const Layer& added) {
+    std::vector layers{head()};
+    layers.push_back(joining(layers, added));
+    settleOverlays(layers, 1);
+    return layers.back();
+}
+
 Layer labelBall(double radius, int side = 32) {
     VolumeInfo grid = centredGrid(glm::ivec3(side));
     grid.type = ElementType::UInt8;
@@ -64,7 +71,7 @@ class AppearanceTest : public QObject {
 
 private Q_SLOTS:
     void aZMapHasTwoTailsAndHidesItsNoise() {
-        const Layer map = joining(std::array{head()}, zMap());
+        const Layer map = overHead(zMap());
         QVERIFY(map.appearance.isSigned);
         QCOMPARE(windowOf(map).low, -windowOf(map).high);
         VERIFY_NEAR(map.appearance.isoValue, 3, 0.4);
@@ -75,12 +82,61 @@ private Q_SLOTS:
     }
 
     void aMapThatWasThresholdedShowsWhole() {
-        const Layer map = withSign(plain(anatomicalGrid(), [](glm::dvec3 point) {
-            return glm::distance(point, warmAt) < 6   ? 8 - 0.8 * glm::distance(point, warmAt)
-                   : glm::distance(point, coolAt) < 4 ? -3.2
-                                                      : 0;
+        for (const double outside : {0.0, std::nan("")})
+            for (const double sign : {1, -1}) {
+                const Project project = projectOfLayers(
+                    {head(), overHead(plain(anatomicalGrid(), [=](glm::dvec3 point) {
+                         return glm::distance(point, warmAt) < 5 ? sign * (8 - glm::distance(point, warmAt)) : outside;
+                     }))});
+                VERIFY_COLOUR(onSliceAt(project, coolAt), glm::dvec3(0.4), 0.002);
+                const glm::dvec4 rim = onSliceAt(project, warmAt + glm::dvec3(4.5, 0.5, 0.5));
+                QVERIFY(sign * (rim.r - rim.b) > 0.7);
+            }
+    }
+
+    void aMapOfOneTailHidesItsNoise() {
+        std::mt19937 random(5);
+        std::normal_distribution<double> noise;
+        const Layer map = overHead(plain(anatomicalGrid(), [&](glm::dvec3 point) {
+            return glm::distance(point, warmAt) < 4 ? 7 : std::max(noise(random), 0.0);
         }));
-        QVERIFY(map.appearance.isoValue > 0 && map.appearance.isoValue <= 3.2);
+        VERIFY_NEAR(map.appearance.isoValue, 3, 0.3);
+    }
+
+    void aSecondScanStaysGreyAndIsWholeWhereItIsAlone() {
+        VolumeInfo grid = anatomicalGrid();
+        grid.type = ElementType::Int16;
+        Layer second =
+            overHead(plain(grid, [](glm::dvec3 point) { return glm::length(point) < 15 ? 300 + point.x : 0; }));
+        setRange(second, {0, 375});
+        Project project = projectOfLayers({head(), second});
+        VERIFY_COLOUR(onSliceAt(project, origin), glm::dvec3((0.4 + 0.8) / 2), 0.003);
+        View alone = viewOf(project, Pane::Coronal);
+        alone.layers = {project.layers[1].id};
+        VERIFY_COLOUR(drawn(sceneOf(project, alone).uncleaned, {1, 1}).middle(), glm::dvec3(0.8), 0.003);
+    }
+
+    void aWarmMapHasACoolTwin() {
+        Layer map = withColourMap(withSign(zMap()), hotColours);
+        setRange(map, {3.5, 8});
+        QCOMPARE(map.appearance.isoValue, 3.5);
+        VERIFY_COLOUR(onSliceAt(projectWith(map), warmAt), colourOfHex(0xffff00), 0.003);
+        VERIFY_COLOUR(onSliceAt(projectWith(map), coolAt), colourOfHex(0x0055ff), 0.003);
+    }
+
+    void noRangeMakesTheBackgroundShow() {
+        for (Layer layer : {head(), withTint(withPreset(head(), "fluorescence"), green)}) {
+            setRange(layer, {-200, 50});
+            QCOMPARE(seenAt(projectWith(layer), {14.5, 0, 14.5}).a, 0.0);
+        }
+    }
+
+    void aSeriesThatBrightensKeepsWithinItsRange() {
+        VolumeInfo info = centredGrid(glm::ivec3(16));
+        info.timepoints = 5;
+        const Volume series =
+            madeVolume(info, [](glm::ivec3 voxel, FieldIndex field) { return voxel.x * (1 + field.timepoint); });
+        QCOMPARE(greyRangeOf(layersOf(series).front(), Mode::Maximum).high, 75.0);
     }
 
     void aSignedThresholdHoldsInEveryView() {
@@ -97,6 +153,7 @@ private Q_SLOTS:
 
     void oneValueHasOneColourOverAnyScanAndOnItsBar() {
         Layer map = withSign(zMap());
+        map.appearance.blend = LayerBlend::Over;
         setRange(map, {-8, 8});
         // 6 and -4 are knots of the map.
         for (const auto& [place, value, hex] : {std::tuple(warmAt, 6.0, 0xffb400), {coolAt, -4.0, 0x0a78ff}}) {
@@ -157,7 +214,7 @@ private Q_SLOTS:
 
     void aChannelHasOneContrast() {
         Layer channel =
-            withTint(withPreset(plain(centredGrid(glm::ivec3(32)), [](glm::dvec3 point) { return 50 + 3 * point.x; }),
+            withTint(withPreset(plain(centredGrid(glm::ivec3(32)), [](glm::dvec3 point) { return 50 + 3.2 * point.x; }),
                                 "fluorescence"),
                      green);
         setRange(channel, {0, 100});
@@ -267,7 +324,7 @@ private Q_SLOTS:
         layers[0].appearance.transfer = TransferFunction({{0.49, red, 0}, {0.5, red, 1}});
         for (const Mode mode : {Mode::Composite, Mode::Isosurface})
             VERIFY_COLOUR(seenAt(projectOfLayers(layers, mode), origin), red, 0.01);
-        showThroughSolids(layers, 1);
+        settleOverlays(layers, 1);
         for (const Mode mode : {Mode::Composite, Mode::Isosurface}) {
             QVERIFY(seenAt(projectOfLayers(layers, mode), origin).g > 0.35);
             VERIFY_COLOUR(seenAt(projectOfLayers(layers, mode), {9, 0, 0}), red, 0.01);

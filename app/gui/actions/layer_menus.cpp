@@ -24,9 +24,9 @@ void solo(Project& project, LayerId id) {
     for (Layer& layer : project.layers) layer.isVisible = isSolo || layer.id == id;
 }
 
-/// The scan that a radiologist's window is meant for, even while its mask is selected.
+/// The CT that a radiologist's window is meant for, even while its mask is selected.
 std::optional<std::size_t> ctIndexIn(const Project& project, std::size_t selected) {
-    const auto isScan = [](const Layer& layer) { return layer.kind().hasColourMap && isUnderlay(layer); };
+    const auto isScan = [](const Layer& layer) { return layer.kind().hasColourMap && isInHounsfieldUnits(layer); };
     if (isScan(project.layers[selected])) return selected;
     const auto scan = std::ranges::find_if(project.layers, isScan);
     return scan != project.layers.end() ? std::optional<std::size_t>(scan - project.layers.begin()) : std::nullopt;
@@ -69,7 +69,6 @@ ActionEntries ActionTable::layer() const {
         const auto run = [=, to = to] {
             const int from = document->layerIndex();
             to.document.edit(tr("Reorder Layers"), [=](Project& project) { moveLayer(project, from, from + by); });
-            to.document.selectLayer(from + by);
         };
         return ActionEntry{id, text, shortcut, 0, run}.enabledIf([=](const Project& project) {
             return document->layerIndex() + by >= 0 && document->layerIndex() + by < std::ssize(project.layers);

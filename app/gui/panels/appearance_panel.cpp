@@ -82,21 +82,25 @@ QWidget* addThreshold(Form& form) {
     };
     QWidget* const row = form.addSlider("threshold", Form::tr("Threshold"), scale,
                                         {[](const Project&, const Layer& layer) { return layer.appearance.isoValue; },
-                                         [](Project&, Layer& layer, double value) { moveThreshold(layer, value); }});
+                                         [](Project&, Layer& layer, double value) { setThreshold(layer, value); }});
     row->setToolTip(Form::tr("The contour in 3D. Of a signed map, what lies nearer to 0 is hidden"));
     return row;
 }
 
 QWidget* addOpacity(Form& form) {
-    // Labels start translucent on slices, so theirs goes further.
-    const auto scale = [](const Project&, const Layer& layer) {
-        return Scale{.slid = {0, layer.labels() ? 500.0 : 100.0}, .allowed = {0, 100 * mostDensity}, .unit = " %"};
+    // Of labels it is how much they cover on a slice.
+    const auto get = [](const Project&, const Layer& layer) {
+        const double opacity = layer.appearance.opacity;
+        return 100 * (layer.labels() ? 1 - std::pow(labelTransmittance, opacity) : opacity);
     };
-    return form.addSlider("opacity", Form::tr("Opacity"), scale,
-                          {[](const Project&, const Layer& layer) { return 100 * layer.appearance.opacity; },
-                           [](Project&, Layer& layer, double percent) {
-                               layer.appearance.opacity = std::max(percent / 100, leastDensity);
-                           }});
+    const auto set = [](Project&, Layer& layer, double percent) {
+        const double share = percent / 100;
+        const double opacity =
+            layer.labels() ? std::log(std::max(1 - share, 1e-4)) / std::log(labelTransmittance) : share;
+        layer.appearance.opacity = std::max(opacity, leastDensity);
+    };
+    return form.addSlider("opacity", Form::tr("Opacity"),
+                          constantly({.slid = {0, 100}, .allowed = {0, 100}, .unit = " %"}), {get, set});
 }
 
 } // namespace
@@ -104,7 +108,10 @@ QWidget* addOpacity(Form& form) {
 void fillAppearancePanel(Form& form) {
     const Binding<bool> isSigned{
         [](const Project&, const Layer& layer) { return layer.appearance.isSigned; },
-        [](Project&, Layer& layer, bool isOn) { layer = isOn ? withSign(layer) : withPreset(layer, "solid"); }};
+        [](Project&, Layer& layer, bool isOn) {
+            layer = isOn ? withSign(layer)
+                         : withPreset(layer, layer.appearance.blend == LayerBlend::Over ? overlayPreset : "solid");
+        }};
     form.showWhen(
         {form.addRow({}, named("range", new RangeEditor(form.document()))),
          form.addRow(Form::tr("Range"),

@@ -23,7 +23,7 @@ Layer tintedAfter(const Layer& layer, std::size_t others) {
 }
 
 bool addsLight(const Layer& layer) {
-    return layer.kind().holdsAmounts && layer.appearance.blend == LayerBlend::Add;
+    return layer.kind().holdsAmounts && !layer.appearance.isSigned && layer.appearance.blend == LayerBlend::Add;
 }
 
 } // namespace
@@ -46,6 +46,7 @@ std::vector<Layer> layersOf(const Volume& volume, const Progress& progress) {
     for (int channel = 0; channel < count; ++channel) {
         Layer layer = layerOf(volume, kind, channel, partOf(progress, channel, count));
         if (count > 1 && kind.hasColourMap) layer = tintedAfter(withPreset(std::move(layer), "fluorescence"), channel);
+        if (kind.hasColourMap) fitRangeToSeries(layer);
         layers.push_back(std::move(layer));
     }
     if (count > 1 && kind.hasColourMap) leaveHeadroom(layers);
@@ -63,13 +64,19 @@ Layer joining(std::span<const Layer> others, Layer layer) {
     return isOnAnatomy && isOneChannel ? asOverlayOn(*beneath, std::move(layer)) : tintedAfter(layer, others.size());
 }
 
-void showThroughSolids(std::span<Layer> layers, std::size_t firstNew) {
+void settleOverlays(std::span<Layer> layers, std::size_t firstNew) {
+    const bool hadGround = std::ranges::any_of(layers.first(firstNew), addsLight);
+    if (std::ranges::none_of(layers, addsLight)) return;
+    for (Layer& layer : layers.subspan(hadGround ? firstNew : 0))
+        if (layer.appearance.isSigned) layer.appearance.blend = LayerBlend::Over;
+
     const auto isSolid = [](const Layer& layer) {
         return layer.isVisible && isUnderlay(layer) && layer.appearance.transfer.mostOpaque().opacity > 0.5;
     };
     const bool hadSolid = std::ranges::any_of(layers.first(firstNew), isSolid);
     if (std::ranges::none_of(layers, isSolid)) return;
-    for (Layer& layer : layers.subspan(hadSolid ? firstNew : 0)) layer.appearance.showsThrough = !addsLight(layer);
+    for (Layer& layer : layers.subspan(hadSolid ? firstNew : 0))
+        layer.appearance.showsThrough = layer.labels() || layer.appearance.hidesBelowThreshold;
 }
 
 } // namespace voxray

@@ -17,8 +17,8 @@ std::vector<Layer> layersOf(const Volume& volume, const Progress& progress = {})
 /// The layer as it looks beside those: as a signed map, as an overlay on anatomy, or as one more channel.
 Layer joining(std::span<const Layer> others, Layer layer);
 
-/// Makes masks and maps show in 3D at once, where a solid scan would hide them. Older ones are left as they are, unless
-/// that scan is new.
-void showThroughSolids(std::span<Layer> layers, std::size_t firstNew);
+/// Makes signed maps cover the scan, and masks and maps show in 3D at once where a solid one would hide them. Older
+/// ones are left as they are, unless that scan is new.
+void settleOverlays(std::span<Layer> layers, std::size_t firstNew);
 
 } // namespace voxray

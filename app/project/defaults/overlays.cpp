@@ -2,6 +2,7 @@
 
 #include "app/project/appearance.hpp"
 #include "app/project/defaults/presets.hpp"
+#include "app/project/layers/values.hpp"
 #include "render/scene/colour_map.hpp"
 
 #include <glm/matrix.hpp>
@@ -35,22 +36,60 @@ std::vector<double> magnitudesOf(const Summary& summary) {
     return magnitudes;
 }
 
+double quantileOf(std::span<const double> ascending, double fraction) {
+    return ascending[static_cast<std::size_t>(fraction * static_cast<double>(ascending.size() - 1))];
+}
+
+/// Such a map has 0 or NaN in place of its noise, and all the rest must show.
+bool wasThresholded(const Summary& summary, std::span<const double> magnitudes) {
+    return magnitudes.front() > 0.4 * quantileOf(magnitudes, 0.5) &&
+           (summary.hasGaps || summary.fractionWithin({0, 0}) > 0);
+}
+
+/// Of the side of 0 where it is less, since signal widens the other.
+double medianMagnitudeOf(const Summary& summary, std::span<const double> magnitudes) {
+    const auto zeros = std::ranges::equal_range(summary.sample, 0.0);
+    const std::span<const double> below(summary.sample.begin(), zeros.begin()),
+        above(zeros.end(), summary.sample.end());
+    if (5 * std::min(below.size(), above.size()) < magnitudes.size()) return quantileOf(magnitudes, 0.5);
+    return std::min(-quantileOf(below, 0.5), quantileOf(above, 0.5));
+}
+
 /// Three standard deviations of the noise, by the median absolute deviation.
 double noiseLevelOf(const Summary& summary, std::span<const double> magnitudes) {
     if (magnitudes.empty()) return 0.01 * peakOf(summary);
-    const double median = magnitudes[magnitudes.size() / 2];
-    // A map that was thresholded has no noise left, and all of it must show.
-    if (magnitudes.front() > 0.4 * median && summary.fractionWithin({0, 0}) > 0)
-        return roundedLevel(0.9 * magnitudes.front());
+    if (wasThresholded(summary, magnitudes)) return roundedLevel(0.9 * magnitudes.front());
     const ValueRange tails = tailsOf(summary);
-    const double least = 0.15 * std::max(-tails.low, tails.high), deviation = 1.4826 * median;
+    const double least = 0.15 * std::max(-tails.low, tails.high),
+                 deviation = 1.4826 * medianMagnitudeOf(summary, magnitudes);
     return roundedLevel(std::min(std::max(3 * deviation, least), 0.6 * peakOf(summary)));
 }
 
-double foregroundVolumeOf(const Layer& layer) {
+/// A half-normal distribution has its quartiles at 0.47 and 1.7 times its median.
+bool isMostlyNoise(std::span<const double> magnitudes) {
+    const double median = quantileOf(magnitudes, 0.5);
+    return std::abs(quantileOf(magnitudes, 0.25) / median - 0.47) < 0.1 &&
+           std::abs(quantileOf(magnitudes, 0.75) / median - 1.75) < 0.25;
+}
+
+double volumeAbove(const Layer& layer, double threshold) {
     const VolumeInfo placed = layer.placed();
-    return layer.field()->landmarks.foregroundFraction * static_cast<double>(placed.voxelCount()) *
+    const Summary& summary = layer.field()->summary;
+    // The sample holds no gaps.
+    const double finite = summary.hasGaps
+                              ? static_cast<double>(std::ranges::count_if(
+                                    summary.cells, [](const ValueRange& cell) { return !cell.isEmpty(); })) /
+                                    static_cast<double>(summary.cells.size())
+                              : 1;
+    return finite * summary.fractionWithin({threshold, summary.range.high}) * static_cast<double>(placed.voxelCount()) *
            std::abs(glm::determinant(glm::dmat3(placed.worldFromVoxel)));
+}
+
+/// Scanners write whole numbers, and maps are computed, mostly on coarser grids.
+bool isAnotherScan(const Layer& beneath, const Layer& layer) {
+    const VolumeInfo placed = layer.placed();
+    return isInHounsfieldUnits(layer) ||
+           (isInteger(placed.type) && placed.shortestEdge() < 1.8 * beneath.placed().shortestEdge());
 }
 
 } // namespace
@@ -58,7 +97,9 @@ double foregroundVolumeOf(const Layer& layer) {
 bool looksLikeSignedMap(const Summary& summary) {
     const ValueRange tails = tailsOf(summary);
     const double weaker = std::min(-tails.low, tails.high), stronger = std::max(-tails.low, tails.high);
-    return looksSigned(summary) ||
+    const bool hasOnlyACoolTail =
+        tails.low < 0 && summary.range.high <= 0 && (summary.hasGaps || summary.quantile(0.5) == 0);
+    return looksSigned(summary) || hasOnlyACoolTail ||
            (weaker > 0.15 * stronger && std::abs(summary.quantile(0.5)) < weaker / 4 &&
             summary.fractionWithin({-stronger / 2, stronger / 2}) > 0.85 && !looksLikeHounsfield(summary));
 }
@@ -78,7 +119,6 @@ Layer withSign(Layer layer) {
     appearance.preset = "signed";
     appearance.gradientOpacity.clear();
     appearance.isSigned = appearance.hidesBelowThreshold = true;
-    appearance.blend = LayerBlend::Over;
     appearance.colourMap = coldHotColours;
     appearance.tint = glm::dvec3(1);
     appearance.isoValue = noiseLevelOf(summary, magnitudesOf(summary));
@@ -89,22 +129,54 @@ Layer withSign(Layer layer) {
 Layer withoutSign(Layer layer) {
     Appearance& appearance = layer.appearance;
     if (!appearance.isSigned) return layer;
-    appearance.isSigned = appearance.hidesBelowThreshold = false;
-    appearance.blend = LayerBlend::Add;
-    if (appearance.colourMap == coldHotColours) appearance.colourMap = 0;
+    const bool isOverlay = appearance.blend == LayerBlend::Over;
+    appearance.isSigned = false;
+    appearance.hidesBelowThreshold = isOverlay;
+    if (isOverlay) appearance.preset = overlayPreset;
+    if (appearance.colourMap == coldHotColours) appearance.colourMap = isOverlay ? hotColours : 0;
     if (appearance.greyRange == symmetricRangeOf(*layer.field())) appearance.greyRange.reset();
     return layer;
 }
 
+double overlayThresholdOf(const Field& field) {
+    const std::vector<double> magnitudes = magnitudesOf(field.summary);
+    const bool isStatistic = !magnitudes.empty() && field.summary.range.low >= 0 &&
+                             !isInteger(field.volume.info.type) &&
+                             (wasThresholded(field.summary, magnitudes) || isMostlyNoise(magnitudes));
+    return isStatistic ? noiseLevelOf(field.summary, magnitudes) : field.landmarks.edge;
+}
+
 Layer asOverlayOn(const Layer& beneath, Layer layer) {
+    const double threshold = overlayThresholdOf(*layer.field());
+    const bool coversMuch = volumeAbove(layer, threshold) > 0.3 * volumeAbove(beneath, beneath.field()->landmarks.edge);
+    if (coversMuch) layer.appearance.opacity = 0.5;
+    if (coversMuch && isAnotherScan(beneath, layer)) {
+        layer.appearance.window = windowOf(layer);
+        layer.appearance.blend = LayerBlend::Over;
+        return layer;
+    }
     layer = withPreset(std::move(layer), overlayPreset);
     Appearance& appearance = layer.appearance;
     appearance.blend = LayerBlend::Over;
     appearance.hidesBelowThreshold = true;
-    appearance.window.reset();
     if (appearance.tint == glm::dvec3(1) && appearance.colourMap == 0) appearance.colourMap = hotColours;
-    if (foregroundVolumeOf(layer) > 0.3 * foregroundVolumeOf(beneath)) appearance.opacity = 0.5;
+    // From 0, or the least that shows would be black.
+    const ValueRange range = greyRangeOf(layer, Mode::Maximum);
+    setRange(layer, {std::min(range.low, 0.0), range.high});
     return layer;
+}
+
+void fitRangeToSeries(Layer& layer) {
+    const Field& first = *layer.field();
+    const int timepoints = first.volume.info.timepoints;
+    if (timepoints == 1 || first.volume.info.hasOrientation || first.volume.source->isStreamed() ||
+        statedRangeOf(first) || layer.appearance.isSigned)
+        return;
+    const ValueRange own = greyRangeOf(layer, Mode::Maximum);
+    ValueRange range = own;
+    for (const int later : {timepoints / 2, timepoints - 1})
+        range.include(greyRangeOf({valuesOf(atTimepoint(layer.field(), later))}, Mode::Maximum).high);
+    if (range.high > own.at(1.1)) layer.appearance.greyRange = range;
 }
 
 void leaveHeadroom(std::span<Layer> channels) {

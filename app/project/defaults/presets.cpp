@@ -72,7 +72,7 @@ TransferFunction signedLobes(const Field& field) {
 
 /// A CT with no negative values was stored without its rescale, so its air and soft tissue must give the scale.
 ValueRange valuesOfHounsfield(const ValueRange& units, const Field& field) {
-    if (field.summary.range.low < 0 || field.volume.info.semantics.unit == "HU") return units;
+    if (field.summary.range.low < 0) return units;
     const ValueRange airToTissue{field.landmarks.background, field.landmarks.typical};
     return {airToTissue.at((units.low + 1000) / 1040), airToTissue.at((units.high + 1000) / 1040)};
 }
@@ -195,7 +195,9 @@ std::string_view presetFor(const Field& field) {
     // Reconstructions and density maps ring below 0, and have no orientation.
     if (field.volume.info.hasOrientation ? looksLikeSignedMap(summary) : looksSigned(summary)) return "signed";
     if (field.volume.info.unit == "Å" && field.landmarks.foregroundFraction < 0.25) return "cryo-em";
-    return looksDiffuse(summary) ? "glow" : "solid";
+    if (!looksDiffuse(summary)) return "solid";
+    // A microscopist expects the slices' colour.
+    return field.volume.info.unit == "µm" || field.volume.info.unit == "nm" ? "fluorescence" : "glow";
 }
 
 Layer withPreset(Layer layer, std::string_view name) {
@@ -212,7 +214,9 @@ Layer withPreset(Layer layer, std::string_view name) {
     layer = withTransfer(std::move(layer), std::move(transfer));
     layer.appearance.preset = name;
     if (name == "signed" && layer.kind().hasColourMap) return withSign(std::move(layer));
-    if (name == overlayPreset) layer.appearance.isoValue = layer.field()->landmarks.edge;
+    if (name == overlayPreset) layer.appearance.isoValue = overlayThresholdOf(*layer.field());
+    if (name == "fluorescence" && !layer.appearance.hidesBelowThreshold)
+        layer.appearance.isoValue = layer.field()->landmarks.edge;
     if (preset->showsBoundaries) layer.appearance.gradientOpacity = boundariesOf(*layer.field(), 0.5);
     if (layer.appearance.tint != glm::dvec3(1)) layer = withTint(layer, layer.appearance.tint);
     return layer;
@@ -220,7 +224,8 @@ Layer withPreset(Layer layer, std::string_view name) {
 
 bool isInHounsfieldUnits(const Layer& layer) {
     const Preset* const preset = std::ranges::find(allPresets, layer.appearance.preset, &Preset::name);
-    return looksLikeHounsfield(layer.field()->summary) || (preset != std::end(allPresets) && preset->hounsfieldWindow);
+    return looksLikeHounsfield(layer.field()->summary) || layer.field()->volume.info.semantics.unit == "HU" ||
+           (preset != std::end(allPresets) && preset->hounsfieldWindow);
 }
 
 std::span<const CtWindow> ctWindows() {
@@ -232,10 +237,7 @@ std::span<const CtWindow> ctWindows() {
 }
 
 void setCtWindow(Layer& layer, const CtWindow& window) {
-    // The tissues in 3D stay, whatever the data looks like.
-    layer.appearance.greyRange =
-        valuesOfHounsfield({window.level - window.width / 2, window.level + window.width / 2}, *layer.field());
-    layer.appearance.window.reset();
+    setRange(layer, {window.level - window.width / 2, window.level + window.width / 2});
 }
 
 Layer withTint(Layer layer, glm::dvec3 colour) {

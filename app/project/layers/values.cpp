@@ -82,7 +82,7 @@ void Values::classify(const Layer& layer, const Depiction& how, RenderLayer& dra
         drawn.isNearest = how.isSlice && appearance.isNearest;
         if (!isUnderlay(layer)) drawn.opacity = opacity;
         // A mean along a whole ray reaches no threshold that was meant for voxels.
-        if (how.mode == Mode::Average && !how.isSlice && !drawn.isAdditive) {
+        if (how.mode == Mode::Average && !how.isSlice && (appearance.isSigned || !drawn.isAdditive)) {
             drawn.hidden.reset();
             drawn.isAdditive = true;
         }

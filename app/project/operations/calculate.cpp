@@ -79,7 +79,7 @@ void addSolution(Project& project, const Solution& solution) {
                 if (layer.field() == operand.layer.field() && (added.kind().holdsAmounts || !layer.kind().holdsAmounts))
                     layer.isVisible = false;
         addLayers(project, {added});
-        showThroughSolids(project.layers, project.layers.size() - 1);
+        settleOverlays(project.layers, project.layers.size() - 1);
         if (project.views.timepoint == 0) project.views.timepoint = added.field()->index.timepoint;
     }
 }

@@ -118,7 +118,7 @@ Settings<Layer> rangeSettings() {
         &Appearance::greyRange,
         {.name = "range",
          .type = SettingType::LevelRange,
-         .help = "LO is black and HI white, or the colour map's ends; the transfer function follows, but for a CT's",
+         .help = "LO is black and HI white, or the colour map's ends; a channel's transfer function follows",
          .otherwise = "chosen from the data"});
     range.edit = [](const Project&, Layer& layer, const QJsonValue& value, bool) {
         const std::optional<ValueRange> given = rangeFromJson(value, layer.field().get());
@@ -233,7 +233,7 @@ Settings<Layer> blendingSettings() {
                          .help = "on slices and in projections, add its light or cover what is beneath: %1",
                          .otherwise = "over for a map on anatomy",
                          .forKind = &valuesKind,
-                         .row = {.title = "Blending", .choiceTitles = {"Add, as a channel", "Cover, as an overlay"}}}),
+                         .row = {.title = "Blending", .choiceTitles = {"Add its light", "Cover what is beneath"}}}),
         OfLayer::member(PART(appearance.hidesBelowThreshold),
                         {.name = "hide-below",
                          .help = "whether slices and projections leave out what is below the threshold",

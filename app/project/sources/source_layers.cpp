@@ -181,7 +181,7 @@ Project withSources(Project project, const Sources& sources, const Progress& pro
             layOn(*std::ranges::find(layers, giver->second, [](const Layer& other) { return other.source.get(); }),
                   layer);
     tellNamesakesApart(layers, firstNew);
-    showThroughSolids(layers, firstNew);
+    settleOverlays(layers, firstNew);
     if (project.world.secondsPerTimepoint == 0) project.world.secondsPerTimepoint = timeStepOf(layers);
     return project;
 }

@@ -98,6 +98,7 @@ private Q_SLOTS:
         QCOMPARE(list->currentItem()->text(), "atlas.nrrd");
         window.trigger("undo");
         QCOMPARE(list->item(2)->text(), "atlas.nrrd");
+        QCOMPARE(window.document().layer()->name, "atlas.nrrd");
     }
 
     void theHistogramSetsTheRangeAndTheThreshold() {
@@ -110,10 +111,7 @@ private Q_SLOTS:
         QVERIFY(std::abs(appearance().isoValue - 4) < 0.1);
         window.type("white", "12");
         QVERIFY(appearance().greyRange == (ValueRange{-12, 12}));
-
-        window.trigger("brainWindow"); // for the scan, though the map is selected
-        QVERIFY(window.project().layers[0].appearance.greyRange.has_value());
-        QVERIFY(appearance().greyRange == (ValueRange{-12, 12}));
+        QVERIFY(!window.findChild<QAction*>("brainWindow")->isEnabled()); // neither is a CT
     }
 
     void channelsShareOnePanel() {

@@ -236,6 +236,8 @@ private Q_SLOTS:
         const double width = windowOf(*window.document().layer()).width();
         window.drag(window.viewport(Pane::Axial), {100, 100}, {160, 100}, Qt::RightButton);
         QVERIFY(windowOf(*window.document().layer()).width() > width);
+        window.trigger("lungWindow");
+        QVERIFY(windowOf(*window.document().layer()) == (ValueRange{-1350, 150}));
 
         window.click(Pane::Volume, {36, 0, 0});
         QVERIFY(eventually([&] { return window.project().views.slices.crosshair.x > 11; }));

@@ -19,7 +19,7 @@ bool isSlowToRead(const Field& field) {
 glm::ivec3 coarseSizeOf(glm::ivec3 size) {
     const std::size_t mostVoxels = 1 << 23;
     while (voxelsIn({.size = size}) > mostVoxels) {
-        int& longest = *std::ranges::max({&size.z, &size.y, &size.x}, {}, [](const int* side) { return *side; });
+        int& longest = size.z >= std::max(size.x, size.y) ? size.z : size.y >= size.x ? size.y : size.x;
         longest -= longest / 8;
     }
     return size;

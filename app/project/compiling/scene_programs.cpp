@@ -33,13 +33,13 @@ int kindOfHiding(const Hiding& hiding) {
 
 } // namespace
 
-SceneKind sceneKindOf(const ViewScene& shown) {
-    const RenderScene& scene = shown.uncleaned;
-    SceneKind kind{static_cast<int>(scene.mode), scene.isShaded,           scene.lighting.castsShadows,
-                   scene.lighting.occludesSky,   scene.cinematic.denoises, scene.unrolled.has_value(),
-                   scene.hasSilhouettes};
-    for (const RenderLayer& layer : scene.layers) {
-        const RenderLayer& first = scene.layers.front();
+SceneKind sceneKindOf(const ViewScene& scene) {
+    const RenderScene& drawn = scene.uncleaned;
+    SceneKind kind{static_cast<int>(drawn.mode), drawn.isShaded,           drawn.lighting.castsShadows,
+                   drawn.lighting.occludesSky,   drawn.cinematic.denoises, drawn.unrolled.has_value(),
+                   drawn.hasSilhouettes};
+    for (const RenderLayer& layer : drawn.layers) {
+        const RenderLayer& first = drawn.layers.front();
         const VolumeInfo& info = layer.field->volume.info;
         const bool sharesGrid =
             info.size == first.field->volume.info.size && layer.worldFromVoxel == first.worldFromVoxel;
@@ -51,7 +51,7 @@ SceneKind sceneKindOf(const ViewScene& shown) {
                     {layer.isSigned, layer.hidden.has_value(), layer.colouredBy.has_value(), layer.showsThrough,
                      layer.opacity < 1 || layer.isOutlined, layer.isAdditive, layer.isNearest});
     }
-    for (const std::vector<Hiding>& hidings : shown.hidings)
+    for (const std::vector<Hiding>& hidings : scene.hidings)
         kind.push_back(hidings.empty() ? -1 : kindOfHiding(hidings.front()));
     return kind;
 }

@@ -49,6 +49,12 @@ def peers(options: argparse.Namespace) -> Iterator[Timing]:
         yield Timing(scene, ms, compare.baseline_ms(baseline, options, scene) / lead, f"1/{lead} of {name}")
 
 
+def together(options: argparse.Namespace, work: str, both: list[str], *flags: str) -> Timing:
+    time = functools.partial(frame_ms, options, both, "--zoom", "1", "--show-through", "2:false", *flags)
+    each = sum(time("--visible", f"{hidden}:false") for hidden in (1, 2))
+    return Timing(work, time(), 1.2 * each, "1.2 × each alone, added")
+
+
 def layers(options: argparse.Namespace) -> Iterator[Timing]:
     time = functools.partial(frame_ms, options)
     for mode, factor in (("composite", 2), ("mip", 2), ("cinematic", 3)):
@@ -59,8 +65,22 @@ def layers(options: argparse.Namespace) -> Iterator[Timing]:
                  "1.05 × none")
     yield Timing("NaN around the brain", time(["gaps"], *opaque), 1.3 * time(["floats"], *opaque), "1.3 × none")
     for name, both in (("two grids", ["cells-1", "small-1"]), ("volume and labels", ["cells-1", "cells-labels"])):
-        each = sum(time(both, "--zoom", "1", "--visible", f"{hidden}:false") for hidden in (1, 2))
-        yield Timing(name, time(both, "--zoom", "1"), 1.2 * each, "1.2 × each alone, added")
+        yield together(options, name, both)
+
+
+def appearances(options: argparse.Namespace) -> Iterator[Timing]:
+    time = functools.partial(frame_ms, options)
+    overlaid, labelled = ["cells-1", "cells-signed"], ["cells-1", "cells-labels"]
+    for view, flags in (("composite", ()), ("mip", ("--mode", "mip")), ("a slice", ("--layout", "axial"))):
+        yield together(options, f"a signed overlay, {view}", overlaid, "--threshold", "2:3", *flags)
+    for name, volumes, common, flags, simpler, factor, against in (
+            ("outlined labels", labelled, "--layout axial", "--label-style 2:outlined", "--label-style 2:filled", 1.5, "filled"),
+            ("smooth labels", ["cells-labels"], "--kind labels", "", "--label-surface blocks", 2, "blocks"),
+            ("labels that show through", labelled, "", "--show-through 2:true", "--show-through 2:false", 2, "hidden ones"),
+            ("colours of another layer", overlaid, "--visible 2:false", "--colour-by 1:2", "", 1.5, "its own"),
+            ("silhouettes", ["brain"], "", "--silhouettes", "", 1.2, "none")):
+        yield Timing(name, time(volumes, *common.split(), *flags.split()),
+                     factor * time(volumes, *common.split(), *simpler.split()), f"{factor} × {against}")
 
 
 def modes(options: argparse.Namespace) -> Iterator[Timing]:
@@ -98,7 +118,7 @@ def tools(options: argparse.Namespace) -> Iterator[Timing]:
 
 
 GROUPS: dict[str, Callable[[argparse.Namespace], Iterator[Timing]]] = {
-    "peers": peers, "layers": layers, "modes": modes, "window": window, "tools": tools}
+    "peers": peers, "layers": layers, "appearances": appearances, "modes": modes, "window": window, "tools": tools}
 
 
 def main() -> None:

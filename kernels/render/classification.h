@@ -13,9 +13,21 @@ typedef struct {
 } Material;
 
 // Where opacity follows the gradient, the table has a second axis. Its row 0 is the most opaque that a value gets.
+INLINE Int entryInRow(const Normalisation* normalisation, Float sample, Int row) {
+    return row * (normalisation->lastEntry + 1) + tableEntryOf(normalisation, normalisedValue(normalisation, sample));
+}
+
+INLINE Float opacityFrom(Int blueRoot, Float sample) {
+    const Float root = isGap(sample) ? 0.0f : TO_FLOAT(blueRoot >> 16 & 0xffff) * (1.0f / 65535);
+    return root * root;
+}
+
+INLINE Float opacityInRow(const Normalisation* normalisation, Table table, Float sample, Int row) {
+    return opacityFrom(GATHER_WORDS(table + 1, entryInRow(normalisation, sample, row) * 2), sample);
+}
+
 INLINE Material classifyInRow(const Normalisation* normalisation, Table table, Float sample, Int row) {
-    const Int entry =
-        row * (normalisation->lastEntry + 1) + tableEntryOf(normalisation, normalisedValue(normalisation, sample));
+    const Int entry = entryInRow(normalisation, sample, row);
 #if LANES == 1
     const int2 both = ((global const int2*)table)[entry]; // one load
     const WordPair words = {both.x, both.y};
@@ -23,9 +35,8 @@ INLINE Material classifyInRow(const Normalisation* normalisation, Table table, F
     const WordPair words = gatherWordPairs(table, entry * 2);
 #endif
     const Int redGreen = words.first, blueRoot = words.second;
-    const Float root = isGap(sample) ? 0.0f : TO_FLOAT(blueRoot >> 16 & 0xffff) * (1.0f / 65535);
     const Vec colour = vec(TO_FLOAT(redGreen & 0xffff), TO_FLOAT(redGreen >> 16 & 0xffff), TO_FLOAT(blueRoot & 0xffff));
-    return (Material){scaled(colour, 1.0f / 65535), root * root};
+    return (Material){scaled(colour, 1.0f / 65535), opacityFrom(blueRoot, sample)};
 }
 
 INLINE Material classify(const Normalisation* normalisation, Table table, Float sample) {

@@ -22,6 +22,7 @@
 
 #ifdef IN_IMAGES
 // The host defines EACH_LAYER, EACH_SLOT, LAYER_COUNT, SLOT_COUNT, and SHARED_GRIDS, which has a bit for each layer.
+// With PARAMETERS_BY_VALUE, each slot has its parameters as an argument, and `all` is not read.
 #define MOST_LAYERS LAYER_COUNT
 #define FOR_LAYERS(layer) _Pragma("unroll") for (int layer = 0; layer < LAYER_COUNT; ++layer)
 #define SHARES_GRID(layer) (SHARED_GRIDS >> (layer)&1)
@@ -30,8 +31,13 @@
 #define PASSED_IMAGE(n) , voxels##n
 #define LAYERS const LayerSet* layers EACH_SLOT(DECLARED_IMAGE)
 #define THE_LAYERS layers EACH_SLOT(PASSED_IMAGE)
+#ifdef PARAMETERS_BY_VALUE
+#define AS_ARGUMENTS(n) , Voxels voxels##n, Table table##n, DistanceMap distanceMap##n, const Parameters parameters##n
+#define AS_SLOT(n) {table##n, distanceMap##n, &parameters##n},
+#else
 #define AS_ARGUMENTS(n) , Voxels voxels##n, Table table##n, DistanceMap distanceMap##n
 #define AS_SLOT(n) {table##n, distanceMap##n},
+#endif
 #else
 #define EACH_SLOT(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
 #define SLOT_COUNT maxSlots
@@ -53,6 +59,9 @@ typedef struct {
 #ifndef IN_IMAGES
     global VoxelByte* voxels;
 #endif
+#ifdef PARAMETERS_BY_VALUE
+    const Parameters* parameters;
+#endif
 } Slot;
 
 // The first `count` slots are layers. Those after them hold the colours of RGB layers.
@@ -63,12 +72,19 @@ typedef struct {
     Slot slots[SLOT_COUNT];
 } LayerSet;
 
+// A GPU reads a kernel's own arguments for free, where those in a buffer take registers.
+#ifdef PARAMETERS_BY_VALUE
+#define PARAMETERS_OF(n) (*layers->slots[n].parameters)
+#else
+#define PARAMETERS_OF(n) layers->parameters[n]
+#endif
+
 #define LAYER_ARGUMENTS const int count, constant Parameters *all, Palette palettes EACH_SLOT(AS_ARGUMENTS)
 #define TAKE_LAYERS                                                                                                    \
     const LayerSet layerSet = {count, all, palettes, {EACH_SLOT(AS_SLOT)}}, *layers = &layerSet;                       \
-    const Parameters parameters = all[0], *p = &parameters
+    const Parameters parameters = PARAMETERS_OF(0), *p = &parameters
 #define OPEN_LAYER(n)                                                                                                  \
-    Parameters parameters = layers->parameters[n];                                                                     \
+    Parameters parameters = PARAMETERS_OF(n);                                                                          \
     parameters.grid.component = COMPONENT_OF(n);                                                                       \
     const Parameters* p = &parameters;                                                                                 \
     global const uchar* distanceMap = layers->slots[n].distanceMap;                                                    \

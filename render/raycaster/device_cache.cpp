@@ -1,5 +1,6 @@
 #include "render/raycaster/device_cache.hpp"
 
+#include "compute/device/opencl.hpp"
 #include "compute/volume/edited_source.hpp"
 #include "render/bricks/large_fields.hpp"
 
@@ -48,6 +49,11 @@ std::shared_ptr<const Field> fieldAtLevel(const DeviceCache::Entry& entry, std::
 }
 
 } // namespace
+
+DeviceCache::DeviceCache(Device device, std::vector<Tracer> tracers)
+    : device_(std::move(device)),
+      mostArgumentBytes_(cl::Device(device_.info().id, true).getInfo<CL_DEVICE_MAX_PARAMETER_SIZE>()),
+      tracers_(std::move(tracers)) {}
 
 // Views, or a view and an export, that show different fields would otherwise take each other's pools in every frame.
 std::size_t DeviceCache::poolsFor(const RenderScene& scene) const {

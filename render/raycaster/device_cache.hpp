@@ -29,8 +29,7 @@ public:
         std::uint64_t takesTurnsUntil = 0; ///< with other fields, since it has come back soon after a scene without it
     };
 
-    DeviceCache(Device device, std::vector<Tracer> tracers)
-        : device_(std::move(device)), tracers_(std::move(tracers)) {}
+    DeviceCache(Device device, std::vector<Tracer> tracers);
 
     /// Drops all that belongs to other volumes, or is stored in another way than this scene needs.
     void keepOnlyFor(const RenderScene& scene);
@@ -50,6 +49,7 @@ public:
 
     /// Those that the scene can use, fastest first.
     std::span<const Tracer> tracers() const { return usable_; }
+    std::size_t mostArgumentBytes() const { return mostArgumentBytes_; }
     /// Of whole fields and of levels in bricks, but not of an edit's boxes.
     int uploads() const { return uploads_; }
     void clear() {
@@ -64,6 +64,7 @@ private:
     std::optional<ResidentLevel> updatedTo(const std::shared_ptr<const Field>& field);
 
     Device device_;
+    std::size_t mostArgumentBytes_;
     std::vector<Tracer> tracers_;
     std::vector<Tracer> usable_ = tracers_;
     std::size_t poolCount_ = 0; ///< that share the memory for bricks

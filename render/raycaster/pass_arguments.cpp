@@ -26,6 +26,14 @@ void spellOut(const std::string& thing, int count, std::vector<std::string>& def
     defines.insert(defines.end(), {each, thing + "_COUNT=" + std::to_string(count)});
 }
 
+/// Only if the kernel knows each slot's number as it is compiled, which it does not for colours.
+bool hasParametersByValue(const Pass& pass) {
+    const std::size_t mostSlots = 4, bytesOfOthers = 768;
+    return tracerOf(pass) == Tracer::Image && std::ssize(pass.slots) == pass.layerCount &&
+           pass.slots.size() <= mostSlots &&
+           pass.slots.size() * sizeof(kernel::Parameters) + bytesOfOthers <= pass.mostArgumentBytes;
+}
+
 } // namespace
 
 Tracer tracerOf(const Pass& pass) {
@@ -50,6 +58,7 @@ std::vector<std::string> definesOf(const Pass& pass) {
         sharedGrids |= pass.slots[layer].parameters.sharesGrid << layer;
     spellOut("LAYER", pass.layerCount, defines);
     spellOut("SLOT", static_cast<int>(pass.slots.size()), defines);
+    if (hasParametersByValue(pass)) defines.emplace_back("PARAMETERS_BY_VALUE");
     defines.push_back("SHARED_GRIDS=" + std::to_string(sharedGrids));
     std::string components;
     for (const Slot& slot : pass.slots) components.insert(0, std::to_string(slot.parameters.grid.component));
@@ -90,11 +99,14 @@ std::vector<KernelArgument> PassArguments::of(const Device& device, const Pass& 
         const auto [voxels, table, blocks] = partsOf(0);
         return {pass.slots.front().parameters, voxels, table, blocks, palettes_};
     }
-    keepCopy(parameters_, all);
-    std::vector<KernelArgument> arguments{pass.layerCount, parameters_, palettes_};
+    const bool isByValue = hasParametersByValue(pass);
+    if (!isByValue) keepCopy(parameters_, all);
+    std::vector<KernelArgument> arguments{pass.layerCount, isByValue ? palettes_ : parameters_, palettes_};
     const std::size_t slots = tracerOf(pass) == Tracer::Image ? pass.slots.size() : std::size_t{kernel::maxSlots};
-    for (std::size_t slot = 0; slot < slots; ++slot)
+    for (std::size_t slot = 0; slot < slots; ++slot) {
         std::ranges::copy(partsOf(slot % pass.slots.size()), std::back_inserter(arguments));
+        if (isByValue) arguments.emplace_back(pass.slots[slot].parameters);
+    }
     return arguments;
 }
 

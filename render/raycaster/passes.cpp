@@ -210,6 +210,8 @@ struct Planner {
         const double weakestSurface = shareOfContrast * slot.classification->contrastInSamples();
         parameters.grid = resident.field.grid();
         geometry.applyTo(parameters, placed, thickening, layer.isCut, weakestSurface);
+        // A smooth label's normal is costly, so more samples share one: as many as stay right to 40 dB.
+        if (layer.labels && !layer.isNearest) parameters.lighting.batchLimit = parameters.lighting.midSpanLimit = 0.25F;
         slot.classification->applyTo(parameters, layer.greyRange);
         parameters.coverOpacity = coverOpacityOf(layer, mode, stepInVoxels);
         parameters.skipsEmptySpace = geometry.isThinSlab() ? 0 : 1;
@@ -337,12 +339,17 @@ std::vector<Pass> passesOf(const RenderScene& scene, DeviceCache& cache, const P
     const Planner planner{scene, cache, progress, levelOfDetail, isInBricks};
     std::vector<const RenderLayer*> layers = inDrawingOrder(scene);
     std::vector<Pass> passes = planner.passesFor(layers, true);
+    for (Pass& pass : passes) pass.mostArgumentBytes = cache.mostArgumentBytes();
     if (std::erase_if(layers, [](const RenderLayer* layer) { return !layer->showsThrough; }) == 0) return passes;
-    for (Pass& again : planner.passesFor(layers, false)) {
-        again.blending.how = Blend::Through;
-        again.blending.radius = static_cast<float>(extentOf(scene).radius);
-        passes.push_back(std::move(again));
-    }
+    // Each by itself, so that a map shows through an atlas too.
+    std::stable_partition(layers.begin(), layers.end(),
+                          [](const RenderLayer* layer) { return layer->labels != nullptr; });
+    for (const RenderLayer* layer : layers)
+        for (Pass& again : planner.passesFor({layer}, false)) {
+            again.blending.how = Blend::Through;
+            again.blending.radius = static_cast<float>(extentOf(scene).radius);
+            passes.push_back(std::move(again));
+        }
     return passes;
 }
 

@@ -21,6 +21,7 @@ struct Pass {
     int layerCount = 1;
     Blending blending;
     bool isUnrolled = false;
+    std::size_t mostArgumentBytes = 0; ///< of a kernel on the device
 };
 
 // A scene in bricks can be drawn at level of detail n: from the pyramid levels whose voxels are up to 2^n times the

@@ -15,8 +15,8 @@ KernelName kernelOf(const Pass& pass, bool hasLightVolumes) {
     defines.push_back("TRACE=" + pass.trace);
     if (pass.isUnrolled) defines.emplace_back("IS_UNROLLED");
     const kernel::Parameters& first = pass.slots.front().parameters;
-    const bool isPlain = tracerOf(pass) == Tracer::Image && pass.slots.size() == 1 && !hasLightVolumes &&
-                         first.holdsLabels == 0 && first.normalisation.rowsPerSlope == 0;
+    const bool isPlain =
+        tracerOf(pass) == Tracer::Image && pass.slots.size() == 1 && !hasLightVolumes && first.holdsLabels == 0;
     return {"render/raycast.cl", "raycast", defines, false, isPlain ? 80 : mostRegistersOf(pass)};
 }
 

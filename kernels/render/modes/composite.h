@@ -8,70 +8,123 @@
 
 // What all layers hold in one span.
 typedef struct {
-    Mixture samples[spanLength];
     bool isEmpty;
-    // The slice that covers a cut. Cuts leave a convex part, so a ray meets at most one.
-    Mixture face;
-    Float faceAt;
-    // Of the layer being mixed. The first of a pack finds these for the others.
-    Walk walk;
-    float4 highest;
+    Float opacities[spanLength];
+    Float faceAt; // of the slice that covers a cut. Cuts leave a convex part, so a ray meets at most one.
+    Walk walk;    // of the layer being sampled; the first of a pack finds it for the others
 } MixedSpan;
 
-// Most channels are clear in most places, and this tells so for all of a pack from one fetch a sample.
-INLINE bool mayShowInPack(const Parameters* p, Voxels pack, const Ray* ray, MixedSpan* mixed) {
-#ifdef PACK_COMPONENTS
-    if (p->grid.component == 0) return true;
-    if (p->grid.component == 1) {
-        mixed->highest = 0;
+// Fetching all samples before using any lets their latencies overlap. The first of a pack fetches for the others.
+INLINE void fetchSpan(const Parameters* p, int layer, Voxels own, const Ray* ray, const Walk* walk, Span* spans) {
 #pragma unroll
-        for (int k = 0; k < spanLength; ++k)
-            mixed->highest = fmax(mixed->highest, componentsAt(pack, pointAt(ray, mixed->walk.t + (k + 0.5f))));
-    }
-    return normalisedValue(&p->normalisation, componentOf(mixed->highest, p->grid.component)) >
-           p->normalisation.visibleAbove;
-#else
-    return true;
+    for (int k = 0; k < spanLength; ++k) {
+        const Vec point = pointAt(ray, walk->t + (k + 0.5f));
+        if (COMPONENT_OF(layer) == 0) spans[layer].samples[k] = sampleOrLabelAt(p, own, point);
+#ifdef PACK_COMPONENTS
+        if (COMPONENT_OF(layer) != 1) continue;
+        const float4 components = componentsAt(own, point);
+#pragma unroll
+        for (int later = 0; later < packedChannels; ++later)
+            if (layer + later < LAYER_COUNT && COMPONENT_OF(layer + later) == later + 1)
+                spans[layer + later].samples[k] = componentOf(components, later + 1);
 #endif
+    }
 }
 
-INLINE void mixSpan(LAYERS, int layer, Voxels own, Voxels lightVolumes, const Ray* ray, const Walk* ofAll,
-                    Cursor* cursor, Float unhidden, MixedSpan* mixed) {
+INLINE Int meetsCut(const Ray* ray, const Walk* walk) {
+    return ray->startsOnCut && walk->t <= ray->enter && isInSpan(walk, ray->enter);
+}
+
+INLINE void classifyLayer(LAYERS, int layer, Voxels own, const Ray* ray, const Walk* ofAll, Cursor* cursor, Span* spans,
+                          MixedSpan* mixed) {
     OPEN_LAYER(layer);
+    Span* span = &spans[layer];
+    span->shown = 0;
     if (COMPONENT_OF(layer) <= 1) mixed->walk = takeSpan(&p->grid, own, ray, ofAll, cursor);
     const Walk walk = mixed->walk;
     if (!ANY(walk.live)) return;
-    const Int meetsCut = ray->startsOnCut && walk.t <= ray->enter && isInSpan(&walk, ray->enter);
-    if (ANY(meetsCut) && p->coverOpacity > 0.0f) {
-        const Material face = litCutFace(p, lightVolumes, ray, cutFaceOf(p, own, table, palette, ray));
-        mixIn(&mixed->face, face.colour, meetsCut ? face.opacity : 0.0f);
-        mixed->faceAt = meetsCut ? ray->enter : mixed->faceAt;
-        mixed->isEmpty = false;
-    }
+    if (p->coverOpacity > 0.0f) mixed->faceAt = meetsCut(ray, &walk) ? ray->enter : mixed->faceAt;
 
-    Span span;
-    if (!mayShowInPack(p, own, ray, mixed) || !sampleSpan(p, own, ray, &walk, &span)) return;
-    shadeSpan(p, own, table, lightVolumes, ray, &walk, unhidden, &span);
+    fetchSpan(p, layer, own, ray, &walk, spans);
+    if (!mayShow(p, &walk, span)) return;
 #pragma unroll
     for (int k = 0; k < spanLength; ++k) {
-        const Vec colour = ownColourAt(THE_LAYERS, layer, pointAt(ray, walk.t + (k + 0.5f)), span.materials[k].colour);
-        mixIn(&mixed->samples[k], lit(colour, 1.0f, span.lights[k]), span.materials[k].opacity);
+        const Material material = classify(&p->normalisation, table, span->samples[k]);
+        const Vec colour = ownColourAt(THE_LAYERS, layer, pointAt(ray, walk.t + (k + 0.5f)), material.colour);
+        span->materials[k] = (Material){colour, walk.live ? material.opacity : 0.0f};
     }
-    cursor->isInside = cursor->isInside || span.materials[spanLength - 1].opacity > 0.0f;
+    thinAtEnds(ray, &walk, walk.live, span);
+#pragma unroll
+    for (int k = 0; k < spanLength; ++k) {
+        const Float opacity = span->materials[k].opacity;
+        span->shown = opacity > 0.0f ? span->shown | 1 << k : span->shown;
+        mixed->opacities[k] = MOST_LAYERS == 1 ? opacity : laneMix(mixed->opacities[k], 1.0f, opacity);
+    }
+    cursor->isInside = cursor->isInside || holdsSample(span->shown, spanLength - 1);
     mixed->isEmpty = false;
 }
 
-INLINE Sum overSpan(Sum sum, const MixedSpan* mixed, Float t) {
-    const bool hasFace = ANY(mixed->faceAt < INFINITY);
+INLINE void mixCutFace(LAYERS, int layer, Voxels own, Voxels lightVolumes, const Ray* ray, const Walk* walk,
+                       Int isAtFace, Mixture* faces) {
+    OPEN_LAYER(layer);
+    const Int isMet = isAtFace && meetsCut(ray, walk);
+    if (!ANY(isMet) || p->coverOpacity == 0.0f) return;
+    const Material face = litCutFace(p, lightVolumes, ray, cutFaceOf(p, own, table, palette, ray));
+    mixIn(faces, face.colour, isMet ? face.opacity : 0.0f);
+}
+
+// A layer's samples in a batch count as one, at `t`. Its gradient serves the opacity too.
+INLINE void mixBatch(LAYERS, int layer, Voxels own, Voxels lightVolumes, const Ray* ray, const Walk* walk, Span* span,
+                     Int batch, Float t, Mixture* mixture) {
+    OPEN_LAYER(layer);
+    batch &= span->shown;
+    if (!ANY(batch != 0)) return;
+    const Vec point = pointAt(ray, t);
+    Derivatives derivatives = {vecZero(), vecZero()};
+    if (p->lighting.isOn || hasGradientAxis(p)) derivatives = derivativesOfLayerAt(p, own, point);
+    if (hasGradientAxis(p)) {
+        const Int row = gradientRowOf(p, derivatives);
 #pragma unroll
-    for (int k = 0; k < spanLength; ++k) {
-        const Float from = t + (float)k;
-        if (hasFace) {
-            const Int isHere = from <= mixed->faceAt && mixed->faceAt < from + 1.0f;
-            sum = plusShare(sum, sumOfMixture(&mixed->face, isHere ? mixed->faceAt : 0.0f),
-                            isHere ? 1.0f - sum.alpha : 0.0f);
+        for (int k = 0; k < spanLength; ++k)
+            if (LANES == 1 || ANY(holdsSample(batch, k)))
+                span->materials[k].opacity = opacityInRow(&p->normalisation, table, span->samples[k], row);
+        thinAtEnds(ray, walk, batch != 0, span);
+    }
+    const Material material = materialOfSamples(span, batch);
+    if (hasGradientAxis(p) && !ANY(material.opacity > 0.0f)) return;
+    Light light = {1.0f, 0.0f};
+    if (p->lighting.isOn) light = lightOn(p, lightVolumes, point, normalFrom(p, own, table, ray, t, derivatives, 1.0f));
+    mixIn(mixture, lit(material.colour, 1.0f, light), material.opacity);
+}
+
+// Each turn takes the next batch of every lane, wherever in the span that lies.
+INLINE Sum overBatches(LAYERS, Voxels lightVolumes, const Ray* rays, const Walk* walk, Span* spans, MixedSpan* mixed,
+                       Sum sum) {
+    float batchLimit = 1, midSpanLimit = 1;
+    FOR_LAYERS(layer) {
+        OPEN_LAYER(layer);
+        batchLimit = p->lighting.batchLimit < batchLimit ? p->lighting.batchLimit : batchLimit;
+        midSpanLimit = p->lighting.midSpanLimit < midSpanLimit ? p->lighting.midSpanLimit : midSpanLimit;
+    }
+    Batches batches = batchesOf(mixed->opacities, 1.0f - sum.alpha, batchLimit, midSpanLimit);
+#pragma unroll 1
+    while (ANY(batches.left != 0 || mixed->faceAt < INFINITY)) {
+        const Int batch = takeBatch(&batches);
+        const Float t = walk->t + centreOf(&batches, batch);
+
+        const Int isAtFace = mixed->faceAt < INFINITY && (batch == 0 || mixed->faceAt < t + 0.5f);
+        if (ANY(isAtFace)) {
+            Mixture faces = emptyMixture();
+#define MIX_CUT_FACE(n) mixCutFace(THE_LAYERS, n, VOXELS_OF(n), lightVolumes, &rays[n], walk, isAtFace, &faces);
+            EACH_LAYER(MIX_CUT_FACE)
+            sum = over(sum, sumOfMixture(&faces, isAtFace ? mixed->faceAt : 0.0f));
+            mixed->faceAt = isAtFace ? INFINITY : mixed->faceAt;
         }
-        sum = over(sum, sumOfMixture(&mixed->samples[k], from + 0.5f));
+
+        Mixture mixture = emptyMixture();
+#define MIX_BATCH(n) mixBatch(THE_LAYERS, n, VOXELS_OF(n), lightVolumes, &rays[n], walk, &spans[n], batch, t, &mixture);
+        EACH_LAYER(MIX_BATCH)
+        sum = over(sum, sumOfMixture(&mixture, t));
     }
     return sum;
 }
@@ -83,13 +136,12 @@ INLINE Sum traceComposite(LAYERS, Voxels lightVolumes, const Ray* rays, RayState
     Sum sum = state->accumulated;
     for (; ANY(walk->live); strideOn(walk)) {
         if (!isAtSpanOfLayers(THE_LAYERS, rays, cursors, walk)) continue;
-        MixedSpan mixed = {
-            {emptyMixture(), emptyMixture(), emptyMixture(), emptyMixture()}, true, emptyMixture(), INFINITY};
-#define MIX_SPAN(n)                                                                                                    \
-    mixSpan(THE_LAYERS, n, VOXELS_OF(n), lightVolumes, &rays[n], walk, CURSOR_OF(n), 1.0f - sum.alpha, &mixed);
-        EACH_LAYER(MIX_SPAN)
-        if (mixed.isEmpty) continue;
-        sum = overSpan(sum, &mixed, walk->t);
+        MixedSpan mixed = {true, {0.0f, 0.0f, 0.0f, 0.0f}, INFINITY};
+        Span spans[MOST_LAYERS]; // not cleared, which would cost a GPU more than all the rest
+#define CLASSIFY_LAYER(n) classifyLayer(THE_LAYERS, n, VOXELS_OF(n), &rays[n], walk, CURSOR_OF(n), spans, &mixed);
+        EACH_LAYER(CLASSIFY_LAYER)
+        if (mixed.isEmpty && !ANY(mixed.faceAt < INFINITY)) continue;
+        sum = overBatches(THE_LAYERS, lightVolumes, rays, walk, spans, &mixed, sum);
         walk->live = walk->live && sum.alpha < OPAQUE_ENOUGH;
     }
     state->accumulated = sum;

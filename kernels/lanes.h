@@ -62,7 +62,7 @@ INLINE bool anyLane(int8 mask) {
 
 // For the body of a long kernel. PoCL would compile that three times, as the kernel and in two launchers. It inlines
 // whatever asks for a work-item's id, so the kernel must do that.
-#if LANES > 1
+#ifdef POCL_DEVICE_ADDRESS_BITS
 #define COMPILED_ONCE static __attribute__((noinline))
 #else
 #define COMPILED_ONCE INLINE

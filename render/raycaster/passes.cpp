@@ -182,8 +182,9 @@ struct Planner {
     float coverOpacityOf(const RenderLayer& layer, Mode mode, double stepInVoxels) const {
         if (layer.labels) {
             if (mode == Mode::Composite) return 0;
-            return mode == Mode::Isosurface || layer.isOutlined ? 1
-                                                                : static_cast<float>(1 - std::pow(0.45, layer.density));
+            return mode == Mode::Isosurface || layer.isOutlined
+                       ? 1
+                       : static_cast<float>(1 - std::pow(labelTransmittance, layer.density));
         }
         // Material that is opaque within a few voxels gets a solid face, and fog a faint one.
         const double depthInVoxels = 12;

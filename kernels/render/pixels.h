@@ -81,7 +81,7 @@ INLINE void storePacket(const Parameters* p, int2 corner, const Ray* ray, Sum su
         return;
     }
 #endif
-#pragma unroll
+#pragma unroll 1
     for (int lane = 0; lane < LANES; ++lane) {
         const int x = corner.x + lane % PACKET_WIDTH, y = corner.y + lane / PACKET_WIDTH;
         if (x >= region.width || y >= region.endRow || !done.lane[lane]) continue;

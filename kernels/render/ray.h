@@ -101,7 +101,11 @@ INLINE Ray rayOn(const Parameters* p, WorldRay worldRay, Float first) {
     ray.face = vec(oneIf(near.x == ray.enter), oneIf(near.y == ray.enter), oneIf(near.z == ray.enter));
     ray.startsOnCut = 0;
     if (p->cutCount > 0) {
+#if LANES > 1 && !defined(MANY_LAYERS)
+#pragma unroll 1 // it compiles sooner; elsewhere an index that varies would move the parameters out of registers
+#else
 #pragma unroll
+#endif
         for (int index = 0; index < maxCuts; ++index)
             if (index < p->cutCount) applyCut(p->cuts[index], &ray);
     }

@@ -16,7 +16,8 @@ kernel void resolveToBuffer(const int count, const float4 background, global con
     if (at < count) rgba[at] = resolved(colours[at], background);
 }
 
-#ifdef __IMAGE_SUPPORT__
+// Only for textures that are shared with OpenGL. Where PoCL has none, this would just prolong a first start.
+#if defined(__IMAGE_SUPPORT__) && (defined(cl_khr_gl_sharing) || !defined(POCL_DEVICE_ADDRESS_BITS))
 // Fills the image's top left corner.
 kernel void resolveToImage(const int2 size, const float4 background, global const uint2* restrict colours,
                            write_only image2d_t image) {

@@ -27,11 +27,12 @@ Volume inputVolume(const Options& options, const DeviceSupply& device) {
     });
 }
 
-Project inputProject(const Options& options, const DeviceSupply& device) {
+Project inputProject(const Options& options, const DeviceSupply& device, bool showsPlaneAsSlice) {
     requireInput(options);
     const glm::dvec2 size = options.picture.size;
-    const OpenedProject opened = openProject({options.files, options.input, options.view, size.x / size.y}, device,
-                                             TerminalProgress("Reading").callback());
+    OpenRequest request{options.files, options.input, options.view, size.x / size.y};
+    request.showsPlaneAsSlice = showsPlaneAsSlice;
+    const OpenedProject opened = openProject(request, device, TerminalProgress("Reading").callback());
     requireSpared(opened.project, options.outputs);
     printWarnings(opened.notices);
     return opened.project;

@@ -13,6 +13,6 @@ VolumeRequest volumeRequestOf(const Options& options);
 
 Volume inputVolume(const Options& options, const DeviceSupply& device);
 /// The volumes or the scene as the options show it.
-Project inputProject(const Options& options, const DeviceSupply& device);
+Project inputProject(const Options& options, const DeviceSupply& device, bool showsPlaneAsSlice = false);
 
 } // namespace voxray

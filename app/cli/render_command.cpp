@@ -39,7 +39,7 @@ void runRender(const Options& options) {
     ComputeOptions compute = options.compute;
     if (compute.localRank.count == 1) compute.compilers = makeCompilerPool(); // several ranks keep all cores busy
     const DeviceSupply device = deviceOpenedMeanwhile(compute);
-    const Project project = inputProject(options, device);
+    const Project project = inputProject(options, device, true);
     startCompilingFor(project, device(), compute, options.picture.antialias);
     ViewRenderer renderer(device(), compute.render);
     printWarnings(exportProject(renderer, project, options.picture, options.output,

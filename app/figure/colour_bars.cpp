@@ -13,6 +13,7 @@ constexpr double barWidth = 13, titleWidth = 30, tickLength = 4, columnWidth = 1
 struct ColourBar {
     ColourScale scale;
     QString name;
+    const Layer* layer = nullptr;
 };
 
 std::vector<ColourBar> colourBarsOf(const Project& project) {
@@ -20,8 +21,9 @@ std::vector<ColourBar> colourBarsOf(const Project& project) {
     if (!overlays.colourBar || project.layers.empty()) return {};
     std::vector<ColourBar> bars;
     for (const auto& [layer, scale] : colourScalesOf(project, viewOf(project, cellsOf(project).front().pane)))
-        bars.push_back({scale, overlays.captions ? ownCaptionOf(project, *layer) : QString()});
-    if (!overlays.hasBaseColourBar && bars.size() > 1) bars.erase(bars.begin());
+        bars.push_back({scale, overlays.captions ? ownCaptionOf(project, *layer) : QString(), layer});
+    if (bars.size() > 1 && !hasBaseColourBar(project))
+        std::erase_if(bars, [base = underlayOf(project)](const ColourBar& bar) { return bar.layer == base; });
     return bars;
 }
 
@@ -30,6 +32,27 @@ Tick tickAt(double value, const ValueRange& values) {
     const double digits = values.width() > 0 ? 3 + std::floor(std::log10(std::abs(value) / values.width()) + 0.7) : 6;
     const double rounded = QString::number(value, 'g', static_cast<int>(std::clamp(digits, 2.0, 15.0))).toDouble();
     return {value, QString::number(rounded + 0.0, 'g', std::abs(value) < 1e7 ? 15 : 4).replace('-', u'−')};
+}
+
+/// The multiples of the least round step, not below `least`, that meets the band's ends and has a value beyond it.
+Ticks ticksInStepWith(const ValueRange& values, const ValueRange& hidden, double least) {
+    if (!std::isnormal(least) || std::max(-values.low, values.high) > 1e9 * least) return {};
+    for (int decade = 0; decade < 2; ++decade)
+        for (const double factor : {1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0}) {
+            const double step = factor * std::pow(10, std::floor(std::log10(least)) + decade), slack = 1e-6 * step;
+            const auto meets = [&](double end) {
+                return end <= values.low || end >= values.high || std::abs(std::remainder(end, step)) < slack;
+            };
+            if (step < least || !meets(hidden.low) || !meets(hidden.high)) continue;
+            Ticks ticks;
+            for (auto index = std::llround(std::ceil(values.low / step));
+                 static_cast<double>(index) * step <= values.high + slack; ++index)
+                if (const double value = static_cast<double>(index) * step;
+                    value < hidden.low - slack || value > hidden.high + slack)
+                    ticks.push_back(tickAt(value, values));
+            if (!ticks.empty()) return ticks;
+        }
+    return {};
 }
 
 void paintGradient(const Canvas& canvas, const ColourScale& scale, const QRectF& bar) {
@@ -121,13 +144,29 @@ Ticks ticksOfBar(const ValueRange& values, const std::optional<ValueRange>& hidd
     const auto add = [&](double value) {
         if (std::ranges::count(ticks, value, &Tick::value) == 0) ticks.push_back(tickAt(value, values));
     };
+    if (Ticks even = ticksInStepWith(values, *hidden, 1.1 * near); !even.empty()) {
+        ticks = std::move(even);
+    } else if (std::ranges::count_if(ticks, [&](const Tick& tick) { return tick.value > hidden->high; }) < 2) {
+        // One round value between a tail's ends would only look uneven.
+        ticks.clear();
+        add(values.low);
+        add(values.high);
+    }
     for (const double end : {hidden->low, hidden->high})
         if (end >= values.low && end <= values.high) add(end);
-    // The tails are short, and would else have few ticks or none.
-    for (const double end : {values.low, values.high})
-        if (std::ranges::none_of(ticks, [&](const Tick& tick) { return std::abs(tick.value - end) < near; })) add(end);
     std::ranges::sort(ticks, {}, &Tick::value);
     return ticks;
+}
+
+bool hasBaseColourBar(const Project& project) {
+    const Layer* const base = underlayOf(project);
+    const auto isMap = [](const Layer& layer) {
+        return showsWindow(layer) && layer.appearance.blend == LayerBlend::Over;
+    };
+    const bool isOnlyAnatomy = base != nullptr && base->appearance.colourMap == 0 &&
+                               base->field()->volume.info.semantics.unit.empty() &&
+                               std::ranges::any_of(project.layers, isMap);
+    return project.annotations.overlays.hasBaseColourBar.value_or(!isOnlyAnatomy);
 }
 
 std::size_t colourBarCountOf(const Project& project) {

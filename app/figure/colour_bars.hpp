@@ -5,9 +5,12 @@
 
 namespace voxray {
 
-/// Round values within a range, at most `most`. With a hidden band they have its ends and the range's, and none within
-/// it or close beside it.
+/// Round values within a range, at most `most`. With a hidden band they have its ends and none within it, and go on
+/// from there in even steps where a round step can.
 Ticks ticksOfBar(const ValueRange& values, const std::optional<ValueRange>& hidden, int most);
+
+/// Whether the underlay keeps its bar beside those of other layers.
+bool hasBaseColourBar(const Project& project);
 
 /// One for each layer of the first pane that has a colour scale, if the project asks for them.
 std::size_t colourBarCountOf(const Project& project);

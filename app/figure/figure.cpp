@@ -9,6 +9,7 @@
 #include "app/formats/overwriting.hpp"
 #include "app/formats/streaming/file_stamp.hpp"
 #include "app/project/files/picture_file.hpp"
+#include "app/project/measures/wording.hpp"
 #include "app/project/scene_file/picture_scene.hpp"
 #include "app/project/scene_file/scene_file.hpp"
 #include "app/project/sources/input_files.hpp"
@@ -32,9 +33,10 @@ void copyPixels(const QImage& from, const QRect& part, QImage& to, QPoint corner
 QImage pictureOfTile(ViewRenderer& renderer, const Project& project, const Tile& tile, int antialias,
                      const Progress& progress) {
     const std::vector<View> views = viewsOf(project, tile);
+    const Project seen = seenIn(project, tile);
     const auto pictureOf = [&](std::size_t index) {
         const Progress part = partOf(progress, index, views.size());
-        return imageOf(renderer.picture(renderer.cleaned(sceneOf(project, views[index]), part),
+        return imageOf(renderer.picture(renderer.cleaned(sceneOf(seen, views[index]), part),
                                         {tile.rect.width(), tile.rect.height()}, part, antialias));
     };
     QImage picture = pictureOf(0);
@@ -79,7 +81,7 @@ public:
              const Progress& progress) {
         PictureFile file{.path = path};
         try {
-            file.picture = renderFigure(renderer, project, options, stage(progress, 0, 0.9));
+            file.picture = draw(renderer, project, options, stage(progress, 0, 0.9));
             report(progress, 0.9);
             if (!options.leavesSceneOut && path.endsWith(".png", Qt::CaseInsensitive))
                 addScene(file, project, options, stage(progress, 0.9, 1));
@@ -90,8 +92,14 @@ public:
         queue_.add(std::move(file));
     }
 
+    QImage draw(ViewRenderer& renderer, const Project& project, const ExportOptions& options,
+                const Progress& progress) {
+        // A movie says it once.
+        return renderFigure(renderer, project, options, progress, notices_.empty() ? &notices_ : nullptr);
+    }
+
     void finish() { queue_.finish(); }
-    Notices notices() const { return anonymous_.notices(); }
+    Notices notices() const { return notices_ + anonymous_.notices(); }
 
 private:
     void addScene(PictureFile& file, const Project& project, const ExportOptions& options, const Progress& progress) {
@@ -104,6 +112,7 @@ private:
         file.whenWritten = [this, scene, path = file.path] { anonymous_.remember(scene, path); };
     }
 
+    Notices notices_;
     AnonymousPictures anonymous_;
     PictureQueue queue_; ///< last, since its jobs use the rest
 };
@@ -137,7 +146,7 @@ public:
         for (int frame = 0; frame < frames_; ++frame) {
             const Progress part = partOf(progress, frame, frames_);
             if (mp4) {
-                mp4->add(renderFigure(renderer_, projectAt(frame), options_, part));
+                mp4->add(stills_.draw(renderer_, projectAt(frame), options_, part));
             } else {
                 stills_.add(renderer_, projectAt(frame), options_, numberedPath(path_, frame, frames_), part);
             }
@@ -196,7 +205,7 @@ private:
 } // namespace
 
 QImage renderFigure(ViewRenderer& renderer, const Project& project, const ExportOptions& options,
-                    const Progress& progress) {
+                    const Progress& progress, Notices* notices) {
     Arrangement arrangement = arrangementOf(project, {options.size.x, options.size.y});
     requireRoomFor(project, arrangement, options.size);
     if ((project.views.layout == Layout::Curved || project.views.layout == Layout::Unrolled) &&
@@ -204,6 +213,11 @@ QImage renderFigure(ViewRenderer& renderer, const Project& project, const Export
         throw Error("there is no curve to unroll", Remedy::AddCurve);
     QImage figure = pictureOfTiles(renderer, project, arrangement.tiles, options, progress);
     if (options.trims) trimToContent(figure, arrangement, project);
+    const auto lacksRoom = [&](const Tile& tile) { return replacesScaleBar(project, tile); };
+    if (notices != nullptr && std::ranges::any_of(arrangement.tiles, lacksRoom))
+        notices->emplace_back("a scale bar of " +
+                              textOfLength(project, *project.annotations.overlays.scaleBarLength).toStdString() +
+                              " is too long or too short for its view, so one of a round length takes its place");
     if (hasOverlays(project)) {
         QPainter painter(&figure);
         for (const Tile& tile : arrangement.tiles) paintOverlays(painter, project, tile);

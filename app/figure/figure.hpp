@@ -29,7 +29,7 @@ const Settings<ExportOptions>& frameSettings();
 
 /// The tiles of the project's layout, with their overlays. Needs a `QGuiApplication` if there are any of those.
 QImage renderFigure(ViewRenderer& renderer, const Project& project, const ExportOptions& options,
-                    const Progress& progress = {});
+                    const Progress& progress = {}, Notices* notices = nullptr);
 
 /// Says what is wrong with that name for such an export, or nothing.
 std::optional<Notice> problemWithName(const QString& path, const ExportOptions& options);

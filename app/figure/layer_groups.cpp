@@ -52,6 +52,25 @@ void joinAllButFirst(std::vector<LayerGroup>& groups) {
 
 } // namespace
 
+bool showsWindow(const Layer& layer) {
+    return layer.isVisible && layer.shownIn != ShownIn::Volume && layer.kind().holdsAmounts;
+}
+
+const Layer* underlayOf(const Project& project) {
+    const auto found = std::ranges::find_if(project.layers,
+                                            [](const Layer& layer) { return showsWindow(layer) && isUnderlay(layer); });
+    return found != project.layers.end() ? &*found : nullptr;
+}
+
+const Layer* windowedLayerOf(const Project& project, std::optional<LayerId> selected) {
+    if (const Layer* const chosen = selected ? findLayer(project, *selected) : nullptr;
+        chosen != nullptr && showsWindow(*chosen))
+        return chosen;
+    if (const Layer* const underlay = underlayOf(project)) return underlay;
+    const auto first = std::ranges::find_if(project.layers, showsWindow);
+    return first != project.layers.end() ? &*first : nullptr;
+}
+
 LayerGroup groupOf(const Project& project, const Layer& layer) {
     return {{layer.id}, captionOf(project, layer), layer.appearance.tint};
 }

@@ -16,6 +16,14 @@ struct LayerGroup {
     bool operator==(const LayerGroup&) const = default;
 };
 
+/// The first plain scan that slices show, wherever it stands in the list. Null if there is none.
+const Layer* underlayOf(const Project& project);
+
+/// Whose window a slice gives and a drag changes: the selected layer if slices show it and it has one, or else the
+/// underlay, or else the first such layer. Null if there is none.
+const Layer* windowedLayerOf(const Project& project, std::optional<LayerId> selected);
+bool showsWindow(const Layer& layer);
+
 /// That layer alone.
 LayerGroup groupOf(const Project& project, const Layer& layer);
 

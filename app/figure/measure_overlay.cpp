@@ -61,14 +61,18 @@ public:
         if (taken_.size() < 200) taken_.push_back(shape);
     }
 
-    void write(const QRectF& beside, const std::vector<CaptionLine>& lines) {
+    /// A table would hide the anatomy, so it stands at the pane's side, with a line that leads to the shape.
+    void write(const QPolygonF& shape, const std::vector<CaptionLine>& lines, bool isTable) {
+        const QRectF beside = shape.boundingRect();
         if (lines.empty() || !canvas_.frame.rect.intersects(beside.adjusted(-1, -1, 1, 1))) return;
         const QFontMetricsF metrics(font_);
         const QPointF padding = QPointF(7, 4) * canvas_.unit;
         double width = 0;
         for (const CaptionLine& line : lines) width = std::max(width, metrics.horizontalAdvance(line.text));
-        const QRectF plate = placeFor(
-            beside, {width + 2 * padding.x(), static_cast<double>(lines.size()) * metrics.height() + 2 * padding.y()});
+        const QSizeF size(width + 2 * padding.x(),
+                          static_cast<double>(lines.size()) * metrics.height() + 2 * padding.y());
+        const QRectF plate = freestOf(isTable ? placesAtSides(beside, size) : placesBeside(beside, size));
+        if (isTable) paintLeader(plate, shape);
         avoid(plate);
         QPainter& painter = canvas_.painter;
         painter.save();
@@ -86,7 +90,31 @@ public:
     }
 
 private:
-    QRectF placeFor(const QRectF& shape, QSizeF size) const {
+    void paintLeader(const QRectF& plate, const QPolygonF& shape) const {
+        const bool isOnLeft = plate.center().x() < shape.boundingRect().center().x();
+        const QPointF start(isOnLeft ? plate.right() : plate.left(), plate.center().y());
+        QLineF leader(start, std::ranges::min(shape, {}, [&](QPointF point) { return QLineF(start, point).length(); }));
+        if (shape.size() == 1) leader.setLength(std::max(leader.length() - 9 * canvas_.unit, 0.0));
+        canvas_.painter.setPen(QPen(measureColour, 0.8 * canvas_.unit, Qt::DotLine));
+        canvas_.painter.drawLine(leader);
+    }
+
+    /// The nearest first. They keep clear of the edges' letters, and of the details in the corners.
+    std::vector<QRectF> placesAtSides(const QRectF& shape, QSizeF size) const {
+        const QRectF room = canvas_.inner - QMarginsF(16, 18, 16, 56) * canvas_.unit;
+        std::array sides{room.left(), std::max(room.right() - size.width(), canvas_.inner.left())};
+        if (shape.center().x() >= room.center().x()) std::swap(sides[0], sides[1]);
+        std::vector<QRectF> places;
+        for (const double left : sides)
+            for (const double rows : {0.0, -0.5, 0.5, -1.0, 1.0, -1.5, 1.5, -2.0, 2.0, -3.0, 3.0}) {
+                const double top = shape.center().y() + (1.1 * rows - 0.5) * size.height();
+                places.emplace_back(QPointF(left, std::max(std::min(top, room.bottom() - size.height()), room.top())),
+                                    size);
+            }
+        return places;
+    }
+
+    std::vector<QRectF> placesBeside(const QRectF& shape, QSizeF size) const {
         const double gap = 9 * canvas_.unit;
         const QPointF centred = shape.center() - QPointF(size.width(), size.height()) / 2;
         const QRectF& room = canvas_.inner;
@@ -99,6 +127,10 @@ private:
                                 size);
         // Outside first, since the middle of the pane is what people look at.
         if (shape.center().x() < room.center().x()) std::swap(places[0], places[1]);
+        return places;
+    }
+
+    QRectF freestOf(const std::vector<QRectF>& places) const {
         return std::ranges::min(places, {}, [&](const QRectF& place) {
             double covered = 0;
             for (const QRectF& other : taken_) covered += (place & other).width() * (place & other).height();
@@ -189,7 +221,7 @@ bool showsMeasure(const Project& project, Pane pane, const Measure& measure) {
 void paintMeasures(const Canvas& canvas, const Project& project, Pane pane, const MeasureDisplay& display) {
     const std::vector<Measure>& measures = project.annotations.measures;
     Captions captions(canvas);
-    std::vector<std::pair<std::size_t, QRectF>> captioned;
+    std::vector<std::pair<std::size_t, QPolygonF>> captioned;
     for (std::size_t index = 0; index < measures.size(); ++index) {
         const Measure& measure = measures[index];
         if (!showsMeasure(project, pane, measure)) continue;
@@ -197,8 +229,7 @@ void paintMeasures(const Canvas& canvas, const Project& project, Pane pane, cons
         const QPolygonF shown = shownOutlineOf(measure, canvas.frame);
         if (shown.isEmpty() || measure.kind <= MeasureKind::Angle || measure.kind == MeasureKind::Text) continue;
         captions.avoid(shown.boundingRect());
-        captioned.emplace_back(index, measure.kind == MeasureKind::Arrow ? QRectF(shown.front(), QSizeF(0, 0))
-                                                                         : shown.boundingRect());
+        captioned.emplace_back(index, measure.kind == MeasureKind::Arrow ? QPolygonF(shown.first(1)) : shown);
     }
     if (display.selected && isSlice(pane) && showsMeasure(project, pane, measures[*display.selected]))
         if (const Measure& selected = measures[*display.selected]; isRegion(selected.kind))
@@ -210,7 +241,8 @@ void paintMeasures(const Canvas& canvas, const Project& project, Pane pane, cons
         const Measure& measure = measures[index];
         std::vector<CaptionLine> lines;
         if (!measure.name.empty()) lines.push_back({QString::fromStdString(measure.name), measureColour});
-        if (isSlice(pane) && hasValues(measure) && project.annotations.showsRegionValues) {
+        const bool isTable = isSlice(pane) && hasValues(measure) && project.annotations.showsRegionValues;
+        if (isTable) {
             const std::optional<MeasuredValues> values =
                 display.values ? display.values(index, channels)
                                : measuredValuesOf(measure, channels, project.views.timepoint);
@@ -219,7 +251,7 @@ void paintMeasures(const Canvas& canvas, const Project& project, Pane pane, cons
                                      : std::vector<CaptionLine>{{"…", remarkColour}},
                               std::back_inserter(lines));
         }
-        captions.write(shape, lines);
+        captions.write(shape, lines, isTable);
     }
 }
 

@@ -41,10 +41,11 @@ ImageArea imageAreaOf(const Canvas& canvas, const Project& project, Pane pane) {
         if (const std::optional<QPointF> shown = canvas.frame.pointOf(point)) outline.append(*shown);
     };
     QColor ink = canvas.ink;
+    const Layer* const lowest = windowedLayerOf(project, {});
     if (pane == Pane::Volume) std::ranges::for_each(cornersOfLayers(project), include);
     for (const Layer& layer : project.layers) {
         if (!layer.isVisible || !isSlice(pane)) continue;
-        if (outline.isEmpty() && !layer.labels()) ink = inkInCornersOf(layer).value_or(ink);
+        if (&layer == lowest) ink = inkInCornersOf(layer).value_or(ink);
         const VolumeInfo volume = layer.placed();
         for (const FaceCrossing& side :
              crossingsOfBox(project, pane, volume.worldFromVoxel, glm::dvec3(-0.5), glm::dvec3(volume.size) - 0.5)) {
@@ -59,18 +60,26 @@ ImageArea imageAreaOf(const Canvas& canvas, const Project& project, Pane pane) {
     return hasRoom ? ImageArea{rect, ink} : ImageArea{canvas.visible, canvas.ink};
 }
 
-void paintScaleBar(const Canvas& canvas, const Project& project, Pane pane) {
+/// One that was cut short would lie. The project is as it is seen in that tile.
+std::optional<double> chosenScaleBarIn(const Project& project, const Tile& tile) {
+    const std::optional<double> chosen = project.annotations.overlays.scaleBarLength;
+    const double height = tile.rect.height();
+    const double pixels = chosen.value_or(0) * height / 2 /
+                          cameraOfPane(project, tile.pane, tile.rect.width() / height).halfHeightAtTarget();
+    return pixels >= 2 && pixels <= tile.visible.width() - 2 * marginOf(tile) ? chosen : std::nullopt;
+}
+
+void paintScaleBar(const Canvas& canvas, const Project& project, const Tile& tile) {
     const PaneFrame& frame = canvas.frame;
-    const auto [image, ink] = imageAreaOf(canvas, project, pane);
+    const auto [image, ink] = imageAreaOf(canvas, project, tile.pane);
     const double margin = canvas.inner.left() - canvas.visible.left();
     const double pixelsPerUnit = frame.rect.height() / 2 / frame.camera.halfHeightAtTarget();
     const double longest = std::min(image.width(), frame.rect.height()) / 3.5 / pixelsPerUnit;
     const double decade = std::pow(10, std::floor(std::log10(longest)));
-    double length = decade * (longest >= 5 * decade ? 5 : longest >= 2 * decade ? 2 : 1);
-    // One that was cut short would lie.
-    if (const std::optional<double> chosen = project.annotations.overlays.scaleBarLength;
-        chosen && *chosen * pixelsPerUnit <= canvas.inner.width() && *chosen * pixelsPerUnit >= 2)
-        length = *chosen;
+    const double length = chosenScaleBarIn(project, tile)
+                              .value_or(decade * (longest >= 5 * decade   ? 5
+                                                  : longest >= 2 * decade ? 2
+                                                                          : 1));
     const QPointF end(std::max(image.right() - margin, canvas.inner.left() + length * pixelsPerUnit),
                       image.bottom() - margin - 3 * canvas.unit);
     canvas.line(end - QPointF(length * pixelsPerUnit, 0), end, ink, 5);
@@ -147,30 +156,67 @@ QColor legibleColourOf(glm::dvec3 colour, const QColor& ink) {
     return qColourOf(luma < darkest ? glm::mix(colour, glm::dvec3(1), (darkest - luma) / (1 - luma)) : colour);
 }
 
+/// The longest form that fits. It is chosen for the layers' far corners too, so that all tiles have the same.
+QString captionOfSlice(const Canvas& canvas, const Project& project, const Tile& tile) {
+    const glm::dvec3 normal = normalOfSlice(project, tile.pane);
+    const QStringList own = captionsOfPlanePosition(project, tile.slicePoint.value_or(glm::dvec3(0)), normal);
+    const std::vector<glm::dvec3> corners = cornersOfLayers(project);
+    const auto [low, high] =
+        std::ranges::minmax(corners, {}, [&](glm::dvec3 corner) { return glm::dot(corner, normal); });
+    qsizetype form = 0;
+    for (const QStringList& forms :
+         {own, captionsOfPlanePosition(project, low, normal), captionsOfPlanePosition(project, high, normal)})
+        while (form + 1 < forms.size() && canvas.widthOf(forms[form]) > 0.85 * canvas.inner.width()) ++form;
+    return own[form];
+}
+
+/// On a dark plate where it lies over a slice, which can have any colour there.
+void paintCaption(const Canvas& canvas, const QRectF& slice, QPointF corner, const QString& words, glm::dvec3 colour) {
+    const QFontMetricsF metrics(canvas.painter.font());
+    const QRectF plate =
+        QRectF(corner, QSizeF(canvas.widthOf(words), metrics.capHeight())) + QMarginsF(4, 4, 4, 5) * canvas.unit;
+    const bool hasPlate = plate.intersects(slice) && !words.isEmpty();
+    if (hasPlate) {
+        canvas.painter.setPen(Qt::NoPen);
+        canvas.painter.setBrush(Qt::black);
+        canvas.painter.drawRoundedRect(plate, 3 * canvas.unit, 3 * canvas.unit);
+    }
+    canvas.text(corner, Qt::AlignLeft | Qt::AlignTop, words,
+                legibleColourOf(colour, hasPlate ? inkOn(Qt::black) : canvas.ink));
+}
+
 /// They stand in the upper left corner, but for the second of two groups, and the time over a group.
 void paintCaptions(const Canvas& canvas, const Project& project, const Tile& tile) {
     const Overlays& wanted = project.annotations.overlays;
-    const ImageArea image = imageAreaOf(canvas, project, tile.pane);
-    const auto inkAt = [&](QPointF point) { return image.rect.contains(point) ? image.ink : canvas.ink; };
+    const QRectF slice = isSlice(tile.pane) ? imageAreaOf(canvas, project, tile.pane).rect : QRectF();
     QPointF anchor = canvas.inner.topLeft();
     const auto write = [&](const QString& words, glm::dvec3 colour = glm::dvec3(1), double room = 1) {
-        canvas.text(anchor, Qt::AlignLeft | Qt::AlignTop, canvas.elided(words, room * canvas.inner.width()),
-                    legibleColourOf(colour, inkAt(anchor + QPointF(5, 5) * canvas.unit)));
+        paintCaption(canvas, slice, anchor, canvas.elided(words, room * canvas.inner.width()), colour);
         anchor.ry() += 20 * canvas.unit;
     };
-    if (wanted.captions && tile.slicePoint)
-        write(textOfPlanePosition(project, *tile.slicePoint, normalOfSlice(project, tile.pane)));
+    if (wanted.captions && tile.slicePoint && tile.hasPosition) {
+        // A number is never cut short, so in the smallest tiles its letters shrink.
+        const QString position = captionOfSlice(canvas, project, tile);
+        QFont font = canvas.painter.font();
+        font.setPixelSize(std::max(
+            static_cast<int>(font.pixelSize() * std::min(canvas.inner.width() / canvas.widthOf(position), 1.0)), 1));
+        canvas.painter.save();
+        canvas.painter.setFont(font);
+        paintCaption(canvas, slice, anchor, position, glm::dvec3(1));
+        canvas.painter.restore();
+        anchor.ry() += 20 * canvas.unit;
+    }
     const bool isSwipe = project.views.comparison.split == Split::Swipe;
-    if (wanted.captions && tile.groups.size() == 1) write(tile.groups[0].name, tile.groups[0].colour);
+    if (wanted.captions && tile.groups.size() == 1 && tile.hasName) write(tile.groups[0].name, tile.groups[0].colour);
     if (wanted.captions && tile.groups.size() == 2 && tile.isFirst) {
         const QPointF other = canvas.inner.topRight() - QPointF(tile.hasColourBar ? 90 * canvas.unit : 0, 0);
         const LayerGroup &first = tile.groups[0], &second = tile.groups[1];
         write(first.name, first.colour, 0.42);
+        const QString name = canvas.elided(second.name, 0.42 * canvas.inner.width());
         if (!isSwipe || tile.slicePoint)
             write(second.name, second.colour);
         else
-            canvas.text(other, Qt::AlignRight | Qt::AlignTop, canvas.elided(second.name, 0.42 * canvas.inner.width()),
-                        legibleColourOf(second.colour, inkAt(other)));
+            paintCaption(canvas, slice, other - QPointF(canvas.widthOf(name), 0), name, second.colour);
     }
     if (!tile.isFirst) return;
     if (wanted.timeStamp) write(textOfTime(project));
@@ -228,6 +274,12 @@ bool hasOverlays(const Project& project) {
            project.views.comparison.split != Split::None;
 }
 
+bool replacesScaleBar(const Project& project, const Tile& tile) {
+    const Overlays& wanted = project.annotations.overlays;
+    return wanted.scaleBar && wanted.scaleBarLength && tile.isLastOfPane &&
+           !chosenScaleBarIn(seenIn(project, tile), tile);
+}
+
 bool hasSliceDetails(const Project& project, const Tile& tile) {
     return project.annotations.overlays.sliceInfo && isSlice(tile.pane) && tile.isFirstOfPane && !tile.slicePoint;
 }
@@ -247,7 +299,7 @@ void paintOverlays(QPainter& painter, const Project& project, const Tile& tile, 
     if (wanted.crosshair && layout != Layout::Mosaic && (isSlice(pane) || (pane == Pane::Volume && isDivided(layout))))
         paintCrosshair(canvas, seen, pane);
     paintMeasures(canvas, seen, pane, details.measures);
-    if (wanted.scaleBar && tile.isLastOfPane) paintScaleBar(canvas, seen, pane);
+    if (wanted.scaleBar && tile.isLastOfPane) paintScaleBar(canvas, seen, tile);
     if (wanted.orientation && tile.isFirstOfPane)
         pane == Pane::Volume ? paintOrientationCube(canvas, seen) : paintEdgeLetters(canvas, seen, tile);
     const bool hasDetails = hasSliceDetails(seen, tile);

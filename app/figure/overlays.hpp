@@ -16,6 +16,9 @@ bool hasOverlays(const Project& project);
 /// Whether the tile has a slice's details in its corner.
 bool hasSliceDetails(const Project& project, const Tile& tile);
 
+/// Whether the tile has a scale bar, but cannot have one of the length that is asked for.
+bool replacesScaleBar(const Project& project, const Tile& tile);
+
 /// Draws the measures, and the overlays that the project asks for. The window and the exports both call this.
 void paintOverlays(QPainter& painter, const Project& project, const Tile& tile, const DetailOptions& details = {});
 

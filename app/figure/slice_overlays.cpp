@@ -11,12 +11,9 @@ QColor shownColourOf(const Project& project, Pane slice) {
 }
 
 QString textOfWindow(const Project& project, std::optional<LayerId> selected) {
-    std::vector<const Layer*> windowed;
-    for (const Layer& layer : project.layers)
-        if (layer.isVisible && layer.kind().holdsAmounts) windowed.push_back(&layer);
-    if (windowed.empty()) return {};
-    const auto chosen = std::ranges::find(windowed, selected, [](const Layer* one) { return std::optional(one->id); });
-    const Layer& layer = chosen != windowed.end() ? **chosen : *windowed.front();
+    const Layer* const windowed = windowedLayerOf(project, selected);
+    if (windowed == nullptr) return {};
+    const Layer& layer = *windowed;
     const ValueRange window = windowOf(layer);
     const auto textOf = [&](double value) {
         const double digits = std::floor(std::log10(window.width()));
@@ -24,11 +21,12 @@ QString textOfWindow(const Project& project, std::optional<LayerId> selected) {
         const double unit = std::pow(10, std::min(digits - 2, 0.0));
         return QString::number(std::round(value / unit) * unit + 0.0, 'g', 12).replace('-', u'−');
     };
-    const QString text = QString("W %1  L %2 %3")
-                             .arg(textOf(window.width()), textOf(window.at(0.5)),
-                                  QString::fromStdString(layer.field()->volume.info.semantics.unit))
-                             .trimmed();
-    return windowed.size() > 1 && !(&layer == windowed.front() && isUnderlay(layer))
+    // A map is read by its range, and a scan by its window.
+    const bool isMap = layer.appearance.isSigned || layer.appearance.blend == LayerBlend::Over;
+    const QString values = isMap ? textOf(window.low) + " to " + textOf(window.high)
+                                 : QString("W %1  L %2").arg(textOf(window.width()), textOf(window.at(0.5)));
+    const QString text = (values + ' ' + QString::fromStdString(layer.field()->volume.info.semantics.unit)).trimmed();
+    return std::ranges::count_if(project.layers, showsWindow) > 1 && windowed != underlayOf(project)
                ? QString("Layer %1: ").arg(&layer - project.layers.data() + 1) + text
                : text;
 }
@@ -87,8 +85,14 @@ void paintSliceDetails(const Canvas& canvas, const Project& project, Pane slice,
     QFont smaller = usual;
     smaller.setPixelSize(qRound(std::max(11.5 * canvas.unit, std::min<double>(usual.pixelSize(), 11))));
     canvas.painter.setFont(smaller);
-    if (lines.size() > 2)
-        canvas.text(canvas.inner.topRight() + QPointF(0, loweredBy), Qt::AlignRight | Qt::AlignTop, lines.takeLast());
+    if (lines.size() > 2) {
+        const QString window = lines.takeLast();
+        // It goes below the letter in the middle of the edge, if it would reach that.
+        const bool meetsLetter = project.annotations.overlays.orientation && project.world.hasOrientation &&
+                                 canvas.widthOf(window) > canvas.inner.width() / 2 - 12 * canvas.unit;
+        canvas.text(canvas.inner.topRight() + QPointF(0, std::max(loweredBy, meetsLetter ? 16 * canvas.unit : 0)),
+                    Qt::AlignRight | Qt::AlignTop, window);
+    }
     QPointF anchor = canvas.inner.bottomLeft() - QPointF(0, raisedBy);
     for (const QString& line : lines) {
         canvas.text(anchor, Qt::AlignLeft | Qt::AlignBottom, line,

@@ -145,8 +145,7 @@ private:
 
     void listSlices() {
         Tile slice{.pane = project_.views.mosaic.plane};
-        const int lines = layerGroupsOf(project_).empty() || dividesPictures(project_.views.comparison.split) ? 1 : 2;
-        shape_ = cutToPoints(slice, project_, content_, 0.04, project_.annotations.overlays.captions ? lines : 0);
+        shape_ = cutToPoints(slice, project_, content_, 0.04, project_.annotations.overlays.captions ? 1 : 0);
         for (const glm::dvec3& point : mosaicPointsOf(project_, content_))
             panes_.emplace_back(slice).slicePoint = point;
     }
@@ -175,13 +174,20 @@ private:
             Tile& tile = figure.tiles.emplace_back(panes_[hasRowsOfPanes ? index % paneCount : index / groupCount]);
             if (!groups.empty()) tile.groups = {groups[hasRowsOfPanes ? index / paneCount : index % groupCount]};
             tile.rect = grid.rectAt(index);
+            // As in a table, the first row and column say what the others hold.
+            if (isMosaic_ && groupCount > 1 && grid.columns == (hasRowsOfPanes ? paneCount : groupCount)) {
+                const bool isInFirstRow = index < grid.columns, isInFirstColumn = index % grid.columns == 0;
+                tile.hasName = hasRowsOfPanes ? isInFirstColumn : isInFirstRow;
+                tile.hasPosition = hasRowsOfPanes ? isInFirstRow : isInFirstColumn;
+            }
         }
         return grid;
     }
 
     void widen3dTiles(std::vector<Tile>& tiles) const {
         if (!showsPane(project_, Pane::Volume)) return;
-        const double needed = shapeOf3dView(project_, content_, size_);
+        // Beside a mosaic it has no frame, so only the space about it sets it off.
+        const double needed = shapeOf3dView(project_, content_, size_) * (has3dApart() ? 1.2 : 1);
         for (Tile& tile : tiles)
             if (tile.pane == Pane::Volume) tile.scale = std::max(needed / shapeOf(tile.rect.size()), 1.0);
     }
@@ -201,6 +207,19 @@ void markEnds(std::vector<Tile>& tiles) {
         tile->isFirstOfPane = std::none_of(tiles.begin(), tile, isAlike);
         tile->isLastOfPane = std::none_of(tile + 1, tiles.end(), isAlike);
     }
+}
+
+/// With the range that it has in colour.
+void turnGrey(Layer& layer) {
+    Appearance& appearance = layer.appearance;
+    if (!layer.kind().hasColourMap || appearance.blend != LayerBlend::Add || appearance.isSigned) return;
+    appearance.window = windowOf(layer);
+    appearance.tint = glm::dvec3(1);
+    appearance.colourMap = 0;
+    std::vector<TransferPoint> points = appearance.transfer.points();
+    for (TransferPoint& point : points)
+        point.colour = glm::dvec3(std::max({point.colour.r, point.colour.g, point.colour.b}));
+    appearance.transfer = TransferFunction(std::move(points));
 }
 
 } // namespace
@@ -235,6 +254,11 @@ Project seenIn(const Project& project, const Tile& tile) {
         for (Layer& layer : seen.layers)
             layer.isVisible = std::ranges::any_of(
                 tile.groups, [&](const LayerGroup& group) { return std::ranges::count(group.layers, layer.id) > 0; });
+    const Comparison& comparison = project.views.comparison;
+    if (comparison.split == Split::Channels && comparison.hasGreyChannels && tile.groups.size() == 1 &&
+        tile.groups[0].layers.size() == 1)
+        for (Layer& layer : seen.layers)
+            if (layer.isVisible) turnGrey(layer);
     Slices& slices = seen.views.slices;
     slices.crosshair = tile.slicePoint.value_or(slices.crosshair);
     slices.centre += tile.offset;

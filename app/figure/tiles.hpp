@@ -24,6 +24,8 @@ struct Tile {
     bool isFirst = true;
     bool isFirstOfPane = true;
     bool isLastOfPane = true;
+    bool hasName = true;       ///< of its group
+    bool hasPosition = true;   ///< of its slice
     bool hasColourBar = false; ///< in its corner, in place of a legend
 
     bool operator==(const Tile&) const = default;

@@ -99,6 +99,10 @@ void MainWindow::connectViews() {
         connect(&view->pointer(), &PanePointer::pointedAt, status_, [this](const std::optional<glm::dvec3>& point) {
             status_->showReadout(point ? readoutAt(document_.project(), *point) : toolbox_.hint());
         });
+        connect(&view->placeholder(), &Placeholder::changed, status_, [this] {
+            status_->setPreviewing(std::ranges::any_of(
+                views_->shownViews(), [](const PaneView* one) { return !one->placeholder().picture().isNull(); }));
+        });
         connect(&view->pacer(), &FramePacer::failed, this, [this](const QString& message) {
             status_->showLevelOfDetail(views_->missingLevelOfDetail());
             showError(renderFailure_ = message);

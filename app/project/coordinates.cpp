@@ -1,5 +1,7 @@
 #include "app/project/coordinates.hpp"
 
+#include <QRegularExpression>
+
 namespace voxray {
 namespace {
 
@@ -34,14 +36,43 @@ QString textOfPosition(const Project& project, glm::dvec3 point) {
         .trimmed();
 }
 
+namespace {
+
+struct PlanePosition {
+    PlanePosition(const Project& project, glm::dvec3 point, glm::dvec3 normal) : unit(project.world.unitText()) {
+        const int along = std::ranges::max(std::array{2, 1, 0}, {}, [&](int one) { return std::abs(normal[one]); });
+        glm::dvec3 crossing = gridOf(project).centre();
+        crossing[along] += glm::dot(point - crossing, normal) / normal[along];
+        axis = QChar("xyz"[along]);
+        number = textOfCoordinate(project, inShownAxes(project.world, crossing)[along]);
+        if (hasSides(project.world) && number != textOfCoordinate(project, 0))
+            side = QChar((crossing[along] > 0 ? "LPS" : "RAI")[along]);
+    }
+
+    QString text() const {
+        return QString("%1 = %2 %3").arg(axis, number, unit).trimmed() + (side.isEmpty() ? "" : " (" + side + ')');
+    }
+
+    QString axis, number, unit, side;
+};
+
+} // namespace
+
 QString textOfPlanePosition(const Project& project, glm::dvec3 point, glm::dvec3 normal) {
-    const int axis = std::ranges::max(std::array{2, 1, 0}, {}, [&](int one) { return std::abs(normal[one]); });
-    glm::dvec3 crossing = gridOf(project).centre();
-    crossing[axis] += glm::dot(point - crossing, normal) / normal[axis];
-    const QString number = textOfCoordinate(project, inShownAxes(project.world, crossing)[axis]);
-    QString text = QString("%1 = %2 %3").arg(QChar("xyz"[axis]), number, project.world.unitText()).trimmed();
-    if (!hasSides(project.world) || number == textOfCoordinate(project, 0)) return text;
-    return text + " (" + (crossing[axis] > 0 ? "LPS" : "RAI")[axis] + ')';
+    return PlanePosition(project, point, normal).text();
+}
+
+QStringList captionsOfPlanePosition(const Project& project, glm::dvec3 point, glm::dvec3 normal) {
+    static const QRegularExpression idleZeros(R"(\.0+$)");
+    PlanePosition position(project, point, normal);
+    position.number.remove(idleZeros);
+    const auto brief = [&](const QString& unit) {
+        const QStringList words = position.side.isEmpty()
+                                      ? QStringList{position.axis, position.number, unit}
+                                      : QStringList{QString(position.number).remove(u'−'), unit, position.side};
+        return words.join(' ').simplified();
+    };
+    return {position.text(), brief(position.unit), brief({})};
 }
 
 } // namespace voxray

@@ -29,4 +29,8 @@ QString textOfPosition(const Project& project, glm::dvec3 point);
 /// same.
 QString textOfPlanePosition(const Project& project, glm::dvec3 point, glm::dvec3 normal);
 
+/// The same without idle zeros, in three ever shorter forms: "z = −12 mm (I)", "12 mm I" and "12 I", or where there is
+/// no side, "z = 4 µm", "z 4 µm" and "z 4".
+QStringList captionsOfPlanePosition(const Project& project, glm::dvec3 point, glm::dvec3 normal);
+
 } // namespace voxray

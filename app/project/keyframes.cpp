@@ -24,6 +24,16 @@ Project stateOf(const Keyframe& keyframe) {
     return state;
 }
 
+Project asInMovie(const Project& project, Project state) {
+    state.views.layout = project.views.layout;
+    state.views.mosaic = project.views.mosaic;
+    state.views.comparison.split = project.views.comparison.split;
+    state.views.comparison.hasGreyChannels = project.views.comparison.hasGreyChannels;
+    state.annotations.overlays = project.annotations.overlays;
+    state.rendering.background = project.rendering.background;
+    return state;
+}
+
 Project inState(const Project& project, Project state) {
     state.keyframes = project.keyframes;
     // Layers that came later are kept, but are no part of that state.
@@ -33,7 +43,7 @@ Project inState(const Project& project, Project state) {
 }
 
 Project atKeyframe(const Project& project, std::size_t index) {
-    return inState(project, stateOf(project.keyframes.at(index)));
+    return inState(project, asInMovie(project, stateOf(project.keyframes.at(index))));
 }
 
 double secondsBefore(const Project& project, std::size_t index) {

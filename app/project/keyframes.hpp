@@ -10,6 +10,9 @@ void addKeyframe(std::vector<Keyframe>& keyframes, const Project& state);
 /// Without keyframes.
 Project stateOf(const Keyframe& keyframe);
 
+/// That state with what belongs to the project's movie as a whole: its layout, its overlays and its background.
+Project asInMovie(const Project& project, Project state);
+
 /// The project in that state, with all of its keyframes and layers.
 Project inState(const Project& project, Project state);
 Project atKeyframe(const Project& project, std::size_t index);

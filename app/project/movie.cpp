@@ -184,14 +184,8 @@ Project stateAtSecond(const Project& project, double second) {
     for (; key + 2 < keyframes.size() && second >= keyframes[key].seconds; ++key) second -= keyframes[key].seconds;
     // Sums of durations are inexact, and what cannot change gradually must not come a frame late.
     const double fraction = second / keyframes[key].seconds;
-    Project shown = mixed(stateOf(keyframes[key]), stateOf(keyframes[key + 1]), fraction > 1 - 1e-9 ? 1 : fraction);
-    // These belong to the movie as a whole.
-    shown.views.layout = project.views.layout;
-    shown.views.mosaic = project.views.mosaic;
-    shown.views.comparison.split = project.views.comparison.split;
-    shown.annotations.overlays = project.annotations.overlays;
-    shown.rendering.background = project.rendering.background;
-    return shown;
+    return asInMovie(project,
+                     mixed(stateOf(keyframes[key]), stateOf(keyframes[key + 1]), fraction > 1 - 1e-9 ? 1 : fraction));
 }
 
 Project projectAtFrame(const Project& project, MovieKind kind, int frame, int frames) {

@@ -16,7 +16,7 @@ struct Overlays {
     bool captions = true;   ///< of tiles: their slices' positions, or their layers' names
 
     bool hasPlaneColours = false;         ///< else the crosshair has one colour
-    bool hasBaseColourBar = true;         ///< else the lowest layer gets none
+    std::optional<bool> hasBaseColourBar; ///< for an underlay among others; else only if its bar tells something
     std::optional<double> scaleBarLength; ///< else a round one that suits the picture
 
     bool operator==(const Overlays&) const = default;

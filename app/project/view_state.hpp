@@ -59,8 +59,9 @@ enum class Split { None, Channels, SideBySide, Checkerboard, Swipe };
 
 struct Comparison {
     Split split = Split::None;
-    int checkers = 6;   ///< down a picture
-    double swipe = 0.5; ///< of its width
+    int checkers = 6;             ///< down a picture
+    double swipe = 0.5;           ///< of its width
+    bool hasGreyChannels = false; ///< in their own tiles; the merge keeps its colours
 
     bool operator==(const Comparison&) const = default;
 };

@@ -26,6 +26,7 @@ bool soundsPersonal(const QString& name, const QString& value) {
         personal =
             pattern("patient|subject|participant|birth|physician|operator|institution|experimenter|artist|author|"
                     "owner|user.?name|(first|last|family|given).?name|e-?mail|accession|db_name|scannum|"
+                    "\\bdescrip\\b|aux_file|"
                     "study.?id|instance.?uid|serial.?n|host.?computer|computer.?name"),
         inValue = pattern("patient.{0,3}(name|id|birth)");
     const QRegularExpressionMatch numbered = tag.match(name);

@@ -1,9 +1,8 @@
 #include "app/gui/panels/keyframe_thumbnails.hpp"
 
+#include "app/figure/figure.hpp"
 #include "app/gui/display/precompiler.hpp"
-#include "app/project/files/picture_file.hpp"
 #include "app/project/keyframes.hpp"
-#include "render/cinematic/preview.hpp"
 
 #include <QListWidget>
 
@@ -25,15 +24,14 @@ KeyframeThumbnails::KeyframeThumbnails(QListWidget& list, RenderThread& thread)
     : QObject(&list), list_(list), thread_(thread) {}
 
 void KeyframeThumbnails::show(const Project& project) {
-    // A movie has the project's layout throughout.
-    const Pane pane = showsPane(project, Pane::Volume) ? Pane::Volume : cellsOf(project).front().pane;
     const std::vector<Thumbnail> before = std::exchange(thumbnails_, {});
     for (int row = 0; const Keyframe& keyframe : project.keyframes) {
-        const Project state = stateOf(keyframe);
-        ViewScene scene = sceneOf(state, viewOf(state, pane));
-        scene.uncleaned = previewOf(scene.uncleaned);
-        const auto known = std::ranges::find(before, scene, &Thumbnail::scene);
-        thumbnails_.push_back({std::move(scene), known != before.end() ? known->icon : std::nullopt});
+        Project state = asInMovie(project, stateOf(keyframe));
+        // No words could be read at this size, and paths would take too long.
+        state.annotations = {.overlays = {.captions = false}};
+        if (state.rendering.mode == Mode::Cinematic) state.rendering.mode = Mode::Composite;
+        const auto known = std::ranges::find(before, state, &Thumbnail::state);
+        thumbnails_.push_back({std::move(state), known != before.end() ? known->icon : std::nullopt});
         list_.item(row++)->setIcon(thumbnails_.back().icon.value_or(thumbnailIconOf({})));
     }
     drawNext();
@@ -45,24 +43,24 @@ void KeyframeThumbnails::drawNext() {
     isDrawing_ = true;
     const QSize pixels = keyframeThumbnailSize * list_.devicePixelRatioF() * 2;
     auto* compiled = new QFutureWatcher<void>(this);
-    connect(compiled, &QFutureWatcherBase::finished, this, [=, this, scene = next->scene] {
+    connect(compiled, &QFutureWatcherBase::finished, this, [=, this, state = next->state] {
         compiled->deleteLater();
         const auto draw = [=](ViewRenderer& renderer, const Progress& progress) {
-            return imageOf(
-                renderer.picture(renderer.cleaned(scene, progress), {pixels.width(), pixels.height()}, progress));
+            return renderFigure(renderer, state, {.size = {pixels.width(), pixels.height()}}, progress);
         };
         // The views say why, if it fails.
         whenFinished(
-            thread_.withRenderer<QImage>(draw), this, [=, this](const QImage& picture) { take(scene, picture); },
-            [=, this](const QString&) { take(scene, {}); });
+            thread_.withRenderer<QImage>(draw), this, [=, this](const QImage& picture) { take(state, picture); },
+            [=, this](const QString&) { take(state, {}); });
     });
-    compiled->setFuture(thread_.precompiler().prepare(next->scene));
+    const Pane slowest = showsPane(next->state, Pane::Volume) ? Pane::Volume : cellsOf(next->state).front().pane;
+    compiled->setFuture(thread_.precompiler().prepare(sceneOf(next->state, viewOf(next->state, slowest))));
 }
 
-void KeyframeThumbnails::take(const ViewScene& scene, const QImage& picture) {
+void KeyframeThumbnails::take(const Project& state, const QImage& picture) {
     isDrawing_ = false;
     for (int row = 0; row < list_.count(); ++row)
-        if (thumbnails_[row].scene == scene)
+        if (thumbnails_[row].state == state)
             list_.item(row)->setIcon(thumbnails_[row].icon.emplace(thumbnailIconOf(picture)));
     drawNext();
 }

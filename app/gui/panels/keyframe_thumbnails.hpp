@@ -22,12 +22,12 @@ public:
 
 private:
     struct Thumbnail {
-        ViewScene scene;
+        Project state;
         std::optional<QIcon> icon;
     };
 
     void drawNext();
-    void take(const ViewScene& scene, const QImage& picture);
+    void take(const Project& state, const QImage& picture);
 
     QListWidget& list_;
     RenderThread& thread_;

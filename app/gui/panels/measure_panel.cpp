@@ -1,3 +1,4 @@
+#include "app/figure/layer_groups.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/position_row.hpp"
 #include "app/gui/tools/measure_editing.hpp"
@@ -85,22 +86,30 @@ private:
                                 form_.button("timeCourse", Form::tr("Time Course…"))}));
     }
 
-    static QString entryOf(const Project& project, const Measurements& measurements, std::size_t index) {
-        const Measure& measure = project.annotations.measures[index];
+    /// With the selected layer's value, or else that of the layer whose window the slices give.
+    static QString entryOf(const Project& project, const Layer& selected, const Measurements& measurements,
+                           std::size_t index) {
+        const std::vector<MeasuredChannel>& channels = measurements.channels();
         const std::optional<MeasuredValues> values = measurements.valuesOf(index);
-        const QString result = values && !values->empty()
-                                   ? textOfStatistics(values->front(), measurements.channels().front().unit())
-                                   : textOfSize(project, measure);
-        if (result.isEmpty()) return titleOfMeasure(project.annotations.measures, index);
-        return measure.name.empty() ? result : QString::fromStdString(measure.name) + ": " + result;
+        QString result = textOfSize(project, project.annotations.measures[index]);
+        if (values && !values->empty()) {
+            const Layer* const layer = windowedLayerOf(project, selected.id);
+            const auto own = std::ranges::find_if(channels, [&](const MeasuredChannel& channel) {
+                return layer != nullptr && channel.source == layer->source && channel.channel == layer->channel;
+            });
+            const auto shown = static_cast<std::size_t>(own != channels.end() ? own - channels.begin() : 0);
+            result = textOfStatistics((*values)[shown], channels[shown].unit());
+            if (channels.size() > 1) result += " (" + shortNameOf(channels[shown].name) + ')';
+        }
+        return titleOfMeasure(project.annotations.measures, index) + (result.isEmpty() ? "" : ": " + result);
     }
 
     void addList() const {
         Measurements& measurements = measurements_;
-        const auto entries = [&measurements](const Project& project, const Layer&) {
+        const auto entries = [&measurements](const Project& project, const Layer& selected) {
             QStringList texts;
             for (std::size_t index = 0; index < project.annotations.measures.size(); ++index)
-                texts.append(entryOf(project, measurements, index));
+                texts.append(entryOf(project, selected, measurements, index));
             return texts;
         };
         QListWidget* const list =

@@ -1,3 +1,4 @@
+#include "app/figure/colour_bars.hpp"
 #include "app/figure/mosaic.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/panels/plane_choice.hpp"
@@ -83,7 +84,8 @@ void addLayoutRows(Form& form) {
     followTitles(form, form.addRow(Form::tr("Views"), form.control("layout")), layoutTitles);
     addMosaicRows(form);
     form.showWhen({form.add("split")}, [](const Project& project, const Layer&) { return project.layers.size() > 1; });
-    for (const auto& [name, split] : {std::pair("checkers", Split::Checkerboard), std::pair("swipe", Split::Swipe)})
+    for (const auto& [name, split] : {std::pair("grey-channels", Split::Channels),
+                                      std::pair("checkers", Split::Checkerboard), std::pair("swipe", Split::Swipe)})
         form.showWhen({form.add(name)}, [wanted = split](const Project& project, const Layer&) {
             return project.views.comparison.split == wanted;
         });
@@ -108,6 +110,14 @@ void fillPicturePanel(Form& form) {
                                index + 1 < overlays.size() ? form.control(overlays[index + 1].name) : new QWidget}));
     form.showWhen({addOptionalNumber(form, "scale-bar-length", Form::tr("Scale bar"))},
                   [](const Project& project, const Layer&) { return project.annotations.overlays.scaleBar; });
+    const Binding<bool> hasBase{
+        [](const Project& project, const Layer&) { return hasBaseColourBar(project); },
+        [](Project& project, Layer&, bool isOn) { project.annotations.overlays.hasBaseColourBar = isOn; }};
+    form.showWhen({form.addRow({}, form.toggle("baseColourBar", Form::tr("Colour Bar for the Underlay"), hasBase))},
+                  [](const Project& project, const Layer&) {
+                      return project.annotations.overlays.colourBar && project.layers.size() > 1 &&
+                             underlayOf(project) != nullptr;
+                  });
 }
 
 } // namespace voxray

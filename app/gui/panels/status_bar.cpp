@@ -97,6 +97,11 @@ void StatusBar::setWaiting(bool isWaiting) {
     waiting_->setVisible(isWaiting);
 }
 
+void StatusBar::setPreviewing(bool isPreviewing) {
+    isPreviewing_ = isPreviewing;
+    showWait();
+}
+
 void StatusBar::countCompiledKernel() {
     ++compiledKernels_;
     isCompiling_ = true;
@@ -108,7 +113,8 @@ void StatusBar::showWait() {
     const QString reason = isCompiling_
                                ? tr("Compiling kernel %1, which is kept for the next time…").arg(compiledKernels_)
                                : tr("Preparing the picture…");
-    waiting_->setText(secondsWaited_ == 0 ? reason : tr("%1 %2 s").arg(reason).arg(secondsWaited_));
+    const QString wait = secondsWaited_ == 0 ? reason : tr("%1 %2 s").arg(reason).arg(secondsWaited_);
+    waiting_->setText(isPreviewing_ ? tr("Rough preview, of maximum intensity.  %1").arg(wait) : wait);
 }
 
 } // namespace voxray

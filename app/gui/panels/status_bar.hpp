@@ -25,6 +25,8 @@ public:
     void showLevelOfDetail(int levelOfDetail);
     void showReadout(const QString& text);
     void setWaiting(bool isWaiting);
+    /// Whether a view has a placeholder in place of its picture.
+    void setPreviewing(bool isPreviewing);
     /// Gives that as the reason for the wait that is under way, or about to be noticed.
     void countCompiledKernel();
 
@@ -41,6 +43,7 @@ private:
     int secondsWaited_ = 0;
     int compiledKernels_ = 0;
     bool isCompiling_ = false;
+    bool isPreviewing_ = false;
 };
 
 } // namespace voxray

@@ -18,6 +18,9 @@ TimeBar::TimeBar(Document& document, Player& player, QAction& play) {
     QLabel* const time = plainLabel({}, "time");
     time->setMinimumWidth(fontMetrics().horizontalAdvance("0000 / 0000"));
     time->setAlignment(Qt::AlignCenter);
+    QLabel* const count = plainLabel({}, "quiet");
+    count->setAccessibleName(tr("Timepoint"));
+    count->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     auto* rate = named("playRate", new QSpinBox);
     rate->setRange(1, 60);
     rate->setSuffix(tr(" a second"));
@@ -25,7 +28,7 @@ TimeBar::TimeBar(Document& document, Player& player, QAction& play) {
 
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(6, 3, 10, 3);
-    for (QWidget* part : std::initializer_list<QWidget*>{button, slider, time, rate}) row->addWidget(part);
+    for (QWidget* part : std::initializer_list<QWidget*>{button, slider, count, time, rate}) row->addWidget(part);
     hide();
 
     connect(rate, &QSpinBox::valueChanged, &player, &Player::setRate);
@@ -41,6 +44,10 @@ TimeBar::TimeBar(Document& document, Player& player, QAction& play) {
         const QSignalBlocker quiet(slider);
         slider->setMaximum(project.timepoints() - 1);
         slider->setValue(project.views.timepoint);
+        // Without a time step, the time is that count.
+        count->setVisible(project.world.secondsPerTimepoint != 0);
+        count->setMinimumWidth(fontMetrics().horizontalAdvance(QString("%1 / %1").arg(project.timepoints())));
+        count->setText(QString("%1 / %2").arg(project.views.timepoint + 1).arg(project.timepoints()));
         time->setText(textOfTime(project));
     });
 }

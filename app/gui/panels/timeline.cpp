@@ -81,10 +81,17 @@ Timeline::Timeline(Document& document, RenderThread& thread, const ViewGrid& vie
     });
     const auto timing = [this] {
         const Project& project = document_.project();
-        return std::pair(project.keyframes, project.views.layout);
+        return std::pair(project.keyframes, asInMovie(project, {}));
     };
     document.watch(this, timing, [this] { showKeyframes(); });
     connectList();
+    views.parentWidget()->installEventFilter(this);
+}
+
+bool Timeline::eventFilter(QObject* /*watched*/, QEvent* event) {
+    // In a low window, and more so above a plot, the views need the thumbnails' room.
+    if (event->type() == QEvent::Resize) list_->setVisible(views_.parentWidget()->height() >= 380);
+    return false;
 }
 
 void Timeline::connectList() {

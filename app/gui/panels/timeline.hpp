@@ -27,6 +27,9 @@ public:
     /// In real time, so it skips frames if it must. All of it is one step of the history, and any other edit stops it.
     void play(bool isOn);
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     void connectList();
     void showKeyframes();

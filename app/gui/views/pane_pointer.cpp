@@ -95,14 +95,13 @@ Drag PanePointer::panDrag() {
 }
 
 Drag PanePointer::windowDrag() {
-    return {[this, dragging = Transaction(document_, tr("Window"))](QPointF from, QPointF to) {
+    const Project seen = project();
+    const Layer* const windowed = windowedLayerOf(seen, document_.layer()->id);
+    if (windowed == nullptr) return {};
+    return {[this, id = windowed->id, dragging = Transaction(document_, tr("Window"))](QPointF from, QPointF to) {
         dragging.edit([&](Project& project) {
-            // Labels have no window, so over them the drag is meant for the scan below.
-            Layer& selected = project.layers[document_.layerIndex()];
-            const auto below =
-                std::ranges::find_if(project.layers, [](const Layer& layer) { return layer.kind().holdsAmounts; });
-            if (below != project.layers.end())
-                dragWindow(selected.kind().holdsAmounts ? selected : *below, shiftBetween(from, to));
+            for (Layer& layer : project.layers)
+                if (layer.id == id) dragWindow(layer, shiftBetween(from, to));
         });
     }};
 }

@@ -66,9 +66,10 @@ void PaneView::showTile(const Tile& tile, const QString& problem) {
     placeSlider();
 
     const Project& project = document_.project();
+    const Project seen = seenIn(project, tile_);
     std::vector<ViewScene> scenes;
     for (const View& view : viewsOf(project, tile_)) {
-        ViewScene& scene = scenes.emplace_back(sceneOf(project, view));
+        ViewScene& scene = scenes.emplace_back(sceneOf(seen, view));
         // The renderer keeps the paths of one scene, for which several would contend without end.
         if (!tile.groups.empty()) scene.uncleaned = previewOf(scene.uncleaned);
     }
@@ -117,11 +118,8 @@ void PaneView::paintOver(QPainter& painter) const {
     const Canvas canvas(painter, project, tile_);
     if (tile_.groups.size() == 2 && project.views.comparison.split == Split::Swipe) paintSwipeGrip(canvas, project);
     if (!problem_.isEmpty()) canvas.tag(rect().center(), tr("Too many tiles to split"), Qt::white);
-    if (!placeholder.isNull()) {
-        const bool isThin = isSlice(pane) && project.views.slices.thickness == 0;
-        canvas.tag({canvas.inner.center().x(), canvas.inner.bottom() - 20 * canvas.unit},
-                   isThin ? tr("Preview") : tr("Preview: maximum intensity"), Qt::white);
-    }
+    // The status bar says what this stands for.
+    if (!placeholder.isNull()) canvas.dot(canvas.visible.bottomRight() - QPointF(7, 7), QColor(0xc9a45c), 3);
     if (toolbox_.showsHandles()) paintCuts(canvas, project, pane);
     toolbox_.tool()->paint(canvas, pointer_);
     if (pane == Pane::Unrolled && project.views.curved.sweep.points.size() < 2)

@@ -145,7 +145,7 @@ std::vector<glm::dvec3> hullOfOverlays(const Project& project) {
         return layer.payload->mayShow(layer, Mode::Maximum, values);
     };
     std::vector<glm::dvec3> hull;
-    for (const Layer& layer : std::span(project.layers).subspan(1))
+    for (const Layer& layer : project.layers)
         if (layer.isVisible && (layer.labels() || layer.appearance.blend == LayerBlend::Over))
             std::ranges::copy(hullOfLayer(layer, shows), std::back_inserter(hull));
     return hull;

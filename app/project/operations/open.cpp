@@ -6,6 +6,7 @@
 #include "app/project/defaults/framing.hpp"
 #include "app/project/operations/seen_volume.hpp"
 #include "app/project/settings/declare.hpp"
+#include "app/project/settings/project_settings.hpp"
 #include "app/project/slice_planes.hpp"
 #include "app/project/sources/input_files.hpp"
 
@@ -32,11 +33,32 @@ void chooseSliceAxes(Project& project, std::span<const Edit> edits) {
         if (edit.setting->name == "slice-axes") edit.apply(project, false);
 }
 
+void showSinglePlaneAsSlice(Project& project) {
+    if (const std::optional<glm::dvec3> normal = normalOfSinglePlane(project))
+        project.views.layout = static_cast<Layout>(paneAcross(project, *normal));
+}
+
+bool asksFor3d(const ViewRequest& view) {
+    static const QStringList of3d =
+        QString("mode view azimuth elevation camera-tilt ortho target distance step shading silhouettes crop-from "
+                "crop-to clip cut-data preset tf points gradient density iso-value colour-by show-through")
+            .split(' ');
+    return view.zoom || std::ranges::any_of(view.edits, [](const Edit& edit) {
+               return of3d.contains(edit.setting->name) || findSetting(lightSettings(), edit.setting->name) != nullptr;
+           });
+}
+
+/// A picture's scene has the overlays of its export. So has a scene that the window did not save, which is told by its
+/// lack of the planes' colours.
+void restoreWindowAids(Overlays& overlays, const QString& path) {
+    if (namesSceneFile(path) && overlays.hasPlaneColours) return;
+    overlays.crosshair = overlays.sliceInfo = overlays.cropBox = overlays.hasPlaneColours = true;
+}
+
 void applyHabits(Project& project, const ViewHabits& habits) {
     const bool hasAnatomy = project.world.hasOrientation;
     project.views.layout = hasAnatomy ? habits.ofAnatomy : habits.ofOthers;
-    if (const std::optional<glm::dvec3> normal = normalOfSinglePlane(project))
-        project.views.layout = static_cast<Layout>(paneAcross(project, *normal));
+    showSinglePlaneAsSlice(project);
     project.views.slices.areNeurological = hasAnatomy && habits.isNeurological;
     project.annotations.overlays = windowOverlays;
 }
@@ -47,6 +69,7 @@ OpenedProject openVolumes(const OpenRequest& request, const Progress& progress) 
     chooseSliceAxes(project, request.view.edits);
     project.views.slices = framingSlices(project);
     if (request.habits) applyHabits(project, *request.habits);
+    if (request.showsPlaneAsSlice && !asksFor3d(request.view)) showSinglePlaneAsSlice(project);
     return {project, noticesOf(project.layers)};
 }
 
@@ -99,6 +122,7 @@ OpenedProject openProject(const OpenRequest& request, const DeviceSupply& device
                              {paths.mid(1), watched(request.input, progress), request.areInOrder})
                  : openVolumes(request, progress);
     Project& project = opened.project;
+    if (isStored && request.habits) restoreWindowAids(project.annotations.overlays, paths.front());
     Camera& camera = project.views.camera;
     const auto& [edits, zoom] = request.view;
     if (!isStored && !decides(edits, Chosen::Angles)) camera = openingView(gridOf(project));

@@ -37,6 +37,7 @@ struct OpenRequest {
     Relocations relocations;
     bool areInOrder = true;           ///< as `Replacements` has it
     std::optional<ViewHabits> habits; ///< in the window
+    bool showsPlaneAsSlice = false;   ///< without habits too, unless the view asks for what only 3D has
 };
 
 OpenedProject openProject(const OpenRequest& request, const DeviceSupply& device, const Progress& progress = {});

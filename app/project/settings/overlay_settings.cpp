@@ -44,9 +44,6 @@ const Settings<Project>& overlaySettings() {
 }
 
 Settings<Project> overlayStyleSettings() {
-    const auto hasBarsToChooseFrom = [](const Project& project, const Layer&) {
-        return project.annotations.overlays.colourBar && project.layers.size() > 1;
-    };
     return {OfProject::member(PART(annotations.overlays.scaleBarLength), {.name = "scale-bar-length",
                                                                           .bounds = {1e-30, 1e30},
                                                                           .unit = Unit::World,
@@ -54,10 +51,8 @@ Settings<Project> overlayStyleSettings() {
                                                                           .otherwise = "a round one"}),
             OfProject::member(PART(annotations.overlays.hasBaseColourBar),
                               {.name = "base-colour-bar",
-                               .help = "give the lowest layer a colour bar too, when others lie over it",
-                               .row = {.section = Section::Picture,
-                                       .title = "Colour Bar for the Lowest Layer",
-                                       .isShown = hasBarsToChooseFrom}}),
+                               .help = "give the underlay a colour bar too, when other layers have one",
+                               .otherwise = "unless it is grey, has no unit and lies under a map"}),
             OfProject::member(
                 PART(annotations.overlays.hasPlaneColours),
                 {.name = "plane-colours",

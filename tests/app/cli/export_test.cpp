@@ -215,7 +215,9 @@ private Q_SLOTS:
             return texts.join(' ');
         };
         QCOMPARE(textsOf(ticksOfBar({-15, 85}, {}, 6)), "0 20 40 60 80");
-        QCOMPARE(textsOf(ticksOfBar({-8.3117, 8.3117}, {{-3.1, 3.1}}, 8)), "−8.31 −5 −3.1 3.1 5 8.31");
+        QCOMPARE(textsOf(ticksOfBar({-8.3117, 8.3117}, {{-3.1, 3.1}}, 8)), "−8.31 −3.1 3.1 8.31");
+        QCOMPARE(textsOf(ticksOfBar({-9.2, 9.2}, {{-3, 3}}, 8)), "−9 −6 −3 3 6 9");
+        QCOMPARE(textsOf(ticksOfBar({0, 85}, {{0, 13.7}}, 6)), "0 13.7 40 60 80");
         QCOMPARE(textsOf(ticksOfBar({7, 7}, {}, 5)), "7");
     }
 

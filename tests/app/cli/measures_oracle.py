@@ -241,7 +241,8 @@ def check_headers() -> None:
         nibabel.save(image, name)
         with nibabel.openers.ImageOpener(name.replace(".img", ".hdr")) as file:
             header, listed = kind.header_class.from_fileobj(file), fields(name)
-        assert listed["descrip"] == "TE=30" and "Secret" not in str(listed)
+        assert fields(name, "--show-patient")["descrip"] == "TE=30"
+        assert listed["aux_file"] is None and "TE=30" not in str(listed) and "Secret" not in str(listed)
         for key in set(header.keys()) & set(listed):
             if header[key].dtype.kind in "if":
                 numbers = [float(part) for part in listed[key].split(" (")[0].split(", ")]

@@ -1,7 +1,11 @@
+#include "app/figure/colour_bars.hpp"
+#include "app/figure/mosaic.hpp"
 #include "app/figure/overlays.hpp"
 #include "app/figure/slice_overlays.hpp"
 #include "app/gui/dialogs/export_dialog.hpp"
 #include "app/gui/panels/timeline.hpp"
+#include "app/project/layer_order.hpp"
+#include "app/project/operations/open.hpp"
 #include "tests/app/gui/driven_window.hpp"
 #include "tests/suite.hpp"
 
@@ -127,6 +131,65 @@ private Q_SLOTS:
         for (int channel = 0; channel < 3; ++channel) QVERIFY(holdsColour(legend, colours[channel]));
     }
 
+    void greyChannelsKeepTheirMergeAndEachTileItsWindow() {
+        DrivenWindow window({.files = {cells_}, .view = viewOf({{"layout", "xy"}, {"split", "channels"}})});
+        QVERIFY(window.shows(cells_));
+        window.findChild<QAbstractButton*>("greyChannels")->click();
+        QVERIFY(window.settles());
+        const std::vector<PaneView*>& tiles = window.views().shownViews();
+        const QImage figure = exportedFrom(window, "grey.png");
+        for (const QImage& picture : {figure, screenshotOf(window)}) {
+            QCOMPARE(pixelAt(picture, tiles[1]->geometry(), 0.4, 0.4), qRgb(255, 255, 255));
+            QCOMPARE(pixelAt(picture, tiles[3]->geometry(), 0.4, 0.4), qRgb(0, 255, 0));
+        }
+
+        const Project before = window.project();
+        QTest::mousePress(tiles[1], Qt::RightButton, {}, {20, 20});
+        QTest::mouseMove(tiles[1], {60, 20});
+        QTest::mouseRelease(tiles[1], Qt::RightButton, {}, {60, 20});
+        for (int layer = 0; layer < 3; ++layer)
+            QCOMPARE(window.project().layers[layer] != before.layers[layer], layer == 1);
+    }
+
+    void reopenedPictureHasTheSliceViewer() {
+        DrivenWindow window(scan_);
+        QVERIFY(window.shows(tilted_));
+        QVERIFY(!exportedFrom(window, "four.png").isNull());
+        const OpenRequest request{.paths = {folder_.path("four.png"), tilted_}, .habits = ViewHabits{}};
+        QVERIFY(openProject(request, {}).project.annotations.overlays == windowOverlays);
+        QVERIFY(!openProject({.paths = request.paths}, {}).project.annotations.overlays.sliceInfo);
+    }
+
+    void underlayIsKnownWhereverItStands() {
+        Project project = openProject({.paths = {tilted_}, .habits = ViewHabits{}}, {}).project;
+        addLayers(project, project.layers);
+        project.annotations.overlays.colourBar = true;
+        project.layers[0].appearance.window = {{0, 100}};
+        Appearance& map = project.layers[1].appearance;
+        map.blend = LayerBlend::Over;
+        map.window = {{150, 200}};
+        const LayerId ofMap = project.layers[1].id;
+        const glm::dvec2 span = mosaicSpanOf(project);
+        for (int order = 0; order < 2; ++order) {
+            QCOMPARE(sliceDetailsOf(project, Pane::Axial).back(), "W 100  L 50");
+            QVERIFY(sliceDetailsOf(project, Pane::Axial, ofMap).back().endsWith(": 150 to 200"));
+            QCOMPARE(colourBarCountOf(project), 1U);
+            QVERIFY(mosaicSpanOf(project) == span);
+            moveLayer(project, 1, 0);
+        }
+        project.annotations.overlays.hasBaseColourBar = true;
+        QCOMPARE(colourBarCountOf(project), 2U);
+    }
+
+    void scaleBarThatDoesNotFitIsReported() {
+        Project project = openProject({.paths = {tilted_}, .view = viewOf({{"layout", "axial"}})}, {}).project;
+        project.annotations.overlays.scaleBar = true;
+        for (const auto& [length, isReplaced] : {std::pair(20.0, false), {500.0, true}, {0.01, true}}) {
+            project.annotations.overlays.scaleBarLength = length;
+            QCOMPARE(replacesScaleBar(project, arrangementOf(project, {400, 400}).tiles.front()), isReplaced);
+        }
+    }
+
     void tilesShareTheirCrosshairAndZoom() {
         DrivenWindow window({.files = {cells_}, .view = viewOf({{"layout", "xy"}, {"split", "side-by-side"}})});
         QVERIFY(window.shows(cells_));
@@ -196,6 +259,11 @@ private Q_SLOTS:
 
     void singlePlaneOpensAsItsSliceAndLeavesNoHabit() {
         const QString plane = writeTiltedScan(folder_, 1);
+        for (const auto& [view, layout] : {std::pair(ViewRequest{}, Layout::Axial),
+                                           {viewOf({{"mode", "mip"}}), Layout::Volume},
+                                           {viewOf({{"layout", "3d"}}), Layout::Volume}})
+            QCOMPARE(openProject({.paths = {plane}, .view = view, .showsPlaneAsSlice = true}, {}).project.views.layout,
+                     layout);
         DrivenWindow window({.files = {plane}});
         QVERIFY(window.shows(plane));
         QCOMPARE(window.project().views.layout, Layout::Axial);
@@ -258,8 +326,10 @@ private Q_SLOTS:
                 return qRed(item->icon().pixmap(80, 56).toImage().pixel(40, 28)) == wanted;
             }));
 
+        window.trigger("coronal");
         QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualItemRect(list->item(0)).center());
         QCOMPARE(sliceDetailsOf(window.project(), Pane::Axial).front(), "Axial 3 / 5");
+        QCOMPARE(window.project().views.layout, Layout::Coronal); // as the movie has it
         timeline->findChild<QDoubleSpinBox*>()->setValue(0.3);
         QCOMPARE(window.project().keyframes[0].seconds, 0.3);
         const Project before = window.project();

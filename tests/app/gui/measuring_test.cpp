@@ -129,7 +129,7 @@ private Q_SLOTS:
         QStringList values = valuesIn(window);
         QCOMPARE(values.mid(0, 4), QStringList({"70", "0", "70", "70"}));
         VERIFY_NEAR(values[4].toDouble(), std::numbers::pi * 36, 12);
-        QCOMPARE(window.findChild<QListWidget*>("measures")->item(0)->text(), "70 ± 0 HU");
+        QCOMPARE(window.findChild<QListWidget*>("measures")->item(0)->text(), "Circle 1: 70 ± 0 HU");
 
         // Moved into the brain by its centre, and widened by its edge, each as one step.
         dragOnAxial(window, inScan(34, 30, 4), inScan(55, 60, 4));
@@ -222,6 +222,8 @@ private Q_SLOTS:
         QCOMPARE(readoutAt(window.project(), crosshair), "RAS −12.0, 6.0, 0.0 mm   ·   map: −12   ·   voxel 4, 13, 10");
         QCOMPARE(textOfPlanePosition(window.project(), crosshair, {1, 0, 0}), "x = −12.0 mm (L)");
         // The middle of the grid is at y = 1 in LPS, so 7 mm along this plane, which falls by half of that.
+        QCOMPARE(captionsOfPlanePosition(window.project(), crosshair, {1, 0, 0}).join('|'),
+                 "x = −12 mm (L)|12 mm L|12 L");
         QCOMPARE(textOfPlanePosition(window.project(), crosshair, {0, 1, 2}), "z = −3.5 mm (I)");
 
         typeInto(window, "move", "x", "4");

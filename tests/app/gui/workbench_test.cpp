@@ -88,7 +88,7 @@ private Q_SLOTS:
         const Measure width = window.project().annotations.measures.at(0);
         QVERIFY(std::abs(glm::distance(width[0], width[1]) - 72) < 0.4);
         VERIFY_CONTAINS(window.findChild<QListWidget*>("measures")->item(0)->text(),
-                        QRegularExpression(R"(^7[12][.\d]* mm$)"));
+                        QRegularExpression(R"(^\w+ 1: 7[12][.\d]* mm$)"));
 
         window.trigger("view3d");
         window.trigger("scaleBar");

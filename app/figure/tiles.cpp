@@ -162,12 +162,12 @@ private:
     TileGrid placeGrid(Arrangement& figure, const std::vector<LayerGroup>& groups, QSize room, int gap) const {
         const auto paneCount = static_cast<int>(panes_.size()),
                    groupCount = std::max(static_cast<int>(groups.size()), 1), count = paneCount * groupCount;
-        const std::optional<int> chosen = isMosaic_ ? project_.views.mosaic.columns : std::nullopt;
+        const int chosen = isMosaic_ ? project_.views.mosaic.columns.value_or(0) : 0;
         // With several of both, each group has a row or a column to itself.
         std::vector<int> columnCounts{paneCount, groupCount};
         if (paneCount == 1 || groupCount == 1)
             for (int columns = count - 1; columns > 0; --columns) columnCounts.push_back(columns);
-        if (chosen) columnCounts = {std::min(*chosen, count)};
+        if (chosen > 0) columnCounts = {std::min(chosen, count)};
         const TileGrid grid = bestGridOf(count, columnCounts, shape_, room, gap);
         const bool hasRowsOfPanes = grid.columns == paneCount || grid.columns % groupCount != 0;
         for (int index = 0; index < count; ++index) {

@@ -27,10 +27,10 @@ std::vector<ColourBar> colourBarsOf(const Project& project) {
     return bars;
 }
 
-/// To a thousandth of the range.
+/// To a thousandth of the range, and with at least the three digits that a threshold is typed with.
 Tick tickAt(double value, const ValueRange& values) {
     const double digits = values.width() > 0 ? 3 + std::floor(std::log10(std::abs(value) / values.width()) + 0.7) : 6;
-    const double rounded = QString::number(value, 'g', static_cast<int>(std::clamp(digits, 2.0, 15.0))).toDouble();
+    const double rounded = QString::number(value, 'g', static_cast<int>(std::clamp(digits, 3.0, 15.0))).toDouble();
     return {value, QString::number(rounded + 0.0, 'g', std::abs(value) < 1e7 ? 15 : 4).replace('-', u'−')};
 }
 

@@ -24,6 +24,8 @@ render
 render --tracer buffer --layout four --clip 9,7,5,1,1,0 --antialias 2
 render --tracer buffer --mode iso --memory-limit 1K
 render ball.nrrd --kind 2:labels --keep-pieces 1:1
+render ball.nrrd ball.nrrd --layout four --signed 2:true --kind 3:labels --label-style outlined --pixels nearest --colour-by 1:2 \
+    --silhouettes --show-through 3:true
 render --mode average --layout unrolled --curve "2,2,5;9,12,5;16,2,5"
 render --mode cinematic --samples 1
 render --mode cinematic --samples 1 --memory-limit 1K

@@ -11,7 +11,7 @@
 namespace voxray {
 namespace {
 
-const QStringList& namedFilesOf(const Options& options) {
+const QStringList& inputPathsOf(const Options& options) {
     if (options.files.isEmpty()) throw UsageError("name a volume's file or folder");
     return options.files;
 }
@@ -19,7 +19,7 @@ const QStringList& namedFilesOf(const Options& options) {
 } // namespace
 
 void runHeader(const Options& options) {
-    const VolumeInfo info = peekForHeader(namedFilesOf(options), options.input);
+    const VolumeInfo info = peekForHeader(inputPathsOf(options), options.input);
     for (const Notice& warning : info.warnings)
         if (warning.remedy == Remedy::OtherSeries) printWarnings({warning.about(options.files.front().toStdString())});
     const QStringList files = headerFilesOf(info);
@@ -44,7 +44,7 @@ void runSeries(const Options& options) {
     TableRows rows{{"Series", "Date", "Description", "Summary"}};
     QJsonArray listed;
     for (const SeriesChoice& series :
-         seriesIn(namedFilesOf(options), watched(options.input, TerminalProgress("Reading").callback()))) {
+         seriesIn(inputPathsOf(options), watched(options.input, TerminalProgress("Reading").callback()))) {
         const int number = series.series.value_or(1);
         rows.push_back(
             {QString::number(number), series.date, textCellOf(series.description), textCellOf(series.label)});

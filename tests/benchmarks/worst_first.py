@@ -71,8 +71,8 @@ def layers(options: argparse.Namespace) -> Iterator[Timing]:
 def appearances(options: argparse.Namespace) -> Iterator[Timing]:
     time = functools.partial(frame_ms, options)
     overlaid, labelled = ["cells-1", "cells-signed"], ["cells-1", "cells-labels"]
-    for view, flags in (("composite", ()), ("mip", ("--mode", "mip")), ("a slice", ("--layout", "axial"))):
-        yield together(options, f"a signed overlay, {view}", overlaid, "--threshold", "2:3", *flags)
+    for view, shown in (("composite", ()), ("mip", ("--mode", "mip")), ("a slice", ("--layout", "axial"))):
+        yield together(options, f"a signed overlay, {view}", overlaid, "--threshold", "2:3", *shown)
     for name, volumes, common, flags, simpler, factor, against in (
             ("outlined labels", labelled, "--layout axial", "--label-style 2:outlined", "--label-style 2:filled", 1.5, "filled"),
             ("smooth labels", ["cells-labels"], "--kind labels", "", "--label-surface blocks", 2, "blocks"),

@@ -48,9 +48,8 @@ bool wasThresholded(const Summary& summary, std::span<const double> magnitudes) 
 
 /// Of the side of 0 where it is less, since signal widens the other.
 double medianMagnitudeOf(const Summary& summary, std::span<const double> magnitudes) {
-    const auto zeros = std::ranges::equal_range(summary.sample, 0.0);
-    const std::span<const double> below(summary.sample.begin(), zeros.begin()),
-        above(zeros.end(), summary.sample.end());
+    const auto zeros = std::equal_range(summary.sample.begin(), summary.sample.end(), 0.0);
+    const std::span<const double> below(summary.sample.begin(), zeros.first), above(zeros.second, summary.sample.end());
     if (5 * std::min(below.size(), above.size()) < magnitudes.size()) return quantileOf(magnitudes, 0.5);
     return std::min(-quantileOf(below, 0.5), quantileOf(above, 0.5));
 }

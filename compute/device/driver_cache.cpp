@@ -65,6 +65,8 @@ std::optional<std::string> settleDriverCache() {
     // PoCL's binaries hold each kernel for any work-group size. It would compile it once more for the size of its first
     // launch, which gains nothing: our kernels bring their own vectors.
     setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+    // PoCL sets this on whichever thread opens its device. A new name would move the environment under the others.
+    setenv("HWLOC_PLUGINS_PATH", "/dev/null", 0);
     const std::optional<std::string> obstacle = obstacleToCompilingIn(usualDriverCache());
     if (!obstacle) return std::nullopt;
     for (const std::filesystem::path& parent :

@@ -5,7 +5,10 @@
 #include "compute/volume/label_evidence.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cfloat>
+#include <map>
+#include <utility>
 
 namespace voxray {
 namespace {
@@ -68,6 +71,70 @@ bool fitTogether(const Expression& expression, std::span<const Volume> inputs, c
     return bytes + result <= static_cast<double>(workspace.device().memoryLimit());
 }
 
+Value evaluateVolumes(const Expression& expression, std::span<const Volume> inputs, bool streams,
+                      const std::function<Workspace&()>& workspace) {
+    std::vector<DeviceVolume> taken;
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+        const Volume& input = inputs[index];
+        taken.push_back(!expression.uses(index) ? DeviceVolume{input.info}
+                        : streams               ? workspace().stream(input)
+                                                : workspace().take(input));
+        if (isResampled(expression, index))
+            taken.back().info.semantics.content = forbidsInterpolation(input) ? Content::Labels : Content::Unknown;
+    }
+    return evaluate(expression, taken, workspace);
+}
+
+/// Streams the inputs if they do not fit, or if what is made of them turns out not to.
+Value evaluateWithinMemory(const Expression& expression, std::span<const Volume> inputs,
+                           const std::function<Workspace&()>& workspace) {
+    const bool usesAny = std::ranges::count(expression.steps, StepKind::Input, &Expression::Step::kind) > 0;
+    const bool streams = usesAny && !fitTogether(expression, inputs, workspace());
+    try {
+        return evaluateVolumes(expression, inputs, streams, workspace);
+    } catch (const Error& error) {
+        if (streams || !usesAny || error.notice().remedy != Remedy::MoreMemory) throw;
+    }
+    return evaluateVolumes(expression, inputs, true, workspace);
+}
+
+/// Keeps the result of a call that the expression makes again with the same arguments, until the last time.
+class CommonSubexpressions {
+public:
+    explicit CommonSubexpressions(const Expression& expression) {
+        using Form = std::tuple<const Function*, std::size_t, std::vector<std::uint64_t>>;
+        std::map<Form, std::uint64_t> forms;
+        std::vector<std::uint64_t> stack;
+        for (const Expression::Step& step : expression.steps) {
+            const std::span<const std::uint64_t> arguments = std::span(stack).last(step.function ? step.index : 0);
+            std::vector<std::uint64_t> parts(arguments.begin(), arguments.end());
+            stack.resize(stack.size() - parts.size());
+            if (step.function == nullptr)
+                parts = {static_cast<std::uint64_t>(step.kind), std::bit_cast<std::uint64_t>(step.number.real()),
+                         std::bit_cast<std::uint64_t>(step.number.imag())};
+            stack.push_back(forms.try_emplace({step.function, step.index, parts}, forms.size()).first->second);
+            formOfStep_[&step] = stack.back();
+            ++kept_[stack.back()].usesLeft;
+            if (step.kind == StepKind::Link) stack.push_back(parts.back());
+        }
+    }
+
+    Value resultOf(const Expression::Step& step, const std::function<Value()>& compute) {
+        auto& [usesLeft, value] = kept_.at(formOfStep_.at(&step));
+        if (!value) value = compute();
+        return --usesLeft > 0 ? *value : *std::exchange(value, std::nullopt);
+    }
+
+private:
+    struct Kept {
+        int usesLeft = 0;
+        std::optional<Value> value;
+    };
+
+    std::map<const Expression::Step*, std::uint64_t> formOfStep_;
+    std::map<std::uint64_t, Kept> kept_;
+};
+
 } // namespace
 
 Precision precisionFor(const Expression& expression, std::span<const VolumeInfo> inputs) {
@@ -90,6 +157,7 @@ Value evaluate(const Expression& expression, std::span<const DeviceVolume> input
     for (std::size_t index = 0; index < inputs.size(); ++index)
         named.push_back(Value::of(inputs[index], expression.names[index]));
 
+    CommonSubexpressions common(expression);
     int column = 1;
     try {
         for (const Expression::Step& step : expression.steps) {
@@ -104,8 +172,10 @@ Value evaluate(const Expression& expression, std::span<const DeviceVolume> input
                                   static_cast<double>(expression.steps.size()));
                 return workspace();
             };
-            Value result =
-                step.function->apply({*step.function, std::span(stack).last(step.index), workspaceHere, defaultGrid});
+            Value result = common.resultOf(step, [&] {
+                return step.function->apply(
+                    {*step.function, std::span(stack).last(step.index), workspaceHere, defaultGrid});
+            });
             Value last = std::move(stack.back());
             stack.resize(stack.size() - step.index);
             stack.push_back(std::move(result));
@@ -130,17 +200,7 @@ Calculation calculate(const Expression& expression, std::span<const Volume> inpu
     const auto workspace = [&]() -> Workspace& {
         return opened ? *opened : opened.emplace(device(), precisionFor(expression, infos), progress);
     };
-    std::vector<DeviceVolume> taken;
-    for (std::size_t index = 0; index < inputs.size(); ++index)
-        taken.push_back(!expression.uses(index)                        ? DeviceVolume{infos[index]}
-                        : fitTogether(expression, inputs, workspace()) ? workspace().take(inputs[index])
-                                                                       : workspace().stream(inputs[index]));
-    for (std::size_t index = 0; index < inputs.size(); ++index)
-        if (isResampled(expression, index))
-            taken[index].info.semantics.content =
-                forbidsInterpolation(inputs[index]) ? Content::Labels : Content::Unknown;
-
-    const Value result = evaluate(expression, taken, workspace);
+    const Value result = evaluateWithinMemory(expression, inputs, workspace);
     Calculation calculation{.number = result.number()};
     if (opened) calculation.warnings = opened->warnings();
     if (!calculation.number) {

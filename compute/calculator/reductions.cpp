@@ -1,7 +1,10 @@
 // The functions that make one number from volumes.
+#include "compute/algebra/histograms.hpp"
 #include "compute/algebra/totals.hpp"
 #include "compute/calculator/arithmetic.hpp"
 #include "compute/calculator/functions.hpp"
+#include "compute/error.hpp"
+#include "compute/filters/denoising.hpp"
 
 namespace voxray {
 namespace {
@@ -97,14 +100,45 @@ Value dotProduct(const Call& call) {
                     products(a.real, b.imaginary) - products(a.imaginary, b.real));
 }
 
+/// The first argument's true values: integers as they are, and all else in the working precision.
+DeviceVolume valuesToCount(const Call& call) {
+    const Value a = call.realVolume(0);
+    const bool isWhole = a.storage && a.storage->rescale == Rescale{};
+    return voxelsOrStreamOf(call.workspace(), a, isWhole ? *a.storage : Storage{call.workspace().realType()});
+}
+
+Value percentile(const Call& call) {
+    const double percent = call.amount(1);
+    if (percent > 100) throw Error("argument 2 of " + call.function.usage() + " must be a number from 0 to 100");
+    return numberOf(percentileOf(call.workspace(), valuesToCount(call), percent));
+}
+
+Value otsuThreshold(const Call& call) {
+    return numberOf(otsuThresholdOf(call.workspace(), valuesToCount(call)));
+}
+
+Value noiseLevel(const Call& call) {
+    Workspace& workspace = call.workspace();
+    return numberOf(
+        noiseLevelOf(workspace, voxelsOrStreamOf(workspace, call.realVolume(0), Storage{workspace.realType()})));
+}
+
 } // namespace
 
 std::vector<Function> reductions() {
-    return {{"sum", "a", 1, 1, total},          {"mean", "a", 1, 1, mean},
-            {"std", "a", 1, 1, deviation},      extreme("min", Operation::Minimum),
-            extreme("max", Operation::Maximum), {"count", "mask", 1, 1, count},
-            {"norm1", "a", 1, 1, norm1},        {"norm2", "a", 1, 1, norm2},
-            {"dot", "a, b", 2, 2, dotProduct},  {"rmse", "a, b", 2, 2, rootMeanSquareError}};
+    return {{"sum", "a", 1, 1, total},
+            {"mean", "a", 1, 1, mean},
+            {"std", "a", 1, 1, deviation},
+            extreme("min", Operation::Minimum),
+            extreme("max", Operation::Maximum),
+            {"count", "mask", 1, 1, count},
+            {"norm1", "a", 1, 1, norm1},
+            {"norm2", "a", 1, 1, norm2},
+            {"dot", "a, b", 2, 2, dotProduct},
+            {"rmse", "a, b", 2, 2, rootMeanSquareError},
+            {"percentile", "a, p", 2, 2, percentile},
+            {"otsu", "a", 1, 1, otsuThreshold},
+            {"noise", "a", 1, 1, noiseLevel}};
 }
 
 } // namespace voxray

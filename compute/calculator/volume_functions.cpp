@@ -1,7 +1,9 @@
 // The functions that need whole volumes, and so end a fused kernel.
 #include "compute/calculator/functions.hpp"
 #include "compute/error.hpp"
+#include "compute/filters/background.hpp"
 #include "compute/filters/connected_components.hpp"
+#include "compute/filters/denoising.hpp"
 #include "compute/filters/fft.hpp"
 #include "compute/filters/gaussian.hpp"
 #include "compute/filters/gradient.hpp"
@@ -13,11 +15,9 @@ namespace {
 
 using Filter = std::function<DeviceVolume(const DeviceVolume&)>;
 
-/// Applies a filter of real volumes to each part of a value. Without a `storage`, a part comes as it is stored.
-Value partByPart(const Call& call, const Value& a, std::optional<Storage> storage, const Filter& filter) {
-    const auto through = [&](const Value& part) {
-        return Value::of(filter(voxelsOf(call.workspace(), part, storage)), a.grid->name);
-    };
+/// Applies a filter of real volumes to each part of a value.
+Value partByPart(const Value& a, const std::function<DeviceVolume(const Value&)>& filter) {
+    const auto through = [&](const Value& part) { return Value::of(filter(part), a.grid->name); };
     if (!a.imaginary) return through(a);
     const Value real = through({.real = a.real, .grid = a.grid});
     return {real.real, through({.real = *a.imaginary, .grid = a.grid}).real, real.grid};
@@ -25,6 +25,12 @@ Value partByPart(const Call& call, const Value& a, std::optional<Storage> storag
 
 Storage working(const Call& call) {
     return {call.workspace().realType()};
+}
+
+/// For a filter that takes the working precision, and a streamed volume too.
+Value locallyFiltered(const Call& call, const Value& a, const Filter& filter) {
+    return partByPart(
+        a, [&](const Value& part) { return filter(voxelsOrStreamOf(call.workspace(), part, working(call))); });
 }
 
 /// For voxels in the working precision that a smaller storage holds. They go there if they are the result.
@@ -44,7 +50,7 @@ Value smoothed(const Call& call) {
     if (call.arguments.size() == 3) throw Error("give one sigma, or one for each of the three axes");
     const glm::dvec3 sigma = call.arguments.size() == 2 ? glm::dvec3(call.amount(1))
                                                         : glm::dvec3(call.amount(1), call.amount(2), call.amount(3));
-    return partByPart(call, call.volume(0), working(call), [&](const DeviceVolume& part) {
+    return locallyFiltered(call, call.volume(0), [&](const DeviceVolume& part) {
         return inUnitOf(call[0], gaussian(call.workspace(), part, sigma));
     });
 }
@@ -52,12 +58,27 @@ Value smoothed(const Call& call) {
 Value medianFiltered(const Call& call) {
     const double radius = call.amount(1);
     const auto filter = [&](const DeviceVolume& part) { return median(call.workspace(), part, radius); };
-    return fitting(partByPart(call, call.realVolume(0), working(call), filter), call[0].storage);
+    return fitting(locallyFiltered(call, call.realVolume(0), filter), call[0].storage);
 }
 
 Value slope(const Call& call) {
-    return partByPart(call, call.realVolume(0), working(call),
-                      [&](const DeviceVolume& part) { return gradientMagnitude(call.workspace(), part); });
+    return locallyFiltered(call, call.realVolume(0),
+                           [&](const DeviceVolume& part) { return gradientMagnitude(call.workspace(), part); });
+}
+
+Value denoised(const Call& call) {
+    const double sigma = call.amount(1);
+    return locallyFiltered(call, call.realVolume(0), [&](const DeviceVolume& part) {
+        const double contrast = call.arguments.size() > 2 ? call.amount(2) : 3 * noiseLevelOf(call.workspace(), part);
+        return inUnitOf(call[0], bilateral(call.workspace(), part, sigma, contrast));
+    });
+}
+
+Value estimatedBackground(const Call& call) {
+    const double radius = call.amount(1);
+    return locallyFiltered(call, call.realVolume(0), [&](const DeviceVolume& part) {
+        return inUnitOf(call[0], backgroundOf(call.workspace(), part, radius));
+    });
 }
 
 Function resampling(std::string_view name, Interpolation asked) {
@@ -66,8 +87,8 @@ Function resampling(std::string_view name, Interpolation asked) {
                 const Value b = call.volume(0);
                 const bool holdsLabels = b.voxels && b.voxels->info.semantics.content == Content::Labels;
                 const Interpolation interpolation = holdsLabels ? Interpolation::Nearest : asked;
-                Value result = partByPart(call, b, {}, [&](const DeviceVolume& part) {
-                    return resampledOnto(call.workspace(), part, grid.info, interpolation);
+                Value result = partByPart(b, [&](const Value& part) {
+                    return resampledOnto(call.workspace(), voxelsOf(call.workspace(), part), grid.info, interpolation);
                 });
                 result.grid->name = grid.name;
                 if (result.storage) return result;
@@ -111,6 +132,8 @@ Function ofComponents(std::string_view name, ComponentProperty property) {
 std::vector<Function> volumeFunctions() {
     return {{"gaussian", "a, sigma", 2, 4, smoothed},
             {"median", "a, radius", 2, 2, medianFiltered},
+            {"bilateral", "a, sigma, contrast", 2, 3, denoised},
+            {"background", "a, radius", 2, 2, estimatedBackground},
             {"gradient", "a", 1, 1, slope},
             resampling("resample", Interpolation::Linear),
             resampling("resample_nearest", Interpolation::Nearest),

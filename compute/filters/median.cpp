@@ -1,8 +1,8 @@
 #include "compute/filters/median.hpp"
 
+#include "compute/algebra/slabs.hpp"
 #include "compute/error.hpp"
-
-#include <glm/matrix.hpp>
+#include "compute/filters/neighbourhood.hpp"
 
 #include <bit>
 
@@ -34,35 +34,12 @@ std::vector<std::int32_t> medianNetwork(int count) {
     return network;
 }
 
-/// The ball is symmetric, so its centre is the middle one.
-std::vector<std::int32_t> offsetsWithin(const VolumeInfo& info, double radius) {
-    const glm::dmat3 worldFromVoxel(info.worldFromVoxel),
-        voxelFromWorldRows = glm::transpose(glm::inverse(worldFromVoxel));
-    const double generous = radius * (1 + 1e-4); // since files round their spacing
-    glm::ivec3 reach;
-    for (int axis = 0; axis < 3; ++axis)
-        reach[axis] = info.size[axis] == 1
-                          ? 0
-                          : static_cast<int>(std::min(generous * glm::length(voxelFromWorldRows[axis]), 1e3));
-    const auto refuse = [] {
-        throw Error("a median can take at most " + std::to_string(maxMedianVoxels) + " voxels; give a smaller radius");
-    };
-    if (static_cast<double>(reach.x + 1) * (reach.y + 1) * (reach.z + 1) > 10 * maxMedianVoxels) refuse();
-    std::vector<std::int32_t> offsets;
-    for (int z = -reach.z; z <= reach.z; ++z)
-        for (int y = -reach.y; y <= reach.y; ++y)
-            for (int x = -reach.x; x <= reach.x; ++x)
-                if (glm::length(worldFromVoxel * glm::dvec3(x, y, z)) <= generous)
-                    offsets.insert(offsets.end(), {x, y, z});
-    if (offsets.size() > 3 * maxMedianVoxels) refuse();
-    return offsets;
-}
-
 /// A mirrored volume repeats after twice its size, so no offset need be longer than it.
-std::string listOfOffsets(std::span<const std::int32_t> offsets, glm::ivec3 size) {
+std::string listOfOffsets(std::span<const glm::ivec3> offsets, glm::ivec3 size) {
     std::string list;
-    for (std::size_t at = 0; at < offsets.size(); ++at)
-        list += std::to_string(std::lround(std::remainder(offsets[at], 2.0 * size[static_cast<int>(at % 3)]))) + ',';
+    for (const glm::ivec3& offset : offsets)
+        for (int axis = 0; axis < 3; ++axis)
+            list += std::to_string(std::lround(std::remainder(offset[axis], 2.0 * size[axis]))) + ',';
     return list;
 }
 
@@ -73,15 +50,8 @@ std::string statementsOfNetwork(std::span<const std::int32_t> network) {
     return statements;
 }
 
-} // namespace
-
-DeviceVolume median(Workspace& workspace, const DeviceVolume& volume, double radius) {
-    const std::vector<std::int32_t> offsets = offsetsWithin(volume.info, radius);
-    const auto count = static_cast<int>(offsets.size() / 3);
-    if (count == 1) {
-        workspace.warn("the median's radius, which is in world units, reaches no other voxel, so it changes nothing");
-        return volume;
-    }
+DeviceVolume medianAt(Workspace& workspace, const DeviceVolume& volume, std::span<const glm::ivec3> offsets) {
+    const auto count = static_cast<int>(offsets.size());
     const std::vector<std::int32_t> network = medianNetwork(count);
     const bool isUnrolled = count <= 128; // more fit no registers, and take long to compile
     std::vector<std::string> defines{"NEIGHBOURS=" + std::to_string(count),
@@ -95,6 +65,22 @@ DeviceVolume median(Workspace& workspace, const DeviceVolume& volume, double rad
         if (!isUnrolled) arguments.insert(arguments.end(), {exchanges, exchangeCount});
         workspace.launchRows(name, volume.info.size, workspace.rowLanes(), 1000.0 * count, arguments);
     });
+}
+
+} // namespace
+
+DeviceVolume median(Workspace& workspace, const DeviceVolume& volume, double radius) {
+    const std::vector<glm::ivec3> offsets = offsetsInBall(volume.info, radius, maxMedianVoxels);
+    if (offsets.empty())
+        throw Error("a median can take at most " + std::to_string(maxMedianVoxels) + " voxels; give a smaller radius");
+    if (offsets.size() == 1) {
+        workspace.warn("the median's radius, which is in world units, reaches no other voxel, so it changes nothing");
+        return volume;
+    }
+    const auto apply = [=](Workspace& own, const DeviceVolume& part, glm::ivec3 /*origin*/) {
+        return medianAt(own, part, offsets);
+    };
+    return filtered(workspace, volume, {reachOfBall(volume.info, radius), apply});
 }
 
 } // namespace voxray

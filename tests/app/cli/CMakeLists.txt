@@ -13,5 +13,6 @@ add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_B
 
 # The system's Python is the one that has its packages.
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin)
+add_test(NAME filters_oracle COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/filters_oracle.py $<TARGET_FILE:voxray>)
 add_test(NAME computing_oracle COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/computing_oracle.py $<TARGET_FILE:voxray>)
 add_test(NAME measures_oracle COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/measures_oracle.py $<TARGET_FILE:voxray>)

@@ -67,7 +67,7 @@ private Q_SLOTS:
 
     void aSizeMayBeSpeltInManyWays() {
         for (const char* size : {"1M", "1m", "1MB", "1MiB", "\"1 mb\"", "1024K", "1048576", "0.0009765625G"})
-            VERIFY_CONTAINS(run(QString("calc \"gaussian(a, 1)\" a=b.nii.gz -o x.nrrd --memory-limit ") + size).errors,
+            VERIFY_CONTAINS(run(QString("calc \"fft(a)\" a=b.nii.gz -o x.nrrd --memory-limit ") + size).errors,
                             "where 1.0 MB must do");
         for (const char* size : {"512", "1,5G", "-1G", "M", "1X", "9999999999T"})
             VERIFY_REFUSES(run(QString("info a.nrrd --memory-limit ") + size), 2, "such as 512M");
@@ -98,7 +98,10 @@ private Q_SLOTS:
         VERIFY_SUCCEEDS(run(volume + inputs + " -o whole.nrrd"));
         VERIFY_SUCCEEDS(run(volume + limited + " -o part.nrrd"));
         QVERIFY(areEqual("whole.nrrd", "part.nrrd"));
-        VERIFY_CONTAINS(run("calc \"gaussian(b, 2)" + limited + " -o x.nrrd").errors, "needs at least");
+        VERIFY_SUCCEEDS(run("calc \"median(b, 2)" + inputs + " -o whole.nrrd"));
+        VERIFY_SUCCEEDS(run("calc \"median(b, 2)" + limited + " -o part.nrrd"));
+        QVERIFY(areEqual("whole.nrrd", "part.nrrd"));
+        VERIFY_CONTAINS(run("calc \"fft(b)" + limited + " -o x.nrrd").errors, "needs at least");
     }
 
     void aReconstructionInSlabsIsTheWholeOne() {
@@ -116,7 +119,7 @@ private Q_SLOTS:
                                              "again.png")) <= 2);
         folder_.write(
             "filtered.voxray",
-            R"j({"volumes": [{"paths": "b.nii.gz"}, {"expression": "gaussian(a, 1)", "operands": {"name": "a", "volume": 1}}]})j");
+            R"j({"volumes": [{"paths": "b.nii.gz"}, {"expression": "piece_size(a)", "operands": {"name": "a", "volume": 1}}]})j");
         VERIFY_REFUSES(run("info filtered.voxray --memory-limit 1M --cache-limit 0"), 1, "needs at least");
     }
 

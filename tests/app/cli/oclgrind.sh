@@ -30,6 +30,7 @@ render --mode average --layout unrolled --curve "2,2,5;9,12,5;16,2,5"
 render --mode cinematic --samples 1
 render --mode cinematic --samples 1 --memory-limit 1K
 render --shadows --occlusion
+check calc "otsu(a) + percentile(bilateral(a, 0.6) - background(a, 2), 30)" a=ball.nrrd >/dev/null
 check calc "sum(median(gaussian(a, 1), 1) * x)" a=ball.nrrd >/dev/null
 check calc "sum(gaussian(a, 4) * piece_size(a > 150))" a=ball.nrrd >/dev/null
 scanner=(--source-distance 60 --detector-distance 90 --pixel 3)

@@ -34,7 +34,8 @@ void Call::requireReal() const {
 const std::vector<Function>& functions() {
     static const std::vector<Function> all = [] {
         std::vector<Function> list;
-        for (const auto part : {pointwiseFunctions, reductions, volumeFunctions, arrangingFunctions})
+        for (const auto part :
+             {pointwiseFunctions, reductions, volumeFunctions, segmentingFunctions, arrangingFunctions})
             std::ranges::move(part(), std::back_inserter(list));
         return list;
     }();

@@ -47,6 +47,7 @@ std::vector<Function> pointwiseFunctions();
 std::vector<Function> reductions();
 std::vector<Function> volumeFunctions();
 std::vector<Function> arrangingFunctions();
+std::vector<Function> segmentingFunctions();
 
 /// `min` and `max` of several values, which the reductions of those names hand on.
 Value extremeOf(const Call& call, Operation operation);

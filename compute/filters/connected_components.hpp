@@ -13,4 +13,11 @@ enum class ComponentProperty {
 /// 32-bit integers. Voxels that share a face are of one component. Throws `Error` from 2³² voxels on.
 DeviceVolume describeComponents(Workspace& workspace, const DeviceVolume& mask, ComponentProperty property);
 
+/// A label map of those components, numbered from 1 in the order of their first voxels.
+DeviceVolume labelComponents(Workspace& workspace, const DeviceVolume& mask);
+
+/// The mask with its holes set: the components of the other voxels that reach no face of the volume, and have at most
+/// `largestHole` voxels. An axis of one voxel has no faces.
+DeviceVolume fillHoles(Workspace& workspace, const DeviceVolume& mask, std::optional<std::uint32_t> largestHole = {});
+
 } // namespace voxray

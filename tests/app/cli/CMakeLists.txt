@@ -15,4 +15,5 @@ add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_B
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin)
 add_test(NAME filters_oracle COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/filters_oracle.py $<TARGET_FILE:voxray>)
 add_test(NAME computing_oracle COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/computing_oracle.py $<TARGET_FILE:voxray>)
+add_test(NAME segmenting_oracle COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/segmenting_oracle.py $<TARGET_FILE:voxray>)
 add_test(NAME measures_oracle COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/measures_oracle.py $<TARGET_FILE:voxray>)

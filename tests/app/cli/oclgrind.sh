@@ -33,6 +33,10 @@ render --shadows --occlusion
 check calc "otsu(a) + percentile(bilateral(a, 0.6) - background(a, 2), 30)" a=ball.nrrd >/dev/null
 check calc "sum(median(gaussian(a, 1), 1) * x)" a=ball.nrrd >/dev/null
 check calc "sum(gaussian(a, 4) * piece_size(a > 150))" a=ball.nrrd >/dev/null
+check calc "sum(thickness(fill_holes(a > 150)) + split(a > 100) + watershed(floor(a / 50), opening(label(a > 150), 1)))" a=ball.nrrd >/dev/null
+"$voxray" calc "a > 150" a=ball.nrrd -o mask.nhdr
+sed -i "s/^space directions:.*/space directions: (1,0,0) (0,1,0) (0.3,0.5,1)/" mask.nhdr
+check calc "sum(closing(label(a), 2) + erode(a, 1))" a=mask.nhdr >/dev/null
 scanner=(--source-distance 60 --detector-distance 90 --pixel 3)
 check project ball.nrrd "${scanner[@]}" --detector 13x9 --views 6 --step 2 -o views.nrrd
 check reconstruct views.nrrd "${scanner[@]}" --rings -o back.nrrd

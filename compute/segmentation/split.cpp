@@ -1,0 +1,40 @@
+#include "compute/segmentation/split.hpp"
+
+#include "compute/algebra/fusion.hpp"
+#include "compute/filters/connected_components.hpp"
+#include "compute/filters/gaussian.hpp"
+#include "compute/segmentation/distance.hpp"
+#include "compute/segmentation/grid_metric.hpp"
+#include "compute/segmentation/watershed.hpp"
+
+namespace voxray {
+
+namespace {
+
+// A distance transform's ridges ripple with the voxels' steps. These lengths, in voxels, are about the least that keep
+// a tilted rod in one piece.
+constexpr double smoothingSigma = 0.7, rippleDepth = 0.3;
+
+/// Noise leaves holes of up to this many voxels, each of which would dent the distances all around it.
+constexpr std::uint32_t largestPinhole = 4;
+
+/// Minus the smoothed distance transform, and NaN outside the mask.
+DeviceVolume reliefOf(Workspace& workspace, const DeviceVolume& mask) {
+    const Term distance = Term::stored(distanceTransform(workspace, fillHoles(workspace, mask, largestPinhole)));
+    const Term finite{Operation::Minimum, {distance, 2 * mask.info.boundingRadius()}};
+    const DeviceVolume smooth =
+        gaussian(workspace, store(workspace, holding(mask.info, workspace.realType()), {finite}),
+                 smoothingSigma * mask.info.spacing());
+    return store(workspace, holding(mask.info, ElementType::Float32),
+                 {where(Term::stored(mask), -Term::stored(smooth), NAN)});
+}
+
+} // namespace
+
+DeviceVolume splitObjects(Workspace& workspace, const DeviceVolume& mask, double narrowing) {
+    const LeastDynamics least{static_cast<float>(rippleDepth * GridMetric(mask.info).unit),
+                              static_cast<float>(narrowing)};
+    return watershedOfDeepBasins(workspace, reliefOf(workspace, mask), least);
+}
+
+} // namespace voxray

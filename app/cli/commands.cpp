@@ -50,7 +50,7 @@ const std::vector<Command>& commands() {
         {"mesh",
          "FILE... -o OUT.stl",
          "Write an isosurface or labels as a closed mesh",
-         {Input, Device, View, Light, FlagGroup::Layer, Subject, Output},
+         {Input, Device, View, Light, FlagGroup::Layer, Subject, FlagGroup::Mesh, Output},
          runMesh},
         {"stats",
          "FILE...",

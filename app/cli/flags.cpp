@@ -155,6 +155,7 @@ std::vector<Flag> listFlags() {
     list.addRequest(Export, exportSettings(), PART(picture));
     list.addRequest(Frames, frameSettings(), PART(picture));
     list.addRequest(Surface, reformatSettings(), PART(reformat));
+    list.addRequest(Mesh, meshSettings(), PART(mesh));
     list.addRequest(Scanner, geometrySettings(), PART(scan.geometry));
     list.addRequest(Scan, reconstructionSettings(), PART(scan));
     list.addRequest(Projecting, projectingSettings(), PART(projecting));

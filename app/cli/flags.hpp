@@ -18,6 +18,7 @@ enum class FlagGroup {
     Frames,
     Surface,
     Subject,
+    Mesh,
     Plot,
     Header,
     Scanner,

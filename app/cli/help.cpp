@@ -18,9 +18,10 @@ QString flagOf(const Flag& flag) {
 }
 
 QString titleOf(FlagGroup group) {
-    return QStringList{"Input",      "Device",     "View",    "Light",     "Layer",  "Picture",  "Export",
-                       "Frames",     "Surface",    "Subject", "Plot",      "Header", "Geometry", "Reconstruction",
-                       "Projection", "Conversion", "Output",  "Benchmark", "Report"}[static_cast<int>(group)];
+    return QStringList{
+        "Input",          "Device",     "View",       "Light",  "Layer",     "Picture", "Export",
+        "Frames",         "Surface",    "Subject",    "Mesh",   "Plot",      "Header",  "Geometry",
+        "Reconstruction", "Projection", "Conversion", "Output", "Benchmark", "Report"}[static_cast<int>(group)];
 }
 
 QString remarkOn(FlagGroup group) {

@@ -25,7 +25,7 @@ void runMesh(const Options& options) {
         throw UsageError("name the file to write with -o, and a name that ends in .stl or .ply");
     const DeviceSupply device = deviceSupplyFor(options.compute);
     const Project project = inputProject(options, device);
-    saveMesh(project, project.layers[chosenLayer(options, project)], options.output, device,
+    saveMesh(project, project.layers[chosenLayer(options, project)], options.output, device, options.mesh,
              TerminalProgress("Meshing").callback());
 }
 

@@ -4,6 +4,7 @@
 #include "app/project/compute_options.hpp"
 #include "app/project/measures/plot.hpp"
 #include "app/project/operations/convert.hpp"
+#include "app/project/operations/mesh_options.hpp"
 #include "app/project/operations/reformat.hpp"
 #include "app/project/operations/simulate.hpp"
 
@@ -21,6 +22,7 @@ struct Options {
     ComputeOptions compute;
     ExportOptions picture;
     ReformatOptions reformat;
+    MeshOptions mesh;
     ScanSettings scan;
     ProjectingOptions projecting;
     std::optional<int> layer; ///< from 1

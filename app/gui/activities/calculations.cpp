@@ -1,6 +1,7 @@
 #include "app/gui/activities/calculations.hpp"
 
 #include "app/gui/dialogs/file_dialogs.hpp"
+#include "app/gui/dialogs/mesh_dialog.hpp"
 #include "app/gui/remedies.hpp"
 #include "app/project/operations/calculate.hpp"
 #include "app/project/operations/mesh.hpp"
@@ -47,14 +48,17 @@ void Calculations::labelThreshold() {
 
 void Calculations::askToSaveMesh() {
     const Layer layer = *document_.layer();
-    askWhereToSave(
-        window_, tr("Save Mesh"), stemOf(layer.source->path()), {tr("STL (*.stl)"), tr("PLY (*.ply)")},
-        [this, layer, project = document_.project()](const QString& path) { saveMesh(project, layer, path); });
+    askForMeshOptions(layer, window_, [this, layer, project = document_.project()](const MeshOptions& options) {
+        askWhereToSave(window_, tr("Save Mesh"), stemOf(layer.source->path()), {tr("STL (*.stl)"), tr("PLY (*.ply)")},
+                       [=, this](const QString& path) { saveMesh(project, layer, options, path); });
+    });
 }
 
-void Calculations::saveMesh(const Project& project, const Layer& layer, const QString& path) {
+void Calculations::saveMesh(const Project& project, const Layer& layer, const MeshOptions& options,
+                            const QString& path) {
     const auto write = [=, device = device_](const Progress& progress) {
-        return tr("Saved %1 triangles in %2").arg(voxray::saveMesh(project, layer, path, device, progress)).arg(path);
+        const std::size_t triangles = voxray::saveMesh(project, layer, path, device, options, progress);
+        return tr("Saved %1 triangles in %2").arg(triangles).arg(path);
     };
     follow(tr("Saving %1").arg(QFileInfo(path).fileName()), startTask(pool_, write),
            [this](const QString& summary) { emit reported(summary); });

@@ -3,6 +3,7 @@
 #include "app/gui/activities/activity.hpp"
 #include "app/gui/display/render_thread.hpp"
 #include "app/gui/document.hpp"
+#include "app/project/operations/mesh_options.hpp"
 
 namespace voxray {
 
@@ -28,7 +29,7 @@ signals:
     void refused(const QString& expression, const QString& message, int column);
 
 private:
-    void saveMesh(const Project& project, const Layer& layer, const QString& path);
+    void saveMesh(const Project& project, const Layer& layer, const MeshOptions& options, const QString& path);
 
     Document& document_;
     QWidget& window_;

@@ -10,11 +10,12 @@ from typing import Any
 
 import nibabel
 import numpy as np
-from scipy import interpolate, ndimage
+from scipy import interpolate, ndimage, sparse
 
 VOXRAY = sys.argv[1]
 RANDOM = np.random.default_rng(5)
 LPS = np.diag([-1.0, -1, 1, 1])
+STL = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
 AFFINE = np.array([[0, -0.5, 0, 9], [1, 0, 0, -4], [0, 0, 2, 3], [0, 0, 0, 1]])
 
 
@@ -90,14 +91,33 @@ def check_meshes() -> None:
         run("mesh", "ball.nii", "--iso-value", "10", "-o", name)
     vertices, faces = ply("ball.ply")
     np.testing.assert_allclose(np.linalg.norm(vertices - centre, axis=1), 10, atol=0.06)
-    stl = np.fromfile("ball.stl", [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")], offset=84)
+    stl = np.fromfile("ball.stl", STL, offset=84)
     np.testing.assert_array_equal(stl["corners"], vertices[faces])
     assert (np.sum(stl["normal"] * (stl["corners"][:, 0] - centre), axis=1) > 0).all()
     # Joined by place, as programs read STL, it is still a sphere: V - E + F = 2.
     assert len(np.unique(vertices, axis=0)) - len(faces) / 2 == 2
 
 
+def check_meshes_of_labels() -> None:
+    """Two boxes that touch, a thread and a voxel, on a mirrored and uneven grid whose voxels have a volume of 1."""
+    labels = np.zeros((16, 20, 8), np.uint8)
+    labels[:6, :12, :5], labels[6:12, :12, :5], labels[14, :, 6], labels[3, 17, 2] = 1, 2, 3, 4
+    nibabel.save(nibabel.Nifti1Image(labels, AFFINE @ np.diag([1, -1, 1, 1])), "labels.nii")
+    counts = []
+    for flags, voxels in (("", [1, 20, 360, 360]), ("--smooth 0", [1, 20, 360, 360]), ("--simplify 75", [1, 20, 360, 360]),
+                          ("--join-labels", [1, 20, 720]), ("--only-labels 2,3", [20, 360])):
+        run("mesh", "labels.nii", "--kind", "labels", *flags.split(), "-o", "labels.stl")
+        corners = np.fromfile("labels.stl", STL, offset=84)["corners"].astype(float)
+        faces = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)[1].reshape(-1, 3)
+        edges = sparse.csr_matrix((np.ones(faces.size), (faces.ravel(), np.roll(faces, 1, axis=1).ravel())))
+        assert edges.max() == 1 and (edges != edges.T).nnz == 0
+        shells = sparse.csgraph.connected_components(edges)[1]
+        np.testing.assert_allclose(np.sort(np.bincount(shells[faces[:, 0]], np.linalg.det(corners) / 6)), voxels, rtol=0.001)
+        counts.append(len(faces))
+    assert abs(counts[2] - counts[0] / 4) <= 2
+
+
 with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
-    for check in (check_filters, check_complex, check_reformat, check_meshes):
+    for check in (check_filters, check_complex, check_reformat, check_meshes, check_meshes_of_labels):
         check()

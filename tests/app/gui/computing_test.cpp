@@ -10,6 +10,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QPushButton>
+#include <QSpinBox>
 #include <QStatusBar>
 #include <QtEndian>
 
@@ -182,11 +183,14 @@ private Q_SLOTS:
 
         window.trigger("undo");
         window.trigger("saveMesh");
+        auto* simplify = window.awaitDialog<QSpinBox>("simplify");
+        simplify->setValue(50);
+        qobject_cast<QDialog*>(simplify->window())->accept();
         QFile mesh(folder_.path("label.stl"));
         window.chooseFile(mesh.fileName());
         QVERIFY(eventually([&] { return mesh.exists(); }) && mesh.open(QIODevice::ReadOnly));
         // A closed surface without holes has two triangles for each vertex, less four.
-        QCOMPARE(qFromLittleEndian<quint32>(mesh.read(84).constData() + 80), 2 * 6 * 36 - 4);
+        QCOMPARE(qFromLittleEndian<quint32>(mesh.read(84).constData() + 80), (2 * 6 * 36 - 4) / 2);
     }
 
     void aCurveIsUnrolledAsItsPointsAreDragged() {

@@ -1,5 +1,6 @@
 #include "compute/calculator/calculator.hpp"
 
+#include "compute/algebra/totals.hpp"
 #include "compute/calculator/functions.hpp"
 #include "compute/filters/resample.hpp"
 #include "compute/volume/label_evidence.hpp"
@@ -47,6 +48,26 @@ bool isResampled(const Expression& expression, std::size_t input) {
            std::ranges::count(expression.steps, functionNamed("resample"), &Expression::Step::function) > 0;
 }
 
+/// Whether an input, as it is, is what morphology is given.
+bool isMorphed(const Expression& expression, std::size_t input) {
+    constexpr std::array<std::string_view, 4> names{"erode", "dilate", "opening", "closing"};
+    std::vector<bool> stack; // whether each value is that input
+    for (const Expression::Step& step : expression.steps) {
+        const std::size_t first = stack.size() - (step.function ? step.index : 0);
+        if (step.function && std::ranges::count(names, step.function->name) > 0 && stack[first]) return true;
+        stack.resize(first);
+        stack.resize(first + (step.kind == StepKind::Link ? 2 : 1), step.kind == StepKind::Input && step.index == input);
+    }
+    return false;
+}
+
+/// Whether its voxels tell a label map, and not a mask of 1 or 255.
+bool hasIdsToKeep(const Volume& volume, const DeviceVolume& voxels, Workspace& workspace) {
+    if (!forbidsInterpolation(volume)) return false;
+    const Term stored = Term::stored(voxels);
+    return rangeOf(workspace, voxels.info, stored * (stored - 255)) != ValueRange{0, 0};
+}
+
 /// A channel of the result is still that of the first input which has as many, whatever became of its values.
 void nameChannelsAfter(const Expression& expression, std::span<const Volume> inputs, VolumeInfo& result) {
     for (std::size_t index = 0; index < inputs.size() && result.semantics.channels.empty(); ++index)
@@ -81,6 +102,8 @@ Value evaluateVolumes(const Expression& expression, std::span<const Volume> inpu
                                                 : workspace().take(input));
         if (isResampled(expression, index))
             taken.back().info.semantics.content = forbidsInterpolation(input) ? Content::Labels : Content::Unknown;
+        if (input.info.semantics.content == Content::Unknown && isMorphed(expression, index) && hasIdsToKeep(input, taken.back(), workspace()))
+            taken.back().info.semantics.content = Content::Labels;
     }
     return evaluate(expression, taken, workspace);
 }
@@ -185,8 +208,11 @@ Value evaluate(const Expression& expression, std::span<const DeviceVolume> input
         if (result.number()) return result;
         if (!result.grid) result.grid = defaultGrid();
         // Even voxels that are streamed as they are go through a formula, whose source can make a pyramid.
-        if (result.voxels && result.voxels->streamed) result.voxels.reset();
-        return Value::of(voxelsOrStreamOf(workspace(), result), {});
+        const std::shared_ptr<const DeviceVolume> own = result.voxels;
+        if (own && own->streamed) result.voxels.reset();
+        DeviceVolume voxels = voxelsOrStreamOf(workspace(), result);
+        if (own && own->info.semantics.content == Content::Labels) voxels.info.semantics = own->info.semantics;
+        return Value::of(std::move(voxels), {});
     } catch (const Error& error) {
         throw ExpressionError(column, error.notice());
     }

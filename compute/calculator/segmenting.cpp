@@ -14,32 +14,34 @@ namespace voxray {
 namespace {
 
 /// Bytes, each 0 or 1.
-DeviceVolume maskOf(const Call& call, const Value& a) {
-    return voxelsOf(call.workspace(), {.real = {Operation::IsTrue, {a.real}}, .grid = a.grid}, Storage{});
-}
-
-bool isLabelMap(const Value& a) {
-    return a.voxels && a.voxels->info.semantics.content == Content::Labels;
+Value maskOf(const Value& a) {
+    return {.real = {Operation::IsTrue, {a.real}}, .grid = a.grid, .storage = Storage{}};
 }
 
 /// Integers without a rescale, with 0 for NaN.
-DeviceVolume idsOf(const Call& call, const Value& a) {
-    Workspace& workspace = call.workspace();
-    if (a.storage && a.storage->rescale == Rescale{}) return voxelsOf(workspace, a);
+Value idsOf(const Call& call, const Value& a) {
+    if (a.storage && a.storage->rescale == Rescale{}) return a;
     const Term id = where({Operation::IsNan, {a.real}}, 0, a.real);
     const Term isWhole{Operation::Equal, {id - Term{Operation::Floor, {id}}, 0}};
-    const ValueRange range = rangeOf(workspace, a.grid->info, where(isWhole, id, INFINITY));
+    const ValueRange range = rangeOf(call.workspace(), a.grid->info, where(isWhole, id, INFINITY));
     if (std::max(-range.low, range.high) > 0x1p53)
         throw Error("the labels of " + call.function.usage() + " must be whole numbers; make them with label(mask)");
-    DeviceVolume ids = voxelsOf(workspace, {.real = id, .grid = a.grid}, Storage{labelTypeFor(range.low, range.high)});
-    if (isLabelMap(a)) ids.info.semantics = a.voxels->info.semantics;
-    return ids;
+    return {.real = id, .grid = a.grid, .storage = Storage{labelTypeFor(range.low, range.high)}};
 }
 
 Function ofMask(std::string_view name, DeviceVolume (*function)(Workspace&, const DeviceVolume&)) {
     return {name, "mask", 1, 1, [=](const Call& call) {
                 const Value a = call.realVolume(0);
-                return Value::of(function(call.workspace(), maskOf(call, a)), a.grid->name);
+                return Value::of(function(call.workspace(), voxelsOf(call.workspace(), maskOf(a))), a.grid->name);
+            }};
+}
+
+Function ofComponents(std::string_view name, ComponentProperty property) {
+    return {name, "mask", 1, 1, [=](const Call& call) {
+                const Value a = call.realVolume(0);
+                const DeviceVolume mask = voxelsOf(call.workspace(), maskOf(a));
+                const Value result = Value::of(describeComponents(call.workspace(), mask, property), a.grid->name);
+                return property == ComponentProperty::IsLargest ? maskOf(result) : result;
             }};
 }
 
@@ -47,7 +49,9 @@ Function byBall(std::string_view name, Morphology operation) {
     return {name, "mask, radius", 2, 2, [=](const Call& call) {
                 const Value a = call.realVolume(0);
                 const double radius = call.amount(1);
-                const DeviceVolume input = isLabelMap(a) ? idsOf(call, a) : maskOf(call, a);
+                const bool isLabelMap = a.voxels && a.voxels->info.semantics.content == Content::Labels;
+                DeviceVolume input = voxelsOrStreamOf(call.workspace(), isLabelMap ? idsOf(call, a) : maskOf(a));
+                if (isLabelMap) input.info.semantics = a.voxels->info.semantics;
                 return Value::of(morphed(call.workspace(), input, operation, radius), a.grid->name);
             }};
 }
@@ -58,7 +62,7 @@ Value flooded(const Call& call) {
     Value heights{.real = values[0].real, .grid = commonGrid(values)};
     if (values.size() > 2) heights.real = where({Operation::IsTrue, {values[2].real}}, heights.real, NAN);
     Workspace& workspace = call.workspace();
-    const DeviceVolume seeds = idsOf(call, values[1]);
+    const DeviceVolume seeds = voxelsOf(workspace, idsOf(call, values[1]));
     return Value::of(watershed(workspace, voxelsOf(workspace, heights, Storage{ElementType::Float32}), seeds),
                      heights.grid->name);
 }
@@ -68,7 +72,7 @@ Value parted(const Call& call) {
     const double narrowing = call.arguments.size() > 1 ? call.amount(1) : usualNarrowing;
     if (narrowing > 1)
         throw Error("the second argument of split is the share by which a neck must narrow; give one from 0 to 1");
-    return Value::of(splitObjects(call.workspace(), maskOf(call, a), narrowing), a.grid->name);
+    return Value::of(splitObjects(call.workspace(), voxelsOf(call.workspace(), maskOf(a)), narrowing), a.grid->name);
 }
 
 } // namespace
@@ -76,7 +80,9 @@ Value parted(const Call& call) {
 std::vector<Function> segmentingFunctions() {
     return {
         ofMask("label", labelComponents),
-        ofMask("distance", distanceTransform),
+        ofComponents("largest_piece", ComponentProperty::IsLargest),
+ofComponents("piece_size", ComponentProperty::Size),
+ofMask("distance", distanceTransform),
         byBall("erode", Morphology::Erosion),
         byBall("dilate", Morphology::Dilation),
         byBall("opening", Morphology::Opening),

@@ -2,7 +2,6 @@
 #include "compute/calculator/functions.hpp"
 #include "compute/error.hpp"
 #include "compute/filters/background.hpp"
-#include "compute/filters/connected_components.hpp"
 #include "compute/filters/denoising.hpp"
 #include "compute/filters/fft.hpp"
 #include "compute/filters/gaussian.hpp"
@@ -118,15 +117,6 @@ Function shifting(std::string_view name, int roundsUp) {
             }};
 }
 
-Function ofComponents(std::string_view name, ComponentProperty property) {
-    return {name, "mask", 1, 1, [=](const Call& call) {
-                const Value a = call.realVolume(0), truth{.real = {Operation::IsTrue, {a.real}}, .grid = a.grid};
-                const DeviceVolume mask = voxelsOf(call.workspace(), truth, Storage{});
-                Value components = Value::of(describeComponents(call.workspace(), mask, property), a.grid->name);
-                return property == ComponentProperty::IsLargest ? fitting(components, Storage{}) : components;
-            }};
-}
-
 } // namespace
 
 std::vector<Function> volumeFunctions() {
@@ -140,9 +130,7 @@ std::vector<Function> volumeFunctions() {
             transform("fft", FftDirection::Forward),
             transform("ifft", FftDirection::Inverse),
             shifting("fftshift", 0),
-            shifting("ifftshift", 1),
-            ofComponents("largest_piece", ComponentProperty::IsLargest),
-            ofComponents("piece_size", ComponentProperty::Size)};
+            shifting("ifftshift", 1)};
 }
 
 } // namespace voxray

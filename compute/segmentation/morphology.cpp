@@ -1,5 +1,7 @@
 #include "compute/segmentation/morphology.hpp"
 
+#include "compute/algebra/slabs.hpp"
+#include "compute/filters/neighbourhood.hpp"
 #include "compute/segmentation/distance.hpp"
 #include "compute/segmentation/grid_metric.hpp"
 #include "compute/segmentation/grid_walk.hpp"
@@ -80,12 +82,8 @@ private:
     float squaredRadius_ = 0;
 };
 
-} // namespace
-
-DeviceVolume morphed(Workspace& workspace, const DeviceVolume& volume, Morphology operation, double radius) {
+DeviceVolume morphedWhole(Workspace& workspace, const DeviceVolume& volume, Morphology operation, double radius) {
     requireIndexable(volume.info);
-    if (radius > 0 && radius < 0.999 * GridMetric(volume.info).unit)
-        workspace.warn("the ball's radius, which is in world units, reaches no other voxel, so it changes nothing");
     BallMorphology ball(workspace, volume.info, radius);
     return workspace.volumeOf(volume.info, [&](FieldIndex field, Array& output) {
         const Array& input = *volume.field(field);
@@ -101,6 +99,21 @@ DeviceVolume morphed(Workspace& workspace, const DeviceVolume& volume, Morpholog
             ball.restoreLabels(input, output);
         }
     });
+}
+
+} // namespace
+
+DeviceVolume morphed(Workspace& workspace, const DeviceVolume& volume, Morphology operation, double radius) {
+    if (radius > 0 && radius < 0.999 * GridMetric(volume.info).unit)
+        workspace.warn("the ball's radius, which is in world units, reaches no other voxel, so it changes nothing");
+    const int steps = operation == Morphology::Opening || operation == Morphology::Closing ? 2 : 1;
+    const auto apply = [=, content = volume.info.semantics.content](Workspace& own, DeviceVolume part, glm::ivec3) {
+        part.info.semantics.content = content;
+        return morphedWhole(own, part, operation, radius);
+    };
+    DeviceVolume result = filtered(workspace, volume, {steps * reachOfBall(volume.info, radius), apply});
+    result.info.semantics = volume.info.semantics;
+    return result;
 }
 
 } // namespace voxray

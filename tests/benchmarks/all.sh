@@ -31,6 +31,10 @@ measure_commands() {
     script commands "$device" --expressions "$build/tests/expressions" --templates "$templates" --scales "${scales[@]}"
 }
 
+measure_segmenting() {
+    "$python" -B "$here/segmenting.py" "$device" --expressions "$build/tests/expressions" --templates "$templates"
+}
+
 measure_rendering() {
     script compare "$device" "$(volumes_at $scale)" --textbook "$build/tests/textbook"
     [[ $device == cpu ]] || return 0
@@ -86,7 +90,7 @@ measure_soak() {
     on_screen "$build/tests/soak" 500 stay
 }
 
-(($#)) || set -- worst rendering waiting editing light large opening expressions commands reconstruction soak
+(($#)) || set -- worst rendering waiting editing light large opening expressions commands segmenting reconstruction soak
 mkdir -p "$folder"
 for section; do
     printf '\n## %s\n\n' "$section"

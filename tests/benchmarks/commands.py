@@ -152,6 +152,13 @@ def measure(device: str, voxray: str = "build/voxray", expressions: str = "build
     return rows
 
 
+def print_table(rows: list[Row]) -> None:
+    print("| Work | Voxray, ms | Peer or target, ms | Ratio |\n|---|--:|--:|--:|")
+    for name, ours_ms, other_ms, ratio in rows:
+        others = f"{other_ms:.2f} | {ratio:.1f}" if other_ms and ratio else " | "
+        print(f"| {name} | {ours_ms:.2f} | {others} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("device", choices=["cpu", "gpu"])
@@ -161,11 +168,7 @@ def main() -> None:
     parser.add_argument("--scales", type=int, nargs="+", default=[1, LARGE_SCALE])
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
-    print("| Work | Voxray, ms | Peer or target, ms | Ratio |\n|---|--:|--:|--:|")
-    for name, ours_ms, other_ms, ratio in measure(options.device, options.voxray, options.expressions,
-                                                  options.templates, tuple(options.scales), options.rounds):
-        others = f"{other_ms:.2f} | {ratio:.1f}" if other_ms and ratio else " | "
-        print(f"| {name} | {ours_ms:.2f} | {others} |")
+    print_table(measure(options.device, options.voxray, options.expressions, options.templates, tuple(options.scales), options.rounds))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import commands
 import compare
+import segmenting
 import waiting
 
 MODES = ("composite", "mip", "minip", "average", "iso", "cinematic")
@@ -117,8 +118,17 @@ def tools(options: argparse.Namespace) -> Iterator[Timing]:
             yield Timing(row.name, row.ours_ms, row.other_ms / (2 if is_filter else 1), "1/2 of the peer" if is_filter else "its target")
 
 
+def segments(options: argparse.Namespace) -> Iterator[Timing]:
+    expressions, lead = options.tests + "/expressions", 3 if options.device == "cpu" else 2
+    for row in segmenting.peer_rows(expressions, options.device, segmenting.read_head(options.templates), 3):
+        yield Timing(row.name, row.ours_ms, (row.other_ms or 0) / lead, f"1/{lead} of the peer")
+    for row in segmenting.growth_rows(expressions, options.device, 256):
+        yield Timing(row.name, row.ours_ms, row.other_ms or 0, "a tenth of the work")
+
+
 GROUPS: dict[str, Callable[[argparse.Namespace], Iterator[Timing]]] = {
-    "peers": peers, "layers": layers, "appearances": appearances, "modes": modes, "window": window, "tools": tools}
+    "peers": peers, "layers": layers, "appearances": appearances, "modes": modes, "window": window, "tools": tools,
+    "segments": segments}
 
 
 def main() -> None:

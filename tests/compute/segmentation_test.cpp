@@ -152,6 +152,37 @@ private Q_SLOTS:
         QCOMPARE(calculated("erode(a, 0.4)", {map}).warnings.size(), 1);
     }
 
+    void anAtlasKeepsItsIdsThoughNoFileSaysWhatItIs() {
+        VolumeInfo info = gridOf({40, 40, 40});
+        info.type = ElementType::UInt8;
+        const auto idAt = [](glm::ivec3 voxel) {
+            const int cell = voxel.x / 10 + voxel.y / 10 * 4 + voxel.z / 10 * 16;
+            return cell == 21 ? 255 : cell * 37 % 64;
+        };
+        const Volume atlas = volumeOfVoxels(info, idAt);
+        const Volume mask = volumeOfVoxels(info, [&](glm::ivec3 voxel) { return idAt(voxel) == 255 ? 255 : 0; });
+        QCOMPARE(numberOf("count(erode(a, 1 + 1) == 255)", {atlas}), 6 * 6 * 6);
+        QCOMPARE(numberOf("max(erode(a > 0, 2))", {atlas}), 1);
+        QCOMPARE(numberOf("sum(erode(a, 2))", {mask}), 6 * 6 * 6);
+    }
+
+    void morphologyGivesPastTheMemoryWhatItGivesInIt() {
+        VolumeInfo slanted = gridOf({21, 60, 50});
+        slanted.worldFromVoxel = slantedGrid();
+        const Device small(fastestDevice(), {.memoryLimit = 200 << 10});
+        for (const VolumeInfo& info : {gridOf(slanted.size, {1, 0.5, 0.8}), slanted}) {
+            const Volume smooth = resultOf("gaussian(a, 1.5)", {noise(info, -1, 1)});
+            const Volume labels = resultOf("split(a > 0.01)", {smooth});
+            const std::vector inputs{volumeInMemory(smooth.info, smooth.source->read({.size = info.size})),
+                                     volumeInMemory(labels.info, labels.source->read({.size = info.size}))};
+            for (const char* text : {"closing(a > 0.03, 2.1)", "opening(b, 1.2)"}) {
+                const Volume streamed = resultOf(text, inputs, small), whole = resultOf(text, inputs);
+                QVERIFY2(streamed.source->isStreamed() && valuesOf(streamed) == valuesOf(whole), text);
+                QCOMPARE(streamed.info.semantics.content, whole.info.semantics.content);
+            }
+        }
+    }
+
     void aFlatSerpentineIsDividedInItsMiddle() {
         const VolumeInfo info = gridOf({300, 201, 1});
         const auto steps = [](glm::ivec3 voxel) { return stepsAlongSerpentine(voxel, 300); };

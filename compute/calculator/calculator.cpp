@@ -56,7 +56,8 @@ bool isMorphed(const Expression& expression, std::size_t input) {
         const std::size_t first = stack.size() - (step.function ? step.index : 0);
         if (step.function && std::ranges::count(names, step.function->name) > 0 && stack[first]) return true;
         stack.resize(first);
-        stack.resize(first + (step.kind == StepKind::Link ? 2 : 1), step.kind == StepKind::Input && step.index == input);
+        stack.resize(first + (step.kind == StepKind::Link ? 2 : 1),
+                     step.kind == StepKind::Input && step.index == input);
     }
     return false;
 }
@@ -102,7 +103,8 @@ Value evaluateVolumes(const Expression& expression, std::span<const Volume> inpu
                                                 : workspace().take(input));
         if (isResampled(expression, index))
             taken.back().info.semantics.content = forbidsInterpolation(input) ? Content::Labels : Content::Unknown;
-        if (input.info.semantics.content == Content::Unknown && isMorphed(expression, index) && hasIdsToKeep(input, taken.back(), workspace()))
+        if (input.info.semantics.content == Content::Unknown && isMorphed(expression, index) &&
+            hasIdsToKeep(input, taken.back(), workspace()))
             taken.back().info.semantics.content = Content::Labels;
     }
     return evaluate(expression, taken, workspace);

@@ -81,8 +81,8 @@ std::vector<Function> segmentingFunctions() {
     return {
         ofMask("label", labelComponents),
         ofComponents("largest_piece", ComponentProperty::IsLargest),
-ofComponents("piece_size", ComponentProperty::Size),
-ofMask("distance", distanceTransform),
+        ofComponents("piece_size", ComponentProperty::Size),
+        ofMask("distance", distanceTransform),
         byBall("erode", Morphology::Erosion),
         byBall("dilate", Morphology::Dilation),
         byBall("opening", Morphology::Opening),

@@ -5,6 +5,7 @@
 #include "compute/segmentation/site_tree.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace voxray {
 namespace {
@@ -38,6 +39,17 @@ void sweepColumns(Workspace& workspace, glm::ivec3 size, int axis, float edge, A
         });
 }
 
+/// Both axes, by way of a second array.
+void searchColumns(Workspace& workspace, glm::ivec3 size, glm::vec3 edges, float reach, Array& squared) {
+    const std::shared_ptr<Array> between = workspace.array(ElementType::Float32, size);
+    for (const int axis : {1, 2}) {
+        const int steps = size[axis] > 1 ? static_cast<int>(1.001F * reach / edges[axis]) : 0;
+        workspace.launchRows(distanceKernel(workspace, "searchColumns"), size, workspace.rowLanes(), 20.0 * (steps + 1),
+                             {axis, steps, edges[axis] * edges[axis], axis == 1 ? squared : *between,
+                              overwrites(axis == 1 ? *between : squared)});
+    }
+}
+
 } // namespace
 
 void findSquaredDistances(Workspace& workspace, const VolumeInfo& grid, const Array& mask, Array& squared,
@@ -56,6 +68,9 @@ void findSquaredDistances(Workspace& workspace, const VolumeInfo& grid, const Ar
     }
     workspace.launchRows(distanceKernel(workspace, "sweepRows"), grid.size, grid.size.x, 100,
                          {mask, sites, metric.edges.x, overwrites(squared), overwrites(nearest), wantsNearest});
+    constexpr float shortReach = 24;
+    if (const float reach = std::sqrt(request.squaredReach); reach <= shortReach && !request.nearest)
+        return searchColumns(workspace, grid.size, metric.edges, reach, squared);
     for (const int axis : {1, 2})
         if (grid.size[axis] > 1)
             sweepColumns(workspace, grid.size, axis, metric.edges[axis], squared, nearest, request);

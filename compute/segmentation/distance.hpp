@@ -16,7 +16,7 @@ VolumeInfo holdingLengths(const VolumeInfo& grid);
 
 struct DistanceRequest {
     bool sites = false; ///< the mask's value at the voxels that distances are measured to
-    /// The squared distances above this may come out as infinity.
+    /// The squared distances above this may come out too large.
     float squaredReach = std::numeric_limits<float>::infinity();
     Array* nearest = nullptr; ///< gets the index of the nearest site, where that is within reach
 };

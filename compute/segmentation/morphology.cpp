@@ -11,7 +11,7 @@
 namespace voxray {
 namespace {
 
-/// Erodes and dilates single fields, by thresholds of distance transforms, so the radius adds nothing to the time.
+/// Erodes and dilates single fields, by thresholds of distance transforms.
 class BallMorphology {
 public:
     BallMorphology(Workspace& workspace, const VolumeInfo& info, double radius)

@@ -1,6 +1,7 @@
 // The exact Euclidean distance transform of a grid whose axes are at right angles, one axis after the other, as in
 // Meijster, Roerdink and Hesselink (2000). If `wantsNearest`, the index of the nearest site is carried along.
 
+#include "compute/floats.h"
 #include "compute/row_walk.h"
 
 // A work-item takes a row.
@@ -92,6 +93,26 @@ kernel void sweepColumns(uint first, uint end, int items, int length, uint strid
                 squared[at] = lowest.height + curvature * along * along;
                 if (wantsNearest) nearest[at] = lowest.site;
             }
+    }
+}
+
+// The same by trying each voxel up to `reach` steps away along an axis, which is quicker if those are few.
+kernel void searchColumns(Rows rows, int axis, int reach, float curvature, global const float* restrict squared,
+                          global float* restrict output) {
+    int3 voxel;
+    if (!findVoxel(rows, &voxel)) return;
+    const int place = axis == 1 ? voxel.y : voxel.z, length = axis == 1 ? rows.height : rows.depth;
+    const long at = offsetOf(sizeOf(rows), voxel), stride = axis == 1 ? rows.width : (long)rows.width * rows.height;
+    FloatLanes least = {(Floats)INFINITY};
+    for (int step = -min(reach, place); step <= min(reach, length - 1 - place); ++step) {
+        const float along = step;
+        const Floats sum = VECTOR_AT(float, squared + at + step * stride) + curvature * along * along;
+        least.all = sum < least.all ? sum : least.all;
+    }
+    if (voxel.x + LANES <= rows.width) {
+        VECTOR_AT(float, output + at) = least.all;
+    } else {
+        for (int lane = 0; voxel.x + lane < rows.width; ++lane) output[at + lane] = least.lane[lane];
     }
 }
 

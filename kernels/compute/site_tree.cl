@@ -2,16 +2,11 @@
 // site, or the largest ball that holds it, where a site's weight is the radius of a ball around it. LANES voxels of a
 // row search together.
 
+#include "compute/floats.h"
 #include "compute/metric.h"
 #include "compute/rows.h"
 
-typedef WIDE(float) Floats;
 typedef WIDE(uint) Indices;
-
-typedef union {
-    Floats all;
-    float lane[LANES];
-} FloatLanes;
 
 typedef union {
     Indices all;
@@ -20,6 +15,8 @@ typedef union {
 
 #if LANES == 1
 #define ANY(condition) (condition)
+#elif defined(__AVX2__) && LANES == 16 // PoCL's `any` branches on each lane
+#define ANY(condition) __builtin_ia32_movmskps256(__builtin_astype((condition).lo | (condition).hi, float8))
 #else
 #define ANY(condition) any(condition)
 #endif
@@ -129,9 +126,9 @@ INLINE Floats squaredDistanceToBox(const Search* search, global const Node* node
 
 INLINE bool mayImprove(const Search* search, global const Node* node) {
     const float weight = as_float(node->heaviest.w);
-    if (weight == 0) return false;
+    if (search->seeksBall ? !ANY(weight > search->best) : weight == 0) return false;
     const Floats squared = squaredDistanceToBox(search, node);
-    return search->seeksBall ? ANY(weight > search->best && HOLDS(weight, squared)) : ANY(squared < search->best);
+    return search->seeksBall ? ANY((weight > search->best) & HOLDS(weight, squared)) : ANY(squared < search->best);
 }
 
 // Returns the site's squared distance from the row's middle lane.
@@ -140,7 +137,7 @@ INLINE float trySite(Search* search, int3 site, float weight) {
     const float across = step.y * step.y + step.z * step.z;
     const FloatLanes squared = {(step.x - search->along) * (step.x - search->along) + across};
     if (search->seeksBall) {
-        search->best = weight > search->best && HOLDS(weight, squared.all) ? (Floats)weight : search->best;
+        search->best = (weight > search->best) & HOLDS(weight, squared.all) ? (Floats)weight : search->best;
     } else {
         search->nearest = squared.all < search->best ? (Indices)offsetOf(search->size, site) : search->nearest;
         search->best = squared.all < search->best ? squared.all : search->best;
@@ -151,7 +148,8 @@ INLINE float trySite(Search* search, int3 site, float weight) {
 INLINE void searchLeaf(Search* search, global const Node* leaf, int3 cell, global const float* weights) {
     for (ulong sites = upsample((uint)leaf->high.w, (uint)leaf->low.w); sites != 0; sites &= sites - 1) {
         const int3 site = 4 * cell + voxelOfBit(popcount(~sites & (sites - 1)));
-        trySite(search, site, search->seeksBall ? weights[offsetOf(search->size, site)] : 1);
+        const float weight = search->seeksBall ? weights[offsetOf(search->size, site)] : 1;
+        if (!search->seeksBall || ANY(weight > search->best)) trySite(search, site, weight);
     }
 }
 

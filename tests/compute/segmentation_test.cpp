@@ -134,6 +134,15 @@ private Q_SLOTS:
             }
     }
 
+    void oneVoxelDilatesToTheBall() {
+        const Volume squares = volumeOfWorld(gridOf({70, 65, 33}, {1, 1, 2}),
+                                             [](glm::dvec3 place) { return glm::dot(place - 32.0, place - 32.0); });
+        for (const Device& device : bothKinds_)
+            for (const std::string radius : {"0", "5", "24", "30"})
+                QCOMPARE(
+                    numberOf("count(dilate(a == 0, " + radius + ") != (a <= " + radius + "^2))", {squares}, device), 0);
+    }
+
     void labelsKeepTheirIdsAndStayApart() {
         VolumeInfo info = gridOf({14, 1, 1}, glm::dvec3(0.5));
         info.type = ElementType::Int64;

@@ -22,9 +22,9 @@ constexpr std::uint32_t largestPinhole = 4;
 DeviceVolume reliefOf(Workspace& workspace, const DeviceVolume& mask) {
     const Term distance = Term::stored(distanceTransform(workspace, fillHoles(workspace, mask, largestPinhole)));
     const Term finite{Operation::Minimum, {distance, 2 * mask.info.boundingRadius()}};
-    const DeviceVolume smooth =
-        gaussian(workspace, store(workspace, holding(mask.info, workspace.realType()), {finite}),
-                 smoothingSigma * mask.info.spacing());
+    DeviceVolume rough = store(workspace, holding(mask.info, workspace.realType()), {finite});
+    rough.info.worldFromVoxel = glm::dmat4(1);
+    const DeviceVolume smooth = gaussian(workspace, rough, glm::dvec3(smoothingSigma));
     return store(workspace, holding(mask.info, ElementType::Float32),
                  {where(Term::stored(mask), -Term::stored(smooth), NAN)});
 }

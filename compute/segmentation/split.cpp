@@ -32,9 +32,11 @@ DeviceVolume reliefOf(Workspace& workspace, const DeviceVolume& mask) {
 } // namespace
 
 DeviceVolume splitObjects(Workspace& workspace, const DeviceVolume& mask, double narrowing) {
-    const LeastDynamics least{static_cast<float>(rippleDepth * GridMetric(mask.info).unit),
-                              static_cast<float>(narrowing)};
-    return watershedOfDeepBasins(workspace, reliefOf(workspace, mask), least);
+    // Hysteresis: a shallow neck is likely roughness in a lone object, but one more contact in a clump.
+    const auto depth = static_cast<float>(rippleDepth * GridMetric(mask.info).unit),
+               share = static_cast<float>(narrowing);
+    const DeviceVolume relief = reliefOf(workspace, mask);
+    return watershedOfDeepBasins(workspace, relief, labelComponents(workspace, mask), {depth, share, share / 3});
 }
 
 } // namespace voxray

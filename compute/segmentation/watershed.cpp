@@ -29,9 +29,14 @@ public:
         for (std::shared_ptr<Array>& array : scratch_) array = workspace.array(ElementType::UInt32, size_);
     }
 
-    void findSeeds(const Array& heights, LeastDynamics least, Array& seeds) {
+    void findSeeds(const Array& heights, const Array& components, kernel::LeastDynamics least, Array& seeds) {
+        const std::size_t mostComponents = components.type() == ElementType::UInt32 ? components.size() / 2 + 1 : 65535;
+        Array counts(ElementType::UInt32, {mostComponents + 1});
+        const SeedSearch search{least, components, counts, seeds};
         walk("clearSeeds", {overwrites(seeds)});
-        findLevels(heights, seeds, least, &seeds);
+        findLevels(heights, seeds, &search);
+        walk("countAndClearSeeds", {updates(seeds), components, bytesEachOf(components), updates(counts)});
+        findLevels(heights, seeds, &search);
     }
 
     /// Finds the seed that each voxel is flooded from.
@@ -61,6 +66,12 @@ public:
     }
 
 private:
+    struct SeedSearch {
+        kernel::LeastDynamics least;
+        const Array &components, &seedCounts;
+        Array& newSeeds;
+    };
+
     // Each step uses again what the one before is done with.
     Array& lengths() { return *scratch_[0]; }
     Array& parents() { return *scratch_[1]; }
@@ -79,11 +90,13 @@ private:
         return count;
     }
 
-    void findLevels(const Array& heights, const Array& seeds, LeastDynamics least = {}, Array* newSeeds = nullptr) {
+    void findLevels(const Array& heights, const Array& seeds, const SeedSearch* search = nullptr) {
         Array &basins = *scratch_[0], &passes = *scratch_[2];
         Array rounds(ElementType::UInt32, {static_cast<std::size_t>(size_.y) * size_.z}),
             unused(ElementType::UInt8, {1});
         Array spilt(ElementType::UInt32, {levels_->size() / 32 + 1});
+        const auto& [least, components, seedCounts, newSeeds] =
+            search ? *search : SeedSearch{{}, seeds, rounds, unused};
         walk("descend",
              {heights, seeds, bytesEachOf(seeds), overwrites(*levels_), overwrites(basins), overwrites(parents())});
         for (std::uint32_t round = 0;; ++round) {
@@ -93,7 +106,7 @@ private:
             walk("findPasses", {round, rounds, basins, *levels_, updates(passes)});
             walk("spill",
                  {round, rounds, basins, updates(*levels_), passes, updates(parents()), updates(spilt), heights,
-                  newSeeds ? 1 : 0, least.depth, least.share, updates(newSeeds ? *newSeeds : unused)});
+                  search ? 1 : 0, least, components, bytesEachOf(components), seedCounts, updates(newSeeds)});
         }
     }
 
@@ -146,11 +159,12 @@ DeviceVolume watershed(Workspace& workspace, const DeviceVolume& heights, const 
     return regions;
 }
 
-DeviceVolume watershedOfDeepBasins(Workspace& workspace, const DeviceVolume& heights, LeastDynamics least) {
+DeviceVolume watershedOfDeepBasins(Workspace& workspace, const DeviceVolume& heights, const DeviceVolume& components,
+                                   kernel::LeastDynamics least) {
     Flood flood(workspace, heights.info);
     const std::shared_ptr<Array> seeds = workspace.array(ElementType::UInt8, heights.info.size);
     return labelMapOf(workspace, heights.info, [&](FieldIndex field) {
-        flood.findSeeds(*heights.field(field), least, *seeds);
+        flood.findSeeds(*heights.field(field), *components.field(field), least, *seeds);
         flood.run(*heights.field(field), *seeds);
         return flood.numberedRegions();
     });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compute/algebra/workspace.hpp"
+#include "kernels/compute/least_dynamics.h"
 
 // Heights are floats without a rescale. NaN lies outside, and voxels that share a face are neighbours.
 namespace voxray {
@@ -10,15 +11,10 @@ namespace voxray {
 /// has the channels and timepoints of the heights.
 DeviceVolume watershed(Workspace& workspace, const DeviceVolume& heights, const DeviceVolume& seeds);
 
-/// How far a basin's lowest pass must lie above its floor: by more than `depth` and that share of the floor's depth
-/// below 0 together.
-struct LeastDynamics {
-    float depth = 0;
-    float share = 0;
-};
-
 /// The watershed from the floor of each basin that is deep enough, and from the lowest of each connected component. Its
-/// regions are numbered from 1, in the order of their first voxels.
-DeviceVolume watershedOfDeepBasins(Workspace& workspace, const DeviceVolume& heights, LeastDynamics least);
+/// regions are numbered from 1, in the order of their first voxels. `components` is the label map of the voxels that
+/// are not NaN.
+DeviceVolume watershedOfDeepBasins(Workspace& workspace, const DeviceVolume& heights, const DeviceVolume& components,
+                                   kernel::LeastDynamics least);
 
 } // namespace voxray

@@ -8,6 +8,7 @@
 // No result depends on the order of the work. Voxels that share a face are neighbours, and NaN lies outside.
 
 #include "compute/label_ids.h"
+#include "compute/least_dynamics.h"
 #include "compute/row_walk.h"
 
 typedef global const float* restrict Heights;
@@ -127,7 +128,8 @@ kernel void findPasses(Rows rows, uint round, global const uint* restrict rounds
 // past a pass that it is part of. If `findsSeeds`, a basin that is deep enough drains through a new seed instead.
 kernel void spill(Rows rows, uint round, global const uint* restrict rounds, global const uint* restrict basins,
                   Shared levels, global const uint* restrict passes, Shared parents, Shared spilt, Heights heights,
-                  int findsSeeds, float leastDepth, float leastShare, global uchar* restrict newSeeds) {
+                  int findsSeeds, LeastDynamics least, Seeds components, int bytesEach,
+                  global const uint* restrict seedCounts, global uchar* restrict newSeeds) {
     FIND_PLACE(row);
     if (rounds[row] <= round) return;
     FOR_EACH_VOXEL(x, at) {
@@ -136,8 +138,12 @@ kernel void spill(Rows rows, uint round, global const uint* restrict rounds, glo
         const uint pass = passes[basin];
         if (levels[at] > pass) continue;
         levels[at] = pass;
-        if (pass == none ||
-            (findsSeeds && heightOf(pass) - heights[basin] > leastDepth - leastShare * heights[basin])) {
+        bool isDeep = false;
+        if (findsSeeds) {
+            const float share = seedCounts[idAt(components, bytesEach, at)] > 1 ? least.shareInClump : least.share;
+            isDeep = heightOf(pass) - heights[basin] > least.depth - share * heights[basin];
+        }
+        if (pass == none || isDeep) {
             if (at != basin) continue;
             if (findsSeeds) newSeeds[at] = 1;
             unite(parents, heights, basin, drained);
@@ -154,6 +160,15 @@ kernel void spill(Rows rows, uint round, global const uint* restrict rounds, glo
 kernel void clearSeeds(Rows rows, global uchar* seeds) {
     FIND_ROW(row);
     FOR_EACH_VOXEL(x, at) seeds[at] = 0;
+}
+
+kernel void countAndClearSeeds(Rows rows, global uchar* restrict seeds, Seeds components, int bytesEach,
+                               Shared seedCounts) {
+    FIND_ROW(row);
+    FOR_EACH_VOXEL(x, at) {
+        if (seeds[at] != 0) atomic_inc(seedCounts + idAt(components, bytesEach, at));
+        seeds[at] = 0;
+    }
 }
 
 // Step 2. Lengths are even, so that their lowest bit can say that the voxel is not in the front.
@@ -273,6 +288,14 @@ kernel void advanceNarrowFront(Rows rows, global const uint* restrict levels, Ed
 
 // Step 3
 
+// Of two voxels that are flooded at the same time, the one that was reached from lower down is the first.
+INLINE uint lowestLevelAround(Rows rows, global const uint* levels, uint at) {
+    const uint row = at / rows.width, x = at % rows.width, y = row % rows.height, z = row / rows.height;
+    uint lowest = none;
+    FOR_EACH_NEIGHBOUR(other) lowest = min(lowest, levels[other]);
+    return lowest;
+}
+
 kernel void followFlood(Rows rows, global const uint* restrict levels, Edges edges, global const uint* restrict lengths,
                         global uint* restrict parents) {
     FIND_PLACE(row);
@@ -282,7 +305,9 @@ kernel void followFlood(Rows rows, global const uint* restrict levels, Edges edg
             ulong earliest = ULONG_MAX;
             FOR_EACH_NEIGHBOUR(other) {
                 const ulong time = ((ulong)levels[other] << 32) + lengths[other] + edgeOn(edges, side);
-                const bool isEarlier = (other != at) & (time < earliest);
+                bool isEarlier = (other != at) & (time < earliest);
+                if (time == earliest && other != at && levels[other] < levels[at])
+                    isEarlier = lowestLevelAround(rows, levels, other) < lowestLevelAround(rows, levels, parent);
                 earliest = isEarlier ? time : earliest, parent = isEarlier ? other : parent;
             }
         }

@@ -37,7 +37,9 @@ def timed(expressions: str, device: str, voxels: Voxels, texts: list[str]) -> li
 def peer_rows(expressions: str, device: str, head: Voxels, rounds: int) -> list[Row]:
     arrays = importlib.import_module("cupy" if device == "gpu" else "numpy")
     peer = importlib.import_module("cupyx.scipy.ndimage" if device == "gpu" else "scipy.ndimage")
-    a = arrays.asarray(head.astype(np.float32))
+    # Dither, since bytes would leave much of a watershed to how ties are broken.
+    head = head - np.random.default_rng(1).random(head.shape, np.float32)
+    a = arrays.asarray(head)
     ball = arrays.asarray(((np.indices([7] * 3) - 3) ** 2).sum(0) <= 9)
     peers: dict[str, Callable[[], Any]] = {
         f"label({MASK})": lambda: peer.label(a > THRESHOLD)[0],
@@ -54,10 +56,11 @@ def peer_rows(expressions: str, device: str, head: Voxels, rounds: int) -> list[
             results[:] = [work()]
             results[0][0, 0, 0].item()  # which waits for a GPU
 
-        run()  # which compiles a GPU's kernels
+        if device == "gpu":
+            run()  # which compiles the kernels
         rows.append(row(text, ours_ms, commands.median_ms(run, rounds)))
-        # A watershed of bytes has many ties, and CuPy numbers its labels in another order.
-        tolerance = 0.02 if "watershed" in text else math.inf if device == "gpu" and "label" in text else 1e-5
+        # Some ties remain, and CuPy need not number its labels in SciPy's order.
+        tolerance = 1e-3 if "watershed" in text else math.inf if device == "gpu" and "label" in text else 1e-5
         if not math.isclose(total, float(results[0].sum(dtype=np.float64)), rel_tol=tolerance):
             sys.exit(f"{text}: the answers differ")
     return rows
@@ -97,7 +100,8 @@ def growth_rows(expressions: str, device: str, side: int) -> list[Row]:
     rows = []
     for name, volumes in pairs.items():
         before, after = (timed(expressions, device, voxels, list(texts.values())) for voxels in volumes)
-        rows += [row(f"{function}: {GROWTH} times the {name}, against {ALLOWED_GROWTH} times the time", large[0], ALLOWED_GROWTH * little[0])
+        work = f"{GROWTH} times the {name}, against {ALLOWED_GROWTH} times the time"
+        rows += [row(f"{function}: {work}", large[0], ALLOWED_GROWTH * little[0])
                  for function, little, large in zip(texts, before, after)]
     return rows
 

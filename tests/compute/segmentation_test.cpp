@@ -19,6 +19,10 @@ template <class IsInside> Volume maskOfWorld(const VolumeInfo& info, IsInside is
     return volumeOfWorld(info, [&](glm::dvec3 place) { return isInside(place) ? 1.0 : 0.0; });
 }
 
+std::string withNumber(const char* expression, double number) {
+    return QString(expression).arg(number).toStdString();
+}
+
 /// How far along a corridor that winds through a slice the voxel lies, or -1 for a wall.
 int stepsAlongSerpentine(glm::ivec3 voxel, int width) {
     const int turn = voxel.y / 2, along = turn % 2 == 0 ? voxel.x : width - 1 - voxel.x;
@@ -138,9 +142,9 @@ private Q_SLOTS:
         const Volume squares = volumeOfWorld(gridOf({70, 65, 33}, {1, 1, 2}),
                                              [](glm::dvec3 place) { return glm::dot(place - 32.0, place - 32.0); });
         for (const Device& device : bothKinds_)
-            for (const std::string radius : {"0", "5", "24", "30"})
-                QCOMPARE(
-                    numberOf("count(dilate(a == 0, " + radius + ") != (a <= " + radius + "^2))", {squares}, device), 0);
+            for (const double radius : {0, 5, 24, 30})
+                QCOMPARE(numberOf(withNumber("count(dilate(a == 0, %1) != (a <= %1^2))", radius), {squares}, device),
+                         0);
     }
 
     void labelsKeepTheirIdsAndStayApart() {
@@ -223,7 +227,7 @@ private Q_SLOTS:
     }
 
     void aFloodStopsAtGaps() {
-        const std::vector<double> heights{1, INFINITY, -INFINITY, NAN, 2, 3, NAN, 0}, ids{4, 0, NAN, 9, 0, 0, 0, -2};
+        const std::vector<double> heights{1, HUGE_VAL, -HUGE_VAL, NAN, 2, 3, NAN, 0}, ids{4, 0, NAN, 9, 0, 0, 0, -2};
         const auto row = [](const std::vector<double>& values) {
             return volumeOfVoxels(gridOf({8, 1, 1}), [&](glm::ivec3 voxel) { return values[voxel.x]; });
         };
@@ -259,6 +263,15 @@ private Q_SLOTS:
         }
     }
 
+    void aShallowNeckCountsOnlyInAClump() {
+        const Volume balls = volumeOfWorld(gridOf({100, 45, 45}), [](glm::dvec3 place) {
+            const auto isWithin = [&](double x) { return glm::distance(place, {x, 22, 22}) < 20; };
+            return isWithin(22) || isWithin(40) ? 2.0 : isWithin(76) ? 1.0 : 0.0; // the first neck narrows by 11%
+        });
+        QCOMPARE(numberOf("max(split(a == 2, 0.15))", {balls}), 1);
+        QCOMPARE(numberOf("max(split(a, 0.15))", {balls}), 3);
+    }
+
     void aLongOrRoughObjectStaysWhole() {
         const glm::dvec3 axis = glm::normalize(glm::dvec3(3, 2, 1.3));
         for (const glm::dvec3 spacing : {glm::dvec3(1), {1, 1, 2}}) {
@@ -283,22 +296,17 @@ private Q_SLOTS:
                 const Volume away =
                     volumeOfWorld(info, [&](glm::dvec3 place) { return glm::distance(place, info.centre()); });
                 for (const double wall : {3.0, 6.4, 11.0}) {
-                    const std::string mask = "(abs(a - 0.2) < " + std::to_string(wall / 2) + ')';
-                    const std::string error = "abs(thickness" + mask + " - " + std::to_string(wall) + ')';
-                    VERIFY_NEAR(numberOf("max(" + error + " * " + mask + " * (b < 12))", {height, away}), 0,
-                                info.spacing().z);
+                    const std::string error = withNumber(
+                        "max(abs(thickness(abs(a - 0.2) < %1 / 2) - %1) * (abs(a - 0.2) < %1 / 2) * (b < 12))", wall);
+                    VERIFY_NEAR(numberOf(error, {height, away}), 0, info.spacing().z);
                 }
             }
     }
 
     void aWallAlongTheGridHasItsExactThickness() {
         const Volume z = volumeOfVoxels(gridOf({5, 4, 12}, {1, 1, 2.5}), [](glm::ivec3 voxel) { return voxel.z; });
-        for (const int slices : {1, 2, 3, 6, 7}) {
-            const std::string mask = "(1 < a < " + std::to_string(2 + slices) + ')';
-            QCOMPARE(
-                numberOf("count(thickness" + mask + " != " + mask + " * " + std::to_string(2.5 * slices) + ')', {z}),
-                0);
-        }
+        const char* wrong = "count(thickness(1 < a < 2 + %1) != (1 < a < 2 + %1) * 2.5 * %1)";
+        for (const int slices : {1, 2, 3, 6, 7}) QCOMPARE(numberOf(withNumber(wrong, slices), {z}), 0);
     }
 
     void aBallIsAsThickAsItsDiameter() {

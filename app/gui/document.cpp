@@ -23,6 +23,10 @@ QString Document::name() const {
     return namesSceneFile(path_) ? QFileInfo(path_).fileName() : anchorOf(project_).source->name();
 }
 
+bool Document::showsOnlyTheSample() const {
+    return path_.isEmpty() && (layer() == nullptr || (project_.layers.size() == 1 && !layer()->source->painting));
+}
+
 bool Document::isModified() const {
     return !unsaved_.expired() || (!showsOnlyTheSample() && withoutViewpoint(project_) != withoutViewpoint(saved_));
 }
@@ -94,6 +98,12 @@ void Document::editLayer(const QString& name, const std::function<void(Layer&)>&
 
 void Transaction::editLayer(const std::function<void(Layer&)>& change) const {
     edit([&](Project& project) { change(project.layers[document_->layerIndex()]); });
+}
+
+void Transaction::withdraw() const {
+    if (document_->lastTransaction_ != number_) return;
+    std::deque<Document::Step> forgotten;
+    document_->travel(document_->past_, forgotten);
 }
 
 Project Document::become(Project next) {

@@ -24,7 +24,7 @@ public:
     /// Of the scene's file, or else of the world's own volume.
     QString name() const;
 
-    bool showsOnlyTheSample() const { return path_.isEmpty() && project_.layers.size() <= 1; }
+    bool showsOnlyTheSample() const;
 
     /// Whether there is work that no file holds. Looking around is no work, and nor is playing with the sample.
     bool isModified() const;
@@ -98,6 +98,8 @@ public:
 
     void edit(const std::function<void(Project&)>& change) const { document_->edit(name_, number_, change); }
     void editLayer(const std::function<void(Layer&)>& change) const;
+    /// Undoes its edits without a trace, if they are the latest step.
+    void withdraw() const;
 
 private:
     Document* document_;

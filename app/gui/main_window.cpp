@@ -147,8 +147,8 @@ void MainWindow::connectMessages() {
     };
     connect(&document_, &Document::failed, this, [this](const QString& message) { showError(editFailure_ = message); });
     connect(&document_, &Document::changed, this, [this] { banner_->withdraw(std::exchange(editFailure_, {})); });
-    for (const Activity* activity :
-         std::initializer_list<Activity*>{&opener_, &scanning_, &exporter_, &calculations_, &saver_}) {
+    for (const Activity* activity : std::initializer_list<Activity*>{&opener_, &scanning_, &exporter_, &calculations_,
+                                                                     &saver_, &segmenter_, &recovery_}) {
         connect(activity, &Activity::started, status_, &StatusBar::follow);
         connect(activity, &Activity::failed, this, &MainWindow::showError);
         connect(activity, &Activity::reported, this, [=, this](const QString& summary, const Notices& notices) {

@@ -4,7 +4,9 @@
 #include "app/gui/activities/exporter.hpp"
 #include "app/gui/activities/opener.hpp"
 #include "app/gui/activities/player.hpp"
+#include "app/gui/activities/recovery.hpp"
 #include "app/gui/activities/scanning.hpp"
+#include "app/gui/activities/segmenter.hpp"
 #include "app/gui/activities/volume_saver.hpp"
 #include "app/gui/views/view_grid.hpp"
 #include "app/project/window_front_end.hpp"
@@ -51,6 +53,8 @@ private:
     Scanning scanning_{document_, thread_, *views_};
     Exporter exporter_{document_, thread_, *views_};
     VolumeSaver saver_{document_, thread_, *this};
+    Segmenter segmenter_{document_, thread_};
+    Recovery recovery_{document_, opener_, *this};
     Player player_{document_, *views_};
     QString renderFailure_;
     QString editFailure_; ///< shown until an edit succeeds

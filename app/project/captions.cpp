@@ -2,18 +2,16 @@
 
 #include "app/project/sources/source.hpp"
 
-#include <QFileInfo>
-
 namespace voxray {
 
 QString ownCaptionOf(const Project& project, const Layer& layer) {
     QString name = QString::fromStdString(layer.name);
-    if (project.annotations.overlays.layerNames || !layer.source || layer.source->paths.isEmpty()) return name;
+    if (project.annotations.overlays.layerNames || !layer.source) return name;
+    const QStringList files = layer.source->fileNames();
     // Namesakes have their folder before it, and a channel has its own name after it.
-    for (const QString& file : {layer.source->name(), QFileInfo(layer.source->paths.front()).fileName()})
+    for (const QString& file : files)
         if (const qsizetype at = name.lastIndexOf(file + ": "); at >= 0) return name.mid(at + file.size() + 2);
-    const bool isOfFile =
-        name.contains(layer.source->name()) || name.contains(QFileInfo(layer.source->paths.front()).fileName());
+    const bool isOfFile = std::ranges::any_of(files, [&](const QString& file) { return name.contains(file); });
     return isOfFile ? QString() : name;
 }
 

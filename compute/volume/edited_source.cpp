@@ -50,6 +50,13 @@ std::vector<std::byte> repeatedElement(std::span<const std::byte> element, std::
     return bytes;
 }
 
+const EditedSource* versionIn(const VolumeField& field) {
+    const VoxelSource* const source = field.volume.source.get();
+    const auto* const series = dynamic_cast<const EditedSeries*>(source);
+    return series != nullptr ? series->timepoints.at(field.field.timepoint).get()
+                             : dynamic_cast<const EditedSource*>(source);
+}
+
 } // namespace
 
 EditedSource::EditedSource(VolumeField original)
@@ -62,9 +69,9 @@ VoxelBox EditedSource::boxAt(glm::ivec3 cell) const {
     return overlapOf({cell * tileSide, glm::ivec3(tileSide)}, {.size = grid_.size});
 }
 
-std::vector<VoxelBox> EditedSource::tiles() const {
+std::vector<VoxelBox> EditedSource::tilesMeeting(const VoxelBox& box) const {
     std::vector<VoxelBox> boxes;
-    for (const glm::ivec3 cell : tileCellsOf({.size = grid_.size})) boxes.push_back(boxAt(cell));
+    for (const glm::ivec3 cell : tileCellsOf(overlapOf(box, {.size = grid_.size}))) boxes.push_back(boxAt(cell));
     return boxes;
 }
 
@@ -149,8 +156,7 @@ std::vector<VoxelBox> EditedSource::changesFrom(const EditedSource* other) const
 }
 
 std::optional<std::vector<VoxelBox>> changesBetween(const VolumeField& one, const VolumeField& other) {
-    const auto *first = dynamic_cast<const EditedSource*>(one.volume.source.get()),
-               *second = dynamic_cast<const EditedSource*>(other.volume.source.get());
+    const EditedSource *first = versionIn(one), *second = versionIn(other);
     const auto isVersionOf = [](const EditedSource* version, const VolumeField& field) {
         return version != nullptr && version->original().volume.source == field.volume.source &&
                version->original().field == field.field;

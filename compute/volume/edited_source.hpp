@@ -31,7 +31,8 @@ public:
     const VolumeField& original() const { return *original_; }
     bool sharesHistoryWith(const EditedSource& other) const { return original_ == other.original_; }
     /// All of the grid's, edited or not.
-    std::vector<VoxelBox> tiles() const;
+    std::vector<VoxelBox> tiles() const { return tilesMeeting({.size = grid_.size}); }
+    std::vector<VoxelBox> tilesMeeting(const VoxelBox& box) const;
 
 private:
     /// Null where the original stands, and one element where all voxels are alike.
@@ -47,6 +48,18 @@ private:
     VolumeInfo grid_;
     glm::ivec3 cells_;
     std::vector<std::shared_ptr<const Row>> rows_; ///< shared too, or a snapshot would grow with the volume
+};
+
+/// One channel that is edited at any of its timepoints.
+class EditedSeries final : public VoxelSource {
+public:
+    explicit EditedSeries(std::vector<std::shared_ptr<const EditedSource>> each) : timepoints(std::move(each)) {}
+
+    Array read(const VoxelBox& box) const override {
+        return timepoints.at(box.field.timepoint)->read({box.origin, box.size});
+    }
+
+    const std::vector<std::shared_ptr<const EditedSource>> timepoints;
 };
 
 /// The boxes outside which two fields have the same voxels, if they are versions with one history, or one is the

@@ -1,6 +1,7 @@
 #include "compute/volume/field.hpp"
 
 #include "compute/pyramid/pyramid.hpp"
+#include "compute/volume/edited_field.hpp"
 #include "compute/volume/rows.hpp"
 
 #include <deque>
@@ -21,6 +22,13 @@ std::shared_ptr<const Field> fieldOf(Volume volume, FieldIndex index, const Prog
     const Landmarks landmarks = landmarksOf(summary);
     return std::make_shared<const Field>(Field{std::move(volume), index, std::move(summary), landmarks,
                                                std::make_shared<Field::Memo>(), std::move(pyramid)});
+}
+
+std::shared_ptr<const Field> editedField(Volume volume, FieldIndex index, Summary summary,
+                                         std::shared_ptr<const VoxelSource> origin) {
+    const Landmarks landmarks = landmarksOf(summary);
+    return std::make_shared<const Field>(Field{std::move(volume), index, std::move(summary), landmarks,
+                                               std::make_shared<Field::Memo>(), nullptr, std::move(origin)});
 }
 
 std::optional<double> valueAt(const Volume& volume, FieldIndex index, glm::dvec3 voxel) {

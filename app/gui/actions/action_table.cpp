@@ -9,11 +9,12 @@
 namespace voxray {
 
 std::vector<MenuEntry> ActionTable::menus() const {
-    std::vector<MenuEntry> all{{"file", tr("&File"), file()},    {"edit", tr("&Edit"), history()},
-                               {"view", tr("&View"), view()},    {"camera", tr("&Camera"), camera()},
-                               {"light", tr("L&ight"), light()}, {"layer", tr("&Layer"), layer()},
-                               {"tools", tr("&Tools"), tools()}, {"compute", tr("C&ompute"), compute()},
-                               {"movie", tr("&Movie"), movie()}, {"help", tr("&Help"), help()}};
+    std::vector<MenuEntry> all{{"file", tr("&File"), file()},          {"edit", tr("&Edit"), history()},
+                               {"view", tr("&View"), view()},          {"camera", tr("&Camera"), camera()},
+                               {"light", tr("L&ight"), light()},       {"layer", tr("&Layer"), layer()},
+                               {"tools", tr("&Tools"), tools()},       {"segment", tr("&Segment"), segment()},
+                               {"compute", tr("C&ompute"), compute()}, {"movie", tr("&Movie"), movie()},
+                               {"help", tr("&Help"), help()}};
     for (const ToolKind& kind : toolKinds()) {
         ActionEntries& entries = std::ranges::find(all, kind.menu, &MenuEntry::id)->actions;
         entries.insert(std::ranges::find(entries, kind.before, &ActionEntry::id), tool(kind));

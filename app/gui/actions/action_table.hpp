@@ -43,6 +43,7 @@ private:
     ActionEntries light() const;
     ActionEntries layer() const;
     ActionEntries tools() const;
+    ActionEntries segment() const;
     ActionEntries compute() const;
     ActionEntries movie() const;
     ActionEntries help() const;

@@ -213,7 +213,7 @@ void Opener::receive() {
 }
 
 void Opener::show(OpenedProject result) {
-    const QString path = pathOfOpened(request_.paths);
+    const QString path = request_.recoveredFor.value_or(pathOfOpened(request_.paths));
     const auto add = [&](Project& project) {
         addLayers(project, result.project.layers);
         if (project.world.secondsPerTimepoint == 0) project.world.secondsPerTimepoint = timeStepOf(project.layers);
@@ -229,6 +229,7 @@ void Opener::show(OpenedProject result) {
     }
     if (!path.isEmpty()) addRecentFile(path);
     emit opened(result.notices);
+    if (request_.recoveredFor) emit recovered();
 }
 
 void Opener::askForLayout(const QString& why) {

@@ -20,6 +20,7 @@ public:
 
     struct Request : OpenRequest {
         Intent intent = Intent::New;
+        std::optional<QString> recoveredFor; ///< the scene is unsaved work on that path
     };
 
     /// New projects are framed for `view`; drops are taken anywhere on its window.
@@ -38,6 +39,8 @@ public:
 
 signals:
     void opened(const Notices& notices);
+    /// Comes after `opened`.
+    void recovered();
     /// The path is no volume, but a CT scan's folder or geometry file.
     void foundScan(const voxray::ScanFiles& files, const QString& path);
 

@@ -12,6 +12,7 @@ namespace {
 QString suggestedStemFor(const Layer& layer, const QString& suffix) {
     const Source& source = *layer.source;
     const char* const what = source.scan                    ? "-reconstructed"
+                             : source.painting              ? "-labels"
                              : !source.expression.isEmpty() ? (layer.labels() ? "-labels" : "-computed")
                              : !layer.cleanups.empty() || layer.placement != Placement{} ? "-edited"
                                                                                          : "-copy";

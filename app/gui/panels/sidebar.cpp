@@ -53,6 +53,10 @@ Sidebar::Sidebar(Document& document, Calculations& calculations, QWidget& window
     addSection("curveSection", tr("Curved Surface"), filled(fillCurvePanel, Section::Curve), false);
     addTab(tr("Measure"));
     addSection("measureSection", tr("Measures"), filled(fillMeasurePanel), true);
+    addTab(tr("Paint"));
+    addSection("labelSection", tr("Label"), filled(fillLabelChoicePanel), true);
+    addSection("paintingSection", tr("Tools"), filled(fillPaintingPanel), true);
+    addSection("shapingSection", tr("Finish"), filled(fillShapingPanel), true);
     addTab(tr("Edit"));
     addSection("calculatorSection", tr("Calculate"),
                filled([&](Form& form) { fillCalculatorPanel(form, calculations); }), true);

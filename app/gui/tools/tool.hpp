@@ -34,6 +34,8 @@ public:
     virtual bool leavesHandles() const { return true; }
     /// Whether two clicks are meant for it, and so switch no layout.
     virtual bool takesClicks() const { return false; }
+    /// Whether the second of two quick presses counts as one too.
+    virtual bool takesDoubleClicks() const { return false; }
 
     /// Turns the 3D view, or moves the crosshair; with Ctrl, moves the light or tilts the slices.
     virtual Drag press(PanePointer& pointer, const Press& press);

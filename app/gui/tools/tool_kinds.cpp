@@ -5,6 +5,7 @@ namespace voxray {
 // Each is defined in its tool's file.
 std::vector<ToolKind> pointingTools();
 std::vector<ToolKind> regionTools();
+std::vector<ToolKind> paintingTools();
 ToolKind moveLayerTool();
 ToolKind hideInsideTool();
 ToolKind hideOutsideTool();
@@ -15,6 +16,7 @@ ToolKind focusTool();
 std::vector<ToolKind> toolKinds() {
     std::vector<ToolKind> all = pointingTools();
     std::ranges::move(regionTools(), std::back_inserter(all));
+    std::ranges::move(paintingTools(), std::back_inserter(all));
     all.insert(all.end(),
                {moveLayerTool(), hideInsideTool(), hideOutsideTool(), curveTool(), moveLightTool(), focusTool()});
     return all;

@@ -188,13 +188,17 @@ bool PanePointer::eventFilter(QObject* /*watched*/, QEvent* event) {
     if (document_.layer() == nullptr) return false;
     switch (event->type()) {
     case QEvent::MouseButtonDblClick:
+        if (toolbox_.tool()->takesDoubleClicks()) press(*static_cast<QMouseEvent*>(event));
         if (!toolbox_.tool()->takesClicks()) toggleLayout();
         return true;
     case QEvent::MouseButtonPress: press(*static_cast<QMouseEvent*>(event)); return true;
     case QEvent::MouseMove: hover(static_cast<QMouseEvent*>(event)->position()); return true;
     case QEvent::MouseButtonRelease: release(*static_cast<QMouseEvent*>(event)); return true;
     case QEvent::Wheel: scroll(*static_cast<QWheelEvent*>(event)); return true;
-    case QEvent::Leave: emit pointedAt(std::nullopt); return true;
+    case QEvent::Leave:
+        if (toolbox_.tool()->followsPointer()) emit toolbox_.drawingChanged();
+        emit pointedAt(std::nullopt);
+        return true;
     case QEvent::NativeGesture: {
         const auto* pinch = static_cast<QNativeGestureEvent*>(event);
         if (pinch->gestureType() == Qt::ZoomNativeGesture) zoom(std::exp(pinch->value()), pinch->position());

@@ -34,11 +34,12 @@ QByteArray jsonTextOf(const QJsonValue& value, const QByteArray& indent) {
 
 } // namespace
 
-QString readTextFile(const QString& path) {
+QString readTextFile(const QString& path, qint64 mostBytes) {
     QFile file(path);
     if (QFileInfo::exists(path) && !QFileInfo(path).isFile()) throw Error("it is not a file");
     if (!file.open(QIODevice::ReadOnly)) throw Error(file.errorString().toStdString());
-    if (file.size() > maxTextFileBytes) throw Error("it is over 32 MB, which is too long for such a file");
+    if (file.size() > mostBytes)
+        throw Error("it is over " + std::to_string(mostBytes >> 20) + " MB, which is too long for such a file");
     return textOf(file.readAll());
 }
 
@@ -72,9 +73,10 @@ QByteArray readableJson(const QJsonObject& object) {
     return jsonTextOf(object, {}) + '\n';
 }
 
-void writeTextFile(const QString& path, const QByteArray& text) {
-    if (text.size() > maxTextFileBytes)
-        throw Error(path.toStdString() + ": not saved; it would be over 32 MB, which is too long to open again");
+void writeTextFile(const QString& path, const QByteArray& text, qint64 mostBytes) {
+    if (text.size() > mostBytes)
+        throw Error(path.toStdString() + ": not saved; it would be over " + std::to_string(mostBytes >> 20) +
+                    " MB, which is too long to open again");
     writeFile(path, text);
 }
 

@@ -10,7 +10,7 @@ inline constexpr qint64 maxTextFileBytes = 32 << 20;
 
 // These throw `Error` with the cause, to which the caller adds the file's name.
 
-QString readTextFile(const QString& path);
+QString readTextFile(const QString& path, qint64 mostBytes = maxTextFileBytes);
 QJsonDocument parseJson(const QString& text);
 
 /// The object with its keys in lower case. Throws unless its "version" is missing or from 1 to `newest`.
@@ -22,6 +22,6 @@ QByteArray readableJson(const QJsonObject& object);
 
 /// Replaces the file whole or not at all, and only with what `readTextFile` takes. Throws `Error`, which names the file
 /// and the cause.
-void writeTextFile(const QString& path, const QByteArray& text);
+void writeTextFile(const QString& path, const QByteArray& text, qint64 mostBytes = maxTextFileBytes);
 
 } // namespace voxray

@@ -155,6 +155,10 @@ Layer labelLayerOf(const Volume& volume, int channel, const Progress& progress) 
 
 const LayerKind labelsKind{.name = "labels", .title = "Labels", .layerOf = labelLayerOf};
 
+std::shared_ptr<const Payload> labelsPayload(std::shared_ptr<const Field> indices, SharedLabels labels) {
+    return std::make_shared<const Labels>(std::move(indices), std::move(labels));
+}
+
 void setLabels(Layer& layer, std::vector<Label> labels) {
     if (labels == *layer.labels()) return;
     layer.payload =
@@ -165,6 +169,15 @@ void changeLabels(Layer& layer, const std::function<void(Label&)>& change) {
     std::vector<Label> labels = *layer.labels();
     std::ranges::for_each(labels, change);
     setLabels(layer, std::move(labels));
+}
+
+std::vector<Label> withAppearanceOf(const std::vector<Label>& old, std::vector<Label> labels) {
+    for (Label& label : labels)
+        if (const auto same = std::ranges::lower_bound(old, label.value, {}, &Label::value);
+            same != old.end() && same->value == label.value && same->isBackground == label.isBackground &&
+            (label.name.empty() || label.name == same->name)) // another name is another thing
+            label = *same;
+    return labels;
 }
 
 glm::dvec3 roundedColour(glm::dvec3 colour) {

@@ -7,12 +7,17 @@ namespace voxray {
 /// One channel whose values name regions. Its field holds indices into the labels.
 extern const LayerKind labelsKind;
 
+std::shared_ptr<const Payload> labelsPayload(std::shared_ptr<const Field> indices, SharedLabels labels);
+
 /// Gives a layer of labels other names, colours or switches for the same values. Equal ones change nothing.
 void setLabels(Layer& layer, std::vector<Label> labels);
 void changeLabels(Layer& layer, const std::function<void(Label&)>& change);
 
 /// Gives the labels the names and colours that the table has for them.
 std::vector<Label> describedBy(const LabelTable& table, std::vector<Label> labels);
+
+/// Each label looks as the old one of its id did.
+std::vector<Label> withAppearanceOf(const std::vector<Label>& old, std::vector<Label> labels);
 
 glm::dvec3 defaultColourOf(LabelId id);
 

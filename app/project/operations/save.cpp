@@ -4,6 +4,7 @@
 #include "app/project/files/text_file.hpp"
 #include "app/project/operations/seen_volume.hpp"
 #include "app/project/scene_file/scene_file.hpp"
+#include "app/project/scene_file/scene_format.hpp"
 #include "app/project/sources/input_files.hpp"
 
 namespace voxray {
@@ -11,7 +12,7 @@ namespace voxray {
 void saveScene(const Project& project, const QString& path) {
     if (!namesSceneFile(path)) throw Error(path.toStdString() + ": not saved; a scene's name must end in .voxray");
     requireSpared(project, {path});
-    writeTextFile(path, sceneText(project, path));
+    writeTextFile(path, sceneText(project, path), maxSceneBytes);
 }
 
 void saveSurface(const Project& project, const QString& path) {

@@ -10,6 +10,7 @@
 namespace voxray {
 
 inline constexpr int sceneVersion = 2;
+inline constexpr qint64 maxSceneBytes = 256 << 20; ///< which leaves room for painted labels
 inline constexpr qsizetype maxVolumes = 4 * qsizetype{maxLayers};
 
 /// With links resolved, since ".." from a linked folder leads elsewhere than its name says.

@@ -60,6 +60,12 @@ QJsonObject takeNamesOfVolume(QJsonObject& volume) {
     if (volume.contains("unit") && !lengthUnit(volume.value("unit").toString()).metres)
         names.insert("unit", volume.take("unit"));
     takeNamesOfOperands(volume, names);
+    if (!volume.contains("painted")) return names;
+    // A mask of a head shows its face.
+    QJsonObject painting = volume.value("painted").toObject(), taken;
+    for (const char* key : {"voxels", "from", "unit"}) taken.insert(key, painting.take(key));
+    volume.insert("painted", painting);
+    names.insert("painted", taken);
     return names;
 }
 

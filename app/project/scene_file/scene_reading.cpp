@@ -50,8 +50,9 @@ public:
         : path_(std::move(path)), device_(std::move(device)), allowance_(allowance), progress_(std::move(progress)) {}
 
     OpenedProject read(const Relocations& relocations, const Replacements& replacements) {
-        QJsonObject object = versionedObject(
-            isPng(path_) ? sceneOfPicture(path_) : parseJson(readTextFile(path_)).object(), sceneVersion);
+        QJsonObject object = versionedObject(isPng(path_) ? sceneOfPicture(path_)
+                                                          : parseJson(readTextFile(path_, maxSceneBytes)).object(),
+                                             sceneVersion);
         statesVersion_ = object.contains("version");
         isOfVersion1_ = object.take("version").toInt(1) == 1;
         const std::vector<QJsonObject> volumes = takeObjects(object, "volumes", maxVolumes);
@@ -95,7 +96,9 @@ private:
         const bool wasChosen =
             statesVersion_ || volume.contains("series") || volume.value("paths").toArray().size() > 1;
         StoredVolume stored{.isOfVersion1 = isOfVersion1_ && wasChosen};
-        if (volume.contains("fingerprint")) {
+        if (volume.contains("painted")) {
+            stored.painting = withLowerCaseKeys(volume.take("painted").toObject());
+        } else if (volume.contains("fingerprint")) {
             stored.fingerprint = underKey("fingerprint", [&] { return stringFromJson(volume.take("fingerprint")); });
         } else {
             const QJsonValue listed = volume.take("paths");

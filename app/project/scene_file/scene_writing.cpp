@@ -1,5 +1,6 @@
 #include "app/project/files/text_file.hpp"
 #include "app/project/keyframes.hpp"
+#include "app/project/scene_file/painting_json.hpp"
 #include "app/project/scene_file/scene_file.hpp"
 #include "app/project/scene_file/scene_format.hpp"
 #include "app/project/settings/input_settings.hpp"
@@ -30,6 +31,7 @@ QJsonObject jsonOfOperand(const Operand& operand, const std::vector<const Source
 }
 
 QJsonObject jsonOfSource(const Source& source, const QDir& folder, const std::vector<const Source*>& sources) {
+    if (source.painting) return {{"painted", jsonOfPainting(source)}};
     QJsonObject object = givenSettingsOf(inputSettings(), source.options);
     if (source.expression.isEmpty()) {
         QJsonArray paths;

@@ -6,6 +6,7 @@
 #include "app/formats/text.hpp"
 #include "app/project/operations/reconstruct.hpp"
 #include "app/project/scene_file/fingerprints.hpp"
+#include "app/project/scene_file/painting_json.hpp"
 #include "app/project/scene_file/scene_format.hpp"
 #include "app/project/scene_file/scene_migration.hpp"
 
@@ -120,6 +121,9 @@ OpenedVolume StoredVolumes::settle(Entry& entry, const QString& subject) {
 OpenedVolume StoredVolumes::open(std::size_t index, const Allowance& allowance, const Progress& progress,
                                  const DeviceSupply& device) {
     Entry& entry = entries_[index];
+    if (entry.stored.painting && !entry.isReplaced)
+        return {underKey("painted",
+                         [&] { return paintingFromJson(*entry.stored.painting, scenePath_, allowance, progress); })};
     entry.stored.options.allowance = allowance;
     entry.stored.options.progress = progress;
     OpenedVolume opened = settle(entry, QString("volume %1").arg(index + 1));

@@ -1,4 +1,4 @@
-// The entries of a scene's list of volumes that come from files, and how they are opened or replaced.
+// The entries of a scene's list of volumes that are not computed, and how they are opened or replaced.
 #pragma once
 
 #include "app/project/scene_file/scene_migration.hpp"
@@ -10,7 +10,8 @@ namespace voxray {
 
 struct StoredVolume {
     QStringList writtenPaths;
-    std::optional<QString> fingerprint; ///< in their place
+    std::optional<QString> fingerprint;  ///< in their place
+    std::optional<QJsonObject> painting; ///< in their place too
     OpenOptions options;
     std::optional<QJsonObject> scanKeys;
     bool isOfVersion1 = false;

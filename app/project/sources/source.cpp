@@ -4,6 +4,7 @@
 #include "app/formats/label_table.hpp"
 #include "app/formats/peek.hpp"
 #include "app/project/defaults/layers.hpp"
+#include "app/project/painting/painting.hpp"
 #include "compute/volume/derived.hpp"
 #include "compute/volume/label_evidence.hpp"
 #include "compute/volume/padding.hpp"
@@ -99,11 +100,18 @@ QString pathStandingFor(const QStringList& paths) {
 }
 
 QString Source::path() const {
+    if (painting) return painting->path;
     if (scan && paths.isEmpty()) return scan->geometry.file;
     return operands.empty() ? pathStandingFor(paths) : operands.front().layer.source->path();
 }
 
+QStringList Source::fileNames() const {
+    if (painting) return painting->fileNames;
+    return paths.isEmpty() ? QStringList() : QStringList{name(), QFileInfo(paths.front()).fileName()};
+}
+
 QString Source::name() const {
+    if (painting) return painting->fileNames.value(0, "Labels");
     if (!expression.isEmpty()) return expression.simplified().left(200);
     if (scan) return QFileInfo(path()).baseName() + " (reconstructed)";
     return paths.isEmpty() ? "Radiolarian (sample)" : QFileInfo(path()).fileName();

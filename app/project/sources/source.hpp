@@ -6,6 +6,8 @@
 
 namespace voxray {
 
+struct Painting;
+
 /// A layer as it was when an expression used it.
 struct Operand {
     QString name;
@@ -14,18 +16,21 @@ struct Operand {
 
 /// A volume, and how to open or compute it again.
 struct Source {
-    QStringList paths;   ///< absolute; none for the sample or an expression
+    QStringList paths;   ///< absolute; none for the sample, an expression or a painting
     OpenOptions options; ///< with no progress, and no questions
     Volume volume;
     QString expression;
     std::vector<Operand> operands;
-    std::optional<ScanSettings> scan; ///< if the paths are projections, from which it was reconstructed
-    std::optional<Volume> drawn;      ///< in the place of `volume`, as `Unpadded` has it
+    std::optional<ScanSettings> scan;         ///< if the paths are projections, from which it was reconstructed
+    std::optional<Volume> drawn;              ///< in the place of `volume`, as `Unpadded` has it
+    std::shared_ptr<const Painting> painting; ///< if its labels were edited by hand
 
     /// What stands for it in a title and among the recent files: of several slices, their folder, and of an expression,
     /// its first operand's.
     QString path() const;
     QString name() const;
+    /// Those that a layer's name may have been made from, with its own name first. They may tell who a patient is.
+    QStringList fileNames() const;
     bool isMadeFrom(const Source& other) const;
 };
 

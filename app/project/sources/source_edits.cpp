@@ -11,15 +11,6 @@
 namespace voxray {
 namespace {
 
-std::vector<Label> withAppearanceOf(const std::vector<Label>& old, std::vector<Label> labels) {
-    for (Label& label : labels)
-        if (const auto same = std::ranges::lower_bound(old, label.value, {}, &Label::value);
-            same != old.end() && same->value == label.value && same->isBackground == label.isBackground &&
-            (label.name.empty() || label.name == same->name)) // another name is another thing
-            label = *same;
-    return labels;
-}
-
 /// Takes the view, the planes and the measures to other coordinates, in which lengths are `scale` times as large.
 void moveThroughWorld(Project& project, const std::function<glm::dvec3(glm::dvec3)>& moved, double scale) {
     for (glm::dvec3* point :
@@ -204,6 +195,17 @@ Project withReplaced(Project project, const Source& old, const std::shared_ptr<c
 }
 
 Project withCorrected(Project project, const Source& old, glm::dvec3 spacing, const std::string& unit) {
+    // Labels that were painted on its grid stay on the voxels that they were painted on.
+    Sources sources;
+    for (const Layer& layer : project.layers) {
+        const VolumeInfo& grid = layer.source->volume.info;
+        const bool follows = layer.source->painting && layer.source.get() != &old && !old.painting &&
+                             grid.size == old.volume.info.size && grid.worldFromVoxel == old.volume.info.worldFromVoxel;
+        if (follows && std::ranges::count(sources, layer.source) == 0) sources.push_back(layer.source);
+    }
+    for (const std::shared_ptr<const Source>& painted : sources)
+        project = withCorrected(std::move(project), *painted, spacing, unit);
+
     Corrected corrected;
     const std::shared_ptr<const Source> source = correctedSource(old, spacing, unit);
     correctLayers(project, old, source, corrected);

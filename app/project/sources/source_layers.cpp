@@ -7,6 +7,7 @@
 #include "app/project/defaults/layers.hpp"
 #include "app/project/layers/labels.hpp"
 #include "app/project/layers/values.hpp"
+#include "app/project/painting/painting.hpp"
 #include "compute/volume/label_evidence.hpp"
 #include "compute/volume/label_map.hpp"
 
@@ -128,6 +129,8 @@ void tellNamesakesApart(std::span<Layer> layers, std::size_t firstNew) {
 
 Layer layerOf(const std::shared_ptr<const Source>& source, const LayerKind& kind, int channel,
               const Progress& progress) {
+    if (source->painting && &kind == &labelsKind && channel == 0)
+        return attributed(paintedLayerOf(*source, progress), source);
     return blaming(source->name(),
                    [&] { return attributed(layerOf(shownAs(*source, kind), kind, channel, progress), source); });
 }

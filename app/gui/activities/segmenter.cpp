@@ -1,0 +1,241 @@
+#include "app/gui/activities/segmenter.hpp"
+
+#include <QTimer>
+
+namespace voxray {
+namespace {
+
+bool hasVoxels(const Layer& layer, const std::vector<LabelVoxels>& timepoints) {
+    const auto* const series = dynamic_cast<const EditedSeries*>(layer.field()->volume.source.get());
+    return series != nullptr && series->timepoints == timepoints && layer.cleanups.empty();
+}
+
+bool haveSameVoxels(const LabelVersion& one, const LabelVersion& other) {
+    return std::ranges::equal(one.timepoints, other.timepoints, [](const LabelVoxels& own, const LabelVoxels& others) {
+        return own == others || own->changesFrom(others.get()).empty();
+    });
+}
+
+} // namespace
+
+struct Segmenter::Job {
+    QString name;
+    LabelEdit edit;
+    Adjustment adjustment;
+    LayerId layer;
+    int timepoint;
+    PaintOptions options;
+    Transaction transaction;
+    // Once it has been done.
+    LabelVersion base;
+    std::vector<LabelVoxels> made;
+};
+
+Segmenter::Segmenter(Document& document, const RenderThread& thread)
+    : document_(document), strokesDevice_(thread.siblingSupply()), jobsDevice_(thread.siblingSupply()) {
+    setParent(&document);
+    pool_.setMaxThreadCount(1);
+    connect(&document, &Document::opened, this, [this] {
+        forgetJobs();
+        options_ = {.isIn3d = options_.isIn3d, .sparesOthers = options_.sparesOthers};
+    });
+    connect(&document, &Document::changed, this, &Segmenter::followImage);
+}
+
+void Segmenter::followImage() {
+    const Layer* const image = document_.layer() != nullptr ? imageFor(document_.project(), options_) : nullptr;
+    if (image != nullptr && std::exchange(image_, image->field()).lock() != image->field()) options_.range.reset();
+}
+
+void Segmenter::forgetJobs() {
+    running_.cancel();
+    jobs_.clear();
+    adjustable_ = preview_ = nullptr;
+}
+
+void Segmenter::changeOptions(const std::function<void(PaintOptions&)>& change) {
+    change(options_);
+    followImage();
+    emit changed();
+    QTimer::singleShot(0, this, &Segmenter::advance); // a control calls this from within an edit
+}
+
+bool Segmenter::selectLabels() {
+    if (document_.layer() == nullptr) return false;
+    if (document_.layer()->labels()) return true;
+    const std::vector<Layer>& layers = document_.project().layers;
+    const auto shown = std::find_if(layers.rbegin(), layers.rend(),
+                                    [](const Layer& layer) { return layer.labels() && layer.isVisible; });
+    options_.image = document_.layer()->id;
+    shown == layers.rend() ? addLayer() : document_.selectLayer(static_cast<int>(layers.rend() - shown) - 1);
+    return document_.layer()->labels() != nullptr;
+}
+
+void Segmenter::addLayer() {
+    if (!document_.layer()->labels()) options_.image = document_.layer()->id;
+    const auto before = static_cast<int>(document_.project().layers.size());
+    document_.edit(tr("New Layer of Labels"), [&](Project& project) {
+        const Layer* const image = imageFor(project, options_);
+        addLayers(project, {blankLabelsOn(project, image != nullptr ? *image : *document_.layer())});
+    });
+    if (std::ssize(document_.project().layers) > before) document_.selectLayer(before);
+}
+
+void Segmenter::addLabel() {
+    const std::size_t layers = document_.project().layers.size();
+    // A new layer comes with one.
+    if (!selectLabels() || document_.project().layers.size() > layers) return;
+    apply({document_, tr("Add Label")}, voxray::addLabel);
+    changeOptions([&](PaintOptions& options) { options.label = document_.layer()->labels()->back().value; });
+}
+
+void Segmenter::chooseLabelAt(glm::dvec3 point) {
+    const Layer& layer = *document_.layer();
+    if (!layer.labels()) return;
+    const glm::dvec3 voxel = glm::inverse(layer.placed().worldFromVoxel) * glm::dvec4(point, 1);
+    const std::optional<double> index = valueAt(layer.field()->volume, {0, document_.project().views.timepoint}, voxel);
+    if (!index) return;
+    if (const Label& label = (*layer.labels())[static_cast<std::size_t>(*index)]; !label.isBackground)
+        changeOptions([&](PaintOptions& options) { options.label = label.value; });
+}
+
+void Segmenter::store(const Transaction& transaction, LayerId layer, LabelVersion made, const PaintOptions& options) {
+    // Nobody paints what they cannot see.
+    if (const std::optional<LabelIndex> chosen = chosenAmong(*made.labels, options);
+        chosen && !(*made.labels)[*chosen].isVisible) {
+        std::vector<Label> labels = *made.labels;
+        labels[*chosen].isVisible = true;
+        made.labels = std::make_shared<const std::vector<Label>>(std::move(labels));
+    }
+    transaction.edit([&](Project& project) {
+        setVersion(project, layer, made);
+        std::ranges::find(project.layers, layer, &Layer::id)->isVisible = true;
+    });
+}
+
+void Segmenter::apply(const Transaction& transaction, const LabelEdit& edit) {
+    if (!selectLabels()) return;
+    const Layer& layer = *document_.layer();
+    try {
+        const LabelVersion base = versionOf(layer, strokesDevice_);
+        LabelWork work(document_.project(), layer, base, options_, strokesDevice_);
+        edit(work);
+        if (work.version.labels != base.labels || !haveSameVoxels(work.version, base))
+            store(transaction, layer.id, work.version, options_);
+    } catch (const Error& error) {
+        emit document_.failed(inWindowTerms(error));
+    }
+}
+
+void Segmenter::start(const QString& name, LabelEdit edit, Adjustment adjustment) {
+    if (!selectLabels()) return;
+    keepPreview();
+    jobs_.push_back(std::make_shared<Job>(Job{name,
+                                              std::move(edit),
+                                              adjustment,
+                                              document_.layer()->id,
+                                              document_.project().views.timepoint,
+                                              options_,
+                                              {document_, name}}));
+    advance();
+}
+
+void Segmenter::advance() {
+    if (isRunning_) return;
+    if (jobs_.empty() && adjustable_) {
+        const PaintOptions before = adjustable_->options;
+        adjustable_->adjustment(adjustable_->options, options_);
+        if (adjustable_->options != before) jobs_.push_back(adjustable_);
+    }
+    const auto isMoot = [&](const Job& job) {
+        const Layer* const layer = findLayer(document_.project(), job.layer);
+        return layer == nullptr || !layer->labels() || (!job.made.empty() && !hasVoxels(*layer, job.made));
+    };
+    while (!jobs_.empty() && isMoot(*jobs_.front())) jobs_.pop_front();
+    if (jobs_.empty()) return;
+
+    const std::shared_ptr<Job> job = jobs_.front();
+    Project project = document_.project();
+    project.views.timepoint = job->timepoint;
+    const Layer layer = *findLayer(project, job->layer);
+    const auto work = [=, own = *job, device = jobsDevice_](const Progress& progress) {
+        LabelVersion base = own.made.empty() ? versionOf(layer, device, stage(progress, 0, 0)) : own.base;
+        base.labels = layer.labels();
+        LabelWork making(project, layer, base, own.options, device, progress);
+        own.edit(making);
+        return std::pair(base, making.version);
+    };
+    const QFuture<Outcome> task = startTask(pool_, work);
+    auto* watcher = new QFutureWatcher<Outcome>(this);
+    connect(watcher, &QFutureWatcherBase::finished, this, [=, this] {
+        watcher->deleteLater();
+        isRunning_ = false;
+        if (!jobs_.empty() && jobs_.front() == job) finish(layer, watcher->future());
+        advance();
+        emit changed();
+    });
+    watcher->setFuture(task);
+    isRunning_ = true;
+    emit started(job->name, running_ = QFuture<void>(task));
+}
+
+void Segmenter::finish(const Layer& from, const QFuture<Outcome>& task) {
+    const std::shared_ptr<Job> job = jobs_.front();
+    std::optional<Outcome> outcome;
+    try {
+        outcome = takeOutcome(task);
+    } catch (const std::exception& failure) {
+        emit document_.failed(job->name + ": " + inWindowTerms(failure));
+    }
+    // What was painted meanwhile must not be lost, so the job stays, and is done again on that.
+    const Layer* const layer = findLayer(document_.project(), job->layer);
+    if (outcome && (layer == nullptr || layer->payload != from.payload || layer->cleanups != from.cleanups)) return;
+    jobs_.pop_front();
+    if (!outcome) return;
+    const auto& [base, made] = *outcome;
+    if (made.labels == base.labels && job->adjustment == nullptr && haveSameVoxels(made, base))
+        return emit reported(tr("%1 changed nothing").arg(job->name));
+    store(job->transaction, job->layer, made, job->options);
+    job->base = base;
+    job->made = made.timepoints;
+    adjustable_ = job->adjustment != nullptr ? job : nullptr;
+}
+
+void Segmenter::previewThreshold() {
+    const std::size_t before = jobs_.size();
+    start(tr("Threshold"), threshold, [](PaintOptions& own, const PaintOptions& now) {
+        std::tie(own.range, own.label, own.image) = std::tie(now.range, now.label, now.image);
+    });
+    if (jobs_.size() > before) preview_ = jobs_.back();
+    emit changed();
+}
+
+void Segmenter::keepPreview() {
+    const std::shared_ptr<Job> job = std::exchange(preview_, nullptr);
+    if (!job) return;
+    // The latest range counts, though it may not show yet.
+    const PaintOptions shown = job->options;
+    std::exchange(job->adjustment, [](PaintOptions&, const PaintOptions&) {})(job->options, options_);
+    if (job->options != shown) jobs_.push_back(job);
+    advance();
+    emit changed();
+}
+
+void Segmenter::withdrawPreview() {
+    const std::shared_ptr<Job> job = preview_;
+    if (!job) return;
+    forgetJobs();
+    job->transaction.withdraw();
+    // Other steps, such as through the slices, may have come between.
+    if (const Layer* const layer = findLayer(document_.project(), job->layer);
+        layer != nullptr && hasVoxels(*layer, job->made))
+        store({document_, tr("Withdraw Threshold")}, job->layer,
+              {job->base.timepoints, layer->labels(), job->base.growth}, job->options);
+    emit changed();
+}
+
+Segmenter& segmenterOf(Document& document) {
+    return *document.findChild<Segmenter*>();
+}
+
+} // namespace voxray

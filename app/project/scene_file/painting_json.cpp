@@ -1,0 +1,168 @@
+#include "app/project/scene_file/painting_json.hpp"
+
+#include "app/formats/blame.hpp"
+#include "app/formats/bytes/decompressors.hpp"
+#include "app/formats/bytes/zstd_frames.hpp"
+#include "app/formats/limits.hpp"
+#include "app/project/layers/labels.hpp"
+#include "app/project/painting/painting.hpp"
+#include "app/project/settings/json_values.hpp"
+#include "compute/device/work_size.hpp"
+#include "compute/parallel.hpp"
+#include "compute/volume/computed_source.hpp"
+#include "compute/volume/label_map.hpp"
+
+#include <glm/matrix.hpp>
+
+#include <bit>
+#include <mutex>
+
+namespace voxray {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "indices are stored as they lie in memory");
+
+constexpr int paintingVersion = 1;
+constexpr int slicesInPaintedSlab = 32;
+
+VoxelBox paintedSlabAt(glm::ivec3 size, std::size_t index) {
+    return overlapOf({glm::ivec3(0, 0, index * slicesInPaintedSlab), {size.x, size.y, slicesInPaintedSlab}},
+                     {.size = size});
+}
+
+QJsonArray paintedSlabsOf(const LabelVersion& version, glm::ivec3 size) {
+    const std::size_t each = divideRoundingUp(size.z, slicesInPaintedSlab);
+    std::vector<QByteArray> texts(each * version.timepoints.size());
+    forEachInParallel(texts.size(), [&](std::size_t slab) {
+        texts[slab] =
+            packZstd(version.timepoints[slab / each]->read(paintedSlabAt(size, slab % each)).bytes()).toBase64();
+    });
+    QJsonArray slabs;
+    for (const QByteArray& text : texts) slabs.append(QLatin1String(text));
+    return slabs;
+}
+
+/// A movie writes its scene into every frame.
+QJsonArray rememberedSlabsOf(const Source& source) {
+    const Painting::Encoding& encoding = source.painting->encoding;
+    std::call_once(encoding->first,
+                   [&] { encoding->second = paintedSlabsOf(source.painting->version, source.volume.info.size); });
+    return encoding->second;
+}
+
+VolumeInfo paintedGridFrom(const QJsonObject& object) {
+    VolumeInfo grid;
+    const auto read = [&](const char* key, auto set) { underKey(key, [&] { set(object[key]); }); };
+    read("size", [&](const QJsonValue& value) {
+        const QJsonArray parts = partsFromJson(value, 3);
+        for (int axis = 0; axis < 3; ++axis)
+            grid.size[axis] = wholeNumberFromJson(parts[axis], {1, limits::axisLength});
+    });
+    read("timepoints", [&](const QJsonValue& value) {
+        grid.timepoints = wholeNumberFromJson(value, {1, limits::timepoints});
+    });
+    read("bytes", [&](const QJsonValue& value) {
+        if (value != 2 && value != 4) throw Error("expected 2 or 4");
+        grid.type = value == 2 ? ElementType::UInt16 : ElementType::UInt32;
+    });
+    read("world-from-voxel", [&](const QJsonValue& value) {
+        const std::vector<double> numbers = numbersFromJson(value, 12, {-1e30, 1e30});
+        for (int at = 0; at < 12; ++at) grid.worldFromVoxel[at % 4][at / 4] = numbers[at];
+        if (!std::isnormal(glm::determinant(grid.worldFromVoxel))) throw Error("its voxels have no volume");
+    });
+    read("oriented", [&](const QJsonValue& value) { grid.hasOrientation = boolFromJson(value); });
+    read("space", [&](const QJsonValue& value) {
+        grid.space = ReferenceSpace{wholeNumberFromJson(value, {0, static_cast<int>(ReferenceSpace::OtherTemplate)})};
+    });
+    if (object.contains("time-step"))
+        read("time-step", [&](const QJsonValue& value) { grid.timeStep = numberFromJson(value, lengthBounds); });
+    grid.unit = object["unit"].toString().toStdString();
+    return grid;
+}
+
+SharedLabels paintedLabelsFrom(const QJsonObject& object) {
+    const QStringList ids = object["ids"].toString().split(' ');
+    if (std::cmp_greater(ids.size(), maxLabels)) throw Error("it has more ids than a label map may have");
+    std::vector<Label> labels;
+    for (const QString& text : ids) {
+        const std::optional<LabelId> id = LabelId::parse(text.toStdString());
+        if (!id || (!labels.empty() && *id <= labels.back().value))
+            throw Error(R"("ids": expected ascending numbers, with a space between)");
+        labels.push_back({.value = *id, .colour = defaultColourOf(*id)});
+    }
+    Label& background = labels[underKey("background", [&] {
+        return wholeNumberFromJson(object["background"], {0, static_cast<double>(labels.size() - 1)});
+    })];
+    background.isBackground = true;
+    background.isVisible = false;
+    return std::make_shared<const std::vector<Label>>(std::move(labels));
+}
+
+LabelVoxels withPaintedSlab(const LabelVoxels& voxels, const VoxelBox& slab, ElementType type, const QString& text,
+                            std::size_t labelCount) {
+    Array indices(type, shapeOf(slab));
+    const QByteArray packed = QByteArray::fromBase64(text.toLatin1());
+    bool isSound = unpackZstd(std::as_bytes(std::span(packed.data(), packed.size())), indices.editBytes().span()) ==
+                   indices.size() * sizeInBytes(type);
+    withIndexType(type, [&]<class T>(T) { isSound = isSound && std::ranges::max(indices.read<T>()) < labelCount; });
+    if (!isSound) throw Error("its voxels are damaged");
+    return voxels->edited({&slab, 1}, [&, all = indices.bytes()](const VoxelBox& tile) {
+        Array own(type, shapeOf(tile));
+        copyOverlap(all, slab, own.editBytes().span(), tile);
+        return own;
+    });
+}
+
+} // namespace
+
+QJsonObject jsonOfPainting(const Source& source) {
+    const VolumeInfo& grid = source.volume.info;
+    const LabelVersion& version = source.painting->version;
+    QJsonArray matrix;
+    for (int at = 0; at < 12; ++at) matrix.append(grid.worldFromVoxel[at % 4][at / 4]);
+    QStringList ids;
+    for (const Label& label : *version.labels) ids.append(QString::fromStdString(label.value.text()));
+    QJsonObject object{{"version", paintingVersion},
+                       {"size", QJsonArray{grid.size.x, grid.size.y, grid.size.z}},
+                       {"timepoints", grid.timepoints},
+                       {"world-from-voxel", matrix},
+                       {"unit", QString::fromStdString(grid.unit)},
+                       {"oriented", grid.hasOrientation},
+                       {"space", static_cast<int>(grid.space)},
+                       {"from", QJsonArray::fromStringList(source.painting->fileNames)},
+                       {"ids", ids.join(' ')},
+                       {"background", static_cast<qint64>(backgroundAmong(*version.labels))},
+                       {"bytes", static_cast<int>(sizeInBytes(indexTypeOf(version)))},
+                       {"voxels", rememberedSlabsOf(source)}};
+    if (grid.timeStep) object.insert("time-step", *grid.timeStep);
+    return object;
+}
+
+std::shared_ptr<const Source> paintingFromJson(const QJsonObject& object, const QString& scenePath,
+                                               const Allowance& allowance, const Progress& progress) {
+    if (object["version"] != paintingVersion) throw Error("its version is not 1; it may need a newer Voxray");
+    if (!object.contains("voxels"))
+        throw Error("a picture keeps painted labels only where it was made; open the scene's own file, or name the "
+                    "volumes and the saved labels after the picture");
+    const VolumeInfo grid = paintedGridFrom(object);
+    requireWithinLimit(static_cast<double>(sizeInBytes(grid.type)) * grid.size.x * grid.size.y * grid.size.z,
+                       allowance.memoryBytes, "its labels", "open the scene on a larger machine");
+    const QJsonArray slabs = object["voxels"].toArray();
+    const qsizetype each = divideRoundingUp(grid.size.z, slicesInPaintedSlab);
+    if (slabs.size() != each * grid.timepoints) throw Error("some of its voxels are missing");
+
+    Painting painting{.version = {.labels = paintedLabelsFrom(object)}, .path = scenePath};
+    for (const auto& name : object["from"].toArray()) painting.fileNames.append(name.toString());
+    std::vector<LabelVoxels>& timepoints = painting.version.timepoints;
+    const SharedLabels& labels = painting.version.labels;
+    timepoints.assign(grid.timepoints, blankVoxels(grid.size, grid.type, backgroundAmong(*labels)));
+    for (qsizetype slab = 0; slab < slabs.size(); ++slab) {
+        report(progress, static_cast<double>(slab) / static_cast<double>(slabs.size()));
+        LabelVoxels& voxels = timepoints[slab / each];
+        voxels = withPaintedSlab(voxels, paintedSlabAt(grid.size, slab % each), grid.type, slabs[slab].toString(),
+                                 labels->size());
+    }
+    return paintedSource(grid, std::move(painting));
+}
+
+} // namespace voxray

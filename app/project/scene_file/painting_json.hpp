@@ -1,0 +1,16 @@
+// Painted labels as a scene holds them. docs/scenes.md has the format.
+#pragma once
+
+#include "app/project/sources/source.hpp"
+
+#include <QJsonObject>
+
+namespace voxray {
+
+QJsonObject jsonOfPainting(const Source& source);
+
+/// Throws `Error` unless every voxel can be read.
+std::shared_ptr<const Source> paintingFromJson(const QJsonObject& object, const QString& scenePath,
+                                               const Allowance& allowance, const Progress& progress = {});
+
+} // namespace voxray

@@ -58,11 +58,13 @@ void runCalc(const Options& options) {
     }
 
     Calculation calculation;
+    std::vector<VolumeInfo> described;
     try {
         const DeviceSupply device = deviceSupplyFor(options.compute);
         const std::vector<Volume> inputs = printingWarnings([&](Notices& notices) {
             return openInOneUnit(named.volumes, device, notices, TerminalProgress("Reading").callback());
         });
+        for (const Volume& input : inputs) described.push_back(input.info);
         calculation = calculate(expression, inputs, device, TerminalProgress("Computing").callback());
     } catch (const ExpressionError& error) {
         throw Error(pointingAt(error, text).toStdString());
@@ -78,7 +80,7 @@ void runCalc(const Options& options) {
         return printResult(QString::fromStdString(textOfNumber(*calculation.number) + '\n'));
     }
     if (options.output.isEmpty()) throw UsageError("the result is a volume; name the file to write with -o");
-    writeOutputVolume(*calculation.volume, options);
+    writeOutputVolume(*calculation.volume, options, described);
 }
 
 } // namespace voxray

@@ -28,15 +28,23 @@ void requireNamedInputsSpared(const Options& options) {
     if (!options.mayRewriteInput) requireSpared(options.communicator.inputs, outputs);
 }
 
-void writeOutputVolume(const Volume& volume, const Options& options) {
+void writeOutputVolume(const Volume& volume, const Options& options, std::span<const VolumeInfo> inputs) {
     const auto isOutput = [&](const QString& word) { // or NAME=FILE
         return isSameFile(word, options.output) || isSameFile(word.section('=', 1), options.output);
     };
     if (std::ranges::any_of(options.files, isOutput)) requireRewrittenWhole(volume.info, options.output);
     Communicator communicator = options.communicator;
     communicator.inputs += pathsIn(volume.info.files);
-    printWarnings(writeConverted(volume, options.conversion, options.output, TerminalProgress("Writing").callback(),
-                                 communicator));
+    Conversion conversion = options.conversion;
+    if (QStringList& series = conversion.sourceImage.paths;
+        series.isEmpty() && writerFor(options.output)->suffixes.contains(".dcm")) {
+        for (const VolumeInfo& input : inputs)
+            if (series.isEmpty() && input.format == "dicom") series = pathsIn(input.files);
+        if (series.isEmpty())
+            throw UsageError("a DICOM SEG refers to the series that its labels lie on; name that with --source-series");
+    }
+    printWarnings(
+        writeConverted(volume, conversion, options.output, TerminalProgress("Writing").callback(), communicator));
 }
 
 } // namespace voxray

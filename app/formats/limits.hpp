@@ -47,6 +47,10 @@ inline constexpr std::int64_t dicomCompressedFrameBytes = 1'000'000'000; ///< on
 /// A file's pixels may decode to this much, plus `dicomCompression` bytes for each that is stored.
 inline constexpr std::int64_t dicomUnquestionedBytes = 64'000'000;
 inline constexpr std::int64_t dicomCompression = 20'000;
+inline constexpr std::int64_t dicomSegFrames = 200'000;   ///< in one that is written, whose elements must stay readable
+inline constexpr std::int64_t contourPoints = 20'000'000; ///< in an RT structure set
+/// The rows that its contours' edges cross, and a 256th of the pixels around each contour.
+inline constexpr std::int64_t contourEffort = 100'000'000;
 
 /// A header's `count` of `what`, such as "channels". Throws `Error` unless it lies between 1 and `limit`.
 int checkedCount(std::int64_t count, std::int64_t limit, const std::string& what);

@@ -3,6 +3,7 @@
 #include "app/formats/bytes/input_file.hpp"
 #include "app/formats/format.hpp"
 #include "app/formats/placement.hpp"
+#include "app/formats/readers/dicom/structure_pairing.hpp"
 #include "app/formats/readers/raw/raw.hpp"
 #include "app/formats/streaming/streamed_volume.hpp"
 #include "app/formats/text.hpp"
@@ -90,6 +91,8 @@ std::vector<QStringList> eachAlone(const QStringList& paths) {
 
 /// Those that a reader joins, or the groups that they fall into.
 std::variant<Volume, std::vector<QStringList>> joinedOrApart(const QStringList& paths, const OpenOptions& options) {
+    if (!options.wantsEachSeries)
+        if (std::optional<Volume> structures = readStructuresOnSeries(paths, options)) return std::move(*structures);
     QStringList files, folders;
     for (const QString& path : paths) (StorePath{options.store, path}.isFolder() ? folders : files).append(path);
     if (!folders.isEmpty() && !files.isEmpty()) return std::vector{folders, files};

@@ -45,6 +45,14 @@ bool isSameFile(const QString& one, const QString& other) {
     return std::filesystem::equivalent(one.toStdU16String(), other.toStdU16String(), ignored);
 }
 
+QString zarrImageHolding(const QString& path) {
+    const QFileInfo entry(QDir::cleanPath(path)), group(entry.absolutePath());
+    const bool isNamedSo = !entry.fileName().contains('.') || entry.suffix().toLower() == "zarr";
+    return !path.isEmpty() && isNamedSo && group.fileName() == "labels" && isZarrFolder(onFileSystem(group.path()))
+               ? group.path()
+               : QString();
+}
+
 void requireSpared(const QStringList& inputs, const QStringList& outputs) {
     if (outputs.isEmpty()) return;
     QMultiHash<qint64, QString> inputsBySize; // thousands of frames may meet thousands of slices
@@ -60,7 +68,7 @@ void requireSpared(const QStringList& inputs, const QStringList& outputs) {
     for (const QString& output : outputs) {
         const QFileInfo entry(resolvedPath(output));
         for (const QString& zarr : zarrs)
-            if (entry.filePath().startsWith(zarr + '/'))
+            if (entry.filePath().startsWith(zarr + '/') && zarrImageHolding(entry.filePath()).isEmpty())
                 throw refusalToOverwrite(output,
                                          "it would lie inside the input " + inQuotes(QFileInfo(zarr).fileName()));
         if (!entry.exists()) continue;

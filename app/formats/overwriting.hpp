@@ -10,7 +10,10 @@ namespace voxray {
 /// Whether both exist and are one file or folder, by whatever links.
 bool isSameFile(const QString& one, const QString& other);
 
-/// No output may be one of the inputs, hold one, or lie in a Zarr that one is part of.
+/// IMAGE, if the path is IMAGE/labels/NAME, IMAGE is a Zarr, and NAME has no suffix but Zarr's. Else empty.
+QString zarrImageHolding(const QString& path);
+
+/// No output may be one of the inputs, hold one, or lie in a Zarr that one is part of, unless as labels of an image.
 void requireSpared(const QStringList& inputs, const QStringList& outputs);
 
 /// Whether all of a volume's files make up the one at that path: it alone, a header with its data, or a Zarr.

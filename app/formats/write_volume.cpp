@@ -1,5 +1,6 @@
 #include "app/formats/write_volume.hpp"
 
+#include "app/formats/overwriting.hpp"
 #include "app/formats/text.hpp"
 #include "compute/error.hpp"
 
@@ -13,10 +14,18 @@ Writer metaImageWriter();
 Writer tiffWriter();
 Writer zarrWriter();
 Writer npyWriter();
+Writer slicerSegmentationWriter();
+Writer dicomSegWriter();
+Writer zarrLabelWriter();
 
 const std::vector<Writer>& writers() {
     static const std::vector<Writer> list = {niftiWriter(), nrrdWriter(), metaImageWriter(),
                                              tiffWriter(),  zarrWriter(), npyWriter()};
+    return list;
+}
+
+const std::vector<Writer>& labelWriters() {
+    static const std::vector<Writer> list = {slicerSegmentationWriter(), dicomSegWriter(), zarrLabelWriter()};
     return list;
 }
 
@@ -27,14 +36,16 @@ QStringList writtenSuffixes() {
 }
 
 const Writer* writerFor(const QString& path) {
-    for (const Writer& writer : writers())
-        for (const QString& suffix : writer.suffixes)
-            if (QDir::cleanPath(path).endsWith(suffix, Qt::CaseInsensitive)) return &writer;
+    if (!zarrImageHolding(path).isEmpty()) return &labelWriters().back();
+    for (const std::vector<Writer>* list : {&labelWriters(), &writers()})
+        for (const Writer& writer : *list)
+            for (const QString& suffix : writer.suffixes)
+                if (QDir::cleanPath(path).endsWith(suffix, Qt::CaseInsensitive)) return &writer;
     return nullptr;
 }
 
 Notices writeVolume(const Volume& volume, const QString& path, const Progress& progress,
-                    const Communicator& communicator) {
+                    const Communicator& communicator, const SourceImage& image) {
     const auto line = [&](const Notice& cause) { return printable(cause.about(path.toStdString())); };
     try {
         const Writer* const writer = writerFor(path);
@@ -44,6 +55,8 @@ Notices writeVolume(const Volume& volume, const QString& path, const Progress& p
         adapted.info.warnings.clear();
         if (writer->writeTogether != nullptr)
             writer->writeTogether(adapted, path, communicator, progress);
+        else if (communicator.isRoot() && writer->writeOnImage != nullptr)
+            writer->writeOnImage(adapted, image, path, progress);
         else if (communicator.isRoot())
             writer->write(adapted, path, progress);
         return communicator.isRoot() ? adapted.info.warnings : Notices();

@@ -43,7 +43,7 @@ class Smoother {
 public:
     explicit Smoother(const Mesh& mesh)
         : places_(mesh.vertices), rings_(mesh), shells_(shellsOf(rings_, places_.size())), shifts_(places_.size()),
-          gradients_(places_.size()) {}
+          gradients_(places_.size()), cones_(places_.size()), isSettled_(shells_.firstVertex.size()) {}
 
     void fair(int iterations, const Progress& progress) {
         const std::size_t count = places_.size();
@@ -74,17 +74,16 @@ public:
 
     /// Of each shell, by the divergence theorem. It renews the gradients.
     std::vector<double> volumes() {
-        std::vector<double> cones(places_.size());
-        forEachVertex(places_.size(), [&](unsigned vertex) {
+        forEachUnsettled([&](unsigned vertex) {
             const glm::dvec3 centre = placeOf(vertex);
             glm::dvec3 gradient(0);
             forEachWedge(rings_[vertex], [&](unsigned one, unsigned next) {
                 gradient += glm::cross(placeOf(one) - centre, placeOf(next) - centre);
             });
             gradients_[vertex] = gradient / 6.0;
-            cones[vertex] = glm::dot(gradient, centre - places_[shells_.firstVertex[shells_.ofVertex[vertex]]]) / 18;
+            cones_[vertex] = glm::dot(gradient, centre - places_[shells_.firstVertex[shells_.ofVertex[vertex]]]) / 18;
         });
-        return sumsOverShells(cones);
+        return sumsOverShells(cones_);
     }
 
     /// Moves each shell's vertices by one distance along their normals, which Newton's method finds.
@@ -92,13 +91,12 @@ public:
         std::vector<double> rates(places_.size());
         for (int iteration = 0; iteration < 40; ++iteration) {
             std::vector<double> lacking = volumes();
-            bool isDone = true;
             for (std::size_t shell = 0; shell < lacking.size(); ++shell) {
                 lacking[shell] = wanted[shell] - lacking[shell];
-                isDone = isDone && std::abs(lacking[shell]) <= 1e-4 * std::abs(wanted[shell]);
+                isSettled_[shell] = std::abs(lacking[shell]) <= 1e-4 * std::abs(wanted[shell]);
             }
-            if (isDone) return;
-            forEachVertex(places_.size(), [&](unsigned vertex) {
+            if (std::ranges::count(isSettled_, false) == 0) return;
+            forEachUnsettled([&](unsigned vertex) {
                 glm::vec3& direction = gradients_[vertex];
                 const float length = glm::length(direction), sense = lacking[shells_.ofVertex[vertex]] > 0 ? 1 : -1;
                 for (int axis = 0; axis < 3; ++axis)
@@ -107,7 +105,7 @@ public:
                 rates[vertex] = length * glm::dot(direction, direction);
             });
             const std::vector<double> rateOfShell = sumsOverShells(rates);
-            forEachVertex(places_.size(), [&](unsigned vertex) {
+            forEachUnsettled([&](unsigned vertex) {
                 const unsigned shell = shells_.ofVertex[vertex];
                 const auto distance =
                     static_cast<float>(std::clamp(lacking[shell] / std::max(rateOfShell[shell], 1e-30), -0.2, 0.2));
@@ -120,6 +118,13 @@ public:
     glm::dvec3 placeOf(unsigned vertex) const { return places_[vertex] + glm::dvec3(shifts_[vertex]); }
 
 private:
+    /// Large shells reach their volume in a step or two, and the smallest in many more.
+    template <class Visit> void forEachUnsettled(Visit visit) const {
+        forEachVertex(places_.size(), [&](unsigned vertex) {
+            if (!isSettled_[shells_.ofVertex[vertex]]) visit(vertex);
+        });
+    }
+
     template <class Vector> glm::vec3 laplacianOf(const std::vector<Vector>& values, unsigned vertex) const {
         const std::span<const unsigned> ring = rings_[vertex];
         Vector sum(0);
@@ -132,6 +137,8 @@ private:
     Shells shells_;
     std::vector<glm::vec3> shifts_;
     std::vector<glm::vec3> gradients_; ///< of the volume, by each vertex's place
+    std::vector<double> cones_;        ///< each vertex's part in its shell's volume
+    std::vector<bool> isSettled_;      ///< of each shell
 };
 
 } // namespace

@@ -94,6 +94,23 @@ def command_rows(voxray: str, device: str, folder: Path, has_targets: bool, roun
     return rows
 
 
+def label_mesh_rows(voxray: str, folder: Path, atlas: NDArray[np.uint8], rounds: int) -> list[Row]:
+    """The peer only marches cubes around each label, in memory: it does not smooth, simplify, read or write."""
+    ndimage, skimage = importlib.import_module("scipy.ndimage"), importlib.import_module("skimage.measure")
+
+    def march() -> None:
+        for label, box in enumerate(ndimage.find_objects(atlas), 1):
+            if box:
+                skimage.marching_cubes(np.pad(atlas[box] == label, 1), 0.5)
+
+    def mesh(*flags: str) -> float:
+        command = [voxray, "mesh", str(folder / "atlas.nii"), *flags, "-o", str(folder / "atlas.ply")]
+        return median_ms(lambda: subprocess.run(command, check=True), rounds)
+
+    peer_ms = median_ms(march, 1)
+    return [row(f"mesh of labels {flags}".strip(), mesh(*flags.split()), peer_ms) for flags in ("--smooth 0", "", "--simplify 90")]
+
+
 def filter_rows(expressions: str, device: str, folder: Path, head: NDArray[np.uint8], rounds: int) -> list[Row]:
     arrays = importlib.import_module("cupy" if device == "gpu" else "numpy")
     ndimage = importlib.import_module("cupyx.scipy.ndimage" if device == "gpu" else "scipy.ndimage")
@@ -144,9 +161,10 @@ def measure(device: str, voxray: str = "build/voxray", expressions: str = "build
     for scale in scales:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
-            enlarge(templates / "aal.nii.gz", scale, False, folder / "atlas.nii")
+            atlas = enlarge(templates / "aal.nii.gz", scale, False, folder / "atlas.nii")
             head = enlarge(templates / "ch2.nii.gz", scale, True, folder / "head.nii")
             own = command_rows(voxray, device, folder, device == "gpu" and scale == LARGE_SCALE, rounds)
+            own += label_mesh_rows(voxray, folder, atlas, rounds) if device == "cpu" and scale == 1 else []
             own += filter_rows(expressions, device, folder, head, rounds)
         rows += [each._replace(name=f"head ×{scale}: {each.name}") for each in own]
     return rows

@@ -153,4 +153,8 @@ Writer nrrdWriter() {
     return {"NRRD", {".nrrd", ".nhdr"}, writeNrrd};
 }
 
+Writer slicerSegmentationWriter() {
+    return {"3D Slicer segmentation", {".seg.nrrd"}, writeNrrd};
+}
+
 } // namespace voxray

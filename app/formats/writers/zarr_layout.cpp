@@ -17,18 +17,18 @@
 namespace voxray {
 namespace {
 
-/// One value for each axis that is written, slowest first. Time and channels are left out where there is only one.
+/// One value for each axis that is written, slowest first.
 template <class List, class Value>
-List perAxis(const VolumeInfo& info, const Value& time, const Value& channel, std::initializer_list<Value> zyx) {
+List perAxis(ZarrAxes axes, const Value& time, const Value& channel, std::initializer_list<Value> zyx) {
     List values;
-    if (info.timepoints > 1) values.append(time);
-    if (info.channels > 1) values.append(channel);
-    for (const Value& value : zyx) values.append(value);
+    if (axes.hasTime) values.append(time);
+    if (axes.hasChannels) values.append(channel);
+    for (const Value& value : std::span(zyx).last(axes.hasZ ? 3 : 2)) values.append(value);
     return values;
 }
 
-QJsonArray numbersPerAxis(const VolumeInfo& info, double time, double channel, glm::dvec3 xyz) {
-    return perAxis<QJsonArray>(info, time, channel, {xyz.z, xyz.y, xyz.x});
+QJsonArray numbersPerAxis(ZarrAxes axes, double time, double channel, glm::dvec3 xyz) {
+    return perAxis<QJsonArray>(axes, time, channel, {xyz.z, xyz.y, xyz.x});
 }
 
 /// For each axis, the side that it points to most nearly, as an index into "lpsrai". No two are opposite.
@@ -104,11 +104,15 @@ QJsonArray omeAxesOf(const VolumeInfo& info, glm::ivec3 sides) {
     };
     QJsonObject time{{"name", "t"}, {"type", "time"}};
     if (info.timeStep) time["unit"] = "second";
-    return perAxis<QJsonArray>(info, time, QJsonObject{{"name", "c"}, {"type", "channel"}},
+    return perAxis<QJsonArray>(zarrAxesOf(info), time, QJsonObject{{"name", "c"}, {"type", "channel"}},
                                {space("z", sides.z), space("y", sides.y), space("x", sides.x)});
 }
 
 } // namespace
+
+ZarrAxes zarrAxesOf(const VolumeInfo& info) {
+    return {info.timepoints > 1, info.channels > 1};
+}
 
 glm::ivec3 zarrChunkSizeOf(glm::ivec3 size, ElementType type) {
     constexpr std::size_t slabBytes = std::size_t{64} << 20;
@@ -122,12 +126,14 @@ glm::ivec3 zarrChunkSizeOf(glm::ivec3 size, ElementType type) {
     return {std::min(width * width / height, size.x), height, depth};
 }
 
-QString zarrFieldFolder(const VolumeInfo& info, std::size_t level, FieldIndex field) {
-    const QString timepoint = QString::number(field.timepoint), channel = QString::number(field.channel);
-    return (QStringList{QString::number(level)} + perAxis<QStringList>(info, timepoint, channel, {})).join('/');
+QString zarrChunkKey(ZarrAxes axes, std::size_t level, FieldIndex field, glm::ivec3 cell) {
+    QString key = QString::number(level);
+    for (const int index : perAxis<QList<int>>(axes, field.timepoint, field.channel, {cell.z, cell.y, cell.x}))
+        key += '/' + QString::number(index);
+    return key;
 }
 
-QJsonObject zarrArrayMetadata(const VolumeInfo& info, const PyramidLevel& level) {
+QJsonObject zarrArrayMetadata(const VolumeInfo& info, ZarrAxes axes, glm::ivec3 size) {
     const char order = sizeInBytes(info.type) == 1 ? '|' : std::endian::native == std::endian::big ? '>' : '<';
     const char kind = nameOf(info.type).front();
     const QJsonObject blosc{{"id", "blosc"},
@@ -136,8 +142,8 @@ QJsonObject zarrArrayMetadata(const VolumeInfo& info, const PyramidLevel& level)
                             {"shuffle", BLOSC_SHUFFLE},
                             {"blocksize", 0}};
     return {{"zarr_format", 2},
-            {"shape", numbersPerAxis(info, info.timepoints, info.channels, level.size)},
-            {"chunks", numbersPerAxis(info, 1, 1, zarrChunkSizeOf(level.size, info.type))},
+            {"shape", numbersPerAxis(axes, info.timepoints, info.channels, size)},
+            {"chunks", numbersPerAxis(axes, 1, 1, zarrChunkSizeOf(size, info.type))},
             {"dtype", QString(order) + kind + QString::number(sizeInBytes(info.type))},
             {"fill_value", kind == 'c' ? QJsonValue(QJsonArray{0, 0}) : QJsonValue(0)},
             {"order", "C"},
@@ -150,13 +156,14 @@ QJsonObject zarrImageAttributes(VolumeInfo& info, const std::vector<PyramidLevel
                                 const std::function<ValueRange(int channel)>& valuesIn) {
     const OmePlacement placement(info);
     warnOfAffine(placement.affine, info);
+    const ZarrAxes axes = zarrAxesOf(info);
     QJsonArray datasets;
     for (const PyramidLevel& level : levels) {
         const glm::dvec3 step = info.spacing() * glm::dvec3(level.shrink);
         // A coarse voxel's centre is in the middle of the fine ones that it covers.
         const glm::dvec3 origin = placement.translation + (step - info.spacing()) / 2.0;
-        const QJsonObject scale{{"type", "scale"}, {"scale", numbersPerAxis(info, info.timeStep.value_or(1), 1, step)}};
-        const QJsonObject shift{{"type", "translation"}, {"translation", numbersPerAxis(info, 0, 0, origin)}};
+        const QJsonObject scale{{"type", "scale"}, {"scale", numbersPerAxis(axes, info.timeStep.value_or(1), 1, step)}};
+        const QJsonObject shift{{"type", "translation"}, {"translation", numbersPerAxis(axes, 0, 0, origin)}};
         datasets.append(QJsonObject{{"path", QString::number(datasets.size())},
                                     {"coordinateTransformations", QJsonArray{scale, shift}}});
     }

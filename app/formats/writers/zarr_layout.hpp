@@ -11,14 +11,23 @@ inline constexpr int zarrCubeEdge = 64;
 inline constexpr const char* zarrBloscCompressor = "zstd";
 inline constexpr int zarrBloscLevel = 1;
 
+/// Which of t, c and z an array has before y and x.
+struct ZarrAxes {
+    bool hasTime = false;
+    bool hasChannels = false;
+    bool hasZ = true;
+};
+
+/// Time and channels are left out where there is only one.
+ZarrAxes zarrAxesOf(const VolumeInfo& info);
+
 /// Cubes, unless the volume is thin or a slab of that many slices would take much memory. Flatter chunks are wider.
 glm::ivec3 zarrChunkSizeOf(glm::ivec3 size, ElementType type);
 
-/// The folder that holds one field of one level.
-QString zarrFieldFolder(const VolumeInfo& info, std::size_t level, FieldIndex field);
+QString zarrChunkKey(ZarrAxes axes, std::size_t level, FieldIndex field, glm::ivec3 cell);
 
 /// The contents of a level's .zarray.
-QJsonObject zarrArrayMetadata(const VolumeInfo& info, const PyramidLevel& level);
+QJsonObject zarrArrayMetadata(const VolumeInfo& info, ZarrAxes axes, glm::ivec3 size);
 
 /// The contents of the image's .zattrs, with `valuesIn` a channel for its window. Says in `info.warnings` what other
 /// programs will miss.

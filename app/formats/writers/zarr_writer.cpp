@@ -3,13 +3,18 @@
 #include "app/formats/write_volume.hpp"
 #include "app/formats/writers/adaptation.hpp"
 #include "app/formats/writers/zarr_folder.hpp"
-#include "app/formats/writers/zarr_layout.hpp"
+#include "app/formats/writers/zarr_label_layout.hpp"
 #include "compute/device/work_size.hpp"
 #include "compute/error.hpp"
 #include "compute/parallel.hpp"
 #include "compute/volume/boxes.hpp"
 #include "compute/volume/computed_source.hpp"
+#include "compute/volume/derived.hpp"
+#include "compute/volume/nearest_labels.hpp"
 #include "compute/volume/rows.hpp"
+
+#include <QDir>
+#include <QScopeGuard>
 
 #include <blosc.h>
 
@@ -20,9 +25,9 @@ namespace {
 /// that no slab depends on another of its own level, and a cluster can divide them.
 class WrittenLevel {
 public:
-    WrittenLevel(const ZarrOutputFolder& folder, const VolumeInfo& info, std::span<const PyramidLevel> levels,
+    WrittenLevel(const ZarrOutputFolder& folder, const VolumeInfo& info, ZarrAxes axes, PyramidLevel level,
                  std::size_t index)
-        : folder_(folder), info_(info), index_(index), level_(levels[index]),
+        : folder_(folder), info_(info), axes_(axes), index_(index), level_(level),
           chunkSize_(zarrChunkSizeOf(level_.size, info.type)), chunks_(divideRoundingUp(level_.size, chunkSize_)) {}
 
     std::size_t slabCount() const { return static_cast<std::size_t>(chunks_.z) * info_.fieldCount(); }
@@ -81,12 +86,11 @@ private:
     }
 
     void forEachChunkOf(const VoxelBox& slab, const Progress& progress, const ChunkVisitor& visit) const {
-        const QString folder = zarrFieldFolder(info_, index_, slab.field);
         const auto visitOne = [&](std::size_t index) {
             const glm::ivec3 cell = cellIn(chunks_, index) + slab.origin / chunkSize_;
             const VoxelBox chunk{cell * chunkSize_, chunkSize_};
             std::vector<std::byte> zeros(voxelsIn(chunk) * sizeInBytes(info_.type));
-            visit(folder + QString("/%1/%2/%3").arg(cell.z).arg(cell.y).arg(cell.x), chunk, zeros);
+            visit(zarrChunkKey(axes_, index_, slab.field, cell), chunk, zeros);
         };
         forEachInParallel(static_cast<std::size_t>(chunks_.x) * chunks_.y, visitOne, progress);
     }
@@ -106,6 +110,7 @@ private:
 
     const ZarrOutputFolder& folder_;
     const VolumeInfo& info_;
+    ZarrAxes axes_;
     std::size_t index_;
     PyramidLevel level_;
     glm::ivec3 chunkSize_, chunks_;
@@ -113,16 +118,19 @@ private:
 
 void writeLevels(const Volume& volume, std::span<const PyramidLevel> levels, const ZarrOutputFolder& folder,
                  const Progress& progress) {
+    const ZarrAxes axes = zarrAxesOf(volume.info);
     double all = 0, done = 0;
     for (const PyramidLevel& level : levels) all += static_cast<double>(voxelsIn({.size = level.size}));
     for (std::size_t index = 0; index < levels.size(); ++index) {
-        const WrittenLevel level(folder, volume.info, levels, index);
+        const WrittenLevel level(folder, volume.info, axes, levels[index], index);
         const auto writeSlab = [&](std::size_t piece, const Progress& part) {
             const VoxelBox slab = level.slabAt(piece);
-            level.write(slab,
-                        index == 0 ? volume.source->read(slab)
-                                   : WrittenLevel(folder, volume.info, levels, index - 1).halvedInto(level, slab),
-                        part);
+            level.write(
+                slab,
+                index == 0
+                    ? volume.source->read(slab)
+                    : WrittenLevel(folder, volume.info, axes, levels[index - 1], index - 1).halvedInto(level, slab),
+                part);
         };
         const double from = std::exchange(done, done + static_cast<double>(voxelsIn({.size = levels[index].size})));
         folder.pieces().divide({QString("level-%1").arg(index), level.slabCount(), writeSlab},
@@ -144,14 +152,52 @@ void writeZarr(Volume& volume, const QString& path, const Communicator& communic
         folder.write(key, zarrJsonOf(object));
     };
     writeJson(".zgroup", {{"zarr_format", 2}});
-    const WrittenLevel coarsest(folder, info, levels, levels.size() - 1);
+    const WrittenLevel coarsest(folder, info, zarrAxesOf(info), levels.back(), levels.size() - 1);
     writeJson(".zattrs", zarrImageAttributes(info, levels, [&](int channel) { return coarsest.valuesIn({channel}); }));
     for (std::size_t index = 0; index < levels.size(); ++index)
-        writeJson(QString::number(index) + "/.zarray", zarrArrayMetadata(info, levels[index]));
+        writeJson(QString::number(index) + "/.zarray", zarrArrayMetadata(info, zarrAxesOf(info), levels[index].size));
     folder.commit();
 }
 
+/// The image's levels may be of any size and in any place, so each is sampled from the labels themselves.
+void writeZarrLabels(Volume& labels, const SourceImage& source, const QString& path, const Progress& progress) {
+    const ZarrLabelLayout layout(path);
+    const std::vector<VolumeInfo>& levels = layout.levels();
+    if (labels.info.channels > 1 || (labels.info.timepoints > 1 && labels.info.timepoints != layout.grid().timepoints))
+        throw Error("an image's labels have one channel, and one timepoint or all of its own; write these as a Zarr of "
+                    "their own");
+    labels = withoutRescale(labels, stage(progress, 0, 0));
+    labels.info = inSpaceOf(layout.grid(), source, labels.info);
+    warnOfRegridding(layout.grid(), labels, stage(progress, 0, 0.1));
+    if (!isInteger(labels.info.type))
+        labels = retyped(labels, labels.info.type == ElementType::Float32 ? ElementType::Int32 : ElementType::Int64,
+                         stage(progress, 0.1, 0.1));
+
+    // The group stays only if something is in it.
+    const QString group = QFileInfo(QDir::cleanPath(path)).path();
+    const auto removeGroup = qScopeGuard([&, isNew = QDir().mkdir(group)] {
+        if (isNew) QDir().rmdir(group);
+    });
+    ZarrOutputFolder folder(path, {});
+    for (std::size_t index = 0; index < levels.size(); ++index) {
+        const Volume sampled = nearestLabelsOn(levels[index], labels);
+        const WrittenLevel level(folder, sampled.info, layout.axes(), {sampled.info.size}, index);
+        const Progress part =
+            index == 0 ? stage(progress, 0.1, 0.8) : partOf(stage(progress, 0.8, 1), index, levels.size());
+        for (std::size_t slab = 0; slab < level.slabCount(); ++slab)
+            level.write(level.slabAt(slab), sampled.source->read(level.slabAt(slab)),
+                        partOf(part, slab, level.slabCount()));
+    }
+    for (const auto& [key, json] : layout.metadataOf(labels.info)) folder.write(key, zarrJsonOf(json));
+    folder.commit();
+    layout.enlist();
+}
+
 } // namespace
+
+Writer zarrLabelWriter() {
+    return {.name = "OME-Zarr labels", .writeOnImage = writeZarrLabels};
+}
 
 Writer zarrWriter() {
     return {.name = "OME-Zarr", .suffixes = {".ome.zarr", ".zarr"}, .writeTogether = writeZarr};

@@ -28,7 +28,9 @@ void VolumeSaver::ask() {
     const SaveVolumeRequest seen{document_.project(), static_cast<std::size_t>(document_.layerIndex())};
     auto* dialog = new ConversionDialog(seen.project, seen.layer, &window_);
     connect(dialog, &QDialog::accepted, this, [=, this] {
-        const SaveVolumeRequest request{seen.project, seen.layer, dialog->conversion(), dialog->dropsHiddenLabels()};
+        const SaveVolumeRequest request{seen.project, seen.layer, dialog->conversion(), dialog->dropsHiddenLabels(),
+                                        dialog->pathInImage()};
+        if (!request.path.isEmpty()) return save(request);
         const Writer& writer = dialog->writer();
         askWhereToSave(window_, tr("Save Volume As"),
                        suggestedStemFor(seen.project.layers[seen.layer], writer.suffixes.front()),

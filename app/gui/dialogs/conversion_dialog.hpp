@@ -7,7 +7,9 @@
 
 class QCheckBox;
 class QComboBox;
+class QFormLayout;
 class QLabel;
+class QLineEdit;
 class QSpinBox;
 
 namespace voxray {
@@ -25,11 +27,21 @@ public:
     const Writer& writer() const;
     Conversion conversion() const;
     bool dropsHiddenLabels() const;
+    /// Where labels go that are saved into their OME-Zarr image. Empty for other formats.
+    QString pathInImage() const;
 
 private:
     void showOutcome();
 
+    /// What the chosen format does with the labels' image. Throws `Error` if it cannot be saved so.
+    QString remarkOnImage() const;
+
     VolumeInfo volume_;
+    std::vector<const Writer*> writers_; ///< as they are offered
+    QString seriesName_;                 ///< of the DICOM series under the labels, if any
+    QString zarrImage_;                  ///< the path of the OME-Zarr image under them, if any
+    QFormLayout* form_;
+    QLineEdit* nameInImage_;
     QComboBox* format_;
     QComboBox* type_;
     std::array<QSpinBox*, 3> first_{};

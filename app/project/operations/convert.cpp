@@ -3,10 +3,12 @@
 #include "app/formats/blame.hpp"
 #include "app/formats/text.hpp"
 #include "app/formats/write_volume.hpp"
+#include "app/project/layers/labels.hpp"
 #include "app/project/settings/declare.hpp"
 #include "compute/volume/channels.hpp"
 #include "compute/volume/derived.hpp"
 #include "compute/volume/label_evidence.hpp"
+#include "compute/volume/label_map.hpp"
 
 namespace voxray {
 namespace {
@@ -61,6 +63,40 @@ Volume converted(Volume volume, const Conversion& conversion, bool storesLabelsA
     return conversion.type && !widensFirst ? retyped(volume, *conversion.type, progress) : volume;
 }
 
+/// For a format that holds nothing else, such a volume is labels however speckled it is.
+bool hasFewWholeValues(const Volume& volume, const Progress& progress) {
+    try {
+        const std::vector<LabelId> ids = labelMapOf(volume, 0, progress).ids;
+        return ids.size() <= 16 && std::ranges::all_of(ids, [](LabelId id) {
+                   return id.nearestDouble() == std::floor(id.nearestDouble());
+               });
+    } catch (const TooManyLabels&) {
+        return false;
+    }
+}
+
+/// Other programs would choose colours of their own. More labels than this are told apart by no colours anyway.
+void stateColoursOfLabels(Volume& volume, const Progress& progress) {
+    constexpr std::size_t mostColoured = 10'000;
+    Semantics& semantics = volume.info.semantics;
+    if (semantics.content != Content::Labels) return;
+    for (int channel = 0; channel < volume.info.channels; ++channel) {
+        LabelMap map;
+        try {
+            map = labelMapOf(volume, channel, partOf(progress, channel, volume.info.channels));
+        } catch (const TooManyLabels&) {
+            continue;
+        }
+        if (map.ids.size() > mostColoured) continue;
+        semantics.channels.resize(volume.info.channels);
+        std::shared_ptr<const LabelTable>& stated = semantics.channels[channel].labels;
+        LabelTable table = stated ? *stated : LabelTable();
+        for (const LabelId id : map.ids)
+            if (id != map.background && !table[id].colour) table[id].colour = roundedColour(defaultColourOf(id));
+        if (!table.empty()) stated = std::make_shared<const LabelTable>(std::move(table));
+    }
+}
+
 IndexRange indexRangeFrom(const QString& text) {
     const QStringList ends = text.split(':');
     if (ends.size() != 2) throw UsageError("expected a range such as 10:20 for each axis");
@@ -113,7 +149,15 @@ const Settings<Conversion>& conversionSettings() {
             {.name = "linear", .help = "take the voxels as values and interpolate, even if they look like labels"}),
         Of::member(PART(type),
                    {.name = "type", .valueName = "TYPE", .help = "store the values in this type, rounded and clamped"},
-                   jsonOfType, typeFromJson)};
+                   jsonOfType, typeFromJson),
+        Of::derived({.name = "source-series",
+                     .type = SettingType::VolumeFile,
+                     .valueName = "PATH",
+                     .help = "for DICOM SEG (.dcm): the folder, or one file, of the series that the labels lie on",
+                     .otherwise = "that of a scene or a structure set, or the first DICOM volume of an expression"},
+                    {}, [](Conversion& conversion, const QJsonValue& path) {
+                        conversion.sourceImage = {{stringFromJson(path)}};
+                    })};
     return all;
 }
 
@@ -123,15 +167,22 @@ Notices writeConverted(Volume volume, const Conversion& conversion, const QStrin
     volume.info.warnings.clear(); // those of reading have been shown
     const Writer* const writer = writerFor(path);
     const bool storesLabelsApart =
-        (writer != nullptr && writer->suffixes.contains(".zarr")) || path.endsWith(".seg.nrrd", Qt::CaseInsensitive);
+        writer != nullptr && (writer->suffixes.contains(".zarr") || writer->suffixes.contains(".seg.nrrd") ||
+                              writer->writeOnImage != nullptr);
     for (const std::string& left : std::exchange(volume.info.segmentations, {}))
         volume.info.warnings.push_back("the segmentation " + printable(left) +
                                        " is not written with its image; convert it by that path");
     blaming(path, [&] {
+        if (Content& content = volume.info.semantics.content; writer != nullptr && writer->writeOnImage != nullptr &&
+                                                              content != Content::Labels &&
+                                                              hasFewWholeValues(volume, stage(progress, 0, 0)))
+            content = Content::Labels;
+        const bool isStreamed = volume.source->isStreamed(); // and so not worth a pass for colours
         volume = converted(std::move(volume), conversion, storesLabelsApart, stage(progress, 0, converting));
+        if (storesLabelsApart && !isStreamed) stateColoursOfLabels(volume, stage(progress, converting, converting));
     });
     Notices warnings = volume.info.warnings;
-    std::ranges::move(writeVolume(volume, path, stage(progress, converting, 1), communicator),
+    std::ranges::move(writeVolume(volume, path, stage(progress, converting, 1), communicator, conversion.sourceImage),
                       std::back_inserter(warnings));
     for (Notice& warning : warnings) warning = warning.about(path.toStdString());
     return warnings;

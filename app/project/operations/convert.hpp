@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/formats/cluster/communicator.hpp"
+#include "app/formats/writers/source_image.hpp"
 #include "app/project/settings/setting.hpp"
 #include "compute/progress.hpp"
 #include "compute/volume/volume.hpp"
@@ -25,6 +26,7 @@ struct Conversion {
     std::optional<glm::ivec3> size;
     std::optional<Interpolation> interpolation; ///< else nearest for a label map, and linear for all else
     std::optional<ElementType> type;
+    SourceImage sourceImage; ///< for the formats that store labels on its grid
 };
 
 const Settings<Conversion>& conversionSettings();

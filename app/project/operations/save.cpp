@@ -3,6 +3,7 @@
 #include "app/project/files/surface_file.hpp"
 #include "app/project/files/text_file.hpp"
 #include "app/project/operations/seen_volume.hpp"
+#include "app/project/operations/source_images.hpp"
 #include "app/project/scene_file/scene_file.hpp"
 #include "app/project/scene_file/scene_format.hpp"
 #include "app/project/sources/input_files.hpp"
@@ -24,7 +25,10 @@ Notices saveVolume(const SaveVolumeRequest& request, const DeviceSupply& device,
     const auto& [project, layer, conversion, dropsHiddenLabels, path] = request;
     const Volume seen = seenVolumeOf(project, layer, dropsHiddenLabels, device, stage(progress, 0, 0.1));
     requireSafeToSave(project, *project.layers[layer].source, seen.info, path);
-    return writeConverted(seen, conversion, path, stage(progress, 0.1, 1));
+    Conversion onImage = conversion;
+    if (conversion.sourceImage.paths.isEmpty())
+        onImage.sourceImage = sourceImageFor(project, project.layers[layer], path);
+    return writeConverted(seen, onImage, path, stage(progress, 0.1, 1));
 }
 
 } // namespace voxray

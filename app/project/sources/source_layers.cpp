@@ -8,6 +8,7 @@
 #include "app/project/layers/labels.hpp"
 #include "app/project/layers/values.hpp"
 #include "app/project/painting/painting.hpp"
+#include "app/project/sources/structure_grids.hpp"
 #include "compute/volume/label_evidence.hpp"
 #include "compute/volume/label_map.hpp"
 
@@ -148,7 +149,7 @@ Project withSources(Project project, const Sources& sources, const Progress& pro
     const std::size_t firstNew = layers.size();
     std::vector<Candidate> candidates;
     std::map<std::shared_ptr<const Source>, const Source*> gridGivers;
-    for (std::shared_ptr<const Source> source : sources) {
+    for (std::shared_ptr<const Source> source : withStructuresOnTheirSeries(sources, layers, stage(progress, 0, 0))) {
         if (const Source* const giver = source->operands.empty() ? gridGiverFor(*source, layers, sources) : nullptr) {
             source = withSpacingOf(*giver, *source);
             gridGivers[source] = giver;

@@ -1,7 +1,7 @@
 voxray_tests(gui voxray_gui PkgConfig::HDF5 ${CMAKE_DL_LIBS})
 set_property(SOURCE ${PROJECT_SOURCE_DIR}/tests/main.cpp APPEND PROPERTY COMPILE_DEFINITIONS VOXRAY_SERVES_COMPILERS)
 # The formats' test support and the calculator's, which other suites include, have a name in common.
-set_source_files_properties(measuring_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(label_files_test.cpp measuring_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # What must be set before Qt and OpenCL start.
 add_test(NAME window_hidpi COMMAND gui_tests window pictureHasTheScreensOwnPixels wheelZoomsToTheCursor)

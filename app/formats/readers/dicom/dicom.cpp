@@ -4,7 +4,9 @@
 #include "app/formats/readers/dicom/grouping.hpp"
 #include "app/formats/readers/dicom/layout.hpp"
 #include "app/formats/readers/dicom/segmentation.hpp"
+#include "app/formats/readers/dicom/structure_labels.hpp"
 #include "app/formats/series.hpp"
+#include "app/formats/text.hpp"
 
 #include <QSet>
 
@@ -52,11 +54,28 @@ const Stack& chosenAmong(const std::vector<Stack>& stacks, const QStringList& op
     }
 }
 
+/// Without their series, which may lie beside them.
+Volume readLoneStructures(const std::vector<StructureSetFile>& files, const QStringList& opened,
+                          const OpenOptions& options) {
+    QStringList labels;
+    for (const StructureSetFile& file : files)
+        labels.append(
+            QString::fromStdString(printable((file.description.left(64) + " (RTSTRUCT)").trimmed().toStdString())));
+    Notices warnings;
+    const StructureSetFile& file = files[chooseSeries(labels, opened, options, warnings, "first")];
+    const Survey beside = surveyAround(file.path, stage(options.progress, 0, surveyShare));
+    Volume volume =
+        readStructureSet(file, stacksOf(beside.images), watched(options, stage(options.progress, surveyShare, 1)));
+    volume.info.warnings = warnings + volume.info.warnings;
+    return volume;
+}
+
 Volume readStack(const Survey& found, std::vector<Stack> stacks, const QStringList& opened, const OpenOptions& options,
                  Notices warnings = {}) {
     if (stacks.empty()) {
         for (const Unreadable& file : found.unreadable)
             if (file.damage) throw errorOf(file);
+        if (!found.structureSets.empty()) return readLoneStructures(found.structureSets, opened, options);
         throw Error("it holds DICOM without images, such as a report or a plan; open a series of images instead");
     }
     if (stacks.size() == 1 && (options.mayAsk || options.series > 1) && holdsFractions(stacks.front())) {
@@ -71,6 +90,7 @@ Volume readStack(const Survey& found, std::vector<Stack> stacks, const QStringLi
     volume.info.warnings.insert(volume.info.warnings.begin(), warnings.begin(), warnings.end());
     QStringList segmentations;
     for (const Stack* const segmentation : segmentationsOf(stack, stacks)) segmentations += segmentation->paths();
+    segmentations += structureSetsOf(stack, stacks, found);
     segmentations.removeDuplicates();
     for (const QString& path : segmentations) volume.info.segmentations.push_back(path.toStdString());
     return volume;
@@ -89,9 +109,7 @@ std::optional<Volume> readFolder(const StorePath& folder, const StorePath& opene
 
 /// Looks for the rest of a file's series in its folder. If it is there, offers it, or returns a warning.
 Notices offerSeriesOf(const StorePath& path, const Stack& alone, const OpenOptions& options) {
-
-    const Listing listing = listFolder(path.parent(), Depth::OneFolder, options.progress);
-    const Survey found = survey(options.store, listing.paths, stage(options.progress, 0, surveyShare));
+    const Survey found = surveyAround(path, stage(options.progress, 0, surveyShare));
     const QString listedPath = (path.parent().canonical() / path.name()).key;
     for (const Stack& stack : stacksOf(found.images)) {
         QStringList paths = stack.paths();
@@ -170,8 +188,9 @@ std::optional<Volume> readPaths(const QStringList& picked, const OpenOptions& op
         throw SeparateVolumes("these files are not the parts of one volume; open one of them", std::move(groups));
 
     Notices warnings;
-    if (const std::size_t others = paths.size() - found.images.size() - found.unreadable.size(); others > 0)
-        warnings.push_back("DICOM files without images, such as reports, plans and contours, are passed over: " +
+    const std::size_t known = found.images.size() + found.unreadable.size() + found.structureSets.size();
+    if (const std::size_t others = paths.size() - known; others > 0)
+        warnings.push_back("DICOM files without images, such as reports and plans, are passed over: " +
                            std::to_string(others));
     return readStack(found, stacks, picked, options, warnings);
 }

@@ -38,6 +38,17 @@ std::vector<const Stack*> separateStacksOf(const std::vector<Stack>& stacks, boo
     return separate;
 }
 
+bool wasDrawnOn(const Stack& stack, const std::vector<Stack>& stacks, const QStringList& sources,
+                const QStringList& framesOfReference) {
+    const Image& image = stack.image();
+    if (image.segments) return false;
+    if (std::ranges::any_of(stacks, [&](const Stack& any) { return sources.contains(any.image().seriesUid); }))
+        return sources.contains(image.seriesUid);
+    // An absent frame of reference matches only where the segmentation names no source either.
+    return framesOfReference.contains(image.frameOfReferenceUid) &&
+           (!image.frameOfReferenceUid.isEmpty() || sources.isEmpty());
+}
+
 } // namespace
 
 std::vector<const Unreadable*> lostFrom(const Stack& stack, const Survey& found) {
@@ -59,22 +70,22 @@ std::vector<const Unreadable*> lostFrom(const Stack& stack, const Survey& found)
 }
 
 std::vector<const Stack*> segmentationsOf(const Stack& image, const std::vector<Stack>& stacks) {
-    if (image.image().segments) return {};
-    QSet<QString> series;
-    for (const Stack& stack : stacks) series.insert(stack.image().seriesUid);
     std::vector<const Stack*> own;
-    for (const Stack& stack : stacks) {
-        if (!stack.image().segments) continue;
-        const QStringList& sources = stack.image().segments->sourceSeries;
-        const QString& frame = stack.image().frameOfReferenceUid;
-        // An absent frame of reference matches only where the segmentation names no source either.
-        const bool belongs =
-            std::ranges::any_of(sources, [&](const QString& uid) { return series.contains(uid); })
-                ? sources.contains(image.image().seriesUid)
-                : frame == image.image().frameOfReferenceUid && (!frame.isEmpty() || sources.isEmpty());
-        if (belongs) own.push_back(&stack);
-    }
+    for (const Stack& stack : stacks)
+        if (const Image& file = stack.image();
+            file.segments && wasDrawnOn(image, stacks, file.segments->sourceSeries, {file.frameOfReferenceUid}))
+            own.push_back(&stack);
     return own;
+}
+
+QStringList structureSetsOf(const Stack& image, const std::vector<Stack>& stacks, const Survey& found) {
+    QStringList paths;
+    for (const StructureSetFile& file : found.structureSets)
+        // One that names nothing is most likely damaged, and opening it will say so.
+        if (file.framesOfReference.isEmpty() ? !image.image().segments
+                                             : wasDrawnOn(image, stacks, file.sourceSeries, file.framesOfReference))
+            paths.append(file.path.key);
+    return paths;
 }
 
 std::vector<QStringList> groupsOf(const QStringList& paths, const Survey& found, const std::vector<Stack>& stacks,
@@ -99,6 +110,9 @@ std::vector<QStringList> groupsOf(const QStringList& paths, const Survey& found,
         if (!groupOfPath.contains(image.path.key)) groupOfPath[image.path.key] = groupOfSeries.value(image.seriesUid);
     for (const Unreadable& file : found.unreadable)
         if (!groupOfPath.contains(file.path.key) && (!file.damage || (wantsEachSeries && !stacks.empty())))
+            groupOfPath[file.path.key] = ++lastGroup;
+    for (const StructureSetFile& file : found.structureSets)
+        if (wantsEachSeries && (!stacks.empty() || &file != &found.structureSets.front()))
             groupOfPath[file.path.key] = ++lastGroup;
 
     std::vector<QStringList> groups;

@@ -97,6 +97,7 @@ Image describeImage(const StorePath& path, const ParsedFile& file) {
 
     const DataSet& data = file.data();
     Image image{.path = path,
+                .sopClassUid = data.code(Tag::SopClassUid),
                 .instanceUid = data.code(Tag::SopInstanceUid),
                 .seriesUid = data.code(Tag::SeriesInstanceUid),
                 .concatenationUid = data.code(Tag::ConcatenationUid),

@@ -69,6 +69,7 @@ struct Slice {
 /// What one file holds.
 struct Image {
     StorePath path;
+    QString sopClassUid;
     QString instanceUid;
     QString seriesUid;
     QString concatenationUid; ///< if it is one part of a multi-frame image that was split into files

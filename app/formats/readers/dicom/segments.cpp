@@ -1,9 +1,8 @@
 #include "app/formats/readers/dicom/segments.hpp"
 
+#include "app/formats/readers/dicom/cielab.hpp"
 #include "app/formats/readers/dicom/tables.hpp"
 #include "app/formats/text.hpp"
-
-#include <glm/mat3x3.hpp>
 
 namespace voxray::dicom {
 namespace {
@@ -13,20 +12,6 @@ constexpr int highestSegment = 65535;
 int segmentNumberFrom(std::optional<double> number) {
     if (!number || *number < 0 || *number > highestSegment) throw damaged("a segment or its frame has no valid number");
     return static_cast<int>(*number);
-}
-
-/// The standard implies the white D50, but the colours that 3D Slicer and dcmqi store come back only under sRGB's D65.
-glm::dvec3 srgbOfCielab(const std::vector<double>& stored) {
-    const double y = (stored[0] / 65535 * 100 + 16) / 116;
-    glm::dvec3 xyz(y + (stored[1] / 257 - 128) / 500, y, y - (stored[2] / 257 - 128) / 200);
-    for (int axis = 0; axis < 3; ++axis)
-        xyz[axis] = xyz[axis] > 6.0 / 29 ? std::pow(xyz[axis], 3) : (xyz[axis] - 4.0 / 29) * 108 / 841;
-    const glm::dmat3 rgbFromXyz(3.2404542, -0.9692660, 0.0556434, -1.5371385, 1.8760108, -0.2040259, -0.4985314,
-                                0.0415560, 1.0572252);
-    glm::dvec3 rgb = glm::clamp(rgbFromXyz * (xyz * glm::dvec3(0.95047, 1, 1.08883)), 0.0, 1.0);
-    for (int axis = 0; axis < 3; ++axis)
-        rgb[axis] = rgb[axis] > 0.0031308 ? 1.055 * std::pow(rgb[axis], 1 / 2.4) - 0.055 : 12.92 * rgb[axis];
-    return rgb;
 }
 
 std::map<int, LabelDescription> descriptionsByNumber(const DataSet& data) {
@@ -41,7 +26,7 @@ std::map<int, LabelDescription> descriptionsByNumber(const DataSet& data) {
         if (!palette.empty())
             description.colour = {entry(palette[0]), entry(palette[1]), entry(palette[2])};
         else if (const std::vector<double> lab = item.hints(Tag::RecommendedDisplayCielabValue); lab.size() == 3)
-            description.colour = srgbOfCielab(lab);
+            description.colour = srgbOfCielab({lab[0], lab[1], lab[2]});
     }
     return descriptions;
 }

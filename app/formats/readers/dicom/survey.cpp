@@ -47,11 +47,12 @@ template <class Word16, class Word32> bool beginsWithElements(const QByteArray& 
 const QSet<QString> otherSuffixes = {"txt", "htm", "html", "xml", "json", "pdf", "gif", "ico", "css", "js",
                                      "exe", "dll", "jar",  "ini", "inf",  "zip", "gz",  "nii", "py",  "h"};
 
-using Finding = std::variant<std::monostate, Image, Unreadable>;
+using Finding = std::variant<std::monostate, Image, Unreadable, StructureSetFile>;
 
 Finding examine(const StorePath& path) {
     if (!isDicomFile(path)) return Unreadable{path};
     const ParsedFile file(path);
+    if (isStructureSet(file)) return describeStructureSet(path, file);
     if (file.isOtherThanImage()) return {};
     try {
         return describeImage(path, file);
@@ -136,8 +137,15 @@ Survey survey(const SharedStore& store, const QStringList& paths, const Progress
     for (Finding& finding : findings) {
         if (auto* const image = std::get_if<Image>(&finding)) found.images.push_back(std::move(*image));
         if (auto* const file = std::get_if<Unreadable>(&finding)) found.unreadable.push_back(std::move(*file));
+        if (auto* const set = std::get_if<StructureSetFile>(&finding)) found.structureSets.push_back(std::move(*set));
     }
     return found;
+}
+
+Survey surveyAround(const StorePath& path, const Progress& progress) {
+    const Listing listing = path.isFolder() ? listFolder(path, Depth::AllLevels, progress)
+                                            : listFolder(path.parent(), Depth::OneFolder, progress);
+    return survey(path.store, listing.paths, progress);
 }
 
 } // namespace voxray::dicom

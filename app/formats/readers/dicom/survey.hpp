@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/formats/readers/dicom/image.hpp"
+#include "app/formats/readers/dicom/structure_set.hpp"
 #include "compute/progress.hpp"
 
 #include <QStringList>
@@ -32,12 +33,16 @@ struct Unreadable {
     QString seriesUid;           ///< empty if unknown
 };
 
-/// Reports and other sound DICOM files without pixels are in neither list.
+/// Reports and other sound DICOM files without pixels are in no list.
 struct Survey {
     std::vector<Image> images;
     std::vector<Unreadable> unreadable;
+    std::vector<StructureSetFile> structureSets; ///< damaged ones too, since they are no part of an image
 };
 
 Survey survey(const SharedStore& store, const QStringList& paths, const Progress& progress);
+
+/// Of a folder and those in it, or of a file and its neighbours.
+Survey surveyAround(const StorePath& path, const Progress& progress);
 
 } // namespace voxray::dicom

@@ -159,6 +159,21 @@ enum class Tag : std::uint32_t {
     GridFrameOffsetVector = 0x3004'000C,
     DoseGridScaling = 0x3004'000E,
 
+    ReferencedFrameOfReferenceSequence = 0x3006'0010,
+    RtReferencedStudySequence = 0x3006'0012,
+    RtReferencedSeriesSequence = 0x3006'0014,
+    StructureSetRoiSequence = 0x3006'0020,
+    RoiNumber = 0x3006'0022,
+    ReferencedFrameOfReferenceUid = 0x3006'0024,
+    RoiName = 0x3006'0026,
+    RoiDisplayColor = 0x3006'002A,
+    RoiContourSequence = 0x3006'0039,
+    ContourSequence = 0x3006'0040,
+    ContourGeometricType = 0x3006'0042,
+    NumberOfContourPoints = 0x3006'0046,
+    ContourData = 0x3006'0050,
+    ReferencedRoiNumber = 0x3006'0084,
+
     SharedFunctionalGroupsSequence = 0x5200'9229,
     PerFrameFunctionalGroupsSequence = 0x5200'9230,
 

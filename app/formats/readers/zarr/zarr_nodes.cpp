@@ -65,7 +65,15 @@ QByteArray zarrJsonOf(const QJsonObject& object) {
     const QJsonDocument document(object);
     QByteArray json = document.toJson(QJsonDocument::Compact);
     if (json.size() <= mostToIndent) json = document.toJson();
-    return QString::fromUtf8(json).replace(quotedId, R"(\1\2)").toUtf8();
+    // Some releases of zarr-python read only ASCII.
+    const QString text = QString::fromUtf8(json).replace(quotedId, R"(\1\2)");
+    QByteArray ascii;
+    for (const QChar character : text)
+        if (character.unicode() < 128)
+            ascii += character.toLatin1();
+        else
+            ascii += "\\u" + QByteArray::number(character.unicode(), 16).rightJustified(4, '0');
+    return ascii;
 }
 
 ZarrNodes::ZarrNodes(const StorePath& folder) : folder_(folder.canonical()) {}

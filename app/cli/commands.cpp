@@ -55,7 +55,7 @@ const std::vector<Command>& commands() {
         {"stats",
          "FILE...",
          "Print a table of the volume, the crop box and each label",
-         {Input, Device, View, Light, FlagGroup::Layer, Subject},
+         {Input, Device, View, Light, FlagGroup::Layer, Subject, Report},
          runStats},
         {"measure",
          "FILE...",

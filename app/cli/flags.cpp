@@ -25,7 +25,7 @@ const std::map<FlagGroup, Settings<Options>>& ownSettings() {
         {FlagGroup::View,
          {Of::member(PART(takesRas), {.name = "ras",
                                       .help = "take the flags' positions, shifts, normals and turns in RAS, as MNI "
-                                              "coordinates are; `measure` then prints in RAS too"})}},
+                                              "coordinates are; `measure` and `stats` then print in RAS too"})}},
         {FlagGroup::Plot,
          {Of::member(PART(plot), {.name = "plot",
                                   .choices = {"profile", "time"},

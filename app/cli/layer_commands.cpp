@@ -31,22 +31,27 @@ void runMesh(const Options& options) {
 
 void runStats(const Options& options) {
     const DeviceSupply device = deviceSupplyFor(options.compute);
-    const Project project = inputProject(options, device);
-    const auto statistics = options.layer ? statisticsOf : statisticsOfAll;
-    const StatisticsTable table =
-        statistics(project, chosenLayer(options, project), device, TerminalProgress("Measuring").callback());
+    Project project = inputProject(options, device);
+    project.world.showsRas = options.takesRas;
+    const auto setsTimepoint = [](const Edit& edit) { return edit.setting->name == "timepoint"; };
+    const StatisticsRequest request{.layer = chosenLayer(options, project),
+                                    .takesAllValues = !options.layer,
+                                    .takesAllTimepoints = std::ranges::none_of(options.view.edits, setsTimepoint)};
+    const RegionTable table = statisticsOf(project, request, device, TerminalProgress("Measuring").callback());
     for (std::size_t index = 0; index < project.layers.size() && !decides(options.view.edits, Chosen::Kind); ++index)
         if (const Layer& layer = project.layers[index]; layer.isVisible && mayHoldLabels(layer))
             printMessage("warning: " + QString::fromStdString(layer.name) +
                          QString(": it may be a label map, but is measured as values; say which with --kind %1:labels "
                                  "or --kind %1:values")
                              .arg(index + 1));
-    const auto lacksValues = [](const StatisticsRow& row) {
-        return !row.measured.isEmpty() && row.statistics.voxels > 0 && row.statistics.range.isEmpty();
+    const auto lacksValues = [](const RegionRow& row) {
+        return row.shape() != nullptr && row.values() != nullptr && row.values()->each[row.at].range.isEmpty();
     };
-    if (const auto row = std::ranges::find_if(table.rows, lacksValues); row != table.rows.end())
-        printMessage("warning: " + row->layer + ": " + row->region + " lies where " + row->measured + " has no values");
-    printResult(textOfTable(table));
+    if (const auto row = std::ranges::find_if(table.rows(), lacksValues); row != table.rows().end())
+        printMessage("warning: " + row->regions->layer + ": " +
+                     table.column("region")->text(row - table.rows().begin()) + " lies where " + row->values()->title +
+                     " has no values");
+    formatTable(table.columns(), table.allRows(), options.asJson ? TableFormat::Json : TableFormat::Tsv, printVerbatim);
 }
 
 } // namespace voxray

@@ -36,11 +36,14 @@ void showStatus(const std::string& line) {
 } // namespace
 
 void printResult(const QString& text) {
-    showStatus({});
     // Text from a file must not be able to steer the terminal. Tables need their tabs.
-    const QString shown = QString(text).replace(QRegularExpression("[^\\n\\t\\P{Cc}]"), "?");
+    printVerbatim(QString(text).replace(QRegularExpression("[^\\n\\t\\P{Cc}]"), "?").toStdString());
+}
+
+void printVerbatim(std::string_view text) {
+    showStatus({});
     // A network drive may report a failure only when a handle is closed.
-    if (!(std::cout << shown.toStdString() << std::flush) || close(dup(fileno(stdout))) != 0)
+    if (!(std::cout << text << std::flush) || close(dup(fileno(stdout))) != 0)
         throw Error("cannot write to the standard output: " + qt_error_string().toStdString());
 }
 

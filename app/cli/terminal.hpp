@@ -12,6 +12,8 @@ namespace voxray {
 /// To stdout. Throws `Error` if it cannot be written.
 void printResult(const QString& text);
 void printResult(const QJsonObject& object);
+/// The same, for UTF-8 that is known not to steer a terminal.
+void printVerbatim(std::string_view text);
 
 /// To stderr, after the program's name. Each line is made `printable`.
 void printMessage(const QString& message);

@@ -2,6 +2,7 @@
 
 #include "app/project/captions.hpp"
 #include "app/project/colour_scale.hpp"
+#include "app/project/layers/labels.hpp"
 
 namespace voxray {
 namespace {
@@ -21,7 +22,9 @@ std::vector<ColourBar> colourBarsOf(const Project& project) {
     if (!overlays.colourBar || project.layers.empty()) return {};
     std::vector<ColourBar> bars;
     for (const auto& [layer, scale] : colourScalesOf(project, viewOf(project, cellsOf(project).front().pane)))
-        bars.push_back({scale, overlays.captions ? ownCaptionOf(project, *layer) : QString(), layer});
+        bars.push_back({scale,
+                        overlays.captions && scale.quantity.isEmpty() ? ownCaptionOf(project, *layer) : scale.quantity,
+                        layer});
     if (bars.size() > 1 && !hasBaseColourBar(project))
         std::erase_if(bars, [base = underlayOf(project)](const ColourBar& bar) { return bar.layer == base; });
     return bars;
@@ -161,7 +164,7 @@ Ticks ticksOfBar(const ValueRange& values, const std::optional<ValueRange>& hidd
 bool hasBaseColourBar(const Project& project) {
     const Layer* const base = underlayOf(project);
     const auto isMap = [](const Layer& layer) {
-        return showsWindow(layer) && layer.appearance.blend == LayerBlend::Over;
+        return (showsWindow(layer) && layer.appearance.blend == LayerBlend::Over) || objectColouringOf(layer);
     };
     const bool isOnlyAnatomy = base != nullptr && base->appearance.colourMap == 0 &&
                                base->field()->volume.info.semantics.unit.empty() &&

@@ -5,6 +5,7 @@
 #include "app/gui/dialogs/question.hpp"
 #include "app/gui/display/kernel_watcher.hpp"
 #include "app/gui/display/precompiler.hpp"
+#include "app/gui/objects/colour_renewal.hpp"
 #include "app/gui/panels/message_banner.hpp"
 #include "app/gui/panels/sidebar.hpp"
 #include "app/gui/panels/status_bar.hpp"
@@ -17,6 +18,7 @@
 #include <QApplication>
 #include <QCloseEvent>
 #include <QDialog>
+#include <QDockWidget>
 #include <QGridLayout>
 #include <QOpenGLContext>
 #include <QScreen>
@@ -33,6 +35,7 @@ MainWindow::MainWindow(const WindowRequest& request)
     connectViews();
     compileAheadAtRest();
     connectMessages();
+    keepObjectColoursMeasured(document_, thread_.siblingSupply());
     if (!restoreGeometry(remembered("geometry").toByteArray()))
         resize(QSize(1320, 860).boundedTo(screen()->availableSize() * 0.92));
     views_->view(Pane::Volume).setFocus();
@@ -44,6 +47,7 @@ MainWindow::~MainWindow() {
     thread_.stopCompiling();
     delete takeCentralWidget();
     while (const QDialog* dialog = findChild<QDialog*>({}, Qt::FindDirectChildrenOnly)) delete dialog;
+    qDeleteAll(findChildren<QDockWidget*>());
 }
 
 ComputeOptions MainWindow::announcingCompilations(ComputeOptions options) {

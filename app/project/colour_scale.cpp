@@ -1,11 +1,17 @@
 #include "app/project/colour_scale.hpp"
 
 #include "app/project/appearance.hpp"
+#include "app/project/layers/labels.hpp"
 #include "app/project/view_scene.hpp"
 
 namespace voxray {
 
 std::optional<ColourScale> colourScaleOf(const Layer& layer, const Depiction& how) {
+    if (const SharedColouring colouring = objectColouringOf(layer); colouring && !colouring->range.isEmpty())
+        return ColourScale{.values = colouring->range,
+                           .colourAt = [=](double value) { return colourOfLevel(colouring->levelOf(value)); },
+                           .unit = colouring->unit,
+                           .quantity = colouring->name};
     if (!layer.kind().hasColourMap || how.mode == Mode::Isosurface) return std::nullopt;
     const bool takesCurve = showsTransfer(how.mode) && hasCurve(layer);
     RenderLayer drawn;

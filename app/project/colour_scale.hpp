@@ -10,6 +10,7 @@ struct ColourScale {
     std::optional<ValueRange> hidden; ///< by a threshold; within `values`
     std::function<glm::dvec3(double value)> colourAt;
     QString unit;
+    QString quantity; ///< if the values are not the layer's own
 };
 
 /// Nothing if the layer's colours do not stand for values there.

@@ -1,5 +1,6 @@
 #include "app/project/view_scene.hpp"
 
+#include "app/project/layers/labels.hpp"
 #include "render/raycaster/ray_geometry.hpp"
 
 namespace voxray {
@@ -92,6 +93,7 @@ ViewScene sceneOf(const Project& project, const View& view) {
         const bool coloursAnother = std::ranges::count(scene.layers, index, &RenderLayer::colouredBy) > 0;
         layer.payload->classify(layer, {scene.mode, view.slab.has_value(), !scene.planes.empty() || coloursAnother},
                                 drawn);
+        if (drawn.labels) drawn.labels = labelsDrawnAt(layer, scene.timepoint);
         drawn.showsThrough = layer.appearance.showsThrough && hasSurfaces(scene.mode);
         shown.hidings.push_back(drawn.isVisible ? hidingsOf(layer, scene.mode) : std::vector<Hiding>());
     }

@@ -4,37 +4,46 @@
 #include "compute/pyramid/pointwise_volume.hpp"
 #include "compute/volume/computed_source.hpp"
 #include "compute/volume/gathering.hpp"
+#include "compute/volume/label_runs.hpp"
 #include "compute/volume/nearest_element.hpp"
 #include "compute/volume/resident_source.hpp"
+
+#include <cstring>
 
 namespace voxray {
 namespace {
 
-/// Each id that occurs, with how many rows begin or end in it.
-struct LabelCensus {
-    std::map<LabelId, double> ends;
+template <class T> std::uint64_t bitsOfElement(T element) {
+    const auto real = realValue(element);
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &real, sizeof real);
+    return bits;
+}
 
-    void add(LabelId id, double count) {
-        const auto [entry, isNew] = ends.try_emplace(id);
-        entry->second += count;
-        if (isNew && ends.size() >= maxLabels && ends.size() - ends.count(0) >= maxLabels)
-            throw TooManyLabels("it has over 65,536 different values, which is more than a label map may have");
+/// The finite elements that occur, by their bits.
+struct LabelCensus {
+    KeyNumbering elements;
+    std::vector<double> ends; ///< how many rows begin or end in each
+
+    void add(std::uint64_t bits, double count) {
+        const std::uint32_t number = elements.add(bits);
+        if (number >= maxLabels)
+            throw TooManyLabels("it has over 4,194,304 different values, which is more than a label map may have");
+        if (number == ends.size()) ends.push_back(0);
+        ends[number] += count;
     }
 
     void include(const LabelCensus& other) {
-        for (const auto& [id, count] : other.ends) add(id, count);
+        for (std::size_t at = 0; at < other.ends.size(); ++at) add(other.elements.keys()[at], other.ends[at]);
     }
 };
 
 LabelCensus censusOf(const Volume& volume, int channel, const Progress& progress) {
     const auto addRow = [&](LabelCensus& band, auto row, int, int) {
-        const auto count = [&](auto element, double ends) {
-            if (isFinite(realValue(element))) band.add(labelIdOf(element, volume.info.rescale, 0), ends);
-        };
-        count(row.front(), 1);
-        count(row.back(), 1);
-        for (std::size_t x = 1; x < row.size(); ++x)
-            if (row[x] != row[x - 1]) count(row[x], 0);
+        forEachRun(row, [&](auto element, int first, int end) {
+            if (isFinite(realValue(element)))
+                band.add(bitsOfElement(element), (first == 0 ? 1 : 0) + (end == std::ssize(row) ? 1 : 0));
+        });
     };
     LabelCensus census;
     for (int timepoint = 0; timepoint < volume.info.timepoints; ++timepoint)
@@ -42,6 +51,50 @@ LabelCensus censusOf(const Volume& volume, int channel, const Progress& progress
                                              partOf(progress, timepoint, volume.info.timepoints), addRow));
     return census;
 }
+
+/// In the order of their numbers. Two may be one id, as 0 and −0 are.
+std::vector<LabelId> idsOfElements(const KeyNumbering& elements, const VolumeInfo& info) {
+    std::vector<LabelId> ids;
+    withElementType(info.type, [&]<class T>(T) {
+        for (const std::uint64_t bits : elements.keys()) {
+            decltype(realValue(T{})) real{};
+            std::memcpy(&real, &bits, sizeof real);
+            ids.push_back(labelIdOf(real, info.rescale, 0));
+        }
+    });
+    return ids;
+}
+
+/// From a stored element to its label's index.
+struct LabelLookup {
+    KeyNumbering elements;
+    std::vector<std::uint32_t> indices; ///< by the elements' numbers
+    std::vector<LabelId> ids;
+    LabelId background;
+    Rescale rescale;
+
+    std::uint32_t indexOfId(LabelId id) const {
+        return static_cast<std::uint32_t>(std::lower_bound(ids.begin(), ids.end() - 1, id) - ids.begin());
+    }
+
+    template <class Index, class T> Array indicesOf(const Array& stored) const {
+        Array result(elementTypeOf<Index>(), stored.shape());
+        const HostEdit<Index> edit = result.edit<Index>();
+        const std::span<const T> all = stored.read<T>();
+        forEachInParallel((all.size() + bandVoxels - 1) / bandVoxels, [&](std::size_t band) {
+            const std::size_t start = band * bandVoxels;
+            forEachRun(
+                all.subspan(start, std::min(bandVoxels, all.size() - start)), [&](T element, int first, int end) {
+                    // A file's own coarse levels may hold values that are no labels.
+                    const std::optional<std::uint32_t> number = elements.find(bitsOfElement(element));
+                    const std::uint32_t index =
+                        number ? indices[*number] : indexOfId(labelIdOf(element, rescale, background));
+                    std::ranges::fill(edit.span().subspan(start + first, end - first), static_cast<Index>(index));
+                });
+        });
+        return result;
+    }
+};
 
 /// A mask is its own indices, so one that was computed on a device need not leave it.
 std::optional<LabelMap> residentMaskOf(const Volume& volume) {
@@ -57,28 +110,15 @@ std::optional<LabelMap> residentMaskOf(const Volume& volume) {
     return map;
 }
 
-Volume indicesInto(const LabelMap& map, const Volume& volume, int channel) {
-    VolumeInfo info = holding(volume.info, ElementType::UInt16);
+Volume indicesInto(const std::shared_ptr<const LabelLookup>& lookup, const Volume& volume, int channel) {
+    const bool isWide = lookup->ids.size() > std::size_t{1} << 16;
+    VolumeInfo info = holding(volume.info, isWide ? ElementType::UInt32 : ElementType::UInt16);
     info.channels = 1;
-    const auto indicesOf = [ids = map.ids, background = map.background,
-                            rescale = volume.info.rescale](std::span<const Array> stored) {
-        Array indices(ElementType::UInt16, stored.front().shape());
-        withElementType(stored.front().type(), [&]<class T>(T) {
-            const HostEdit<std::uint16_t> edit = indices.edit<std::uint16_t>();
-            const std::span<const T> all = stored.front().read<T>();
-            forEachInParallel((all.size() + bandVoxels - 1) / bandVoxels, [&](std::size_t band) {
-                const std::size_t bandEnd = std::min((band + 1) * bandVoxels, all.size());
-                for (std::size_t first = band * bandVoxels, end = 0; first < bandEnd; first = end) {
-                    for (end = first + 1; end < bandEnd && all[end] == all[first];) ++end;
-                    // A file's own coarse levels may hold values that are no labels.
-                    const auto found =
-                        std::lower_bound(ids.begin(), ids.end() - 1, labelIdOf(all[first], rescale, background));
-                    std::ranges::fill(edit.span().subspan(first, end - first),
-                                      static_cast<std::uint16_t>(found - ids.begin()));
-                }
-            });
+    const auto indicesOf = [=](std::span<const Array> stored) {
+        return withElementType(stored.front().type(), [&]<class T>(T) {
+            return isWide ? lookup->indicesOf<std::uint32_t, T>(stored.front())
+                          : lookup->indicesOf<std::uint16_t, T>(stored.front());
         });
-        return indices;
     };
     return pointwiseVolume(std::move(info), volume, {channel}, Interpolation::Nearest, indicesOf);
 }
@@ -87,17 +127,27 @@ Volume indicesInto(const LabelMap& map, const Volume& volume, int channel) {
 
 LabelMap labelMapOf(const Volume& volume, int channel, const Progress& progress) {
     if (std::optional<LabelMap> mask = residentMaskOf(volume)) return std::move(*mask);
-    std::map<LabelId, double> census = censusOf(volume, channel, progress).ends;
-    const bool hasZero = census.contains(0);
-    LabelMap map{.background = census.contains(-1) && (!hasZero || census[-1] > census[0]) ? -1 : 0};
-    const bool mayBeEnclosed = !census.contains(map.background) && census.size() > 1;
-    census.try_emplace(map.background);
-    const double rowEnds = 2.0 * volume.info.size.y * volume.info.size.z * volume.info.timepoints;
-    for (const auto& [id, ends] : census) {
-        map.ids.push_back(id);
-        if (mayBeEnclosed && ends > 0.9 * rowEnds) map.enclosing = id;
+    LabelCensus census = censusOf(volume, channel, progress);
+    const std::vector<LabelId> found = idsOfElements(census.elements, volume.info);
+    std::map<LabelId, double> ends;
+    for (std::size_t at = 0; at < found.size(); ++at)
+        if (census.ends[at] > 0) ends[found[at]] += census.ends[at];
+
+    LabelMap map{.ids = found};
+    std::ranges::stable_sort(map.ids); // which is quick where they came nearly in order
+    map.ids.erase(std::ranges::unique(map.ids).begin(), map.ids.end());
+    const auto occurs = [&](LabelId id) { return std::ranges::binary_search(map.ids, id); };
+    map.background = occurs(-1) && (!occurs(0) || ends[-1] > ends[0]) ? -1 : 0;
+    if (!occurs(map.background)) {
+        const double rowEnds = 2.0 * volume.info.size.y * volume.info.size.z * volume.info.timepoints;
+        for (const auto& [id, count] : ends)
+            if (map.ids.size() > 1 && count > 0.9 * rowEnds) map.enclosing = id;
+        map.ids.insert(std::ranges::lower_bound(map.ids, map.background), map.background);
     }
-    map.indices = indicesInto(map, volume, channel);
+
+    LabelLookup lookup{std::move(census.elements), {}, map.ids, map.background, volume.info.rescale};
+    for (const LabelId id : found) lookup.indices.push_back(lookup.indexOfId(id));
+    map.indices = indicesInto(std::make_shared<const LabelLookup>(std::move(lookup)), volume, channel);
     return map;
 }
 
@@ -108,8 +158,10 @@ Volume keepingLabels(const Volume& labels, const Volume& indices, std::vector<bo
         return withElementType(all.type(), [&]<class T>(T) {
             Array result(all.type(), all.shape());
             const T fill = nearestElement<T>(stored);
-            std::ranges::transform(all.read<T>(), indexBox.read<std::uint16_t>(), result.edit<T>().begin(),
-                                   [&](T element, std::uint16_t index) { return kept[index] ? element : fill; });
+            withIndices(indexBox, [&](auto ofElements) {
+                std::ranges::transform(all.read<T>(), ofElements, result.edit<T>().begin(),
+                                       [&](T element, std::size_t index) { return kept[index] ? element : fill; });
+            });
             return result;
         });
     });

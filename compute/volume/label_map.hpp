@@ -5,7 +5,8 @@
 
 namespace voxray {
 
-inline constexpr std::size_t maxLabels = 65536;
+/// The kernels hold an index, and the half that rounds it, in a float.
+inline constexpr std::size_t maxLabels = std::size_t{1} << 22;
 
 class TooManyLabels : public Error {
 public:
@@ -18,7 +19,7 @@ struct LabelMap {
     LabelId background;       ///< 0, or −1 if more of that lies at the volume's sides; NaN counts as this
     /// One that fills nearly all of those sides, and so is a classifier's class of background.
     std::optional<LabelId> enclosing;
-    Volume indices; ///< one channel of 16-bit indices into `ids`
+    Volume indices; ///< one channel of indices into `ids`, of 16 bits if those suffice, and else of 32
 };
 
 /// Throws `TooManyLabels` past `maxLabels`.

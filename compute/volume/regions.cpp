@@ -3,6 +3,7 @@
 #include "compute/volume/boxes.hpp"
 #include "compute/volume/compensated_sum.hpp"
 #include "compute/volume/gathering.hpp"
+#include "compute/volume/label_runs.hpp"
 
 #include <glm/matrix.hpp>
 
@@ -83,10 +84,8 @@ public:
         range_.include(other.range_);
     }
 
-    double count() const { return count_; }
-
-    RegionStatistics of(double voxels, const VolumeInfo& grid, const Rescale& rescale) const {
-        RegionStatistics statistics{voxels, voxels * std::abs(glm::determinant(glm::dmat3(grid.worldFromVoxel)))};
+    RegionStatistics of(const VolumeInfo& grid, const Rescale& rescale) const {
+        RegionStatistics statistics{count_, count_ * std::abs(glm::determinant(glm::dmat3(grid.worldFromVoxel)))};
         if (count_ == 0) return statistics;
         const double offset = offsets_.value() / count_, variance = squares_.value() / count_ - offset * offset;
         statistics.mean = rescale.valueOf(std::clamp(values_.value() / count_ / scale_, range_.low, range_.high));
@@ -114,47 +113,6 @@ private:
     CompensatedSum offsets_;
     CompensatedSum squares_;
     ValueRange range_;
-};
-
-/// Has entries only for the labels that occur, which in a band of rows are few.
-class LabelTallies {
-public:
-    struct Entry {
-        std::uint16_t label = 0;
-        std::size_t voxels = 0;
-        Tally values;
-    };
-
-    Entry& of(std::uint16_t label) {
-        if (label >= places_.size()) places_.resize(label + 1, -1);
-        if (places_[label] < 0) {
-            places_[label] = static_cast<int>(entries_.size());
-            entries_.push_back({label});
-        }
-        return entries_[places_[label]];
-    }
-
-    void include(const LabelTallies& other) {
-        for (const Entry& theirs : other.entries_) {
-            Entry& own = of(theirs.label);
-            own.voxels += theirs.voxels;
-            own.values.include(theirs.values);
-        }
-    }
-
-    /// Calls `addValues(tally, first, end)` for each run of one label.
-    template <class AddValues> void addRow(std::span<const std::uint16_t> labels, AddValues addValues) {
-        for (int first = 0, end = 0; first < std::ssize(labels); first = end) {
-            while (end < std::ssize(labels) && labels[end] == labels[first]) ++end;
-            Entry& entry = of(labels[first]);
-            entry.voxels += end - first;
-            addValues(entry.values, first, end);
-        }
-    }
-
-private:
-    std::vector<int> places_; ///< among the entries, by label
-    std::vector<Entry> entries_;
 };
 
 /// At least one voxel of the values, and all that the labels in `box` may fall into.
@@ -211,24 +169,22 @@ private:
     std::span<const T> values_;
 };
 
-using LabelRow = std::span<const std::uint16_t>;
-
-/// `labels` are those in `box`, and `all` the box `under` of a field of values of that `size`.
-LabelTallies talliesAtLabels(LabelRow labels, const VoxelBox& box, const glm::dmat4& voxelFromLabel, const Array& all,
-                             const VoxelBox& under, glm::ivec3 size) {
-    return withElementType(all.type(), [&]<class T>(T) {
-        const std::span<const T> voxels = all.read<T>();
-        return gatheredRows<LabelTallies>(labels, box, [&](LabelTallies& band, LabelRow row, int y, int z) {
-            const RowOfValues<T> values(voxels, under, size, voxelFromLabel * glm::dvec4(0, y, z, 1), voxelFromLabel[0],
-                                        box.size.x);
-            band.addRow(row, [&](Tally& tally, int first, int end) { tally.add(values.between(first, end)); });
+/// `labels` are those in `box`, and `voxels` the box `under` of a field of values of that `size`.
+template <class Index, class T>
+TalliesByLabel<Tally> talliesAtLabels(std::span<const Index> labels, const VoxelBox& box, std::size_t background,
+                                      const glm::dmat4& voxelFromLabel, std::span<const T> voxels,
+                                      const VoxelBox& under, glm::ivec3 size) {
+    const auto addRow = [&](TalliesByLabel<Tally>& band, std::span<const Index> row, int y, int z) {
+        std::optional<RowOfValues<T>> values;
+        forEachRun(row, [&](Index index, int first, int end) {
+            if (index == background) return;
+            if (!values)
+                values.emplace(voxels, under, size, voxelFromLabel * glm::dvec4(0, y, z, 1), voxelFromLabel[0],
+                               box.size.x);
+            band.of(index).add(values->between(first, end));
         });
-    });
-}
-
-LabelTallies countsOfLabels(LabelRow labels, const VoxelBox& box) {
-    return gatheredRows<LabelTallies>(
-        labels, box, [](LabelTallies& band, LabelRow row, int, int) { band.addRow(row, [](Tally&, int, int) {}); });
+    };
+    return gatheredRows<TalliesByLabel<Tally>>(labels, box, addRow);
 }
 
 } // namespace
@@ -236,7 +192,7 @@ LabelTallies countsOfLabels(LabelRow labels, const VoxelBox& box) {
 RegionStatistics statisticsOfValues(std::span<const double> values) {
     Tally tally;
     for (const double value : values) tally.add(value);
-    return tally.of(tally.count(), {.worldFromVoxel = glm::dmat4(0)}, {});
+    return tally.of({.worldFromVoxel = glm::dmat4(0)}, {});
 }
 
 RegionStatistics statisticsWithin(const VolumeField& values, std::span<const glm::dvec4> planes,
@@ -246,33 +202,33 @@ RegionStatistics statisticsWithin(const VolumeField& values, std::span<const glm
         const auto [first, end] = stretchWithin(planes, info.size.x, y, z);
         if (first < end) band.add(row.subspan(first, end - first));
     });
-    return tally.of(tally.count(), info, info.rescale);
+    return tally.of(info, info.rescale);
 }
 
 std::vector<RegionStatistics> statisticsOfLabels(const VolumeField& indices, std::size_t labelCount,
-                                                 const std::optional<VolumeField>& values, const Progress& progress) {
-    const VolumeInfo& grid = indices.volume.info;
+                                                 std::size_t background, const VolumeField& values,
+                                                 const Progress& progress) {
+    const VolumeInfo &grid = indices.volume.info, &info = values.volume.info;
+    const VoxelSource& source = *values.volume.source;
+    const glm::dmat4 voxelFromLabel = glm::inverse(info.worldFromVoxel) * grid.worldFromVoxel;
     Array voxels;
     VoxelBox under;
-    LabelTallies tallies;
+    std::vector<Tally> tallies(labelCount);
     forEachSlab(indices.volume, indices.field, progress, [&](const Array& slab, const VoxelBox& box) {
-        const LabelRow labels = slab.read<std::uint16_t>();
-        if (!values) return tallies.include(countsOfLabels(labels, box));
-        const auto& [info, source] = values->volume;
-        const glm::dmat4 voxelFromLabel = glm::inverse(info.worldFromVoxel) * grid.worldFromVoxel;
-        if (source->isStreamed() || voxels.size() == 0) {
-            under = source->isStreamed() ? valuesUnder(box, voxelFromLabel, *values)
-                                         : VoxelBox{.size = info.size, .field = values->field};
-            voxels = source->read(under);
+        if (source.isStreamed() || voxels.size() == 0) {
+            under = source.isStreamed() ? valuesUnder(box, voxelFromLabel, values)
+                                        : VoxelBox{.size = info.size, .field = values.field};
+            voxels = source.read(under);
         }
-        tallies.include(talliesAtLabels(labels, box, voxelFromLabel, voxels, under, info.size));
+        withElementType(voxels.type(), [&]<class T>(T) {
+            const std::span<const T> stored = voxels.read<T>();
+            withIndices(slab, [&](auto labels) {
+                talliesAtLabels(labels, box, background, voxelFromLabel, stored, under, info.size).addTo(tallies);
+            });
+        });
     });
     std::vector<RegionStatistics> all(labelCount);
-    for (std::size_t label = 0; label < labelCount; ++label) {
-        const LabelTallies::Entry& entry = tallies.of(static_cast<std::uint16_t>(label));
-        all[label] =
-            entry.values.of(static_cast<double>(entry.voxels), grid, values ? values->volume.info.rescale : Rescale{});
-    }
+    std::ranges::transform(tallies, all.begin(), [&](const Tally& tally) { return tally.of(grid, info.rescale); });
     return all;
 }
 

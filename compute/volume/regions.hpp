@@ -25,9 +25,10 @@ RegionStatistics statisticsOfValues(std::span<const double> values);
 RegionStatistics statisticsWithin(const VolumeField& values, std::span<const glm::dvec4> planes,
                                   const Progress& progress = {});
 
-/// For each index of a 16-bit label map: its own voxels, and the values at their centres, from the nearest voxel.
+/// For each index of a label map but the background's: of the values at its voxels' centres, from the nearest voxel.
+/// Centres that have none are not counted.
 std::vector<RegionStatistics> statisticsOfLabels(const VolumeField& indices, std::size_t labelCount,
-                                                 const std::optional<VolumeField>& values,
+                                                 std::size_t background, const VolumeField& values,
                                                  const Progress& progress = {});
 
 } // namespace voxray

@@ -1,4 +1,5 @@
-// Label maps: 16-bit indices, which are chosen among and never interpolated.
+// Label maps: indices, which are chosen among and never interpolated. They have 16 bits, or with HAS_WIDE_LABELS may be
+// floats.
 #pragma once
 
 #include "render/buffer_sampling.h"
@@ -36,10 +37,19 @@ INLINE Offset nearestOffsetOf(const Grid* grid, BrickAddress address, Vec point)
     return offsetOf(grid, address, TO_INT(point.x + 0.5f), TO_INT(point.y + 0.5f), TO_INT(point.z + 0.5f));
 }
 
+INLINE Pair labelPairAt(const Grid* grid, Voxels voxels, Offset at) {
+#ifdef HAS_WIDE_LABELS
+    return pairAt(grid, voxels, at);
+#else
+    const Int pair = GATHER_SHORT_PAIRS((global const ushort*)voxels, at);
+    return (Pair){TO_FLOAT(pair & 0xffff), TO_FLOAT(pair >> 16 & 0xffff)};
+#endif
+}
+
 INLINE Float labelAt(const Grid* grid, Voxels voxels, Vec point) {
     const BrickAddress address = brickAddressAround(grid, voxels, point);
-    const Int labels = GATHER_SHORT_PAIRS((global const ushort*)voxels, nearestOffsetOf(grid, address, point));
-    return address.isAbsent ? grid->bricks.blankSample : TO_FLOAT(labels & 0xffff);
+    const Float label = labelPairAt(grid, voxels, nearestOffsetOf(grid, address, point)).first;
+    return address.isAbsent ? grid->bricks.blankSample : label;
 }
 
 // The eight around a point, x fastest. Returns whether they may differ; if not, only the first is sure to be set.
@@ -49,10 +59,9 @@ INLINE bool labelsOfCell(const Grid* grid, Voxels voxels, Vec point, Float* labe
     Int differs = 0;
 #pragma unroll
     for (int row = 0; row < 4; ++row) {
-        const Int pair = GATHER_SHORT_PAIRS((global const ushort*)voxels,
-                                            at + (row & 1) * grid->stride.y + (row >> 1) * grid->stride.z);
-        labels[2 * row] = address.isAbsent ? grid->bricks.blankSample : TO_FLOAT(pair & 0xffff);
-        labels[2 * row + 1] = address.isAbsent || grid->stride.x == 0 ? labels[2 * row] : TO_FLOAT(pair >> 16 & 0xffff);
+        const Pair pair = labelPairAt(grid, voxels, at + (row & 1) * grid->stride.y + (row >> 1) * grid->stride.z);
+        labels[2 * row] = address.isAbsent ? grid->bricks.blankSample : pair.first;
+        labels[2 * row + 1] = address.isAbsent || grid->stride.x == 0 ? labels[2 * row] : pair.second;
         differs = differs || labels[2 * row] != labels[0] || labels[2 * row + 1] != labels[0];
     }
     return ANY(differs);

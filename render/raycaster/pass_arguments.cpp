@@ -47,6 +47,8 @@ std::vector<std::string> definesOf(const Pass& pass) {
     std::vector<std::string> defines = definesFor(fields, tracerOf(pass));
     const auto any = [&](const auto& holds) { return std::ranges::any_of(pass.slots, holds); };
     if (any([](const Slot& slot) { return slot.parameters.holdsLabels != 0; })) defines.emplace_back("HAS_LABELS");
+    if (any([](const Slot& slot) { return slot.parameters.holdsLabels != 0 && slot.field->grid().sampleBytes > 2; }))
+        defines.emplace_back("HAS_WIDE_LABELS");
     if (any([](const Slot& slot) { return slot.parameters.normalisation.rowsPerSlope > 0; }))
         defines.emplace_back("HAS_GRADIENT_AXIS");
     if (pass.slots.size() == 1) return defines;

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import commands
 import compare
+import objects
 import segmenting
 import waiting
 
@@ -126,9 +127,15 @@ def segments(options: argparse.Namespace) -> Iterator[Timing]:
         yield Timing(row.name, row.ours_ms, row.other_ms or 0, "a tenth of the work")
 
 
+def table(options: argparse.Namespace) -> Iterator[Timing]:
+    for row in objects.all_rows(options.voxray):
+        work, against = row.name.split(", against ")
+        yield Timing(work, row.ours_ms, row.other_ms or 0, against)
+
+
 GROUPS: dict[str, Callable[[argparse.Namespace], Iterator[Timing]]] = {
     "peers": peers, "layers": layers, "appearances": appearances, "modes": modes, "window": window, "tools": tools,
-    "segments": segments}
+    "segments": segments, "table": table}
 
 
 def main() -> None:

@@ -30,7 +30,7 @@ private Q_SLOTS:
                 return middle + (voxel.x - 31.5) * step;
             });
             for (const RegionStatistics& found :
-                 {statisticsWithin({ramp}, {}), statisticsOfLabels({labels}, 2, VolumeField{ramp})[1]}) {
+                 {statisticsWithin({ramp}, {}), statisticsOfLabels({labels}, 2, 0, VolumeField{ramp})[1]}) {
                 VERIFY_NEAR((found.mean - middle) / step, 0, 1e-9);
                 VERIFY_NEAR(found.deviation / std::abs(step), std::sqrt((64 * 64 - 1) / 12.0), 1e-4);
             }

@@ -5,6 +5,7 @@
 #include "compute/volume/memory_source.hpp"
 #include "compute/volume/padding.hpp"
 #include "compute/volume/statistics.hpp"
+#include "tests/compute/support.hpp"
 #include "tests/suite.hpp"
 
 #include <glm/geometric.hpp>
@@ -155,6 +156,11 @@ private Q_SLOTS:
         const Array row =
             keepingLabels(volume, map.indices, {false, true, false, true}, 0).source->read({.size = {4, 1, 1}});
         QVERIFY(std::ranges::equal(row.read<std::uint64_t>(), std::vector<std::uint64_t>{0, first + 1, 0, first + 3}));
+    }
+
+    void aMapWithTooManyValuesIsRefused() {
+        const Volume ramp = volumeOf<std::uint32_t>(162, [](glm::ivec3 v) { return v.x + 162 * (v.y + 162 * v.z); });
+        VERIFY_ERROR("over 4,194,304", labelMapOf(ramp, 0));
     }
 
     void paddingIsNoMeasurement() {

@@ -1,3 +1,4 @@
+#include "compute/objects/shapes.hpp"
 #include "compute/volume/regions.hpp"
 #include "tests/compute/calculating.hpp"
 #include "tests/suite.hpp"
@@ -107,11 +108,11 @@ private Q_SLOTS:
         const VolumeField labels{madeVolume(ofLabels, [](glm::ivec3 voxel, FieldIndex) {
             return voxel.x < 2 ? 1 : voxel.x > 9 ? 2 : 0;
         })};
-        const std::vector<RegionStatistics> each = statisticsOfLabels(labels, 3, values);
+        const std::vector<RegionStatistics> each = statisticsOfLabels(labels, 3, 0, values);
         QCOMPARE(each[1].voxels, 16);
         QCOMPARE(each[1].mean, 18);
         QCOMPARE(each[1].deviation, 1);
-        VERIFY_NEAR(each[2].physicalVolume, 16 * voxelVolume, 1e-9);
+        VERIFY_NEAR(shapesOfLabels(labels, 3, 0).at(1).volume, 16 * voxelVolume, 1e-9);
         QVERIFY(each[2].range.isEmpty());
     }
 
@@ -129,12 +130,12 @@ private Q_SLOTS:
             ofLabels.worldFromVoxel[0] *= step;
             const VolumeField labels{
                 madeVolume(ofLabels, [](glm::ivec3 voxel, FieldIndex) { return voxel.x < 37 ? 0 : 1 + voxel.z % 2; })};
-            const RegionStatistics odd = statisticsOfLabels(labels, 3, values)[2];
-            QCOMPARE(odd.voxels, 63 * 90 * 60);
+            const RegionStatistics odd = statisticsOfLabels(labels, 3, 0, values)[2];
+            QCOMPARE(odd.voxels, (100 / step - 37) * 90 * 60);
             QVERIFY(odd.range == (ValueRange{1, 119}));
             VERIFY_NEAR(odd.mean, 60, 1e-12);
             VERIFY_NEAR(odd.deviation, 2 * std::sqrt((60 * 60 - 1) / 12.0), 1e-12);
-            QCOMPARE(statisticsOfLabels(labels, 3, {})[0].voxels, 37 * 90 * 120);
+            QCOMPARE(shapesOfLabels(labels, 3, 0).at(1).voxels, 63 * 90 * 60);
         }
     }
 

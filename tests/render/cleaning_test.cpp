@@ -2,7 +2,7 @@
 #include "app/project/defaults/layers.hpp"
 #include "app/project/operations/mesh.hpp"
 #include "app/project/view_renderer.hpp"
-#include "compute/volume/regions.hpp"
+#include "compute/objects/shapes.hpp"
 #include "tests/compute/meshes.hpp"
 #include "tests/render/support.hpp"
 #include "tests/suite.hpp"
@@ -156,10 +156,10 @@ private Q_SLOTS:
         labels[0].isVisible = labels[2].isVisible = false;
         setLabels(layer, labels);
         addCleanup(layer, componentFilterFor(layer, Mode::Composite, 0));
-        const std::vector<RegionStatistics> counted =
-            statisticsOfLabels(shownOf(layer, 0, unseenValueOf(layer, {}), testDevice), 5, {});
-        QCOMPARE((std::array{counted[1].voxels, counted[2].voxels, counted[3].voxels, counted[4].voxels}),
-                 (std::array{8.0, 1728.0, 216.0, 0.0}));
+        std::vector<double> counted;
+        for (const ObjectShape& shape : shapesOfLabels(shownOf(layer, 0, unseenValueOf(layer, {}), testDevice), 5, 0))
+            counted.push_back(shape.voxels);
+        QCOMPARE(counted, (std::vector{8.0, 1728.0, 216.0}));
     }
 
     // Marching cubes bevels a cube of n voxels a side, at its edges and its corners.

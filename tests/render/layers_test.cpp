@@ -123,6 +123,24 @@ private Q_SLOTS:
         }
     }
 
+    void labelsPastSixteenBitsKeepTheirOwnColours() {
+        const auto idAt = [](glm::dvec3 point) { return 1 + glm::dot(point + 20.0, {1, 41, 41 * 41}); };
+        Layer layer = layerOf(sampled(centredGrid(glm::ivec3(41)), idAt)->volume, labelsKind, 0);
+        layer.appearance.density = 100;
+        // Their ids lie one apart, past 65,536. Those that have the same lower bits are hidden.
+        const glm::dvec3 left(3, 0, 19), right(4, 0, 19);
+        changeLabels(layer, [&](Label& label) {
+            label.isVisible = label.value == idAt(left) || label.value == idAt(right);
+            label.colour = label.value == idAt(left) ? red : blue;
+        });
+        for (const Mode mode : {Mode::Composite, Mode::Maximum}) {
+            const Project project = projectWith(layer, mode);
+            VERIFY_COLOUR(seenAt(project, left), red, 0.001);
+            VERIFY_COLOUR(seenAt(project, right), blue, 0.001);
+            QCOMPARE(seenAt(project, {5, 0, 19}).a, 0.0);
+        }
+    }
+
     void rgbVolumeShowsItsStoredColours() {
         for (const Mode mode : {Mode::Composite, Mode::Maximum}) {
             const Project project = projectWith(colourCube(), mode);

@@ -4,7 +4,7 @@
 #include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/dialogs/header_dialog.hpp"
-#include "app/gui/dialogs/statistics_dialog.hpp"
+#include "app/gui/objects/object_dock.hpp"
 #include "app/gui/panels/plot_dock.hpp"
 #include "app/gui/panels/sidebar.hpp"
 #include "app/gui/tools/measurements.hpp"
@@ -126,8 +126,8 @@ ActionEntries ActionTable::compute() const {
         to.window.findChild<QLineEdit*>("expression")->setFocus(Qt::ShortcutFocusReason);
     };
     return {{"calculate", tr("&Calculate…"), "Ctrl+K", InToolBar | StartsGroup, focusExpression},
-            {"statistics", tr("&Statistics…"), "Ctrl+T", 0,
-             [to = to] { showStatistics(to.document, to.thread, to.window); }},
+            {"statistics", tr("Object Table and &Statistics"), "Ctrl+T", 0,
+             [to = to] { showObjectTable(to.document, to.thread, to.window); }},
             {"keepLargest", tr("&Keep the Largest Component"), "", 0,
              [=] { filterComponents(tr("Keep the Largest Component"), 0); }},
             {"hideSmall", tr("&Hide Small Components…"), "", 0, askForSize},

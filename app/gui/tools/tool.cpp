@@ -1,5 +1,6 @@
 #include "app/gui/tools/tool.hpp"
 
+#include "app/gui/objects/object_selection.hpp"
 #include "app/gui/tools/measure_editing.hpp"
 #include "app/gui/views/navigation.hpp"
 #include "app/gui/views/pane_pointer.hpp"
@@ -48,8 +49,9 @@ Drag Tool::press(PanePointer& pointer, const Press& press) {
     return {follow};
 }
 
-void Tool::choose(PanePointer& /*pointer*/, glm::dvec3 point, const Transaction& transaction) {
+void Tool::choose(PanePointer& pointer, glm::dvec3 point, const Transaction& transaction) {
     transaction.edit([&](Project& project) { project.views.slices.crosshair = onAcquiredSlice(project, point); });
+    emit objectSelectionOf(pointer.document()).pointedAt(point, pointer.pane() == Pane::Volume);
 }
 
 void show3dForTool(Project& project, Pane /*slice*/) {

@@ -1,5 +1,6 @@
 #include "app/gui/views/pane_pointer.hpp"
 
+#include "app/gui/objects/object_selection.hpp"
 #include "app/gui/tools/measure_editing.hpp"
 #include "app/gui/views/curve_editing.hpp"
 #include "app/gui/views/navigation.hpp"
@@ -47,9 +48,18 @@ void PanePointer::pick(QPointF position, const Transaction& transaction) {
     const std::vector<QRect> second = partsOfSecondGroup(document_.project().views.comparison, view_.size());
     const bool isOnSecond =
         std::ranges::any_of(second, [&](const QRect& part) { return part.contains(position.toPoint()); });
-    const auto find = [scene = sceneOf(document_.project(), isOnSecond ? views.back() : views.front()),
-                       place = frame().placeAt(position)](ViewRenderer& renderer, const Progress& progress) {
-        return renderer.pick(renderer.cleaned(scene, progress), place);
+    View view = isOnSecond ? views.back() : views.front();
+    std::vector<ViewScene> scenes{sceneOf(document_.project(), view)};
+    // An object of the table is meant even where it is seen through a scan.
+    const std::optional<LayerId> listed = objectSelectionOf(document_).listedLayer();
+    if (!toolbox_.tool()->takesClicks() && view.layers.size() > 1 && std::ranges::count(view.layers, listed) > 0) {
+        view.layers = {*listed};
+        scenes.insert(scenes.begin(), sceneOf(document_.project(), view));
+    }
+    const auto find = [scenes, place = frame().placeAt(position)](ViewRenderer& renderer, const Progress& progress) {
+        for (const ViewScene& scene : scenes)
+            if (const Point point = renderer.pick(renderer.cleaned(scene, progress), place)) return point;
+        return Point();
     };
     whenFinished(thread_.withRenderer<Point>(find), this, [this, transaction](const Point& point) {
         if (point) toolbox_.tool()->choose(*this, *point, transaction);

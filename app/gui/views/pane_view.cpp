@@ -1,6 +1,7 @@
 #include "app/gui/views/pane_view.hpp"
 
 #include "app/figure/overlays.hpp"
+#include "app/gui/objects/object_selection.hpp"
 #include "app/gui/tools/measurements.hpp"
 #include "app/gui/views/slice_slider.hpp"
 #include "app/gui/widgets/extent.hpp"
@@ -46,6 +47,7 @@ PaneView::PaneView(Document& document, Toolbox& toolbox, RenderThread& thread, P
     setFocusPolicy(Qt::StrongFocus);
     for (const auto signal : {&Toolbox::changed, &Toolbox::drawingChanged})
         connect(&toolbox, signal, overlay_, qOverload<>(&QWidget::update));
+    connect(&objectSelectionOf(document), &ObjectSelection::markChanged, overlay_, qOverload<>(&QWidget::update));
     connect(&pacer(), &FramePacer::drawn, overlay_, qOverload<>(&QWidget::update));
     connect(&pacer(), &FramePacer::stalled, this, [this] {
         if (document_.layer() != nullptr && !isHidden() && tile_.groups.size() < 2)
@@ -120,6 +122,7 @@ void PaneView::paintOver(QPainter& painter) const {
     if (!problem_.isEmpty()) canvas.tag(rect().center(), tr("Too many tiles to split"), Qt::white);
     // The status bar says what this stands for.
     if (!placeholder.isNull()) canvas.dot(canvas.visible.bottomRight() - QPointF(7, 7), QColor(0xc9a45c), 3);
+    objectSelectionOf(pointer_.document()).paint(canvas, project, pane);
     if (toolbox_.showsHandles()) paintCuts(canvas, project, pane);
     toolbox_.tool()->paint(canvas, pointer_);
     if (pane == Pane::Unrolled && project.views.curved.sweep.points.size() < 2)

@@ -2,16 +2,20 @@
 
 #include "app/formats/writers/output_file.hpp"
 
-#include <QRegularExpression>
-
 #include <cmath>
 
 namespace voxray {
 
 QString textCellOf(QString text) {
-    static const QRegularExpression control("\\p{Cc}"), formula("^[-=+@]");
-    text = text.replace(control, " ").replace('"', "''").trimmed();
-    return text.contains(formula) ? '\'' + text : text;
+    const auto isControl = [](QChar letter) { return letter.category() == QChar::Other_Control; };
+    if (std::ranges::any_of(std::as_const(text), isControl)) std::ranges::replace_if(text, isControl, ' ');
+    text = text.replace('"', "''").trimmed();
+    return !text.isEmpty() && QStringView(u"-=+@").contains(text.front()) ? '\'' + text : text;
+}
+
+QString csvFieldOf(const QString& cell) {
+    // In many locales a spreadsheet parts cells at semicolons.
+    return cell.contains(',') || cell.contains(';') ? '"' + cell + '"' : cell;
 }
 
 QString numberCellOf(double number, int digits) {
@@ -32,9 +36,7 @@ void writeTable(const TableRows& rows, const QString& path) {
     if (path.endsWith(".tsv", Qt::CaseInsensitive)) return writeFile(path, tabSeparated(rows).toUtf8());
     QString text;
     for (QStringList row : rows) {
-        // In many locales a spreadsheet parts cells at semicolons.
-        for (QString& cell : row)
-            if (cell.contains(',') || cell.contains(';')) cell = '"' + cell + '"';
+        for (QString& cell : row) cell = csvFieldOf(cell);
         text += row.join(',') + '\n';
     }
     writeFile(path, text.toUtf8());

@@ -12,6 +12,8 @@ using TableRows = std::vector<QStringList>;
 
 /// For words. A spreadsheet would run a name that begins like a formula, and a quote or a tab would shift its columns.
 QString textCellOf(QString text);
+/// Such a cell, in quotes if it needs them.
+QString csvFieldOf(const QString& cell);
 /// Empty for a gap.
 QString numberCellOf(double number, int digits = 12);
 

@@ -15,14 +15,21 @@ double numberOfLabel(const Label& label) {
 
 class Labels : public Payload {
 public:
-    Labels(std::shared_ptr<const Field> indices, SharedLabels labels)
-        : Payload(std::move(indices)), labels_(std::move(labels)) {}
+    Labels(std::shared_ptr<const Field> indices, SharedLabels labels, SharedColouring colouring = nullptr)
+        : Payload(std::move(indices)), labels_(std::move(labels)), colouring_(std::move(colouring)) {}
+
+    const SharedColouring& colouring() const { return colouring_; }
+    SharedLabels drawnAt(int timepoint) const {
+        return colouring_ ? coloured_->at(timepoint, labels_, *colouring_) : labels_;
+    }
 
     const LayerKind& kind() const override { return labelsKind; }
     SharedLabels labels() const override { return labels_; }
 
     std::shared_ptr<const Payload> withFields(const FieldChange& change) const override {
-        return std::make_shared<const Labels>(change(field()), labels_);
+        auto changed = std::make_shared<Labels>(change(field()), labels_, colouring_);
+        changed->coloured_ = coloured_;
+        return changed;
     }
 
     void classify(const Layer& layer, const Depiction& how, RenderLayer& drawn) const override {
@@ -134,11 +141,14 @@ private:
     }
 
     SharedLabels labels_;
+    SharedColouring colouring_;
+    std::shared_ptr<ColouredLabels> coloured_ = std::make_shared<ColouredLabels>();
 };
 
 Layer labelLayerOf(const Volume& volume, int channel, const Progress& progress) {
     const LabelMap map = labelMapOf(volume, channel, stage(progress, 0, 0.5));
     std::vector<Label> labels;
+    labels.reserve(map.ids.size());
     for (const LabelId id : map.ids)
         labels.push_back({.value = id,
                           .colour = defaultColourOf(id),
@@ -161,8 +171,23 @@ std::shared_ptr<const Payload> labelsPayload(std::shared_ptr<const Field> indice
 
 void setLabels(Layer& layer, std::vector<Label> labels) {
     if (labels == *layer.labels()) return;
-    layer.payload =
-        std::make_shared<const Labels>(layer.field(), std::make_shared<const std::vector<Label>>(std::move(labels)));
+    layer.payload = std::make_shared<const Labels>(
+        layer.field(), std::make_shared<const std::vector<Label>>(std::move(labels)), objectColouringOf(layer));
+}
+
+SharedColouring objectColouringOf(const Layer& layer) {
+    const auto* labels = dynamic_cast<const Labels*>(layer.payload.get());
+    return labels != nullptr ? labels->colouring() : nullptr;
+}
+
+void setObjectColouring(Layer& layer, SharedColouring colouring) {
+    const SharedColouring old = objectColouringOf(layer);
+    if (old && colouring ? *old == *colouring : old == colouring) return;
+    layer.payload = std::make_shared<const Labels>(layer.field(), layer.labels(), std::move(colouring));
+}
+
+SharedLabels labelsDrawnAt(const Layer& layer, int timepoint) {
+    return dynamic_cast<const Labels&>(*layer.payload).drawnAt(timepoint);
 }
 
 void changeLabels(Layer& layer, const std::function<void(Label&)>& change) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/project/layer.hpp"
+#include "app/project/layers/object_colouring.hpp"
 
 namespace voxray {
 
@@ -12,6 +13,12 @@ std::shared_ptr<const Payload> labelsPayload(std::shared_ptr<const Field> indice
 /// Gives a layer of labels other names, colours or switches for the same values. Equal ones change nothing.
 void setLabels(Layer& layer, std::vector<Label> labels);
 void changeLabels(Layer& layer, const std::function<void(Label&)>& change);
+
+/// Null unless the layer holds labels that take their colours from a column of the object table.
+SharedColouring objectColouringOf(const Layer& layer);
+void setObjectColouring(Layer& layer, SharedColouring colouring);
+/// The layer's labels, in the colours that they show at that timepoint.
+SharedLabels labelsDrawnAt(const Layer& layer, int timepoint);
 
 /// Gives the labels the names and colours that the table has for them.
 std::vector<Label> describedBy(const LabelTable& table, std::vector<Label> labels);

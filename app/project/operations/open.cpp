@@ -4,6 +4,7 @@
 #include "app/formats/placement.hpp"
 #include "app/formats/streaming/file_stamp.hpp"
 #include "app/project/defaults/framing.hpp"
+#include "app/project/objects/object_colours.hpp"
 #include "app/project/operations/seen_volume.hpp"
 #include "app/project/settings/declare.hpp"
 #include "app/project/settings/project_settings.hpp"
@@ -127,6 +128,7 @@ OpenedProject openProject(const OpenRequest& request, const DeviceSupply& device
     const auto& [edits, zoom] = request.view;
     if (!isStored && !decides(edits, Chosen::Angles)) camera = openingView(gridOf(project));
     applyEdits(project, edits, !isStored);
+    opened.notices = opened.notices + measureObjectColours(project, device, stage(progress, 1, 1));
     if (decides(edits, Chosen::Curve) && !decides(edits, Chosen::CurveReach))
         project.views.curved.sweep.reach = fullReachOf(project);
 

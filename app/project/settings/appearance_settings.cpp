@@ -298,7 +298,7 @@ Settings<Layer> appearanceSettings() {
           rangeSetting(&Appearance::window, {.name = "slice-range",
                                              .type = SettingType::LevelRange,
                                              .help = "another range for slices, cut faces and stored colours"}),
-          labelRowsSetting()},
+          labelRowsSetting(), objectColouringSetting()},
          blendingSettings()});
 }
 

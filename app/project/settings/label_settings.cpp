@@ -2,7 +2,11 @@
 
 #include "app/formats/annotations.hpp"
 #include "app/project/layers/labels.hpp"
+#include "app/project/objects/region_table.hpp"
 #include "app/project/settings/declare.hpp"
+#include "compute/volume/label_map.hpp"
+
+#include <QRegularExpression>
 
 #include <set>
 
@@ -14,49 +18,85 @@ LabelId labelIdFrom(const QString& text) {
     throw UsageError("expected a label's number");
 }
 
-QJsonArray rowOfLabel(const Label& label) {
-    // Many readers of JSON would round a longer number.
-    const double number = label.value.nearestDouble();
-    const QJsonValue id = std::abs(number) < 0x1p53 ? QJsonValue(number) : QString::fromStdString(label.value.text());
-    return {id, '#' + hexOfColour(label.colour), label.isVisible, QString::fromStdString(label.name)};
+bool hasAutomaticColour(const Label& label) {
+    return label.colour == defaultColourOf(label.value);
 }
 
-QJsonValue rowsOfLabels(const Layer& layer) {
+bool looksLike(const Label& one, const Label& other) {
+    return one.isVisible == other.isVisible && one.name.empty() && other.name.empty() &&
+           (hasAutomaticColour(one) ? hasAutomaticColour(other) : one.colour == other.colour);
+}
+
+/// For labels that look like the first.
+QJsonArray rowOfLabels(const Label& first, const Label& last) {
+    const QString text = QString::fromStdString(first.value.text()), name = QString::fromStdString(first.name);
+    const QString colour = '#' + hexOfColour(first.colour);
+    if (first.value != last.value)
+        return {text + ".." + QString::fromStdString(last.value.text()), hasAutomaticColour(first) ? "auto" : colour,
+                first.isVisible, name};
+    // Many readers of JSON would round a longer number.
+    const double number = first.value.nearestDouble();
+    return {std::abs(number) < 0x1p53 ? QJsonValue(number) : text, colour, first.isVisible, name};
+}
+
+/// Of those that differ from `before`, or of all. Among very many, a run that looks alike is one row.
+QJsonArray rowsOfLabels(const std::vector<Label>& labels, const std::vector<Label>* before) {
+    const std::size_t mostInOwnRows = 4096;
+    const auto isListed = [&](std::size_t index) {
+        return before == nullptr || index >= before->size() || (*before)[index] != labels[index];
+    };
     QJsonArray rows;
-    if (const SharedLabels labels = layer.labels())
-        for (const Label& label : *labels) rows.append(rowOfLabel(label));
+    for (std::size_t first = 0, end = 1; first < labels.size(); first = end++) {
+        if (!isListed(first)) continue;
+        while (labels.size() > mostInOwnRows && end < labels.size() && isListed(end) &&
+               looksLike(labels[first], labels[end]))
+            ++end;
+        rows.append(rowOfLabels(labels[first], labels[end - 1]));
+    }
     return rows;
+}
+
+QJsonValue allLabelRowsOf(const Layer& layer) {
+    return layer.labels() ? rowsOfLabels(*layer.labels(), nullptr) : QJsonArray();
 }
 
 /// The layers have one payload's values.
 QJsonValue rowsThatDiffer(const Layer& from, const Layer& to) {
     const SharedLabels before = from.labels(), after = to.labels();
-    QJsonArray rows;
-    for (std::size_t index = 0; before != after && index < after->size(); ++index)
-        if ((*before)[index] != (*after)[index]) rows.append(rowOfLabel((*after)[index]));
+    const QJsonArray rows = before != after ? rowsOfLabels(*after, before.get()) : QJsonArray();
     return rows.isEmpty() ? QJsonValue(QJsonValue::Undefined) : rows;
 }
 
 /// The labels that a row is for. A number that has been rounded to a double stands for all ids that round to it.
 std::span<Label> labelsOfRow(const QJsonValue& id, std::span<Label> labels) {
-    const auto within = [&](auto key, auto keyOf) {
-        return std::span(std::ranges::lower_bound(labels, key, {}, keyOf),
-                         std::ranges::upper_bound(labels, key, {}, keyOf));
+    const auto within = [&](auto first, auto last, auto keyOf) {
+        if (last < first) throw UsageError("expected a range of labels to begin with the lower");
+        return std::span(std::ranges::lower_bound(labels, first, {}, keyOf),
+                         std::ranges::upper_bound(labels, last, {}, keyOf));
     };
-    if (id.isString()) return within(labelIdFrom(id.toString()), &Label::value);
-    return within(numberFromJson(id), [](const Label& label) { return label.value.nearestDouble(); });
+    if (const QString text = id.toString(); id.isString())
+        return within(labelIdFrom(text.section("..", 0, 0)), labelIdFrom(text.section("..", -1)), &Label::value);
+    const double number = numberFromJson(id);
+    return within(number, number, [](const Label& label) { return label.value.nearestDouble(); });
 }
 
 /// Rows for values that the volume lacks are passed over: it may have been edited since.
 void setRowsOfLabels(Layer& layer, const QJsonValue& value) {
     std::vector<Label> labels = layer.labels() ? *layer.labels() : std::vector<Label>();
-    for (const QJsonValue row : rowsFromJson(value, 1 << 17)) {
+    std::size_t labelsSet = 0;
+    for (const QJsonValue row : rowsFromJson(value, maxLabels + 1)) {
         const std::span<Label> targets = labelsOfRow(row[0], labels);
-        Label unused;
-        for (Label& target : targets.empty() ? std::span(&unused, 1) : targets) {
-            target.colour = roundedColour(colourFromJson(row[1]));
-            if (!row[2].isUndefined()) target.isVisible = boolFromJson(row[2]);
-            if (!row[3].isUndefined()) target.name = stringFromJson(row[3]).toStdString();
+        labelsSet += targets.size();
+        if (labelsSet > 4 * maxLabels) throw UsageError("expected fewer ranges that overlap");
+        const bool isAutomatic = row[1] == "auto", hasSwitch = !row[2].isUndefined(), hasName = !row[3].isUndefined();
+        const glm::dvec3 colour = isAutomatic ? glm::dvec3(0) : roundedColour(colourFromJson(row[1]));
+        const bool isVisible = hasSwitch && boolFromJson(row[2]);
+        const std::string name = hasName ? stringFromJson(row[3]).toStdString() : "";
+        if (!name.empty() && row[0].toString().contains("..")) throw UsageError("expected no name for a range");
+        for (Label& target : targets) {
+            target.colour = isAutomatic ? defaultColourOf(target.value) : colour;
+            if (hasSwitch) target.isVisible = isVisible;
+            if (hasName) target.name = name;
         }
     }
     if (layer.labels()) setLabels(layer, std::move(labels));
@@ -84,13 +124,14 @@ std::set<LabelId> labelIdsFrom(const QJsonValue& value) {
 } // namespace
 
 Setting<Layer> labelRowsSetting() {
-    Setting<Layer> setting = Declare<Layer>::derived(
-        {.name = "labels",
-         .valueName = "ROWS",
-         .help = "VALUE,COLOUR,VISIBLE,NAME with ; between labels; the last two may be left out",
-         .forKind = &labelsKind,
-         .impliesKind = true},
-        rowsOfLabels, setRowsOfLabels);
+    Setting<Layer> setting =
+        Declare<Layer>::derived({.name = "labels",
+                                 .valueName = "ROWS",
+                                 .help = "VALUE,COLOUR,VISIBLE,NAME with ; between labels; the last two may be left "
+                                         "out. VALUE may be FIRST..LAST, and COLOUR auto",
+                                 .forKind = &labelsKind,
+                                 .impliesKind = true},
+                                allLabelRowsOf, setRowsOfLabels);
     setting.parse = labelRowsFromText;
     setting.difference = rowsThatDiffer;
     return setting;
@@ -111,6 +152,31 @@ Setting<Layer> onlyLabelsSetting() {
                                        changeLabels(layer,
                                                     [&](Label& label) { label.isVisible = ids.contains(label.value); });
                                    });
+}
+
+Setting<Layer> objectColouringSetting() {
+    const auto columnOf = [](const Layer& layer) {
+        const SharedColouring colouring = objectColouringOf(layer);
+        return colouring ? colouring->column : "none";
+    };
+    const auto setColumn = [=](Layer& layer, const QJsonValue& value) {
+        static const QRegularExpression ofLaterLayer("_[0-9]{1,2}$");
+        const QString column = stringFromJson(value).toLower().replace(' ', '_');
+        if (column == columnOf(layer)) return;
+        if (const QStringList keys = keysOfObjectNumbers(true);
+            column != "none" && !keys.contains(QString(column).remove(ofLaterLayer)))
+            throw UsageError("expected none, or one of " + keys.join(", "));
+        if (!layer.payload) return;
+        if (!layer.labels()) throw UsageError("expected a label map", Remedy::TakeAsLabels);
+        setObjectColouring(layer, column == "none" ? nullptr : colouringBy(column));
+    };
+    return Declare<Layer>::derived({.name = "colour-objects",
+                                    .valueName = "COLUMN",
+                                    .help = "colour each label by a column of the object table, such as volume, "
+                                            "sphericity, mean or mean_2, or by none",
+                                    .forKind = &labelsKind,
+                                    .impliesKind = true},
+                                   columnOf, setColumn);
 }
 
 } // namespace voxray

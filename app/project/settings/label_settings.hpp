@@ -9,4 +9,7 @@ Setting<Layer> labelRowsSetting();
 
 Setting<Layer> onlyLabelsSetting();
 
+/// It names only the column. `measureObjectColours` does the rest.
+Setting<Layer> objectColouringSetting();
+
 } // namespace voxray

@@ -17,4 +17,5 @@ add_test(NAME filters_oracle COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR
 add_test(NAME computing_oracle COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/computing_oracle.py $<TARGET_FILE:voxray>)
 add_test(NAME segmenting_oracle COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/segmenting_oracle.py $<TARGET_FILE:voxray>)
 add_test(NAME label_files_oracle COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/label_files_oracle.py $<TARGET_FILE:voxray>)
+add_test(NAME objects_oracle COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/objects_oracle.py $<TARGET_FILE:voxray>)
 add_test(NAME measures_oracle COMMAND ${SYSTEM_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/measures_oracle.py $<TARGET_FILE:voxray>)

@@ -74,7 +74,7 @@ private Q_SLOTS:
         QVERIFY2(lines.size() == 5, qPrintable(outcome.out + outcome.errors));
         QVERIFY(lines[0].startsWith("Layer\tRegion\tLabel\tVoxels\tVolume (mm³)"));
         QVERIFY(lines[2].startsWith("cubes.nrrd\tCrop box\t\t16384\t131072\tcubes.nrrd\t5.2734375\t"));
-        QCOMPARE(lines[3], "mask.nrrd\t'=cmd()\t1\t216\t1728\tcubes.nrrd\t250\t0\t250\t250");
+        VERIFY_CONTAINS(lines[3], "mask.nrrd\t'=cmd()\t1\t216\t1728\tcubes.nrrd\t250\t0\t250\t250\t");
     }
 
     void aSurfaceGivesAPictureOrAClearError() {

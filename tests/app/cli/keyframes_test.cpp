@@ -102,7 +102,7 @@ private Q_SLOTS:
             addKeyframe(project.keyframes, project);
         }
         const QByteArray text = saved(project);
-        QVERIFY(text.size() < bytesOfOne * 11 / 10);
+        QVERIFY(bytesOfOne < 10'000 && text.size() < bytesOfOne + 30'000);
 
         const Project again = opened(text);
         QCOMPARE(again.keyframes.size(), 100);

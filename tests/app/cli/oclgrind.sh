@@ -26,6 +26,10 @@ render --tracer buffer --mode iso --memory-limit 1K
 render ball.nrrd --kind 2:labels --keep-pieces 1:1
 render ball.nrrd ball.nrrd --layout four --signed 2:true --kind 3:labels --label-style outlined --pixels nearest --colour-by 1:2 \
     --silhouettes --show-through 3:true
+# More labels than 16 bits hold.
+head -c $((41 * 41 * 41)) /dev/zero >grid_41x41x41_uint8.raw
+"$voxray" calc "x + 41 * (y + 41 * z)" a=grid_41x41x41_uint8.raw --type uint32 -o many.nrrd
+check render many.nrrd --kind labels --tracer buffer --size 7x5 --step 2 -o out.png
 render --mode average --layout unrolled --curve "2,2,5;9,12,5;16,2,5"
 render --mode cinematic --samples 1
 render --mode cinematic --samples 1 --memory-limit 1K

@@ -170,16 +170,21 @@ private Q_SLOTS:
         QCOMPARE(&window.document().layer()->kind(), &labelsKind);
 
         window.trigger("statistics");
-        auto* copy = window.findChild<QPushButton*>("copyTable");
-        QVERIFY(eventually([&] { return copy->isEnabled(); }));
-        copy->click();
-        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(),
-                        "\tLabel 1\t1\t216\t216\tcubes_32x32x32_uint8.raw\t250\t0\t");
+        auto* copy = window.findChild<QAbstractButton*>("copyTable");
+        const auto copied = [&] {
+            QClipboard* const clipboard = QGuiApplication::clipboard();
+            clipboard->clear();
+            if (eventually([&] { return copy->isEnabled(); })) copy->click();
+            return eventually([&] { return !clipboard->text().isEmpty(); }) ? clipboard->text() : QString();
+        };
+        const QString ofLabel = copied();
+        VERIFY_CONTAINS(ofLabel, "\n1\t\t216\t216\t");
+        VERIFY_CONTAINS(ofLabel, "\t250\t0\t250\t250\t54000\t");
+        QTest::keyClick(window.findChild<QComboBox*>("objectsOf"), Qt::Key_End);
+        VERIFY_CONTAINS(copied(), "\tWhole volume\t32768\t");
         window.type("cropTo", "50");
         QVERIFY(!copy->isEnabled());
-        QVERIFY(eventually([&] { return copy->isEnabled(); }));
-        copy->click();
-        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "\tCrop box\t\t16384\t");
+        VERIFY_CONTAINS(copied(), "\tCrop box\t16384\t");
 
         window.trigger("undo");
         window.trigger("saveMesh");

@@ -1,0 +1,89 @@
+#include "app/gui/objects/colour_renewal.hpp"
+
+#include "app/gui/task.hpp"
+#include "app/project/layers/labels.hpp"
+#include "app/project/objects/measured_regions.hpp"
+#include "app/project/objects/object_colours.hpp"
+
+#include <QScopedValueRollback>
+#include <QTimer>
+
+namespace voxray {
+namespace {
+
+class ColourRenewal : public QObject {
+public:
+    ColourRenewal(Document& document, DeviceSupply device)
+        : QObject(&document), document_(document), device_(std::move(device)) {
+        pool_.setMaxThreadCount(1);
+        rest_.setSingleShot(true);
+        rest_.setInterval(100);
+        connect(&rest_, &QTimer::timeout, this, &ColourRenewal::measure);
+        // They were measured as it was opened.
+        connect(&document, &Document::opened, this, [this] { adopt(); });
+        connect(&document, &Document::changed, this, [this] {
+            if (!isAdopting_ && subjectNow() != subject_) {
+                adopt();
+                rest_.start();
+            }
+        });
+    }
+
+    ~ColourRenewal() override { measuring_.cancel(); }
+
+private:
+    using Colourings = std::map<LayerId, SharedColouring>;
+    using Subject = std::pair<Colourings, MeasuredPart>;
+
+    Subject subjectNow() const {
+        Subject subject;
+        for (const Layer& layer : document_.project().layers)
+            if (SharedColouring colouring = objectColouringOf(layer)) subject.first[layer.id] = std::move(colouring);
+        if (!subject.first.empty()) subject.second = measuredPartOf(document_.project());
+        return subject;
+    }
+
+    void adopt() {
+        measuring_.cancel();
+        subject_ = subjectNow();
+    }
+
+    void measure() {
+        if (subject_.first.empty()) return;
+        const QFuture<Colourings> task = startTask(
+            pool_, [project = document_.project(), old = subject_.first, device = device_](const Progress& progress) {
+                Colourings renewed;
+                for (const auto& [id, colouring] : old)
+                    renewed[id] =
+                        measuredColouringOf(project, *findLayer(project, id), colouring->column, device, progress);
+                return renewed;
+            });
+        const auto apply = [this, asked = subject_](const Colourings& renewed) {
+            if (asked != subject_) return;
+            const QScopedValueRollback adopting(isAdopting_, true);
+            document_.edit({}, [&](Project& project) {
+                for (Layer& layer : project.layers)
+                    if (renewed.contains(layer.id)) setObjectColouring(layer, renewed.at(layer.id));
+            });
+            adopt();
+        };
+        whenFinished(task, this, apply, [this](const QString& message) { emit document_.failed(message); });
+        measuring_ = QFuture<void>(task);
+    }
+
+    Document& document_;
+    DeviceSupply device_;
+    Subject subject_;
+    bool isAdopting_ = false;
+    QTimer rest_;
+    QFuture<void> measuring_;
+    QThreadPool pool_;
+};
+
+} // namespace
+
+void keepObjectColoursMeasured(Document& document, DeviceSupply device) {
+    new ColourRenewal(document, std::move(device));
+}
+
+} // namespace voxray

@@ -1,6 +1,7 @@
 #include "app/gui/objects/colour_renewal.hpp"
 
 #include "app/gui/task.hpp"
+#include "app/project/keyframes.hpp"
 #include "app/project/layers/labels.hpp"
 #include "app/project/objects/measured_regions.hpp"
 #include "app/project/objects/object_colours.hpp"
@@ -10,6 +11,26 @@
 
 namespace voxray {
 namespace {
+
+using Colourings = std::map<LayerId, SharedColouring>;
+
+/// Keyframes take them too, where they colour the same voxels by the same column.
+void takeColourings(Project& project, const Colourings& renewed) {
+    const auto takes = [&](const Layer& layer) {
+        const SharedColouring own = objectColouringOf(layer);
+        return own && renewed.contains(layer.id) && own->column == renewed.at(layer.id)->column &&
+               *own != *renewed.at(layer.id) && layer.field() == findLayer(project, layer.id)->field();
+    };
+    const auto take = [&](Project& state) {
+        for (Layer& layer : state.layers)
+            if (takes(layer)) setObjectColouring(layer, renewed.at(layer.id));
+    };
+    const auto holdsTaker = [&](const Keyframe& keyframe) {
+        return std::ranges::any_of(keyframe.layers, [&](const Shared<Layer>& layer) { return takes(*layer); });
+    };
+    take(project);
+    if (std::ranges::any_of(project.keyframes, holdsTaker)) changeKeyframes(project, take);
+}
 
 class ColourRenewal : public QObject {
 public:
@@ -32,7 +53,6 @@ public:
     ~ColourRenewal() override { measuring_.cancel(); }
 
 private:
-    using Colourings = std::map<LayerId, SharedColouring>;
     using Subject = std::pair<Colourings, MeasuredPart>;
 
     Subject subjectNow() const {
@@ -61,10 +81,7 @@ private:
         const auto apply = [this, asked = subject_](const Colourings& renewed) {
             if (asked != subject_) return;
             const QScopedValueRollback adopting(isAdopting_, true);
-            document_.edit({}, [&](Project& project) {
-                for (Layer& layer : project.layers)
-                    if (renewed.contains(layer.id)) setObjectColouring(layer, renewed.at(layer.id));
-            });
+            document_.edit({}, [&](Project& project) { takeColourings(project, renewed); });
             adopt();
         };
         whenFinished(task, this, apply, [this](const QString& message) { emit document_.failed(message); });

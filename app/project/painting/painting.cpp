@@ -181,7 +181,9 @@ void setVersion(Project& project, LayerId id, const LabelVersion& version) {
     const Layer before = edited;
     const std::shared_ptr<const Field> field = nextPaintedField(*before.field(), version, project.views.timepoint);
     edited.source = paintedSource(before.field()->volume.info, paintingAfter(*before.source, version));
-    edited.payload = labelsPayload(field, version.labels);
+    edited.payload = version.labels == before.labels() ? before.payload->withFields([&](const auto&) { return field; })
+                                                       : labelsPayload(field, version.labels);
+    setObjectColouring(edited, objectColouringOf(before));
     edited.channel = 0;
     edited.cleanups.clear();
     changeKeyframes(project, [&](Project& state) {
@@ -189,9 +191,11 @@ void setVersion(Project& project, LayerId id, const LabelVersion& version) {
             if (layer.id != id || layer.source != before.source || layer.channel != before.channel || !layer.labels())
                 continue;
             const SharedLabels own = layer.labels();
+            const SharedColouring colouring = objectColouringOf(layer);
             layer.source = edited.source;
             layer.channel = 0;
             layer.payload = edited.payload;
+            setObjectColouring(layer, colouring);
             if (own != before.labels()) setLabels(layer, withAppearanceOf(*own, *version.labels));
         }
     });

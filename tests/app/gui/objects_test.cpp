@@ -172,6 +172,24 @@ private slots:
         QVERIFY(eventually([&] { return range(window.project()) == ValueRange{2744, 2744}; }));
     }
 
+    void theTableAndTheColoursFollowTheBrush() {
+        const TableWindow window(files_);
+        QVERIFY(window.opensTable());
+        window.findChild<QListWidget*>("layers")->setCurrentRow(1);
+        window.clickRow(0);
+        window.findChild<QCheckBox*>("colourObjects")->click();
+        const auto leastVolume = [&] { return objectColouringOf(window.project().layers[1])->range.low; };
+        QVERIFY(eventually([&] { return leastVolume() == 216; }) && window.settles());
+        window.trigger("brush");
+        window.click(Pane::Coronal, smallBox - glm::dvec3(0, 0, 12));
+        QVERIFY(eventually([&] { return window.column("volume").value(0).toDouble() > 216; }));
+        QVERIFY(eventually([&] { return leastVolume() == window.column("volume").value(0).toDouble(); }));
+        QCOMPARE(window.selectedLabel(), "1");
+        window.trigger("undo");
+        QCOMPARE(window.column("volume").value(0), "216");
+        QCOMPARE(leastVolume(), 216);
+    }
+
     void aDoubleClickRenamesOrRecoloursALabel() {
         const TableWindow window(files_);
         QVERIFY(window.opensTable());

@@ -36,7 +36,8 @@ DeviceVolume splitObjects(Workspace& workspace, const DeviceVolume& mask, double
     const auto depth = static_cast<float>(rippleDepth * GridMetric(mask.info).unit),
                share = static_cast<float>(narrowing);
     const DeviceVolume relief = reliefOf(workspace, mask);
-    return watershedOfDeepBasins(workspace, relief, labelComponents(workspace, mask), {depth, share, share / 3});
+    return watershedOfDeepBasins(workspace, relief, labelComponents(workspace, mask),
+                                 {{depth, share}, {depth / 2, share / 6}});
 }
 
 } // namespace voxray

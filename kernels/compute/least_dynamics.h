@@ -5,11 +5,14 @@
 namespace voxray::kernel {
 #endif
 
-// A basin's lowest pass must lie above its floor by more than `depth` and a share of the floor's depth below 0
-// together. A connected component in which `share` finds several such basins is a clump, and is judged again by
-// `shareInClump`.
+// A basin's lowest pass must lie above its floor by more than `depth` and that share of the floor's depth below 0.
 typedef struct {
-    float depth, share, shareInClump;
+    float depth, share;
+} Dynamics;
+
+// A connected component in which `alone` finds several basins is a clump, and is judged again.
+typedef struct {
+    Dynamics alone, inClump;
 } LeastDynamics;
 
 #ifdef __cplusplus

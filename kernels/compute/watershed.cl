@@ -140,8 +140,8 @@ kernel void spill(Rows rows, uint round, global const uint* restrict rounds, glo
         levels[at] = pass;
         bool isDeep = false;
         if (findsSeeds) {
-            const float share = seedCounts[idAt(components, bytesEach, at)] > 1 ? least.shareInClump : least.share;
-            isDeep = heightOf(pass) - heights[basin] > least.depth - share * heights[basin];
+            const Dynamics needed = seedCounts[idAt(components, bytesEach, at)] > 1 ? least.inClump : least.alone;
+            isDeep = heightOf(pass) - heights[basin] > needed.depth - needed.share * heights[basin];
         }
         if (pass == none || isDeep) {
             if (at != basin) continue;

@@ -83,6 +83,22 @@ kernel void distancesAlongAxis(const Grid grid, const int axis, global const uch
     wide[run.index] = best;
 }
 
+// Takes all blocks from `first` to `last` to show. The launch begins at `start`, whose x counts runs.
+kernel void shortenDistances(const Grid grid, const int4 start, const int4 first, const int4 last,
+                             global uchar16* restrict distanceMap) {
+    const int x = start.x + get_global_id(0), y = start.y + get_global_id(1), z = start.z + get_global_id(2);
+    const int inRow = grid.paddedBlocksX / distanceRun, index = (z * grid.blocks.y + y) * inRow + x;
+    if (x >= inRow || y >= grid.blocks.y || z >= grid.blocks.z) return;
+    const int across = max(max(max(first.y - y, y - last.y), max(first.z - z, z - last.z)), 0);
+    uchar distances[distanceRun];
+#pragma unroll
+    for (int k = 0; k < distanceRun; ++k) {
+        const int along = max(first.x - (x * distanceRun + k), x * distanceRun + k - last.x);
+        distances[k] = min(max(across, along), (int)maxBlockDistance);
+    }
+    distanceMap[index] = least(distanceMap[index], vload16(0, distances));
+}
+
 // For maximum projections: each block that shows is marked with its highest value, rounded up.
 kernel void findMaxima(const Grid grid, const Normalisation normalisation, global const float2* restrict ranges,
                        global const uchar* restrict distanceMap, global uchar* restrict maxima) {

@@ -135,10 +135,16 @@ std::optional<DeviceCache::ResidentLevel> DeviceCache::updatedTo(const std::shar
         const auto changes = changesBetween({entry->field->volume, entry->index}, {field->volume, field->index});
         DeviceField& old = entry->residentLevels.front().field;
         if (!changes || !old.canBecome(device_, *field, usable_)) continue;
-        // The classifications go with the entry, and so does all that was made from them.
-        ResidentLevel updated{std::move(old)};
+        const std::size_t mostBoxesOfStroke = 32;
+        const bool isStroke = changes->size() <= mostBoxesOfStroke && old.field().summary.range == field->summary.range;
+        ResidentLevel updated = std::move(entry->residentLevels.front());
         entries_.erase(entry);
         updated.field.become(device_, field, *changes);
+        // Those of values depend on the summary, and are made anew.
+        updated.classifications.remove_if(
+            [&](const DeviceClassification& one) { return !isStroke || !one.classification().labels; });
+        for (DeviceClassification& kept : updated.classifications)
+            kept.followEdit(device_, updated.field, *changes, ++classificationsMade_);
         return updated;
     }
     return std::nullopt;

@@ -115,7 +115,7 @@ void DeviceClassification::chooseNormalisation(const DeviceField& field) {
 }
 
 const Array& DeviceClassification::distanceMap(const Device& device, const DeviceField& field) {
-    if (std::exchange(rangesVersion_, field.rangesVersion()) != field.rangesVersion()) distanceMap_ = bounds_ = nullptr;
+    if (std::exchange(rangesVersion_, field.rangesVersion()) != field.rangesVersion()) bounds_ = distanceMap_ = nullptr;
     if (distanceMap_) return *distanceMap_;
     const kernel::Grid& grid = field.grid();
     const std::shared_ptr<Array> distances = field.spareBlockMap(), scratch = field.spareBlockMap();
@@ -127,6 +127,24 @@ const Array& DeviceClassification::distanceMap(const Device& device, const Devic
     device.launch(distanceKernel("distancesAlongAxis"), runs, {grid, 2, *scratch, overwrites(*distances)});
     distanceMap_ = distances;
     return *distanceMap_;
+}
+
+void DeviceClassification::followEdit(const Device& device, const DeviceField& field, std::span<const VoxelBox> changes,
+                                      std::uint64_t serial) {
+    serial_ = serial;
+    bounds_ = nullptr;
+    if (!distanceMap_) return;
+    const int reach = kernel::maxBlockDistance;
+    for (const VoxelBox& box : changes) {
+        const VoxelBox blocks = blocksOver(box);
+        glm::ivec3 start = glm::max(blocks.origin - reach, 0), end = blocks.origin + blocks.size + reach;
+        start.x /= kernel::distanceRun;
+        end.x = divideRoundingUp<int>(end.x, kernel::distanceRun);
+        const glm::vec<3, std::size_t> count = end - start;
+        device.launch(distanceKernel("shortenDistances"), {{count.x, count.y, count.z}, {4, 16, 1}},
+                      {field.grid(), glm::ivec4(start, 0), glm::ivec4(blocks.origin, 0),
+                       glm::ivec4(blocks.origin + blocks.size - 1, 0), updates(*distanceMap_)});
+    }
 }
 
 const Array& DeviceClassification::blockMap(const Device& device, const DeviceField& field, BlockMap map) {

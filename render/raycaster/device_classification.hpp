@@ -38,6 +38,11 @@ public:
     const Array& distanceMap(const Device& device, const DeviceField& field);
     const Array& blockMap(const Device& device, const DeviceField& field, BlockMap map);
 
+    /// For the next version of a field of labels. The changed boxes count as showing, which costs far less than a new
+    /// distance map.
+    void followEdit(const Device& device, const DeviceField& field, std::span<const VoxelBox> changes,
+                    std::uint64_t serial);
+
     /// Sets the normalisation, what absent bricks read as, the surface's colour, and the greys that show `range` from
     /// black to white.
     void applyTo(kernel::Parameters& parameters, const ValueRange& range) const;
@@ -57,7 +62,7 @@ private:
     double valueAtZero_ = 0;
     double valuesPerUnit_ = 1;
     double contrastInSamples_ = 1;
-    std::shared_ptr<const Array> distanceMap_;
+    std::shared_ptr<Array> distanceMap_;
     std::shared_ptr<const Array> bounds_; ///< the maxima or the majorants, of which a mode needs only one
     int rangesVersion_ = 0;               ///< that those were made from
     float blankSample_ = 0;

@@ -58,6 +58,12 @@ kernel::Grid gridOf(glm::ivec3 size, int blockSide, std::optional<glm::ivec3> st
             .paddedBlocksX = paddedBlocksX};
 }
 
+VoxelBox blocksOver(const VoxelBox& voxels) {
+    // A block's range takes in the first voxels of the next blocks.
+    const glm::ivec3 side(kernel::blockSide), first = glm::max(voxels.origin - 1, 0) / side;
+    return {first, divideRoundingUp(voxels.origin + voxels.size, side) - first};
+}
+
 DeviceField::DeviceField(const Device& device, std::shared_ptr<const Field> field, std::span<const Tracer> tracers,
                          const Progress& progress, std::size_t level)
     : field_(std::move(field)), coding_(sampleCodingOf(*field_)),
@@ -202,14 +208,13 @@ void DeviceField::write(const Device& device, std::span<const VoxelBox> boxes, c
 }
 
 void DeviceField::findBlockRanges(const Device& device, const VoxelBox& changed) {
-    // A block's range takes in the first voxels of the next blocks.
-    const glm::ivec3 side(kernel::blockSide), first = glm::max(changed.origin - 1, 0) / side,
-                                              end = divideRoundingUp(changed.origin + changed.size, side);
-    const Shape blocks = shapeOf({.size = end - first});
+    const VoxelBox touched = blocksOver(changed);
+    const Shape blocks = shapeOf(touched);
     device.launch(
         {"render/block_ranges.cl", "findBlockRanges", definesFor({this}, image_ ? Tracer::Image : Tracer::Buffer)},
         {{blocks[0], blocks[1], blocks[2]}, {16, 4, 1}},
-        {grid_, samples(), glm::ivec4(first, 0), glm::ivec4(end, 0), overwrites(blockRanges_)});
+        {grid_, samples(), glm::ivec4(touched.origin, 0), glm::ivec4(touched.origin + touched.size, 0),
+         overwrites(blockRanges_)});
 }
 
 std::shared_ptr<Array> DeviceField::spareBlockMap() const {

@@ -15,6 +15,9 @@ bool canHold(Tracer tracer, const DeviceInfo& device, const VolumeInfo& info);
 /// far.
 kernel::Grid gridOf(glm::ivec3 size, int blockSide = kernel::blockSide, std::optional<glm::ivec3> storedSize = {});
 
+/// Those whose ranges depend on these voxels.
+VoxelBox blocksOver(const VoxelBox& voxels);
+
 /// A field as the kernels read it: its samples, and the range of each block of them.
 class DeviceField {
 public:

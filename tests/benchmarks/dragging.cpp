@@ -1,5 +1,6 @@
-// dragging FILE DEVICE: opens the real window with four views, and drags the pointer in circles: in the 3D view, which
-// turns it, and in a slice, which scrolls the other two. For each it prints the frames a second of the slowest view.
+// dragging FILE DEVICE: opens the real window with four views, and drags the pointer in a spiral: in the 3D view, which
+// turns it; in a slice, which scrolls the other two; and there with a 3D brush, which all four follow. For each it
+// prints the frames a second of the slowest view.
 #include "app/formats/reader_processes.hpp"
 #include "tests/app/gui/driven_window.hpp"
 
@@ -29,7 +30,7 @@ double slowestRateOf(const DrivenWindow& window, Pane dragged, const std::vector
     QObject::connect(&pointer, &QTimer::timeout, [&] {
         const double now = static_cast<double>(clock.elapsed()) / 1000;
         QTest::mouseMove(window.windowHandle(),
-                         centre + (radius * QPointF(std::cos(4 * now), std::sin(4 * now))).toPoint());
+                         centre + ((radius + 15 * now) * QPointF(std::cos(4 * now), std::sin(4 * now))).toPoint());
         if (now >= seconds) loop.quit();
     });
     pointer.start(pointerPeriodMs);
@@ -51,4 +52,8 @@ int main(int argc, char** argv) {
     if (!eventually([&] { return window.document().layer() != nullptr; })) return 1;
     std::cout << slowestRateOf(window, Pane::Volume, {Pane::Volume}) << '\n';
     std::cout << slowestRateOf(window, Pane::Axial, {Pane::Coronal, Pane::Sagittal}) << '\n';
+    window.trigger("brush");
+    window.findChild<QAbstractButton*>("paintIn3d")->click();
+    window.click(Pane::Axial, window.project().views.slices.crosshair); // the first stroke copies the labels
+    std::cout << slowestRateOf(window, Pane::Axial, {Pane::Volume, Pane::Axial}) << '\n';
 }

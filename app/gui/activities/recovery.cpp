@@ -15,7 +15,7 @@ namespace voxray {
 namespace {
 
 constexpr int recoveryVersion = 1;
-constexpr int recoveryDelayMs = 2000;
+constexpr int recoveryPauseMs = 2000, longestRecoveryDelayMs = 20'000;
 
 QString recoveredSceneIn(const QString& folder) {
     return folder + "/scene.voxray";
@@ -56,7 +56,7 @@ Recovery::Recovery(Document& document, Opener& opener, QWidget& window)
     setParent(&window);
     pool_.setMaxThreadCount(1); // so that writing and removing keep their order
     delay_.setSingleShot(true);
-    delay_.setInterval(recoveryDelayMs);
+    delay_.setInterval(recoveryPauseMs);
     connect(&delay_, &QTimer::timeout, this, &Recovery::write);
     connect(&document, &Document::changed, this, &Recovery::followDocument);
     QTimer::singleShot(0, this, &Recovery::offer);
@@ -103,7 +103,10 @@ void Recovery::adopt(const std::shared_ptr<Folder>& folder) {
 
 void Recovery::followDocument() {
     if (!hasUnsavedPainting(document_)) return discard();
-    if (!delay_.isActive() && !isWriting_ && withoutViewpoint(document_.project()) != kept_) delay_.start();
+    if (isWriting_ || withoutViewpoint(document_.project()) == kept_) return;
+    // It waits for a pause, since it would slow a stroke.
+    if (!delay_.isActive()) unkeptFor_.start();
+    if (!unkeptFor_.hasExpired(longestRecoveryDelayMs - recoveryPauseMs)) delay_.start();
 }
 
 void Recovery::write() {

@@ -2,6 +2,7 @@
 
 #include "app/gui/activities/opener.hpp"
 
+#include <QElapsedTimer>
 #include <QLockFile>
 #include <QTimer>
 
@@ -41,6 +42,7 @@ private:
     std::shared_ptr<Folder> own_;
     Project kept_;
     QTimer delay_;
+    QElapsedTimer unkeptFor_;
     bool isWriting_ = false;
     bool hasFailed_ = false;
     QMetaObject::Connection restoring_;

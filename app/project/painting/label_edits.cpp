@@ -120,8 +120,11 @@ void floodFill(LabelWork& work, const SlicePlane& at) {
 void growRegion(LabelWork& work, glm::dvec3 point) {
     RegionGrowing growing = work.options.growing;
     growing.leastWidth *= work.canvas.grid.shortestEdge();
-    if (const std::optional<glm::ivec3> seed = work.canvas.voxelAt(point))
-        work.setVoxels(withGrownRegion(work.sparing(), *seed, growing, work.progress));
+    const std::optional<glm::ivec3> seed = work.canvas.voxelAt(point);
+    if (!seed) return;
+    if (work.sparing().isSpared(work.canvas.indicesIn({*seed, glm::ivec3(1)}).front()))
+        throw Error("another label is there already; erase or merge it first");
+    work.setVoxels(withGrownRegion(work.sparing(), *seed, growing, work.progress));
 }
 
 void mergeLabelAt(LabelWork& work, glm::dvec3 point) {

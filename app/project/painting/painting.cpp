@@ -107,8 +107,9 @@ std::shared_ptr<const Field> nextPaintedField(const Field& before, const LabelVe
 }
 
 Painting paintingAfter(const Source& source, const LabelVersion& version) {
-    if (source.painting) return {version, source.painting->path, source.painting->fileNames};
-    return {version, source.path(), source.fileNames()};
+    Painting painting = source.painting ? *source.painting : Painting{{}, source.path(), source.fileNames()};
+    painting.version = version;
+    return painting;
 }
 
 void requireHeldForPainting(const Layer& layer) {

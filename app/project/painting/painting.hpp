@@ -3,8 +3,6 @@
 #include "app/project/sources/source.hpp"
 #include "compute/painting/label_canvas.hpp"
 
-#include <QJsonArray>
-
 #include <mutex>
 
 namespace voxray {
@@ -27,15 +25,20 @@ inline ElementType indexTypeOf(const LabelVersion& version) {
     return version.timepoints.front()->original().volume.info.type;
 }
 
+/// The version that a scene held last, and its slabs there. Saving again packs only those that have changed.
+struct PaintingEncoding {
+    std::mutex mutex;
+    std::vector<LabelVoxels> timepoints;
+    std::vector<QByteArray> slabs;
+};
+
 /// Labels that were edited by hand. No file has them, so a scene holds them whole, and they outlive whatever they
 /// began as.
 struct Painting {
     LabelVersion version;
     QString path;          ///< of what they were painted on or began as, after which to name what is saved
     QStringList fileNames; ///< of that, if the layer was named after them
-    /// Its voxels as a scene holds them, once that is known.
-    using Encoding = std::shared_ptr<std::pair<std::once_flag, QJsonArray>>;
-    Encoding encoding = std::make_shared<Encoding::element_type>();
+    std::shared_ptr<PaintingEncoding> encoding = std::make_shared<PaintingEncoding>(); ///< shared by all versions
 };
 
 /// A source whose volume has the labels' ids. `grid` gives its place.

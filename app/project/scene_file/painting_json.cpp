@@ -6,6 +6,7 @@
 #include "app/formats/limits.hpp"
 #include "app/project/layers/labels.hpp"
 #include "app/project/painting/painting.hpp"
+#include "app/project/scene_file/scene_format.hpp"
 #include "app/project/settings/json_values.hpp"
 #include "compute/device/work_size.hpp"
 #include "compute/parallel.hpp"
@@ -15,7 +16,6 @@
 #include <glm/matrix.hpp>
 
 #include <bit>
-#include <mutex>
 
 namespace voxray {
 namespace {
@@ -30,24 +30,30 @@ VoxelBox paintedSlabAt(glm::ivec3 size, std::size_t index) {
                      {.size = size});
 }
 
-QJsonArray paintedSlabsOf(const LabelVersion& version, glm::ivec3 size) {
+QJsonArray paintedSlabsOf(const Painting& painting, glm::ivec3 size) {
+    const std::vector<LabelVoxels>& timepoints = painting.version.timepoints;
     const std::size_t each = divideRoundingUp(size.z, slicesInPaintedSlab);
-    std::vector<QByteArray> texts(each * version.timepoints.size());
-    forEachInParallel(texts.size(), [&](std::size_t slab) {
-        texts[slab] =
-            packZstd(version.timepoints[slab / each]->read(paintedSlabAt(size, slab % each)).bytes()).toBase64();
+    PaintingEncoding& known = *painting.encoding;
+    const std::lock_guard lock(known.mutex);
+    known.slabs.resize(each * timepoints.size());
+    known.timepoints.resize(timepoints.size());
+    for (std::size_t timepoint = 0; timepoint < timepoints.size(); ++timepoint) {
+        const LabelVoxels &now = timepoints[timepoint], before = std::exchange(known.timepoints[timepoint], now);
+        const std::vector<VoxelBox> changes = before && before->sharesHistoryWith(*now)
+                                                  ? now->changesFrom(before.get())
+                                                  : std::vector<VoxelBox>{{.size = size}};
+        for (const VoxelBox& box : changes)
+            for (int z = box.origin.z; z < box.origin.z + box.size.z; ++z)
+                known.slabs[timepoint * each + z / slicesInPaintedSlab].clear();
+    }
+    forEachInParallel(known.slabs.size(), [&](std::size_t slab) {
+        if (known.slabs[slab].isEmpty())
+            known.slabs[slab] =
+                packZstd(timepoints[slab / each]->read(paintedSlabAt(size, slab % each)).bytes()).toBase64();
     });
     QJsonArray slabs;
-    for (const QByteArray& text : texts) slabs.append(QLatin1String(text));
+    for (const QByteArray& text : known.slabs) slabs.append(QLatin1String(text));
     return slabs;
-}
-
-/// A movie writes its scene into every frame.
-QJsonArray rememberedSlabsOf(const Source& source) {
-    const Painting::Encoding& encoding = source.painting->encoding;
-    std::call_once(encoding->first,
-                   [&] { encoding->second = paintedSlabsOf(source.painting->version, source.volume.info.size); });
-    return encoding->second;
 }
 
 VolumeInfo paintedGridFrom(const QJsonObject& object) {
@@ -115,7 +121,7 @@ LabelVoxels withPaintedSlab(const LabelVoxels& voxels, const VoxelBox& slab, Ele
 
 } // namespace
 
-QJsonObject jsonOfPainting(const Source& source) {
+QJsonObject jsonOfPainting(const Source& source, const QDir& folder) {
     const VolumeInfo& grid = source.volume.info;
     const LabelVersion& version = source.painting->version;
     QJsonArray matrix;
@@ -133,12 +139,13 @@ QJsonObject jsonOfPainting(const Source& source) {
                        {"ids", ids.join(' ')},
                        {"background", static_cast<qint64>(backgroundAmong(*version.labels))},
                        {"bytes", static_cast<int>(sizeInBytes(indexTypeOf(version)))},
-                       {"voxels", rememberedSlabsOf(source)}};
+                       {"voxels", paintedSlabsOf(*source.painting, grid.size)}};
+    if (!source.path().isEmpty()) object.insert("on", relativePathFrom(folder, source.path()));
     if (grid.timeStep) object.insert("time-step", *grid.timeStep);
     return object;
 }
 
-std::shared_ptr<const Source> paintingFromJson(const QJsonObject& object, const QString& scenePath,
+std::shared_ptr<const Source> paintingFromJson(const QJsonObject& object, const QDir& folder,
                                                const Allowance& allowance, const Progress& progress) {
     if (object["version"] != paintingVersion) throw Error("its version is not 1; it may need a newer Voxray");
     if (!object.contains("voxels"))
@@ -151,7 +158,8 @@ std::shared_ptr<const Source> paintingFromJson(const QJsonObject& object, const 
     const qsizetype each = divideRoundingUp(grid.size.z, slicesInPaintedSlab);
     if (slabs.size() != each * grid.timepoints) throw Error("some of its voxels are missing");
 
-    Painting painting{.version = {.labels = paintedLabelsFrom(object)}, .path = scenePath};
+    Painting painting{.version = {.labels = paintedLabelsFrom(object)}};
+    if (object["on"].isString()) painting.path = QDir::cleanPath(folder.absoluteFilePath(object["on"].toString()));
     for (const auto& name : object["from"].toArray()) painting.fileNames.append(name.toString());
     std::vector<LabelVoxels>& timepoints = painting.version.timepoints;
     const SharedLabels& labels = painting.version.labels;

@@ -63,7 +63,7 @@ QJsonObject takeNamesOfVolume(QJsonObject& volume) {
     if (!volume.contains("painted")) return names;
     // A mask of a head shows its face.
     QJsonObject painting = volume.value("painted").toObject(), taken;
-    for (const char* key : {"voxels", "from", "unit"}) taken.insert(key, painting.take(key));
+    for (const char* key : {"voxels", "on", "from", "unit"}) taken.insert(key, painting.take(key));
     volume.insert("painted", painting);
     names.insert("painted", taken);
     return names;

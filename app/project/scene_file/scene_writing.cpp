@@ -31,7 +31,7 @@ QJsonObject jsonOfOperand(const Operand& operand, const std::vector<const Source
 }
 
 QJsonObject jsonOfSource(const Source& source, const QDir& folder, const std::vector<const Source*>& sources) {
-    if (source.painting) return {{"painted", jsonOfPainting(source)}};
+    if (source.painting) return {{"painted", jsonOfPainting(source, folder)}};
     QJsonObject object = givenSettingsOf(inputSettings(), source.options);
     if (source.expression.isEmpty()) {
         QJsonArray paths;

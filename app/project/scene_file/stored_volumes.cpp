@@ -122,8 +122,9 @@ OpenedVolume StoredVolumes::open(std::size_t index, const Allowance& allowance, 
                                  const DeviceSupply& device) {
     Entry& entry = entries_[index];
     if (entry.stored.painting && !entry.isReplaced)
-        return {underKey("painted",
-                         [&] { return paintingFromJson(*entry.stored.painting, scenePath_, allowance, progress); })};
+        return {underKey("painted", [&] {
+            return paintingFromJson(*entry.stored.painting, folderOf(scenePath_), allowance, progress);
+        })};
     entry.stored.options.allowance = allowance;
     entry.stored.options.progress = progress;
     OpenedVolume opened = settle(entry, QString("volume %1").arg(index + 1));

@@ -14,7 +14,7 @@ namespace {
 /// What has reached a voxel most cheaply so far.
 struct Claim {
     float cost = HUGE_VALF;
-    float seedValue = 0;
+    float seedValue = 0; ///< NaN if it does not spread
     LabelIndex label = 0;
 };
 
@@ -68,9 +68,9 @@ std::vector<float> normalisedValuesIn(const LabelCanvas& canvas, const VoxelBox&
     return values;
 }
 
-std::vector<Claim> seedsIn(const LabelCanvas& canvas, const VoxelBox& box, const std::vector<float>& values) {
+std::vector<Claim> seedsIn(const LabelCanvas& canvas, const VoxelBox& box, const std::vector<float>& values,
+                           const std::function<bool(LabelIndex)>& isPainted) {
     const std::vector<LabelIndex> indices = canvas.indicesIn(box);
-    const auto isPainted = [&](LabelIndex index) { return index != canvas.background; };
     const LabelIndex first = *std::ranges::find_if(indices, isPainted);
     const bool isAlone = std::ranges::none_of(indices, [&](LabelIndex one) { return isPainted(one) && one != first; });
     // A single slice is not all border.
@@ -78,23 +78,26 @@ std::vector<Claim> seedsIn(const LabelCanvas& canvas, const VoxelBox& box, const
     const VoxelBox inner{box.origin + border, box.size - 2 * border};
     std::vector<Claim> claims(indices.size(), {.label = canvas.background});
     forEachVoxel(box, box, [&](glm::ivec3 voxel, std::size_t offset) {
-        if (isPainted(indices[offset]) || (isAlone && !boxHolds(inner, voxel)))
-            claims[offset] = {0, static_cast<float>(meanAround(values, box, voxel)), indices[offset]};
+        const LabelIndex index = indices[offset];
+        if (index == canvas.background && !(isAlone && !boxHolds(inner, voxel))) return;
+        const bool spreads = index == canvas.background || isPainted(index);
+        claims[offset] = {0, spreads ? static_cast<float>(meanAround(values, box, voxel)) : NAN, index};
     });
     return claims;
 }
 
 } // namespace
 
-LabelVoxels withGrownLabels(const LabelCanvas& canvas, const Progress& progress) {
-    const VoxelBox strokes =
-        canvas.boundsOf([&](LabelIndex index) { return index != canvas.background; }, stage(progress, 0, 0.05));
+LabelVoxels withGrownLabels(const LabelCanvas& canvas, const std::function<bool(LabelIndex)>& takesPart,
+                            const Progress& progress) {
+    const auto isStroke = [&](LabelIndex index) { return index != canvas.background && takesPart(index); };
+    const VoxelBox strokes = canvas.boundsOf(isStroke, stage(progress, 0, 0.05));
     if (voxelsIn(strokes) == 0) throw Error("nothing is painted yet; give each label a few strokes first");
     const VoxelBox box = contestedAround(canvas, strokes);
     if (voxelsIn(box) > maxContestedVoxels)
         throw Error("the strokes span more than 512³ voxels; keep them closer, or grow them in a layer of their own");
     const std::vector<float> values = normalisedValuesIn(canvas, box);
-    std::vector<Claim> claims = seedsIn(canvas, box, values);
+    std::vector<Claim> claims = seedsIn(canvas, box, values, isStroke);
 
     UntidyQueue queue;
     for (std::uint32_t voxel = 0; voxel < claims.size(); ++voxel)
@@ -128,12 +131,13 @@ LabelVoxels withGrownLabels(const LabelCanvas& canvas, const Progress& progress)
     });
 }
 
-LabelVoxels withLaterStrokes(const LabelCanvas& now, const LabelVoxels& strokes, const LabelVoxels& grown) {
-    const LabelCanvas before{now.grid, strokes}, after{now.grid, grown};
-    return before.drawn(now.voxels->changesFrom(grown.get()), [&](const VoxelBox& tile, std::span<LabelIndex> indices) {
-        const std::vector<LabelIndex> present = now.indicesIn(tile), asGrown = after.indicesIn(tile);
+LabelVoxels withLaterStrokes(const LabelCanvas& now, const LabelVoxels& strokes, const LabelVoxels& grown,
+                             const std::function<bool(LabelIndex)>& takesPart) {
+    const LabelCanvas present{now.grid, now.voxels}, before{now.grid, strokes}, after{now.grid, grown};
+    return present.drawn(grown->changesFrom(strokes.get()), [&](const VoxelBox& tile, std::span<LabelIndex> indices) {
+        const std::vector<LabelIndex> asPainted = before.indicesIn(tile), asGrown = after.indicesIn(tile);
         for (std::size_t offset = 0; offset < indices.size(); ++offset)
-            if (present[offset] != asGrown[offset]) indices[offset] = present[offset];
+            if (indices[offset] == asGrown[offset] && takesPart(indices[offset])) indices[offset] = asPainted[offset];
     });
 }
 

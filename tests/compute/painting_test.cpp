@@ -74,6 +74,10 @@ auto noisy(const std::function<double(glm::dvec3)>& valueAt, double deviation) {
     };
 }
 
+bool everyLabel(LabelIndex /*index*/) {
+    return true;
+}
+
 class PaintingTest : public QObject {
     Q_OBJECT
 
@@ -197,14 +201,14 @@ private Q_SLOTS:
             unevenGrid, noisy([&](glm::dvec3 point) { return first(point)    ? 100
                                                              : second(point) ? 170
                                                                              : 20; }, 10));
-        VERIFY_ERROR("nothing is painted", withGrownLabels(canvas));
+        VERIFY_ERROR("nothing is painted", withGrownLabels(canvas, everyLabel));
         canvas.voxels =
             withStroke(canvas, {pointOf(unevenGrid, {18, 35, 20}), pointOf(unevenGrid, {42, 35, 20}), 1.5}, 1);
-        VERIFY_NEAR(diceOf(canvas, withGrownLabels(canvas), first), 1, 0.03);
+        VERIFY_NEAR(diceOf(canvas, withGrownLabels(canvas, everyLabel), first), 1, 0.03);
         canvas.voxels = withStroke(canvas, {right, right, 2}, 2);
         canvas.voxels =
             withStroke(canvas, {pointOf(unevenGrid, {10, 10, 20}), pointOf(unevenGrid, {80, 10, 20}), 1.5}, 3);
-        const LabelVoxels strokes = canvas.voxels, grown = withGrownLabels(canvas);
+        const LabelVoxels strokes = canvas.voxels, grown = withGrownLabels(canvas, everyLabel);
         VERIFY_NEAR(diceOf(canvas, grown, first, 1), 1, 0.02);
         VERIFY_NEAR(diceOf(canvas, grown, second, 2), 1, 0.02);
 
@@ -212,7 +216,12 @@ private Q_SLOTS:
         const LabelVoxels all = withStroke(canvas, correction, 2);
         canvas.voxels = grown;
         canvas.voxels = withStroke(canvas, correction, 2);
-        QVERIFY(indicesOf(canvas, withLaterStrokes(canvas, strokes, grown)) == indicesOf(canvas, all));
+        QVERIFY(indicesOf(canvas, withLaterStrokes(canvas, strokes, grown, everyLabel)) == indicesOf(canvas, all));
+
+        const auto butFirst = [](LabelIndex index) { return index != 1; };
+        QCOMPARE(countOf(canvas, withLaterStrokes(canvas, strokes, grown, butFirst)), countOf(canvas, canvas.voxels));
+        canvas.voxels = strokes;
+        QCOMPARE(countOf(canvas, withGrownLabels(canvas, butFirst)), countOf(canvas, strokes));
     }
 
     void slicesBetweenTwoDiscsMakeALeaningCone() {

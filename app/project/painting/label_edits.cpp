@@ -148,9 +148,10 @@ void threshold(LabelWork& work) {
 void growAllLabels(LabelWork& work) {
     LabelCanvas canvas = work.sparing();
     std::optional<LabelGrowth>& growth = work.version.growth;
+    const auto shows = [&](LabelIndex index) { return (*work.version.labels)[index].isVisible; };
     if (growth && growth->timepoint == work.timepoint)
-        canvas.voxels = withLaterStrokes(canvas, growth->strokes, growth->grown);
-    growth = {work.timepoint, canvas.voxels, withGrownLabels(canvas, work.progress)};
+        canvas.voxels = withLaterStrokes(canvas, growth->strokes, growth->grown, shows);
+    growth = {work.timepoint, canvas.voxels, withGrownLabels(canvas, shows, work.progress)};
     work.setVoxels(growth->grown);
 }
 

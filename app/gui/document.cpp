@@ -1,6 +1,7 @@
 #include "app/gui/document.hpp"
 
 #include "app/gui/remedies.hpp"
+#include "app/project/recipes/outcome.hpp"
 #include "app/project/scene_file/scene_file.hpp"
 #include "app/project/settings/project_settings.hpp"
 
@@ -10,6 +11,14 @@ namespace voxray {
 namespace {
 
 constexpr std::size_t mostSteps = 200;
+
+bool haveSameVoxels(const Project& one, const Project& other) {
+    return std::ranges::is_permutation(one.layers, other.layers, [](const Layer& a, const Layer& b) {
+        return std::tie(a.id, a.source, a.channel, a.cleanups, a.placement) ==
+                   std::tie(b.id, b.source, b.channel, b.cleanups, b.placement) &&
+               &a.kind() == &b.kind();
+    });
+}
 
 } // namespace
 
@@ -28,10 +37,12 @@ bool Document::showsOnlyTheSample() const {
 }
 
 bool Document::isModified() const {
-    return !unsaved_.expired() || (!showsOnlyTheSample() && withoutViewpoint(project_) != withoutViewpoint(saved_));
+    return !unsaved_.expired() ||
+           (!showsOnlyTheSample() && withoutViewpoint(withoutPreview()) != withoutViewpoint(saved_));
 }
 
 void Document::markSaved(const QString& path) {
+    applyPreview();
     saved_ = project_;
     unsaved_.reset();
     path_ = path;
@@ -48,6 +59,7 @@ void Document::markVolumeSaved(const std::shared_ptr<const Source>& source) {
 }
 
 void Document::open(Project project, const QString& path) {
+    endPreview();
     saved_ = project_ = std::move(project);
     unsaved_.reset();
     path_ = path;
@@ -60,6 +72,7 @@ void Document::open(Project project, const QString& path) {
 }
 
 void Document::replace(Project project, const QString& path) {
+    endPreview();
     past_ = {{tr("Replace Volume"), std::exchange(project_, std::move(project))}};
     future_.clear();
     lastTransaction_ = 0;
@@ -83,13 +96,48 @@ void Document::edit(const QString& name, int transaction, const std::function<vo
     }
     next.views.timepoint = std::min(next.views.timepoint, next.timepoints() - 1);
     if (next == project_) return;
-    if (!name.isEmpty()) {
-        if (std::exchange(lastTransaction_, transaction) != transaction) past_.push_back({name, project_});
-        if (past_.size() > mostSteps) past_.pop_front();
-        future_.clear();
-    }
+    if (preview_ && !haveSameVoxels(next, project_)) applyPreview();
+    const bool isStep = !name.isEmpty() && (!preview_ || withoutPreview(next) != withoutPreview());
+    if (isStep && std::exchange(lastTransaction_, transaction) != transaction) remember({name, withoutPreview()});
     become(std::move(next));
     emit changed();
+}
+
+void Document::remember(Step step) {
+    past_.push_back(std::move(step));
+    if (past_.size() > mostSteps) past_.pop_front();
+    future_.clear();
+}
+
+void Document::preview(const QString& name, const std::function<void(Project&)>& addOutcome) {
+    Preview next{name, withoutPreview(), withoutPreview()};
+    addOutcome(next.after);
+    preview_ = std::move(next);
+    become(preview_->after);
+    emit changed();
+}
+
+Project Document::withoutPreview(const Project& project) const {
+    return preview_ ? withoutOutcome(project, preview_->before, preview_->after) : project;
+}
+
+void Document::applyPreview() {
+    if (!preview_) return;
+    remember({preview_->name, withoutPreview()});
+    lastTransaction_ = 0;
+    endPreview();
+    emit changed();
+}
+
+void Document::dropPreview() {
+    if (!preview_) return;
+    become(withoutPreview());
+    endPreview();
+    emit changed();
+}
+
+void Document::endPreview() {
+    if (std::exchange(preview_, std::nullopt)) emit previewEnded();
 }
 
 void Document::editLayer(const QString& name, const std::function<void(Layer&)>& change) {
@@ -114,6 +162,7 @@ Project Document::become(Project next) {
 
 void Document::travel(std::deque<Step>& from, std::deque<Step>& to) {
     if (from.empty()) return;
+    dropPreview();
     to.push_back({from.back().name, become(std::move(from.back().project))});
     from.pop_back();
     lastTransaction_ = 0;

@@ -43,10 +43,18 @@ public:
     void edit(const QString& name, const std::function<void(Project&)>& change);
     void editLayer(const QString& name, const std::function<void(Layer&)>& change);
 
+    /// Shows an operation's outcome on trial, in the place of the last one. It is no step of the history until it is
+    /// applied, as it also is by saving, and by any edit of the layers' voxels or places.
+    void preview(const QString& name, const std::function<void(Project&)>& addOutcome);
+    bool hasPreview() const { return preview_.has_value(); }
+    Project withoutPreview() const { return withoutPreview(project_); }
+    void applyPreview();
+    void dropPreview();
+
     // The names are empty where there is no such step.
-    QString undoName() const { return past_.empty() ? QString() : past_.back().name; }
+    QString undoName() const { return preview_ ? preview_->name : past_.empty() ? QString() : past_.back().name; }
     QString redoName() const { return future_.empty() ? QString() : future_.back().name; }
-    void undo() { travel(past_, future_); }
+    void undo() { hasPreview() ? dropPreview() : travel(past_, future_); }
     void redo() { travel(future_, past_); }
 
     /// Calls `show` whenever what `part` picks from the document has changed, and there is a volume.
@@ -63,6 +71,8 @@ public:
 signals:
     /// Comes before `changed`.
     void opened();
+    /// It was applied or dropped. Comes before `changed`.
+    void previewEnded();
     void changed();
     void failed(const QString& message);
 
@@ -74,12 +84,22 @@ private:
         Project project;
     };
 
+    struct Preview {
+        QString name;
+        Project before;
+        Project after;
+    };
+
+    Project withoutPreview(const Project& project) const;
+    void remember(Step step);
+    void endPreview();
     void edit(const QString& name, int transaction, const std::function<void(Project&)>& change);
     /// The selection stays with its layer. Returns the project that was.
     Project become(Project next);
     void travel(std::deque<Step>& from, std::deque<Step>& to);
 
     Project project_;
+    std::optional<Preview> preview_;
     Project saved_;
     std::weak_ptr<const Source> unsaved_;
     std::deque<Step> past_;

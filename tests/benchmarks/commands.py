@@ -131,9 +131,20 @@ def filter_rows(expressions: str, device: str, folder: Path, head: NDArray[np.ui
         sizes[0] = 0
         return sizes[labels]
 
+    def background(radius: int) -> Callable[[], Any]:
+        return lambda: ndimage.grey_opening(ndimage.gaussian_filter(a, radius / 8), size=2 * radius + 1)
+
+    def above(level: Callable[[], Any]) -> Callable[[], Any]:
+        return lambda: a > level()
+
     peers = {**{f"gaussian(a, {sigma})": gaussian(sigma) for sigma in WIDTHS},
              **{f"median(a, {radius})": median(radius) for radius in (1, 2)},
+             "background(a, 16)": background(16),
+             "a > percentile(a, 90)": above(lambda: arrays.percentile(a, 90)),
              f"piece_size(a > {THRESHOLD})": component_sizes}
+    if device == "cpu":  # CuPy has none
+        threshold_otsu = importlib.import_module("skimage.filters").threshold_otsu
+        peers["a > otsu(a)"] = above(lambda: threshold_otsu(a))
     command = [expressions, device, str(folder / "head.raw"), *map(str, head.shape[::-1])]
     lines = subprocess.check_output([*command, *(f"sum({text})" for text in peers)], text=True).splitlines()
     rows = []

@@ -1,6 +1,7 @@
 #include "app/gui/actions/action_table.hpp"
 #include "app/gui/activities/calculations.hpp"
 #include "app/gui/activities/opener.hpp"
+#include "app/gui/activities/recipe_draft.hpp"
 #include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/dialogs/header_dialog.hpp"
@@ -125,7 +126,21 @@ ActionEntries ActionTable::compute() const {
         to.window.findChild<Sidebar*>()->reveal("calculatorSection");
         to.window.findChild<QLineEdit*>("expression")->setFocus(Qt::ShortcutFocusReason);
     };
-    return {{"calculate", tr("&Calculate…"), "Ctrl+K", InToolBar | StartsGroup, focusExpression},
+    const auto showOperations = [to = to] { to.window.findChild<Sidebar*>()->reveal("operationSection"); };
+    const auto job = [=, to = to](const QString& id, const QString& text, int flags = 0) {
+        return ActionEntry{id, text, "", flags, [=] {
+                               showOperations();
+                               to.calculations.draft().run(recipeOf(id));
+                           }};
+    };
+    QObject::connect(&to.calculations.draft(), &RecipeDraft::ran, &to.window, [to = to](const Recipe& recipe) {
+        if (recipe.result == Recipe::Result::Labels) showObjectTable(to.document, to.thread, to.window);
+    });
+    return {job("countObjects", tr("Count &Objects"), StartsGroup),
+            job("porosity", tr("&Porosity")),
+            job("wallThickness", tr("&Wall Thickness")),
+            {"operations", tr("Op&erations…"), "", 0, showOperations},
+            {"calculate", tr("&Calculate…"), "Ctrl+K", InToolBar | StartsGroup, focusExpression},
             {"statistics", tr("Object Table and &Statistics"), "Ctrl+T", 0,
              [to = to] { showObjectTable(to.document, to.thread, to.window); }},
             {"keepLargest", tr("&Keep the Largest Component"), "", 0,

@@ -1,5 +1,6 @@
 #include "app/gui/activities/calculations.hpp"
 
+#include "app/gui/activities/recipe_draft.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/dialogs/mesh_dialog.hpp"
 #include "app/gui/remedies.hpp"
@@ -10,9 +11,17 @@
 namespace voxray {
 
 Calculations::Calculations(Document& document, RenderThread& thread, QWidget& window)
-    : document_(document), window_(window), device_(thread.siblingSupply()) {
+    : document_(document), window_(window), device_(thread.siblingSupply()),
+      draft_(std::make_unique<RecipeDraft>(document, pool_, device_)) {
     pool_.setMaxThreadCount(1); // they share the device
     connect(&document, &Document::opened, this, [this] { asked_.cancel(); });
+    connect(draft_.get(), &Activity::started, this, &Activity::started);
+    connect(draft_.get(), &Activity::reported, this, &Activity::reported);
+    connect(draft_.get(), &Activity::failed, this, &Activity::failed);
+}
+
+Calculations::~Calculations() {
+    asked_.cancel();
 }
 
 void Calculations::calculate(const QString& expression) {

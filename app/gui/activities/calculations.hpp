@@ -7,13 +7,17 @@
 
 namespace voxray {
 
+class RecipeDraft;
+
 /// Makes new things from the document's layers, one at a time, beside the renderer and on its device.
 class Calculations : public Activity {
     Q_OBJECT
 
 public:
     Calculations(Document& document, RenderThread& thread, QWidget& window);
-    ~Calculations() override { asked_.cancel(); }
+    ~Calculations() override;
+
+    RecipeDraft& draft() const { return *draft_; }
 
     /// A volume becomes a layer. It cancels the one before.
     void calculate(const QString& expression);
@@ -36,6 +40,7 @@ private:
     DeviceSupply device_;
     QFuture<void> asked_;
     QThreadPool pool_; // its end waits for the files, so that closing the window loses none
+    std::unique_ptr<RecipeDraft> draft_;
 };
 
 } // namespace voxray

@@ -58,12 +58,7 @@ void fillCalculatorPanel(Form& form, Calculations& calculations) {
     form.addText("legend", {}, legendOf);
 
     const auto say = [reply, edit](const QString& words, bool isError) {
-        setReply(*reply, words, isError);
-        // The sidebar does not ask wrapped text for its height.
-        reply->setFixedHeight(reply->fontMetrics()
-                                  .boundingRect({0, 0, edit->parentWidget()->width(), 0}, Qt::TextWordWrap, words)
-                                  .height() +
-                              2);
+        setWrappedReply(*reply, words, isError, edit->parentWidget()->width());
         reply->setHidden(words.isEmpty());
     };
     QObject::connect(edit, &QLineEdit::returnPressed, &form, [=, &calculations] {

@@ -7,6 +7,7 @@
 namespace voxray {
 
 class Calculations;
+class RecipeDraft;
 
 void fillLayerPanel(Form& form);
 void fillChannelPanel(Form& form);
@@ -16,6 +17,7 @@ void fillLightPanel(Form& form);
 void fillPicturePanel(Form& form);
 void fillSlicePanel(Form& form);
 void fillCutPanel(Form& form);
+void fillOperationPanel(Form& form, RecipeDraft& draft);
 void fillCalculatorPanel(Form& form, Calculations& calculations);
 void fillCleaningPanel(Form& form);
 void fillLabelChoicePanel(Form& form);

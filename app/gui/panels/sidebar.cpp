@@ -1,5 +1,6 @@
 #include "app/gui/panels/sidebar.hpp"
 
+#include "app/gui/activities/calculations.hpp"
 #include "app/gui/panels/panels.hpp"
 #include "app/gui/remembered.hpp"
 #include "app/gui/widgets/controls.hpp"
@@ -58,6 +59,8 @@ Sidebar::Sidebar(Document& document, Calculations& calculations, QWidget& window
     addSection("paintingSection", tr("Tools"), filled(fillPaintingPanel), true);
     addSection("shapingSection", tr("Finish"), filled(fillShapingPanel), true);
     addTab(tr("Edit"));
+    addSection("operationSection", tr("Operations"),
+               filled([&](Form& form) { fillOperationPanel(form, calculations.draft()); }), true);
     addSection("calculatorSection", tr("Calculate"),
                filled([&](Form& form) { fillCalculatorPanel(form, calculations); }), true);
     addSection("cleaningSection", tr("Clean Up and Segment"), filled(fillCleaningPanel), true);

@@ -44,6 +44,14 @@ inline void setReply(QLabel& reply, const QString& words, bool isError) {
     reply.style()->polish(&reply); // or the style sheet would miss the property's change
 }
 
+/// For the sidebar, which does not ask wrapped text for its height.
+inline void setWrappedReply(QLabel& reply, const QString& words, bool isError, int width) {
+    setReply(reply, words, isError);
+    reply.setFixedHeight(reply.fontMetrics().boundingRect({0, 0, width, 0}, Qt::TextWordWrap, words).height() + 2);
+    // Qt 6.4 writes past an array where a form has both hidden rows and one whose height follows its width.
+    reply.setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+}
+
 inline QWidget* rowOf(std::initializer_list<QWidget*> widgets) {
     auto* row = new QWidget;
     auto* layout = new QHBoxLayout(row);

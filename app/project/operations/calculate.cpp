@@ -10,16 +10,6 @@ Expression parsedOver(const QString& text, const std::vector<Operand>& operands)
     return parseExpression(text.toStdString(), std::move(names));
 }
 
-Calculation calculateOver(const QString& text, const std::vector<Operand>& operands, const DeviceSupply& device,
-                          const Progress& progress) {
-    const Expression expression = parsedOver(text, operands);
-    std::vector<Volume> inputs;
-    inputs.reserve(operands.size());
-    for (const Operand& operand : operands)
-        inputs.push_back(volumeOfLayer(operand.layer, device, stage(progress, 0, 0)));
-    return calculate(expression, inputs, device, progress);
-}
-
 std::shared_ptr<const Source> sourceOf(Volume volume, const QString& expression, std::vector<Operand> operands,
                                        const OpenOptions& options) {
     return std::make_shared<const Source>(Source{.options = {.spacing = options.spacing, .unit = options.unit},
@@ -44,6 +34,16 @@ QString letterOfLayer(std::size_t index) {
     const QString letters = "abcdfghjklmnopqrstuvw";
     const auto [round, place] = std::div(static_cast<int>(index), static_cast<int>(letters.size()));
     return letters[place] + (round == 0 ? QString() : QString::number(round + 1));
+}
+
+Calculation calculateOver(const QString& text, const std::vector<Operand>& operands, const DeviceSupply& device,
+                          const Progress& progress) {
+    const Expression expression = parsedOver(text, operands);
+    std::vector<Volume> inputs;
+    inputs.reserve(operands.size());
+    for (const Operand& operand : operands)
+        inputs.push_back(volumeOfLayer(operand.layer, device, stage(progress, 0, 0)));
+    return calculate(expression, inputs, device, progress);
 }
 
 std::shared_ptr<const Source> computedSource(const QString& expression, std::vector<Operand> operands,
@@ -84,10 +84,14 @@ void addSolution(Project& project, const Solution& solution) {
     }
 }
 
+QString expressionOfOperand(const Operand& operand) {
+    const QString field = operand.layer.payload->expressionOfField(operand.name);
+    return isComplex(operand.layer.source->volume.info.type) ? "abs(" + field + ')' : field;
+}
+
 QString thresholdExpressionOf(const Project& project, std::size_t index) {
     const Layer& layer = project.layers[index];
-    QString subject = layer.payload->expressionOfField(letterOfLayer(index));
-    if (isComplex(layer.source->volume.info.type)) subject = "abs(" + subject + ')';
+    const QString subject = expressionOfOperand({letterOfLayer(index), layer});
     // Fine enough for the layer's range, and short enough to read.
     const ValueRange values = layer.field()->summary.range;
     const double finest =

@@ -40,6 +40,7 @@ struct Replacement {
     const DeviceSupply& device;
     const Progress& progress;
     std::map<const Source*, std::shared_ptr<const Source>> successors;
+    bool isSameSpecimen = false;
 
     std::shared_ptr<const Source> successorOf(const Source& source) {
         if (const auto known = successors.find(&source); known != successors.end()) return known->second;
@@ -64,12 +65,15 @@ struct Replacement {
         const std::string stated = layer.source->volume.info.semantics.channel(layer.channel).name;
         if (layer.name.starts_with(old.name().toStdString()) || (!stated.empty() && layer.name == stated))
             layer.name = fresh.name;
-        if (layer.source.get() == &old) layer.placement.scale = placeScale;
+        if (layer.source.get() == &old && !isSameSpecimen) layer.placement.scale = placeScale;
         layer.payload = fresh.payload;
-        if (oldLabels) setLabels(layer, withAppearanceOf(*oldLabels, *fresh.labels()));
+        // Where more or fewer objects are found, their numbers go to others.
+        if (oldLabels && (!isSameSpecimen || oldLabels->size() == fresh.labels()->size()))
+            setLabels(layer, withAppearanceOf(*oldLabels, *fresh.labels()));
         layer.source = fresh.source;
         // A lasso was drawn around things in the old voxels.
-        std::erase_if(layer.cleanups, [](const Cleanup& step) { return std::holds_alternative<Lasso>(step); });
+        if (!isSameSpecimen)
+            std::erase_if(layer.cleanups, [](const Cleanup& step) { return std::holds_alternative<Lasso>(step); });
         // Opacity is given for a voxel's depth, and the same material should stay as clear in other voxels.
         layer.appearance.density =
             std::clamp(layer.appearance.density * layer.placed().shortestEdge() * scale / placeScale / oldEdge,
@@ -192,6 +196,15 @@ Project withReplaced(Project project, const Source& old, const std::shared_ptr<c
         moveThroughWorld(
             project, [&](glm::dvec3 point) { return centre + (point - before.centre) / scale; }, 1 / scale);
     return project;
+}
+
+std::vector<Layer> layersRecomputedWith(const Project& project, const Source& old,
+                                        const std::shared_ptr<const Source>& source, const DeviceSupply& device,
+                                        const Progress& progress) {
+    Replacement replacement{old, 1, 1, project.rendering.mode, device, progress, {{&old, source}}, true};
+    std::vector<Layer> layers = project.layers;
+    for (Layer& layer : layers) replacement.applyTo(layer);
+    return layers;
 }
 
 Project withCorrected(Project project, const Source& old, glm::dvec3 spacing, const std::string& unit) {

@@ -20,6 +20,12 @@ Project withoutLayer(Project project, LayerId id);
 Project withReplaced(Project project, const Source& old, const std::shared_ptr<const Source>& source,
                      const DeviceSupply& device, const Progress& progress = {});
 
+/// The project's layers with another source on the same grid in one's place, and what was computed from it computed
+/// anew.
+std::vector<Layer> layersRecomputedWith(const Project& project, const Source& old,
+                                        const std::shared_ptr<const Source>& source, const DeviceSupply& device,
+                                        const Progress& progress = {});
+
 /// The project, and its keyframes, with a source's spacing and unit corrected in all its layers.
 Project withCorrected(Project project, const Source& old, glm::dvec3 spacing, const std::string& unit);
 

@@ -27,11 +27,8 @@ std::vector<Operand> likelyOperandsFor(const Recipe& recipe, const Project& proj
 LayerId subjectOfJob(const Project& project, const Layer& selected) {
     const std::optional<Steps> steps = stepsOf(*selected.source);
     if (!steps || !steps->recipe->find) return selected.id;
-    const Layer& input = steps->operands.front().layer;
-    const auto shown = std::ranges::find_if(project.layers, [&](const Layer& layer) {
-        return layer.source == input.source && layer.channel == input.channel;
-    });
-    return shown != project.layers.end() ? shown->id : selected.id;
+    const Layer* const input = findLayerOf(project, steps->operands.front());
+    return input != nullptr ? input->id : selected.id;
 }
 
 } // namespace

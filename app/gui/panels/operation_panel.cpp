@@ -78,11 +78,8 @@ void addInputRow(Form& form, RecipeDraft& draft, const QString& title) {
         if (!index) return all;
         const Layer& input = draft.steps().operands[*index].layer;
         if (draft.isAdjusting()) {
-            const auto isIt = [&](const Layer& layer) {
-                return layer.source == input.source && layer.channel == input.channel;
-            };
-            const auto shown = std::ranges::find_if(project.layers, isIt);
-            return InputChoices{{QString::fromStdString((shown != project.layers.end() ? *shown : input).name)}};
+            const Layer* const shown = findLayerOf(project, draft.steps().operands[*index]);
+            return InputChoices{{QString::fromStdString((shown != nullptr ? *shown : input).name)}};
         }
         for (const Layer& layer : document.withoutPreview().layers) {
             if (!draft.steps().recipe->inputs[*index].accepts(layer)) continue;

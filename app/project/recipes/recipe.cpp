@@ -67,4 +67,11 @@ std::optional<Steps> stepsOf(const Source& source) {
     return std::nullopt;
 }
 
+const Layer* findLayerOf(const Project& project, const Operand& operand) {
+    const auto found = std::ranges::find_if(project.layers, [&](const Layer& layer) {
+        return layer.source == operand.layer.source && layer.channel == operand.layer.channel;
+    });
+    return found != project.layers.end() ? &*found : nullptr;
+}
+
 } // namespace voxray

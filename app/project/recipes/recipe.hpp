@@ -87,4 +87,7 @@ struct Steps {
 /// Nothing unless it was computed by an expression that some recipe gives.
 std::optional<Steps> stepsOf(const Source& source);
 
+/// The project's layer that shows an operand's voxels. Null if there is none any more.
+const Layer* findLayerOf(const Project& project, const Operand& operand);
+
 } // namespace voxray

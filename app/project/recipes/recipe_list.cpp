@@ -1,3 +1,4 @@
+#include "app/project/operations/calculate.hpp"
 #include "app/project/recipes/findings.hpp"
 #include "app/project/recipes/suggestions.hpp"
 
@@ -31,13 +32,22 @@ ParameterValues forBackground(const Layer& input, const DeviceSupply& /*device*/
     return {{"span", roundedToWithin(radius, radius / 10)}};
 }
 
+constexpr const char* maskOfObjects = "gaussian({1}, {smoothing}) {side} {threshold}";
+
 /// Objects are dark if it is the bright that surrounds them.
-ParameterValues forObjects(const Layer& input, const DeviceSupply& device, const Progress& progress) {
+ParameterValues forThreshold(const Layer& input, const DeviceSupply& device, const Progress& progress) {
     const Thresholding found = thresholdingOf(input, 12, device, progress);
-    return {{"smoothing", found.sigma},
-            {"threshold", found.threshold},
-            {"side", found.shareAboveAtFaces > 0.75 ? 1 : 0},
-            {"smallest", 27}};
+    return {
+        {"smoothing", found.sigma}, {"threshold", found.threshold}, {"side", found.shareAboveAtFaces > 0.75 ? 1 : 0}};
+}
+
+/// Debris is what is under 3³ voxels, unless the objects themselves are hardly larger.
+ParameterValues forObjects(const Layer& input, const DeviceSupply& device, const Progress& progress) {
+    Steps steps{.operands = {{"a", input}}, .values = forThreshold(input, device, stage(progress, 0, 0.7))};
+    const QString median = steps.filledIn(QString("percentile(where(%1, piece_size(%1), nan), 50)").arg(maskOfObjects));
+    const double typical = calculateOver(median, steps.operands, device, stage(progress, 0.7, 1)).number->real();
+    steps.values["smallest"] = std::fmax(std::fmin(std::round(typical / 10), 27), 2);
+    return steps.values;
 }
 
 /// Smoothing shrinks small pores, so some noise is left, for the least size to take.
@@ -66,8 +76,8 @@ Finding foundWall(const Steps& /*steps*/, const Project& project, const Layer& r
 
 std::vector<Recipe> jobRecipes() {
     const std::vector<RecipeInput> image{{"Image"}};
-    const QString objects = "gaussian({1}, {smoothing}) {side} {threshold}",
-                  material = "gaussian({1}, {smoothing}) > {threshold}", part = "fill_holes(" + material + ')';
+    const QString objects = maskOfObjects, material = "gaussian({1}, {smoothing}) > {threshold}",
+                  part = "fill_holes(" + material + ')';
     // The inner comparison is true of the air and of specks; the outer, of the rest and of small pores.
     const QString walls = "piece_size(piece_size(" + material + ") < {flaws}) < {flaws}";
     const auto porosity = [=](const Steps& steps, const Project& project, const Layer& result,
@@ -84,7 +94,7 @@ std::vector<Recipe> jobRecipes() {
              "Colours the part by the largest ball that fits there.", image,
              "where(" + walls + ", thickness(" + walls + "), nan)", Recipe::Result::Lengths, forWalls, foundWall},
             {"threshold", "Threshold", "Mask", "Makes a mask of what is brighter or darker.", image, objects,
-             Recipe::Result::Labels, forObjects}};
+             Recipe::Result::Labels, forThreshold}};
 }
 
 std::vector<Recipe> filterRecipes() {

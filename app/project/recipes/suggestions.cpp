@@ -7,8 +7,13 @@
 namespace voxray {
 namespace {
 
-Calculation calculatedOf(const QString& text, const Volume& a, const DeviceSupply& device, const Progress& progress) {
-    return calculate(parseExpression(text.toStdString(), {"a"}), {&a, 1}, device, progress);
+constexpr double rareShare = 0.05;
+
+Calculation calculatedOf(const QString& text, const std::vector<Volume>& inputs, const DeviceSupply& device,
+                         const Progress& progress) {
+    std::vector<std::string> names{"a", "b"};
+    names.resize(inputs.size());
+    return calculate(parseExpression(text.toStdString(), names), inputs, device, progress);
 }
 
 Volume fieldToJudge(const Layer& layer, const DeviceSupply& device, const Progress& progress) {
@@ -37,7 +42,7 @@ double noiseGainOf(const VolumeInfo& grid, double sigma) {
 /// whose voxels hold some of the other, so its level is taken further out than its median.
 ValueRange levelsAround(const Summary& summary, double threshold) {
     const double below = summary.fractionWithin({-HUGE_VAL, threshold}), above = 1 - below;
-    const auto fromEnd = [](double share) { return share * (share < 0.05 ? 0.3 : 0.5); };
+    const auto fromEnd = [](double share) { return share * (share < rareShare ? 0.3 : 0.5); };
     return {summary.quantile(fromEnd(below)), summary.quantile(1 - fromEnd(above))};
 }
 
@@ -48,7 +53,9 @@ ValueRange levelsOfTwoKinds(const Summary& summary, double otsu, double noise) {
     const double darker = summary.fractionWithin({-HUGE_VAL, common - far}),
                  brighter = summary.fractionWithin({common + far, HUGE_VAL});
     // A kind that the sample misses may still be the extreme.
-    const bool isDark = darker != brighter ? darker > brighter : summary.range.at(0.5) < common;
+    const bool isDark = darker != brighter
+                            ? darker > brighter
+                            : summary.range.high - common < std::max(common - summary.range.low, 2 * far);
     const double rare = isDark ? (darker > 0 ? summary.quantile(0.3 * darker) : summary.range.low)
                                : (brighter > 0 ? summary.quantile(1 - 0.3 * brighter) : summary.range.high);
     const double contrast = std::max(std::abs(rare - common), 2 * far);
@@ -75,24 +82,31 @@ Thresholding thresholdingOf(const Layer& layer, double contrastToNoise, const De
                             const Progress& progress) {
     const Volume field = fieldToJudge(layer, device, stage(progress, 0, 0.1));
     const Progress working = stage(progress, 0.5, 0.5);
-    const auto number = [&](const QString& text, const Volume& of) {
+    const auto number = [&](const QString& text, const std::vector<Volume>& of) {
         return calculatedOf(text, of, device, working).number->real();
     };
     const auto smoothed = [&](double sigma) { return QString("gaussian(a, %1)").arg(sigma); };
-    const double edge = field.info.shortestEdge(), noise = number("noise(a)", field);
+    const double edge = field.info.shortestEdge(), noise = number("noise(a)", {field});
 
     const double pilotSigma = noise > 0 ? edge : 0;
-    const Volume pilot = *calculatedOf(smoothed(pilotSigma), field, device, working).volume;
+    const Volume pilot = *calculatedOf(smoothed(pilotSigma), {field}, device, working).volume;
     const Summary summary = summarise(pilot, {}, working);
     if (!(summary.range.width() > 0)) return {.threshold = summary.range.low};
     // Noise that is not white, as a CT's, is smoothed less than reckoned, and can be measured.
-    const double noiseOfPilot = std::max(noise * noiseGainOf(field.info, pilotSigma), number("noise(a)", pilot));
-    const ValueRange levels = levelsOfTwoKinds(summary, number("otsu(a)", pilot), noiseOfPilot);
+    const double noiseOfPilot = std::max(noise * noiseGainOf(field.info, pilotSigma), number("noise(a)", {pilot}));
+    ValueRange levels = levelsOfTwoKinds(summary, number("otsu(a)", {pilot}), noiseOfPilot);
+    // What is rare is likely small too, and has its true level only where it is not smoothed.
+    const double darkShare = summary.fractionWithin({-HUGE_VAL, levels.at(0.5)});
+    if (const bool isDark = darkShare < rareShare; isDark || 1 - darkShare < rareShare) {
+        double& level = isDark ? levels.low : levels.high;
+        const QString cores = QString("mean(where(b %1 %2, a, nan))").arg(isDark ? "<=" : ">=").arg(level, 0, 'g', 17);
+        if (const double own = number(cores, {field, pilot}); isDark ? own < level : own > level) level = own;
+    }
 
     const double allowed = levels.width() / contrastToNoise, widest = 3 * edge;
     double sigma = 0;
     while (sigma < widest && (noise * noiseGainOf(field.info, sigma) > allowed ||
-                              (sigma > 0 && number("noise(" + smoothed(sigma) + ')', field) > allowed)))
+                              (sigma > 0 && number("noise(" + smoothed(sigma) + ')', {field}) > allowed)))
         sigma = std::max(1.12 * sigma, 0.45 * edge);
 
     const double threshold = roundedToWithin(levels.at(0.5), levels.width() / 100);
@@ -101,7 +115,7 @@ Thresholding thresholdingOf(const Layer& layer, double contrastToNoise, const De
 }
 
 double noiseOfLayer(const Layer& layer, const DeviceSupply& device, const Progress& progress) {
-    return calculatedOf("noise(a)", fieldToJudge(layer, device, stage(progress, 0, 0)), device, progress)
+    return calculatedOf("noise(a)", {fieldToJudge(layer, device, stage(progress, 0, 0))}, device, progress)
         .number->real();
 }
 

@@ -166,6 +166,8 @@ private Q_SLOTS:
         window.trigger("porosity");
         const QList<double> found = numbersFoundIn(window, "Porosity # %, in # pores");
         QCOMPARE(found[1], 80);
+        QVERIFY(
+            eventually([&] { return window.findChild<QLabel*>("objectSummary")->text().startsWith("80 objects"); }));
         const double percent = 100 * volumeOfPores() / (18 * 14 * 7 + (ribThickness + 2.4) * 10 * 7);
         QVERIFY2(std::abs(found[0] / percent - 1) < 0.1, qPrintable(QString("%1, not %2").arg(found[0]).arg(percent)));
 

@@ -10,6 +10,7 @@
 #include <QDir>
 #include <QStandardPaths>
 #include <QUuid>
+#include <QWidget>
 
 namespace voxray {
 namespace {

@@ -180,7 +180,7 @@ LabelVersion versionOf(const Layer& layer, const DeviceSupply& device, const Pro
 void setVersion(Project& project, LayerId id, const LabelVersion& version) {
     Layer& edited = *std::ranges::find(project.layers, id, &Layer::id);
     const Layer before = edited;
-    const std::shared_ptr<const Field> field = nextPaintedField(*before.field(), version, project.views.timepoint);
+    std::shared_ptr<const Field> field = nextPaintedField(*before.field(), version, project.views.timepoint);
     edited.source = paintedSource(before.field()->volume.info, paintingAfter(*before.source, version));
     edited.payload = version.labels == before.labels() ? before.payload->withFields([&](const auto&) { return field; })
                                                        : labelsPayload(field, version.labels);

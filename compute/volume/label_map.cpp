@@ -135,7 +135,7 @@ LabelMap labelMapOf(const Volume& volume, int channel, const Progress& progress)
 
     LabelMap map{.ids = found};
     std::ranges::stable_sort(map.ids); // which is quick where they came nearly in order
-    map.ids.erase(std::ranges::unique(map.ids).begin(), map.ids.end());
+    map.ids.erase(std::unique(map.ids.begin(), map.ids.end()), map.ids.end());
     const auto occurs = [&](LabelId id) { return std::ranges::binary_search(map.ids, id); };
     map.background = occurs(-1) && (!occurs(0) || ends[-1] > ends[0]) ? -1 : 0;
     if (!occurs(map.background)) {

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times the object table against scikit-image and SciPy, and against a tenth of the work. See docs/performance.md.
 
-Voxray's time is the whole process, from cached files to text. The peers' voxels are in memory, they print nothing, and
-they leave out the area, for which they would need a mesh of each object.
+Voxray's time is the whole process, from cached files to text. The peers' voxels are in memory, and they print nothing.
+scikit-image takes each area from a mesh; SciPy has neither areas nor axes.
 """
 import argparse
 import subprocess
@@ -32,9 +32,13 @@ def write_balls(folder: Path, count: tuple[int, int, int], pitch: int) -> tuple[
     return labels, values
 
 
+def surface(mask: Any) -> Any:
+    return measure.mesh_surface_area(*measure.marching_cubes(np.pad(mask, 1), 0.5)[:2])
+
+
 def by_regionprops(labels: Any, values: Any) -> Any:
     properties = ("area", "centroid", "bbox", "inertia_tensor_eigvals", "intensity_mean", "intensity_min", "intensity_max")
-    return measure.regionprops_table(labels, values, properties)["intensity_mean"]
+    return measure.regionprops_table(labels, values, properties, extra_properties=[surface])["intensity_mean"]
 
 
 def by_ndimage(labels: Any, values: Any) -> Any:

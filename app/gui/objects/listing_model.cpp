@@ -24,8 +24,15 @@ void ListingModel::show(Listing listing, ListingRequest request) {
     endResetModel();
 }
 
-void ListingModel::showSwatches(SharedLabels labels) {
-    if (std::exchange(swatches_, labels) != labels && rowCount() > 0)
+glm::dvec3 ListingModel::colourOfRow(const RegionRow& row) const {
+    if (!colouring_ || colouring_->levels.empty()) return row.label()->colour;
+    const std::vector<std::uint8_t>& levels =
+        colouring_->levels[std::min<std::size_t>(row.regions->timepoint, colouring_->levels.size() - 1)];
+    return colourOfLevel(row.shape()->index < levels.size() ? levels[row.shape()->index] : 0);
+}
+
+void ListingModel::showColours(SharedColouring colouring) {
+    if (std::exchange(colouring_, colouring) != colouring && rowCount() > 0)
         emit dataChanged(index(0, 0), index(rowCount() - 1, 0), {Qt::DecorationRole});
 }
 
@@ -50,10 +57,8 @@ QVariant ListingModel::data(const QModelIndex& cell, int role) const {
     const TableColumn& column = listing_.table->columns()[cell.column()];
     const std::size_t row = listing_.rows[cell.row()];
     if (role == Qt::TextAlignmentRole) return alignmentOfColumn(column);
-    if (role == Qt::DecorationRole && column.type == CellType::Id && swatches_) {
-        const std::size_t label = rowAt(cell.row()).shape()->index;
-        return label < swatches_->size() ? swatchOf(qColourOf((*swatches_)[label].colour)) : QVariant();
-    }
+    if (role == Qt::DecorationRole && column.type == CellType::Id)
+        return swatchOf(qColourOf(colourOfRow(rowAt(cell.row()))));
     if (role != Qt::DisplayRole) return {};
     if (column.text) return column.text(row);
     const double number = column.number(row);

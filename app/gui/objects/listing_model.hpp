@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/project/layers/object_colouring.hpp"
 #include "app/project/objects/listing.hpp"
 
 #include <QAbstractTableModel>
@@ -17,8 +18,8 @@ public:
 
     /// The titles say by which columns the request sorts and filters.
     void show(Listing listing, ListingRequest request);
-    /// The labels in the colours that the views show.
-    void showSwatches(SharedLabels labels);
+    /// Unless it is null, the swatches have its colours instead of the labels' own.
+    void showColours(SharedColouring colouring);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -26,8 +27,10 @@ public:
     QVariant data(const QModelIndex& cell, int role) const override;
 
 private:
+    glm::dvec3 colourOfRow(const RegionRow& row) const;
+
     Listing listing_;
-    SharedLabels swatches_;
+    SharedColouring colouring_;
     ListingRequest request_;
 };
 

@@ -59,6 +59,7 @@ QString summaryOfListing(const Listing& listing) {
     QStringList parts{listed < all ? QDockWidget::tr("%L1 of %L2 objects").arg(listed).arg(all)
                       : all == 1   ? QDockWidget::tr("1 object")
                                    : QDockWidget::tr("%L1 objects").arg(all)};
+    if (table.measured().size() > 1) parts.front() += QDockWidget::tr(", counted anew at each timepoint");
     const TableColumn *const volume = table.column("volume"), *const millilitres = table.column("millilitres");
     if (listed > 0 && table.measured().size() == 1) {
         const double inMillilitres = millilitres ? listing.volume * millilitres->number(0) / volume->number(0) : 0;

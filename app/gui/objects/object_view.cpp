@@ -60,7 +60,7 @@ void ObjectView::showLayer(std::optional<LayerId> layer) {
 }
 
 void ObjectView::followDocument() {
-    model_.showSwatches(layer() != nullptr ? labelsDrawnAt(*layer(), document_.project().views.timepoint) : nullptr);
+    model_.showColours(layer() != nullptr ? objectColouringOf(*layer()) : nullptr);
 }
 
 void ObjectView::showListing(const Listing& listing, const ListingRequest& request) {

@@ -183,7 +183,8 @@ private slots:
         window.trigger("brush");
         window.click(Pane::Coronal, smallBox - glm::dvec3(0, 0, 12));
         QVERIFY(eventually([&] { return window.column("volume").value(0).toDouble() > 216; }));
-        QVERIFY(eventually([&] { return leastVolume() == window.column("volume").value(0).toDouble(); }));
+        const QStringList volumes = window.column("volume");
+        QTRY_COMPARE_WITH_TIMEOUT(leastVolume(), std::min(volumes[0].toDouble(), volumes[2].toDouble()), patienceMs);
         QCOMPARE(window.selectedLabel(), "1");
         window.trigger("undo");
         QCOMPARE(window.column("volume").value(0), "216");

@@ -68,6 +68,8 @@ void RecipeDraft::begin(const Recipe& recipe) {
 }
 
 void RecipeDraft::run(const Recipe& recipe) {
+    // A job is meant for what the views show.
+    if (document_.hasPreview() && !isComputing()) apply();
     begin(recipe);
     isRun_ = true;
     apply();

@@ -179,6 +179,23 @@ private Q_SLOTS:
         QVERIFY(glm::distance(window.project().views.slices.crosshair, ribCentre) < 3);
     }
 
+    void poresTooRareForOtsuAreFoundWithoutAnyAir() {
+        const std::array<Ball, 3> balls{{{{15, 15, 15}, 3}, {{45, 20, 30}, 3.5}, {{30, 45, 48}, 4}}};
+        const QString path =
+            folder_.write("solid.nrrd", scanOf(glm::ivec3(64), glm::dvec3(1), "mm", 200, [&](glm::dvec3 point) {
+                              double depth = HUGE_VAL;
+                              for (const Ball& ball : balls) depth = std::min(depth, -ball.depthOf(point));
+                              return 1000 * coverOf(depth, 1);
+                          }));
+        DrivenWindow window({.files = {path}});
+        QVERIFY(window.shows(path));
+        window.trigger("porosity");
+        const QList<double> found = numbersFoundIn(window, "Porosity # %, in # pores");
+        QCOMPARE(found[1], 3);
+        const double percent = 100 * 4 * std::numbers::pi / 3 * (27 + 42.875 + 64) / (64 * 64 * 64);
+        QVERIFY2(std::abs(found[0] / percent - 1) < 0.1, qPrintable(QString("%1, not %2").arg(found[0]).arg(percent)));
+    }
+
     void aJobsStepsAreAdjustedAfterTheSceneIsOpenedAgain() {
         const QString saved = folder_.path("pores.voxray");
         {
@@ -245,6 +262,16 @@ private Q_SLOTS:
         QVERIFY(window.project().layers == before.layers && window.project().cuts.planes.size() == 1);
         window.trigger("undo");
         QVERIFY(window.project().layers == before.layers && window.project().cuts.planes.empty());
+    }
+
+    void aJobTakesWhatIsPreviewed() {
+        DrivenWindow window({.files = {casting_}});
+        QVERIFY(window.shows(casting_));
+        chooseOperation(window, "bilateral");
+        QVERIFY(previews(window, "bilateral"));
+        window.trigger("porosity");
+        numbersFoundIn(window, "Porosity # %, in 80 pores");
+        QCOMPARE(window.document().layer()->source->operands.at(0).layer.name, "Denoised");
     }
 
     void eachOperationWorksAsItComesAndIsKnownByItsExpression() {

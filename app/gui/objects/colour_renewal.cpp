@@ -12,10 +12,10 @@
 namespace voxray {
 namespace {
 
-using Colourings = std::map<LayerId, SharedColouring>;
+using ColouringsByLayer = std::map<LayerId, SharedColouring>;
 
 /// Keyframes take them too, where they colour the same voxels by the same column.
-void takeColourings(Project& project, const Colourings& renewed) {
+void takeColourings(Project& project, const ColouringsByLayer& renewed) {
     const auto takes = [&](const Layer& layer) {
         const SharedColouring own = objectColouringOf(layer);
         return own && renewed.contains(layer.id) && own->column == renewed.at(layer.id)->column &&
@@ -53,7 +53,7 @@ public:
     ~ColourRenewal() override { measuring_.cancel(); }
 
 private:
-    using Subject = std::pair<Colourings, MeasuredPart>;
+    using Subject = std::pair<ColouringsByLayer, MeasuredPart>;
 
     Subject subjectNow() const {
         Subject subject;
@@ -70,15 +70,15 @@ private:
 
     void measure() {
         if (subject_.first.empty()) return;
-        const QFuture<Colourings> task = startTask(
+        const QFuture<ColouringsByLayer> task = startTask(
             pool_, [project = document_.project(), old = subject_.first, device = device_](const Progress& progress) {
-                Colourings renewed;
+                ColouringsByLayer renewed;
                 for (const auto& [id, colouring] : old)
                     renewed[id] =
                         measuredColouringOf(project, *findLayer(project, id), colouring->column, device, progress);
                 return renewed;
             });
-        const auto apply = [this, asked = subject_](const Colourings& renewed) {
+        const auto apply = [this, asked = subject_](const ColouringsByLayer& renewed) {
             if (asked != subject_) return;
             const QScopedValueRollback adopting(isAdopting_, true);
             document_.edit({}, [&](Project& project) { takeColourings(project, renewed); });

@@ -31,7 +31,7 @@ glm::dvec3 ListingModel::colourOfRow(const RegionRow& row) const {
     return colourOfLevel(row.shape()->index < levels.size() ? levels[row.shape()->index] : 0);
 }
 
-void ListingModel::showColours(SharedColouring colouring) {
+void ListingModel::showColours(const SharedColouring& colouring) {
     if (std::exchange(colouring_, colouring) != colouring && rowCount() > 0)
         emit dataChanged(index(0, 0), index(rowCount() - 1, 0), {Qt::DecorationRole});
 }

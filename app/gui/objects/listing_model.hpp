@@ -19,7 +19,7 @@ public:
     /// The titles say by which columns the request sorts and filters.
     void show(Listing listing, ListingRequest request);
     /// Unless it is null, the swatches have its colours instead of the labels' own.
-    void showColours(SharedColouring colouring);
+    void showColours(const SharedColouring& colouring);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;

@@ -86,6 +86,7 @@ ConversionDialog::ConversionDialog(const Project& project, std::size_t index, QW
     connect(format_, &QComboBox::currentIndexChanged, this, &ConversionDialog::showOutcome);
     connect(nameInImage_, &QLineEdit::textChanged, this, &ConversionDialog::showOutcome);
     outcome_->setWordWrap(true);
+    form_->setSizeConstraint(QLayout::SetFixedSize);
     showOutcome();
 }
 
@@ -97,6 +98,7 @@ Conversion ConversionDialog::conversion() const {
     Conversion chosen{.crop = std::array<IndexRange, 3>{},
                       .interpolation = nearest_->isChecked() ? Interpolation::Nearest : Interpolation::Linear};
     for (int axis = 0; axis < 3; ++axis) (*chosen.crop)[axis] = {first_[axis]->value(), last_[axis]->value() + 1};
+    if (writer().writeOnImage != nullptr) return {.crop = chosen.crop};
     if (spacing_->lengths() != volume_.spacing()) chosen.spacing = spacing_->lengths();
     if (type_->currentIndex() > 0) chosen.type = static_cast<ElementType>(type_->currentIndex() - 1);
     return chosen;
@@ -120,11 +122,18 @@ QString ConversionDialog::remarkOnImage() const {
     }
     if (seriesName_.isEmpty())
         throw Error("DICOM SEG refers to the series that the labels lie on. Add that series as a layer first.");
-    return tr("It refers to the series %1, and has that one's grid, patient and study.").arg(seriesName_);
+    return tr("It refers to the series \"%1\", and takes its grid, patient and study.").arg(seriesName_);
 }
 
 void ConversionDialog::showOutcome() {
-    form_->setRowVisible(nameInImage_, writer().suffixes.isEmpty());
+    // Qt 6.4's setRowVisible does not bring back a row that was hidden before the dialog opened.
+    const auto showRow = [&](QWidget* field, bool isShown) {
+        field->setVisible(isShown);
+        if (QWidget* const label = form_->labelForField(field)) label->setVisible(isShown);
+    };
+    for (QWidget* const field : std::initializer_list<QWidget*>{type_, spacing_, nearest_})
+        showRow(field, writer().writeOnImage == nullptr);
+    showRow(nameInImage_, writer().suffixes.isEmpty());
     save_->setText(writer().suffixes.isEmpty() ? tr("Save") : tr("Save…"));
     try {
         VolumeInfo part = volume_;

@@ -29,7 +29,7 @@ int placesWithin(const VolumeInfo& image, const VolumeInfo& labels) {
 const Layer* imageUnder(const Project& project, const Layer& labels, const std::string& format) {
     const VolumeInfo own = labels.placed();
     const Layer* best = nullptr;
-    std::tuple<bool, bool, bool, int> bestRank;
+    std::tuple<bool, bool, bool, bool, int> bestRank;
     for (const Layer& layer : project.layers) {
         const Source& source = *layer.source;
         const VolumeInfo& file = source.volume.info;
@@ -37,7 +37,8 @@ const Layer* imageUnder(const Project& project, const Layer& labels, const std::
         const VolumeInfo image = layer.placed();
         const int covered = placesWithin(image, own);
         if (covered == 0 && placesWithin(own, image) == 0) continue;
-        const std::tuple rank(labels.source->isMadeFrom(source), sharesLattice(image, own), layer.isVisible, covered);
+        const std::tuple rank(labels.source->isMadeFrom(source), labels.source->path() == source.path(),
+                              sharesLattice(image, own), layer.isVisible, covered);
         if (best != nullptr && std::max(rank, bestRank) == bestRank) continue;
         best = &layer;
         bestRank = rank;

@@ -33,7 +33,7 @@ private Q_SLOTS:
         DrivenWindow window({.files = {disc.path("ct")}, .view = viewOf({{"move", "40,-7,3"}})});
         QVERIFY(window.shows(disc.path("ct")));
         ConversionDialog* const dialog = dialogForThreshold(window, "DICOM SEG");
-        VERIFY_CONTAINS(dialog->findChild<QLabel*>("quiet")->text(), "the series ct");
+        VERIFY_CONTAINS(dialog->findChild<QLabel*>("quiet")->text(), "the series \"ct\"");
         dialog->accept();
         window.chooseFile(disc.path("mask"));
         QVERIFY(eventually([&] { return QFile::exists(disc.path("mask.dcm")); }));
@@ -57,6 +57,7 @@ private Q_SLOTS:
 
         dialog->findChild<QComboBox*>("format")->setCurrentText("OME-Zarr labels");
         auto* name = dialog->findChild<QLineEdit*>("nameInImage");
+        QVERIFY(eventually([&] { return !name->visibleRegion().isEmpty(); }));
         for (const char* bad : {"", "..", "../0", "a.nii"}) {
             name->setText(bad);
             QVERIFY2(!save->isEnabled(), bad);

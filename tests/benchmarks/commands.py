@@ -95,20 +95,22 @@ def command_rows(voxray: str, device: str, folder: Path, has_targets: bool, roun
 
 
 def label_mesh_rows(voxray: str, folder: Path, atlas: NDArray[np.uint8], rounds: int) -> list[Row]:
-    """The peer only marches cubes around each label, in memory: it does not smooth, simplify, read or write."""
-    ndimage, skimage = importlib.import_module("scipy.ndimage"), importlib.import_module("skimage.measure")
+    """The peer marches cubes around each label and smooths as many times. It keeps no volume, and reads and writes no file."""
+    ndimage, sparse, skimage = map(importlib.import_module, ("scipy.ndimage", "scipy.sparse", "skimage.measure"))
 
-    def march() -> None:
+    def peer() -> None:
         for label, box in enumerate(ndimage.find_objects(atlas), 1):
-            if box:
-                skimage.marching_cubes(np.pad(atlas[box] == label, 1), 0.5)
+            vertices, faces = skimage.marching_cubes(np.pad(atlas[box] == label, 1), 0.5)[:2]
+            edges = sparse.csr_matrix((np.ones(faces.size, np.float32), (faces.ravel(), np.roll(faces, 1, axis=1).ravel())))
+            laplacian = sparse.eye(len(vertices), dtype=np.float32) - sparse.diags(1 / np.ravel(edges.sum(1))) @ edges
+            for _ in range(40):
+                vertices -= 0.4 * (laplacian @ (laplacian @ vertices))
 
     def mesh(*flags: str) -> float:
         command = [voxray, "mesh", str(folder / "atlas.nii"), *flags, "-o", str(folder / "atlas.ply")]
         return median_ms(lambda: subprocess.run(command, check=True), rounds)
 
-    peer_ms = median_ms(march, 1)
-    return [row(f"mesh of labels {flags}".strip(), mesh(*flags.split()), peer_ms) for flags in ("--smooth 0", "", "--simplify 90")]
+    return [row("mesh of labels", mesh(), median_ms(peer, 1)), row("mesh of labels, simplified by 90%", mesh("--simplify", "90"), None)]
 
 
 def filter_rows(expressions: str, device: str, folder: Path, head: NDArray[np.uint8], rounds: int) -> list[Row]:

@@ -21,9 +21,9 @@
 namespace voxray {
 
 ConversionDialog::ConversionDialog(const Project& project, std::size_t index, QWidget* parent)
-    : QDialog(parent), volume_(project.layers[index].placed()), form_(new QFormLayout(this)),
-      nameInImage_(named("nameInImage", new QLineEdit)), format_(new QComboBox), type_(new QComboBox),
-      spacing_(new LengthsEdit(volume_.spacing())), nearest_(new QCheckBox(tr("Make no new values, as labels need"))),
+    : QDialog(parent), volume_(project.layers[index].placed()), nameInImage_(named("nameInImage", new QLineEdit)),
+      format_(new QComboBox), type_(new QComboBox), spacing_(new LengthsEdit(volume_.spacing())),
+      nearest_(new QCheckBox(tr("Make no new values, as labels need"))),
       onlyShown_(named("onlyShown", new QCheckBox(tr("Leave out the labels that are switched off")))),
       outcome_(plainLabel({}, "quiet")) {
     const Layer& layer = project.layers[index];
@@ -65,28 +65,28 @@ ConversionDialog::ConversionDialog(const Project& project, std::size_t index, QW
     save_ = buttons->addButton(tr("Save…"), QDialogButtonBox::AcceptRole);
     save_->setDefault(true);
 
-    form_->addRow(tr("Format"), format_);
-    form_->addRow(tr("Name"), nameInImage_);
-    form_->addRow(tr("Type"), type_);
-    form_->addRow(tr("First voxel (x, y, z)"), firsts);
-    form_->addRow(tr("Last voxel"), lasts);
+    auto* form = new QFormLayout(this);
+    form->addRow(tr("Format"), format_);
+    form->addRow(tr("Name in the image"), nameInImage_);
+    form->setRowVisible(nameInImage_, !zarrImage_.isEmpty());
+    form->addRow(tr("Type"), type_);
+    form->addRow(tr("First voxel (x, y, z)"), firsts);
+    form->addRow(tr("Last voxel"), lasts);
     const QString unit = layer.placement.scale != 1 ? project.world.unitText() : QString::fromStdString(volume_.unit);
-    form_->addRow(plainLabel(unit.isEmpty() ? tr("Resample to") : tr("Resample to (%1)").arg(unit)), spacing_);
-    form_->addRow(QString(), nearest_);
-    form_->addRow(QString(), onlyShown_);
+    form->addRow(plainLabel(unit.isEmpty() ? tr("Resample to") : tr("Resample to (%1)").arg(unit)), spacing_);
+    form->addRow(QString(), nearest_);
+    form->addRow(QString(), onlyShown_);
     const auto isOff = [](const Label& label) { return !label.isVisible && !label.isBackground; };
     const std::vector<Layer> saved = layersSavedWith(project, index);
-    form_->setRowVisible(onlyShown_, std::ranges::any_of(saved, [&](const Layer& one) {
-                             return one.labels() && std::ranges::any_of(*one.labels(), isOff);
-                         }));
-    form_->addRow(outcome_);
-    form_->addRow(buttons);
+    form->setRowVisible(onlyShown_, std::ranges::any_of(saved, [&](const Layer& one) {
+                            return one.labels() && std::ranges::any_of(*one.labels(), isOff);
+                        }));
+    form->addRow(outcome_);
+    form->addRow(buttons);
 
     connect(spacing_, &LengthsEdit::changed, this, &ConversionDialog::showOutcome);
     connect(format_, &QComboBox::currentIndexChanged, this, &ConversionDialog::showOutcome);
     connect(nameInImage_, &QLineEdit::textChanged, this, &ConversionDialog::showOutcome);
-    outcome_->setWordWrap(true);
-    form_->setSizeConstraint(QLayout::SetFixedSize);
     showOutcome();
 }
 
@@ -120,20 +120,14 @@ QString ConversionDialog::remarkOnImage() const {
                                         : tr("They are added to %1, on its grid."))
             .arg(QFileInfo(zarrImage_).fileName());
     }
-    if (seriesName_.isEmpty())
-        throw Error("DICOM SEG refers to the series that the labels lie on. Add that series as a layer first.");
-    return tr("It refers to the series \"%1\", and takes its grid, patient and study.").arg(seriesName_);
+    if (seriesName_.isEmpty()) throw Error("DICOM SEG refers to a series. Add that series as a layer first.");
+    return tr("It refers to the series \"%1\", and takes its grid and patient.").arg(seriesName_.left(40));
 }
 
 void ConversionDialog::showOutcome() {
-    // Qt 6.4's setRowVisible does not bring back a row that was hidden before the dialog opened.
-    const auto showRow = [&](QWidget* field, bool isShown) {
-        field->setVisible(isShown);
-        if (QWidget* const label = form_->labelForField(field)) label->setVisible(isShown);
-    };
     for (QWidget* const field : std::initializer_list<QWidget*>{type_, spacing_, nearest_})
-        showRow(field, writer().writeOnImage == nullptr);
-    showRow(nameInImage_, writer().suffixes.isEmpty());
+        field->setEnabled(writer().writeOnImage == nullptr);
+    nameInImage_->setEnabled(writer().suffixes.isEmpty());
     save_->setText(writer().suffixes.isEmpty() ? tr("Save") : tr("Save…"));
     try {
         VolumeInfo part = volume_;

@@ -7,7 +7,6 @@
 
 class QCheckBox;
 class QComboBox;
-class QFormLayout;
 class QLabel;
 class QLineEdit;
 class QSpinBox;
@@ -40,7 +39,6 @@ private:
     std::vector<const Writer*> writers_; ///< as they are offered
     QString seriesName_;                 ///< of the DICOM series under the labels, if any
     QString zarrImage_;                  ///< the path of the OME-Zarr image under them, if any
-    QFormLayout* form_;
     QLineEdit* nameInImage_;
     QComboBox* format_;
     QComboBox* type_;

@@ -6,29 +6,41 @@
 namespace voxray {
 namespace {
 
-/// Each pass takes the extreme of three voxels, as far apart as the window is wide so far, and so triples that.
-std::vector<glm::ivec4> stepsOfBox(glm::ivec3 reach) {
-    std::vector<glm::ivec4> steps;
+/// The extreme of voxels along an axis that lie `stride` apart, out to `reach` on either side.
+struct CombPass {
+    glm::ivec4 axis{0};
+    int stride = 1;
+    int reach = 1;
+};
+
+/// Each pass takes up to seven voxels, as far apart as the window is wide so far, and so widens that sevenfold.
+std::vector<CombPass> passesOfBox(glm::ivec3 reach) {
+    std::vector<CombPass> passes;
     for (int axis = 0; axis < 3; ++axis)
-        for (int reached = 0; reached < reach[axis]; reached += steps.back()[axis])
-            steps.emplace_back(0)[axis] = std::min(2 * reached + 1, reach[axis] - reached);
-    return steps;
+        for (int reached = 0; reached < reach[axis]; reached += passes.back().reach) {
+            const int width = 2 * reached + 1;
+            passes.push_back({.stride = width, .reach = std::min(3 * width, reach[axis] - reached)});
+            passes.back().axis[axis] = 1;
+        }
+    return passes;
 }
 
 DeviceVolume openedByBox(Workspace& workspace, const DeviceVolume& volume, glm::ivec3 reach) {
-    const std::vector<glm::ivec4> steps = stepsOfBox(reach);
+    const std::vector<CombPass> steps = passesOfBox(reach);
     if (steps.empty()) return volume;
     const int lanes = workspace.rowLanes();
-    const KernelName name = workspace.kernel("background.cl", "extremeOfThree", {}, lanes);
+    const KernelName name = workspace.kernel("background.cl", "extremeOfComb", {}, lanes);
     const std::shared_ptr<Array> spare = workspace.array(volume.info.type, volume.info.size);
     return workspace.volumeOf(volume.info, [&](FieldIndex field, Array& result) {
         const Array& original = *volume.field(field);
         const Array* input = &original;
         for (std::size_t pass = 0; pass < 2 * steps.size(); ++pass) {
             Array& output = pass % 2 == 0 ? *spare : result;
+            const CombPass& comb = steps[pass % steps.size()];
             const int sign = pass < steps.size() ? -1 : 1, isLast = pass + 1 == 2 * steps.size() ? 1 : 0;
-            workspace.launchRows(name, volume.info.size, lanes, 50,
-                                 {*input, overwrites(output), steps[pass % steps.size()], sign, original, isLast});
+            workspace.launchRows(
+                name, volume.info.size, lanes, 100,
+                {*input, overwrites(output), comb.axis, comb.stride, comb.reach, sign, original, isLast});
             input = &output;
         }
     });

@@ -35,7 +35,7 @@ DeviceVolume bilateral(Workspace& workspace, const DeviceVolume& volume, double 
         return own.volumeOf(part.info, [&](FieldIndex field, Array& output) {
             own.launchRows(own.kernel("denoising.cl", "bilateral", {}, own.rowLanes()), part.info.size, own.rowLanes(),
                            60.0 * count,
-                           {*part.field(field), overwrites(output), places, nearness, count, glm::ivec4(reach, 0),
+                           {*part.field(field), overwrites(output), places, nearness, count,
                             Numbers(own.precision(), glm::dmat4(1), scale)});
         });
     };

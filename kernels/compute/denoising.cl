@@ -16,17 +16,14 @@ INLINE Real expOfMinus(Real exponent) {
 // The first of the other `numbers` scales a difference so that its square is the exponent of its weight.
 kernel void bilateral(Rows rows, global const Scalar* restrict input, global Scalar* restrict output,
                       global const int4* restrict offsets, global const Scalar* restrict nearness, int count,
-                      int4 reach, const Numbers numbers) {
+                      const Numbers numbers) {
     int3 voxel;
     if (!findVoxel(rows, &voxel)) return;
     const int3 size = sizeOf(rows);
-    const bool isInner = all(voxel >= reach.xyz) && all(voxel + (int3)(LANES, 1, 1) + reach.xyz <= size);
     const Real own = loadReflected(input, size, voxel);
     Real change = 0, total = 0;
     for (int index = 0; index < count; ++index) {
-        const int3 other = voxel + offsets[index].xyz;
-        const Real difference =
-            (isInner ? VECTOR_AT(SCALAR, input + offsetOf(size, other)) : loadReflected(input, size, other)) - own;
+        const Real difference = loadBeside(input, size, voxel, offsets[index].xyz) - own;
         const Real scaled = difference * numbers.at[affineNumbers];
         const Real weight = nearness[index] * expOfMinus(scaled * scaled);
         change += weight > (Real)0 ? weight * difference : (Real)0;

@@ -40,6 +40,15 @@ INLINE Real loadReflected(global const Scalar* voxels, int3 size, int3 voxel) {
     return values.all;
 }
 
+// The same beside a work-item's own voxels. Lanes beyond the row's end may get anything, which spares most mirroring.
+INLINE Real loadBeside(global const Scalar* voxels, int3 size, int3 voxel, int3 offset) {
+    const int3 other = voxel + offset;
+    if (LANES == 1 || (offset.x <= 0 ? other.x < 0 : other.x + LANES > size.x))
+        return loadReflected(voxels, size, other);
+    const int3 mirrored = (int3)(other.x, reflected(other.y, size.y), reflected(other.z, size.z));
+    return VECTOR_AT(SCALAR, voxels + offsetOf(size, mirrored));
+}
+
 INLINE void storeInRow(global Scalar* voxels, int3 size, int3 voxel, Real value) {
     global Scalar* first = voxels + offsetOf(size, voxel);
     if (voxel.x + LANES <= size.x) {

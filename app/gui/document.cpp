@@ -148,12 +148,6 @@ void Transaction::editLayer(const std::function<void(Layer&)>& change) const {
     edit([&](Project& project) { change(project.layers[document_->layerIndex()]); });
 }
 
-void Transaction::withdraw() const {
-    if (document_->lastTransaction_ != number_) return;
-    std::deque<Document::Step> forgotten;
-    document_->travel(document_->past_, forgotten);
-}
-
 Project Document::become(Project next) {
     const auto same = std::ranges::find(next.layers, layer()->id, &Layer::id);
     if (same != next.layers.end()) selected_ = static_cast<int>(same - next.layers.begin());

@@ -118,8 +118,6 @@ public:
 
     void edit(const std::function<void(Project&)>& change) const { document_->edit(name_, number_, change); }
     void editLayer(const std::function<void(Layer&)>& change) const;
-    /// Undoes its edits without a trace, if they are the latest step.
-    void withdraw() const;
 
 private:
     Document* document_;

@@ -51,6 +51,21 @@ void setUpSlab(RenderScene& scene, const Slab& slab, const std::optional<Sweep>&
     }
 }
 
+/// A slice on the face between two layers of blocks would show both. It shows the upper one, which the read-out and the
+/// tools take too.
+void resolveTie(RenderLayer& layer, const Camera& camera, double thickness) {
+    const glm::dvec3 normal = camera.worldFromView()[2] * glm::dmat3(layer.worldFromVoxel),
+                     middle = glm::inverse(layer.worldFromVoxel) * glm::dvec4(camera.target, 1);
+    for (int axis = 0; axis < 3; ++axis) {
+        const double edge = std::abs(normal[axis]), face = std::floor(middle[axis]) + 0.5, clearance = 0.02;
+        const bool isOnFace = edge > (1 - 1e-9) * glm::length(normal) && std::abs(middle[axis] - face) < clearance &&
+                              face > 0 && face < layer.field->volume.info.size[axis] - 1;
+        if (isOnFace && thickness < clearance * edge)
+            layer.worldFromVoxel[3] +=
+                layer.worldFromVoxel[axis] * (middle[axis] < face - 1e-4 ? clearance : -clearance);
+    }
+}
+
 /// An overlay is translucent for the sake of the scan beneath, which a comparison has put elsewhere.
 void showAloneInFull(RenderScene& scene, const Project& project, const View& view) {
     const auto isElsewhere = [&](const Layer& layer) {
@@ -94,6 +109,7 @@ ViewScene sceneOf(const Project& project, const View& view) {
         layer.payload->classify(layer, {scene.mode, view.slab.has_value(), !scene.planes.empty() || coloursAnother},
                                 drawn);
         if (drawn.labels) drawn.labels = labelsDrawnAt(layer, scene.timepoint);
+        if (view.slab && !view.surface && drawn.isNearest) resolveTie(drawn, scene.camera, view.slab->thickness);
         drawn.showsThrough = layer.appearance.showsThrough && hasSurfaces(scene.mode);
         shown.hidings.push_back(drawn.isVisible ? hidingsOf(layer, scene.mode) : std::vector<Hiding>());
     }

@@ -17,9 +17,9 @@ using FloodFlags = std::vector<std::uint8_t>;
 constexpr std::array<glm::ivec3, 6> floodSteps{{{-1, 0, 0}, {1, 0, 0}, {0, -1, 0}, {0, 1, 0}, {0, 0, -1}, {0, 0, 1}}};
 
 /// A breadth-first flood over flags that are made when it first comes to their tile.
-class Flood {
+class TiledFlood {
 public:
-    Flood(const LabelCanvas& canvas, std::function<FloodFlags(const VoxelBox& tile)> flagsOf, Progress progress)
+    TiledFlood(const LabelCanvas& canvas, std::function<FloodFlags(const VoxelBox& tile)> flagsOf, Progress progress)
         : canvas_(canvas), flagsOf_(std::move(flagsOf)), progress_(std::move(progress)),
           cells_(divideRoundingUp(canvas.grid.size, glm::ivec3(side))), tiles_(voxelsIn({.size = cells_})) {}
 
@@ -40,7 +40,7 @@ public:
         std::vector<glm::ivec3> shore;
         for (std::vector<glm::ivec3> front{start}; !front.empty(); front = advanced(front, floodSteps, Core, Taken))
             if (rim != glm::ivec3(0))
-                std::ranges::copy_if(front, std::back_inserter(shore), std::bind_front(&Flood::endsCore, this));
+                std::ranges::copy_if(front, std::back_inserter(shore), std::bind_front(&TiledFlood::endsCore, this));
         for (; rim != glm::ivec3(0); rim = glm::max(rim - 1, 0)) {
             std::vector<glm::ivec3> steps;
             const VoxelBox around{-glm::min(rim, 1), 2 * glm::min(rim, 1) + 1};
@@ -144,7 +144,7 @@ LabelVoxels withFloodFill(const LabelCanvas& canvas, glm::ivec3 seed, const std:
         });
         return flags;
     };
-    Flood flood(canvas, flagsOf, progress);
+    TiledFlood flood(canvas, flagsOf, progress);
     if (flood.coreNear(seed, 0)) flood.spreadFrom(seed, glm::ivec3(0));
     return flood.painted();
 }
@@ -174,7 +174,7 @@ LabelVoxels withGrownRegion(const LabelCanvas& canvas, glm::ivec3 seed, const Re
         return inTile;
     };
     for (;; reach = glm::max(reach - 1, 0)) {
-        Flood flood(canvas, flagsOf, progress);
+        TiledFlood flood(canvas, flagsOf, progress);
         const std::optional<glm::ivec3> start = flood.coreNear(seed, 1 + reach.x + reach.y + reach.z);
         // One voxel more than was eroded gives back the corners too.
         if (start) flood.spreadFrom(*start, reach + glm::min(reach, 1));

@@ -29,7 +29,8 @@ VoxelBox boxAround(std::span<const glm::dvec3> voxels, glm::dvec3 margin, glm::i
 }
 
 std::optional<glm::ivec3> LabelCanvas::voxelAt(glm::dvec3 point) const {
-    const glm::dvec3 nearest = glm::floor(glm::inverse(grid.worldFromVoxel) * glm::dvec4(point, 1) + 0.5);
+    const glm::dvec3 nearest =
+        glm::floor(glm::inverse(grid.worldFromVoxel) * glm::dvec4(point, 1) + (0.5 + tieInVoxels));
     if (nearest != glm::clamp(nearest, glm::dvec3(0), glm::dvec3(grid.size - 1))) return std::nullopt;
     return glm::ivec3(nearest);
 }
@@ -98,8 +99,8 @@ LabelVoxels LabelCanvas::drawn(std::span<const VoxelBox> boxes,
             const std::vector<double> values = valuesIn(tile);
             for (std::size_t at = 0; at < after.size(); ++at) after[at] = allows(values[at]) ? after[at] : before[at];
         }
-        for (std::size_t at = 0; sparesOthers && at < after.size(); ++at)
-            after[at] = isSpared(before[at]) ? before[at] : after[at];
+        for (std::size_t at = 0; (sparesOthers || isLocked) && at < after.size(); ++at)
+            if (after[at] != before[at] && isSpared(before[at])) after[at] = before[at];
         Array stored(grid.type, shapeOf(tile));
         withIndexType(grid.type, [&]<class T>(T) {
             std::ranges::transform(after, stored.edit<T>().begin(),

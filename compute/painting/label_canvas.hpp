@@ -10,6 +10,9 @@ namespace voxray {
 using LabelIndex = std::uint32_t;
 using LabelVoxels = std::shared_ptr<const EditedSource>;
 
+/// A place this near to the face between two voxels belongs to the upper one, however it was rounded.
+inline constexpr double tieInVoxels = 1e-4;
+
 /// Indices have 16 bits, or 32 where there are more labels.
 template <class Work> void withIndexType(ElementType type, Work work) {
     type == ElementType::UInt16 ? work(std::uint16_t{}) : work(std::uint32_t{});
@@ -24,9 +27,12 @@ struct LabelCanvas {
     std::optional<VolumeField> image; ///< in its place, on any grid
 
     bool sparesOthers = false;
-    std::optional<ValueRange> keptTo; ///< only voxels whose value in the image lies there change
+    std::optional<ValueRange> keptTo;         ///< only voxels whose value in the image lies there change
+    std::function<bool(LabelIndex)> isLocked; ///< may be empty
 
-    bool isSpared(LabelIndex index) const { return sparesOthers && index != label && index != background; }
+    bool isSpared(LabelIndex index) const {
+        return index != background && ((sparesOthers && index != label) || (isLocked && isLocked(index)));
+    }
     bool allows(double value) const { return !keptTo || (value >= keptTo->low && value <= keptTo->high); }
 
     /// The one that holds a point of the world, if any does.

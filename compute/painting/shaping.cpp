@@ -113,7 +113,8 @@ std::pair<int, std::vector<int>> paintedSlicesOf(const Array& mask, glm::ivec3 s
     std::vector<int> painted;
     for (int slice = 0; slice < std::ssize(*sparsest); ++slice)
         if ((*sparsest)[slice]) painted.push_back(slice);
-    if (painted.size() == sparsest->size()) throw Error("this label has no empty slices between painted ones");
+    if (painted.size() == sparsest->size())
+        throw Error("this label has no empty slices between painted ones; those must lie along its grid, not tilted");
     return {static_cast<int>(sparsest - isPainted.begin()), painted};
 }
 

@@ -43,9 +43,8 @@ LabelVoxels withShape(const LabelCanvas& canvas, const VoxelBox& reach, const st
 SliceVoxels::SliceVoxels(const VolumeInfo& grid, const SlicePlane& plane) {
     const glm::dvec3 normal = plane.normal * glm::dmat3(grid.worldFromVoxel), sizes = glm::abs(normal);
     slope_ = normal / ((sizes.x + sizes.y + sizes.z) / 2);
-    // A plane between two layers of voxels takes the upper one, as rounding does.
-    const double nudge = 1e-4;
-    offset_ = -glm::dot(slope_, glm::dvec3(glm::inverse(grid.worldFromVoxel) * glm::dvec4(plane.point, 1)) + nudge);
+    offset_ =
+        -glm::dot(slope_, glm::dvec3(glm::inverse(grid.worldFromVoxel) * glm::dvec4(plane.point, 1)) + tieInVoxels);
 }
 
 bool SliceVoxels::meets(const VoxelBox& box) const {
@@ -63,7 +62,7 @@ LabelVoxels withStroke(const LabelCanvas& canvas, const Stroke& stroke, LabelInd
         const glm::dvec3 inVoxels = glm::dvec3(voxel) - start, inWorld = axes * inVoxels,
                          offset = offsetFromSegment(inWorld - normal * glm::dot(inWorld, normal), run);
         return glm::dot(offset, offset) <= stroke.radius * stroke.radius ||
-               glm::floor(0.5 + 1e-4 - offsetFromSegment(inVoxels, runInVoxels)) == glm::dvec3(0);
+               glm::floor(0.5 + tieInVoxels - offsetFromSegment(inVoxels, runInVoxels)) == glm::dvec3(0);
     };
     return withShape(canvas, reachOfPoints(canvas.grid, std::array{stroke.from, stroke.to}, stroke.radius),
                      stroke.slice, paint, covers);

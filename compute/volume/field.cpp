@@ -34,7 +34,8 @@ std::shared_ptr<const Field> editedField(Volume volume, FieldIndex index, Summar
 std::optional<double> valueAt(const Volume& volume, FieldIndex index, glm::dvec3 voxel) {
     glm::ivec3 nearest;
     for (int axis = 0; axis < 3; ++axis) {
-        const double rounded = std::floor(voxel[axis] + 0.5);
+        const double rounded =
+            std::floor(voxel[axis] + 0.5001); // a face belongs to the upper voxel, however it was rounded
         if (!(rounded >= 0 && rounded < volume.info.size[axis])) return std::nullopt;
         nearest[axis] = static_cast<int>(rounded);
     }

@@ -1,6 +1,7 @@
 #include "app/gui/activities/calculations.hpp"
 
 #include "app/gui/activities/recipe_draft.hpp"
+#include "app/gui/activities/segmenter.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/dialogs/mesh_dialog.hpp"
 #include "app/gui/remedies.hpp"
@@ -56,6 +57,7 @@ void Calculations::labelThreshold() {
 }
 
 void Calculations::askToSaveMesh() {
+    segmenterOf(document_).withdrawPreview();
     const Layer layer = *document_.layer();
     askForMeshOptions(layer, window_, [this, layer, project = document_.project()](const MeshOptions& options) {
         askWhereToSave(window_, tr("Save Mesh"), stemOf(layer.source->path()), {tr("STL (*.stl)"), tr("PLY (*.ply)")},

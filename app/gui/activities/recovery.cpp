@@ -97,14 +97,14 @@ void Recovery::offer() {
 void Recovery::adopt(const std::shared_ptr<Folder>& folder) {
     discard();
     own_ = folder;
-    kept_ = withoutViewpoint(document_.project());
+    kept_ = withoutViewpoint(document_.withoutPreview());
     document_.markUnsaved(anchorOf(document_.project()).source);
     disconnect(restoring_);
 }
 
 void Recovery::followDocument() {
     if (!hasUnsavedPainting(document_)) return discard();
-    if (isWriting_ || withoutViewpoint(document_.project()) == kept_) return;
+    if (isWriting_ || withoutViewpoint(document_.withoutPreview()) == kept_) return;
     // It waits for a pause, since it would slow a stroke.
     if (!delay_.isActive()) unkeptFor_.start();
     if (!unkeptFor_.hasExpired(longestRecoveryDelayMs - recoveryPauseMs)) delay_.start();
@@ -116,7 +116,7 @@ void Recovery::write() {
             std::make_shared<Folder>(recoveryFolder() + '/' + QUuid::createUuid().toString(QUuid::WithoutBraces));
         if (makePrivateFolder(recoveryFolder()) && folder->lock.tryLock()) own_ = folder;
     }
-    const auto save = [folder = own_, project = document_.project(), path = document_.path()](const Progress&) {
+    const auto save = [folder = own_, project = document_.withoutPreview(), path = document_.path()](const Progress&) {
         if (!folder || !makePrivateFolder(folder->path))
             throw Error(recoveryFolder().toStdString() + ": it cannot be written");
         writeTextFile(recoveryNoteIn(folder->path), readableJson({{"version", recoveryVersion}, {"path", path}}));
@@ -130,7 +130,7 @@ void Recovery::write() {
             emit failed(tr("The painted labels have no copy against a crash, so save often: %1").arg(failure));
         followDocument();
     };
-    kept_ = withoutViewpoint(document_.project());
+    kept_ = withoutViewpoint(document_.withoutPreview());
     isWriting_ = true;
     whenFinished(startTask(pool_, save), this, goOn, goOn);
 }

@@ -1,5 +1,6 @@
 #include "app/gui/activities/scene_saver.hpp"
 
+#include "app/gui/activities/segmenter.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/dialogs/question.hpp"
 #include "app/gui/remedies.hpp"
@@ -11,6 +12,7 @@ namespace voxray {
 namespace {
 
 void writeScene(Document& document, const QString& path, const std::function<void()>& then) {
+    segmenterOf(document).withdrawPreview();
     try {
         saveScene(document.project(), path);
     } catch (const Error& error) {

@@ -10,10 +10,24 @@ bool hasVoxels(const Layer& layer, const std::vector<LabelVoxels>& timepoints) {
     return series != nullptr && series->timepoints == timepoints && layer.cleanups.empty();
 }
 
-bool haveSameVoxels(const LabelVersion& one, const LabelVersion& other) {
+bool haveSameLabelVoxels(const LabelVersion& one, const LabelVersion& other) {
     return std::ranges::equal(one.timepoints, other.timepoints, [](const LabelVoxels& own, const LabelVoxels& others) {
         return own == others || own->changesFrom(others.get()).empty();
     });
+}
+
+/// Nobody paints what they cannot see, so the layer and its chosen label are switched on.
+std::function<void(Project&)> storingOf(LayerId layer, LabelVersion made, const PaintOptions& options) {
+    if (const std::optional<LabelIndex> chosen = chosenAmong(*made.labels, options);
+        chosen && !(*made.labels)[*chosen].isVisible) {
+        std::vector<Label> labels = *made.labels;
+        labels[*chosen].isVisible = true;
+        made.labels = std::make_shared<const std::vector<Label>>(std::move(labels));
+    }
+    return [layer, made = std::move(made)](Project& project) {
+        setVersion(project, layer, made);
+        std::ranges::find(project.layers, layer, &Layer::id)->isVisible = true;
+    };
 }
 
 } // namespace
@@ -26,9 +40,18 @@ struct Segmenter::Job {
     int timepoint;
     PaintOptions options;
     Transaction transaction;
+    bool isPreview = false;
     // Once it has been done.
     LabelVersion base;
     std::vector<LabelVoxels> made;
+
+    /// Returns whether it has to be done again.
+    bool follow(const PaintOptions& now, int shownTimepoint) {
+        const std::pair before(options, timepoint);
+        adjustment(options, now);
+        if (isPreview) timepoint = shownTimepoint;
+        return before != std::pair(options, timepoint);
+    }
 };
 
 Segmenter::Segmenter(Document& document, const RenderThread& thread)
@@ -39,7 +62,15 @@ Segmenter::Segmenter(Document& document, const RenderThread& thread)
         forgetJobs();
         options_ = {.isIn3d = options_.isIn3d, .sparesOthers = options_.sparesOthers};
     });
-    connect(&document, &Document::changed, this, &Segmenter::followImage);
+    connect(&document, &Document::changed, this, [this] {
+        followImage();
+        if (preview_) QTimer::singleShot(0, this, &Segmenter::advance);
+    });
+    connect(&document, &Document::previewEnded, this, [this] {
+        if (!preview_ || preview_->made.empty()) return;
+        forgetJobs();
+        QTimer::singleShot(0, this, &Segmenter::changed); // the document is still changing
+    });
 }
 
 void Segmenter::followImage() {
@@ -60,18 +91,26 @@ void Segmenter::changeOptions(const std::function<void(PaintOptions&)>& change) 
     QTimer::singleShot(0, this, &Segmenter::advance); // a control calls this from within an edit
 }
 
-bool Segmenter::selectLabels() {
-    if (document_.layer() == nullptr) return false;
-    if (document_.layer()->labels()) return true;
+const Layer* Segmenter::target() const {
+    const Layer* const selected = document_.layer();
+    if (selected == nullptr || selected->labels()) return selected;
     const std::vector<Layer>& layers = document_.project().layers;
     const auto shown = std::find_if(layers.rbegin(), layers.rend(),
                                     [](const Layer& layer) { return layer.labels() && layer.isVisible; });
+    return shown != layers.rend() ? &*shown : nullptr;
+}
+
+bool Segmenter::selectLabels() {
+    if (document_.layer() == nullptr) return false;
+    if (document_.layer()->labels()) return true;
     options_.image = document_.layer()->id;
-    shown == layers.rend() ? addLayer() : document_.selectLayer(static_cast<int>(layers.rend() - shown) - 1);
+    const Layer* const layer = target();
+    layer == nullptr ? addLayer() : document_.selectLayer(static_cast<int>(layer - document_.project().layers.data()));
     return document_.layer()->labels() != nullptr;
 }
 
 void Segmenter::addLayer() {
+    withdrawPreview();
     if (!document_.layer()->labels()) options_.image = document_.layer()->id;
     const auto before = static_cast<int>(document_.project().layers.size());
     document_.edit(tr("New Layer of Labels"), [&](Project& project) {
@@ -85,13 +124,17 @@ void Segmenter::addLabel() {
     const std::size_t layers = document_.project().layers.size();
     // A new layer comes with one.
     if (!selectLabels() || document_.project().layers.size() > layers) return;
+    const bool wasPreviewing = isPreviewing();
+    withdrawPreview();
     apply({document_, tr("Add Label")}, voxray::addLabel);
-    changeOptions([&](PaintOptions& options) { options.label = document_.layer()->labels()->back().value; });
+    options_.label = document_.layer()->labels()->back().value;
+    if (wasPreviewing) previewThreshold();
+    emit changed();
 }
 
 void Segmenter::chooseLabelAt(glm::dvec3 point) {
-    const Layer& layer = *document_.layer();
-    if (!layer.labels()) return;
+    if (target() == nullptr) return;
+    const Layer& layer = *target();
     const glm::dvec3 voxel = glm::inverse(layer.placed().worldFromVoxel) * glm::dvec4(point, 1);
     const std::optional<double> index = valueAt(layer.field()->volume, {0, document_.project().views.timepoint}, voxel);
     if (!index) return;
@@ -99,54 +142,40 @@ void Segmenter::chooseLabelAt(glm::dvec3 point) {
         changeOptions([&](PaintOptions& options) { options.label = label.value; });
 }
 
-void Segmenter::store(const Transaction& transaction, LayerId layer, LabelVersion made, const PaintOptions& options) {
-    // Nobody paints what they cannot see.
-    if (const std::optional<LabelIndex> chosen = chosenAmong(*made.labels, options);
-        chosen && !(*made.labels)[*chosen].isVisible) {
-        std::vector<Label> labels = *made.labels;
-        labels[*chosen].isVisible = true;
-        made.labels = std::make_shared<const std::vector<Label>>(std::move(labels));
-    }
-    transaction.edit([&](Project& project) {
-        setVersion(project, layer, made);
-        std::ranges::find(project.layers, layer, &Layer::id)->isVisible = true;
-    });
-}
-
 void Segmenter::apply(const Transaction& transaction, const LabelEdit& edit) {
     if (!selectLabels()) return;
     const Layer& layer = *document_.layer();
     try {
-        const LabelVersion base = versionOf(layer, strokesDevice_);
+        const LabelVersion base = editableVersionOf(document_.project(), layer, options_, strokesDevice_);
         LabelWork work(document_.project(), layer, base, options_, strokesDevice_);
         edit(work);
-        if (work.version.labels != base.labels || !haveSameVoxels(work.version, base))
-            store(transaction, layer.id, work.version, options_);
+        if (work.version.labels != base.labels || !haveSameLabelVoxels(work.version, base))
+            transaction.edit(storingOf(layer.id, work.version, options_));
     } catch (const Error& error) {
         emit document_.failed(inWindowTerms(error));
     }
 }
 
-void Segmenter::start(const QString& name, LabelEdit edit, Adjustment adjustment) {
-    if (!selectLabels()) return;
-    keepPreview();
-    jobs_.push_back(std::make_shared<Job>(Job{name,
-                                              std::move(edit),
-                                              adjustment,
-                                              document_.layer()->id,
-                                              document_.project().views.timepoint,
-                                              options_,
-                                              {document_, name}}));
+std::shared_ptr<Segmenter::Job> Segmenter::jobFor(const QString& name, LabelEdit edit, Adjustment adjustment) {
+    withdrawPreview();
+    if (!selectLabels()) return nullptr;
+    return std::make_shared<Job>(Job{name, std::move(edit), adjustment, document_.layer()->id,
+                                     document_.project().views.timepoint, options_, Transaction(document_, name)});
+}
+
+void Segmenter::queue(const std::shared_ptr<Job>& job) {
+    if (job) jobs_.push_back(job);
     advance();
+}
+
+void Segmenter::start(const QString& name, LabelEdit edit, Adjustment adjustment) {
+    queue(jobFor(name, std::move(edit), adjustment));
 }
 
 void Segmenter::advance() {
     if (isRunning_) return;
-    if (jobs_.empty() && adjustable_) {
-        const PaintOptions before = adjustable_->options;
-        adjustable_->adjustment(adjustable_->options, options_);
-        if (adjustable_->options != before) jobs_.push_back(adjustable_);
-    }
+    if (jobs_.empty() && adjustable_ && adjustable_->follow(options_, document_.project().views.timepoint))
+        jobs_.push_back(adjustable_);
     const auto isMoot = [&](const Job& job) {
         const Layer* const layer = findLayer(document_.project(), job.layer);
         return layer == nullptr || !layer->labels() || (!job.made.empty() && !hasVoxels(*layer, job.made));
@@ -159,7 +188,7 @@ void Segmenter::advance() {
     project.views.timepoint = job->timepoint;
     const Layer layer = *findLayer(project, job->layer);
     const auto work = [=, own = *job, device = jobsDevice_](const Progress& progress) {
-        LabelVersion base = own.made.empty() ? versionOf(layer, device, stage(progress, 0, 0)) : own.base;
+        LabelVersion base = own.made.empty() ? editableVersionOf(project, layer, own.options, device) : own.base;
         base.labels = layer.labels();
         LabelWork making(project, layer, base, own.options, device, progress);
         own.edit(making);
@@ -193,31 +222,36 @@ void Segmenter::finish(const Layer& from, const QFuture<Outcome>& task) {
     jobs_.pop_front();
     if (!outcome) return;
     const auto& [base, made] = *outcome;
-    if (made.labels == base.labels && job->adjustment == nullptr && haveSameVoxels(made, base))
+    if (made.labels == base.labels && job->adjustment == nullptr && haveSameLabelVoxels(made, base))
         return emit reported(tr("%1 changed nothing").arg(job->name));
-    store(job->transaction, job->layer, made, job->options);
     job->base = base;
     job->made = made.timepoints;
     adjustable_ = job->adjustment != nullptr ? job : nullptr;
+    if (!job->isPreview) return job->transaction.edit(storingOf(job->layer, made, job->options));
+    document_.preview(job->name, storingOf(job->layer, made, job->options));
+    // It was kept before it showed.
+    if (job == preview_) return;
+    adjustable_ = nullptr;
+    if (std::ranges::count(jobs_, job) == 0) document_.applyPreview();
 }
 
 void Segmenter::previewThreshold() {
-    const std::size_t before = jobs_.size();
-    start(tr("Threshold"), threshold, [](PaintOptions& own, const PaintOptions& now) {
+    document_.applyPreview(); // an operation's, which may be the image or the labels
+    preview_ = jobFor(tr("Threshold"), threshold, [](PaintOptions& own, const PaintOptions& now) {
         std::tie(own.range, own.label, own.image) = std::tie(now.range, now.label, now.image);
     });
-    if (jobs_.size() > before) preview_ = jobs_.back();
+    if (preview_) preview_->isPreview = true;
+    queue(preview_);
     emit changed();
 }
 
 void Segmenter::keepPreview() {
     const std::shared_ptr<Job> job = std::exchange(preview_, nullptr);
     if (!job) return;
+    adjustable_ = nullptr;
     // The latest range counts, though it may not show yet.
-    const PaintOptions shown = job->options;
-    std::exchange(job->adjustment, [](PaintOptions&, const PaintOptions&) {})(job->options, options_);
-    if (job->options != shown) jobs_.push_back(job);
-    advance();
+    if (job->follow(options_, document_.project().views.timepoint)) queue(job);
+    if (std::ranges::count(jobs_, job) == 0) document_.applyPreview();
     emit changed();
 }
 
@@ -225,13 +259,9 @@ void Segmenter::withdrawPreview() {
     const std::shared_ptr<Job> job = preview_;
     if (!job) return;
     forgetJobs();
-    job->transaction.withdraw();
-    // Other steps, such as through the slices, may have come between.
-    if (const Layer* const layer = findLayer(document_.project(), job->layer);
-        layer != nullptr && hasVoxels(*layer, job->made))
-        store({document_, tr("Withdraw Threshold")}, job->layer,
-              {job->base.timepoints, layer->labels(), job->base.growth}, job->options);
-    emit changed();
+    const Layer* const layer = findLayer(document_.project(), job->layer);
+    if (layer != nullptr && hasVoxels(*layer, job->made)) document_.dropPreview();
+    QTimer::singleShot(0, this, &Segmenter::changed); // another may take its place at once
 }
 
 Segmenter& segmenterOf(Document& document) {

@@ -21,7 +21,9 @@ public:
     const PaintOptions& options() const { return options_; }
     void changeOptions(const std::function<void(PaintOptions&)>& change);
 
-    /// Selects a layer of labels, unless one is, and makes one if none shows. False if that failed.
+    /// The selected layer if it has labels, and else the last visible one that has. Null if there is none.
+    const Layer* target() const;
+    /// Selects that, or makes one. False if that failed.
     bool selectLabels();
     void addLayer();
     void addLabel();
@@ -35,7 +37,7 @@ public:
     void start(const QString& name, LabelEdit edit, Adjustment adjustment = nullptr);
     bool isBusy() const { return !jobs_.empty(); }
 
-    /// The threshold shows in the layer and follows all options, until it is kept or withdrawn.
+    /// As the document's preview, which follows the options and the timepoint until it is kept or withdrawn.
     void previewThreshold();
     bool isPreviewing() const { return preview_ != nullptr; }
     void keepPreview();
@@ -51,7 +53,8 @@ private:
 
     void advance();
     void finish(const Layer& from, const QFuture<Outcome>& task);
-    void store(const Transaction& transaction, LayerId layer, LabelVersion made, const PaintOptions& options);
+    void queue(const std::shared_ptr<Job>& job);
+    std::shared_ptr<Job> jobFor(const QString& name, LabelEdit edit, Adjustment adjustment);
     void forgetJobs();
     void followImage();
 

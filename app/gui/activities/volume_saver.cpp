@@ -1,6 +1,7 @@
 #include "app/gui/activities/volume_saver.hpp"
 
 #include "app/formats/write_volume.hpp"
+#include "app/gui/activities/segmenter.hpp"
 #include "app/gui/dialogs/conversion_dialog.hpp"
 #include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
@@ -25,6 +26,7 @@ QString suggestedStemFor(const Layer& layer, const QString& suffix) {
 } // namespace
 
 void VolumeSaver::ask() {
+    segmenterOf(document_).withdrawPreview();
     const SaveVolumeRequest seen{document_.project(), static_cast<std::size_t>(document_.layerIndex())};
     auto* dialog = new ConversionDialog(seen.project, seen.layer, &window_);
     connect(dialog, &QDialog::accepted, this, [=, this] {

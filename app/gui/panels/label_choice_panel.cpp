@@ -45,22 +45,27 @@ private:
     int background_ = 0;
 };
 
-std::optional<LabelIndex> chosenIn(const Layer& layer, const Segmenter& segmenter) {
-    return layer.labels() ? chosenAmong(*layer.labels(), segmenter.options()) : std::nullopt;
+SharedLabels paintedLabelsOf(const Segmenter& segmenter) {
+    return segmenter.target() != nullptr ? segmenter.target()->labels() : nullptr;
+}
+
+std::optional<LabelIndex> chosenIn(const Segmenter& segmenter) {
+    const SharedLabels labels = paintedLabelsOf(segmenter);
+    return labels ? chosenAmong(*labels, segmenter.options()) : std::nullopt;
 }
 
 template <class Value> Binding<Value> ofChosenLabel(const Segmenter& segmenter, Value Label::*member) {
-    return {[=, &segmenter](const Project&, const Layer& layer) {
-                const std::optional<LabelIndex> chosen = chosenIn(layer, segmenter);
-                return chosen ? (*layer.labels())[*chosen].*member : Value{};
+    return {[=, &segmenter](const Project&, const Layer&) {
+                const std::optional<LabelIndex> chosen = chosenIn(segmenter);
+                return chosen ? (*paintedLabelsOf(segmenter))[*chosen].*member : Value{};
             },
-            [=, &segmenter](Project&, Layer& layer, const Value& value) {
-                const std::optional<LabelIndex> chosen = chosenIn(layer, segmenter);
+            [=, &segmenter](Project& project, Layer&, const Value& value) {
+                const std::optional<LabelIndex> chosen = chosenIn(segmenter);
                 if (!chosen) return;
-                std::vector<Label> labels = *layer.labels();
+                std::vector<Label> labels = *paintedLabelsOf(segmenter);
                 labels[*chosen].*member = value;
                 labels[*chosen].colour = roundedColour(labels[*chosen].colour);
-                setLabels(layer, std::move(labels));
+                setLabels(*std::ranges::find(project.layers, segmenter.target()->id, &Layer::id), std::move(labels));
             }};
 }
 
@@ -74,10 +79,10 @@ QWidget* addPaintableLabels(Form& form, Segmenter& segmenter) {
     list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list->setFixedHeight(form.fontMetrics().height() * 6);
     using Choice = std::pair<SharedLabels, std::optional<LabelIndex>>;
-    form.follow<SharedLabels>([](const Project&, const Layer& layer) { return layer.labels(); },
+    form.follow<SharedLabels>([&segmenter](const Project&, const Layer&) { return paintedLabelsOf(segmenter); },
                               [model](const SharedLabels& labels) { model->show(labels); });
     form.follow<Choice>(
-        [&segmenter](const Project&, const Layer& layer) { return Choice(layer.labels(), chosenIn(layer, segmenter)); },
+        [&segmenter](const Project&, const Layer&) { return Choice(paintedLabelsOf(segmenter), chosenIn(segmenter)); },
         [=](const Choice& choice) {
             if (choice.second) list->setCurrentIndex(model->index(model->rowOfIndex(*choice.second)));
         });
@@ -143,7 +148,7 @@ void fillLabelChoicePanel(Form& form) {
     Segmenter& segmenter = segmenterOf(form.document());
     QObject::connect(&segmenter, &Segmenter::changed, &form, &Form::refresh);
     form.showWhen({addPaintableLabels(form, segmenter), addChosenLabelsName(form, segmenter)},
-                  [](const Project&, const Layer& layer) { return layer.labels() != nullptr; });
+                  [&segmenter](const Project&, const Layer&) { return segmenter.target() != nullptr; });
     form.addRow({},
                 rowOf({form.button("addLabel", Form::tr("Add Label")), form.button("removeLabel", Form::tr("Remove")),
                        form.button("newLabelLayer", Form::tr("New Layer"))}));

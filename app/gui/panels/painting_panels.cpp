@@ -22,18 +22,20 @@ Binding<bool> paintSwitch(Segmenter& segmenter, bool PaintOptions::*member) {
 QWidget* addPaintLength(Form& form, const char* id, const QString& title, ValueRange edges, double most,
                         double& (*member)(PaintOptions&)) {
     Segmenter& segmenter = segmenterOf(form.document());
+    const auto edgeFor = [&segmenter](const Layer& selected) {
+        return (segmenter.target() != nullptr ? *segmenter.target() : selected).placed().shortestEdge();
+    };
     const auto scale = [=](const Project& project, const Layer& layer) {
-        const double edge = layer.placed().shortestEdge();
+        const double edge = edgeFor(layer);
         return Scale{
             {edges.low * edge, edges.high * edge}, {edge / 10, most * edge}, ' ' + project.world.unitText(), true};
     };
     const auto get = [=, &segmenter](const Project&, const Layer& layer) {
         PaintOptions options = segmenter.options();
-        return member(options) * layer.placed().shortestEdge();
+        return member(options) * edgeFor(layer);
     };
     const auto set = [=, &segmenter](Project&, Layer& layer, double length) {
-        segmenter.changeOptions(
-            [&](PaintOptions& options) { member(options) = length / layer.placed().shortestEdge(); });
+        segmenter.changeOptions([&](PaintOptions& options) { member(options) = length / edgeFor(layer); });
     };
     return form.addSlider(id, title, scale, {get, set});
 }
@@ -106,7 +108,7 @@ void fillPaintingPanel(Form& form) {
 
     const Reading<bool> isThresholding = holding({"paintThreshold"});
     form.showWhen({addSwitch("keepToRange", Form::tr("Keep to a range of values"), &PaintOptions::keepsToRange)},
-                  std::not_fn(isThresholding));
+                  std::not_fn(holding({"paintThreshold", "mergeLabels"})));
     form.showWhen({addPaintRangeEnd(form, "paintLow", Form::tr("From"), &ValueRange::low),
                    addPaintRangeEnd(form, "paintHigh", Form::tr("To"), &ValueRange::high)},
                   [=, &segmenter](const Project& project, const Layer& layer) {
@@ -125,9 +127,9 @@ void fillShapingPanel(Form& form) {
                 rowOf({form.button("smoothLabel", Form::tr("Smooth")), form.button("splitLabel", Form::tr("Split"))}));
     addPaintLength(form, "labelSmoothing", Form::tr("Smoothing"), {0.5, 8}, 50,
                    [](PaintOptions& options) -> double& { return options.smoothing; });
-    form.addRow(
-        {}, rowOf({form.button("statistics", Form::tr("Measure…")), form.button("saveVolume", Form::tr("Save Mask…")),
-                   form.button("saveMesh", Form::tr("Save Mesh…"))}));
+    form.addRow({},
+                rowOf({form.button("statistics", Form::tr("Measure…")), form.button("saveMask", Form::tr("Save Mask…")),
+                       form.button("saveLabelMesh", Form::tr("Save Mesh…"))}));
 }
 
 } // namespace voxray

@@ -28,6 +28,8 @@ StatusBar::StatusBar()
     });
     readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     addWidget(readout_, 1);
+    // Qt hides it for a message, but shows it again when another widget comes or goes.
+    connect(this, &QStatusBar::messageChanged, readout_, &QLabel::clear);
     for (QLabel* label : {detail_, time_}) addPermanentWidget(label);
     detail_->hide();
 }
@@ -79,7 +81,7 @@ void StatusBar::showLevelOfDetail(int levelOfDetail) {
 }
 
 void StatusBar::showReadout(const QString& text) {
-    readout_->setText(text);
+    if (currentMessage().isEmpty()) readout_->setText(text);
 }
 
 void StatusBar::setWaiting(bool isWaiting) {

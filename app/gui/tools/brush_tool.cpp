@@ -15,8 +15,9 @@ public:
 
     void paint(const Canvas& canvas, const PanePointer& pointer) const override {
         if (!isSlice(pointer.pane()) || !pointer.position()) return;
-        const double radius = segmenterOf(pointer.document()).options().brushDiameter *
-                              pointer.document().layer()->placed().shortestEdge() / 2;
+        const Segmenter& segmenter = segmenterOf(pointer.document());
+        if (segmenter.target() == nullptr) return;
+        const double radius = segmenter.options().brushDiameter * segmenter.target()->placed().shortestEdge() / 2;
         const QPointF centre = *pointer.position();
         const double pixels =
             radius / glm::distance(sliceAt(pointer, centre).point, sliceAt(pointer, centre + QPointF(1, 0)).point);

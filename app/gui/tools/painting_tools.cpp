@@ -76,9 +76,9 @@ SlicePlane PaintingTool::sliceAt(const PanePointer& pointer, QPointF position) {
 }
 
 QColor PaintingTool::colourFor(const PanePointer& pointer) {
-    const SharedLabels labels = pointer.document().layer()->labels();
-    const std::optional<LabelIndex> chosen =
-        labels ? chosenAmong(*labels, segmenterOf(pointer.document()).options()) : std::nullopt;
+    const Segmenter& segmenter = segmenterOf(pointer.document());
+    const SharedLabels labels = segmenter.target() != nullptr ? segmenter.target()->labels() : nullptr;
+    const std::optional<LabelIndex> chosen = labels ? chosenAmong(*labels, segmenter.options()) : std::nullopt;
     return chosen ? qColourOf((*labels)[*chosen].colour) : Qt::white;
 }
 

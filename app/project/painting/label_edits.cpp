@@ -17,6 +17,14 @@ LabelId labelIdAfter(LabelId id) {
     return next;
 }
 
+std::optional<glm::ivec3> paintableVoxelAt(const LabelCanvas& canvas, glm::dvec3 point) {
+    const std::optional<glm::ivec3> voxel = canvas.voxelAt(point);
+    if (!voxel && canvas.image && LabelCanvas{canvas.image->volume.info}.voxelAt(point))
+        throw Error(
+            "this layer of labels has a smaller grid than the image, and ends before there; paint in a new layer");
+    return voxel;
+}
+
 /// Gives the label's voxels to another, and drops it from the list.
 void replaceLabel(LabelWork& work, LabelIndex gone, LabelIndex heir) {
     std::vector<Label> labels = *work.version.labels;
@@ -60,6 +68,12 @@ std::optional<LabelIndex> chosenAmong(const std::vector<Label>& labels, const Pa
     return found != labels.end() ? std::optional(static_cast<LabelIndex>(found - labels.begin())) : std::nullopt;
 }
 
+LabelVersion editableVersionOf(const Project& project, const Layer& layer, const PaintOptions& options,
+                               const DeviceSupply& device) {
+    const Layer* const image = imageFor(project, options);
+    return image != nullptr ? extendedOver(*image, layer, versionOf(layer, device)) : versionOf(layer, device);
+}
+
 LabelWork::LabelWork(const Project& project, const Layer& layer, LabelVersion from, const PaintOptions& chosen,
                      DeviceSupply supply, Progress reported)
     : version(std::move(from)), options(chosen),
@@ -69,6 +83,11 @@ LabelWork::LabelWork(const Project& project, const Layer& layer, LabelVersion fr
              .background = backgroundAmong(*version.labels),
              .sparesOthers = chosen.sparesOthers},
       device(std::move(supply)), progress(std::move(reported)) {
+    if (version.grid) {
+        canvas.grid.size = version.grid->size;
+        canvas.grid.worldFromVoxel *=
+            glm::inverse(layer.field()->volume.info.worldFromVoxel) * version.grid->worldFromVoxel;
+    }
     const std::optional<LabelIndex> label = chosenAmong(*version.labels, chosen);
     canvas.label = label ? *label : addLabels(1);
     options.label = (*version.labels)[canvas.label].value;
@@ -105,14 +124,17 @@ LabelIndex LabelWork::addLabels(std::size_t count) {
 }
 
 void paintStroke(LabelWork& work, glm::dvec3 from, glm::dvec3 to, const SlicePlane& slice, bool erases) {
-    const LabelCanvas& canvas = work.canvas;
+    LabelCanvas& canvas = work.canvas;
+    if (erases) canvas.isLocked = [&](LabelIndex index) { return !(*work.version.labels)[index].isVisible; };
     const Stroke stroke{from, to, work.options.brushDiameter * canvas.grid.shortestEdge() / 2,
                         work.options.isIn3d ? std::nullopt : std::optional(slice)};
     work.setVoxels(withStroke(canvas, stroke, erases ? canvas.background : canvas.label));
+    if (!erases && work.version.timepoints[work.timepoint]->changesFrom(canvas.voxels.get()).empty())
+        paintableVoxelAt(canvas, to);
 }
 
 void floodFill(LabelWork& work, const SlicePlane& at) {
-    if (const std::optional<glm::ivec3> seed = work.canvas.voxelAt(at.point))
+    if (const std::optional<glm::ivec3> seed = paintableVoxelAt(work.canvas, at.point))
         work.setVoxels(
             withFloodFill(work.canvas, *seed, work.options.isIn3d ? std::nullopt : std::optional(at), work.progress));
 }
@@ -120,7 +142,7 @@ void floodFill(LabelWork& work, const SlicePlane& at) {
 void growRegion(LabelWork& work, glm::dvec3 point) {
     RegionGrowing growing = work.options.growing;
     growing.leastWidth *= work.canvas.grid.shortestEdge();
-    const std::optional<glm::ivec3> seed = work.canvas.voxelAt(point);
+    const std::optional<glm::ivec3> seed = paintableVoxelAt(work.canvas, point);
     if (!seed) return;
     if (work.sparing().isSpared(work.canvas.indicesIn({*seed, glm::ivec3(1)}).front()))
         throw Error("another label is there already; erase or merge it first");

@@ -29,6 +29,10 @@ ValueRange rangeFor(const Project& project, const PaintOptions& options);
 /// Nothing if there is only the background.
 std::optional<LabelIndex> chosenAmong(const std::vector<Label>& labels, const PaintOptions& options);
 
+/// What an edit of that layer begins with. Throws `Error`.
+LabelVersion editableVersionOf(const Project& project, const Layer& layer, const PaintOptions& options,
+                               const DeviceSupply& device);
+
 /// One edit in the making.
 struct LabelWork {
     /// On the project's timepoint. Throws `Error`.
@@ -51,7 +55,7 @@ struct LabelWork {
 
 using LabelEdit = std::function<void(LabelWork&)>;
 
-// Points are in world space. Edits at one do nothing where the layer has no voxel.
+// Points are in world space. Edits at one throw `Error` where the image has a voxel and the layer has none.
 
 void paintStroke(LabelWork& work, glm::dvec3 from, glm::dvec3 to, const SlicePlane& slice, bool erases);
 void floodFill(LabelWork& work, const SlicePlane& at);

@@ -98,7 +98,7 @@ Summary summaryOfPainted(const VolumeInfo& grid, const std::vector<Label>& label
 }
 
 std::shared_ptr<const Field> nextPaintedField(const Field& before, const LabelVersion& version, int timepoint) {
-    const Volume indices = paintedIndicesOn(before.volume.info, version);
+    const Volume indices = paintedIndicesOn(version.grid.value_or(before.volume.info), version);
     const FieldIndex index{0, std::min(timepoint, indices.info.timepoints - 1)};
     const std::vector<VoxelBox> changes = changesBetween({before.volume, before.index}, {indices, index})
                                               .value_or(std::vector<VoxelBox>{{.size = indices.info.size}});
@@ -177,11 +177,46 @@ LabelVersion versionOf(const Layer& layer, const DeviceSupply& device, const Pro
     return version;
 }
 
+LabelVersion extendedOver(const Layer& image, const Layer& layer, LabelVersion version) {
+    const VolumeInfo own = layer.placed(), whole = image.placed();
+    // A layer is turned about its centre, which would move.
+    const Placement unturned{.scale = layer.placement.scale, .shift = layer.placement.shift};
+    if (own.size == whole.size || layer.placement != unturned || image.field()->volume.source->isStreamed())
+        return version;
+    const glm::dmat4 wholeFromOwn = glm::inverse(whole.worldFromVoxel) * own.worldFromVoxel;
+    // Its axes may run the other way.
+    const glm::ivec3 first = glm::clamp(glm::round(glm::dvec3(wholeFromOwn[3])), -1.0, 1e9),
+                     way = glm::sign(glm::dvec3(wholeFromOwn[0].x, wholeFromOwn[1].y, wholeFromOwn[2].z));
+    for (std::size_t corner = 0; corner < 8; ++corner) {
+        const glm::ivec3 voxel = cellIn(glm::ivec3(2), corner) * (own.size - 1), there = first + way * voxel;
+        if (!boxHolds({.size = whole.size}, there) ||
+            glm::distance(glm::dvec3(wholeFromOwn * glm::dvec4(voxel, 1)), glm::dvec3(there)) > 0.01)
+            return version;
+    }
+    const VoxelBox covered{glm::min(first, first + way * (own.size - 1)), own.size};
+    const ElementType type = indexTypeOf(version);
+    for (LabelVoxels& voxels : version.timepoints) {
+        const LabelCanvas part{own, voxels},
+            blank{{.type = type, .size = whole.size}, blankVoxels(whole.size, type, backgroundAmong(*version.labels))};
+        const std::vector<LabelIndex> indices = part.indicesIn({.size = own.size});
+        voxels = blank.drawn({&covered, 1}, [&](const VoxelBox& tile, std::span<LabelIndex> to) {
+            forEachVoxel(covered, tile, [&](glm::ivec3 voxel, std::size_t offset) {
+                to[offset] = indices[indexIn(own.size, (voxel - first) * way)];
+            });
+        });
+    }
+    VolumeInfo& grid = version.grid.emplace(layer.field()->volume.info);
+    grid.size = whole.size;
+    grid.worldFromVoxel = grid.worldFromVoxel * glm::inverse(wholeFromOwn);
+    version.growth.reset();
+    return version;
+}
+
 void setVersion(Project& project, LayerId id, const LabelVersion& version) {
     Layer& edited = *std::ranges::find(project.layers, id, &Layer::id);
     const Layer before = edited;
     std::shared_ptr<const Field> field = nextPaintedField(*before.field(), version, project.views.timepoint);
-    edited.source = paintedSource(before.field()->volume.info, paintingAfter(*before.source, version));
+    edited.source = paintedSource(field->volume.info, paintingAfter(*before.source, version));
     edited.payload = version.labels == before.labels() ? before.payload->withFields([&](const auto&) { return field; })
                                                        : labelsPayload(field, version.labels);
     setObjectColouring(edited, objectColouringOf(before));

@@ -19,6 +19,7 @@ struct LabelVersion {
     std::vector<LabelVoxels> timepoints; ///< of indices into the labels
     SharedLabels labels;
     std::optional<LabelGrowth> growth; ///< the latest, so that it can be done again with more strokes
+    std::optional<VolumeInfo> grid;    ///< if it is larger than that of the layer which it began as
 };
 
 inline ElementType indexTypeOf(const LabelVersion& version) {
@@ -52,6 +53,9 @@ Layer blankLabelsOn(const Project& project, const Layer& other);
 
 /// Of a layer of labels, without what its cleanups hide. Throws `Error` if it is streamed.
 LabelVersion versionOf(const Layer& layer, const DeviceSupply& device, const Progress& progress = {});
+
+/// On the image's grid, if the layer's is a part of that, as a cropped mask's or a DICOM SEG's is.
+LabelVersion extendedOver(const Layer& image, const Layer& layer, LabelVersion version);
 
 /// In the keyframes too, or showing one would bring old voxels back.
 void setVersion(Project& project, LayerId id, const LabelVersion& version);

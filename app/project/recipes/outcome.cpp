@@ -51,6 +51,7 @@ void takeVoxelsOf(Project& project, const Layer& other) {
         const auto layer = std::ranges::find(state.layers, other.id, &Layer::id);
         if (layer == state.layers.end()) return;
         layer->source = other.source;
+        layer->channel = other.channel;
         layer->payload = other.payload;
     };
     take(project);
@@ -96,17 +97,26 @@ void addOutcome(Project& project, const StepsOutcome& outcome) {
 }
 
 Project withoutOutcome(Project project, const Project& before, const Project& after) {
+    const bool hasSameKeyframes = project.keyframes == after.keyframes;
     for (const Layer& changed : after.layers) {
         const Layer* const old = findLayer(before, changed.id);
         if (old == nullptr) {
             project = withoutLayer(std::move(project), changed.id);
             continue;
         }
-        if (old->source != changed.source) takeVoxelsOf(project, *old);
         Layer& layer = *std::ranges::find(project.layers, changed.id, &Layer::id);
+        if (old->source != changed.source) {
+            const SharedLabels labels = layer.labels();
+            takeVoxelsOf(project, *old);
+            layer.cleanups = old->cleanups;
+            // Painting keeps the labels, so names and colours that they got meanwhile stay.
+            if (changed.source->painting && labels != changed.labels() && labels->size() == old->labels()->size())
+                setLabels(layer, *labels);
+        }
         if (old->isVisible != changed.isVisible) layer.isVisible = old->isVisible;
         if (old->shownIn != changed.shownIn) layer.shownIn = old->shownIn;
     }
+    if (hasSameKeyframes) project.keyframes = before.keyframes;
     if (const bool had = before.annotations.overlays.colourBar; had != after.annotations.overlays.colourBar)
         project.annotations.overlays.colourBar = had;
     return project;

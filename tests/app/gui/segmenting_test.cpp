@@ -130,7 +130,7 @@ private Q_SLOTS:
             ++column;
         VERIFY_NEAR(table->index(0, column).data().toString().toDouble(), left / 1000, left / 1e5);
 
-        window.press("saveVolume");
+        window.press("saveMask");
         window.awaitDialog<ConversionDialog>()->accept();
         window.chooseFile(folder.path("mask.nii.gz"));
         QVERIFY(eventually([&] { return QFile::exists(folder.path("mask.nii.gz")); }));
@@ -139,7 +139,7 @@ private Q_SLOTS:
         QCOMPARE(mask.info.spacing(), spacing);
         QCOMPARE(mask.info.type, ElementType::UInt8);
 
-        window.press("saveMesh");
+        window.press("saveLabelMesh");
         window.awaitDialog<QDialog>()->accept();
         window.chooseFile(folder.path("mask.stl"));
         QVERIFY(eventually([&] { return QFile::exists(folder.path("mask.stl")); }));
@@ -158,7 +158,7 @@ private Q_SLOTS:
     void aStrokeShowsOnItsSliceAndIsOneStep() {
         const Scratch folder;
         PaintedWindow window({writeHead(folder)});
-        // As it opens, each slice lies between two layers of voxels.
+        // As it opens, two slices lie between two layers of voxels.
         window.trigger("brush");
         const glm::dvec3 middle = window.project().views.slices.crosshair;
         for (const Pane pane : {Pane::Axial, Pane::Coronal, Pane::Sagittal}) {
@@ -232,6 +232,71 @@ private Q_SLOTS:
         window.type("brushSize", "200");
         window.click(Pane::Axial, window.project().views.slices.crosshair);
         QCOMPARE(window.count(), within(20, 24));
+    }
+
+    void aThresholdOnTrialReachesNoFileAndFollowsTheTimepoint() {
+        const Scratch folder;
+        const auto noisy = [](double edge) {
+            return voxelsOf([=](glm::dvec3 point) {
+                return (point.x < edge ? 90 : 0) + std::fmod(point.x * point.y + point.z * 7, 23);
+            });
+        };
+        const QString series =
+            folder.write("t.nrrd", "NRRD0004\ntype: uchar\ndimension: 4\nsizes: 80 72 40 2\nkinds: space space space "
+                                   "time\nspacings: 1 1 2 1\nencoding: raw\n\n" +
+                                       noisy(10) + noisy(30));
+        PaintedWindow window({series});
+        window.trigger("brush");
+        window.stroke({50, 20, 39}, {60, 50, 39});
+        const Ids strokes = window.ids();
+        window.trigger("paintThreshold");
+        window.type("paintLow", "50");
+        const auto painted = static_cast<double>(std::ranges::count(strokes, 1));
+        QVERIFY(eventually([&] { return window.count() == painted + 10 * 72 * 40; }));
+        const_cast<Document&>(window.document()).edit("Time", [](Project& project) { project.views.timepoint = 1; });
+        QVERIFY(eventually([&] { return window.count() == painted + 30 * 72 * 40; }));
+
+        QVERIFY(eventually([&] { return window.findChild<Recovery*>()->isUpToDate(); }));
+        const QFileInfoList copies = QDir(recoveryFolder()).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot);
+        QVERIFY(idsOf(opened({copies.at(0).filePath() + "/scene.voxray"}).layers[1]) == strokes);
+        window.trigger("saveScene");
+        window.chooseFile(folder.path("s.voxray"));
+        QVERIFY(eventually([&] { return !window.findChild<QAction*>("paintThreshold")->isChecked(); }));
+        QVERIFY(idsOf(opened({folder.path("s.voxray")}).layers[1]) == strokes);
+    }
+
+    void aCroppedMaskGrowsToItsImageAndASliceShowsTheVoxelsThatAreErased() {
+        const Scratch folder;
+        // Two slices, from the top down: one of label 9, and one with 3 and a switched-off 4.
+        const QByteArray voxels = QByteArray(400, 9) + QByteArray(300, 3) + QByteArray(100, 4);
+        const QString mask = folder.write(
+            "m.seg.nrrd", "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 20 20 2\nspace: LPS\nspace directions: "
+                          "(1,0,0) (0,1,0) (0,0,-2)\nspace origin: (30,26,40)\nencoding: raw\n\n" +
+                              voxels);
+        PaintedWindow window({writeHead(folder), mask});
+        const_cast<Document&>(window.document()).edit("Hide", [](Project& project) {
+            changeLabels(project.layers[1],
+                         [](Label& label) { label.isVisible = label.value == 3 || label.value == 9; });
+        });
+        window.goTo({40, 36, 39});
+        window.trigger("eraser");
+        window.stroke({40, 30, 39}, {40, 44, 39});
+        QVERIFY(window.settles());
+        const QPoint erased = window.shown(Pane::Axial, {40, 32, 39}).toPoint();
+        QCOMPARE(window.viewport(Pane::Axial).grabFramebuffer().pixelColor(erased).saturation(), 0);
+        QCOMPARE(window.idAt({40, 32, 40}), 0.0);
+        QCOMPARE(window.idAt({31, 27, 40}), 9.0);
+        QCOMPARE(window.count(3), 300.0);
+
+        window.goTo({40, 36, 38});
+        window.stroke({40, 30, 38}, {40, 44, 38});
+        QVERIFY(window.count(3) < 300);
+        QCOMPARE(window.count(4), 100.0);
+        window.trigger("brush");
+        window.click(Pane::Axial, {5, 5, 38});
+        QCOMPARE(window.idAt({5, 5, 38}), 3.0);
+        QCOMPARE(window.document().layer()->placed().worldFromVoxel,
+                 window.project().layers[0].placed().worldFromVoxel);
     }
 
     void aCorrectedMaskOutlivesItsFileAndReachesTheKeyframes() {

@@ -36,6 +36,12 @@ std::array<double, directionCount> voronoiSharesOf(const std::array<glm::dvec3, 
     return shares;
 }
 
+void setWeights(CroftonStencil& stencil, const std::array<double, directionCount>& areas) {
+    stencil.areaPerWeight = std::reduce(areas.begin(), areas.end()) / (UINT16_MAX - directionCount);
+    for (std::size_t step = 0; step < directionCount; ++step)
+        stencil.steps[step].weight = static_cast<std::uint16_t>(std::lround(areas[step] / stencil.areaPerWeight));
+}
+
 } // namespace
 
 CroftonStencil croftonStencilOf(const glm::dmat3& worldFromVoxel) {
@@ -54,9 +60,28 @@ CroftonStencil croftonStencilOf(const glm::dmat3& worldFromVoxel) {
     for (std::size_t step = 0; step < directionCount; ++step)
         areas[step] *= 4 * std::abs(glm::determinant(worldFromVoxel)) /
                        glm::length(worldFromVoxel * glm::dvec3(stencil.steps[step].offset));
-    stencil.areaPerWeight = std::reduce(areas.begin(), areas.end()) / (UINT16_MAX - directionCount);
-    for (std::size_t step = 0; step < directionCount; ++step)
-        stencil.steps[step].weight = static_cast<std::uint16_t>(std::lround(areas[step] / stencil.areaPerWeight));
+    setWeights(stencil, areas);
+    return stencil;
+}
+
+CroftonStencil planarCroftonStencilOf(const glm::dmat3& worldFromVoxel) {
+    const glm::dvec3 spacing(glm::length(worldFromVoxel[0]), glm::length(worldFromVoxel[1]), 1);
+    const std::array<glm::ivec3, 4> neighbours{{{1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {-1, 1, 0}}};
+    CroftonStencil stencil;
+    std::array<glm::dvec3, 4> steps{};
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+        stencil.steps[step].offset = evenStepTowards(neighbours[step], spacing);
+        steps[step] = worldFromVoxel * glm::dvec3(stencil.steps[step].offset);
+    }
+    // Each stands for half the angles to the lines beside it.
+    const auto angleTo = [&](std::size_t one, std::size_t other) {
+        return std::acos(std::abs(glm::dot(glm::normalize(steps[one]), glm::normalize(steps[other % 4]))));
+    };
+    std::array<double, directionCount> lengths{};
+    for (std::size_t step = 0; step < steps.size(); ++step)
+        lengths[step] = (angleTo(step, step + 1) + angleTo(step, step + 3)) / 2 *
+                        glm::length(glm::cross(worldFromVoxel[0], worldFromVoxel[1])) / glm::length(steps[step]);
+    setWeights(stencil, lengths);
     return stencil;
 }
 

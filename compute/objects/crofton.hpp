@@ -25,4 +25,7 @@ struct CroftonStencil {
 /// their directions still cover the sphere.
 CroftonStencil croftonStencilOf(const glm::dmat3& worldFromVoxel);
 
+/// The same within the plane of x and y, where the "area" is a perimeter.
+CroftonStencil planarCroftonStencilOf(const glm::dmat3& worldFromVoxel);
+
 } // namespace voxray

@@ -126,9 +126,15 @@ void describeShape(const ShapeTally& sums, const VolumeInfo& grid, double areaPe
     shape.voxels = sums.voxels;
     shape.volume = sums.voxels * std::abs(glm::determinant(axes));
     // Lines miss the rim of an object of a few voxels, but nothing has less area than a ball.
-    shape.area = std::max(static_cast<double>(sums.exitWeights) * areaPerWeight, areaOfBall(shape.diameter()));
+    const double boundary = static_cast<double>(sums.exitWeights) * areaPerWeight;
+    shape.area = std::max(boundary, areaOfBall(shape.diameter()));
+    if (grid.size.z == 1) {
+        shape.area = sums.voxels * glm::length(glm::cross(axes[0], axes[1]));
+        shape.perimeter = std::max(boundary, std::sqrt(4 * std::numbers::pi * shape.area));
+    }
     shape.centroid = grid.worldFromVoxel * glm::dvec4(glm::dvec3(sums.origin) + mean, 1);
-    shape.axes = glm::sqrt(20.0 * principal.variances); // a semi-axis a has a variance of a² / 5
+    // A semi-axis a has a variance of a² / 5, or in an ellipse of a² / 4.
+    shape.axes = glm::sqrt((shape.isPlanar() ? 16.0 : 20.0) * principal.variances);
     shape.direction = principal.major;
     shape.low = sums.low - halfVoxel;
     shape.high = sums.high + halfVoxel;
@@ -138,17 +144,22 @@ void describeShape(const ShapeTally& sums, const VolumeInfo& grid, double areaPe
 } // namespace
 
 double ObjectShape::diameter() const {
-    return std::cbrt(6 * volume / std::numbers::pi);
+    return isPlanar() ? std::sqrt(4 * area / std::numbers::pi) : std::cbrt(6 * volume / std::numbers::pi);
 }
 
 double ObjectShape::sphericity() const {
-    return areaOfBall(diameter()) / area;
+    return isPlanar() ? NAN : areaOfBall(diameter()) / area;
+}
+
+double ObjectShape::circularity() const {
+    return 4 * std::numbers::pi * area / (perimeter * perimeter);
 }
 
 std::vector<ObjectShape> shapesOfLabels(const VolumeField& indices, std::size_t labelCount, std::size_t background,
                                         const Progress& progress) {
     const VolumeInfo& grid = indices.volume.info;
-    const CroftonStencil stencil = croftonStencilOf(glm::dmat3(grid.worldFromVoxel));
+    const CroftonStencil stencil =
+        (grid.size.z == 1 ? planarCroftonStencilOf : croftonStencilOf)(glm::dmat3(grid.worldFromVoxel));
     int reach = 0;
     for (const CroftonStencil::Step& step : stencil.steps) reach = std::max(reach, step.offset.z);
 

@@ -11,6 +11,8 @@ struct ObjectShape {
     double voxels = 0;
     double volume = 0;
     double area = 0; ///< of a smooth surface around them, and never less than a ball's of that volume
+    /// Only in a map of one slice, whose objects are plane figures: `area`, the axes and the diameter are then theirs.
+    double perimeter = NAN;
     glm::dvec3 centroid{0};
     glm::dvec3 axes{0};      ///< the whole lengths, descending, of the ellipsoid with their centres' covariance
     glm::dvec3 direction{0}; ///< of the first of those
@@ -22,6 +24,9 @@ struct ObjectShape {
     double diameter() const;
     /// That ball's area over its own (Wadell).
     double sphericity() const;
+    /// Of a plane figure: its area over that of the circle with its perimeter.
+    double circularity() const;
+    bool isPlanar() const { return !std::isnan(perimeter); }
 };
 
 /// Of each label that has voxels, but for the background, ascending by index. The field holds `labelCount` indices.

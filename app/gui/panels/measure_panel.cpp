@@ -33,7 +33,6 @@ public:
         QObject::connect(&measurements_, &Measurements::changed, &form_, &Form::refresh);
         addTools();
         QLabel* const advice = plainLabel(Form::tr("Pick a tool, and draw on a slice."), "quiet");
-        advice->setWordWrap(true);
         form_.showWhen({form_.addRow({}, advice)},
                        [](const Project& project, const Layer&) { return project.annotations.measures.empty(); });
         addList();
@@ -258,7 +257,10 @@ private:
                                                                                    : cells == 2 ? 2 + column
                                                                                                 : 5;
                         if (isNew) grid->addWidget(valueLabel(cells, row, column), row, first, 1, span);
-                        static_cast<QLabel*>(grid->itemAtPosition(row, first)->widget())->setText(rows[row][column]);
+                        auto& label = *static_cast<QLabel*>(grid->itemAtPosition(row, first)->widget());
+                        label.wordWrap()
+                            ? setWrappedReply(label, rows[row][column], false, table->parentWidget()->width() - 24)
+                            : label.setText(rows[row][column]);
                     }
             });
         return form_.addRow({}, table);

@@ -67,6 +67,14 @@ public:
         addShape("Sphericity", {}, [](const ObjectShape& of) { return of.sphericity(); });
     }
 
+    /// If some are plane figures. Without rows, all keys are wanted.
+    void addOutline() {
+        const auto isPlanar = [](const RegionRow& row) { return row.shape() && row.shape()->isPlanar(); };
+        if (!rows_.empty() && std::ranges::none_of(rows_, isPlanar)) return;
+        addShape("Perimeter", lengthTo(), [](const ObjectShape& of) { return of.perimeter; });
+        addShape("Circularity", {}, [](const ObjectShape& of) { return of.circularity(); });
+    }
+
     void addExtent() {
         for (int rank = 0; const char* name : {"Major axis", "Middle axis", "Minor axis"})
             addShape(name, lengthTo(), [axis = rank++](const ObjectShape& of) { return of.axes[axis]; });
@@ -158,6 +166,7 @@ std::vector<TableColumn> longColumnsOf(const World& world, std::span<const Measu
     }
     table.addSum();
     table.addMillilitres();
+    if (hasShapes && !rows.empty()) table.addOutline();
     return columns;
 }
 
@@ -171,6 +180,7 @@ std::vector<TableColumn> wideColumnsOf(const World& world, std::span<const Measu
     table.addSize();
     table.addMillilitres();
     table.addSurface();
+    table.addOutline();
     const std::vector<ValuesInRegions>& values = measured.front().values;
     for (std::size_t channel = 0; channel < values.size(); ++channel) {
         const std::size_t first = columns.size();

@@ -160,6 +160,20 @@ def check_timepoints() -> None:
     assert set(objects("series.nii", "moving.nii", "--timepoint", "2")["timepoint"]) == {2}
 
 
+def check_plane_figures() -> None:
+    for spacing in ((0.5, 0.5, 3), (0.4, 1, 1)):
+        x, y = np.meshgrid(np.arange(200) * spacing[0], np.arange(120) * spacing[1], indexing="ij")
+        labels = (np.hypot(x - 18.1, y - 20.2) < 15) + 2 * (np.hypot((x - 56.1) / 20, (y - 40.2) / 12) < 1)
+        save("plane.nii", labels.astype(np.uint8)[..., None], grid(np.array(spacing), (0.3, 0.1, 0.2)))
+        table = objects("plane.nii")
+        assert_allclose(table["area"], [np.pi * 15**2, np.pi * 20 * 12], rtol=0.01)
+        assert_allclose(table["diameter"][0], 30, rtol=0.01)
+        assert_allclose(table["perimeter"], [np.pi * 30, 102.108], rtol=0.02)
+        assert_allclose(table["circularity"], [1, 0.909], rtol=0.04)
+        assert_allclose([table["major_axis"][1], table["middle_axis"][1]], [40, 24], rtol=0.01)
+        assert list(table["sphericity"]) == [None, None]
+
+
 def check_more_labels_than_16_bits() -> None:
     cells = (RANDOM.permutation(300 * 250) + 1).reshape(300, 250, 1).astype(np.uint32)
     save("many.nii", cells.repeat(2, axis=2), np.eye(4))
@@ -183,5 +197,5 @@ with tempfile.TemporaryDirectory() as folder:
     os.chdir(folder)
     os.environ["XDG_DATA_HOME"] = folder
     for check in (check_against_regionprops, check_axes_on_a_turned_grid, check_areas, check_slabs_join, check_timepoints,
-                  check_more_labels_than_16_bits):
+                  check_plane_figures, check_more_labels_than_16_bits):
         check()

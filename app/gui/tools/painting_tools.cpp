@@ -97,7 +97,7 @@ std::vector<ToolKind> paintingTools() {
         tool("polygon", Tool::tr("&Polygon"), "Shift+N", 0, makePolygonTool),
         tool("floodFill", Tool::tr("&Flood Fill"), "Shift+F", 0,
              clicking(Tool::tr("On a slice, click within an outline, or on a label to paint over"), fillFromClick)),
-        tool("growRegion", Tool::tr("Click to &Grow"), "Shift+G", InToolBar,
+        tool("growRegion", Tool::tr("Click to &Grow"), "Shift+G", 0,
              clicking(Tool::tr("On a slice, click within the structure; then adjust the tolerance"), growFromClick)),
         tool("paintThreshold", Tool::tr("&Threshold"), "Shift+T", 0, [] { return std::make_shared<ThresholdTool>(); }),
         tool("mergeLabels", Tool::tr("&Merge Labels"), "Shift+M", 0,

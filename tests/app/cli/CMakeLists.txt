@@ -1,8 +1,5 @@
 voxray_tests(cli voxray_figure PkgConfig::HDF5)
-# The units are only linted, for which moc must run, and must not wait for the program.
-if(NOT CMAKE_UNITY_BUILD)
-    add_dependencies(cli_tests voxray)
-endif()
+add_dependencies(cli_tests voxray)
 target_compile_definitions(cli_tests PRIVATE $<TARGET_PROPERTY:voxray_cli,COMPILE_DEFINITIONS>)
 
 add_test(NAME reference_page COMMAND sh -c "\"$0\" --reference | diff \"$1\" -"

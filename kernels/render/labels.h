@@ -23,11 +23,10 @@ INLINE bool labelsOfCell(const Grid* grid, Voxels voxels, Vec point, Float* labe
     return true;
 }
 
-// The four from one before a cell along x to two after it, that many rows and slices away.
-INLINE void labelsBeside(const Grid* grid, Voxels voxels, Vec cell, int rows, int slices, Float* labels) {
-#pragma unroll
-    for (int column = 0; column < 4; ++column)
-        labels[column] = labelAt(grid, voxels, vec(cell.x + (column - 1), cell.y + rows, cell.z + slices));
+// Two neighbours along x, that far from a cell. Beyond the grid, its outer voxels go on.
+INLINE void labelsBeside(const Grid* grid, Voxels voxels, Vec cell, int columns, int rows, int slices, Float* labels) {
+    for (int side = 0; side < 2; ++side)
+        labels[side] = labelAt(grid, voxels, vec(cell.x + (columns + side), cell.y + rows, cell.z + slices));
 }
 
 #else
@@ -67,12 +66,13 @@ INLINE bool labelsOfCell(const Grid* grid, Voxels voxels, Vec point, Float* labe
     return ANY(differs);
 }
 
-INLINE void labelsBeside(const Grid* grid, Voxels voxels, Vec cell, int rows, int slices, Float* labels) {
-    const Vec row = vec(cell.x, cell.y + (float)rows, cell.z + (float)slices);
-    const Quad quad =
-        quadAround(grid, voxels, nearestOffsetOf(grid, brickAddressAround(grid, voxels, cell), row), TO_INT(cell.x));
-    labels[0] = quad.left.first, labels[1] = quad.left.second, labels[2] = quad.right.first,
-    labels[3] = quad.right.second;
+INLINE void labelsBeside(const Grid* grid, Voxels voxels, Vec cell, int columns, int rows, int slices, Float* labels) {
+    const Float wanted = cell.x + (float)columns, x = laneClamp(wanted, 0.0f, (float)grid->lastCell.x);
+    const Vec first = vec(x, cell.y + (float)rows, cell.z + (float)slices);
+    const Pair pair = labelPairAt(grid, voxels, nearestOffsetOf(grid, brickAddressAround(grid, voxels, cell), first));
+    const Float second = grid->stride.x == 0 ? pair.first : pair.second;
+    labels[0] = wanted > x ? second : pair.first;
+    labels[1] = wanted < x ? pair.first : second;
 }
 
 #endif
@@ -127,19 +127,6 @@ INLINE Bell bellAt(Float away, float reach) {
     return (Bell){rest * rest * (3.0f - 2.0f * rest), t * rest};
 }
 
-// As `labelsBeside`, for a cell that may lie before or after the grid along x.
-INLINE void labelsBesideAny(const Grid* grid, Voxels voxels, Vec cell, int rows, int slices, Float* labels) {
-    const Float x = laneClamp(cell.x, 0.0f, (float)grid->lastCell.x), beyond = cell.x - x;
-    labelsBeside(grid, voxels, vec(x, cell.y, cell.z), rows, slices, labels);
-    if (!ANY(beyond != 0.0f)) return;
-    const Float read[4] = {labels[0], labels[1], labels[2], labels[3]};
-#pragma unroll
-    for (int column = 0; column < 4; ++column) {
-        const Float from = beyond + (float)column;
-        labels[column] = from <= 0.0f ? read[0] : from == 1.0f ? read[1] : from == 2.0f ? read[2] : read[3];
-    }
-}
-
 // Towards the other labels: the gradient of their blurred share. Three voxels' reach hides the terraces of a gentle
 // slope. A brick's apron allows only two.
 INLINE Vec acrossLabelAt(const Parameters* p, Voxels voxels, Vec point) {
@@ -156,29 +143,26 @@ INLINE Vec acrossLabelAt(const Parameters* p, Voxels voxels, Vec point) {
     const Vec toCell = plusScaled(cell, point, -1.0f);
     Vec across = vecZero();
 #pragma unroll 1
-    for (int shift = 2 - reach; shift - 1 <= reach; shift += 4) {
-        Bell alongX[4];
-#pragma unroll
-        for (int column = 0; column < 4; ++column)
-            alongX[column] = bellAt(toCell.x + (float)(shift + column - 1), reach);
+    for (int columns = 1 - reach; columns < reach; columns += 2) {
+        const Bell alongX[2] = {bellAt(toCell.x + (float)columns, reach), bellAt(toCell.x + (columns + 1.0f), reach)};
 #pragma unroll 1
         for (int slices = 1 - reach; slices <= reach; ++slices) {
-            const Bell alongZ = bellAt(toCell.z + (float)slices, reach);
-#pragma unroll 1
-            for (int rows = 1 - reach; rows <= reach; ++rows) {
-                Float labels[4];
-                labelsBesideAny(grid, voxels, vec(cell.x + (float)shift, cell.y, cell.z), rows, slices, labels);
-                Bell row = {0.0f, 0.0f};
+            Vec inSlice = vecZero();
 #pragma unroll
-                for (int column = 0; column < 4; ++column) {
-                    row.height += labels[column] == own ? 0.0f : alongX[column].height;
-                    row.slope += labels[column] == own ? 0.0f : alongX[column].slope;
-                }
+            for (int rows = -2; rows <= 3; ++rows) {
+                if (rows <= -reach || rows > reach) continue;
+                Float labels[2];
+                labelsBeside(grid, voxels, cell, columns, rows, slices, labels);
+                const Float first = oneIf(labels[0] != own), second = oneIf(labels[1] != own);
+                const Float height = first * alongX[0].height + second * alongX[1].height,
+                            slope = first * alongX[0].slope + second * alongX[1].slope;
                 const Bell alongY = bellAt(toCell.y + (float)rows, reach);
-                across =
-                    plusScaled(across, vec(row.slope * alongY.height, row.height * alongY.slope, 0.0f), alongZ.height);
-                across.z += row.height * alongY.height * alongZ.slope;
+                inSlice = plusScaled(inSlice, vec(slope, 0.0f, height), alongY.height);
+                inSlice.y += height * alongY.slope;
             }
+            const Bell alongZ = bellAt(toCell.z + (float)slices, reach);
+            across = plusScaled(across, vec(inSlice.x, inSlice.y, 0.0f), alongZ.height);
+            across.z += inSlice.z * alongZ.slope;
         }
     }
     return across;

@@ -21,11 +21,12 @@
 #ifdef MANY_LAYERS
 
 #ifdef IN_IMAGES
-// The host defines EACH_LAYER, EACH_SLOT, LAYER_COUNT, SLOT_COUNT, and SHARED_GRIDS, which has a bit for each layer.
-// With PARAMETERS_BY_VALUE, each slot has its parameters as an argument, and `all` is not read.
+// The host defines EACH_LAYER, EACH_SLOT, LAYER_COUNT, SLOT_COUNT, and SHARED_GRIDS and LABEL_SLOTS, with a bit for
+// each. With PARAMETERS_BY_VALUE, each slot has its parameters as an argument, and `all` is not read.
 #define MOST_LAYERS LAYER_COUNT
 #define FOR_LAYERS(layer) _Pragma("unroll") for (int layer = 0; layer < LAYER_COUNT; ++layer)
 #define SHARES_GRID(layer) (SHARED_GRIDS >> (layer)&1)
+#define HOLDS_LABELS(n) (LABEL_SLOTS >> (n)&1)
 #define VOXELS_OF(n) voxels##n
 #define DECLARED_IMAGE(n) , Voxels voxels##n
 #define PASSED_IMAGE(n) , voxels##n
@@ -46,6 +47,7 @@
 #define FOR_LAYERS(layer) for (int layer = 0; layer < LAYER_COUNT; ++layer)
 #define EACH_LAYER(X) FOR_LAYERS(each) X(each)
 #define SHARES_GRID(layer) layers->parameters[layer].sharesGrid
+#define HOLDS_LABELS(n) layers->parameters[n].holdsLabels
 #define VOXELS_OF(n) layers->slots[n].voxels
 #define LAYERS const LayerSet* layers
 #define THE_LAYERS layers
@@ -85,6 +87,7 @@ typedef struct {
     const Parameters parameters = PARAMETERS_OF(0), *p = &parameters
 #define OPEN_LAYER(n)                                                                                                  \
     Parameters parameters = PARAMETERS_OF(n);                                                                          \
+    parameters.holdsLabels = HOLDS_LABELS(n);                                                                          \
     parameters.grid.component = COMPONENT_OF(n);                                                                       \
     const Parameters* p = &parameters;                                                                                 \
     global const uchar* distanceMap = layers->slots[n].distanceMap;                                                    \

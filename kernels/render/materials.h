@@ -8,8 +8,10 @@
 #include "render/traversal.h"
 
 INLINE bool holdsLabels(const Parameters* p) {
-#ifdef HAS_LABELS
+#if defined(HAS_LABELS) && defined(MANY_LAYERS)
     return p->holdsLabels;
+#elif defined(HAS_LABELS)
+    return true;
 #else
     return false;
 #endif

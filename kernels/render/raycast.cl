@@ -18,6 +18,7 @@
 #include "render/modes/composite.h"
 #include "render/modes/first_label.h"
 #include "render/modes/isosurface.h"
+#include "render/modes/pack_projections.h"
 #include "render/modes/projections.h"
 
 COMPILED_ONCE void castPacket(LAYERS, Voxels lightVolumes, int2 corner, SUSPENDED, global const float* surface,

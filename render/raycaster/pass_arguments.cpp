@@ -55,13 +55,16 @@ std::vector<std::string> definesOf(const Pass& pass) {
     defines.emplace_back("MANY_LAYERS");
     if (std::ssize(pass.slots) > pass.layerCount) defines.emplace_back("HAS_COLOURS");
     if (tracerOf(pass) != Tracer::Image) return defines;
-    int sharedGrids = 0;
-    for (int layer = 0; layer < pass.layerCount; ++layer)
-        sharedGrids |= pass.slots[layer].parameters.sharesGrid << layer;
+    int sharedGrids = 0, labelSlots = 0;
+    for (int slot = 0; slot < std::ssize(pass.slots); ++slot) {
+        sharedGrids |= pass.slots[slot].parameters.sharesGrid << slot;
+        labelSlots |= pass.slots[slot].parameters.holdsLabels << slot;
+    }
     spellOut("LAYER", pass.layerCount, defines);
     spellOut("SLOT", static_cast<int>(pass.slots.size()), defines);
     if (hasParametersByValue(pass)) defines.emplace_back("PARAMETERS_BY_VALUE");
     defines.push_back("SHARED_GRIDS=" + std::to_string(sharedGrids));
+    defines.push_back("LABEL_SLOTS=" + std::to_string(labelSlots));
     std::string components;
     for (const Slot& slot : pass.slots) components.insert(0, std::to_string(slot.parameters.grid.component));
     if (any([](const Slot& slot) { return slot.pack != nullptr; }))

@@ -111,8 +111,7 @@ bool shareTheirRays(const kernel::Parameters& one, const kernel::Parameters& oth
 bool packTogether(const Slot& one, const Slot& other) {
     const auto suits = [](const Slot& slot) {
         return ChannelPack::canTake(*slot.field) && slot.parameters.holdsLabels == 0 &&
-               slot.parameters.colourSlot == 0 && slot.parameters.normalisation.scale > 0 &&
-               slot.parameters.skipsEmptySpace != 0;
+               slot.parameters.colourSlot == 0 && slot.parameters.skipsEmptySpace != 0;
     };
     return suits(one) && suits(other) && one.field->grid().sampleBytes == other.field->grid().sampleBytes &&
            shareTheirRays(one.parameters, other.parameters);
@@ -136,8 +135,8 @@ void packChannels(std::span<Slot> slots, DeviceCache& cache) {
     }
 }
 
-/// Makes one pass of the maximum projections of each pack.
-std::vector<Pass> withMaximaPacked(const std::vector<Pass>& passes, DeviceCache& cache) {
+/// Makes one pass of the projections of each pack.
+std::vector<Pass> withProjectionsPacked(const std::vector<Pass>& passes, Mode mode, DeviceCache& cache) {
     const auto isSpecial = [](const Pass& pass) {
         const kernel::Parameters& own = pass.slots.front().parameters;
         return own.holdsLabels == 0 && (pass.blending.how != Blend::Add || !pass.blending.isPlain() ||
@@ -154,7 +153,7 @@ std::vector<Pass> withMaximaPacked(const std::vector<Pass>& passes, DeviceCache&
             joined.emplace_back(passes[index]).slots = {slot};
         } else {
             slot.parameters.sharesGrid = 1;
-            joined.back().trace = "traceMaximaOfPack";
+            joined.back().trace = mode == Mode::Average ? "traceAveragesOfPack" : "traceMaximaOfPack";
             joined.back().slots.push_back(slot);
             ++joined.back().layerCount;
         }
@@ -301,7 +300,7 @@ struct Planner {
         if (showsTransfer(scene.mode)) return {composite(layers, mayPack)};
         std::vector<Pass> passes;
         for (const RenderLayer* layer : layers) addPasses(*layer, passes);
-        return scene.mode == Mode::Maximum && !scene.unrolled ? withMaximaPacked(passes, cache) : passes;
+        return isProjection(scene.mode) && !scene.unrolled ? withProjectionsPacked(passes, scene.mode, cache) : passes;
     }
 };
 

@@ -35,6 +35,17 @@ INLINE Int meetsCut(const Ray* ray, const Walk* walk) {
     return ray->startsOnCut && walk->t <= ray->enter && isInSpan(walk, ray->enter);
 }
 
+INLINE void findMaterials(LAYERS, int layer, const Ray* ray, const Walk* walk, Int isWanted, Span* span) {
+    OPEN_LAYER(layer);
+#pragma unroll
+    for (int k = 0; k < spanLength; ++k) {
+        const Material material = classify(&p->normalisation, table, span->samples[k]);
+        const Vec colour = ownColourAt(THE_LAYERS, layer, pointAt(ray, walk->t + (k + 0.5f)), material.colour);
+        span->materials[k] = (Material){colour, isWanted ? material.opacity : 0.0f};
+    }
+    thinAtEnds(ray, walk, isWanted, span);
+}
+
 INLINE void classifyLayer(LAYERS, int layer, Voxels own, const Ray* ray, const Walk* ofAll, Cursor* cursor, Span* spans,
                           MixedSpan* mixed) {
     OPEN_LAYER(layer);
@@ -47,13 +58,7 @@ INLINE void classifyLayer(LAYERS, int layer, Voxels own, const Ray* ray, const W
 
     fetchSpan(p, layer, own, ray, &walk, spans);
     if (!mayShow(p, &walk, span)) return;
-#pragma unroll
-    for (int k = 0; k < spanLength; ++k) {
-        const Material material = classify(&p->normalisation, table, span->samples[k]);
-        const Vec colour = ownColourAt(THE_LAYERS, layer, pointAt(ray, walk.t + (k + 0.5f)), material.colour);
-        span->materials[k] = (Material){colour, walk.live ? material.opacity : 0.0f};
-    }
-    thinAtEnds(ray, &walk, walk.live, span);
+    findMaterials(THE_LAYERS, layer, ray, &walk, walk.live, span);
 #pragma unroll
     for (int k = 0; k < spanLength; ++k) {
         const Float opacity = span->materials[k].opacity;
@@ -73,15 +78,44 @@ INLINE void mixCutFace(LAYERS, int layer, Voxels own, Voxels lightVolumes, const
     mixIn(faces, face.colour, isMet ? face.opacity : 0.0f);
 }
 
+// A label's normal is costly, and blurred over several voxels. So it also serves the fainter batches just behind it.
+typedef struct {
+    Float label, until;
+    Vec across;
+} LabelNormal;
+
+INLINE Vec acrossLabelInBatch(const Parameters* p, Voxels voxels, const Ray* ray, const Span* span, Int batch, Float t,
+                              Float unhidden, LabelNormal* last) {
+#ifdef IN_BRICKS
+    return acrossLabelAt(p, voxels, pointAt(ray, t)); // a suspended ray would lose it
+#else
+    const float depthInVoxels = 2, faint = p->lighting.batchLimit > 0.0f ? 0.1f : 0.0f; // which stay right to 40 dB
+    Float label = 0;
+#pragma unroll
+    for (int k = 0; k < spanLength; ++k) label = holdsSample(batch, k) ? span->samples[k] : label;
+    const Int isNew = batch != 0 && (label != last->label || t > last->until ||
+                                     unhidden * materialOfSamples(span, batch).opacity > faint);
+    if (ANY(isNew)) {
+        last->across = vecSelect(isNew, acrossLabelAt(p, voxels, pointAt(ray, t)), last->across);
+        last->until = isNew ? t + depthInVoxels * ROUGH_RSQRT(laneDot(ray->step, ray->step)) : last->until;
+        last->label = isNew ? label : last->label;
+    }
+    return last->across;
+#endif
+}
+
 // A layer's samples in a batch count as one, at `t`. Its gradient serves the opacity too.
 INLINE void mixBatch(LAYERS, int layer, Voxels own, Voxels lightVolumes, const Ray* ray, const Walk* walk, Span* span,
-                     Int batch, Float t, Mixture* mixture) {
+                     Int batch, Float t, Float unhidden, LabelNormal* labelNormal, Mixture* mixture) {
     OPEN_LAYER(layer);
     batch &= span->shown;
     if (!ANY(batch != 0)) return;
     const Vec point = pointAt(ray, t);
     Derivatives derivatives = {vecZero(), vecZero()};
-    if (p->lighting.isOn || hasGradientAxis(p)) derivatives = derivativesOfLayerAt(p, own, point);
+    if (holdsLabels(p) && p->lighting.isOn)
+        derivatives.first = acrossLabelInBatch(p, own, ray, span, batch, t, unhidden, labelNormal);
+    else if (p->lighting.isOn || hasGradientAxis(p))
+        derivatives = derivativesAt(&p->grid, own, point);
     if (hasGradientAxis(p)) {
         const Int row = gradientRowOf(p, derivatives);
 #pragma unroll
@@ -99,7 +133,7 @@ INLINE void mixBatch(LAYERS, int layer, Voxels own, Voxels lightVolumes, const R
 
 // Each turn takes the next batch of every lane, wherever in the span that lies.
 INLINE Sum overBatches(LAYERS, Voxels lightVolumes, const Ray* rays, const Walk* walk, Span* spans, MixedSpan* mixed,
-                       Sum sum) {
+                       LabelNormal* labelNormals, Sum sum) {
     float batchLimit = 1, midSpanLimit = 1;
     FOR_LAYERS(layer) {
         OPEN_LAYER(layer);
@@ -122,7 +156,9 @@ INLINE Sum overBatches(LAYERS, Voxels lightVolumes, const Ray* rays, const Walk*
         }
 
         Mixture mixture = emptyMixture();
-#define MIX_BATCH(n) mixBatch(THE_LAYERS, n, VOXELS_OF(n), lightVolumes, &rays[n], walk, &spans[n], batch, t, &mixture);
+#define MIX_BATCH(n)                                                                                                   \
+    mixBatch(THE_LAYERS, n, VOXELS_OF(n), lightVolumes, &rays[n], walk, &spans[n], batch, t, 1.0f - sum.alpha,         \
+             &labelNormals[n], &mixture);
         EACH_LAYER(MIX_BATCH)
         sum = over(sum, sumOfMixture(&mixture, t));
     }
@@ -133,6 +169,8 @@ INLINE Sum traceComposite(LAYERS, Voxels lightVolumes, const Ray* rays, RayState
     Walk* walk = &state->walk;
     Cursor cursors[MOST_LAYERS];
     FOR_LAYERS(layer) cursors[layer] = cursorFrom(&rays[layer], walk->t);
+    LabelNormal labelNormals[MOST_LAYERS];
+    FOR_LAYERS(layer) labelNormals[layer] = (LabelNormal){0.0f, -1.0f, vecZero()};
     Sum sum = state->accumulated;
     for (; ANY(walk->live); strideOn(walk)) {
         if (!isAtSpanOfLayers(THE_LAYERS, rays, cursors, walk)) continue;
@@ -141,7 +179,7 @@ INLINE Sum traceComposite(LAYERS, Voxels lightVolumes, const Ray* rays, RayState
 #define CLASSIFY_LAYER(n) classifyLayer(THE_LAYERS, n, VOXELS_OF(n), &rays[n], walk, CURSOR_OF(n), spans, &mixed);
         EACH_LAYER(CLASSIFY_LAYER)
         if (mixed.isEmpty && !ANY(mixed.faceAt < INFINITY)) continue;
-        sum = overBatches(THE_LAYERS, lightVolumes, rays, walk, spans, &mixed, sum);
+        sum = overBatches(THE_LAYERS, lightVolumes, rays, walk, spans, &mixed, labelNormals, sum);
         walk->live = walk->live && sum.alpha < OPAQUE_ENOUGH;
     }
     state->accumulated = sum;

@@ -57,41 +57,6 @@ INLINE Sum traceLargestMagnitude(const Parameters* p, Voxels voxels, Table table
     return greySum(p, palette, zero + largest, where > 0.0f, where);
 }
 
-#ifdef PACK_COMPONENTS
-// The same for each layer of a pack, with their light added. No block is low in all of them for long, so only the
-// empty ones are skipped.
-INLINE Sum traceMaximaOfPack(LAYERS, Voxels lightVolumes, const Ray* ray, RayState* state) {
-    float4 highest = 0, where = 0.5f * (ray->enter + ray->leave), shown = 1;
-    FOR_LAYERS(layer) {
-        OPEN_LAYER(layer);
-        shown = (int4)(0, 1, 2, 3) == layer ? p->normalisation.origin : shown;
-    }
-    OPEN_LAYER(0);
-    for (Walk* walk = &state->walk; walk->live; strideOn(walk)) {
-        if (!isAtSpan(p, voxels0, distanceMap, ray, maxBlockDistance, walk)) continue;
-#pragma unroll
-        for (int k = 0; k < spanLength; ++k) {
-            const float t = clampedSample(walk, ray, k);
-            const float4 samples = componentsAt(voxels0, pointAt(ray, t));
-            where = samples > highest ? t : where;
-            highest = fmax(samples, highest);
-            if (k == spanLength - 1) walk->cursor.isInside = any(samples > shown);
-        }
-    }
-
-    Vec light = vecZero();
-    float depth = 0;
-    FOR_LAYERS(layer) {
-        OPEN_LAYER(layer);
-        const Vec own = paletteColour(
-            p, palette, laneMax(normalisedValue(&p->normalisation, componentOf(highest, layer + 1)), 0.0f));
-        if (layer == 0 || own.x + own.y + own.z > light.x + light.y + light.z) depth = componentOf(where, layer + 1);
-        light = plusScaled(light, own, 1.0f);
-    }
-    return sumOf(light, oneIf(ray->enter < ray->leave), depth);
-}
-#endif
-
 // The lowest value is normalised to 0, so spans that hold nothing else add nothing to the total.
 INLINE Sum traceAverage(const Parameters* p, Voxels voxels, Table table, DistanceMap distanceMap, Palette palette,
                         Voxels lightVolumes, const Ray* ray, RayState* state) {

@@ -12,7 +12,7 @@ namespace {
 
 using BinCounts = std::vector<std::uint64_t>;
 
-/// Sums up the histograms of a kernel in histogram.cl, whose own arguments are `binning`.
+/// The histogram of a kernel in histogram.cl, whose own arguments are `binning`.
 BinCounts countedInBins(Workspace& workspace, const DeviceVolume& volume, const char* function, int bins,
                         std::initializer_list<KernelArgument> binning) {
     const Device& device = workspace.device();
@@ -20,19 +20,22 @@ BinCounts countedInBins(Workspace& workspace, const DeviceVolume& volume, const 
     const bool isCpu = device.info().sharesHostMemory();
     const std::size_t items = isCpu ? 1 : std::min<std::size_t>(kernel::maxGroupItems, device.longestGroup(name));
     BinCounts counts(bins);
+    Array histogram(ElementType::UInt32, {counts.size()});
     const auto add = [&](const Array& voxels) {
         // Clearing and summing a group's histogram must cost little beside filling it.
-        const std::size_t groups = std::clamp<std::size_t>(voxels.size() / 32 / bins, 1, isCpu ? 64 : 512);
-        Array partial(ElementType::UInt32, {groups * bins});
+        const std::size_t ownBins = isCpu ? bins : std::min<int>(bins, kernel::localBins);
+        const std::size_t groups = std::clamp<std::size_t>(
+            voxels.size() / (isCpu ? 32 : 4) / std::max(ownBins, 8 * items), 1, isCpu ? 64 : 2048);
+        Array scratch(ElementType::UInt32, {isCpu ? groups * bins : 1});
         const std::size_t mostVoxels = 1 << 30; // which a count holds
         workspace.inStretches(voxels.size(), 50, mostVoxels, [&](std::size_t first, std::size_t end) {
             const std::array<std::int64_t, 2> stretch{static_cast<std::int64_t>(first), static_cast<std::int64_t>(end)};
-            std::vector<KernelArgument> arguments{voxels, stretch[0], stretch[1], overwrites(partial), bins};
+            std::ranges::fill(histogram.edit<std::uint32_t>(), 0);
+            std::vector<KernelArgument> arguments{
+                voxels, stretch[0], stretch[1], updates(histogram), overwrites(scratch), bins};
             arguments.insert(arguments.end(), binning);
             device.launch(name, {{groups * items, 1, 1}, {items, 1, 1}}, arguments);
-            const std::span<const std::uint32_t> all = partial.read<std::uint32_t>();
-            for (std::size_t group = 0; group < groups; ++group)
-                std::ranges::transform(counts, all.subspan(group * bins), counts.begin(), std::plus());
+            std::ranges::transform(counts, histogram.read<std::uint32_t>(), counts.begin(), std::plus());
         });
     };
     for (const FieldIndex field : fieldsOf(volume.info)) {
@@ -49,7 +52,10 @@ BinCounts countedInBins(Workspace& workspace, const DeviceVolume& volume, const 
 class RankSelection {
 public:
     RankSelection(Workspace& workspace, const DeviceVolume& volume)
-        : workspace_(workspace), volume_(volume), keyBits_(8 * static_cast<int>(sizeInBytes(workspace.realType()))) {}
+        : workspace_(workspace), volume_(volume), keyBits_(8 * static_cast<int>(sizeInBytes(workspace.realType()))),
+          digitBits_(workspace.device().info().sharesHostMemory() || volume.streamed
+                         ? 16
+                         : std::countr_zero<unsigned>(kernel::localBins)) {}
 
     std::uint64_t count() {
         const BinCounts& top = digitsAfter(0, keyBits_);
@@ -59,11 +65,11 @@ public:
     /// Ranks count from 0.
     double valueOfRank(std::uint64_t rank) {
         std::uint64_t prefix = 0;
-        for (int unknownBits = keyBits_; unknownBits > 0; unknownBits -= digitBits) {
+        for (int unknownBits = keyBits_; unknownBits > 0; unknownBits -= digitBits_) {
             const BinCounts& counts = digitsAfter(prefix, unknownBits);
             std::size_t digit = 0;
             while (rank >= counts.at(digit)) rank -= counts[digit++];
-            prefix = prefix << digitBits | digit;
+            prefix = prefix * counts.size() + digit;
         }
         const std::uint64_t sign = std::uint64_t{1} << (keyBits_ - 1),
                             bits = (prefix & sign) != 0 ? prefix ^ sign : ~prefix;
@@ -71,10 +77,9 @@ public:
     }
 
 private:
-    static constexpr int digitBits = 16;
-
     const BinCounts& digitsAfter(std::uint64_t prefix, int unknownBits) {
         BinCounts& counts = known_[{prefix, unknownBits}];
+        const int digitBits = std::min(digitBits_, unknownBits);
         if (counts.empty())
             counts =
                 countedInBins(workspace_, volume_, "countDigits", 1 << digitBits, {prefix, unknownBits - digitBits});
@@ -84,6 +89,7 @@ private:
     Workspace& workspace_;
     const DeviceVolume& volume_;
     int keyBits_;
+    int digitBits_; ///< fewer where passes are cheap, and only local memory counts quickly
     std::map<std::pair<std::uint64_t, int>, BinCounts> known_; ///< since neighbouring ranks share most passes
 };
 

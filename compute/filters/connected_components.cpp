@@ -71,7 +71,7 @@ DeviceVolume labelComponents(Workspace& workspace, const DeviceVolume& mask) {
         forest.join(*mask.field(field), true);
         const Numbering numbering = numberingOf(
             workspace, mask.info.size, [&](Array& counts) { forest.launch("countRoots", {overwrites(counts)}); });
-        forest.launch("numberRoots", {numbering.beforeRow});
+        forest.launch("numberRoots", {*numbering.beforeRow});
         forest.paint(*numbering.labels, kernel::paintValue);
         return numbering.labels;
     });

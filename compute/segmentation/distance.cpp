@@ -3,6 +3,7 @@
 #include "compute/segmentation/grid_metric.hpp"
 #include "compute/segmentation/grid_walk.hpp"
 #include "compute/segmentation/site_tree.hpp"
+#include "kernels/compute/arguments.h"
 
 #include <algorithm>
 #include <cmath>
@@ -22,8 +23,9 @@ void sweepColumns(Workspace& workspace, glm::ivec3 size, int axis, float edge, A
     const std::size_t slabs = axis == 1 ? size.z : 1;
     const auto lanes = static_cast<int>(std::min<std::uint32_t>(workspace.rowLanes(), stride));
     const std::size_t bundles = slabs * divideRoundingUp<std::size_t>(stride, lanes);
+    const std::size_t mostParabolas = std::clamp<std::size_t>(workspace.device().memoryLimit() / 512, 1 << 23, 1 << 27);
     // A CPU's work-item takes many bundles, so that its stacks stay in the cache.
-    const std::size_t affordable = std::max((1 << 23) / length / lanes, 1);
+    const std::size_t affordable = std::max<std::size_t>(mostParabolas / length / lanes, 1);
     const std::size_t wanted = device.sharesHostMemory() ? 8 * static_cast<std::size_t>(device.computeUnits) : bundles;
     const auto items = static_cast<int>(std::min({bundles, affordable, wanted}));
     const std::shared_ptr<Array> stacks = workspace.array(ElementType::UInt32, {4 * lanes, length, items});
@@ -39,15 +41,31 @@ void sweepColumns(Workspace& workspace, glm::ivec3 size, int axis, float edge, A
         });
 }
 
-/// Both axes, by way of a second array.
-void searchColumns(Workspace& workspace, glm::ivec3 size, glm::vec3 edges, float reach, Array& squared) {
-    const std::shared_ptr<Array> between = workspace.array(ElementType::Float32, size);
-    for (const int axis : {1, 2}) {
-        const int steps = size[axis] > 1 ? static_cast<int>(1.001F * reach / edges[axis]) : 0;
-        workspace.launchRows(distanceKernel(workspace, "searchColumns"), size, workspace.rowLanes(), 20.0 * (steps + 1),
-                             {axis, steps, edges[axis] * edges[axis], axis == 1 ? squared : *between,
-                              overwrites(axis == 1 ? *between : squared)});
-    }
+void measureRows(Workspace& workspace, glm::ivec3 size, float edge, const Array& mask, Array& squared, Array& nearest,
+                 const DistanceRequest& request) {
+    const glm::ivec3 wordGrid(divideRoundingUp(size.x, 32), size.y, size.z);
+    const std::shared_ptr<Array> words = workspace.array(ElementType::UInt32, wordGrid * glm::ivec3(4, 1, 1));
+    walkVoxels(workspace, distanceKernel(workspace, "packSites"), wordGrid,
+               {mask, size.x, request.sites ? 1 : 0, overwrites(*words)});
+    workspace.launchRows(distanceKernel(workspace, "linkWords"), wordGrid, wordGrid.x, 100, {updates(*words)});
+    walkVoxels(workspace, distanceKernel(workspace, "measureRows"), size,
+               {*words, edge, overwrites(squared), overwrites(nearest), request.nearest != nullptr ? 1 : 0});
+}
+
+/// Returns false if some distance is so long that a sweep is quicker.
+bool searchColumns(Workspace& workspace, glm::ivec3 size, int axis, float edge, const Array& squared, Array& output,
+                   float squaredReach) {
+    const int patience = workspace.device().info().sharesHostMemory() ? 96 : 256; // where the two take as long
+    const auto reach = static_cast<int>(std::min<double>(1.001 * std::sqrt(squaredReach) / edge, size[axis]));
+    glm::ivec3 stretches = size;
+    stretches[axis] = divideRoundingUp<int>(size[axis], kernel::searchedTogether);
+    const std::shared_ptr<Array> hasGivenUp = workspace.array(ElementType::Int32, glm::ivec3(1));
+    hasGivenUp->edit<std::int32_t>()[0] = 0;
+    workspace.launchRows(
+        distanceKernel(workspace, "searchColumns"), stretches, workspace.rowLanes(),
+        50.0 * (std::min(reach, patience) + 8),
+        {axis, size[axis], reach, patience, edge * edge, squared, overwrites(output), updates(*hasGivenUp)});
+    return reach <= patience || hasGivenUp->read<std::int32_t>()[0] == 0;
 }
 
 } // namespace
@@ -66,14 +84,17 @@ void findSquaredDistances(Workspace& workspace, const VolumeInfo& grid, const Ar
         tree.search("findNearestSites", {request.squaredReach, updates(squared), overwrites(nearest), wantsNearest});
         return;
     }
-    workspace.launchRows(distanceKernel(workspace, "sweepRows"), grid.size, grid.size.x, 100,
-                         {mask, sites, metric.edges.x, overwrites(squared), overwrites(nearest), wantsNearest});
-    constexpr float shortReach = 24;
-    if (const float reach = std::sqrt(request.squaredReach); reach <= shortReach && !request.nearest)
-        return searchColumns(workspace, grid.size, metric.edges, reach, squared);
-    for (const int axis : {1, 2})
-        if (grid.size[axis] > 1)
+    const std::shared_ptr<Array> searched =
+        request.nearest ? nullptr : workspace.array(ElementType::Float32, grid.size);
+    measureRows(workspace, grid.size, metric.edges.x, mask, squared, nearest, request);
+    for (const int axis : {1, 2}) {
+        if (grid.size[axis] == 1) continue;
+        if (searched &&
+            searchColumns(workspace, grid.size, axis, metric.edges[axis], squared, *searched, request.squaredReach))
+            std::swap(squared, *searched);
+        else
             sweepColumns(workspace, grid.size, axis, metric.edges[axis], squared, nearest, request);
+    }
 }
 
 VolumeInfo holdingLengths(const VolumeInfo& grid) {

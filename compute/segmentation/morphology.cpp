@@ -16,7 +16,8 @@ class BallMorphology {
 public:
     BallMorphology(Workspace& workspace, const VolumeInfo& info, double radius)
         : workspace_(workspace), info_(info), squared_(workspace.array(ElementType::Float32, info.size)) {
-        const double generous = radius * (1 + 1e-5) / GridMetric(info).unit; // since files round their spacing
+        // Files round their spacing. A small filter's allowance would give a large ball a further shell of voxels.
+        const double generous = radius * (1 + 1e-5) / GridMetric(info).unit;
         squaredRadius_ = static_cast<float>(std::min(generous * generous, 1e30));
     }
 

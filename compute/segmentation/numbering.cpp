@@ -2,8 +2,7 @@
 
 #include "compute/algebra/fusion.hpp"
 #include "compute/volume/nearest_element.hpp"
-
-#include <utility>
+#include "kernels/compute/arguments.h"
 
 namespace voxray {
 
@@ -16,12 +15,16 @@ ElementType labelTypeFor(double lowest, double highest) {
 }
 
 Numbering numberingOf(Workspace& workspace, glm::ivec3 size, const std::function<void(Array&)>& count) {
-    Array counts(ElementType::UInt32, {static_cast<std::size_t>(size.y) * size.z});
-    count(counts);
-    // The host must know the total to choose a type, and rows are few.
-    std::uint32_t total = 0;
-    for (std::uint32_t& row : counts.edit<std::uint32_t>()) total += std::exchange(row, total);
-    return {std::move(counts), workspace.array(labelTypeFor(0, total), size)};
+    std::shared_ptr<Array> counts = workspace.array(ElementType::UInt32, {size.y, size.z, 1});
+    count(*counts);
+    const std::shared_ptr<Array> total = workspace.array(ElementType::UInt32, glm::ivec3(1));
+    const Device& device = workspace.device();
+    const KernelName scan = workspace.kernel("scan.cl", "scan");
+    const std::size_t items =
+        device.info().sharesHostMemory() ? 1 : std::min<std::size_t>(kernel::maxGroupItems, device.longestGroup(scan));
+    device.launch(scan, {{items, 1, 1}, {items, 1, 1}},
+                  {updates(*counts), static_cast<std::uint32_t>(counts->size()), overwrites(*total)});
+    return {std::move(counts), workspace.array(labelTypeFor(0, total->read<std::uint32_t>()[0]), size)};
 }
 
 DeviceVolume labelMapOf(Workspace& workspace, const VolumeInfo& grid,

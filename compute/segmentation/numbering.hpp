@@ -9,8 +9,8 @@ namespace voxray {
 ElementType labelTypeFor(double lowest, double highest);
 
 struct Numbering {
-    Array beforeRow;               ///< how many objects begin in earlier rows
-    std::shared_ptr<Array> labels; ///< still to be written, of a type that holds them all
+    std::shared_ptr<Array> beforeRow; ///< how many objects begin in earlier rows
+    std::shared_ptr<Array> labels;    ///< still to be written, of a type that holds them all
 };
 
 /// `count` writes how many objects begin in each row.

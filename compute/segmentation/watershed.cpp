@@ -60,7 +60,7 @@ public:
                                   {seedOf(), firsts, overwrites(counts)});
         });
         workspace_.launchRows(named("numberSeeds"), size_, size_.x, 100,
-                              {seedOf(), firsts, numbering.beforeRow, overwrites(numbers)});
+                              {seedOf(), firsts, *numbering.beforeRow, overwrites(numbers)});
         paint(numbers, *numbering.labels);
         return numbering.labels;
     }

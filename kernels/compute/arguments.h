@@ -6,9 +6,11 @@ namespace voxray::kernel {
 #endif
 
 enum {
-    maxNumbers = 64,     // that one launch takes; with its buffers, they fit OpenCL's smallest limit on arguments
-    affineNumbers = 12,  // a map comes first among them, row by row
-    maxGroupItems = 256, // in a reduction
+    maxNumbers = 64,      // that one launch takes; with its buffers, they fit OpenCL's smallest limit on arguments
+    affineNumbers = 12,   // a map comes first among them, row by row
+    maxGroupItems = 256,  // in a reduction
+    localBins = 2048,     // of a histogram, which a GPU counts in local memory
+    searchedTogether = 8, // voxels of a column, in a distance transform
     maxSplineDegree = 7
 };
 

@@ -4,24 +4,63 @@
 #include "compute/floats.h"
 #include "compute/row_walk.h"
 
-// A work-item takes a row.
-kernel void sweepRows(Rows rows, global const uchar* restrict mask, int sites, float edge,
-                      global float* restrict squared, global uint* restrict nearest, int wantsNearest) {
+// 32 voxels of a row: a bit for each that is a site, and the nearest site before and after them, or -1.
+typedef struct __attribute__((aligned(16))) {
+    uint sites;
+    int before, after;
+} Word;
+
+// The rows are those of the words.
+kernel void packSites(Rows rows, global const uchar* restrict mask, int width, int sites, global Word* restrict words) {
     FIND_ROW(row);
-    if (get_global_id(0) > 0) return;
-    const size_t first = (size_t)row * rows.width;
-    for (int start = 0, end; start < rows.width; start = end + 1) {
-        for (end = start; end < rows.width && mask[first + end] != sites;) ++end;
-        const float far = INFINITY, before = start > 0 ? 0 : far, after = end < rows.width ? 0 : far;
-        for (int x = start; x < end; ++x) {
-            const float back = x - start + 1 + before, ahead = end - x + after;
-            const float length = (back <= ahead ? back : ahead) * edge;
-            squared[first + x] = length * length;
-            if (wantsNearest) nearest[first + x] = first + (back <= ahead ? start - 1 : end);
+    FOR_EACH_VOXEL(word, at) {
+        global const uchar* own = mask + (size_t)row * width + 32 * word;
+        const int count = min(32, width - 32 * (int)word);
+        uint bits = 0;
+        if (count == 32) {
+#pragma unroll
+            for (int bit = 0; bit < 32; ++bit) bits |= (uint)(own[bit] == sites) << bit;
+        } else {
+            for (int bit = 0; bit < count; ++bit) bits |= (uint)(own[bit] == sites) << bit;
         }
-        if (end == rows.width) break;
-        squared[first + end] = 0;
-        if (wantsNearest) nearest[first + end] = first + end;
+        words[at].sites = bits;
+    }
+}
+
+#ifdef __clang__ // PoCL's `clz` is a call
+#define HIGHEST_BIT(bits) (31 - __builtin_clz(bits))
+#else
+#define HIGHEST_BIT(bits) (31 - (int)clz(bits))
+#endif
+#define LOWEST_BIT(bits) HIGHEST_BIT((bits) & -(bits))
+
+// A work-item takes a row.
+kernel void linkWords(Rows rows, global Word* words) {
+    FIND_ROW(row);
+    global Word* own = words + (size_t)row * rows.width;
+    for (int word = 0, last = -1; word < rows.width; ++word) {
+        own[word].before = last;
+        if (own[word].sites != 0) last = 32 * word + HIGHEST_BIT(own[word].sites);
+    }
+    for (int word = rows.width - 1, next = -1; word >= 0; --word) {
+        own[word].after = next;
+        if (own[word].sites != 0) next = 32 * word + LOWEST_BIT(own[word].sites);
+    }
+}
+
+kernel void measureRows(Rows rows, global const Word* restrict words, float edge, global float* restrict squared,
+                        global uint* restrict nearest, int wantsNearest) {
+    FIND_ROW(row);
+    global const Word* own = words + (size_t)row * ((rows.width + 31) / 32);
+    FOR_EACH_VOXEL(x, at) {
+        const Word word = own[x / 32];
+        const uint upToHere = word.sites << (31 - x % 32), fromHere = word.sites >> x % 32;
+        const int before = upToHere != 0 ? (int)x - 31 + HIGHEST_BIT(upToHere) : word.before,
+                  after = fromHere != 0 ? (int)x + LOWEST_BIT(fromHere) : word.after;
+        const float back = before < 0 ? INFINITY : (int)x - before, ahead = after < 0 ? INFINITY : after - (int)x;
+        const float length = (back <= ahead ? back : ahead) * edge;
+        squared[at] = length * length;
+        if (wantsNearest) nearest[at] = at - x + (back <= ahead ? before : after);
     }
 }
 
@@ -96,23 +135,76 @@ kernel void sweepColumns(uint first, uint end, int items, int length, uint strid
     }
 }
 
-// The same by trying each voxel up to `reach` steps away along an axis, which is quicker if those are few.
-kernel void searchColumns(Rows rows, int axis, int reach, float curvature, global const float* restrict squared,
-                          global float* restrict output) {
+// Not-a-number cannot occur, but a GPU has one instruction only for the standard form.
+#if LANES == 1
+#define LESSER(a, b) fmin(a, b)
+#else
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#endif
+
+INLINE Floats heightsAt(global const float* column, long stride, int length, int place) {
+    return (uint)place < (uint)length ? VECTOR_AT(float, column + place * stride) : (Floats)INFINITY;
+}
+
+// The same by trying ever further voxels until none can be nearer, which is quicker while distances are short. It looks
+// `reach` steps far, but gives up past `patience`. A work-item takes a stretch of `searchedTogether` voxels along the
+// axis, which share their loads, so the rows are those of the stretches. The column has `length` voxels.
+kernel void searchColumns(Rows rows, int axis, int length, int reach, int patience, float curvature,
+                          global const float* restrict squared, global float* restrict output,
+                          volatile global int* hasGivenUp) {
     int3 voxel;
-    if (!findVoxel(rows, &voxel)) return;
-    const int place = axis == 1 ? voxel.y : voxel.z, length = axis == 1 ? rows.height : rows.depth;
-    const long at = offsetOf(sizeOf(rows), voxel), stride = axis == 1 ? rows.width : (long)rows.width * rows.height;
-    FloatLanes least = {(Floats)INFINITY};
-    for (int step = -min(reach, place); step <= min(reach, length - 1 - place); ++step) {
-        const float along = step;
-        const Floats sum = VECTOR_AT(float, squared + at + step * stride) + curvature * along * along;
-        least.all = sum < least.all ? sum : least.all;
+    if (!findVoxel(rows, &voxel) || *hasGivenUp) return;
+    const int first = (axis == 1 ? voxel.y : voxel.z) * searchedTogether, last = first + searchedTogether - 1;
+    const long stride = axis == 1 ? rows.width : (long)rows.width * rows.height;
+    const long origin = voxel.x + (long)rows.width * (axis == 1 ? (long)voxel.z * length : voxel.y);
+    const int lanes = min(LANES, rows.width - voxel.x);
+    FloatLanes isWanted;
+    for (int lane = 0; lane < LANES; ++lane) isWanted.lane[lane] = lane < lanes;
+
+    Floats least[searchedTogether], own[searchedTogether];
+    float rises[searchedTogether];
+#pragma unroll
+    for (int k = 0; k < searchedTogether; ++k) {
+        own[k] = heightsAt(squared + origin, stride, length, first + k);
+        least[k] = (isWanted.all != 0) & ((Floats)(first + k < length) != 0) ? own[k] : 0;
+        rises[k] = curvature * k * k;
     }
-    if (voxel.x + LANES <= rows.width) {
-        VECTOR_AT(float, output + at) = least.all;
-    } else {
-        for (int lane = 0; voxel.x + lane < rows.width; ++lane) output[at + lane] = least.lane[lane];
+#pragma unroll
+    for (int k = 0; k < searchedTogether; ++k)
+#pragma unroll
+        for (int other = 0; other < searchedTogether; ++other)
+            least[k] = LESSER(own[other] + rises[k > other ? k - other : other - k], least[k]);
+
+    const int mostSteps = min(reach, max(first, length - 1 - last));
+    for (int steps = 0; steps < mostSteps; steps += 4) {
+        Floats worst = least[0];
+#pragma unroll
+        for (int k = 1; k < searchedTogether; ++k) worst = least[k] > worst ? least[k] : worst;
+        if (!ANY(worst > curvature * (steps + 1) * (steps + 1))) break;
+        if (steps >= patience) {
+            *hasGivenUp = 1;
+            return;
+        }
+#pragma unroll
+        for (int more = 1; more <= 4; ++more) {
+            const Floats before = heightsAt(squared + origin, stride, length, first - steps - more),
+                         after = heightsAt(squared + origin, stride, length, last + steps + more);
+#pragma unroll
+            for (int k = 0; k < searchedTogether; ++k) {
+                const float along = (float)steps + (more + k), rise = curvature * along * along;
+                least[k] = LESSER(before + rise, least[k]);
+                least[searchedTogether - 1 - k] = LESSER(after + rise, least[searchedTogether - 1 - k]);
+            }
+        }
+    }
+
+#pragma unroll
+    for (int k = 0; k < searchedTogether; ++k) {
+        if (first + k >= length) continue;
+        global float* to = output + origin + (first + k) * stride;
+        const FloatLanes found = {least[k]};
+        if (lanes == LANES) VECTOR_AT(float, to) = found.all;
+        for (int lane = 0; lanes < LANES && lane < lanes; ++lane) to[lane] = found.lane[lane];
     }
 }
 

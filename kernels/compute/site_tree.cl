@@ -13,14 +13,6 @@ typedef union {
     uint lane[LANES];
 } IndexLanes;
 
-#if LANES == 1
-#define ANY(condition) (condition)
-#elif defined(__AVX2__) && LANES == 16 // PoCL's `any` branches on each lane
-#define ANY(condition) __builtin_ia32_movmskps256(__builtin_astype((condition).lo | (condition).hi, float8))
-#else
-#define ANY(condition) any(condition)
-#endif
-
 // The box around its sites, and the heaviest of them. The fourth components of a leaf's corners have a bit for each of
 // its 4³ voxels that is a site, and that of `heaviest` has the weight, which is 0 if there is none.
 typedef struct {

@@ -92,7 +92,7 @@ def serpentine(side: int) -> Voxels:
 def growth_rows(expressions: str, device: str, side: int) -> list[Row]:
     texts = {"label": f"label({MASK})", "distance": f"distance({MASK})", "watershed": f"watershed(-a, label(a > 120), {MASK})",
              "split": f"split({MASK})", "thickness": f"thickness({MASK})"}
-    small, long = round(side / GROWTH ** (1 / 3)), 10 * side
+    small, long = round(side / GROWTH ** (1 / 3)), (10 if device == "cpu" else 2) * side  # a GPU walks a corridor with one thread
     pairs = {"voxels of foam": (foam(small, 3), foam(side, 3)),
              "objects": (balls(small, 2000), balls(side, 2000 * GROWTH)),
              "voxels in thicker objects": (balls(small, 8), balls(side, 8)),
@@ -106,9 +106,9 @@ def growth_rows(expressions: str, device: str, side: int) -> list[Row]:
     return rows
 
 
-def read_head(templates: Path) -> Voxels:
+def read_head(templates: Path, scale: int = 1) -> Voxels:
     with tempfile.NamedTemporaryFile() as file:
-        return commands.enlarge(templates / "ch2.nii.gz", 1, False, Path(file.name))
+        return commands.enlarge(templates / "ch2.nii.gz", scale, True, Path(file.name))
 
 
 def main() -> None:
@@ -119,7 +119,8 @@ def main() -> None:
     parser.add_argument("--side", type=int, default=256, help="of the larger volumes, in voxels; 0 leaves them out")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    rows = peer_rows(options.expressions, options.device, read_head(options.templates), options.rounds)
+    rows = [each._replace(name=f"head ×{scale}: {each.name}") for scale in ((1,) if options.device == "cpu" else (1, commands.LARGE_SCALE))
+            for each in peer_rows(options.expressions, options.device, read_head(options.templates, scale), options.rounds)]
     commands.print_table(rows + (growth_rows(options.expressions, options.device, options.side) if options.side else []))
 
 

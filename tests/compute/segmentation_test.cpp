@@ -138,6 +138,21 @@ private Q_SLOTS:
             }
     }
 
+    // Short ones are searched for, and long ones swept, along each axis by itself.
+    void distancesOfHundredsOfVoxelsAreExactToo() {
+        for (const glm::ivec3 size : {glm::ivec3(35, 700, 3), {3, 21, 700}, {700, 21, 3}, {2, 400, 400}}) {
+            const glm::dvec3 site(1, 2, 1), spacing(1, 1.5, 0.5);
+            const VolumeInfo grid = gridOf(size, spacing);
+            const std::vector<Complex> found = valuesOf(resultOf(
+                "distance(a)", {volumeOfVoxels(grid, [&](glm::ivec3 voxel) { return glm::dvec3(voxel) != site; })}));
+            double worst = 0;
+            for (std::size_t at = 0; at < found.size(); ++at)
+                worst = std::max(
+                    worst, std::abs(found[at].real() - glm::length((glm::dvec3(cellIn(size, at)) - site) * spacing)));
+            QVERIFY2(worst < 2e-4, qPrintable(QString::number(worst)));
+        }
+    }
+
     void oneVoxelDilatesToTheBall() {
         const Volume squares = volumeOfWorld(gridOf({70, 65, 33}, {1, 1, 2}),
                                              [](glm::dvec3 place) { return glm::dot(place - 32.0, place - 32.0); });

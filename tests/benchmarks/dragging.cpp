@@ -1,6 +1,7 @@
 // dragging FILE DEVICE: opens the real window with four views, and drags the pointer in a spiral: in the 3D view, which
 // turns it; in a slice, which scrolls the other two; and there with a 3D brush, which all four follow. For each it
-// prints the frames a second of the slowest view.
+// prints the frames a second of the slowest view. Then it prints the milliseconds from a dab of the brush until the
+// 3D view shows it, the same for a turn, and the kilobytes of heap that a dab keeps for undo.
 #include "app/formats/reader_processes.hpp"
 #include "tests/app/gui/driven_window.hpp"
 
@@ -10,6 +11,7 @@
 
 #include <iostream>
 #include <list>
+#include <malloc.h>
 
 using namespace voxray;
 
@@ -39,6 +41,27 @@ double slowestRateOf(const DrivenWindow& window, Pane dragged, const std::vector
     return static_cast<double>(std::ranges::min_element(frames, {}, &QSignalSpy::size)->size()) / seconds;
 }
 
+constexpr int dabs = 21;
+
+/// The median, each time from views at rest.
+double millisecondsUntilShown(const DrivenWindow& window, const std::function<void(int turn)>& act) {
+    std::vector<double> times;
+    for (int turn = 0; turn < dabs && window.settles(); ++turn) {
+        QSignalSpy frames(&window.viewport(), &Viewport::frameShown);
+        QElapsedTimer clock;
+        clock.start();
+        act(turn);
+        if (frames.empty()) frames.wait();
+        times.push_back(static_cast<double>(clock.nsecsElapsed()) / 1e6);
+    }
+    std::ranges::sort(times);
+    return times.at(dabs / 2);
+}
+
+double heapKilobytes() {
+    return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd) / 1000;
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -56,4 +79,20 @@ int main(int argc, char** argv) {
     window.findChild<QAbstractButton*>("paintIn3d")->click();
     window.click(Pane::Axial, window.project().views.slices.crosshair); // the first stroke copies the labels
     std::cout << slowestRateOf(window, Pane::Axial, {Pane::Volume, Pane::Axial}) << '\n';
+
+    const QWidget& axial = window.viewport(Pane::Axial);
+    const double heapBefore = heapKilobytes();
+    std::cout << millisecondsUntilShown(window, [&](int turn) {
+        const QPointF place = axial.rect().center() + 35 * QPointF(std::cos(turn), std::sin(turn));
+        window.drag(axial, place, place);
+    }) << '\n';
+    const double kept = (heapKilobytes() - heapBefore) / dabs;
+    std::cout << millisecondsUntilShown(window,
+                                        [&](int /*turn*/) {
+                                            const_cast<Document&>(window.document()).edit({}, [](Project& project) {
+                                                project.views.camera.distance *= 1.001;
+                                            });
+                                        })
+              << '\n'
+              << kept << '\n';
 }

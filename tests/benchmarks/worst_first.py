@@ -102,8 +102,10 @@ def window(options: argparse.Namespace) -> Iterator[Timing]:
     rates = compare.output_of([options.tests + "/dragging", str(options.volumes / "cells-4.nrrd"), options.device]).split()
     for motion, rate in zip(("turning", "scrolling"), rates):
         yield Timing(f"four views of four channels, {motion}", 1000 / float(rate), 1000 / 30, "30 frames a second")
-    painting = compare.output_of([options.tests + "/dragging", str(options.volumes / "head.nrrd"), options.device]).split()[2]
-    yield Timing("four views of the head, painting", 1000 / float(painting), 2000 / 30, "two frames of 30 a second")
+    head = compare.output_of([options.tests + "/dragging", str(options.volumes / "head.nrrd"), options.device])
+    painting, dab_ms, turn_ms = map(float, head.split()[2:5])
+    yield Timing("four views of the head, painting", 1000 / painting, 2000 / 30, "two frames of 30 a second")
+    yield Timing("a dab of the brush, until the 3D view shows it", dab_ms, 2 * turn_ms, "2 × a move of the camera")
     scan = str(options.templates / "ch2better.nii.gz")
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as other:
         shown = waiting.seconds_of([options.tests + "/first_picture", scan, options.device], one)[0]

@@ -110,7 +110,8 @@ void Document::remember(Step step) {
 }
 
 void Document::preview(const QString& name, const std::function<void(Project&)>& addOutcome) {
-    Preview next{name, withoutPreview(), withoutPreview()};
+    const Project before = withoutPreview();
+    Preview next{name, before, before};
     addOutcome(next.after);
     preview_ = std::move(next);
     become(preview_->after);

@@ -44,7 +44,7 @@ public:
     void editLayer(const QString& name, const std::function<void(Layer&)>& change);
 
     /// Shows an operation's outcome on trial, in the place of the last one. It is no step of the history until it is
-    /// applied, as it also is by saving, and by any edit of the layers' voxels or places.
+    /// applied, as it also is by `markSaved`, and by any edit of the layers' voxels or places.
     void preview(const QString& name, const std::function<void(Project&)>& addOutcome);
     bool hasPreview() const { return preview_.has_value(); }
     Project withoutPreview() const { return withoutPreview(project_); }

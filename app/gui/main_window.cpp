@@ -98,9 +98,16 @@ void MainWindow::connectViews() {
     });
     connect(&document_, &Document::opened, &toolbox_, &Toolbox::clear);
     connect(&toolbox_, &Toolbox::changed, status_, [this] { status_->showReadout(toolbox_.hint()); });
+    connect(&document_, &Document::opened, this, [this] { pointedAt_.reset(); });
+    document_.watch(
+        this, [this] { return document_.layer()->source.get(); },
+        [this] {
+            if (pointedAt_) status_->showReadout(readoutAt(document_.project(), *pointedAt_));
+        });
     connect(views_, &ViewGrid::waitingChanged, status_, [this] { status_->setWaiting(views_->isWaiting()); });
     views_->forEachView(this, [this](PaneView* view) {
         connect(&view->pointer(), &PanePointer::pointedAt, status_, [this](const std::optional<glm::dvec3>& point) {
+            pointedAt_ = point;
             status_->showReadout(point ? readoutAt(document_.project(), *point) : toolbox_.hint());
         });
         connect(&view->placeholder(), &Placeholder::changed, status_, [this] {

@@ -56,6 +56,7 @@ private:
     Segmenter segmenter_{document_, thread_};
     Recovery recovery_{document_, opener_, *this};
     Player player_{document_, *views_};
+    std::optional<glm::dvec3> pointedAt_;
     QString renderFailure_;
     QString editFailure_; ///< shown until an edit succeeds
     bool mayClose_ = false;

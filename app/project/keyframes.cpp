@@ -1,5 +1,7 @@
 #include "app/project/keyframes.hpp"
 
+#include "app/project/layers/labels.hpp"
+
 namespace voxray {
 
 void addKeyframe(std::vector<Keyframe>& keyframes, const Project& state) {
@@ -66,6 +68,24 @@ void changeKeyframes(Project& project, const std::function<void(Project& state)>
         changed.back().seconds = keyframe.seconds;
     }
     project.keyframes = std::move(changed);
+}
+
+void renewVoxelsInKeyframes(Project& project, const Layer& old, const Layer& renewed) {
+    changeKeyframes(project, [&](Project& state) {
+        for (Layer& layer : state.layers) {
+            if (layer.id != old.id || layer.source != old.source || layer.channel != old.channel ||
+                &layer.kind() != &old.kind())
+                continue;
+            const SharedLabels own = layer.labels();
+            const SharedColouring colouring = objectColouringOf(layer);
+            layer.source = renewed.source;
+            layer.channel = renewed.channel;
+            layer.payload = renewed.payload;
+            if (!own) continue;
+            setObjectColouring(layer, colouring);
+            if (own != old.labels()) setLabels(layer, withAppearanceOf(*own, *renewed.labels()));
+        }
+    });
 }
 
 } // namespace voxray

@@ -25,4 +25,7 @@ double secondsOfKeyframes(const Project& project);
 /// Applies a change to the state of each keyframe. One that is left with no layer goes.
 void changeKeyframes(Project& project, const std::function<void(Project& state)>& change);
 
+/// Keyframes that showed the layer's old voxels show its new ones, in their own labels' colours and switches.
+void renewVoxelsInKeyframes(Project& project, const Layer& old, const Layer& renewed);
+
 } // namespace voxray

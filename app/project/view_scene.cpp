@@ -1,6 +1,7 @@
 #include "app/project/view_scene.hpp"
 
 #include "app/project/layers/labels.hpp"
+#include "compute/volume/boxes.hpp"
 #include "render/raycaster/ray_geometry.hpp"
 
 namespace voxray {
@@ -62,7 +63,7 @@ void resolveTie(RenderLayer& layer, const Camera& camera, double thickness) {
                               face > 0 && face < layer.field->volume.info.size[axis] - 1;
         if (isOnFace && thickness < clearance * edge)
             layer.worldFromVoxel[3] +=
-                layer.worldFromVoxel[axis] * (middle[axis] < face - 1e-4 ? clearance : -clearance);
+                layer.worldFromVoxel[axis] * (middle[axis] < face - tieInVoxels ? clearance : -clearance);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "compute/objects/shapes.hpp"
 
+#include "compute/device/work_size.hpp"
 #include "compute/objects/crofton.hpp"
 #include "compute/objects/principal_axes.hpp"
 #include "compute/volume/boxes.hpp"
@@ -177,7 +178,7 @@ std::vector<ObjectShape> shapesOfLabels(const VolumeField& indices, std::size_t 
     for (std::uint32_t index = 0; index < labelCount; ++index)
         if (tallies[index].voxels > 0) shapes.push_back({.index = index});
     const std::size_t batch = 4096;
-    forEachInParallel((shapes.size() + batch - 1) / batch, [&](std::size_t part) {
+    forEachInParallel(divideRoundingUp(shapes.size(), batch), [&](std::size_t part) {
         for (std::size_t at = part * batch; at < std::min((part + 1) * batch, shapes.size()); ++at)
             describeShape(tallies[shapes[at].index], grid, stencil.areaPerWeight, shapes[at]);
     });

@@ -29,8 +29,7 @@ VoxelBox boxAround(std::span<const glm::dvec3> voxels, glm::dvec3 margin, glm::i
 }
 
 std::optional<glm::ivec3> LabelCanvas::voxelAt(glm::dvec3 point) const {
-    const glm::dvec3 nearest =
-        glm::floor(glm::inverse(grid.worldFromVoxel) * glm::dvec4(point, 1) + (0.5 + tieInVoxels));
+    const glm::dvec3 nearest = voxelHolding(glm::inverse(grid.worldFromVoxel) * glm::dvec4(point, 1));
     if (nearest != glm::clamp(nearest, glm::dvec3(0), glm::dvec3(grid.size - 1))) return std::nullopt;
     return glm::ivec3(nearest);
 }
@@ -42,7 +41,7 @@ VoxelBox LabelCanvas::widened(const VoxelBox& box, glm::ivec3 margin) const {
 std::vector<LabelIndex> LabelCanvas::indicesIn(const VoxelBox& box) const {
     const Array stored = voxels->read(box);
     std::vector<LabelIndex> indices;
-    withIndexType(stored.type(), [&]<class T>(T) { indices.assign(stored.read<T>().begin(), stored.read<T>().end()); });
+    withIndices(stored, [&](auto own) { indices.assign(own.begin(), own.end()); });
     return indices;
 }
 
@@ -60,8 +59,7 @@ std::vector<double> LabelCanvas::valuesIn(const VoxelBox& box) const {
     if (voxelsIn(covered) == 0) return values;
     const std::vector<double> known = trueValuesIn(*image, covered);
     forEachVoxel(box, box, [&](glm::ivec3 voxel, std::size_t offset) {
-        const glm::ivec3 nearest =
-            glm::clamp(glm::floor(imageFromLabels * glm::dvec4(voxel, 1) + 0.5), glm::dvec4(-1), glm::dvec4(1 << 30));
+        const glm::ivec3 nearest = glm::clamp(voxelHolding(imageFromLabels * glm::dvec4(voxel, 1)), -1.0, 0x1p30);
         if (boxHolds(covered, nearest)) values[offset] = known[indexIn(covered.size, nearest - covered.origin)];
     });
     return values;
@@ -117,7 +115,7 @@ LabelVoxels withThreshold(LabelCanvas canvas, const ValueRange& values, const Pr
     return canvas.drawn(canvas.voxels->tiles(), fill, progress);
 }
 
-LabelVoxels withIndices(const LabelCanvas& canvas, std::span<const LabelIndex> successors, const Progress& progress) {
+LabelVoxels renumbered(const LabelCanvas& canvas, std::span<const LabelIndex> successors, const Progress& progress) {
     const auto replace = [&](const VoxelBox&, std::span<LabelIndex> indices) {
         for (LabelIndex& index : indices) index = successors[index];
     };

@@ -2,6 +2,7 @@
 
 #include "compute/volume/boxes.hpp"
 #include "compute/volume/edited_source.hpp"
+#include "compute/volume/label_runs.hpp"
 
 // Labels are edited on the host, tile by tile, so that an edit costs only what it touches.
 namespace voxray {
@@ -9,14 +10,6 @@ namespace voxray {
 /// A label's place in its layer's list.
 using LabelIndex = std::uint32_t;
 using LabelVoxels = std::shared_ptr<const EditedSource>;
-
-/// A place this near to the face between two voxels belongs to the upper one, however it was rounded.
-inline constexpr double tieInVoxels = 1e-4;
-
-/// Indices have 16 bits, or 32 where there are more labels.
-template <class Work> void withIndexType(ElementType type, Work work) {
-    type == ElementType::UInt16 ? work(std::uint16_t{}) : work(std::uint32_t{});
-}
 
 /// One timepoint of a label map, and what an edit of it has to respect.
 struct LabelCanvas {
@@ -76,7 +69,7 @@ VoxelBox boxAround(std::span<const glm::dvec3> voxels, glm::dvec3 margin, glm::i
 LabelVoxels withThreshold(LabelCanvas canvas, const ValueRange& values, const Progress& progress = {});
 
 /// With `successors[index]` in place of each index.
-LabelVoxels withIndices(const LabelCanvas& canvas, std::span<const LabelIndex> successors,
-                        const Progress& progress = {});
+LabelVoxels renumbered(const LabelCanvas& canvas, std::span<const LabelIndex> successors,
+                       const Progress& progress = {});
 
 } // namespace voxray

@@ -8,8 +8,6 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
-#include <charconv>
-
 namespace voxray {
 namespace {
 
@@ -124,10 +122,8 @@ LabelVoxels withSmoothedLabel(const LabelCanvas& canvas, double sigma, const Dev
                               const Progress& progress) {
     const VoxelBox box = canvas.widened(boundsOfLabel(canvas, stage(progress, 0, 0.2)),
                                         glm::min(glm::ceil(3 * sigma / canvas.grid.spacing()), 1e6));
-    std::array<char, 32> digits{};
-    const std::string width(digits.begin(), std::to_chars(digits.begin(), digits.end(), sigma).ptr);
     std::vector<float> shares =
-        filteredLabel("gaussian(a, " + width + ')', canvas, box, device, stage(progress, 0.2, 1));
+        filteredLabel("gaussian(a, " + textOfNumber(sigma) + ')', canvas, box, device, stage(progress, 0.2, 1));
 
     const std::vector<LabelIndex> indices = canvas.indicesIn(box);
     for (std::size_t offset = 0; offset < shares.size(); ++offset)

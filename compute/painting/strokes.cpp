@@ -62,7 +62,7 @@ LabelVoxels withStroke(const LabelCanvas& canvas, const Stroke& stroke, LabelInd
         const glm::dvec3 inVoxels = glm::dvec3(voxel) - start, inWorld = axes * inVoxels,
                          offset = offsetFromSegment(inWorld - normal * glm::dot(inWorld, normal), run);
         return glm::dot(offset, offset) <= stroke.radius * stroke.radius ||
-               glm::floor(0.5 + tieInVoxels - offsetFromSegment(inVoxels, runInVoxels)) == glm::dvec3(0);
+               voxelHolding(-offsetFromSegment(inVoxels, runInVoxels)) == glm::dvec3(0);
     };
     return withShape(canvas, reachOfPoints(canvas.grid, std::array{stroke.from, stroke.to}, stroke.radius),
                      stroke.slice, paint, covers);

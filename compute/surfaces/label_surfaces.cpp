@@ -2,6 +2,7 @@
 // where it lies; keys ascend in the order in which vertices are found, so a search gives its number.
 #include "compute/surfaces/label_surfaces.hpp"
 
+#include "compute/device/work_size.hpp"
 #include "compute/error.hpp"
 #include "compute/parallel.hpp"
 #include "compute/surfaces/cube_cases.hpp"
@@ -116,7 +117,7 @@ std::vector<CubeLayer> cubeLayersOf(const LabelledVoxels& labels, const Progress
             lower = std::move(upper);
         }
     };
-    forEachInParallel((count + runLength - 1) / runLength, marchRun, progress);
+    forEachInParallel(divideRoundingUp(count, runLength), marchRun, progress);
     return layers;
 }
 

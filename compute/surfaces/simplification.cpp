@@ -6,6 +6,7 @@
 // slice, so a range of numbers is a slab; a core takes a slab, and only the edges whose whole neighbourhood lies in it.
 #include "compute/surfaces/simplification.hpp"
 
+#include "compute/device/work_size.hpp"
 #include "compute/surfaces/vertex_rings.hpp"
 
 #include <glm/geometric.hpp>
@@ -83,7 +84,7 @@ public:
             VertexSlab& slab = slabs[index];
             std::erase_if(slab.candidates, [&](const Collapse& collapse) { return *dearest < collapse; });
             std::sort(slab.candidates.begin(), slab.candidates.end());
-            const std::size_t share = (slab.candidates.size() * wanted + tried - 1) / tried;
+            const std::size_t share = divideRoundingUp(slab.candidates.size() * wanted, tried);
             for (const auto& [cost, kept, removed] : slab.candidates)
                 if (slab.collapsed < share && tryToCollapse(kept, removed, slab)) ++slab.collapsed;
         });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/device/work_size.hpp"
 #include "compute/parallel.hpp"
 #include "compute/surfaces/mesh.hpp"
 
@@ -12,7 +13,7 @@ namespace voxray {
 /// Calls `visit(vertex)` for each number below `count`, on all cores, in runs that are worth a job.
 template <class Visit> void forEachVertex(std::size_t count, Visit visit) {
     constexpr std::size_t runLength = 8192;
-    forEachInParallel((count + runLength - 1) / runLength, [&](std::size_t run) {
+    forEachInParallel(divideRoundingUp(count, runLength), [&](std::size_t run) {
         const std::size_t end = std::min(count, (run + 1) * runLength);
         for (std::size_t vertex = run * runLength; vertex < end; ++vertex) visit(static_cast<unsigned>(vertex));
     });

@@ -2,6 +2,8 @@
 
 #include "compute/volume/volume.hpp"
 
+#include <glm/common.hpp>
+
 namespace voxray {
 
 /// Has a size of 0 along some axis if they do not meet.
@@ -12,6 +14,14 @@ std::size_t voxelsIn(const VoxelBox& box);
 /// Copies the voxels that both boxes hold.
 void copyOverlap(std::span<const std::byte> from, const VoxelBox& fromBox, std::span<std::byte> to,
                  const VoxelBox& toBox);
+
+/// A place this near to the face between two voxels belongs to the upper one, however it was rounded.
+inline constexpr double tieInVoxels = 1e-4;
+
+/// Of a point in voxel coordinates. It may lie far outside of any grid.
+inline glm::dvec3 voxelHolding(glm::dvec3 point) {
+    return glm::floor(point + (0.5 + tieInVoxels));
+}
 
 /// The index of a cell in a grid of that size, x fastest, and back.
 inline std::size_t indexIn(glm::ivec3 size, glm::ivec3 cell) {

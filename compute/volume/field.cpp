@@ -1,6 +1,7 @@
 #include "compute/volume/field.hpp"
 
 #include "compute/pyramid/pyramid.hpp"
+#include "compute/volume/boxes.hpp"
 #include "compute/volume/edited_field.hpp"
 #include "compute/volume/rows.hpp"
 
@@ -32,13 +33,9 @@ std::shared_ptr<const Field> editedField(Volume volume, FieldIndex index, Summar
 }
 
 std::optional<double> valueAt(const Volume& volume, FieldIndex index, glm::dvec3 voxel) {
-    glm::ivec3 nearest;
-    for (int axis = 0; axis < 3; ++axis) {
-        const double rounded =
-            std::floor(voxel[axis] + 0.5001); // a face belongs to the upper voxel, however it was rounded
-        if (!(rounded >= 0 && rounded < volume.info.size[axis])) return std::nullopt;
-        nearest[axis] = static_cast<int>(rounded);
-    }
+    const glm::dvec3 nearest = voxelHolding(voxel);
+    for (int axis = 0; axis < 3; ++axis)
+        if (!(nearest[axis] >= 0 && nearest[axis] < volume.info.size[axis])) return std::nullopt;
     index.timepoint = std::min(index.timepoint, volume.info.timepoints - 1);
     const Array stored = volume.source->read({nearest, glm::ivec3(1), index});
     return withElementType(stored.type(), [&]<class T>(T) { return volume.info.rescale.valueOf(stored.read<T>()[0]); });

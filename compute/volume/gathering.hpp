@@ -2,6 +2,7 @@
 // are divided does not depend on the number of cores, so sums round alike on every machine.
 #pragma once
 
+#include "compute/device/work_size.hpp"
 #include "compute/parallel.hpp"
 #include "compute/volume/rows.hpp"
 
@@ -13,7 +14,7 @@ inline constexpr std::size_t bandVoxels = std::size_t{1} << 18;
 template <class Result, class T, class Add> Result gatheredRows(std::span<const T> slab, const VoxelBox& box, Add add) {
     const std::size_t width = box.size.x, rows = slab.size() / width;
     const std::size_t bandRows = std::max<std::size_t>(bandVoxels / width, 1);
-    std::vector<Result> bands((rows + bandRows - 1) / bandRows);
+    std::vector<Result> bands(divideRoundingUp(rows, bandRows));
     forEachInParallel(bands.size(), [&](std::size_t band) {
         Result result;
         for (std::size_t row = band * bandRows; row < std::min((band + 1) * bandRows, rows); ++row)

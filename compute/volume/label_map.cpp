@@ -1,6 +1,7 @@
 #include "compute/volume/label_map.hpp"
 
 #include "compute/algebra/totals.hpp"
+#include "compute/device/work_size.hpp"
 #include "compute/pyramid/pointwise_volume.hpp"
 #include "compute/volume/computed_source.hpp"
 #include "compute/volume/gathering.hpp"
@@ -81,7 +82,7 @@ struct LabelLookup {
         Array result(elementTypeOf<Index>(), stored.shape());
         const HostEdit<Index> edit = result.edit<Index>();
         const std::span<const T> all = stored.read<T>();
-        forEachInParallel((all.size() + bandVoxels - 1) / bandVoxels, [&](std::size_t band) {
+        forEachInParallel(divideRoundingUp(all.size(), bandVoxels), [&](std::size_t band) {
             const std::size_t start = band * bandVoxels;
             forEachRun(
                 all.subspan(start, std::min(bandVoxels, all.size() - start)), [&](T element, int first, int end) {

@@ -6,15 +6,20 @@
 
 namespace voxray {
 
-/// Calls `use` with a span of a label map's indices, which have 16 or 32 bits.
+/// Calls `use` with a value of the type of a label map's indices, which have 16 bits, or 32 where there are more
+/// labels.
+template <class Use> auto withIndexType(ElementType type, Use use) {
+    return type == ElementType::UInt32 ? use(std::uint32_t{}) : use(std::uint16_t{});
+}
+
+/// The same with a span of them.
 template <class Use> auto withIndices(const Array& indices, Use use) {
-    return indices.type() == ElementType::UInt32 ? use(indices.read<std::uint32_t>())
-                                                 : use(indices.read<std::uint16_t>());
+    return withIndexType(indices.type(), [&]<class Index>(Index) { return use(indices.read<Index>()); });
 }
 
 /// Calls `visit(element, first, end)` for each run of equal elements.
-template <class T, class Visit> void forEachRun(std::span<const T> row, Visit visit) {
-    for (int first = 0, end = 0; first < std::ssize(row); first = end) {
+template <class Place = int, class T, class Visit> void forEachRun(std::span<const T> row, Visit visit) {
+    for (Place first = 0, end = 0; first < std::ssize(row); first = end) {
         for (end = first + 1; end < std::ssize(row) && row[end] == row[first];) ++end;
         visit(row[first], first, end);
     }

@@ -15,17 +15,12 @@
 namespace voxray {
 namespace {
 
-/// A centre that lies on a face between two labels goes the same way however it was rounded.
-glm::dvec3 voxelHolding(const glm::dmat4& labelsFromGrid, glm::ivec3 voxel) {
-    return glm::floor(glm::dvec3(labelsFromGrid * glm::dvec4(voxel, 1)) + 0.5001);
-}
-
 /// The labels' voxels that a box of the grid takes. Its size is 0 along some axis if there are none.
 VoxelBox labelsUnder(const VoxelBox& box, const glm::dmat4& labelsFromGrid, glm::ivec3 size) {
     glm::dvec3 low(HUGE_VAL), high(-HUGE_VAL);
     for (int corner = 0; corner < 8; ++corner) {
         const glm::dvec3 voxel =
-            voxelHolding(labelsFromGrid, box.origin + cellIn(glm::ivec3(2), corner) * (box.size - 1));
+            voxelHolding(labelsFromGrid * glm::dvec4(box.origin + cellIn(glm::ivec3(2), corner) * (box.size - 1), 1));
         low = glm::min(low, voxel);
         high = glm::max(high, voxel + 1.0);
     }
@@ -48,7 +43,7 @@ void sampleLabels(const Volume& labels, const glm::dmat4& labelsFromGrid, const 
         for (glm::ivec3 at = tile.origin; at.z < end.z; ++at.z)
             for (at.y = tile.origin.y; at.y < end.y; ++at.y)
                 for (at.x = tile.origin.x; at.x < end.x; ++at.x) {
-                    const glm::dvec3 from = voxelHolding(labelsFromGrid, at) - glm::dvec3(under.origin);
+                    const glm::dvec3 from = voxelHolding(labelsFromGrid * glm::dvec4(at, 1)) - glm::dvec3(under.origin);
                     if (from == glm::clamp(from, glm::dvec3(0), glm::dvec3(under.size - 1)))
                         voxels[indexIn(box.size, at - box.origin)] = stored[indexIn(under.size, from)];
                 }

@@ -1,3 +1,4 @@
+#include "compute/device/work_size.hpp"
 #include "compute/error.hpp"
 #include "compute/parallel.hpp"
 #include "compute/volume/computed_source.hpp"
@@ -123,7 +124,7 @@ Array resampledBox(const Volume& old, const Grid& grid, Interpolation interpolat
 
     constexpr std::size_t bandRows = 32;
     const Shape shape = shapeOf(box);
-    const std::size_t bandsInSlice = (shape[1] + bandRows - 1) / bandRows;
+    const std::size_t bandsInSlice = divideRoundingUp(shape[1], bandRows);
     Array voxels(old.info.type, shape);
     const HostEdit<std::byte> bytes = voxels.editBytes();
     forEachInParallel(bandsInSlice * shape[2], [&](std::size_t index) {

@@ -56,6 +56,7 @@ struct VolumeInfo {
     std::size_t voxelCount() const; ///< of one channel and timepoint
     std::size_t fieldBytes() const { return voxelCount() * sizeInBytes(type); }
     int fieldCount() const { return channels * timepoints; }
+    bool statesGeometry() const { return worldFromVoxel != glm::dmat4(1) || hasOrientation || !unit.empty(); }
     glm::dvec3 spacing() const;
     double shortestEdge() const;
     glm::dvec3 centre() const;

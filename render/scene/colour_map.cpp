@@ -45,6 +45,10 @@ const std::vector<ColourMap>& colourMaps() {
     return all;
 }
 
+int indexOfColourMap(std::string_view name) {
+    return static_cast<int>(std::ranges::find(colourMaps(), name, &ColourMap::name) - colourMaps().begin());
+}
+
 glm::dvec3 distinctColour(std::size_t index) {
     const double goldenTurn = 0.381966, hue = goldenTurn * static_cast<double>(index);
     const glm::dvec3 pure =

@@ -19,6 +19,8 @@ struct ColourMap {
 
 /// Grey comes first.
 const std::vector<ColourMap>& colourMaps();
+/// Of one that exists.
+int indexOfColourMap(std::string_view name);
 inline constexpr int invertedGreys = 1, hotColours = 7, coldHotColours = 9;
 
 glm::dvec3 colourOfHex(std::uint32_t rgb);

@@ -6,6 +6,7 @@
 #include "compute/parallel.hpp"
 #include "compute/volume/derived.hpp"
 #include "compute/volume/label_map.hpp"
+#include "compute/volume/label_runs.hpp"
 #include "compute/volume/nearest_labels.hpp"
 
 namespace voxray {
@@ -18,12 +19,11 @@ using RunsByLabel = std::map<LabelId, std::vector<PixelRun>>;
 RunsByLabel runsInPlane(const Array& plane, glm::ivec2 size) {
     RunsByLabel runs;
     withElementType(plane.type(), [&]<class T>(T) {
-        const T* row = plane.read<T>().data();
-        for (int y = 0; y < size.y; ++y, row += size.x)
-            for (int first = 0, end = 0; first < size.x; first = end) {
-                for (end = first + 1; end < size.x && row[end] == row[first];) ++end;
-                if (realValue(row[first]) > 0) runs[labelIdOf(row[first], {}, 0)].push_back({y, first, end});
-            }
+        for (int y = 0; y < size.y; ++y)
+            forEachRun(plane.read<T>().subspan(static_cast<std::size_t>(y) * size.x, size.x),
+                       [&](T id, int first, int end) {
+                           if (realValue(id) > 0) runs[labelIdOf(id, {}, 0)].push_back({y, first, end});
+                       });
     });
     return runs;
 }

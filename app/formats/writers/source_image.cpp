@@ -9,11 +9,9 @@
 namespace voxray {
 
 VolumeInfo inSpaceOf(const VolumeInfo& image, const SourceImage& source, VolumeInfo labels) {
-    const bool statesNoGeometry =
-        labels.worldFromVoxel == glm::dmat4(1) && !labels.hasOrientation && labels.unit.empty();
     if (source.worldFromVoxel) {
         labels.worldFromVoxel = image.worldFromVoxel * glm::inverse(*source.worldFromVoxel) * labels.worldFromVoxel;
-    } else if (statesNoGeometry && labels.size == image.size && image.worldFromVoxel != glm::dmat4(1)) {
+    } else if (!labels.statesGeometry() && labels.size == image.size && image.worldFromVoxel != glm::dmat4(1)) {
         labels.worldFromVoxel = image.worldFromVoxel;
         labels.warnings.emplace_back(
             "the labels state no geometry, and have the image's size, so they are laid on its grid");

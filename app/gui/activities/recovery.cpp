@@ -39,7 +39,8 @@ QString pathInRecoveryNote(const QString& folder) {
 
 bool hasUnsavedPainting(const Document& document) {
     const auto isPainted = [](const Source* source) { return source->painting != nullptr; };
-    return std::ranges::any_of(sourcesOf(document.project()), isPainted) && document.isModified();
+    const Project kept = document.withoutPreview();
+    return std::ranges::any_of(sourcesOf(kept), isPainted) && document.isModified();
 }
 
 } // namespace

@@ -100,6 +100,12 @@ const Layer* Segmenter::target() const {
     return shown != layers.rend() ? &*shown : nullptr;
 }
 
+const Label* Segmenter::chosenLabel() const {
+    const SharedLabels labels = target() != nullptr ? target()->labels() : nullptr;
+    const std::optional<LabelIndex> chosen = labels ? chosenAmong(*labels, options_) : std::nullopt;
+    return chosen ? &(*labels)[*chosen] : nullptr;
+}
+
 bool Segmenter::selectLabels() {
     if (document_.layer() == nullptr) return false;
     if (document_.layer()->labels()) return true;

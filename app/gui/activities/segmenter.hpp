@@ -23,11 +23,13 @@ public:
 
     /// The selected layer if it has labels, and else the last visible one that has. Null if there is none.
     const Layer* target() const;
-    /// Selects that, or makes one. False if that failed.
+    /// The target's label that is painted with. Null if there is none.
+    const Label* chosenLabel() const;
+    /// Selects the target, or makes one. False if that failed.
     bool selectLabels();
     void addLayer();
     void addLabel();
-    /// Chooses the label at that point, if the selected layer has one there.
+    /// Chooses the label at that point, if the target has one there.
     void chooseLabelAt(glm::dvec3 point);
 
     /// At once, as a stroke must be.

@@ -56,8 +56,8 @@ std::optional<LabelIndex> chosenIn(const Segmenter& segmenter) {
 
 template <class Value> Binding<Value> ofChosenLabel(const Segmenter& segmenter, Value Label::*member) {
     return {[=, &segmenter](const Project&, const Layer&) {
-                const std::optional<LabelIndex> chosen = chosenIn(segmenter);
-                return chosen ? (*paintedLabelsOf(segmenter))[*chosen].*member : Value{};
+                const Label* const chosen = segmenter.chosenLabel();
+                return chosen != nullptr ? chosen->*member : Value{};
             },
             [=, &segmenter](Project& project, Layer&, const Value& value) {
                 const std::optional<LabelIndex> chosen = chosenIn(segmenter);

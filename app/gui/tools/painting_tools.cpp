@@ -76,10 +76,8 @@ SlicePlane PaintingTool::sliceAt(const PanePointer& pointer, QPointF position) {
 }
 
 QColor PaintingTool::colourFor(const PanePointer& pointer) {
-    const Segmenter& segmenter = segmenterOf(pointer.document());
-    const SharedLabels labels = segmenter.target() != nullptr ? segmenter.target()->labels() : nullptr;
-    const std::optional<LabelIndex> chosen = labels ? chosenAmong(*labels, segmenter.options()) : std::nullopt;
-    return chosen ? qColourOf((*labels)[*chosen].colour) : Qt::white;
+    const Label* const chosen = segmenterOf(pointer.document()).chosenLabel();
+    return chosen != nullptr ? qColourOf(chosen->colour) : Qt::white;
 }
 
 std::vector<ToolKind> paintingTools() {

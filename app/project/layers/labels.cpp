@@ -114,10 +114,7 @@ public:
 private:
     const Label& labelAt(double index) const { return labels_->at(static_cast<std::size_t>(index)); }
 
-    double backgroundIndex() const {
-        const auto found = std::ranges::find_if(*labels_, &Label::isBackground);
-        return found != labels_->end() ? static_cast<double>(found - labels_->begin()) : 0;
-    }
+    double backgroundIndex() const { return backgroundAmong(*labels_); }
 
     /// In runs.
     std::vector<ValueRange> visibleIndices() const {
@@ -167,6 +164,11 @@ const LayerKind labelsKind{.name = "labels", .title = "Labels", .layerOf = label
 
 std::shared_ptr<const Payload> labelsPayload(std::shared_ptr<const Field> indices, SharedLabels labels) {
     return std::make_shared<const Labels>(std::move(indices), std::move(labels));
+}
+
+std::uint32_t backgroundAmong(const std::vector<Label>& labels) {
+    const auto found = std::ranges::find_if(labels, &Label::isBackground);
+    return found != labels.end() ? static_cast<std::uint32_t>(found - labels.begin()) : 0;
 }
 
 void setLabels(Layer& layer, std::vector<Label> labels) {

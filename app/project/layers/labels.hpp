@@ -10,6 +10,9 @@ extern const LayerKind labelsKind;
 
 std::shared_ptr<const Payload> labelsPayload(std::shared_ptr<const Field> indices, SharedLabels labels);
 
+/// Its index, or 0 if there is none.
+std::uint32_t backgroundAmong(const std::vector<Label>& labels);
+
 /// Gives a layer of labels other names, colours or switches for the same values. Equal ones change nothing.
 void setLabels(Layer& layer, std::vector<Label> labels);
 void changeLabels(Layer& layer, const std::function<void(Label&)>& change);

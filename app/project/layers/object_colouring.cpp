@@ -15,7 +15,7 @@ SharedColouring colouringBy(const QString& column) {
 }
 
 glm::dvec3 colourOfLevel(std::uint8_t level) {
-    static const ColourMap& viridis = *std::ranges::find(colourMaps(), "viridis", &ColourMap::name);
+    static const ColourMap& viridis = colourMaps()[indexOfColourMap("viridis")];
     const double darkest = 0.15; // below that, objects would be lost on a black ground
     return level == 0 ? glm::dvec3(0.5) : viridis.at(std::lerp(darkest, 1.0, (level - 1) / 254.0));
 }

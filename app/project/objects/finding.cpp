@@ -37,8 +37,7 @@ void lookAtObject(Project& project, const Layer& layer, const ObjectShape& shape
 
 std::optional<LabelId> labelNear(const Layer& layer, int timepoint, glm::dvec3 point, int reach) {
     const VolumeInfo grid = layer.placed();
-    const glm::dvec3 voxel = glm::inverse(grid.worldFromVoxel) * glm::dvec4(point, 1),
-                     nearest = glm::floor(voxel + 0.5);
+    const glm::dvec3 voxel = glm::inverse(grid.worldFromVoxel) * glm::dvec4(point, 1), nearest = voxelHolding(voxel);
     const glm::dvec3 low = glm::max(nearest - static_cast<double>(reach), 0.0),
                      high = glm::min(nearest + static_cast<double>(reach), glm::dvec3(grid.size - 1));
     if (!glm::all(glm::lessThanEqual(low, high))) return std::nullopt;

@@ -67,10 +67,7 @@ public:
         addShape("Sphericity", {}, [](const ObjectShape& of) { return of.sphericity(); });
     }
 
-    /// If some are plane figures. Without rows, all keys are wanted.
     void addOutline() {
-        const auto isPlanar = [](const RegionRow& row) { return row.shape() && row.shape()->isPlanar(); };
-        if (!rows_.empty() && std::ranges::none_of(rows_, isPlanar)) return;
         addShape("Perimeter", lengthTo(), [](const ObjectShape& of) { return of.perimeter; });
         addShape("Circularity", {}, [](const ObjectShape& of) { return of.circularity(); });
     }
@@ -142,6 +139,10 @@ QString nameOfRegion(const RegionRow& row) {
     return QString::fromStdString(label->name.empty() ? "Label " + label->value.text() : label->name);
 }
 
+bool hasPlaneFigures(std::span<const RegionRow> rows) {
+    return std::ranges::any_of(rows, [](const RegionRow& row) { return row.shape() && row.shape()->isPlanar(); });
+}
+
 std::vector<TableColumn> longColumnsOf(const World& world, std::span<const MeasuredRegions> measured,
                                        std::span<const RegionRow> rows, bool hasShapes) {
     std::vector<TableColumn> columns;
@@ -166,12 +167,12 @@ std::vector<TableColumn> longColumnsOf(const World& world, std::span<const Measu
     }
     table.addSum();
     table.addMillilitres();
-    if (hasShapes && !rows.empty()) table.addOutline();
+    if (hasShapes && hasPlaneFigures(rows)) table.addOutline();
     return columns;
 }
 
 std::vector<TableColumn> wideColumnsOf(const World& world, std::span<const MeasuredRegions> measured,
-                                       std::span<const RegionRow> rows) {
+                                       std::span<const RegionRow> rows, bool hasOutline) {
     std::vector<TableColumn> columns;
     RegionColumns table(world, rows, columns);
     table.addLabel();
@@ -180,7 +181,7 @@ std::vector<TableColumn> wideColumnsOf(const World& world, std::span<const Measu
     table.addSize();
     table.addMillilitres();
     table.addSurface();
-    table.addOutline();
+    if (hasOutline) table.addOutline();
     const std::vector<ValuesInRegions>& values = measured.front().values;
     for (std::size_t channel = 0; channel < values.size(); ++channel) {
         const std::size_t first = columns.size();
@@ -203,7 +204,7 @@ RegionTable::RegionTable(const World& world, std::vector<MeasuredRegions> measur
     : measured_(std::move(measured)) {
     for (const MeasuredRegions& regions : measured_)
         for (std::uint32_t at = 0; at < regions.size(); ++at) rows_.push_back({&regions, at});
-    columns_ = shape == TableShape::Wide ? wideColumnsOf(world, measured_, rows_)
+    columns_ = shape == TableShape::Wide ? wideColumnsOf(world, measured_, rows_, hasPlaneFigures(rows_))
                                          : longColumnsOf(world, measured_, rows_, shape == TableShape::Long);
 }
 
@@ -221,7 +222,7 @@ RowOrder RegionTable::allRows() const {
 QStringList keysOfObjectNumbers(bool withValues) {
     const MeasuredRegions none{.timepoint = 1, .values = std::vector<ValuesInRegions>(withValues ? 1 : 0)};
     QStringList keys;
-    for (const TableColumn& column : wideColumnsOf({.unit = "mm"}, {&none, 1}, {}))
+    for (const TableColumn& column : wideColumnsOf({.unit = "mm"}, {&none, 1}, {}, true))
         if (column.type != CellType::Text) keys.append(column.key);
     return keys;
 }

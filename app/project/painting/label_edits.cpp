@@ -36,8 +36,8 @@ void replaceLabel(LabelWork& work, LabelIndex gone, LabelIndex heir) {
     for (LabelIndex index = 0; index < successors.size(); ++index)
         successors[index] = moved(index == gone ? heir : index);
     for (std::size_t done = 0; LabelVoxels & voxels : work.version.timepoints)
-        voxels = withIndices({work.canvas.grid, voxels}, successors,
-                             partOf(work.progress, done++, work.version.timepoints.size()));
+        voxels = renumbered({work.canvas.grid, voxels}, successors,
+                            partOf(work.progress, done++, work.version.timepoints.size()));
     work.version.growth.reset();
     if (!isDropped) return;
     labels.erase(labels.begin() + gone);

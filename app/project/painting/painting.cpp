@@ -5,6 +5,7 @@
 #include "app/project/keyframes.hpp"
 #include "app/project/layers/labels.hpp"
 #include "compute/device/work_size.hpp"
+#include "compute/segmentation/numbering.hpp"
 #include "compute/volume/computed_source.hpp"
 #include "compute/volume/edited_field.hpp"
 #include "compute/volume/nearest_element.hpp"
@@ -40,10 +41,10 @@ ElementType narrowestTypeOfIds(const std::vector<Label>& labels) {
         return one.value.nearestDouble() == std::floor(one.value.nearestDouble());
     };
     const double low = labels.front().value.nearestDouble(), high = labels.back().value.nearestDouble();
-    using enum ElementType;
-    if (!std::ranges::all_of(labels, isWhole) || low < -0x1p63 || high > (low < 0 ? 0x1p63 : 0x1p64)) return Float64;
-    if (low < 0) return low >= -0x1p15 && high < 0x1p15 ? Int16 : low >= -0x1p31 && high < 0x1p31 ? Int32 : Int64;
-    return high < 0x1p8 ? UInt8 : high < 0x1p16 ? UInt16 : high < 0x1p32 ? UInt32 : UInt64;
+    const bool fitsIntegers =
+        std::ranges::all_of(labels, isWhole) && low >= -0x1p63 && high <= (low < 0 ? 0x1p63 : 0x1p64);
+    // The highest ids of 64 bits round up to a double that is out of range.
+    return fitsIntegers ? labelTypeFor(low, std::min(high, std::nextafter(0x1p64, 0))) : ElementType::Float64;
 }
 
 template <class T> T elementOfId(LabelId id) {
@@ -62,14 +63,11 @@ Volume paintedIdsOn(const VolumeInfo& grid, const LabelVersion& version) {
         const Array indices = version.timepoints[box.field.timepoint]->read({box.origin, box.size});
         Array ids(type, shapeOf(box));
         withElementType(type, [&]<class T>(T) {
-            withIndexType(indices.type(), [&]<class Index>(Index) {
-                const std::span<const Index> all = indices.read<Index>();
-                const HostEdit<T> to = ids.edit<T>();
-                for (std::size_t first = 0, end = 0; first < all.size(); first = end) {
-                    for (end = first + 1; end < all.size() && all[end] == all[first];) ++end;
-                    std::ranges::fill(to.span().subspan(first, end - first),
-                                      elementOfId<T>((*version.labels)[all[first]].value));
-                }
+            const HostEdit<T> to = ids.edit<T>();
+            withIndices(indices, [&](auto all) {
+                forEachRun<std::ptrdiff_t>(all, [&](LabelIndex index, std::ptrdiff_t first, std::ptrdiff_t end) {
+                    std::fill(to.begin() + first, to.begin() + end, elementOfId<T>((*version.labels)[index].value));
+                });
             });
         });
         return ids;
@@ -120,10 +118,6 @@ void requireHeldForPainting(const Layer& layer) {
 
 } // namespace
 
-LabelIndex backgroundAmong(const std::vector<Label>& labels) {
-    return static_cast<LabelIndex>(std::ranges::find_if(labels, &Label::isBackground) - labels.begin());
-}
-
 LabelVoxels blankVoxels(glm::ivec3 size, ElementType type, LabelIndex background) {
     const auto fill = [=](const VoxelBox& box) {
         Array indices(type, shapeOf(box));
@@ -163,13 +157,13 @@ Layer blankLabelsOn(const Project& project, const Layer& other) {
     return added;
 }
 
-LabelVersion versionOf(const Layer& layer, const DeviceSupply& device, const Progress& progress) {
+LabelVersion versionOf(const Layer& layer, const DeviceSupply& device) {
     requireHeldForPainting(layer);
     Volume indices = layer.field()->volume;
     LabelVersion version{.labels = layer.labels()};
     if (!layer.cleanups.empty())
         indices = Cleaner(device()).cleaned(indices, countedUpTo(1), countedUpTo(indices.info.timepoints),
-                                            cleaningOf(layer), backgroundAmong(*version.labels), progress);
+                                            cleaningOf(layer), backgroundAmong(*version.labels), {});
     if (layer.source->painting && dynamic_cast<const EditedSeries*>(indices.source.get()) != nullptr)
         return {layer.source->painting->version.timepoints, version.labels, layer.source->painting->version.growth};
     for (int timepoint = 0; timepoint < indices.info.timepoints; ++timepoint)
@@ -222,19 +216,7 @@ void setVersion(Project& project, LayerId id, const LabelVersion& version) {
     setObjectColouring(edited, objectColouringOf(before));
     edited.channel = 0;
     edited.cleanups.clear();
-    changeKeyframes(project, [&](Project& state) {
-        for (Layer& layer : state.layers) {
-            if (layer.id != id || layer.source != before.source || layer.channel != before.channel || !layer.labels())
-                continue;
-            const SharedLabels own = layer.labels();
-            const SharedColouring colouring = objectColouringOf(layer);
-            layer.source = edited.source;
-            layer.channel = 0;
-            layer.payload = edited.payload;
-            setObjectColouring(layer, colouring);
-            if (own != before.labels()) setLabels(layer, withAppearanceOf(*own, *version.labels));
-        }
-    });
+    renewVoxelsInKeyframes(project, before, edited);
 }
 
 } // namespace voxray

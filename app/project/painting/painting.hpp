@@ -52,7 +52,7 @@ Layer paintedLayerOf(const Source& source, const Progress& progress = {});
 Layer blankLabelsOn(const Project& project, const Layer& other);
 
 /// Of a layer of labels, without what its cleanups hide. Throws `Error` if it is streamed.
-LabelVersion versionOf(const Layer& layer, const DeviceSupply& device, const Progress& progress = {});
+LabelVersion versionOf(const Layer& layer, const DeviceSupply& device);
 
 /// On the image's grid, if the layer's is a part of that, as a cropped mask's or a DICOM SEG's is.
 LabelVersion extendedOver(const Layer& image, const Layer& layer, LabelVersion version);
@@ -62,6 +62,5 @@ void setVersion(Project& project, LayerId id, const LabelVersion& version);
 
 /// Voxels that have the background everywhere.
 LabelVoxels blankVoxels(glm::ivec3 size, ElementType type, LabelIndex background);
-LabelIndex backgroundAmong(const std::vector<Label>& labels);
 
 } // namespace voxray

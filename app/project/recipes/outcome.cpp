@@ -17,8 +17,7 @@ namespace {
 Layer asMapOfLengths(Layer layer) {
     layer = withPreset(std::move(layer), overlayPreset);
     Appearance& appearance = layer.appearance;
-    appearance.colourMap =
-        static_cast<int>(std::ranges::find(colourMaps(), "viridis", &ColourMap::name) - colourMaps().begin());
+    appearance.colourMap = indexOfColourMap("viridis");
     appearance.blend = LayerBlend::Over;
     appearance.isNearest = true;
     setThreshold(layer, 0);
@@ -47,15 +46,14 @@ Layer layerShowing(const Steps& steps, const std::shared_ptr<const Source>& sour
 
 /// In the project and its keyframes, the layer of that id gets the other's voxels.
 void takeVoxelsOf(Project& project, const Layer& other) {
-    const auto take = [&](Project& state) {
-        const auto layer = std::ranges::find(state.layers, other.id, &Layer::id);
-        if (layer == state.layers.end()) return;
-        layer->source = other.source;
-        layer->channel = other.channel;
-        layer->payload = other.payload;
-    };
-    take(project);
-    changeKeyframes(project, take);
+    const auto layer = std::ranges::find(project.layers, other.id, &Layer::id);
+    if (layer == project.layers.end()) return;
+    const Layer old = *layer;
+    layer->source = other.source;
+    layer->channel = other.channel;
+    layer->payload = other.payload;
+    if (layer->labels()) setObjectColouring(*layer, objectColouringOf(old));
+    renewVoxelsInKeyframes(project, old, *layer);
 }
 
 } // namespace

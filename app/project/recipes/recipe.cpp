@@ -62,6 +62,7 @@ QString Steps::filledIn(QString pattern) const {
 }
 
 std::optional<Steps> stepsOf(const Source& source) {
+    if (source.expression.isEmpty()) return std::nullopt;
     for (const Recipe& recipe : recipes())
         if (std::optional<Steps> steps = stepsBy(recipe, source)) return steps;
     return std::nullopt;

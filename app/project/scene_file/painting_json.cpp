@@ -110,7 +110,7 @@ LabelVoxels withPaintedSlab(const LabelVoxels& voxels, const VoxelBox& slab, Ele
     const QByteArray packed = QByteArray::fromBase64(text.toLatin1());
     bool isSound = unpackZstd(std::as_bytes(std::span(packed.data(), packed.size())), indices.editBytes().span()) ==
                    indices.size() * sizeInBytes(type);
-    withIndexType(type, [&]<class T>(T) { isSound = isSound && std::ranges::max(indices.read<T>()) < labelCount; });
+    isSound = isSound && withIndices(indices, [&](auto own) { return std::ranges::max(own) < labelCount; });
     if (!isSound) throw Error("its voxels are damaged");
     return voxels->edited({&slab, 1}, [&, all = indices.bytes()](const VoxelBox& tile) {
         Array own(type, shapeOf(tile));

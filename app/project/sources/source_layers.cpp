@@ -69,8 +69,7 @@ void settleBase(std::span<Candidate> candidates) {
 }
 
 bool statesNoGeometry(const Source& source) {
-    const VolumeInfo& info = source.volume.info;
-    return info.worldFromVoxel == glm::dmat4(1) && !info.hasOrientation && info.unit.empty() && !source.options.spacing;
+    return !source.volume.info.statesGeometry() && !source.options.spacing;
 }
 
 /// The directions of a grid's axes, unless it is sheared.

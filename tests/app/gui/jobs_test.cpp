@@ -1,3 +1,5 @@
+#include "app/project/keyframes.hpp"
+#include "app/project/layers/labels.hpp"
 #include "app/project/recipes/recipe.hpp"
 #include "tests/app/gui/driven_window.hpp"
 #include "tests/suite.hpp"
@@ -215,6 +217,15 @@ private Q_SLOTS:
         window.trigger("operations");
         window.findChild<QListWidget*>("layers")->setCurrentRow(1);
         numbersFoundIn(window, "Porosity # %, in 80 pores");
+        const auto showFirstPore = [&](bool shows) {
+            const_cast<Document&>(window.document()).editLayer("Switch", [=](Layer& layer) {
+                changeLabels(layer,
+                             [=](Label& label) { label.isVisible = label.value == 1 ? shows : label.isVisible; });
+            });
+        };
+        showFirstPore(false);
+        window.trigger("addKeyframe");
+        showFirstPore(true);
         const std::vector<Layer> before = window.project().layers;
 
         const auto largerThan = [](double radius) {
@@ -228,6 +239,9 @@ private Q_SLOTS:
         QCOMPARE(window.project().layers[2].labels()->size(), left + 1);
         press(window, "applyOperation");
         QCOMPARE(window.document().undoName(), "Porosity");
+        const Layer keyed = atKeyframe(window.project(), 0).layers[1];
+        QVERIFY(keyed.source == window.project().layers[1].source);
+        QVERIFY(!keyed.labels()->at(1).isVisible && window.project().layers[1].labels()->at(1).isVisible);
         window.trigger("undo");
         QVERIFY(window.project().layers == before);
         numbersFoundIn(window, "Porosity # %, in 80 pores");

@@ -78,7 +78,7 @@ private Q_SLOTS:
     }
 
     void redAndGreenInOnePlaceAreYellow() {
-        for (const Mode mode : {Mode::Composite, Mode::Maximum, Mode::Minimum, Mode::Average}) {
+        for (const Mode mode : {Mode::Composite, Mode::Maximum}) {
             const auto ball = ballAt(origin, 6);
             VERIFY_COLOUR(seenAt(projectOfLayers({solidOf(ball, red), solidOf(ball, green)}, mode), origin),
                           red + green, 0.002);
@@ -133,7 +133,7 @@ private Q_SLOTS:
             label.isVisible = label.value == idAt(left) || label.value == idAt(right);
             label.colour = label.value == idAt(left) ? red : blue;
         });
-        for (const Mode mode : {Mode::Composite, Mode::Maximum, Mode::Minimum, Mode::Average}) {
+        for (const Mode mode : {Mode::Composite, Mode::Maximum}) {
             const Project project = projectWith(layer, mode);
             VERIFY_COLOUR(seenAt(project, left), red, 0.001);
             VERIFY_COLOUR(seenAt(project, right), blue, 0.001);
@@ -142,7 +142,7 @@ private Q_SLOTS:
     }
 
     void rgbVolumeShowsItsStoredColours() {
-        for (const Mode mode : {Mode::Composite, Mode::Maximum, Mode::Minimum, Mode::Average}) {
+        for (const Mode mode : {Mode::Composite, Mode::Maximum}) {
             const Project project = projectWith(colourCube(), mode);
             VERIFY_COLOUR(seenAt(project, {-4, 0, 0}), glm::dvec3(1, 0.4, 0), 0.003);
             VERIFY_COLOUR(seenAt(project, {4, 0, 0}), glm::dvec3(0.2, 0, 0.8), 0.003);

@@ -78,6 +78,8 @@ public:
 
     /// The work that follows is reported as this far along.
     void reach(double fraction) { done_ = fraction; }
+    /// Which lets the work be cancelled.
+    void report() const { voxray::report(progress_, done_); }
 
     void warn(const Notice& warning);
     const Notices& warnings() const { return warnings_; }

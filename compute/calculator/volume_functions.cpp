@@ -8,6 +8,7 @@
 #include "compute/filters/gradient.hpp"
 #include "compute/filters/median.hpp"
 #include "compute/filters/resample.hpp"
+#include "compute/registration/drift.hpp"
 
 namespace voxray {
 namespace {
@@ -117,6 +118,22 @@ Function shifting(std::string_view name, int roundsUp) {
             }};
 }
 
+Value withoutDrift(const Call& call) {
+    const Value a = call.realVolume(0);
+    const double channel = call.arguments.size() > 1 ? call.amount(1) : 1;
+    if (channel < 1 || channel > a.grid->info.channels || channel != std::floor(channel))
+        throw Error("the second argument of correct_drift is the channel to go by, counted from 1");
+    Workspace& workspace = call.workspace();
+    const Volume series = workspace.give(voxelsOf(workspace, a));
+    const std::vector<Registration> drift = driftOf(workspace.device(), series, static_cast<int>(channel) - 1,
+                                                    Motion::Rigid, {}, [&](double) { workspace.report(); });
+    for (const Notice& doubt : doubtsAboutDrift(drift)) workspace.warn(doubt);
+    const bool holdsLabels = series.info.semantics.content == Content::Labels;
+    return Value::of(
+        movedOnto(workspace, series, series.info, drift, holdsLabels ? Interpolation::Nearest : Interpolation::Linear),
+        a.grid->name);
+}
+
 } // namespace
 
 std::vector<Function> volumeFunctions() {
@@ -127,6 +144,7 @@ std::vector<Function> volumeFunctions() {
             {"gradient", "a", 1, 1, slope},
             resampling("resample", Interpolation::Linear),
             resampling("resample_nearest", Interpolation::Nearest),
+            {"correct_drift", "a, channel", 1, 2, withoutDrift},
             transform("fft", FftDirection::Forward),
             transform("ifft", FftDirection::Inverse),
             shifting("fftshift", 0),

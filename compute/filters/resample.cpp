@@ -34,7 +34,7 @@ bool isSameGrid(const VolumeInfo& one, const VolumeInfo& other) {
 }
 
 DeviceVolume resampledOnto(Workspace& workspace, const DeviceVolume& volume, const VolumeInfo& grid,
-                           Interpolation interpolation) {
+                           Interpolation interpolation, std::optional<double> outside) {
     const VolumeInfo& from = volume.info;
     const bool copies = interpolation == Interpolation::Nearest && isInteger(from.type) && from.rescale == Rescale{};
     VolumeInfo info = holding(grid, copies ? from.type : workspace.realType());
@@ -50,11 +50,13 @@ DeviceVolume resampledOnto(Workspace& workspace, const DeviceVolume& volume, con
         return glm::all(glm::lessThan(glm::abs(glm::dvec3(map * corner) - middle), middle + 0.501));
     };
     const int takesNearest = interpolation == Interpolation::Nearest ? 1 : 0;
-    if (!atAllCorners(grid.size, isCovered))
+    if (!outside && !atAllCorners(grid.size, isCovered))
         workspace.warn(std::string("the resampled volume does not cover the whole grid; the rest is ") +
                        (takesNearest != 0 ? "0" : "NaN, which replace_nan can fill"));
 
-    const Numbers numbers(workspace.precision(), map, std::array{from.rescale.slope, from.rescale.intercept});
+    const Numbers numbers(
+        workspace.precision(), map,
+        std::array{from.rescale.slope, from.rescale.intercept, outside.value_or(takesNearest != 0 ? 0 : NAN)});
     return workspace.volumeOf(info, [&](FieldIndex field, Array& output) {
         if (copies)
             return workspace.launchRows(workspace.kernelReading(from.type, "resample.cl", "copyNearest"), info.size, 1,

@@ -2,13 +2,13 @@
 
 #include "compute/stored.h"
 
-// `numbers` map the output's voxels to the input's. Outside of the input, nearest gives 0 and linear a gap.
+// `numbers` map the output's voxels to the input's. After the rescale comes the value outside of the input.
 kernel void resample(Rows rows, Stored input, global Scalar* restrict output, int4 inputSize, const Numbers numbers,
                      int takesNearest) {
     int3 voxel;
     if (!findVoxel(rows, &voxel)) return;
     const Point p = mappedPoint(&numbers, (Point)(voxel.x, voxel.y, voxel.z));
-    Scalar value = takesNearest ? 0 : NAN;
+    Scalar value = numbers.at[affineNumbers + 2];
     if (isWithin(inputSize.xyz, p))
         value =
             valueOf(&numbers, takesNearest ? nearestAt(input, inputSize.xyz, p) : linearAt(input, inputSize.xyz, p));

@@ -169,7 +169,7 @@ double mismatchOf(const Scan& scan) {
     return OppositeRays(scan, {}).mismatchAt(0);
 }
 
-Geometry withAxisAt(const Geometry& geometry, const Orbit& orbit, double column) {
+ScanGeometry withAxisAt(const ScanGeometry& geometry, const Orbit& orbit, double column) {
     const double shift = column - orbit.axisColumn();
     return withPixelsShifted(geometry, orbit.isTransposed ? glm::dvec2(0, shift) : glm::dvec2(shift, 0));
 }

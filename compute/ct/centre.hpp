@@ -18,6 +18,6 @@ std::optional<FoundCentre> findCentre(const Scan& scan, const Progress& progress
 double mismatchOf(const Scan& scan);
 
 /// The detector is slid until the rotation axis shows at that column.
-Geometry withAxisAt(const Geometry& geometry, const Orbit& orbit, double column);
+ScanGeometry withAxisAt(const ScanGeometry& geometry, const Orbit& orbit, double column);
 
 } // namespace voxray

@@ -34,7 +34,7 @@ ProjectionMatrix normalised(const ProjectionMatrix& matrix, glm::dvec3 object) {
     return matrix / std::copysign(glm::length(glm::dvec3(glm::row(matrix, 2))), (matrix * glm::dvec4(object, 1)).z);
 }
 
-void requireSound(const Geometry& geometry) {
+void requireSound(const ScanGeometry& geometry) {
     const ProjectionMatrix* first = nullptr;
     for (std::size_t index = 0; index < geometry.size(); ++index) {
         if (!geometry[index]) continue;
@@ -48,17 +48,17 @@ void requireSound(const Geometry& geometry) {
     if (first == nullptr) throw Error("no view has a matrix");
 }
 
-Geometry withPixelsMapped(Geometry geometry, const glm::dmat3& newFromOld) {
+ScanGeometry withPixelsMapped(ScanGeometry geometry, const glm::dmat3& newFromOld) {
     for (std::optional<ProjectionMatrix>& matrix : geometry)
         if (matrix) matrix = newFromOld * *matrix;
     return geometry;
 }
 
-Geometry withPixelsShifted(const Geometry& geometry, glm::dvec2 shift) {
+ScanGeometry withPixelsShifted(const ScanGeometry& geometry, glm::dvec2 shift) {
     return withPixelsMapped(geometry, {{1, 0, 0}, {0, 1, 0}, {shift, 1}});
 }
 
-Geometry circularGeometry(const CircularScanner& scanner, int views, double startDegrees, double stepDegrees) {
+ScanGeometry circularGeometry(const CircularScanner& scanner, int views, double startDegrees, double stepDegrees) {
     // In the scanner's own frame, the central ray runs along y through the origin.
     const glm::dvec2 scale = (scanner.sourceToAxisMm ? scanner.sourceToDetectorMm : 1) / scanner.pixelMm;
     const glm::dvec2 middle =
@@ -69,7 +69,7 @@ Geometry circularGeometry(const CircularScanner& scanner, int views, double star
     glm::dmat4 scannerFromStage = glm::translate(glm::dmat4(1), {scanner.axisShiftMm, 0, 0});
     scannerFromStage = glm::rotate(scannerFromStage, glm::radians(scanner.tiltDegrees), {1, 0, 0});
     scannerFromStage = glm::rotate(scannerFromStage, glm::radians(scanner.rollDegrees), {0, 1, 0});
-    Geometry geometry;
+    ScanGeometry geometry;
     for (int view = 0; view < views; ++view) {
         const glm::dmat4 turned =
             glm::rotate(scannerFromStage, -glm::radians(startDegrees + view * stepDegrees), {0, 0, 1});

@@ -15,7 +15,7 @@ namespace voxray {
 using ProjectionMatrix = glm::dmat4x3;
 
 /// One for each view; none for a view that is to be skipped.
-using Geometry = std::vector<std::optional<ProjectionMatrix>>;
+using ScanGeometry = std::vector<std::optional<ProjectionMatrix>>;
 
 bool isParallel(const ProjectionMatrix& matrix);
 
@@ -26,11 +26,11 @@ glm::dvec3 sourceOf(const ProjectionMatrix& matrix);
 ProjectionMatrix normalised(const ProjectionMatrix& matrix, glm::dvec3 object);
 
 /// Throws `Error`, which names the view, if a matrix is degenerate or of another kind than the rest, or there is none.
-void requireSound(const Geometry& geometry);
+void requireSound(const ScanGeometry& geometry);
 
 /// The same rays, with the pixels counted otherwise.
-Geometry withPixelsMapped(Geometry geometry, const glm::dmat3& newFromOld);
-Geometry withPixelsShifted(const Geometry& geometry, glm::dvec2 shift);
+ScanGeometry withPixelsMapped(ScanGeometry geometry, const glm::dmat3& newFromOld);
+ScanGeometry withPixelsShifted(const ScanGeometry& geometry, glm::dvec2 shift);
 
 /// A scanner that turns about the z axis. At 0° its source is in front (−y), columns run along x, and rows run down.
 struct CircularScanner {
@@ -46,6 +46,6 @@ struct CircularScanner {
 };
 
 /// Seen from above, the source goes counter-clockwise as the angle grows.
-Geometry circularGeometry(const CircularScanner& scanner, int views, double startDegrees, double stepDegrees);
+ScanGeometry circularGeometry(const CircularScanner& scanner, int views, double startDegrees, double stepDegrees);
 
 } // namespace voxray

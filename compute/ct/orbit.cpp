@@ -133,7 +133,7 @@ glm::dmat4 Orbit::worldFromOrbit() const {
     return {glm::dvec4(x, 0), glm::dvec4(glm::cross(axis, x), 0), glm::dvec4(axis, 0), glm::dvec4(centre, 1)};
 }
 
-Orbit orbitOf(const Geometry& geometry, glm::ivec2 detector) {
+Orbit orbitOf(const ScanGeometry& geometry, glm::ivec2 detector) {
     requireSound(geometry);
     Orbit orbit{.detector = detector};
     for (int index = 0; index < std::ssize(geometry); ++index)

@@ -60,7 +60,7 @@ struct Orbit {
 };
 
 /// Throws `Error` if the views go round no axis.
-Orbit orbitOf(const Geometry& geometry, glm::ivec2 detector);
+Orbit orbitOf(const ScanGeometry& geometry, glm::ivec2 detector);
 
 /// Such as "110 cone-beam views over 218°, with Parker weights for a short scan".
 std::string describeOrbit(const Orbit& orbit);

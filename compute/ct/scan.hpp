@@ -9,7 +9,7 @@ namespace voxray {
 /// Projections, and what is needed to understand them.
 struct Scan {
     Volume projections; ///< a slice for each view, of one real channel and one timepoint
-    Geometry geometry;
+    ScanGeometry geometry;
     // For each pixel. Without a flat picture, the projections are line integrals.
     std::vector<float> flat;
     std::vector<float> dark;

@@ -17,7 +17,7 @@ inline QString textOfMatrix(const ProjectionMatrix& matrix, const QString& betwe
     return text;
 }
 
-inline QString tableOf(const Geometry& geometry) {
+inline QString tableOf(const ScanGeometry& geometry) {
     QString text;
     for (const auto& matrix : geometry) text += textOfMatrix(*matrix) + '\n';
     return text;

@@ -60,8 +60,8 @@ struct Rig {
                 column, row, axes[1] * (isParallel ? 1 : -120.0)};
     }
 
-    Geometry geometry() const {
-        Geometry all;
+    ScanGeometry geometry() const {
+        ScanGeometry all;
         for (std::size_t view = 0; view < degrees.size(); ++view) {
             const auto [first, column, row, source] = at(view);
             const glm::dmat3 back = glm::inverse(glm::dmat3(column, row, isParallel ? source : first - source));

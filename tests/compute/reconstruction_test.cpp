@@ -234,8 +234,8 @@ private Q_SLOTS:
 
     void aCircularScannerEqualsTheRig() {
         const Rig rig{.degrees = evenDegrees(5, 31), .shiftInPixels = 2};
-        const Geometry made = circularGeometry({120, 180, rig.detector, {1.5, 1.65}, {}, {3, 0}}, 5, 17, 31),
-                       expected = rig.geometry();
+        const ScanGeometry made = circularGeometry({120, 180, rig.detector, {1.5, 1.65}, {}, {3, 0}}, 5, 17, 31),
+                           expected = rig.geometry();
         for (std::size_t view = 0; view < made.size(); ++view)
             for (int column = 0; column < 4; ++column)
                 VERIFY_NEAR(glm::distance(normalised(*made[view], {})[column], normalised(*expected[view], {})[column]),
@@ -244,18 +244,18 @@ private Q_SLOTS:
 
     void badGeometryNamesItsView() {
         const Rig rig = fullTurn();
-        const auto errorWith = [&](const std::function<void(Geometry&)>& change) {
-            Geometry geometry = rig.geometry();
+        const auto errorWith = [&](const std::function<void(ScanGeometry&)>& change) {
+            ScanGeometry geometry = rig.geometry();
             change(geometry);
             return errorOf([&] { orbitOf(geometry, rig.detector); });
         };
-        QVERIFY(errorWith([](Geometry& all) { (*all[6])[0] = (*all[6])[1]; }).contains("view 7 is degenerate"));
-        QVERIFY(errorWith([](Geometry& all) { (*all[6])[3].x = INFINITY; }).contains("view 7 is degenerate"));
-        QVERIFY(errorWith([](Geometry& all) { std::ranges::fill(all, all.front()); }).contains("no axis"));
-        QVERIFY(errorWith([](Geometry& all) {
+        QVERIFY(errorWith([](ScanGeometry& all) { (*all[6])[0] = (*all[6])[1]; }).contains("view 7 is degenerate"));
+        QVERIFY(errorWith([](ScanGeometry& all) { (*all[6])[3].x = INFINITY; }).contains("view 7 is degenerate"));
+        QVERIFY(errorWith([](ScanGeometry& all) { std::ranges::fill(all, all.front()); }).contains("no axis"));
+        QVERIFY(errorWith([](ScanGeometry& all) {
                     all = withPixelsShifted(all, {90, 0});
                 }).contains("in view 1 the rotation axis misses"));
-        QVERIFY(errorWith([](Geometry& all) {
+        QVERIFY(errorWith([](ScanGeometry& all) {
                     for (double height = 0; auto& matrix : all)
                         matrix = *matrix * glm::translate(glm::dmat4(1), {0, 0, height += 0.5});
                 }).contains("helix"));

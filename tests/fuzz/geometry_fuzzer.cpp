@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
         file.write(data, static_cast<qint64>(size));
         file.close();
         try {
-            voxray::viewsFor(voxray::readGeometry(file.fileName()), std::nullopt);
+            voxray::viewsFor(voxray::readScanGeometry(file.fileName()), std::nullopt);
         } catch (const voxray::Error&) { // a refusal is a right answer
         }
     }

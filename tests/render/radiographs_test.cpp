@@ -43,7 +43,7 @@ private Q_SLOTS:
 
     void raysBeginAtTheSourceAndKeepNegativeValues() {
         const RenderLayer block = inItsPlace(sampled(centredGrid({4, 300, 4}), [](glm::dvec3) { return -0.5; }));
-        Geometry geometry = Rig{{1, 1}, {0, 0}}.geometry();
+        ScanGeometry geometry = Rig{{1, 1}, {0, 0}}.geometry();
         geometry[1].reset();
         VERIFY_VALUES(radiographsOf(testDevice(), block, geometry, {}), std::vector<Complex>({-0.5 * (120 + 150), NAN}),
                       0.01);

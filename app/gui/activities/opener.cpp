@@ -38,10 +38,10 @@ QStringList localFilesOf(const QMimeData& data) {
 /// A scan's folder, its geometry file, or that file together with the projections.
 std::optional<ScanFiles> scanAmong(QStringList paths) {
     for (qsizetype at = 0; at < paths.size(); ++at) {
-        if (paths.size() > 1 && !holdsGeometry(paths[at])) continue;
+        if (paths.size() > 1 && !holdsScanGeometry(paths[at])) continue;
         std::optional<ScanFiles> scan = findScan(paths.takeAt(at));
         if (!scan) break;
-        paths.removeIf(holdsGeometry);
+        paths.removeIf(holdsScanGeometry);
         for (const auto& [setting, path] : filesOf(scan->settings)) paths.removeAll(path);
         if (!paths.isEmpty()) scan->projections = paths;
         return scan;

@@ -110,7 +110,7 @@ bool writeProjections(const ProjectionRequest& request, const DeviceSupply& devi
 
     GeometryOptions placed = request.geometry;
     if (!file && !placed.isocentre) placed.isocentre = layer.placed().centre();
-    const Geometry geometry = geometryFor(placed, file, pictures, notices);
+    const ScanGeometry geometry = geometryFor(placed, file, pictures, notices);
 
     const Summary& summary = layer.field()->summary;
     const bool isHounsfield = asked.isHounsfield.value_or(isTakenForHounsfield(summary));
@@ -150,7 +150,7 @@ QString simulateScan(const Device& device, const Layer& layer, int timepoint, co
     const double pixel = std::max(volume.shortestEdge(), std::max(covered.x, covered.y) / 384);
     const glm::ivec2 detector = glm::max(glm::ceil(covered / pixel), 4.0);
     const int views = 360;
-    const Geometry geometry = circularGeometry(
+    const ScanGeometry geometry = circularGeometry(
         {distance, magnification * distance, detector, glm::dvec2(magnification * pixel), volume.centre()}, views, 0,
         360.0 / views);
 

@@ -38,7 +38,7 @@ Error countsDiffer(std::size_t views, int projections) {
 
 } // namespace
 
-bool holdsGeometry(const QString& path) {
+bool holdsScanGeometry(const QString& path) {
     QFile file(path);
     if (!QStringList{"txt", "csv", "tsv", "xml", "xtekct"}.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive) ||
         !QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly))
@@ -53,7 +53,7 @@ bool holdsGeometry(const QString& path) {
     return isRtk(start) || isProjtable(start) || isXtekct(start) || matrices >= 3;
 }
 
-GeometryFile readGeometry(const QString& path) {
+GeometryFile readScanGeometry(const QString& path) {
     return blaming(path, [&] {
         const QString text = readTextFile(path);
         if (!isRtk(text) && text.trimmed().startsWith('<'))
@@ -67,7 +67,7 @@ GeometryFile readGeometry(const QString& path) {
     });
 }
 
-Geometry viewsFor(const GeometryFile& file, std::optional<int> count) {
+ScanGeometry viewsFor(const GeometryFile& file, std::optional<int> count) {
     if (file.numbers.empty()) {
         if (count && std::ssize(file.views) != *count) throw countsDiffer(file.views.size(), *count);
         return file.views;
@@ -87,7 +87,7 @@ Geometry viewsFor(const GeometryFile& file, std::optional<int> count) {
             throw Error("it is not clear whether its views count from 0 or from 1; add the first or the last, as a "
                         "line of NaN");
     }
-    Geometry geometry(count.value_or(total));
+    ScanGeometry geometry(count.value_or(total));
     std::vector<bool> isTaken(geometry.size());
     for (std::size_t at = 0; at < file.numbers.size(); ++at) {
         const int index = file.numbers[at] - first;
@@ -101,7 +101,7 @@ Geometry viewsFor(const GeometryFile& file, std::optional<int> count) {
     return geometry;
 }
 
-void writeGeometry(const Geometry& geometry, const QString& path) {
+void writeGeometry(const ScanGeometry& geometry, const QString& path) {
     QByteArray text = "# A line for each view: the 3x4 matrix from world millimetres to pixels, row by row.\n";
     for (const std::optional<ProjectionMatrix>& matrix : geometry)
         for (int index = 0; index < 12; ++index)

@@ -11,7 +11,7 @@ inline constexpr int maxViews = 100'000;
 
 /// What a geometry file says.
 struct GeometryFile {
-    Geometry views;
+    ScanGeometry views;
     bool isInDetectorMm = false; ///< the matrices lead to millimetres on the detector, instead of to pixels
     /// A numbered table's: what number each of `views` has, and how many views it says that there are.
     std::vector<int> numbers;
@@ -19,7 +19,7 @@ struct GeometryFile {
     std::optional<int> firstNumber; ///< where the format says, and the table does not begin at 0
 
     // What a scanner's own file adds.
-    std::vector<Geometry> otherReadings; ///< where the signs of its numbers are not certain
+    std::vector<ScanGeometry> otherReadings; ///< where the signs of its numbers are not certain
     std::optional<glm::ivec2> detector;
     std::optional<double> whiteLevel;
     std::optional<VolumeInfo> grid;
@@ -27,17 +27,17 @@ struct GeometryFile {
 };
 
 /// Whether it begins like one of the four kinds.
-bool holdsGeometry(const QString& path);
+bool holdsScanGeometry(const QString& path);
 
 /// Throws `Error`, which names the file and the cause.
-GeometryFile readGeometry(const QString& path);
+GeometryFile readScanGeometry(const QString& path);
 
 /// A matrix for each projection, of which there may be any number if `count` is not given. Views that are missing from
 /// a numbered table get none. Throws `Error` if the counts differ.
-Geometry viewsFor(const GeometryFile& file, std::optional<int> count);
+ScanGeometry viewsFor(const GeometryFile& file, std::optional<int> count);
 
 /// As plain matrices.
-void writeGeometry(const Geometry& geometry, const QString& path);
+void writeGeometry(const ScanGeometry& geometry, const QString& path);
 
 // The kinds. Each throws `Error` with the cause.
 GeometryFile readMatrixTable(const QString& text);

@@ -18,7 +18,7 @@ Volume viewsOf(const StoredScan& stored, const QString& path, Notices& warnings)
 }
 
 /// Takes another reading of the file's signs only if opposite rays clearly agree better with it.
-void settleSigns(OpenedScan& opened, const std::vector<Geometry>& others, const Progress& progress) {
+void settleSigns(OpenedScan& opened, const std::vector<ScanGeometry>& others, const Progress& progress) {
     Scan& scan = opened.scan;
     const Orbit orbit = orbitOf(scan.geometry, scan.detector());
     const Scan band = middleBandOf(scan, orbit, progress);
@@ -27,7 +27,7 @@ void settleSigns(OpenedScan& opened, const std::vector<Geometry>& others, const 
     const glm::dvec2 shift = glm::dvec2(cropped - own) / own.z;
     double toBeat = 0.5 * mismatchOf(band);
     bool hasChanged = false;
-    for (const Geometry& other : others) {
+    for (const ScanGeometry& other : others) {
         const double mismatch = mismatchOf({band.projections, withPixelsShifted(other, shift), band.flat, band.dark});
         if (!(mismatch < toBeat)) continue;
         toBeat = mismatch;
@@ -41,7 +41,7 @@ void settleSigns(OpenedScan& opened, const std::vector<Geometry>& others, const 
 }
 
 /// The standards leave open which way the angles count. In a cone, only one of the two ways fits.
-void settleTurn(OpenedScan& opened, const Geometry& reversed, const Progress& progress) {
+void settleTurn(OpenedScan& opened, const ScanGeometry& reversed, const Progress& progress) {
     Scan other = opened.scan;
     other.geometry = reversed;
     const std::optional<FoundCentre> ownFit = findCentre(opened.scan, stage(progress, 0, 0.5)),

@@ -56,7 +56,7 @@ void requireCircular(const GeometryOptions& options) {
         throw UsageError("the detector's distance is measured from the source, so it cannot be below the axis's");
 }
 
-Geometry circularGeometryFor(const GeometryOptions& options, const VolumeInfo& pictures) {
+ScanGeometry circularGeometryFor(const GeometryOptions& options, const VolumeInfo& pictures) {
     const double arc = options.arcDegrees.value_or(options.isParallel ? 180 : 360);
     return circularGeometry(scannerFor(options, pictures), pictures.size.z, options.startDegrees.value_or(0),
                             arc / pictures.size.z);
@@ -88,12 +88,12 @@ VolumeInfo inMillimetres(VolumeInfo info) {
 std::optional<GeometryFile> geometryFileOf(const GeometryOptions& options) {
     if (!options.file.isEmpty() && options.isCircular())
         throw UsageError("the geometry is given twice", Remedy::OneGeometry);
-    if (!options.file.isEmpty()) return readGeometry(options.file);
+    if (!options.file.isEmpty()) return readScanGeometry(options.file);
     requireCircular(options);
     return std::nullopt;
 }
 
-Geometry geometryOfStored(const GeometryOptions& given, const StoredScan& stored, Notices& warnings) {
+ScanGeometry geometryOfStored(const GeometryOptions& given, const StoredScan& stored, Notices& warnings) {
     const GeometryOptions options = completedBy(stored, given);
     requireCircular(options);
     const VolumeInfo& pictures = stored.projections.info;
@@ -102,7 +102,7 @@ Geometry geometryOfStored(const GeometryOptions& given, const StoredScan& stored
         warnings.emplace_back("the scan does not state the size of its pixels, so they are taken for 1 mm",
                               Remedy::GivePixelSize);
 
-    Geometry geometry;
+    ScanGeometry geometry;
     if (options.arcDegrees) {
         geometry = circularGeometryFor(options, pictures);
     } else if (stored.degrees.empty()) {
@@ -124,8 +124,8 @@ Geometry geometryOfStored(const GeometryOptions& given, const StoredScan& stored
     return withPixelsShifted(geometry, {stored.axisColumn.value_or(last.x / 2) - last.x / 2, 0});
 }
 
-Geometry geometryFor(const GeometryOptions& options, const std::optional<GeometryFile>& file,
-                     const VolumeInfo& pictures, Notices& warnings) {
+ScanGeometry geometryFor(const GeometryOptions& options, const std::optional<GeometryFile>& file,
+                         const VolumeInfo& pictures, Notices& warnings) {
     if (!file) return circularGeometryFor(options, pictures);
     return blaming(options.file, [&] {
         if (file->detector && *file->detector != glm::ivec2(pictures.size))
@@ -135,7 +135,7 @@ Geometry geometryFor(const GeometryOptions& options, const std::optional<Geometr
                             .arg(pictures.size.x)
                             .arg(pictures.size.y)
                             .toStdString());
-        Geometry geometry = viewsFor(*file, pictures.size.z);
+        ScanGeometry geometry = viewsFor(*file, pictures.size.z);
         if (file->isInDetectorMm) {
             const glm::dmat4 grid = detectorGridOf(options, pictures);
             if (glm::dvec2(grid[3]) == glm::dvec2(0) && !options.detectorOrigin)

@@ -16,10 +16,10 @@ VolumeInfo inMillimetres(VolumeInfo info);
 std::optional<GeometryFile> geometryFileOf(const GeometryOptions& options);
 
 /// From what the scan's file says, as far as the options do not say otherwise.
-Geometry geometryOfStored(const GeometryOptions& given, const StoredScan& stored, Notices& warnings);
+ScanGeometry geometryOfStored(const GeometryOptions& given, const StoredScan& stored, Notices& warnings);
 
 /// A matrix for each of the pictures, which are a volume's slices. Warns of those that have none.
-Geometry geometryFor(const GeometryOptions& options, const std::optional<GeometryFile>& file,
-                     const VolumeInfo& pictures, Notices& warnings);
+ScanGeometry geometryFor(const GeometryOptions& options, const std::optional<GeometryFile>& file,
+                         const VolumeInfo& pictures, Notices& warnings);
 
 } // namespace voxray

@@ -24,7 +24,7 @@ QString geometryIn(const QDir& folder) {
     // A scanner's own file says most. Plain matrices need nothing of the projections' header.
     for (const char* pattern : {"*.xtekct", "*.txt", "*.csv", "*.tsv", "*.xml"})
         for (const QString& path : pathsOfEntries(folder.entryInfoList({pattern}, QDir::Files, QDir::Name).mid(0, 20)))
-            if (holdsGeometry(path)) return path;
+            if (holdsScanGeometry(path)) return path;
     return {};
 }
 
@@ -55,7 +55,7 @@ std::optional<ScanFiles> storedScanAt(const QString& path) {
 } // namespace
 
 std::optional<ScanFiles> findScan(const QString& path) {
-    const QString geometry = QFileInfo(path).isDir() ? geometryIn(path) : holdsGeometry(path) ? path : QString();
+    const QString geometry = QFileInfo(path).isDir() ? geometryIn(path) : holdsScanGeometry(path) ? path : QString();
     if (geometry.isEmpty()) return storedScanAt(path);
     const QFileInfo file(geometry);
     ScanFiles found{.settings = {.geometry = {.file = file.absoluteFilePath()}}};

@@ -99,8 +99,8 @@ CircularScanner fittedToPictures(CircularScanner scanner, const TextHeader& fiel
 }
 
 /// `turns` are in degrees from the first view. Seen from above, the stage goes clockwise as they grow.
-Geometry viewsOfStage(const CircularScanner& scanner, double start, const std::vector<double>& turns) {
-    Geometry views;
+ScanGeometry viewsOfStage(const CircularScanner& scanner, double start, const std::vector<double>& turns) {
+    ScanGeometry views;
     for (const double turn : turns) {
         ProjectionMatrix matrix = circularGeometry(scanner, 1, 180 - start - turn, 0).front().value();
         matrix[0] *= -1;
@@ -126,8 +126,8 @@ std::optional<std::vector<double>> listedTurnsIn(const QString& path, int count)
 
 /// What else a file may mean: the other sign of the axis's offset, the other direction, or the angles that are listed
 /// beside it. Those lists are often wrong, so CIL passes them over.
-std::vector<Geometry> otherReadingsOf(const CircularScanner& scanner, double start, const std::vector<double>& turns,
-                                      const QString& path) {
+std::vector<ScanGeometry> otherReadingsOf(const CircularScanner& scanner, double start,
+                                          const std::vector<double>& turns, const QString& path) {
     CircularScanner opposite = scanner;
     opposite.axisShiftMm *= -1;
     opposite.rollDegrees *= -1;
@@ -135,8 +135,9 @@ std::vector<Geometry> otherReadingsOf(const CircularScanner& scanner, double sta
         for (double& turn : degrees) turn = -turn;
         return degrees;
     };
-    std::vector<Geometry> readings{viewsOfStage(opposite, start, turns), viewsOfStage(scanner, -start, negated(turns)),
-                                   viewsOfStage(opposite, -start, negated(turns))};
+    std::vector<ScanGeometry> readings{viewsOfStage(opposite, start, turns),
+                                       viewsOfStage(scanner, -start, negated(turns)),
+                                       viewsOfStage(opposite, -start, negated(turns))};
     for (const QFileInfo& list :
          QFileInfo(path).dir().entryInfoList({"*.ang", "*_ctdata.txt"}, QDir::Files | QDir::Readable).mid(0, 4)) {
         const auto listed = list.size() <= maxTextFileBytes

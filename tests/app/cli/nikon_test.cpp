@@ -64,7 +64,7 @@ struct Stage {
 };
 
 /// How far from `pixel` the matrices show a point on its ray, at worst.
-double missOf(const Geometry& views, const Stage& stage, glm::dvec2 pixel, glm::dvec2 firstStored = {0, 0}) {
+double missOf(const ScanGeometry& views, const Stage& stage, glm::dvec2 pixel, glm::dvec2 firstStored = {0, 0}) {
     double worst = 0;
     for (int view = 0; view < std::ssize(views); ++view) {
         const auto [source, target] = stage.rayOf(view, pixel + firstStored);
@@ -92,13 +92,13 @@ private Q_SLOTS:
         const Scratch folder;
         Stage stage;
         stage.keys["ObjectTilt"] = 30;
-        const Geometry views =
-            readGeometry(folder.write("new.xtekct", stage.text().replace("=1.5", "=1,5").replace("=1.6", "=1,6")))
+        const ScanGeometry views =
+            readScanGeometry(folder.write("new.xtekct", stage.text().replace("=1.5", "=1,5").replace("=1.6", "=1,6")))
                 .views;
         for (const glm::dvec2 pixel : {glm::dvec2(0, 0), {79, 3}, {11, 47}})
             VERIFY_NEAR(missOf(views, stage, pixel), 0, 1e-9);
         VERIFY_ERROR("group thousands",
-                     readGeometry(folder.write("odd.xtekct", stage.text().replace("=60000", "=60,000"))));
+                     readScanGeometry(folder.write("odd.xtekct", stage.text().replace("=60000", "=60,000"))));
     }
 
     void anOlderFileSaysWhereTheAxisShows() {
@@ -108,7 +108,7 @@ private Q_SLOTS:
         stated.keys.remove("ObjectRoll");
         stated.keys.insert({{"CentreOfRotationTop", 5}, {"CentreOfRotationBottom", 1}});
         meant.keys["ObjectRoll"] = -glm::degrees(std::atan(4 / (48 * 1.65)));
-        VERIFY_NEAR(missOf(readGeometry(folder.write("old.xtekct", stated.text())).views, meant, {3, 40}), 0, 1e-9);
+        VERIFY_NEAR(missOf(readScanGeometry(folder.write("old.xtekct", stated.text())).views, meant, {3, 40}), 0, 1e-9);
     }
 
     void theDetectorsRegionCountsOnlyIfThePicturesAreCutToIt() {
@@ -118,7 +118,7 @@ private Q_SLOTS:
         for (const auto& [size, first] : {std::pair(glm::ivec2(80, 48), glm::dvec2(0, 0)), {{60, 30}, {9, 2}}}) {
             writeVolume(madeVolume({.size = {size, 1}}, [](glm::ivec3, FieldIndex) { return 1; }),
                         folder.path("part 7_0001.tif"));
-            const GeometryFile file = readGeometry(folder.write("part 7.xtekct", stage.text()));
+            const GeometryFile file = readScanGeometry(folder.write("part 7.xtekct", stage.text()));
             QVERIFY(file.detector == size);
             VERIFY_NEAR(missOf(file.views, stage, {5, 7}, first), 0, 1e-9);
         }

@@ -51,7 +51,7 @@ private Q_SLOTS:
               with("\\.", ",").replace(' ', ';'), with("\\.", ","), with("\\.", ",").replace(" ", ", "),
               with("(\\S+)", "\"\\1\"").replace(' ', ',').replace('.', ','), with("^(.+)$", "[\\1]"), with("e-", "D-"),
               "0,1,2,3,4,5,6,7,8,9,10,11\n" + table_, with("-", "\u2212"), inRows, numbered})
-            QVERIFY2(viewsFor(readGeometry(folder_.write("variant.txt", text.toUtf8())), 120) == rig_.geometry(),
+            QVERIFY2(viewsFor(readScanGeometry(folder_.write("variant.txt", text.toUtf8())), 120) == rig_.geometry(),
                      qPrintable(text.left(300)));
     }
 
@@ -100,17 +100,17 @@ private Q_SLOTS:
                   "angle,view", [](int row, int column) { return "V" + QString::number(4 * row + column + 1); },
                   ",")}) {
             const QString path = folder_.write("named.csv", text.toUtf8());
-            QVERIFY2(viewsFor(readGeometry(path), 120) == rig_.geometry(), qPrintable(text.left(300)));
-            QVERIFY(holdsGeometry(path));
+            QVERIFY2(viewsFor(readScanGeometry(path), 120) == rig_.geometry(), qPrintable(text.left(300)));
+            QVERIFY(holdsScanGeometry(path));
         }
 
         QString angled = "angle,p11,p12,p13,p14,p21,p22,p23,p24,p31,p32,p33,p34,file\n";
         for (int view = 0; const auto& matrix : rig_.geometry())
             angled += QString::number(119 - view++) + ',' + textOfMatrix(*matrix).replace(' ', ',') + ",\"a, b.tif\"\n";
-        QVERIFY(viewsFor(readGeometry(folder_.write("angled.csv", angled.toUtf8())), 120) == rig_.geometry());
+        QVERIFY(viewsFor(readScanGeometry(folder_.write("angled.csv", angled.toUtf8())), 120) == rig_.geometry());
         VERIFY_ERROR("ASTRA's vectors",
-                     readGeometry(folder_.write("vectors.csv",
-                                                "srcX,srcY,srcZ,dX,dY,dZ,uX,uY,uZ,vX,vY,vZ\n" + table_.toUtf8())));
+                     readScanGeometry(folder_.write("vectors.csv",
+                                                    "srcX,srcY,srcZ,dX,dY,dZ,uX,uY,uZ,vX,vY,vZ\n" + table_.toUtf8())));
     }
 
     void aDecimalCommaThatCannotBeReadIsNamed() {
@@ -122,7 +122,7 @@ private Q_SLOTS:
              {withCommas(table_), withCommas(projtable()), QString(first).replace(first.indexOf('.'), 1, ',') + " 1,5",
               "<RTKThreeDCircularGeometry><Projection><Matrix>" + withCommas(first) +
                   "</Matrix></Projection></RTKThreeDCircularGeometry>"})
-            VERIFY_ERROR("decimal comma", readGeometry(folder_.write("commas.txt", text.toUtf8())));
+            VERIFY_ERROR("decimal comma", readScanGeometry(folder_.write("commas.txt", text.toUtf8())));
     }
 
     void aViewWithoutGeometryIsSkippedWithAWarning() {

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "compute/geometry/geometry.hpp"
+#include "compute/progress.hpp"
+
+#include <QStringList>
+
+namespace voxray {
+
+/// Goes by the name and the first bytes, and never throws. A damaged file counts, so that it gets told its cause.
+bool holdsGeometry(const QString& path);
+
+/// The same for values or labels that belong to another file's vertices.
+bool holdsVertexData(const QString& path);
+
+/// Throws `Error` with "PATH: cause; way out".
+Geometry readGeometry(const QString& path, const Progress& progress = {});
+
+/// Replaces the geometry's values, or its colours if the file holds labels. Throws likewise, and then changes nothing.
+void readVertexData(const QString& path, Geometry& geometry);
+
+/// Such as ".stl", for file dialogs.
+QStringList geometrySuffixes();
+
+} // namespace voxray

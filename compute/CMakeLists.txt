@@ -9,3 +9,7 @@ target_include_directories(voxray_compute SYSTEM PRIVATE ${VKFFT_INCLUDE_DIR})
 # VkFFT is 30,000 lines that write kernels. They gain nothing from optimising.
 set_source_files_properties(filters/fft.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+
+# For its table of the elements' radii.
+find_path(GEMMI_INCLUDE_DIR gemmi/elem.hpp REQUIRED)
+target_include_directories(voxray_compute SYSTEM PRIVATE ${GEMMI_INCLUDE_DIR})

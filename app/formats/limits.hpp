@@ -52,6 +52,8 @@ inline constexpr std::int64_t contourPoints = 20'000'000; ///< in an RT structur
 /// The rows that its contours' edges cross, and a 256th of the pixels around each contour.
 inline constexpr std::int64_t contourEffort = 100'000'000;
 
+inline constexpr std::int64_t geometryFileBytes = 4'000'000'000; ///< once unpacked
+
 /// A header's `count` of `what`, such as "channels". Throws `Error` unless it lies between 1 and `limit`.
 int checkedCount(std::int64_t count, std::int64_t limit, const std::string& what);
 

@@ -46,4 +46,21 @@
     <comment>Nikon CT scan</comment>
     <glob pattern="*.xtekct"/>
   </mime-type>
+  <mime-type type="application/x-gifti">
+    <comment>GIFTI surface</comment>
+    <glob pattern="*.gii"/>
+  </mime-type>
+  <mime-type type="application/x-trackvis">
+    <comment>TrackVis tracts</comment>
+    <glob pattern="*.trk"/>
+  </mime-type>
+  <mime-type type="application/x-mrtrix-tracks">
+    <comment>MRtrix tracts</comment>
+    <glob pattern="*.tck"/>
+  </mime-type>
+  <mime-type type="application/x-slicer-markups">
+    <comment>3D Slicer markups</comment>
+    <glob pattern="*.fcsv"/>
+    <glob pattern="*.mrk.json"/>
+  </mime-type>
 </mime-info>

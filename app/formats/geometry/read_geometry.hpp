@@ -16,7 +16,7 @@ bool holdsVertexData(const QString& path);
 /// Throws `Error` with "PATH: cause; way out".
 Geometry readGeometry(const QString& path, const Progress& progress = {});
 
-/// Replaces the geometry's values, or its colours if the file holds labels. Throws likewise, and then changes nothing.
+/// Replaces both values and colours: labels give colours, and all else values. Throws likewise, changing nothing.
 void readVertexData(const QString& path, Geometry& geometry);
 
 /// Such as ".stl", for file dialogs.

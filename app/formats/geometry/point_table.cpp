@@ -159,13 +159,18 @@ bool saysNoPosition(std::string_view cell) {
            spellsWord(cell, "nan") || spellsWord(cell, "#n/a") || spellsWord(cell, "null");
 }
 
+bool sumsUpTable(std::string_view firstCell) {
+    return std::ranges::any_of(std::array{"total", "sum", "mean", "average"},
+                               [&](const char* word) { return spellsWord(firstCell, word); });
+}
+
 /// BIDS keeps it in a file beside the table.
 QString bidsUnitOf(const QString& path) {
     QFile sidecar(path.left(path.lastIndexOf("electrodes.tsv", -1, Qt::CaseInsensitive)) + "coordsystem.json");
     if (!QFileInfo(sidecar).isFile() || !sidecar.open(QIODevice::ReadOnly)) return "mm";
     const QJsonObject fields = QJsonDocument::fromJson(sidecar.read(1'000'000)).object();
     for (const char* key : {"iEEGCoordinateUnits", "EEGCoordinateUnits"})
-        if (const QString unit = fields[key].toString(); !unit.isEmpty() && unit != "n/a") return unit;
+        if (QString unit = fields[key].toString(); !unit.isEmpty() && unit != "n/a") return unit;
     return "mm";
 }
 
@@ -231,12 +236,14 @@ Geometry readPointTable(const GeometryBytes& file) {
         const std::string_view x = rows.cell(columns.axes[0]);
         const bool hasNumbers = rows.number(columns.axes[0]) || rows.number(columns.axes[1]);
         if (rows.cell(0).starts_with('#') && !(hasNumbers && columns.name == 0U)) continue;
-        if (saysNoPosition(x) && saysNoPosition(rows.cell(columns.axes[1])))
+        if (sumsUpTable(rows.cell(0)) || (saysNoPosition(x) && saysNoPosition(rows.cell(columns.axes[1]))))
             ++unplaced;
         else if (hasNumbers || !points.positions.empty()) // else it is one more row of the header, as TrackMate has
             addTablePoint(rows, columns, points);
     }
-    if (unplaced > 0) points.warnings.emplace_back("rows without a position are left out: " + std::to_string(unplaced));
+    if (unplaced > 0)
+        points.warnings.emplace_back("rows that are totals or have no position are left out: " +
+                                     std::to_string(unplaced));
     if (!columns.axes[2]) points.warnings.emplace_back("it has no column for z, which is taken as 0");
     return points;
 }

@@ -12,6 +12,4 @@ find_path(DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
 find_library(DEFLATE_LIBRARY deflate REQUIRED)
 find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
 find_library(NIFTI_LIBRARY nifti2 REQUIRED)
-# gemmi is only headers. Its CIF parser needs PEGTL, on which Debian's package does not depend.
-find_path(GEMMI_INCLUDE_DIR gemmi/cif.hpp REQUIRED)
-find_path(PEGTL_INCLUDE_DIR tao/pegtl.hpp REQUIRED)
+find_path(GEMMI_INCLUDE_DIR gemmi/pdb.hpp REQUIRED) # only headers

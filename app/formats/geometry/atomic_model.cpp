@@ -1,16 +1,15 @@
 #include "app/formats/geometry/assembly.hpp"
-#include "app/formats/geometry/byte_cursor.hpp"
+#include "app/formats/geometry/cif_table.hpp"
 #include "app/formats/geometry/geometry_readers.hpp"
+#include "app/formats/text.hpp"
 #include "compute/geometry/bonds.hpp"
 
-#include <gemmi/cif.hpp>
-#include <gemmi/numb.hpp>
 #include <gemmi/pdb.hpp>
 #include <gemmi/resinfo.hpp>
 
 #include <map>
 
-// The only file that has gemmi's parsers, which are slow to compile.
+// gemmi parses PDB. Its CIF parser, in Debian 12's version, does not compile as C++20 with Clang.
 namespace voxray {
 namespace {
 
@@ -71,63 +70,57 @@ Geometry geometryOfModel(const gemmi::Model& source, bool hasMoreModels) {
     return model;
 }
 
-/// gemmi's own conversion refuses the tables of prediction programs, which lack columns that we do not need.
-gemmi::Model firstModelOf(gemmi::cif::Block& block, bool& hasMoreModels) {
-    namespace cif = gemmi::cif;
-    enum {
-        X,
-        Y,
-        Z,
-        Group,
-        Symbol,
-        Location,
-        BFactor,
-        Insertion,
-        ModelNumber,
-        Entity,
-        Name = 10,
-        Compound = 12,
-        Chain = 14,
-        Number = 16
+/// Without the uncertainty that may follow in brackets.
+double cifNumberOf(std::string_view cell) {
+    return parseNumber<double>(cell.substr(0, cell.find('('))).value_or(NAN);
+}
+
+/// Only the coordinates are required, since prediction programs leave out much else.
+gemmi::Model firstModelOf(CifTable& table, bool& hasMoreModels) {
+    const auto x = table.column("cartn_x"), y = table.column("cartn_y"), z = table.column("cartn_z"),
+               group = table.column("group_pdb"), symbol = table.column("type_symbol"),
+               location = table.column("label_alt_id"), bFactor = table.column("b_iso_or_equiv"),
+               insertion = table.column("pdbx_pdb_ins_code"), modelNumber = table.column("pdbx_pdb_model_num"),
+               placeInPolymer = table.column("label_seq_id");
+    // The author's names, which papers use, come before the archive's.
+    const auto either = [&](const std::string& name) {
+        return [&table, own = table.column("auth_" + name), label = table.column("label_" + name)] {
+            return table.cell(table.cell(own).empty() ? label : own);
+        };
     };
-    cif::Table table =
-        block.find("_atom_site.", {"Cartn_x", "Cartn_y", "Cartn_z", "?group_PDB", "?type_symbol", "?label_alt_id",
-                                   "?B_iso_or_equiv", "?pdbx_PDB_ins_code", "?pdbx_PDB_model_num", "?label_entity_id",
-                                   "?auth_atom_id", "?label_atom_id", "?auth_comp_id", "?label_comp_id",
-                                   "?auth_asym_id", "?label_asym_id", "?auth_seq_id", "?label_seq_id"});
+    const auto atomName = either("atom_id"), residueName = either("comp_id"), chainName = either("asym_id"),
+               residueNumber = either("seq_id");
+    const auto letterIn = [&](std::optional<std::size_t> column, char otherwise) {
+        return table.cell(column).empty() ? otherwise : table.cell(column).front();
+    };
+
     gemmi::Model model("1");
-    std::string modelNumber;
-    for (const cif::Table::Row row : table) {
-        const auto text = [&](int column) { return row.has2(column) ? row.str(column) : std::string(); };
-        // The author's names, which papers use, come before the archive's.
-        const auto name = [&](int column) { return text(row.has2(column) ? column : column + 1); };
-        if (model.chains.empty()) modelNumber = text(ModelNumber);
-        if (text(ModelNumber) != modelNumber) {
+    std::string_view firstNumber;
+    while (table.next()) {
+        if (model.chains.empty()) firstNumber = table.cell(modelNumber);
+        if (table.cell(modelNumber) != firstNumber) {
             hasMoreModels = true;
             continue;
         }
-        if (model.chains.empty() || model.chains.back().name != name(Chain)) model.chains.emplace_back(name(Chain));
+        if (model.chains.empty() || model.chains.back().name != chainName())
+            model.chains.emplace_back(std::string(chainName()));
         std::vector<gemmi::Residue>& residues = model.chains.back().residues;
-        const std::string digits = name(Number);
-        int number = 0;
-        std::from_chars(digits.data(), digits.data() + digits.size(), number);
-        const gemmi::SeqId place(number, (text(Insertion) + ' ')[0]);
-        if (residues.empty() || residues.back().seqid != place || residues.back().name != name(Compound)) {
+        const gemmi::SeqId place(parseNumber<int>(residueNumber()).value_or(0), letterIn(insertion, ' '));
+        if (residues.empty() || residues.back().seqid != place || residues.back().name != residueName()) {
             gemmi::Residue& residue = residues.emplace_back();
             residue.seqid = place;
-            residue.name = name(Compound);
-            residue.het_flag = text(Group) == "HETATM" ? 'H' : 'A';
-            if (row.has2(Number + 1))
-                residue.label_seq = number;
-            else if (row.has(Number + 1) && row.has2(Entity))
-                residue.entity_type = gemmi::EntityType::NonPolymer;
+            residue.name = residueName();
+            residue.het_flag = letterIn(group, 'A');
+            if (const std::optional<int> number = parseNumber<int>(table.cell(placeInPolymer)))
+                residue.label_seq = *number;
         }
         gemmi::Atom& atom = residues.back().atoms.emplace_back();
-        atom.name = name(Name);
-        atom.altloc = text(Location)[0];
-        atom.element = gemmi::Element(row.has2(Symbol) ? text(Symbol) : atom.name.substr(0, 1));
-        atom.pos = {cif::as_number(row[X]), cif::as_number(row[Y]), cif::as_number(row[Z])};
-        atom.b_iso = row.has(BFactor) ? static_cast<float>(cif::as_number(row[BFactor])) : NAN;
+        atom.name = atomName();
+        atom.altloc = letterIn(location, 0);
+        atom.element =
+            gemmi::Element(std::string(table.cell(symbol).empty() ? atomName().substr(0, 1) : table.cell(symbol)));
+        atom.pos = {cifNumberOf(table.cell(x)), cifNumberOf(table.cell(y)), cifNumberOf(table.cell(z))};
+        atom.b_iso = static_cast<float>(cifNumberOf(table.cell(bFactor)));
     }
     return model;
 }
@@ -159,17 +152,11 @@ std::string atomRecordsOf(const GeometryBytes& file, bool& hasMoreModels, Notice
     return records;
 }
 
-/// With gemmi's exceptions as ours.
-template <class Parse> auto parsedByGemmi(Parse parse) {
+gemmi::Structure structureOfRecords(const std::string& records) {
     try {
-        return parse();
-    } catch (const std::bad_alloc&) {
-        throw;
-    } catch (const std::exception& failure) {
-        const std::string_view cause = failure.what();
-        throw Error("the file is truncated or damaged (" +
-                    std::string(cause.substr(0, std::min<std::size_t>(cause.find('\n'), 120))) +
-                    "); copy or download it again");
+        return gemmi::read_pdb_from_memory(records.data(), records.size(), "model");
+    } catch (const std::runtime_error& failure) {
+        throw damagedGeometry("gemmi says " + inQuotes(failure.what()));
     }
 }
 
@@ -179,8 +166,7 @@ Geometry readPdb(const GeometryBytes& file) {
     bool hasMoreModels = false;
     Notices warnings;
     const std::string records = atomRecordsOf(file, hasMoreModels, warnings);
-    const gemmi::Structure structure =
-        parsedByGemmi([&] { return gemmi::read_pdb_from_memory(records.data(), records.size(), "model"); });
+    const gemmi::Structure structure = structureOfRecords(records);
     report(file.progress, 0.7);
     Geometry model = geometryOfModel(structure.models.at(0), hasMoreModels);
     model.warnings = warnings + model.warnings;
@@ -188,16 +174,9 @@ Geometry readPdb(const GeometryBytes& file) {
 }
 
 Geometry readMmcif(const GeometryBytes& file) {
-    ByteCursor cursor(file.bytes);
-    cursor.skipByteOrderMark();
+    CifTable table(file.bytes, "_atom_site.cartn_x", stage(file.progress, 0, 0.7));
     bool hasMoreModels = false;
-    const gemmi::Model model = parsedByGemmi([&] {
-        gemmi::cif::Document document = gemmi::cif::read_memory(cursor.rest().data(), cursor.rest().size(), "line");
-        for (gemmi::cif::Block& block : document.blocks)
-            if (block.has_tag("_atom_site.Cartn_x")) return firstModelOf(block, hasMoreModels);
-        return gemmi::Model("1");
-    });
-    report(file.progress, 0.7);
+    const gemmi::Model model = firstModelOf(table, hasMoreModels);
     return geometryOfModel(model, hasMoreModels);
 }
 

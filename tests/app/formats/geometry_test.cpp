@@ -139,6 +139,17 @@ private Q_SLOTS:
         }
     }
 
+    void cifQuotesAndTextFieldsHideKeywords() {
+        const QByteArray lead =
+            "data_a\n_struct.title\n;loop_\n_atom_site.Cartn_x\n;\n_a.b 'it's _atom_site.Cartn_x' # \"\n";
+        const Geometry looped =
+            read("a.cif", lead + "loop_\n_atom_site.label_atom_id\n_atom_site.Cartn_z\n"
+                                 "_atom_site.Cartn_y\n_atom_site.Cartn_x\n\"O5'\" 3 2\n1.0(2)\n#\n_b.c 1");
+        QVERIFY(liesAt(looped, {{1, 2, 3}}) && nameOfAtom(looped.atoms[0]).ends_with("/O5'"));
+        QVERIFY(liesAt(read("a.cif", lead + "_atom_site.Cartn_x 1 _atom_site.Cartn_y 2 _atom_site.Cartn_z 3"),
+                       {{1, 2, 3}}));
+    }
+
     void vertexDataReplaceEachOther() {
         Geometry surface = readGeometry(samples_.path("B64GZ.gii"));
         for (const QString name : {"depth.shape.gii", "areas.label.gii", "lh.thickness", "lh.aparc.annot"}) {
@@ -222,6 +233,7 @@ private Q_SLOTS:
     void headingsGiveTheAxesSpaceAndUnit() {
         const std::pair<QByteArray, const char*> tables[] = {
             {"1,2,3\n", ""},
+            {"name,x,y,z\nA,1,2,3\nTotal,1,2,3\n", ""},
             {"z,y,x\n3,2,1\n", ""},
             {"index,axis-0,axis-1,axis-2\n0,3,2,1\n", ""},
             {"index,axis-0,axis-1,axis-2,axis-3\n0,9,3,2,1\n", ""},

@@ -31,7 +31,7 @@ PixelRays raysOf(ProjectionMatrix matrix, glm::dvec3 centre, double step) {
 
 } // namespace
 
-Volume radiographsOf(const Device& device, RenderLayer layer, const Geometry& geometry, const Radiography& how,
+Volume radiographsOf(const Device& device, RenderLayer layer, const ScanGeometry& geometry, const Radiography& how,
                      const Progress& progress) {
     requireSound(geometry);
     // As for a maximum's picture, what is no higher than black is skipped, and a normalised value of 1 is white.

@@ -17,7 +17,7 @@ struct Radiography {
 
 /// The line integrals through a layer, whose world is in millimetres, as a slice of floats for each view. A view
 /// without a matrix is NaN. Rays begin at the source, and go on to the end of the volume.
-Volume radiographsOf(const Device& device, RenderLayer layer, const Geometry& geometry, const Radiography& how,
+Volume radiographsOf(const Device& device, RenderLayer layer, const ScanGeometry& geometry, const Radiography& how,
                      const Progress& progress = {});
 
 } // namespace voxray

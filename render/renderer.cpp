@@ -30,14 +30,15 @@ int marginOf(const RenderScene& scene, glm::ivec2 size, int antialias) {
 /// All that is kept on the device between frames.
 struct Renderer::Stores {
     Stores(const Device& device, const RenderOptions& chosen, std::shared_ptr<DeviceCache> shared, Tracer forStrips)
-        : options(chosen), strips(forStrips), cache(std::move(shared)), raycaster(device, options, *cache, strips),
-          paths(device, strips) {}
+        : options(chosen), strips(forStrips), cache(std::move(shared)), geometry(device),
+          raycaster(device, options, *cache, geometry, strips), paths(device, strips) {}
     Stores(const Device& device, const RenderOptions& chosen, const std::vector<Tracer>& tracers)
         : Stores(device, chosen, std::make_shared<DeviceCache>(device, tracers), stripTracerAmong(tracers)) {}
 
     RenderOptions options;
     Tracer strips;
     std::shared_ptr<DeviceCache> cache;
+    DeviceGeometry geometry;
     Raycaster raycaster;
     PathTracer paths;
     RenderJob job;
@@ -58,7 +59,8 @@ Renderer::Renderer(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
 
 int Renderer::setUpCount() const {
-    return stores_->cache->uploads() + device_.builds().fromSource + device_.builds().fromDisk;
+    return stores_->cache->uploads() + stores_->geometry.builds() + device_.builds().fromSource +
+           device_.builds().fromDisk;
 }
 
 LightVolumeUpdates Renderer::lightVolumeUpdates() const {
@@ -74,10 +76,17 @@ void Renderer::reloadKernels() {
 bool Renderer::preparePaths(const RenderScene& scene, glm::ivec2 pictureSize, const PixelRect& region,
                             const Progress& progress) {
     requirePictureSize(pictureSize, maxAntialias);
-    const std::vector<Pass> passes = passesOf(scene, *stores_->cache, stage(progress, 0, 0));
+    RenderScene withMedium = scene;
+    // Paths go through a medium, so geometry that is alone gets a clear one.
+    if (const auto first = std::ranges::find_if(withMedium.layers, &RenderLayer::showsGeometry);
+        first != withMedium.layers.end() && inDrawingOrder(scene).empty())
+        *first = {.field = first->field, .worldFromVoxel = first->worldFromVoxel, .geometry = first->geometry};
+    const std::vector<Pass> passes = passesOf(withMedium, *stores_->cache, stage(progress, 0, 0));
     if (passes.empty()) return false;
+    stores_->geometry.update(scene);
     tracer_ = tracerOf(passes.front());
-    stores_->paths.prepare(scene, passes.front(), pictureSize, region, stage(progress, 0, 0));
+    stores_->paths.prepare(scene, passes.front(), scene.showsGeometry() ? &stores_->geometry : nullptr, pictureSize,
+                           region, stage(progress, 0, 0));
     return true;
 }
 

@@ -96,3 +96,21 @@ kernel void shrinkFrame(const int2 size, const int factor, global const uint2* r
         for (int column = 0; column < factor; ++column) total += unpacked(large[(row * size.x + x) * factor + column]);
     small[y * size.x + x] = packed(total / (factor * factor));
 }
+
+// The arguments are a `SurfaceStack`'s, with its `StoredSurface`s as words. The depth is that of what shows most.
+kernel void addInterval(const int pixels, const int interval, const int join, const int hasVolumes,
+                        global const uint2* volumeColours, global const float* volumeDepths,
+                        global const uint4* surfaces, global uint2* restrict colours, global float* restrict depths) {
+    const int at = get_global_id(0);
+    if (at >= pixels) return;
+    const uint4 stored = surfaces[(long)interval * pixels + at];
+    const float4 before = interval > 0 ? unpacked(colours[at]) : 0, surface = unpacked(stored.xy),
+                 volumes = hasVolumes ? unpacked(volumeColours[at]) : 0;
+    const float4 added = join == 0   ? over(volumes, surface)
+                         : join == 1 ? (float4)(volumes.xyz + surface.xyz, over(volumes, surface).w)
+                                     : over(surface, volumes);
+    const bool showsSurface = surface.w > 0 && (join != 0 || added.w - volumes.w > 0.3f * volumes.w);
+    colours[at] = packed(over(before, added));
+    if (interval == 0 || added.w * (1 - before.w / 65535) > before.w)
+        depths[at] = showsSurface || !hasVolumes ? as_float(stored.z) : volumeDepths[at];
+}

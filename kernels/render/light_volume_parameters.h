@@ -9,6 +9,8 @@ namespace voxray::kernel {
 #endif
 
 enum {
+    deepestCell = 3, // in optical depth; were there no limit, a corner of something opaque would black out a whole cell
+
     keySlab = 16,     // slices of the key's map that one launch makes
     keyBlurReach = 4, // cells
     skyAxes = 20      // each stands for two opposite directions

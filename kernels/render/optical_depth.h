@@ -3,6 +3,5 @@
 
 #include "render/light_volume_parameters.h"
 
-// Were there no limit, a corner of something opaque would black out a whole cell.
-#define DEEPEST_CELL 3.0f
+#define DEEPEST_CELL ((float)deepestCell)
 #define DEPTH_PER_COUNT (DEEPEST_CELL / 65535)

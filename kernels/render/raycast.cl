@@ -12,8 +12,10 @@
 //   MANY_LAYERS        the launch has several fields (layer_set.h)
 //   PACK_COMPONENTS    some share an image (layer_set.h)
 //   HAS_COLOURS        some are an RGB layer's channels, or colour a layer (own_colour.h)
+//   HAS_LIMITS         rays are drawn between the surfaces of geometry (geometry/limits.h)
 //   IS_UNROLLED        rays follow a surface's normals (pixels.h)
 
+#include "render/geometry/limits.h"
 #include "render/layer_set.h"
 #include "render/modes/composite.h"
 #include "render/modes/first_label.h"
@@ -21,8 +23,8 @@
 #include "render/modes/pack_projections.h"
 #include "render/modes/projections.h"
 
-COMPILED_ONCE void castPacket(LAYERS, Voxels lightVolumes, int2 corner, SUSPENDED, global const float* surface,
-                              global int2* restrict colours, global int* restrict depths) {
+COMPILED_ONCE void castPacket(LAYERS, Voxels lightVolumes, int2 corner, Limits limits, SUSPENDED,
+                              global const float* surface, global int2* restrict colours, global int* restrict depths) {
     OPEN_LAYER(0);
     Ray rays[MOST_LAYERS];
     FOR_LAYERS(layer) {
@@ -31,6 +33,7 @@ COMPILED_ONCE void castPacket(LAYERS, Voxels lightVolumes, int2 corner, SUSPENDE
         rays[layer] = packetRayAcross(p, corner, surface);
 #else
         rays[layer] = SHARES_GRID(layer) ? rays[layer - 1] : packetRay(p, corner);
+        if (!SHARES_GRID(layer)) applyLimits(p, limits, corner, &rays[layer]);
 #endif
     }
     const Ray whole = rayThroughAll(THE_LAYERS, rays);
@@ -43,7 +46,7 @@ COMPILED_ONCE void castPacket(LAYERS, Voxels lightVolumes, int2 corner, SUSPENDE
 }
 
 kernel void raycast(LAYER_ARGUMENTS, Voxels lightVolumes, global int2* restrict colours,
-                    global int* restrict depths SUSPENDED_ARGUMENTS
+                    global int* restrict depths LIMIT_ARGUMENTS SUSPENDED_ARGUMENTS
 #ifdef IS_UNROLLED
                     ,
                     global const float* restrict surface
@@ -55,5 +58,5 @@ kernel void raycast(LAYER_ARGUMENTS, Voxels lightVolumes, global int2* restrict 
     TAKE_LAYERS;
     const int2 corner = packetCorner(&p->region);
     if (!hasPixels(&p->region, corner) || isOver(SUSPENDED_AT(corner))) return;
-    castPacket(THE_LAYERS, lightVolumes, corner, SUSPENDED_AT(corner), surface, colours, depths);
+    castPacket(THE_LAYERS, lightVolumes, corner, THE_LIMITS, SUSPENDED_AT(corner), surface, colours, depths);
 }

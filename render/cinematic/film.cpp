@@ -26,6 +26,7 @@ bool Film::load(PathJob job, int samples) {
     job_ = std::move(job);
     Fingerprint wanted;
     wanted.add(job_.settings, job_.region);
+    if (job_.geometry != nullptr) wanted.join(job_.geometry->fingerprint());
     for (Slot& slot : job_.pass.slots) {
         slot.parameters.region = {.pictureWidth = job_.pictureSize.x, .pictureHeight = job_.pictureSize.y};
         wanted.add(slot.classification->serial(), slot.parameters, slot.palette);
@@ -61,15 +62,18 @@ void Film::accumulate(int endSample, double seconds, const Progress& progress) {
 
     const Tracer tracer = tracerOf(pass);
     const auto itemsPerTile = static_cast<std::size_t>(pixelsPerTile / lanesOf(tracer));
+    std::vector<std::string> defines = definesOf(pass);
+    if (job_.geometry != nullptr) defines.emplace_back("HAS_GEOMETRY");
     const auto launch = [&](const char* file, const char* function, kernel::Batch batch) {
         const auto launchTiles = [&](const BrickRounds::Patch& patch, int isResumed) {
             batch.firstTile = patch.first.x;
             batch.endTile = patch.end.x;
             std::vector<KernelArgument> arguments = arguments_.of(device_, pass, BlockMap::Majorants);
             arguments.insert(arguments.end(), {job_.settings, layout_, batch, overwrites(sums_)});
+            if (job_.geometry != nullptr) std::ranges::copy(job_.geometry->arguments(), std::back_inserter(arguments));
             if (isInBricks) arguments.insert(arguments.end(), {isResumed, overwrites(suspended_)});
             const WorkSize work{{(batch.endTile - batch.firstTile) * itemsPerTile, 1, 1}, {itemsPerTile, 1, 1}};
-            device_.launch({file, function, definesOf(pass), false, mostRegistersOf(pass)}, work, arguments);
+            device_.launch({file, function, defines, false, mostRegistersOf(pass)}, work, arguments);
         };
         BrickRounds({{batch.firstTile, 0, 0}, {batch.endTile, 1, 1}}, glm::ivec3(1))
             .work(pass.slots, launchTiles, progress);

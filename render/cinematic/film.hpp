@@ -1,6 +1,7 @@
 #pragma once
 
 #include "kernels/render/cinematic/parameters.h"
+#include "render/geometry/device_geometry.hpp"
 #include "render/raycaster/fingerprint.hpp"
 #include "render/raycaster/pass_arguments.hpp"
 
@@ -12,6 +13,7 @@ struct PathJob {
     kernel::PathSettings settings{};
     glm::ivec2 pictureSize{1};
     PixelRect region;
+    const DeviceGeometry* geometry = nullptr;
 };
 
 /// Sums over the paths of a job's pixels, which grow batch by batch.

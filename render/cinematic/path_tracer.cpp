@@ -32,11 +32,11 @@ PixelRect widened(const PixelRect& region, glm::ivec2 pictureSize) {
 
 } // namespace
 
-void PathTracer::prepare(const RenderScene& scene, const Pass& pass, glm::ivec2 pictureSize, const PixelRect& region,
-                         const Progress& progress) {
+void PathTracer::prepare(const RenderScene& scene, const Pass& pass, const DeviceGeometry* geometry,
+                         glm::ivec2 pictureSize, const PixelRect& region, const Progress& progress) {
     cinematic_ = scene.cinematic;
     region_ = region;
-    PathJob job{pass, pathSettingsOf(scene), pictureSize, widened(region, pictureSize)};
+    PathJob job{pass, pathSettingsOf(scene), pictureSize, widened(region, pictureSize), geometry};
     const bool seeksFocus = cinematic_.apertureDegrees > 0 && !cinematic_.focus;
     const PilotEstimate estimate =
         cinematic_.samples == 0 || seeksFocus ? runPilot(pilot_, job, progress) : PilotEstimate{};

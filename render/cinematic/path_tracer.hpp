@@ -10,9 +10,10 @@ public:
     PathTracer(const Device& device, Tracer strips)
         : device_(device), pilot_(device), film_(device), denoiser_(device, strips) {}
 
-    /// Keeps the paths at hand if they belong to this picture. The pass must stay valid until the next call.
-    void prepare(const RenderScene& scene, const Pass& pass, glm::ivec2 pictureSize, const PixelRect& region,
-                 const Progress& progress);
+    /// Keeps the paths at hand if they belong to this picture. The pass and any geometry must stay valid until the next
+    /// call.
+    void prepare(const RenderScene& scene, const Pass& pass, const DeviceGeometry* geometry, glm::ivec2 pictureSize,
+                 const PixelRect& region, const Progress& progress);
 
     /// As the scene asks, or as make it clean.
     int wantedSamples() const { return wanted_; }

@@ -15,6 +15,11 @@ public:
         return *this;
     }
 
+    Fingerprint& join(const Fingerprint& other) {
+        bytes_ += other.bytes_;
+        return *this;
+    }
+
     /// Calls `make` unless this equals `wanted`, and returns whether it did. If that throws, this equals nothing.
     template <class Make> bool update(const Fingerprint& wanted, const Make& make) {
         if (*this == wanted) return false;

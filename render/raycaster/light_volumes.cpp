@@ -2,6 +2,7 @@
 
 #include "compute/device/opencl.hpp"
 #include "kernels/render/light_volume_parameters.h"
+#include "render/geometry/geometry_shadows.hpp"
 #include "render/raycaster/pass_arguments.hpp"
 #include "render/raycaster/ray_geometry.hpp"
 #include "render/scratch.hpp"
@@ -91,7 +92,7 @@ struct LightVolumes::Cells {
 LightVolumes::Cells LightVolumes::cellsAround(const RenderScene& scene) {
     glm::dvec3 low(std::numeric_limits<double>::infinity()), high = -low;
     for (const RenderLayer& layer : scene.layers) {
-        if (!layer.isVisible) continue;
+        if (!layer.isVisible && !layer.showsGeometry()) continue;
         const VolumeInfo volume = layer.placed();
         glm::dvec3 reach(0);
         for (int axis = 0; axis < 3; ++axis)
@@ -124,7 +125,7 @@ LightVolumes::Cells LightVolumes::cellsAround(const RenderScene& scene) {
 }
 
 void LightVolumes::allocate(const Cells& cells, bool needsImage) {
-    opticalDepthOf_ = skyOf_ = keyOf_ = {};
+    geometryDepthOf_ = opticalDepthOf_ = skyOf_ = keyOf_ = {};
     unfinished_ = {};
     image_.reset();
     const kernel::LightVolumeLayout& layout = cells.layout;
@@ -141,8 +142,20 @@ void LightVolumes::allocate(const Cells& cells, bool needsImage) {
                                                      cl::ImageFormat(CL_R, CL_UNORM_INT8), whole.x, whole.y, whole.z);
 }
 
-bool LightVolumes::makeOpticalDepth(const Cells& cells, std::span<const Pass> passes, Unfinished& work,
-                                    const Progress& progress, TimeBudget budget) {
+void LightVolumes::startWithGeometry(const RenderScene& scene, const Cells& cells, const Fingerprint& of) {
+    geometryDepthOf_.update(of, [&] {
+        const std::vector<float> depths = opticalDepthOfGeometry(
+            scene, cells.size(), glm::inverse(RayGeometry(scene).worldFromSteps() * cells.worldFromCell));
+        geometryDepth_.resize(depths.size());
+        std::ranges::transform(depths, geometryDepth_.begin(), [](float depth) {
+            return static_cast<std::uint16_t>(std::min(depth / static_cast<int>(kernel::deepestCell), 1.0F) * 65535);
+        });
+    });
+    std::ranges::copy(geometryDepth_, opticalDepth_.edit<std::uint16_t>().begin());
+}
+
+bool LightVolumes::makeOpticalDepth(const Cells& cells, std::span<const Pass> passes, bool hasGeometry,
+                                    Unfinished& work, const Progress& progress, TimeBudget budget) {
     int layer = -1;
     for (const Pass& pass : passes) {
         for (const Slot& slot : std::span(pass.slots).first(pass.layerCount)) {
@@ -150,7 +163,7 @@ bool LightVolumes::makeOpticalDepth(const Cells& cells, std::span<const Pass> pa
             std::vector<std::string> defines = definesOf({.slots = {slot}});
             if (slot.classification->classification().mode == Mode::Isosurface) defines.emplace_back("IS_SOLID");
             kernel::OpticalDepthSource source = opticalDepthSourceOf(slot.parameters, cells.worldFromCell);
-            source.isFirst = layer == 0 ? 1 : 0;
+            source.isFirst = layer == 0 && !hasGeometry ? 1 : 0;
             const DeviceField& field = *slot.field;
             const auto launch = [&](const BrickRounds::Patch& patch, int isResumed) {
                 source.first = {patch.first.x, patch.first.y, patch.first.z};
@@ -226,15 +239,17 @@ void LightVolumes::copyToImage(int firstSlice, int slices) {
                                              {0, 0, first}, {shape[0], shape[1], static_cast<std::size_t>(slices)});
 }
 
-bool LightVolumes::update(const RenderScene& scene, std::span<const Pass> passes, const Progress& progress,
-                          TimeBudget budget) {
+bool LightVolumes::update(const RenderScene& scene, std::span<const Pass> passes, const DeviceGeometry& geometry,
+                          const Progress& progress, TimeBudget budget) {
     const Lighting& lighting = scene.lighting;
     const Cells cells = cellsAround(scene);
-    const bool needsImage = tracerOf(passes.front()) == Tracer::Image;
+    const bool needsImage = !passes.empty() && tracerOf(passes.front()) == Tracer::Image;
     shapeOf_.update(Fingerprint().add(cells.layout, needsImage), [&] { allocate(cells, needsImage); });
 
     Fingerprint opticalDepth;
     opticalDepth.add(cells.worldFromCell);
+    if (scene.showsGeometry()) opticalDepth.join(geometry.fingerprint());
+    const Fingerprint ofGeometry = opticalDepth;
     for (const Pass& pass : passes)
         for (const Slot& slot : std::span(pass.slots).first(pass.layerCount))
             opticalDepth.add(slot.classification->serial(), slot.parameters.view.voxelFromWorld,
@@ -242,8 +257,11 @@ bool LightVolumes::update(const RenderScene& scene, std::span<const Pass> passes
     if (opticalDepthOf_ != opticalDepth) {
         opticalDepthOf_ = {};
         Unfinished work = std::exchange(unfinished_, {});
-        if (work.of != opticalDepth) work = {opticalDepth};
-        if (!makeOpticalDepth(cells, passes, work, progress, budget)) {
+        if (work.of != opticalDepth) {
+            work = {opticalDepth};
+            if (scene.showsGeometry()) startWithGeometry(scene, cells, ofGeometry);
+        }
+        if (!makeOpticalDepth(cells, passes, scene.showsGeometry(), work, progress, budget)) {
             unfinished_ = std::move(work);
             return false;
         }
@@ -259,6 +277,11 @@ bool LightVolumes::update(const RenderScene& scene, std::span<const Pass> passes
 }
 
 void LightVolumes::applyTo(const RenderScene& scene, std::span<Pass> passes) {
+    for (Pass& pass : passes)
+        for (Slot& slot : pass.slots) applyTo(scene, slot.parameters);
+}
+
+void LightVolumes::applyTo(const RenderScene& scene, kernel::Parameters& parameters) {
     const Lighting& lighting = scene.lighting;
     const Cells cells = cellsAround(scene);
     kernel::LightVolumeLayout layout = cells.layout;
@@ -266,13 +289,8 @@ void LightVolumes::applyTo(const RenderScene& scene, std::span<Pass> passes) {
     layout.keyCellFromSkyCell = affineOf(glm::inverse(cells.cellFromKeyCell(scene)));
     layout.hasSky = lighting.occludesSky ? 1 : 0;
     layout.hasKey = lighting.castsShadows ? 1 : 0;
-    for (Pass& pass : passes) {
-        for (Slot& slot : pass.slots) {
-            layout.skyCellFromVoxel =
-                affineOf(glm::inverse(matrixOf(slot.parameters.view.voxelFromWorld) * cells.worldFromCell));
-            slot.parameters.lightVolumes = layout;
-        }
-    }
+    layout.skyCellFromVoxel = affineOf(glm::inverse(matrixOf(parameters.view.voxelFromWorld) * cells.worldFromCell));
+    parameters.lightVolumes = layout;
 }
 
 KernelArgument LightVolumes::maps(Tracer tracer) const {

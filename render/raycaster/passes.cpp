@@ -330,7 +330,7 @@ bool takesOnePass(const RenderScene& scene) {
         return layer->showsThrough || layer->opacity < 1 || layer->isOutlined ||
                (layer->isSigned && scene.mode == Mode::Isosurface);
     };
-    return !scene.hasSilhouettes && std::ranges::none_of(visible, isBlended) &&
+    return !scene.hasSilhouettes && !scene.showsGeometry() && std::ranges::none_of(visible, isBlended) &&
            (showsTransfer(scene.mode) || (visible.size() <= 1 && shownFieldsOf(scene).size() <= 1));
 }
 

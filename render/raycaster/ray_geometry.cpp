@@ -73,11 +73,12 @@ RayGeometry::RayGeometry(const RenderScene& scene)
       planes_(scene.planes), thickens_(!scene.unrolled) {
     const bool hasOneDirection = camera_.isOrthographic && !scene.unrolled && scene.mode != Mode::Cinematic;
     const glm::dvec3 direction = camera_.worldFromView()[2];
-    double edge = scene.layers.empty() ? extent_.shortestEdge : HUGE_VAL;
+    double edge = std::ranges::all_of(scene.layers, &RenderLayer::holdsGeometry) ? extent_.shortestEdge : HUGE_VAL;
     for (const RenderLayer& layer : scene.layers) {
         const VolumeInfo placed = layer.placed(), drawn = thickenedBy(placed, thickeningOf(placed));
         const double along = 1 / glm::length(glm::inverse(glm::dmat3(drawn.worldFromVoxel)) * direction);
-        edge = std::min(edge, std::max(drawn.shortestEdge(), hasOneDirection ? along / extremeAspect : 0));
+        if (!layer.geometry)
+            edge = std::min(edge, std::max(drawn.shortestEdge(), hasOneDirection ? along / extremeAspect : 0));
         reach_ = std::max(reach_, hasOneDirection ? reachOfVolumeAlong(drawn, extent_, direction) : extent_.radius);
     }
     stepInWorld_ = std::max(stepInVoxelsOf(scene) * edge, 2 * reach_ / maxSamplesPerRay);
@@ -115,6 +116,16 @@ bool RayGeometry::isThinSlab() const {
     if (nearestInSteps_ < 0 && nearestInSteps_ > -4 * kernel::spanLength) return true;
     return planes_.size() == 2 && planes_[0].normal == -planes_[1].normal &&
            glm::dot(planes_[0].point - planes_[1].point, planes_[0].normal) < 8 * kernel::spanLength * stepInWorld_;
+}
+
+glm::dmat4 RayGeometry::worldFromSteps() const {
+    return glm::scale(glm::translate(glm::dmat4(1), extent_.centre), glm::dvec3(stepInWorld_));
+}
+
+kernel::Parameters RayGeometry::parametersOfWorld() const {
+    kernel::Parameters parameters{};
+    applyTo(parameters, {.worldFromVoxel = worldFromSteps()}, glm::dvec3(1), true, 1);
+    return parameters;
 }
 
 void RayGeometry::applyTo(kernel::Parameters& parameters, const VolumeInfo& placed, glm::dvec3 thickening, bool isCut,

@@ -41,6 +41,11 @@ public:
     void applyTo(kernel::Parameters& parameters, const VolumeInfo& placed, glm::dvec3 thickening, bool isCut,
                  double weakestSurface) const;
 
+    /// From world space as the kernels have it.
+    glm::dmat4 worldFromSteps() const;
+    /// Those of a grid that has that space's own coordinates, for what has no voxels.
+    kernel::Parameters parametersOfWorld() const;
+
 private:
     Camera camera_;
     bool isShaded_;

@@ -9,9 +9,10 @@ namespace {
 /// Patches of a picture begin at whole packets of any tracer.
 constexpr int patchAlignment = 4;
 
-KernelName kernelOf(const Pass& pass, bool hasLightVolumes) {
+KernelName kernelOf(const Pass& pass, bool hasLightVolumes, bool hasLimits) {
     std::vector<std::string> defines = definesOf(pass);
     if (hasLightVolumes) defines.emplace_back("HAS_LIGHT_VOLUMES");
+    if (hasLimits) defines.emplace_back("HAS_LIMITS");
     defines.push_back("TRACE=" + pass.trace);
     if (pass.isUnrolled) defines.emplace_back("IS_UNROLLED");
     const kernel::Parameters& first = pass.slots.front().parameters;
@@ -65,6 +66,19 @@ int rowsPerLaunch(const DeviceInfo& device, const kernel::Parameters& parameters
     return static_cast<int>(std::clamp<double>(groupRows * std::floor(rows / groupRows), groupRows, 1 << 20));
 }
 
+kernel::Region regionOf(const RenderJob& job, const PixelRect& drawn) {
+    return {.pictureWidth = job.pictureSize.x,
+            .pictureHeight = job.pictureSize.y,
+            .left = job.region.origin.x,
+            .top = job.region.origin.y,
+            .width = job.region.size.x,
+            .height = job.region.size.y,
+            .firstRow = drawn.origin.y,
+            .endRow = drawn.origin.y + drawn.size.y,
+            .firstColumn = drawn.origin.x,
+            .endColumn = drawn.origin.x + drawn.size.x};
+}
+
 /// Gives each pixel of the region its point on the scene's swept surface. Returns whether there is such a surface.
 bool evaluateSweep(const Device& device, const RenderScene& scene, glm::ivec2 pictureSize, const PixelRect& region,
                    Array& points) {
@@ -87,15 +101,16 @@ void RenderJob::begin(glm::ivec2 newPictureSize, const PixelRect& newRegion, int
     pictureSize = newPictureSize;
     region = newRegion;
     levelOfDetail = newLevelOfDetail;
+    interval = 0;
     pass = 0;
     rounds.reset();
     wasCrowded = false;
 }
 
-void Raycaster::launch(Pass& pass, bool hasLightVolumes, RenderJob& job, const BrickRounds::Patch& patch,
-                       bool isResumed, Frame& frame, const Progress& progress) {
+void Raycaster::launch(Pass& pass, bool hasLightVolumes, bool hasLimits, RenderJob& job,
+                       const BrickRounds::Patch& patch, bool isResumed, Frame& frame, const Progress& progress) {
     const Tracer tracer = tracer_.emplace(tracerOf(pass));
-    const KernelName name = kernelOf(pass, hasLightVolumes);
+    const KernelName name = kernelOf(pass, hasLightVolumes, hasLimits);
     const Slot& first = pass.slots.front();
     const PixelRect& region = job.region;
     const int width = patch.end.x - patch.first.x, resumes = isResumed ? 1 : 0;
@@ -114,54 +129,22 @@ void Raycaster::launch(Pass& pass, bool hasLightVolumes, RenderJob& job, const B
         }
         const int endRow = std::min(row + rowsEach, patch.end.y);
         for (Slot& slot : pass.slots)
-            slot.parameters.region = {.pictureWidth = job.pictureSize.x,
-                                      .pictureHeight = job.pictureSize.y,
-                                      .left = region.origin.x,
-                                      .top = region.origin.y,
-                                      .width = region.size.x,
-                                      .height = region.size.y,
-                                      .firstRow = row,
-                                      .endRow = endRow,
-                                      .firstColumn = patch.first.x,
-                                      .endColumn = patch.end.x};
+            slot.parameters.region = regionOf(job, {{patch.first.x, row}, {width, endRow - row}});
         // Maps that are not read need only be of the right kind.
         std::vector<KernelArgument> arguments = arguments_.of(device_, pass, blockMapOf(pass));
         arguments.insert(arguments.end(), {hasLightVolumes ? lightVolumes_.maps(tracer) : first.field->samples(),
                                            overwrites(frame.colours), overwrites(frame.depths)});
+        if (hasLimits) arguments.insert(arguments.end(), {job.surfaces.surfaces(), job.interval});
         if (first.field->pool() != nullptr) arguments.insert(arguments.end(), {resumes, overwrites(job.suspended)});
         if (pass.isUnrolled) arguments.emplace_back(job.surfacePoints);
         device_.launch(name, workSizeOf(tracer, {width, endRow - row}), arguments);
     }
 }
 
-bool Raycaster::draw(const RenderScene& asked, RenderJob& job, Frame& frame, const Progress& progress,
-                     TimeBudget budget) {
-    const Progress preparing = stage(progress, 0, 0);
-    const bool pairsSteps = !options_.lightsEverySample && job.levelOfDetail == 0 && isFaint(asked);
-    const RenderScene scene = withStepsFor(asked, pairsSteps ? 1 : job.levelOfDetail);
-    const bool hasLightVolumes = needsLightVolumes(scene);
-    const int overview = overviewOf(scene, cache_, preparing);
-    const bool hasCoarseShadows = budget && overview > 0 && !job.wantsExactShadows;
-    if (hasLightVolumes && hasCoarseShadows) {
-        const RenderScene coarse = withStepsFor(asked, overview);
-        std::vector<Pass> passes = passesOf(coarse, cache_, preparing, overview);
-        lightVolumes_.update(coarse, shadowedAmong(passes), preparing);
-    }
-    std::vector<Pass> passes = passesOf(scene, cache_, preparing, job.levelOfDetail);
-    const bool hasBegun = job.pass > 0 || job.rounds;
-    if (passes.empty() || (scene.unrolled && !hasBegun &&
-                           !evaluateSweep(device_, scene, job.pictureSize, job.region, job.surfacePoints))) {
-        clear(frame);
-        return true;
-    }
-    if (hasLightVolumes && !hasCoarseShadows && !lightVolumes_.update(scene, shadowedAmong(passes), preparing, budget))
-        return false;
-    if (hasLightVolumes) LightVolumes::applyTo(scene, shadowedAmong(passes));
-
-    job.millisecondsFetching = 0;
+bool Raycaster::drawVolumes(const Launches& launches, RenderJob& job, Frame& frame, const Progress& progress) {
+    const std::span<Pass> passes = launches.passes;
     for (; job.pass < passes.size(); ++job.pass) {
         Pass& pass = passes[job.pass];
-        for (Slot& slot : pass.slots) applyOptions(options_, pairsSteps, slot.parameters);
         const bool isBlended = job.pass > 0 || !pass.blending.isPlain();
         if (isBlended) job.passFrame.resize(job.region.size);
         if (!job.rounds) job.rounds.emplace(BrickRounds::Patch{{}, {job.region.size, 1}}, glm::ivec3(patchAlignment));
@@ -169,11 +152,11 @@ bool Raycaster::draw(const RenderScene& asked, RenderJob& job, Frame& frame, con
         double reached = 0; // rounds go over the same rows again, so only they can tell how far the work is
         const Progress ofRounds = part ? Progress([&](double fraction) { part(reached = fraction); }) : part;
         const auto launchPatch = [&](const BrickRounds::Patch& patch, bool isResumed) {
-            launch(pass, hasLightVolumes && pass.blending.how != Blend::Through, job, patch, isResumed,
-                   isBlended ? job.passFrame : frame,
-                   job.levelOfDetail < overview ? stage(part, reached, reached) : part);
+            launch(pass, launches.hasLightVolumes && pass.blending.how != Blend::Through, launches.hasLimits, job,
+                   patch, isResumed, isBlended ? job.passFrame : frame,
+                   launches.isInBricks ? stage(part, reached, reached) : part);
         };
-        const bool isFinished = job.rounds->work(pass.slots, launchPatch, ofRounds, budget);
+        const bool isFinished = job.rounds->work(pass.slots, launchPatch, ofRounds, launches.budget);
         job.wasCrowded = job.wasCrowded || job.rounds->wasCrowded();
         job.millisecondsFetching += job.rounds->millisecondsFetching();
         if (!isFinished) return false;
@@ -182,6 +165,68 @@ bool Raycaster::draw(const RenderScene& asked, RenderJob& job, Frame& frame, con
         if (job.pass == 0) clear(frame);
         blendInto(device_, frame, job.passFrame, pass.blending, lineWidthFor(job.pictureSize));
     }
+    return true;
+}
+
+bool Raycaster::drawAmongGeometry(const RenderScene& scene, Launches launches, RenderJob& job, Frame& frame,
+                                  const Progress& progress) {
+    SurfaceStack& surfaces = job.surfaces;
+    const bool hasVolumes = !launches.passes.empty();
+    if (job.interval == 0 && job.pass == 0 && !job.rounds) {
+        kernel::Parameters world = RayGeometry(scene).parametersOfWorld();
+        world.region = regionOf(job, {.size = job.region.size});
+        const KernelArgument maps = lightVolumes_.maps(strips_);
+        if (launches.hasLightVolumes) LightVolumes::applyTo(scene, world);
+        surfaces.trace(scene, {device_, strips_, geometry_, world, launches.hasLightVolumes ? &maps : nullptr},
+                       hasVolumes);
+    }
+    launches.hasLimits = surfaces.limitsVolumes();
+    if (hasVolumes) job.intervalFrame.resize(job.region.size);
+    for (; job.interval < surfaces.count(); ++job.interval, job.pass = 0) {
+        if (!drawVolumes(launches, job, job.intervalFrame, partOf(progress, job.interval, surfaces.count())))
+            return false;
+        surfaces.addInterval(device_, job.interval, hasVolumes ? &job.intervalFrame : nullptr, frame);
+    }
+    return true;
+}
+
+bool Raycaster::draw(const RenderScene& asked, RenderJob& job, Frame& frame, const Progress& progress,
+                     TimeBudget budget) {
+    const Progress preparing = stage(progress, 0, 0);
+    const bool pairsSteps = !options_.lightsEverySample && job.levelOfDetail == 0 && isFaint(asked);
+    const RenderScene scene = withStepsFor(asked, pairsSteps ? 1 : job.levelOfDetail);
+    const bool hasGeometry = scene.showsGeometry() && !scene.unrolled;
+    const bool hasLightVolumes = needsLightVolumes(scene);
+    geometry_.update(scene);
+    const int overview = overviewOf(scene, cache_, preparing);
+    const bool hasCoarseShadows = budget && overview > 0 && !job.wantsExactShadows;
+    if (hasLightVolumes && hasCoarseShadows) {
+        const RenderScene coarse = withStepsFor(asked, overview);
+        std::vector<Pass> passes = passesOf(coarse, cache_, preparing, overview);
+        geometry_.update(coarse);
+        lightVolumes_.update(coarse, shadowedAmong(passes), geometry_, preparing);
+        geometry_.update(scene);
+    }
+    std::vector<Pass> passes = passesOf(scene, cache_, preparing, job.levelOfDetail);
+    const bool hasBegun = job.pass > 0 || job.rounds;
+    if ((passes.empty() && !hasGeometry) ||
+        (scene.unrolled && !hasBegun &&
+         !evaluateSweep(device_, scene, job.pictureSize, job.region, job.surfacePoints))) {
+        clear(frame);
+        return true;
+    }
+    if (hasLightVolumes && !hasCoarseShadows &&
+        !lightVolumes_.update(scene, shadowedAmong(passes), geometry_, preparing, budget))
+        return false;
+    if (hasLightVolumes) LightVolumes::applyTo(scene, shadowedAmong(passes));
+
+    job.millisecondsFetching = 0;
+    for (Pass& pass : passes)
+        for (Slot& slot : pass.slots) applyOptions(options_, pairsSteps, slot.parameters);
+    const Launches launches{passes, hasLightVolumes, false, job.levelOfDetail < overview, budget};
+    if (!(hasGeometry ? drawAmongGeometry(scene, launches, job, frame, progress)
+                      : drawVolumes(launches, job, frame, progress)))
+        return false;
     if (scene.hasSilhouettes)
         drawSilhouettes(device_, frame, job.passFrame, 0.02F * static_cast<float>(extentOf(scene).radius),
                         lineWidthFor(job.pictureSize));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compute/geometry/geometry.hpp"
 #include "compute/volume/field.hpp"
 #include "render/scene/label.hpp"
 #include "render/scene/transfer_function.hpp"
@@ -7,6 +8,20 @@
 #include <array>
 
 namespace voxray {
+
+enum class GeometryColouring { Plain, Own, Values, Direction, Element, Chain };
+
+/// What a layer draws instead of its field. The layer gives it its opacity, the colours of its values, and the cuts.
+struct RenderGeometry {
+    std::shared_ptr<const Geometry> shape;
+    glm::dmat4 worldFromShape{1};
+    bool isShown = true;
+    double radius = 0; ///< of its segments and balls beyond their own, in its own unit
+    GeometryColouring colouring = GeometryColouring::Plain;
+    glm::dvec3 colour{1}; ///< wherever the colouring gives none
+
+    bool operator==(const RenderGeometry&) const = default;
+};
 
 /// A field and its classification, with nothing left to be chosen from the data.
 struct RenderLayer {
@@ -41,6 +56,11 @@ struct RenderLayer {
     bool showsThrough = false;             ///< also where others hide it, the fainter the deeper it lies
     std::optional<std::size_t> colouredBy; ///< the index of the layer whose colours it takes in 3D
 
+    /// The field then only gives its extent, and is not visible.
+    std::optional<RenderGeometry> geometry;
+
+    bool holdsGeometry() const { return geometry.has_value(); }
+    bool showsGeometry() const { return geometry && geometry->isShown; }
     bool isScalar() const { return !labels && !colours[0]; }
 
     /// How a projection shows a value.

@@ -7,6 +7,8 @@
 
 #include <glm/vec4.hpp>
 
+#include <algorithm>
+
 namespace voxray {
 
 enum class Mode { Composite, Maximum, Minimum, Average, Isosurface, Cinematic };
@@ -51,6 +53,9 @@ struct RenderScene {
     bool hasSilhouettes = false;
     int timepoint = 0;
     std::optional<UnrolledSlab> unrolled;
+    bool isSlice = false; ///< so geometry shows only where it crosses the plane of the camera's target
+
+    bool showsGeometry() const { return std::ranges::any_of(layers, &RenderLayer::showsGeometry); }
 
     bool operator==(const RenderScene&) const = default;
 };
@@ -71,7 +76,14 @@ Extent enclosing(const std::optional<Extent>& others, const VolumeInfo& placed);
 /// Of all layers, hidden ones too.
 template <class Layered> Extent extentOf(const Layered& layered) {
     std::optional<Extent> whole;
-    for (const auto& layer : layered.layers) whole = enclosing(whole, layer.placed());
+    double ofVoxels = HUGE_VAL;
+    for (const auto& layer : layered.layers) {
+        const VolumeInfo placed = layer.placed();
+        whole = enclosing(whole, placed);
+        if (!layer.holdsGeometry()) ofVoxels = std::min(ofVoxels, placed.shortestEdge());
+    }
+    // A small piece of geometry does not make the detail finer.
+    if (whole) whole->shortestEdge = ofVoxels < HUGE_VAL ? ofVoxels : whole->radius / 100;
     return whole.value_or(Extent{});
 }
 

@@ -5,6 +5,7 @@
 #include "render/cinematic/colour.h"
 #include "render/cinematic/film.h"
 #include "render/cinematic/medium.h"
+#include "render/cinematic/obstacles.h"
 
 // One sample of each lane's, as far as it has come.
 typedef struct {
@@ -49,8 +50,25 @@ INLINE bool marchOn(LAYERS, const MediumRay* mediumRay, Float jitter, March* mar
     return !ANY(goesOn(march, mediumRay));
 }
 
-COMPILED_ONCE void traceGuidesOfItem(LAYERS, int item, const PathSettings settings, const FilmLayout film,
-                                     const Batch batch,
+// The same, from surface to surface. A lane that has come to one meets it again after a wait.
+INLINE bool marchPastObstacles(LAYERS, const Shapes* shapes, WorldRay worldRay, MediumRay* mediumRay, Int isInside,
+                               Float jitter, March* march) {
+    const Float leave = isInside ? mediumRay->leave : 0.0f;
+    for (int count = 0;; ++count) {
+        const Hit hit = obstacleOn(shapes, worldRay, 0.5f * (3.0f * march->t - justPast(march->t)),
+                                   isInside && march->sum.alpha < 0.998f, false, 0);
+        const Int meets = isAnObstacle(hit);
+        mediumRay->leave = meets ? hit.t : leave;
+        if (!marchOn(THE_LAYERS, mediumRay, jitter, march)) return false;
+        if (!ANY(meets) || count == mostHits) return true;
+        const Surface surface = surfaceAt(shapes, worldRay, hit);
+        march->sum = over(march->sum, sumOf(linearFromSrgb(surface.colour), surface.opacity, meets ? hit.t : 0.0f));
+        march->t = meets ? justPast(hit.t) : march->t;
+    }
+}
+
+COMPILED_ONCE void traceGuidesOfItem(LAYERS, const Shapes* shapes, int item, const PathSettings settings,
+                                     const FilmLayout film, const Batch batch,
                                      global float* restrict planes SUSPENDED_ARGUMENTS_OF(SuspendedGuide)) {
     OPEN_LAYER(0);
     const Pixels pixels = pixelsOfItem(&film, &batch, item);
@@ -74,9 +92,10 @@ COMPILED_ONCE void traceGuidesOfItem(LAYERS, int item, const PathSettings settin
         const WorldRay worldRay = cameraRayOfSample(p, settings.lens, &pixels, sequence, &first);
         MediumRay mediumRay;
         beginMediumRay(THE_LAYERS, worldRay, first, &mediumRay);
-        mediumRay.leave = pixels.isInside ? mediumRay.leave : 0.0f;
         if (sample != resumedSample) march = (March){emptySum(), first};
-        if (!marchOn(THE_LAYERS, &mediumRay, sample2D(sequence, (int)forFlight).x, &march)) break;
+        if (!marchPastObstacles(THE_LAYERS, shapes, worldRay, &mediumRay, pixels.isInside,
+                                sample2D(sequence, (int)forFlight).x, &march))
+            break;
         Sum sum = plusShare(emptySum(), march.sum, march.sum.alpha < 0.998f ? 1.0f : 1.0f / march.sum.alpha);
         sum.depth = sum.alpha * depthAlongAxis(p, movedAlong(worldRay, meanDepth(sum)).origin);
         total = plusShare(total, sum, 1.0f);
@@ -90,9 +109,10 @@ COMPILED_ONCE void traceGuidesOfItem(LAYERS, int item, const PathSettings settin
 }
 
 kernel void traceGuides(LAYER_ARGUMENTS, const PathSettings settings, const FilmLayout film, const Batch batch,
-                        global float* restrict planes SUSPENDED_ARGUMENTS_OF(SuspendedGuide)) {
+                        global float* restrict planes OBSTACLE_ARGUMENTS SUSPENDED_ARGUMENTS_OF(SuspendedGuide)) {
     TAKE_LAYERS;
     const int item = get_global_id(0);
     if (tileOfItem(&batch, item) >= batch.endTile) return;
-    traceGuidesOfItem(THE_LAYERS, item, settings, film, batch, planes PASSED_SUSPENDED);
+    const Shapes shapes = THE_OBSTACLES;
+    traceGuidesOfItem(THE_LAYERS, &shapes, item, settings, film, batch, planes PASSED_SUSPENDED);
 }

@@ -13,7 +13,7 @@ enum {
     lightCount = 2,
     mostBounces = 16,
     // With bricks: what a pixel keeps while it is suspended, and how many tiles can do so at once.
-    wordsOfSuspendedPath = 41,
+    wordsOfSuspendedPath = 44,
     mostSuspendedTiles = 8192,
 
     // A map of majorants is a distance map whose zeros are replaced by marks from `firstMajorant` up. Adding the

@@ -48,15 +48,23 @@ INLINE Vec liftedOff(const PathSettings* settings, const MediumSample* medium, c
 }
 
 // Prepares the two flights from a collision, and moves the flight's ray there.
-INLINE void collide(LAYERS, Linear worldFromView, const PathSettings* settings, const MediumRay* mediumRay,
-                    Int collides, Flight* flight, Path* path, Totals* totals) {
-    const MediumSample medium = mediumOrFaceAt(THE_LAYERS, mediumRay, flight->t, collides, settings->stepsPerFeature);
+INLINE void collide(LAYERS, const Shapes* shapes, const View* view, const PathSettings* settings,
+                    const MediumRay* mediumRay, Int collides, Flight* flight, Path* path, Totals* totals) {
+    const Int isOnSurface = collides && isAtObstacle(flight);
+    MediumSample medium =
+        mediumOrFaceAt(THE_LAYERS, mediumRay, flight->t, collides && !isOnSurface, settings->stepsPerFeature);
+    if (ANY(isOnSurface)) {
+        const Hit hit = {isOnSurface ? flight->t : INFINITY, flight->obstacle.instance, flight->obstacle.primitive};
+        const Surface surface = surfaceAt(shapes, flight->worldRay, hit);
+        medium.colour = vecSelect(isOnSurface, surface.colour, medium.colour);
+        medium.normal = vecSelect(isOnSurface, normalInView(view, surface.normal), medium.normal);
+    }
     const Int isFirst = collides && path->bounces == 0;
     totals->hits += oneIf(isFirst);
     totals->normal = vecSelect(isFirst, plusScaled(totals->normal, medium.normal, 1.0f), totals->normal);
 
     // A highlight that is seen only after a bounce would add little but fireflies.
-    const Scatterer scatterer = scattererOf(medium.colour, mapDirection(worldFromView, medium.normal),
+    const Scatterer scatterer = scattererOf(medium.colour, mapDirection(view->worldFromView.axes, medium.normal),
                                             flight->worldRay.direction, oneIf(isFirst) * settings->gloss);
     const Float keyProbability = probabilityOfKey(settings, &scatterer);
     const DirectionSample toLight =
@@ -79,7 +87,9 @@ INLINE void collide(LAYERS, Linear worldFromView, const PathSettings* settings, 
     path->onward.contribution =
         vecSelect(collides, scaled(vecMultiply(before, onward.contribution), boost), path->onward.contribution);
     path->throughput = vecSelect(collides, scaled(after, boost), before);
-    const Vec point = liftedOff(settings, &medium, &scatterer, movedAlong(flight->worldRay, flight->t).origin);
+    const Vec there = movedAlong(flight->worldRay, flight->t).origin;
+    const Vec point = vecSelect(isOnSurface, plusScaled(there, scatterer.normal, 0.05f),
+                                liftedOff(settings, &medium, &scatterer, there));
     flight->worldRay.origin = vecSelect(collides, point, flight->worldRay.origin);
     flight->worldRay.direction = vecSelect(collides, toLight.direction, flight->worldRay.direction);
 }
@@ -95,8 +105,8 @@ INLINE void finishSample(Int finishes, Path* path, Totals* totals) {
     path->throughput = vecSelect(finishes, vec(1.0f, 1.0f, 1.0f), path->throughput);
 }
 
-COMPILED_ONCE void tracePathsOfItem(LAYERS, int item, const PathSettings settings, const FilmLayout film,
-                                    const Batch batch,
+COMPILED_ONCE void tracePathsOfItem(LAYERS, const Shapes* shapes, int item, const PathSettings settings,
+                                    const FilmLayout film, const Batch batch,
                                     global float* restrict planes SUSPENDED_ARGUMENTS_OF(SuspendedPath)) {
     OPEN_LAYER(0);
     const Pixels pixels = pixelsOfItem(&film, &batch, item);
@@ -127,13 +137,14 @@ COMPILED_ONCE void tracePathsOfItem(LAYERS, int item, const PathSettings setting
                 worldRay = (WorldRay){vecSelect(needsCamera, fromCamera.origin, worldRay.origin),
                                       vecSelect(needsCamera, fromCamera.direction, worldRay.direction)};
             }
-            startFlight(&flight, starts, worldRay, needsCamera ? first : 0.0f,
+            startFlight(shapes, &flight, starts, worldRay, needsCamera ? first : 0.0f,
                         path.isShadowRay ? (Float)SHADOW_ROULETTE : 1.0f,
                         sample2D(path.sequence, path.isShadowRay ? useOf(&path, forShadow) : useOf(&path, forFlight)));
         }
 
         MediumRay mediumRay;
         beginMediumRay(THE_LAYERS, flight.worldRay, flight.first, &mediumRay);
+        mediumRay.leave = isAnObstacle(flight.obstacle) ? flight.obstacle.t : mediumRay.leave;
         flight.isOn = flight.isOn && flight.t < mediumRay.leave;
         for (int segment = 0; segment < SEGMENTS_PER_ROUND && ANY(flight.isOn && !waits); ++segment)
             advanceFlight(THE_LAYERS, &mediumRay, &flight, &waits);
@@ -144,7 +155,7 @@ COMPILED_ONCE void tracePathsOfItem(LAYERS, int item, const PathSettings setting
 
         const Int collides = hasEnded && !gotOut && !path.isShadowRay;
         if (ANY(collides))
-            collide(THE_LAYERS, p->view.worldFromView.axes, &settings, &mediumRay, collides, &flight, &path, &totals);
+            collide(THE_LAYERS, shapes, &p->view, &settings, &mediumRay, collides, &flight, &path, &totals);
         const Int needsShadowRay = collides && maxComponent(path.contribution) > 0.0f;
         const Int goesOn =
             hasEnded && !needsShadowRay && (collides || path.isShadowRay) && maxComponent(path.throughput) > 0.0f;
@@ -167,9 +178,10 @@ COMPILED_ONCE void tracePathsOfItem(LAYERS, int item, const PathSettings setting
 }
 
 kernel void tracePaths(LAYER_ARGUMENTS, const PathSettings settings, const FilmLayout film, const Batch batch,
-                       global float* restrict planes SUSPENDED_ARGUMENTS_OF(SuspendedPath)) {
+                       global float* restrict planes OBSTACLE_ARGUMENTS SUSPENDED_ARGUMENTS_OF(SuspendedPath)) {
     TAKE_LAYERS;
     const int item = get_global_id(0);
     if (tileOfItem(&batch, item) >= batch.endTile) return;
-    tracePathsOfItem(THE_LAYERS, item, settings, film, batch, planes PASSED_SUSPENDED);
+    const Shapes shapes = THE_OBSTACLES;
+    tracePathsOfItem(THE_LAYERS, &shapes, item, settings, film, batch, planes PASSED_SUSPENDED);
 }

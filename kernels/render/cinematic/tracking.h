@@ -7,6 +7,7 @@
 #pragma once
 
 #include "render/cinematic/medium.h"
+#include "render/cinematic/obstacles.h"
 #include "render/cinematic/sequence.h"
 
 typedef struct {
@@ -17,10 +18,12 @@ typedef struct {
     Float transmittance, stopsBelow;
     Bits random;
     Int isOn;
+    Hit obstacle;
 } Flight;
 
 // Only in the lanes that `start`.
-INLINE void startFlight(Flight* flight, Int start, WorldRay worldRay, Float first, Float roulette, Sample2D u) {
+INLINE void startFlight(const Shapes* shapes, Flight* flight, Int start, WorldRay worldRay, Float first, Float roulette,
+                        Sample2D u) {
     flight->worldRay.origin = vecSelect(start, worldRay.origin, flight->worldRay.origin);
     flight->worldRay.direction = vecSelect(start, worldRay.direction, flight->worldRay.direction);
     flight->first = start ? first : flight->first;
@@ -30,10 +33,17 @@ INLINE void startFlight(Flight* flight, Int start, WorldRay worldRay, Float firs
     flight->stopsBelow = start ? u.y * roulette : flight->stopsBelow;
     flight->random = start ? u.spare : flight->random;
     flight->isOn = start || flight->isOn;
+    const Hit hit = obstacleOn(shapes, worldRay, first, start, true, u.spare);
+    flight->obstacle = (Hit){start ? hit.t : flight->obstacle.t, start ? hit.instance : flight->obstacle.instance,
+                             start ? hit.primitive : flight->obstacle.primitive};
+}
+
+INLINE Int isAtObstacle(const Flight* flight) {
+    return isAnObstacle(flight->obstacle) && flight->t >= flight->obstacle.t;
 }
 
 INLINE Int wasStopped(const Flight* flight) {
-    return flight->transmittance < flight->stopsBelow;
+    return flight->transmittance < flight->stopsBelow || isAtObstacle(flight);
 }
 
 // On to the next tentative collision, or to the end of the segment. A lane that `waits` for a brick stays as it is.

@@ -37,6 +37,7 @@ void runBench(const Options& options);
 void runConvert(const Options& options);
 void runCalc(const Options& options);
 void runReformat(const Options& options);
+void runRegister(const Options& options);
 void runReconstruct(const Options& options);
 void runProject(const Options& options);
 void runMesh(const Options& options);

@@ -159,6 +159,7 @@ std::vector<Flag> listFlags() {
     list.addRequest(Scanner, geometrySettings(), PART(scan.geometry));
     list.addRequest(Scan, reconstructionSettings(), PART(scan));
     list.addRequest(Projecting, projectingSettings(), PART(projecting));
+    list.addRequest(Registering, registerSettings(), PART(registering));
     list.addRequest(Conversion, conversionSettings(), PART(conversion));
     std::ranges::stable_sort(list.all, {}, &Flag::group);
     return list.all;

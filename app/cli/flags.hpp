@@ -24,6 +24,7 @@ enum class FlagGroup {
     Scanner,
     Scan,
     Projecting,
+    Registering,
     Conversion,
     Output,
     Bench,

@@ -19,9 +19,10 @@ QString flagOf(const Flag& flag) {
 
 QString titleOf(FlagGroup group) {
     return QStringList{
-        "Input",          "Device",     "View",       "Light",  "Layer",     "Picture", "Export",
-        "Frames",         "Surface",    "Subject",    "Mesh",   "Plot",      "Header",  "Geometry",
-        "Reconstruction", "Projection", "Conversion", "Output", "Benchmark", "Report"}[static_cast<int>(group)];
+        "Input",          "Device",     "View",         "Light",      "Layer",  "Picture",   "Export",
+        "Frames",         "Surface",    "Subject",      "Mesh",       "Plot",   "Header",    "Geometry",
+        "Reconstruction", "Projection", "Registration", "Conversion", "Output", "Benchmark", "Report"}[static_cast<int>(
+        group)];
 }
 
 QString remarkOn(FlagGroup group) {

@@ -6,6 +6,7 @@
 #include "app/formats/annotations.hpp"
 #include "app/project/compute_options.hpp"
 #include "app/project/settings/json_values.hpp"
+#include "app/project/sources/geometry_sources.hpp"
 #include "compute/volume/digits.hpp"
 #include "compute/volume/statistics.hpp"
 
@@ -69,6 +70,21 @@ Facts statementsOf(const VolumeInfo& info) {
     return facts;
 }
 
+Facts factsOf(const Geometry& geometry, const VolumeInfo& footprint) {
+    glm::dvec3 low(HUGE_VAL), high(-HUGE_VAL);
+    for (const glm::dvec3 position : geometry.positions) low = glm::min(low, position), high = glm::max(high, position);
+    const auto countOf = [](const auto& list) { return static_cast<qint64>(list.size()); };
+    return {{"format", QString::fromStdString(geometry.format)},
+            {"kind", QStringList{"mesh", "points", "lines", "model"}[static_cast<int>(geometry.kind)]},
+            {"vertices", countOf(geometry.positions)},
+            {"triangles", countOf(geometry.triangles)},
+            {"segments", countOf(geometry.segments)},
+            {"unit", QString::fromStdString(footprint.unit)},
+            {"has_orientation", geometry.hasOrientation},
+            {"lowest_lps", jsonOfVector(low)},
+            {"highest_lps", jsonOfVector(high)}};
+}
+
 constexpr int nameWidth = 18;
 
 QString textOf(const QJsonValue& value, int digits) {
@@ -80,17 +96,9 @@ QString textOf(const QJsonValue& value, int digits) {
     return parts.join(value[0].isArray() ? '\n' + QString(nameWidth, ' ') : "  ");
 }
 
-} // namespace
-
-void runInfo(const Options& options) {
-    const Volume volume = inputVolume(options, deviceSupplyFor(options.compute));
-    const std::optional<Statistics> measured = measure(volume, TerminalProgress("Measuring").callback());
-    const int valueDigits = digitsToTellApart(measured ? ValueRange{measured->min, measured->max} : ValueRange{}, 7);
-    Facts facts = factsOf(volume.info, measured);
-    std::ranges::move(statementsOf(volume.info), std::back_inserter(facts));
-
+void printFacts(const Facts& facts, const Notices& notices, int valueDigits, const Options& options) {
     QJsonArray warnings;
-    for (const Notice& warning : volume.info.warnings) warnings.append(inFlags(warning));
+    for (const Notice& warning : notices) warnings.append(inFlags(warning));
     QJsonObject object{{"warnings", warnings}};
     QString text;
     for (const auto& [name, value] : facts) {
@@ -100,6 +108,22 @@ void runInfo(const Options& options) {
     }
     if (options.asJson) return printResult(object);
     printResult(text);
+}
+
+} // namespace
+
+void runInfo(const Options& options) {
+    if (namesGeometry(options.files, options.input)) {
+        const std::shared_ptr<const Source> source = openGeometrySource(options.files, options.input);
+        printWarnings(source->geometry->warnings);
+        return printFacts(factsOf(*source->geometry, source->volume.info), source->geometry->warnings, 7, options);
+    }
+    const Volume volume = inputVolume(options, deviceSupplyFor(options.compute));
+    const std::optional<Statistics> measured = measure(volume, TerminalProgress("Measuring").callback());
+    Facts facts = factsOf(volume.info, measured);
+    std::ranges::move(statementsOf(volume.info), std::back_inserter(facts));
+    printFacts(facts, volume.info.warnings,
+               digitsToTellApart(measured ? ValueRange{measured->min, measured->max} : ValueRange{}, 7), options);
 }
 
 } // namespace voxray

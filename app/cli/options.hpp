@@ -6,6 +6,7 @@
 #include "app/project/operations/convert.hpp"
 #include "app/project/operations/mesh_options.hpp"
 #include "app/project/operations/reformat.hpp"
+#include "app/project/operations/register.hpp"
 #include "app/project/operations/simulate.hpp"
 
 namespace voxray {
@@ -25,6 +26,7 @@ struct Options {
     MeshOptions mesh;
     ScanSettings scan;
     ProjectingOptions projecting;
+    RegisterOptions registering;
     std::optional<int> layer; ///< from 1
     bool takesRas = false;
     std::optional<PlotKind> plot;

@@ -84,12 +84,12 @@ std::vector<LayerGroup> layerGroupsOf(const Project& project) {
             layer.shownIn == ShownIn::Volume ? !has3d : layer.shownIn == ShownIn::Slices && hasOnly3d;
         if (!layer.isVisible || isElsewhere) continue;
         visible.push_back(&layer);
-        (layer.labels() ? labels : images).push_back(&layer);
+        (layer.kind().holdsAmounts ? images : labels).push_back(&layer);
     }
     if (split == Split::None || visible.size() < 2) return {};
     if (split == Split::Channels) return channelGroupsOf(project, visible);
 
-    // Labels are what two images are judged against, so they lie over each.
+    // Labels and geometry are what two images are judged against, so they lie over each.
     const bool sharesLabels = images.size() > 1;
     std::vector<LayerGroup> groups = volumeGroupsOf(project, sharesLabels ? images : visible);
     if (dividesPictures(split)) joinAllButFirst(groups);

@@ -1,6 +1,7 @@
 #include "app/figure/overlays.hpp"
 
 #include "app/figure/colour_bars.hpp"
+#include "app/figure/point_names.hpp"
 #include "app/figure/slice_overlays.hpp"
 #include "app/figure/sweep_overlay.hpp"
 #include "app/project/colour_scale.hpp"
@@ -298,6 +299,7 @@ void paintOverlays(QPainter& painter, const Project& project, const Tile& tile, 
         paintCropBox(canvas, seen, pane);
     if (wanted.crosshair && layout != Layout::Mosaic && (isSlice(pane) || (pane == Pane::Volume && isDivided(layout))))
         paintCrosshair(canvas, seen, pane);
+    paintPointNames(canvas, seen, pane);
     paintMeasures(canvas, seen, pane, details.measures);
     if (wanted.scaleBar && tile.isLastOfPane) paintScaleBar(canvas, seen, tile);
     if (wanted.orientation && tile.isFirstOfPane)

@@ -97,7 +97,8 @@ void MainWindow::connectViews() {
         setWindowModified(document_.isModified());
     });
     connect(&document_, &Document::opened, &toolbox_, &Toolbox::clear);
-    connect(&toolbox_, &Toolbox::changed, status_, [this] { status_->showReadout(toolbox_.hint()); });
+    for (const auto signal : {&Toolbox::changed, &Toolbox::hintChanged})
+        connect(&toolbox_, signal, status_, [this] { status_->showReadout(toolbox_.hint()); });
     connect(&document_, &Document::opened, this, [this] { pointedAt_.reset(); });
     document_.watch(
         this, [this] { return document_.layer()->source.get(); },
@@ -159,7 +160,7 @@ void MainWindow::connectMessages() {
     connect(&document_, &Document::failed, this, [this](const QString& message) { showError(editFailure_ = message); });
     connect(&document_, &Document::changed, this, [this] { banner_->withdraw(std::exchange(editFailure_, {})); });
     for (const Activity* activity : std::initializer_list<Activity*>{&opener_, &scanning_, &exporter_, &calculations_,
-                                                                     &saver_, &segmenter_, &recovery_}) {
+                                                                     &saver_, &segmenter_, &aligner_, &recovery_}) {
         connect(activity, &Activity::started, status_, &StatusBar::follow);
         connect(activity, &Activity::failed, this, &MainWindow::showError);
         connect(activity, &Activity::reported, this, [=, this](const QString& summary, const Notices& notices) {

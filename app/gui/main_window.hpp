@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/gui/activities/aligner.hpp"
 #include "app/gui/activities/calculations.hpp"
 #include "app/gui/activities/exporter.hpp"
 #include "app/gui/activities/opener.hpp"
@@ -54,6 +55,7 @@ private:
     Exporter exporter_{document_, thread_, *views_};
     VolumeSaver saver_{document_, thread_, *this};
     Segmenter segmenter_{document_, thread_};
+    Aligner aligner_{document_, thread_, *this};
     Recovery recovery_{document_, opener_, *this};
     Player player_{document_, *views_};
     std::optional<glm::dvec3> pointedAt_;

@@ -79,6 +79,11 @@ std::optional<ValueRange> hiddenBandOf(const Layer& layer) {
     return appearance.isSigned ? ValueRange{-std::abs(level), std::abs(level)} : ValueRange{-HUGE_VAL, level};
 }
 
+bool canColour(const Layer& giver, const Layer& layer) {
+    return layer.holdsGeometry() ? giver.kind().hasColourMap || giver.labels()
+                                 : giver.kind().hasColourMap && layer.kind().hasColourMap;
+}
+
 bool hasCurve(const Layer& layer) {
     return layer.kind().holdsAmounts && !layer.appearance.isSigned && layer.appearance.preset != overlayPreset;
 }

@@ -33,4 +33,7 @@ void setOutlined(Layer& layer, bool isOutlined);
 /// The threshold moves as far as the curve's foot does.
 void setCurve(Layer& layer, TransferFunction curve);
 
+/// Whether a layer can take its colours from that one.
+bool canColour(const Layer& giver, const Layer& layer);
+
 } // namespace voxray

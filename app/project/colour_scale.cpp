@@ -12,7 +12,8 @@ std::optional<ColourScale> colourScaleOf(const Layer& layer, const Depiction& ho
                            .colourAt = [=](double value) { return colourOfLevel(colouring->levelOf(value)); },
                            .unit = colouring->unit,
                            .quantity = colouring->name};
-    if (!layer.kind().hasColourMap || how.mode == Mode::Isosurface) return std::nullopt;
+    const bool isMappedGeometry = layer.holdsGeometry() && layer.appearance.colouring == GeometryColouring::Values;
+    if (!isMappedGeometry && (!layer.kind().hasColourMap || how.mode == Mode::Isosurface)) return std::nullopt;
     const bool takesCurve = showsTransfer(how.mode) && hasCurve(layer);
     RenderLayer drawn;
     layer.payload->classify(layer, takesCurve || isProjection(how.mode) ? how : Depiction{Mode::Maximum, true}, drawn);
@@ -35,7 +36,8 @@ std::vector<std::pair<const Layer*, ColourScale>> colourScalesOf(const Project& 
     for (std::size_t index = 0; index < scene.layers.size(); ++index) {
         const RenderLayer& drawn = scene.layers[index];
         const Layer* const layer = &project.layers[drawn.colouredBy.value_or(index)];
-        if (!drawn.isVisible || std::ranges::any_of(scales, [&](const auto& known) { return known.first == layer; }))
+        if (!(drawn.isVisible || drawn.showsGeometry()) ||
+            std::ranges::any_of(scales, [&](const auto& known) { return known.first == layer; }))
             continue;
         const Depiction how =
             drawn.colouredBy ? Depiction{Mode::Maximum, true} : Depiction{scene.mode, view.slab.has_value()};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/project/layers/payload.hpp"
+#include "compute/error.hpp"
 
 namespace voxray {
 
@@ -9,12 +10,15 @@ struct Source;
 /// Tells a layer from the others of its project, wherever it stands among them.
 enum class LayerId : int {};
 
-/// How a layer is moved from where its file puts it. It is mirrored and turned about its centre, along world axes.
+/// How a layer is moved from where its file puts it. It is mirrored, stretched, sheared and turned about its centre,
+/// along world axes.
 struct Placement {
     double scale = 1; ///< about the world's origin, as a change of unit is
     glm::bvec3 mirror{false};
     glm::dvec3 turnDegrees{0};
     glm::dvec3 shift{0};
+    glm::dvec3 stretch{1};
+    glm::dvec3 shear{0}; ///< of x by y, of x by z, and of y by z
 
     bool operator==(const Placement&) const = default;
 };
@@ -23,6 +27,8 @@ inline constexpr double leastDensity = 0.001, mostDensity = 1000;
 
 /// How a layer joins those beneath it, on slices and in projections.
 enum class LayerBlend { Add, Over };
+
+enum class ModelStyle { Sticks, Spheres, Backbone };
 
 /// How a layer looks, in all views. appearance.hpp changes it so that its parts stay in step.
 struct Appearance {
@@ -51,6 +57,12 @@ struct Appearance {
     bool isOutlined = false; ///< on slices
     bool hasBlocks = false;  ///< in 3D
 
+    // Of geometry.
+    GeometryColouring colouring = GeometryColouring::Plain;
+    double radius = 0; ///< as `RenderGeometry` has it
+    ModelStyle modelStyle = ModelStyle::Sticks;
+    bool showsNames = false;
+
     bool operator==(const Appearance&) const = default;
 };
 
@@ -73,12 +85,22 @@ struct Layer {
     const LayerKind& kind() const { return payload->kind(); }
     const std::shared_ptr<const Field>& field() const { return payload->field(); }
     SharedLabels labels() const { return payload ? payload->labels() : nullptr; }
+    const Geometry* geometry() const { return payload ? payload->geometry() : nullptr; }
+    bool holdsGeometry() const { return geometry() != nullptr; }
 
     /// The field's volume, where the placement puts it.
     VolumeInfo placed() const;
 
     bool operator==(const Layer&) const = default;
 };
+
+/// From where its file puts it, in the world's unit, to where it is.
+glm::dmat4 movementOf(const Layer& layer);
+/// It must not be singular.
+void setMovement(Layer& layer, const glm::dmat4& movement);
+
+/// For what needs voxels, and is given geometry.
+Error lackOfVoxelsIn(const Layer& layer);
 
 /// Whether it is the plain scan that others lie on. Its threshold and its opacity are then for the 3D view.
 bool isUnderlay(const Layer& layer);

@@ -73,7 +73,7 @@ Layer mixed(const Layer& from, const Layer& to, Mode mode, double fraction) {
     const double faintest = 1e-3; // stands for hidden, so that a layer fades in and out
     appearance.density =
         geometricMix(from.isVisible ? start.density : faintest, to.isVisible ? end.density : faintest, fraction);
-    between.isVisible = from.isVisible || (to.isVisible && showsTransfer(mode));
+    between.isVisible = from.isVisible || (to.isVisible && showsTransfer(mode) && !to.holdsGeometry());
     appearance.opacity = std::lerp(start.opacity, end.opacity, fraction);
     appearance.gamma = geometricMix(start.gamma, end.gamma, fraction);
     appearance.isoValue = std::lerp(start.isoValue, end.isoValue, fraction);
@@ -81,6 +81,9 @@ Layer mixed(const Layer& from, const Layer& to, Mode mode, double fraction) {
     appearance.window = mixed(windowOf(from), windowOf(to), fraction);
     Placement& placement = between.placement;
     placement.shift = glm::mix(placement.shift, to.placement.shift, fraction);
+    placement.stretch = glm::mix(placement.stretch, to.placement.stretch, fraction);
+    placement.shear = glm::mix(placement.shear, to.placement.shear, fraction);
+    appearance.radius = std::lerp(start.radius, end.radius, fraction);
     placement.turnDegrees = mixedTurnOfLayer(placement.turnDegrees, to.placement.turnDegrees, fraction);
     return between;
 }

@@ -8,8 +8,8 @@ namespace voxray {
 namespace {
 
 bool isUsuallyInRas(const VolumeInfo& info) {
-    return info.hasOrientation &&
-           (info.format.starts_with("nifti") || info.format == "analyze" || info.format == "mgh");
+    return info.hasOrientation && (info.format.starts_with("nifti") || info.format == "analyze" ||
+                                   info.format == "mgh" || info.format == "gifti" || info.format == "freesurfer");
 }
 
 } // namespace
@@ -27,7 +27,11 @@ void addLayers(Project& project, std::vector<Layer> layers) {
         layer.id = {};
         for (const Layer& other : project.layers)
             layer.id = std::max(layer.id, LayerId{static_cast<int>(other.id) + 1});
-        if (project.layers.empty()) {
+        // Slices and the crop box are to follow voxels.
+        const bool relievesGeometry = !layer.holdsGeometry() && layer.placement.scale == 1 &&
+                                      std::ranges::all_of(project.layers, &Layer::holdsGeometry) &&
+                                      project.cuts.cropFrom == glm::dvec3(0) && project.cuts.cropTo == glm::dvec3(1);
+        if (project.layers.empty() || relievesGeometry) {
             anchorWorld(project, layer);
             project.world.showsRas = isUsuallyInRas(layer.field()->volume.info);
         }
@@ -63,7 +67,9 @@ VolumeInfo gridOf(const Project& project) {
 std::size_t lastVisibleLayerOf(const Project& project) {
     std::size_t last = 0;
     for (std::size_t index = 0; index < project.layers.size(); ++index)
-        if (project.layers[index].isVisible) last = index;
+        if (const Layer& layer = project.layers[index];
+            (layer.isVisible || project.layers[last].holdsGeometry()) && !layer.holdsGeometry())
+            last = index;
     return last;
 }
 

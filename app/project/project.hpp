@@ -36,6 +36,7 @@ void anchorWorld(Project& project, const Layer& layer);
 // These need a layer.
 const Layer& anchorOf(const Project& project);
 VolumeInfo gridOf(const Project& project);
+/// Of those that have voxels, if any has.
 std::size_t lastVisibleLayerOf(const Project& project);
 
 /// Maps fractions of the world's grid, as the crop box is given in, to world space.

@@ -1,5 +1,6 @@
 #include "app/project/view_scene.hpp"
 
+#include "app/project/appearance.hpp"
 #include "app/project/layers/labels.hpp"
 #include "compute/volume/boxes.hpp"
 #include "render/raycaster/ray_geometry.hpp"
@@ -20,8 +21,7 @@ bool shows(const View& view, const Layer& layer) {
 std::optional<std::size_t> colouringOf(const Project& project, const Layer& layer) {
     const std::optional<LayerId> id = layer.appearance.colouredBy;
     const Layer* const other = id ? findLayer(project, *id) : nullptr;
-    if (other == nullptr || other == &layer || !other->kind().hasColourMap || !layer.kind().hasColourMap)
-        return std::nullopt;
+    if (other == nullptr || other == &layer || !canColour(*other, layer)) return std::nullopt;
     return other - project.layers.data();
 }
 
@@ -44,6 +44,7 @@ void setUpSlab(RenderScene& scene, const Slab& slab, const std::optional<Sweep>&
     const double thickness = std::max(slab.thickness, thinnest);
     scene.mode = thickness > thinnest ? slab.mode : Mode::Maximum;
     scene.isShaded = false;
+    scene.isSlice = true;
     if (surface) {
         scene.unrolled = {*surface, thickness};
     } else {
@@ -98,11 +99,13 @@ ViewScene sceneOf(const Project& project, const View& view) {
         scene.layers.push_back({.field = layer.field(),
                                 .worldFromVoxel = layer.placed().worldFromVoxel,
                                 .isVisible = shows(view, layer),
-                                .isCut = layer.isCut || view.slab});
+                                .isCut = layer.isCut || view.slab,
+                                .geometry = layer.holdsGeometry() ? std::optional(RenderGeometry{}) : std::nullopt});
     view.slab ? setUpSlab(scene, *view.slab, view.surface) : setUp3d(scene, project);
 
-    for (std::size_t index = 0; index < project.layers.size() && !isProjection(scene.mode); ++index)
-        scene.layers[index].colouredBy = colouringOf(project, project.layers[index]);
+    for (std::size_t index = 0; index < project.layers.size(); ++index)
+        if (!isProjection(scene.mode) || project.layers[index].holdsGeometry())
+            scene.layers[index].colouredBy = colouringOf(project, project.layers[index]);
     for (std::size_t index = 0; index < project.layers.size(); ++index) {
         const Layer& layer = project.layers[index];
         RenderLayer& drawn = scene.layers[index];

@@ -2,15 +2,18 @@
 
 #include "compute/volume/value_range.hpp"
 
+#include <glm/mat3x3.hpp>
 #include <glm/mat4x3.hpp>
 #include <glm/vec2.hpp>
 
+#include <memory>
 #include <variant>
 #include <vector>
 
 namespace voxray {
 
 inline constexpr std::size_t maxLassoPoints = 2000;
+inline constexpr std::size_t maxZoneCentres = 300'000;
 inline constexpr std::size_t maxCleanups = 500;
 
 /// An outline that was drawn over a picture of the volume, and reaches through it along the rays.
@@ -30,7 +33,17 @@ struct ComponentFilter {
     bool operator==(const ComponentFilter&) const = default;
 };
 
+/// Hides all that lies further than a radius from each of some points, such as a model's atoms.
+struct Zone {
+    glm::dmat3 radiiFromVoxels{1};
+    std::shared_ptr<const std::vector<glm::dvec3>> centres; ///< in voxels
+
+    bool operator==(const Zone& other) const {
+        return radiiFromVoxels == other.radiiFromVoxels && (centres == other.centres || *centres == *other.centres);
+    }
+};
+
 /// One step of hiding voxels. It works on what the steps before it left.
-using Cleanup = std::variant<Lasso, ComponentFilter>;
+using Cleanup = std::variant<Lasso, ComponentFilter, Zone>;
 
 } // namespace voxray

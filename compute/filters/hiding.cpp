@@ -10,6 +10,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <glm/matrix.hpp>
+
 namespace voxray {
 namespace {
 
@@ -51,6 +53,42 @@ HidingMask afterLasso(const HidingMask& hidden, const Lasso& lasso, const Progre
         return mask;
     };
     return hidden->edited(reached, hide, progress);
+}
+
+HidingMask afterZone(const HidingMask& hidden, const Zone& zone, const Progress& progress) {
+    const glm::dmat3& map = zone.radiiFromVoxels;
+    const glm::dmat3 rows = glm::transpose(glm::inverse(map));
+    const glm::dvec3 reach(glm::length(rows[0]), glm::length(rows[1]), glm::length(rows[2]));
+    std::vector<glm::dvec3> centres = *zone.centres;
+    const auto depthOf = [](glm::dvec3 centre) { return centre.z; };
+    std::ranges::sort(centres, {}, depthOf);
+    const auto hide = [&](const VoxelBox& tile) {
+        std::vector<std::uint8_t> isFar(voxelsIn(tile), 1);
+        const glm::dvec3 first = tile.origin, last = tile.origin + tile.size - 1;
+        for (auto centre = std::ranges::lower_bound(centres, first.z - reach.z, {}, depthOf);
+             centre != centres.end() && centre->z <= last.z + reach.z; ++centre) {
+            const glm::dvec3 low = glm::max(glm::ceil(*centre - reach), first), high = glm::min(*centre + reach, last);
+            if (glm::any(glm::greaterThan(low, high))) continue;
+            for (glm::ivec3 row = low; row.z <= high.z; ++row.z)
+                for (row.y = static_cast<int>(low.y); row.y <= high.y; ++row.y) {
+                    // The row's chord through the ball.
+                    const glm::dvec3 aside = map * (glm::dvec3(first.x, row.y, row.z) - *centre);
+                    const double square = glm::dot(map[0], map[0]), middle = -glm::dot(aside, map[0]) / square,
+                                 half = std::sqrt(middle * middle + (1 - glm::dot(aside, aside)) / square);
+                    const double from = std::max(std::ceil(middle - half), 0.0),
+                                 to = std::min(std::floor(middle + half), last.x - first.x);
+                    if (from <= to)
+                        std::fill_n(
+                            &isFar[indexIn(tile.size, glm::ivec3(from, row.y - tile.origin.y, row.z - tile.origin.z))],
+                            static_cast<int>(to - from) + 1, 0);
+                }
+        }
+        Array mask = hidden->copyOf(tile);
+        const HostEdit<std::uint8_t> marks = mask.edit<std::uint8_t>();
+        std::ranges::transform(marks, isFar, marks.begin(), std::bit_or<std::uint8_t>());
+        return mask;
+    };
+    return hidden->edited(hidden->tiles(), hide, progress);
 }
 
 HidingMask afterComponentFilter(Workspace& workspace, const HidingMask& hidden, const DeviceVolume& volume,

@@ -15,6 +15,8 @@ HidingMask emptyMask(glm::ivec3 size);
 /// With what the lasso hides too. Only the tiles that it reaches are looked at.
 HidingMask afterLasso(const HidingMask& hidden, const Lasso& lasso, const Progress& progress = {});
 
+HidingMask afterZone(const HidingMask& hidden, const Zone& zone, const Progress& progress = {});
+
 /// With what the filter hides of the volume too. With `hidesRim`, a component takes along the voxels that touch it.
 HidingMask afterComponentFilter(Workspace& workspace, const HidingMask& hidden, const DeviceVolume& volume,
                                 const ComponentFilter& filter, bool hidesRim);

@@ -47,3 +47,6 @@ set_property(TARGET fuzz_geometry_readers PROPERTY SOURCES geometry_readers_fuzz
 fuzzer(painting)
 set_property(TARGET fuzz_painting PROPERTY SOURCES painting_fuzzer.cpp)
 target_link_libraries(fuzz_painting PRIVATE voxray_project)
+fuzzer(transform)
+set_property(TARGET fuzz_transform PROPERTY SOURCES transform_fuzzer.cpp)
+target_link_libraries(fuzz_transform PRIVATE voxray_project)

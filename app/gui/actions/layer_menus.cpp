@@ -1,7 +1,9 @@
 #include "app/gui/actions/action_table.hpp"
+#include "app/gui/activities/aligner.hpp"
 #include "app/gui/activities/opener.hpp"
 #include "app/gui/activities/presets.hpp"
 #include "app/gui/dialogs/spacing_dialog.hpp"
+#include "app/gui/panels/sidebar.hpp"
 #include "app/project/appearance.hpp"
 #include "app/project/defaults/presets.hpp"
 #include "app/project/layer_order.hpp"
@@ -105,9 +107,19 @@ ActionEntries ActionTable::layer() const {
         ActionEntry{"importTransfer", tr("&Import Transfer Function…"), "", 0,
                     [to = to] { askToImportTransfer(to.document, to.window); }}
             .enabledIf(selectionHasValues()),
+        ActionEntry{"align", tr("Ali&gn with Another Layer"), "", StartsGroup,
+                    [to = to] {
+                        to.window.findChild<Sidebar*>()->reveal("placementSection");
+                        alignerOf(to.document).align();
+                    }}
+            .enabledIf(
+                [=](const Project& project) { return project.layers.size() > 1 && canBeAligned(*document->layer()); }),
+        {"saveTransform", tr("Sa&ve Transform…"), "", 0, [to = to] { alignerOf(to.document).askToSaveTransform(); }},
+        {"applyTransform", tr("Appl&y Transform…"), "", 0, [to = to] { alignerOf(to.document).askToApplyTransform(); }},
         edit("putBack", tr("Put Layer &Back"), "", 0,
              [=](Project& project) { selected(project).placement = {.scale = selected(project).placement.scale}; }),
-        {"spacing", tr("&Correct Spacing…"), "", 0, [to = to] { askForSpacing(to.document, to.window); }},
+        ActionEntry{"spacing", tr("&Correct Spacing…"), "", 0, [to = to] { askForSpacing(to.document, to.window); }}
+            .enabledIf([=](const Project&) { return !document->layer()->holdsGeometry(); }),
         edit("autoRange", tr("Auto&matic Range"), "Alt+0", StartsGroup, [=](Project& project) {
             setAutomaticRange(selected(project));
         }).enabledIf(selectionHasValues())};

@@ -12,6 +12,7 @@
 #include "app/gui/views/curve_editing.hpp"
 #include "app/gui/views/navigation.hpp"
 #include "app/gui/views/view_grid.hpp"
+#include "app/gui/widgets/controls.hpp"
 #include "app/project/cleaning/cleaning.hpp"
 #include "app/project/measures/shapes.hpp"
 #include "app/project/sources/input_files.hpp"
@@ -119,6 +120,23 @@ ActionEntries ActionTable::compute() const {
                          [=](int least) { filterComponents(tr("Hide Small Components"), least); });
         openOnce(dialog);
     };
+    const auto askForZone = [to = to] {
+        auto* dialog = named("zoneDialog", new QInputDialog(&to.window));
+        dialog->setWindowTitle(tr("Zone"));
+        dialog->setLabelText(tr("Keep what lies this near to the model or the points (%1):")
+                                 .arg(to.document.project().world.unitText()));
+        dialog->setDoubleRange(0.01, 1e6);
+        dialog->setDoubleValue(2.5);
+        QObject::connect(dialog, &QInputDialog::doubleValueSelected, dialog, [&document = to.document](double radius) {
+            document.edit(tr("Zone"), [&](Project& project) {
+                const bool isForAll = document.layer()->holdsGeometry();
+                for (Layer& layer : project.layers)
+                    if (isForAll ? layer.isVisible && !layer.holdsGeometry() : layer.id == document.layer()->id)
+                        limitToZone(project, layer, radius);
+            });
+        });
+        openOnce(dialog);
+    };
     const auto showAll = [](Project& project) {
         for (Layer& layer : project.layers) layer.cleanups.clear();
     };
@@ -146,6 +164,8 @@ ActionEntries ActionTable::compute() const {
             {"keepLargest", tr("&Keep the Largest Component"), "", 0,
              [=] { filterComponents(tr("Keep the Largest Component"), 0); }},
             {"hideSmall", tr("&Hide Small Components…"), "", 0, askForSize},
+            ActionEntry{"zone", tr("Keep a &Zone Around the Model…"), "", 0, askForZone}.enabledIf(
+                [](const Project& project) { return std::ranges::any_of(project.layers, centresZones); }),
             edit("showHidden", tr("Show &All Again"), "", 0, showAll).enabledIf([](const Project& project) {
                 return std::ranges::any_of(project.layers, [](const Layer& layer) { return !layer.cleanups.empty(); });
             }),

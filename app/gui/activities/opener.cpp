@@ -1,5 +1,6 @@
 #include "app/gui/activities/opener.hpp"
 
+#include "app/formats/geometry/read_geometry.hpp"
 #include "app/formats/readers/hdf5/stored_scan.hpp"
 #include "app/gui/activities/presets.hpp"
 #include "app/gui/activities/scene_saver.hpp"
@@ -136,6 +137,7 @@ void Opener::openVolumes(Request request) {
 void Opener::askForFiles(Intent intent) {
     // Scanners give their files no suffix, so all are shown at first.
     const QStringList filters{tr("All files (*)"), tr("Volumes (%1)").arg(volumeFilePatterns().join(' ')),
+                              tr("Meshes, points, lines and models (*%1)").arg(geometrySuffixes().join(" *")),
                               tr("Scenes (*.voxray *.png)")};
     const QString title = intent == Intent::New   ? tr("Open")
                           : intent == Intent::Add ? tr("Add Volume")

@@ -17,6 +17,10 @@ bool holdsAmounts(const Project& /*project*/, const Layer& layer) {
     return layer.kind().holdsAmounts;
 }
 
+bool mapsValuesOfVertices(const Layer& layer) {
+    return layer.holdsGeometry() && layer.appearance.colouring == GeometryColouring::Values;
+}
+
 QWidget* addColours(Form& form) {
     auto* maps = named("colourMap", new QComboBox);
     maps->setPlaceholderText(Form::tr("One colour"));
@@ -30,7 +34,7 @@ QWidget* addColours(Form& form) {
     // A layer in one colour has no map.
     form.follow<int>(
         [](const Project&, const Layer& layer) {
-            return layer.appearance.tint == glm::dvec3(1) ? layer.appearance.colourMap : -1;
+            return layer.appearance.tint == glm::dvec3(1) || layer.holdsGeometry() ? layer.appearance.colourMap : -1;
         },
         [maps](int index) { maps->setCurrentIndex(index); });
     QObject::connect(maps, &QComboBox::activated, &form, [&form](int index) {
@@ -40,6 +44,8 @@ QWidget* addColours(Form& form) {
         form.colour("colour", Form::tr("One Colour"),
                     {[](const Project&, const Layer& layer) { return layer.appearance.tint; },
                      [](Project&, Layer& layer, glm::dvec3 colour) { layer = withTint(layer, colour); }});
+    form.follow<bool>([](const Project&, const Layer& layer) { return layer.holdsGeometry(); },
+                      [tint](bool isHidden) { tint->setHidden(isHidden); });
     return form.addRow(Form::tr("Colours"), rowOf({maps, tint}));
 }
 
@@ -112,21 +118,24 @@ void fillAppearancePanel(Form& form) {
             layer = isOn ? withSign(layer)
                          : withPreset(layer, layer.appearance.blend == LayerBlend::Over ? overlayPreset : "solid");
         }};
+    addGeometryRows(form);
+    form.showWhen({form.addRow({}, named("range", new RangeEditor(form.document())))}, holdsAmounts);
     form.showWhen(
-        {form.addRow({}, named("range", new RangeEditor(form.document()))),
-         form.addRow(Form::tr("Range"),
+        {form.addRow(Form::tr("Range"),
                      rowOf({form.number("black", Form::tr("Range's Low End"), levelsOf, endOfRange(&ValueRange::low)),
                             form.number("white", Form::tr("Range's High End"), levelsOf, endOfRange(&ValueRange::high)),
-                            autoRangeButton(form)})),
-         form.add("gamma"), addThreshold(form)},
-        holdsAmounts);
+                            autoRangeButton(form)}))},
+        [](const Project&, const Layer& layer) { return layer.kind().holdsAmounts || mapsValuesOfVertices(layer); });
+    form.showWhen({form.add("gamma"), addThreshold(form)}, holdsAmounts);
     const auto hasLabels = [](const Project&, const Layer& layer) { return layer.labels() != nullptr; };
     form.showWhen({form.add("label-style"), form.add("label-surface")}, hasLabels);
     addOpacity(form);
-    form.showWhen(
-        {addColours(form), form.add("blend"),
-         form.addRow({}, rowOf({form.control("hide-below"), form.toggle("signed", Form::tr("Signed"), isSigned)}))},
-        [](const Project&, const Layer& layer) { return layer.kind().hasColourMap; });
+    form.showWhen({addColours(form)}, [](const Project&, const Layer& layer) {
+        return layer.kind().hasColourMap || mapsValuesOfVertices(layer);
+    });
+    form.showWhen({form.add("blend"), form.addRow({}, rowOf({form.control("hide-below"),
+                                                             form.toggle("signed", Form::tr("Signed"), isSigned)}))},
+                  [](const Project&, const Layer& layer) { return layer.kind().hasColourMap; });
     form.showWhen({form.add("pixels")}, holdsAmounts);
     form.add("show-in");
     form.showWhen(addLabelList(form), hasLabels);

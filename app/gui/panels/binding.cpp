@@ -3,6 +3,7 @@
 namespace voxray {
 
 Scale levelsOf(const Project& /*project*/, const Layer& layer) {
+    if (layer.holdsGeometry()) return {.slid = layer.payload->defaultWindow()};
     const Summary& summary = layer.field()->summary;
     const ValueRange bulk{summary.quantile(0.001), std::max(summary.quantile(0.999), layer.field()->landmarks.top)};
     const QString stated = QString::fromStdString(layer.field()->volume.info.semantics.unit),

@@ -118,7 +118,7 @@ void addImageChoice(Form& form, Segmenter& segmenter) {
     const auto imagesOf = [](const Project& project) {
         Images images;
         for (const Layer& layer : project.layers)
-            if (!layer.labels()) images.emplace_back(layer.id, layer.name);
+            if (layer.kind().holdsAmounts) images.emplace_back(layer.id, layer.name);
         return images;
     };
     auto* box = named("paintImage", new QComboBox);

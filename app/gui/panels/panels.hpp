@@ -32,7 +32,9 @@ void fillVolumePanel(Form& form);
 /// Whether several layers add their light, so that the channel panel has rows.
 bool hasChannels(const Project& project, const Layer& selected);
 
-/// Part of the appearance panel. Returns its rows.
+// Parts of the appearance panel.
+void addGeometryRows(Form& form);
+/// Returns its rows.
 std::vector<QWidget*> addLabelList(Form& form);
 
 } // namespace voxray

@@ -70,7 +70,7 @@ using Colourings = std::vector<std::pair<LayerId, std::string>>;
 Colourings colouringsFor(const Project& project, const Layer& selected) {
     Colourings others;
     for (const Layer& layer : project.layers)
-        if (layer.id != selected.id && layer.kind().hasColourMap) others.emplace_back(layer.id, layer.name);
+        if (layer.id != selected.id && canColour(layer, selected)) others.emplace_back(layer.id, layer.name);
     return others;
 }
 
@@ -83,7 +83,7 @@ QWidget* addColouring(Form& form) {
         },
         [box](const std::pair<Colourings, std::optional<LayerId>>& shown) {
             box->clear();
-            box->addItem(Form::tr("Its own values"));
+            box->addItem(Form::tr("Itself"));
             for (const auto& [id, name] : shown.first) {
                 box->addItem(QString::fromStdString(name));
                 if (id == shown.second) box->setCurrentIndex(box->count() - 1);
@@ -115,13 +115,15 @@ void fillVolumeRenderingPanel(Form& form) {
     });
     form.showWhen(addCurve(form), showsCurve);
     form.showWhen({addEdges(form)}, showsCurve);
-    form.showWhen({form.add("density")},
-                  [](const Project& project, const Layer&) { return showsTransfer(project.rendering.mode); });
-    form.showWhen({addColouring(form)}, [=](const Project& project, const Layer& layer) {
-        return isLit(project) && layer.kind().hasColourMap && !colouringsFor(project, layer).empty();
+    form.showWhen({form.add("density")}, [](const Project& project, const Layer& layer) {
+        return showsTransfer(project.rendering.mode) && !layer.holdsGeometry();
     });
-    form.showWhen({form.add("show-through")}, [=](const Project& project, const Layer&) {
-        return isLit(project) && project.rendering.mode != Mode::Cinematic && project.layers.size() > 1;
+    form.showWhen({addColouring(form)}, [=](const Project& project, const Layer& layer) {
+        return (isLit(project) || layer.holdsGeometry()) && !colouringsFor(project, layer).empty();
+    });
+    form.showWhen({form.add("show-through")}, [=](const Project& project, const Layer& layer) {
+        return !layer.holdsGeometry() && isLit(project) && project.rendering.mode != Mode::Cinematic &&
+               project.layers.size() > 1;
     });
 }
 

@@ -7,6 +7,7 @@ std::vector<ToolKind> pointingTools();
 std::vector<ToolKind> regionTools();
 std::vector<ToolKind> paintingTools();
 ToolKind moveLayerTool();
+ToolKind landmarkTool();
 ToolKind hideInsideTool();
 ToolKind hideOutsideTool();
 ToolKind curveTool();
@@ -17,8 +18,8 @@ std::vector<ToolKind> toolKinds() {
     std::vector<ToolKind> all = pointingTools();
     std::ranges::move(regionTools(), std::back_inserter(all));
     std::ranges::move(paintingTools(), std::back_inserter(all));
-    all.insert(all.end(),
-               {moveLayerTool(), hideInsideTool(), hideOutsideTool(), curveTool(), moveLightTool(), focusTool()});
+    all.insert(all.end(), {moveLayerTool(), landmarkTool(), hideInsideTool(), hideOutsideTool(), curveTool(),
+                           moveLightTool(), focusTool()});
     return all;
 }
 

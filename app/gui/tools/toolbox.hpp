@@ -31,6 +31,7 @@ public:
 
 signals:
     void changed();
+    void hintChanged();
     /// What the tool paints.
     void drawingChanged();
 

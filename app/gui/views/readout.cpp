@@ -2,6 +2,7 @@
 
 #include "app/project/coordinates.hpp"
 #include "app/project/measures/wording.hpp"
+#include "compute/volume/boxes.hpp"
 
 #include <QStringList>
 
@@ -27,8 +28,8 @@ QString readoutAt(const Project& project, glm::dvec3 point) {
         if (!value.isEmpty()) parts.append(shortNameOf(QString::fromStdString(layer.name)) + ": " + value);
     }
     const VolumeInfo grid = gridOf(project);
-    const glm::dvec3 voxel = glm::floor(voxelAt(grid, point) + 0.5);
-    if (voxel == glm::clamp(voxel, glm::dvec3(0), glm::dvec3(grid.size - 1)))
+    const glm::dvec3 voxel = voxelHolding(voxelAt(grid, point));
+    if (!anchorOf(project).holdsGeometry() && voxel == glm::clamp(voxel, glm::dvec3(0), glm::dvec3(grid.size - 1)))
         parts.append(QString("voxel %1, %2, %3").arg(qRound(voxel.x)).arg(qRound(voxel.y)).arg(qRound(voxel.z)));
     return parts.join("   ·   ");
 }

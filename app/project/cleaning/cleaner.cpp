@@ -31,7 +31,7 @@ std::size_t Cleaner::Masks::sharedWith(const Cleaning& other, int otherTimepoint
     if (afterSteps.empty() || cleaning.guide != other.guide) return 0;
     const bool filtersAlike = timepoint == otherTimepoint && cleaning.hidesRims == other.hidesRims;
     const auto hidesAlike = [&](const Cleanup& own, const Cleanup& others) {
-        return own == others && (filtersAlike || std::holds_alternative<Lasso>(own));
+        return own == others && (filtersAlike || !std::holds_alternative<ComponentFilter>(own));
     };
     return 1 + (std::ranges::mismatch(cleaning.steps, other.steps, hidesAlike).in1 - cleaning.steps.begin());
 }
@@ -47,6 +47,10 @@ Cleaner::Masks Cleaner::masksOf(const Cleaning& cleaning, int timepoint, const M
     for (const Cleanup& step : std::span(cleaning.steps).subspan(masks.size() - 1)) {
         if (const auto* lasso = std::get_if<Lasso>(&step)) {
             masks.push_back(afterLasso(masks.back(), *lasso, stage(progress, 0, 0)));
+            continue;
+        }
+        if (const auto* zone = std::get_if<Zone>(&step)) {
+            masks.push_back(afterZone(masks.back(), *zone, stage(progress, 0, 0)));
             continue;
         }
         if (!values) values = workspace.take(guide.volume, FieldIndex{guide.index.channel, timepoint});

@@ -1,5 +1,6 @@
 #include "app/project/cleaning/cleaning.hpp"
 
+#include "app/project/layers/geometry.hpp"
 #include "compute/error.hpp"
 
 #include <glm/ext/matrix_transform.hpp>
@@ -23,7 +24,31 @@ ComponentFilter componentFilterFor(const Layer& layer, Mode mode, double leastVo
     return {layer.payload->foreground(layer, mode), leastVoxels};
 }
 
+bool centresZones(const Layer& layer) {
+    const Geometry* const shape = layer.geometry();
+    return shape != nullptr && layer.isVisible &&
+           (shape->kind == Geometry::Kind::Model || shape->kind == Geometry::Kind::Points);
+}
+
+void limitToZone(const Project& project, Layer& layer, double radius) {
+    const glm::dmat4 worldFromVoxel = layer.placed().worldFromVoxel, voxelFromWorld = glm::inverse(worldFromVoxel);
+    std::vector<glm::dvec3> centres;
+    for (const Layer& other : project.layers) {
+        if (!centresZones(other)) continue;
+        const glm::dmat4 voxelFromOwn = voxelFromWorld * worldFromGeometry(other);
+        // Rounded, since a scene file holds them all.
+        for (const glm::vec3 position : other.geometry()->positions)
+            centres.emplace_back(glm::round(voxelFromOwn * glm::dvec4(position, 1) * 100.0) / 100.0);
+    }
+    if (centres.empty()) throw Error("a zone lies around an atomic model or points; add or show some");
+    if (centres.size() > maxZoneCentres) throw Error("a zone can lie around at most 300,000 atoms or points");
+    std::erase_if(layer.cleanups, [](const Cleanup& step) { return std::holds_alternative<Zone>(step); });
+    addCleanup(layer, Zone{glm::dmat3(worldFromVoxel) / radius,
+                           std::make_shared<const std::vector<glm::dvec3>>(std::move(centres))});
+}
+
 void addCleanup(Layer& layer, Cleanup step) {
+    if (layer.holdsGeometry()) throw lackOfVoxelsIn(layer);
     if (!layer.cleanups.empty() && layer.cleanups.back() == step) return;
     if (layer.cleanups.size() == maxCleanups)
         throw Error("a layer can be cleaned in at most " + std::to_string(maxCleanups) + " steps");
@@ -39,7 +64,8 @@ void addLasso(Project& project, const std::vector<glm::dvec2>& outline, bool hid
     const glm::dmat4x3 pictureFromWorld = pictureFromView * glm::inverse(camera.worldFromView());
     const Layer& chosen = project.layers.at(selected);
     for (Layer& layer : project.layers)
-        if (chosen.labels() && chosen.isVisible ? &layer == &chosen : layer.isVisible && layer.isCut)
+        if (chosen.labels() && chosen.isVisible ? &layer == &chosen
+                                                : layer.isVisible && layer.isCut && !layer.holdsGeometry())
             addCleanup(layer, Lasso{pictureFromWorld * layer.placed().worldFromVoxel, outline, hidesInside});
 }
 

@@ -30,4 +30,9 @@ void addCleanup(Layer& layer, Cleanup step);
 /// outline is in places of the 3D view's picture.
 void addLasso(Project& project, const std::vector<glm::dvec2>& outline, bool hidesInside, std::size_t selected = 0);
 
+/// Whether it is a visible model, or points.
+bool centresZones(const Layer& layer);
+/// Hides what lies further from all of those, as they lie now, in the place of any zone that it had.
+void limitToZone(const Project& project, Layer& layer, double radius);
+
 } // namespace voxray

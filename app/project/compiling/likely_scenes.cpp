@@ -22,10 +22,12 @@ std::vector<ViewScene> likelyNextScenes(const Project& project) {
 
     const ViewScene shown = previewed(project.rendering.mode);
     const std::vector<RenderLayer>& layers = shown.uncleaned.layers;
-    for (std::size_t index = 0; index < layers.size(); ++index)
-        scenes.emplace_back(shown).uncleaned.layers[index].isVisible = !layers[index].isVisible;
     for (std::size_t index = 0; index < layers.size(); ++index) {
-        if (!layers[index].isScalar()) continue;
+        RenderLayer& switched = scenes.emplace_back(shown).uncleaned.layers[index];
+        (switched.geometry ? switched.geometry->isShown : switched.isVisible) ^= true;
+    }
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+        if (!layers[index].isScalar() || layers[index].geometry) continue;
         GradientOpacity& gradient =
             scenes.emplace_back(inMode(Mode::Composite)).uncleaned.layers[index].gradientOpacity;
         gradient = gradient.empty() ? GradientOpacity{{0, 0}, {1, 1}} : GradientOpacity{};
@@ -33,6 +35,7 @@ std::vector<ViewScene> likelyNextScenes(const Project& project) {
     if (layers.size() == 1) scenes.emplace_back(shown).uncleaned.layers.push_back(layers.front());
     scenes.insert(scenes.end(), {previewed(Mode::Cinematic), inMode(Mode::Cinematic)});
 
+    if (changed.layers.front().holdsGeometry()) return scenes;
     changed.layers.front().cleanups = {ComponentFilter{}};
     scenes.push_back(previewed(project.rendering.mode));
     return scenes;

@@ -35,9 +35,10 @@ int kindOfHiding(const Hiding& hiding) {
 
 SceneKind sceneKindOf(const ViewScene& scene) {
     const RenderScene& drawn = scene.uncleaned;
-    SceneKind kind{static_cast<int>(drawn.mode), drawn.isShaded,           drawn.lighting.castsShadows,
-                   drawn.lighting.occludesSky,   drawn.cinematic.denoises, drawn.unrolled.has_value(),
-                   drawn.hasSilhouettes};
+    SceneKind kind{static_cast<int>(drawn.mode), drawn.isShaded,
+                   drawn.lighting.castsShadows,  drawn.lighting.occludesSky,
+                   drawn.cinematic.denoises,     drawn.unrolled.has_value(),
+                   drawn.hasSilhouettes,         drawn.showsGeometry() ? 1 + drawn.isSlice : 0};
     for (const RenderLayer& layer : drawn.layers) {
         const RenderLayer& first = drawn.layers.front();
         const VolumeInfo& info = layer.field->volume.info;
@@ -80,6 +81,10 @@ ViewScene standInFor(ViewScene scene, const Device& device) {
     for (RenderLayer& layer : scene.uncleaned.layers) {
         replace(layer.field);
         std::ranges::for_each(layer.colours, replace);
+        if (!layer.geometry) continue;
+        layer.geometry = {std::make_shared<const Geometry>(Geometry{.positions = {glm::vec3(0)}, .balls = {0}}),
+                          glm::dmat4(1), layer.geometry->isShown};
+        layer.colouredBy.reset();
     }
     for (std::vector<Hiding>& hidings : scene.hidings)
         for (Hiding& hiding : hidings) {

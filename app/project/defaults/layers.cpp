@@ -54,6 +54,12 @@ std::vector<Layer> layersOf(const Volume& volume, const Progress& progress) {
 }
 
 Layer joining(std::span<const Layer> others, Layer layer) {
+    if (const Geometry* const shape = layer.geometry();
+        shape != nullptr && layer.appearance.colouring == GeometryColouring::Plain) {
+        const auto alike = std::ranges::count_if(
+            others, [&](const Layer& other) { return other.holdsGeometry() && other.geometry()->kind == shape->kind; });
+        if (alike > 0) layer.appearance.tint = glm::round(distinctColour(alike) * 255.0) / 255.0;
+    }
     if (!layer.kind().hasColourMap || layer.appearance.isSigned) return layer;
     const bool isOneChannel = layer.field()->volume.info.channels == 1;
     const auto beneath = std::ranges::find_if(others, addsLight);

@@ -56,6 +56,8 @@ public:
     virtual std::shared_ptr<const Payload> withFields(const FieldChange& change) const = 0;
     /// Null unless it names regions.
     virtual SharedLabels labels() const { return nullptr; }
+    /// Null unless it has that instead of voxels.
+    virtual const Geometry* geometry() const { return nullptr; }
 
     // Drawing.
 

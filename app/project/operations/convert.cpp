@@ -13,15 +13,6 @@
 namespace voxray {
 namespace {
 
-Volume croppedTo(const Volume& volume, const std::array<IndexRange, 3>& ranges) {
-    glm::ivec3 origin, size;
-    for (int axis = 0; axis < 3; ++axis) {
-        origin[axis] = ranges[axis].first;
-        size[axis] = ranges[axis].end.value_or(volume.info.size[axis]) - origin[axis];
-    }
-    return cropped(volume, origin, size);
-}
-
 bool holdsLabels(const Volume& volume, const Conversion& conversion, const Progress& progress) {
     // Floats are asked for to hold fractions, which only a plain label map has no use for.
     const bool asksForFractions = conversion.type >= ElementType::Float32;
@@ -117,6 +108,15 @@ Setting<Conversion> interpolationSetting(Interpolation chosen, Declaration as) {
 }
 
 } // namespace
+
+Volume croppedTo(const Volume& volume, const std::array<IndexRange, 3>& ranges) {
+    glm::ivec3 origin, size;
+    for (int axis = 0; axis < 3; ++axis) {
+        origin[axis] = ranges[axis].first;
+        size[axis] = ranges[axis].end.value_or(volume.info.size[axis]) - origin[axis];
+    }
+    return cropped(volume, origin, size);
+}
 
 const Settings<Conversion>& conversionSettings() {
     using Of = Declare<Conversion>;

@@ -18,6 +18,7 @@ MeasuredRegions withValuesTaken(MeasuredRegions& objects, std::size_t channel) {
 RegionTable statisticsOf(const Project& project, const StatisticsRequest& request, const DeviceSupply& device,
                          const Progress& progress) {
     const Layer& selected = project.layers[request.layer];
+    if (selected.holdsGeometry()) throw lackOfVoxelsIn(selected);
     MeasuredLayers values = measuredLayersOf(project, selected), maps;
     if (!request.takesAllValues && !values.empty()) values.erase(values.begin() + 1, values.end());
     for (const Layer& layer : project.layers)

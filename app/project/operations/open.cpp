@@ -88,7 +88,10 @@ Volume volumeOfScene(const VolumeRequest& request, const DeviceSupply& device, N
 }
 
 Volume volumeOfFiles(const VolumeRequest& request, const Progress& progress) {
-    Volume volume = openSource(request.paths, watched(request.input, progress))->volume;
+    const std::shared_ptr<const Source> source = openSource(request.paths, watched(request.input, progress));
+    if (source->geometry)
+        throw Error(request.paths.front().toStdString() + ": it holds geometry, and no voxels; name a volume");
+    Volume volume = source->volume;
     if (request.rewritable.isEmpty() || !wouldRewrite(request.paths, volume.info, request.rewritable))
         requireSpared(request.paths + pathsIn(volume.info.files), request.outputs);
     return volume;

@@ -48,10 +48,10 @@ void replaceLabel(LabelWork& work, LabelIndex gone, LabelIndex heir) {
 
 const Layer* imageFor(const Project& project, const PaintOptions& options) {
     const auto fitness = [&](const Layer& layer) {
-        return layer.labels() ? 0 : layer.id == options.image ? 3 : layer.isVisible ? 2 : 1;
+        return !layer.kind().holdsAmounts ? 0 : layer.id == options.image ? 3 : layer.isVisible ? 2 : 1;
     };
     const Layer& best = *std::ranges::max_element(project.layers, {}, fitness);
-    return best.labels() ? nullptr : &best;
+    return best.kind().holdsAmounts ? &best : nullptr;
 }
 
 ValueRange rangeFor(const Project& project, const PaintOptions& options) {

@@ -111,6 +111,7 @@ Painting paintingAfter(const Source& source, const LabelVersion& version) {
 }
 
 void requireHeldForPainting(const Layer& layer) {
+    if (layer.holdsGeometry()) throw lackOfVoxelsIn(layer);
     if (layer.field()->volume.source->isStreamed())
         throw Error("\"" + layer.name + "\" is too large for the memory, so it cannot be painted; save a cropped or " +
                     "coarser copy of it, and open that");

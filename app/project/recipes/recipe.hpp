@@ -40,7 +40,7 @@ struct RecipeInput {
     QString title;
     bool isLabels = false;
 
-    bool accepts(const Layer& layer) const { return isLabels == (layer.labels() != nullptr); }
+    bool accepts(const Layer& layer) const { return isLabels ? layer.labels() != nullptr : layer.kind().holdsAmounts; }
 };
 
 /// What a result says, in a line.

@@ -108,6 +108,8 @@ std::vector<Recipe> filterRecipes() {
              "bilateral({1}, {reach}, {contrast})", LikeInput, forDenoising},
             {"background", "Subtract background", "Without background", "Takes off uneven light.", image,
              "{sign}{1} - background({sign}{1}, {span})", Values, forBackground},
+            {"drift", "Correct drift", "Without drift", "Aligns each timepoint with the first.", image,
+             "correct_drift({1})", LikeInput, usually({})},
             {"gradient", "Gradient magnitude", "Gradient", "Shows edges.", image, "gradient(gaussian({1}, {sigma}))",
              Values, usually({{"sigma", 1}})}};
 }

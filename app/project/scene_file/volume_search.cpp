@@ -6,6 +6,7 @@
 #include "app/project/files/text_file.hpp"
 #include "app/project/scene_file/fingerprints.hpp"
 #include "app/project/scene_file/scene_format.hpp"
+#include "app/project/sources/geometry_sources.hpp"
 
 namespace voxray {
 namespace {
@@ -27,7 +28,7 @@ std::optional<FoundVolume> matchExactly(const QStringList& paths, std::optional<
         const auto mayFit = [&](const VolumeInfo& info) {
             return info.semantics.padding || fitsFingerprint(info, sought.fingerprint);
         };
-        if (peeksFirst && !mayFit(peekAtVolume(paths, options))) return std::nullopt;
+        if (peeksFirst && !namesGeometry(paths, options) && !mayFit(peekAtVolume(paths, options))) return std::nullopt;
         const std::shared_ptr<const Source> source = openSource(paths, options);
         if (hasFingerprint(source->volume, options, sought.fingerprint)) return FoundVolume{paths, series, source};
         return std::nullopt;
@@ -121,7 +122,7 @@ FoundVolume VolumeSearch::find(const Sought& sought, const QString& subject, Not
         throw VolumeMissing(scenePath_ + ": its " + subject + " was not found, and the picture holds no paths" + wayOut,
                             sought.fingerprint, {}, subject);
     const QString last = places.front().paths.front();
-    if (QFileInfo::exists(last) && !sought.isText) {
+    if (QFileInfo::exists(last) && !sought.isText && !namesGeometry({last}, sought.options)) {
         OpenOptions options = sought.options;
         options.series = places.front().series;
         peekAtVolume(places.front().paths, options); // if it cannot be read at all, that is the cause to name

@@ -71,7 +71,7 @@ Setting<Layer> signedSetting() {
 Setting<Layer> colourMapSetting() {
     QStringList names;
     for (const ColourMap& map : colourMaps()) names.append(QString::fromUtf8(map.name));
-    return OfLayer::derived(
+    Setting<Layer> setting = OfLayer::derived(
         {.name = "colour-map",
          .type = SettingType::Choice,
          .choices = names,
@@ -82,6 +82,12 @@ Setting<Layer> colourMapSetting() {
         [names](Layer& layer, const QJsonValue& value) {
             layer = withColourMap(layer, choiceFrom(value.toString(), names));
         });
+    setting.edit = [set = setting.set](const Project&, Layer& layer, const QJsonValue& value, bool) {
+        if (layer.holdsGeometry() && layer.geometry()->values.empty()) return;
+        set(layer, value);
+        if (layer.holdsGeometry()) layer.appearance.colouring = GeometryColouring::Values;
+    };
+    return setting;
 }
 
 Setting<Layer> tintSetting() {
@@ -91,14 +97,21 @@ Setting<Layer> tintSetting() {
          .help = "one colour instead of a map, as for a channel",
          .forKind = &valuesKind},
         [](const Layer& layer) {
-            return layer.appearance.colourMap == 0 ? jsonOfVector(layer.appearance.tint) : QJsonValue();
+            return layer.appearance.colourMap == 0 || layer.holdsGeometry() ? jsonOfVector(layer.appearance.tint)
+                                                                            : QJsonValue();
         },
         [](Layer& layer, const QJsonValue& value) {
-            if (!value.isNull()) layer = withTint(layer, colourFromJson(value));
+            if (value.isNull()) return;
+            // Geometry keeps its map, for when it shows its values again.
+            if (layer.holdsGeometry())
+                layer.appearance.tint = colourFromJson(value);
+            else
+                layer = withTint(layer, colourFromJson(value));
         });
     // A scene file gives each label's colour in its row instead.
     setting.edit = [set = setting.set](const Project&, Layer& layer, const QJsonValue& value, bool) {
         set(layer, value);
+        layer.appearance.colouring = GeometryColouring::Plain;
         if (layer.labels())
             changeLabels(layer, [&](Label& label) { label.colour = roundedColour(layer.appearance.tint); });
     };
@@ -197,7 +210,7 @@ Setting<Layer> colouringSetting() {
         std::optional<LayerId>& id = layer.appearance.colouredBy;
         if (isForAll && id == layer.id) id.reset();
         const Layer* const other = id ? findLayer(before, *id) : nullptr;
-        if (id && (other == nullptr || id == layer.id || !other->kind().hasColourMap))
+        if (id && (other == nullptr || id == layer.id || !canColour(*other, layer)))
             throw UsageError("expected the number of another layer of values");
     };
     return setting;
@@ -219,14 +232,12 @@ Setting<Layer> labelStyleSetting() {
 
 Settings<Layer> blendingSettings() {
     return {
-        OfLayer::member(
-            PART(appearance.opacity),
-            {.name = "opacity",
-             .bounds = {leastDensity, mostDensity},
-             .unit = Unit::Factor,
-             .help =
-                 "of an overlay or a channel in every view, and of a plain scan in 3D; over 1 makes a medium denser",
-             .forKind = &valuesKind}),
+        OfLayer::member(PART(appearance.opacity), {.name = "opacity",
+                                                   .bounds = {leastDensity, mostDensity},
+                                                   .unit = Unit::Factor,
+                                                   .help = "of an overlay or a channel in every view, and of a plain "
+                                                           "scan or geometry in 3D; over 1 makes a medium denser",
+                                                   .forKind = &valuesKind}),
         OfLayer::member(PART(appearance.blend),
                         {.name = "blend",
                          .choices = {"add", "over"},

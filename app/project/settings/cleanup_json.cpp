@@ -2,6 +2,8 @@
 
 #include "app/project/settings/json_values.hpp"
 
+#include <glm/matrix.hpp>
+
 namespace voxray {
 namespace {
 
@@ -20,6 +22,28 @@ QJsonArray rowOf(const ComponentFilter& filter) {
         filter.leastVoxels == 0 ? QJsonArray{"all-but-largest"} : QJsonArray{"smaller", filter.leastVoxels};
     for (const ValueRange& range : filter.foreground) row << range.low << range.high;
     return row;
+}
+
+QJsonArray rowOf(const Zone& zone) {
+    QJsonArray row{"zone"};
+    for (int index = 0; index < 9; ++index) row.append(zone.radiiFromVoxels[index % 3][index / 3]);
+    for (const glm::dvec3& centre : *zone.centres) row << centre.x << centre.y << centre.z;
+    return row;
+}
+
+Zone zoneFrom(std::span<const double> numbers) {
+    Zone zone;
+    for (int index = 0; index < 9 && index < std::ssize(numbers); ++index)
+        zone.radiiFromVoxels[index % 3][index / 3] = numbers[index];
+    if (numbers.size() % 3 != 0 || numbers.size() < 12 || numbers.size() > 9 + 3 * maxZoneCentres ||
+        !std::isnormal(glm::determinant(zone.radiiFromVoxels)) ||
+        std::ranges::any_of(numbers, [](double number) { return std::abs(number) > 1e20; }))
+        throw UsageError("expected a zone's 9 numbers, and then its centres");
+    std::vector<glm::dvec3> centres;
+    for (std::size_t at = 9; at < numbers.size(); at += 3)
+        centres.emplace_back(numbers[at], numbers[at + 1], numbers[at + 2]);
+    zone.centres = std::make_shared<const std::vector<glm::dvec3>>(std::move(centres));
+    return zone;
 }
 
 Lasso lassoFrom(std::span<const double> numbers, bool hidesInside) {
@@ -44,10 +68,11 @@ ComponentFilter componentFilterFrom(std::span<const double> bounds, double least
 }
 
 Cleanup cleanupFrom(QJsonArray row) {
-    const int kind = choiceFrom(row.takeAt(0).toString(), {"inside", "outside", "all-but-largest", "smaller"});
+    const int kind = choiceFrom(row.takeAt(0).toString(), {"inside", "outside", "all-but-largest", "smaller", "zone"});
     const double leastVoxels = kind == 3 ? numberFromJson(row.takeAt(0), {1, 1e12}) : 0;
     const std::vector<double> numbers = numbersFromJson(row, static_cast<int>(row.size()));
     if (kind < 2) return lassoFrom(numbers, kind == 0);
+    if (kind == 4) return zoneFrom(numbers);
     return componentFilterFrom(numbers, leastVoxels);
 }
 

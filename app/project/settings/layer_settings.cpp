@@ -1,7 +1,10 @@
+#include "app/project/alignment/transform_file.hpp"
 #include "app/project/cleaning/cleaning.hpp"
+#include "app/project/layers/geometry.hpp"
 #include "app/project/layers/values.hpp"
 #include "app/project/settings/cleanup_json.hpp"
 #include "app/project/settings/declare.hpp"
+#include "app/project/settings/geometry_settings.hpp"
 #include "app/project/settings/project_settings.hpp"
 #include "app/project/sources/source.hpp"
 
@@ -26,7 +29,10 @@ Setting<Layer> kindSetting() {
          .decides = Chosen::Kind,
          .definesVoxels = true,
          .forKind = &valuesKind,
-         .row = {.section = Section::Volume, .title = "Take as", .choiceTitles = ofEachKind(&LayerKind::title)}},
+         .row = {.section = Section::Volume,
+                 .title = "Take as",
+                 .choiceTitles = ofEachKind(&LayerKind::title),
+                 .isShown = [](const Project&, const Layer& layer) { return !layer.holdsGeometry(); }}},
         [](const Layer& layer) { return layer.payload ? QJsonValue(layer.kind().name) : QJsonValue(); },
         [](Layer& layer, const QJsonValue& value) {
             const LayerKind& kind = layerKindFromJson(value);
@@ -88,6 +94,18 @@ Settings<Layer> placementSettings() {
                              .help = "turn it about its centre, in degrees about x, then y, then z",
                              .definesVoxels = true,
                              .row = {Section::Placement, "Turn"}}),
+            OfLayer::member(PART(placement.stretch), {.name = "stretch",
+                                                      .bounds = {1e-6, 1e6},
+                                                      .unit = Unit::Factor,
+                                                      .help = "stretch it along x, y and z before that",
+                                                      .definesVoxels = true,
+                                                      .row = {Section::Placement, "Stretch"}}),
+            OfLayer::member(PART(placement.shear), {.name = "shear",
+                                                    .valueName = "XY,XZ,YZ",
+                                                    .bounds = {-1e9, 1e9},
+                                                    .help = "and then shear it, in LPS: x by y, x by z, and y by z",
+                                                    .definesVoxels = true,
+                                                    .row = {Section::Placement, "Shear"}}),
             OfLayer::member(PART(placement.mirror),
                             {.name = "mirror",
                              .valueName = "AXES",
@@ -99,7 +117,29 @@ Settings<Layer> placementSettings() {
                                                     .unit = Unit::Factor,
                                                     .help = "from its unit to the first layer's",
                                                     .otherwise = "what the units say",
-                                                    .definesVoxels = true})};
+                                                    .definesVoxels = true}),
+            OfLayer::derived({.name = "tfm",
+                              .type = SettingType::TextFile,
+                              .help = "place it as an ITK transform places the moving image, instead of by those"},
+                             {}, [](Layer& layer, const QJsonValue& path) {
+                                 if (const QString file = stringFromJson(path); layer.payload)
+                                     setMovement(layer, readFixedFromMoving(file));
+                             })};
+}
+
+Setting<Layer> zoneSetting() {
+    const auto radiusOf = [](const QJsonValue& value) { return Codec<double>::read(value, {.bounds = lengthBounds}); };
+    Setting<Layer> setting =
+        OfLayer::derived({.name = "zone",
+                          .type = SettingType::Number,
+                          .valueName = "RADIUS",
+                          .help = "keep only what lies this near to the atomic models and the points",
+                          .forKind = &valuesKind},
+                         {}, [=](Layer&, const QJsonValue& value) { radiusOf(value); });
+    setting.edit = [=](const Project& before, Layer& layer, const QJsonValue& value, bool) {
+        limitToZone(before, layer, radiusOf(value));
+    };
+    return setting;
 }
 
 /// Components are made of what the appearance shows, so this comes after all else.
@@ -124,6 +164,7 @@ Setting<Layer> componentFilterSetting() {
 } // namespace
 
 const LayerKind& layerKindFromJson(const QJsonValue& value) {
+    if (value == geometryKind.name) return geometryKind;
     return *layerKinds()[choiceFrom(value.toString(), ofEachKind(&LayerKind::name))];
 }
 
@@ -148,15 +189,16 @@ const Settings<Layer>& layerSettings() {
                                                   .title = "Show in",
                                                   .choiceTitles = {"Slices and 3D", "Slices only", "3D only"}}})},
          appearanceSettings(),
+         geometryLayerSettings(),
          {OfLayer::member(
              PART(cleanups),
              {.name = "hide",
               .valueName = "STEPS",
-              .help = "what lassos and component filters hide, as scene files have it; none shows all again",
+              .help = "what lassos, zones and component filters hide, as scene files have it; none shows all again",
               .definesVoxels = true},
              jsonOfCleanups, cleanupsFromJson)},
          placementSettings(),
-         {componentFilterSetting()}});
+         {zoneSetting(), componentFilterSetting()}});
     return all;
 }
 

@@ -5,6 +5,7 @@
 #include "app/formats/peek.hpp"
 #include "app/project/defaults/layers.hpp"
 #include "app/project/painting/painting.hpp"
+#include "app/project/sources/geometry_sources.hpp"
 #include "compute/volume/derived.hpp"
 #include "compute/volume/label_evidence.hpp"
 #include "compute/volume/padding.hpp"
@@ -130,6 +131,7 @@ void listSource(const Source& source, std::vector<const Source*>& sources) {
 }
 
 std::shared_ptr<const Source> openSource(const QStringList& paths, const OpenOptions& options) {
+    if (namesGeometry(paths, options)) return openGeometrySource(paths, options);
     Volume stored = paths.isEmpty() ? correctedBy(options, radiolarian()) : openVolume(paths, options);
     Unpadded volume = blaming(paths.value(0), [&] {
         const Progress last = stage(options.progress, 1, 1);
@@ -144,6 +146,7 @@ std::shared_ptr<const Source> openSource(const QStringList& paths, const OpenOpt
 }
 
 std::shared_ptr<const Source> correctedSource(Source source, glm::dvec3 spacing, const std::string& unit) {
+    if (source.geometry) throw Error("geometry has no spacing to correct");
     source.options.spacing = spacing;
     source.options.unit = unit;
     source.volume = withSpacing(source.volume, spacing, unit);
@@ -181,7 +184,7 @@ Notices noticesOf(std::span<const Layer> layers) {
         std::ranges::for_each(volume.warnings, tell);
         if (!showsEachChannel(volume, layer.kind()))
             tell("it has " + std::to_string(volume.channels) + " channels, so one is shown at a time");
-        if (volume.channels == 1 && layer.field()->summary.range.width() == 0)
+        if (volume.channels == 1 && !layer.holdsGeometry() && layer.field()->summary.range.width() == 0)
             tell("no two voxels shown differ in value");
     }
     return notices;

@@ -24,6 +24,7 @@ struct Source {
     std::optional<ScanSettings> scan;         ///< if the paths are projections, from which it was reconstructed
     std::optional<Volume> drawn;              ///< in the place of `volume`, as `Unpadded` has it
     std::shared_ptr<const Painting> painting; ///< if its labels were edited by hand
+    std::shared_ptr<const Geometry> geometry; ///< if the file holds that; `volume` is then its footprint
 
     /// What stands for it in a title and among the recent files: of several slices, their folder, and of an expression,
     /// its first operand's.

@@ -71,9 +71,10 @@ struct Replacement {
         if (oldLabels && (!isSameSpecimen || oldLabels->size() == fresh.labels()->size()))
             setLabels(layer, withAppearanceOf(*oldLabels, *fresh.labels()));
         layer.source = fresh.source;
-        // A lasso was drawn around things in the old voxels.
+        // A lasso or a zone was drawn around things in the old voxels.
         if (!isSameSpecimen)
-            std::erase_if(layer.cleanups, [](const Cleanup& step) { return std::holds_alternative<Lasso>(step); });
+            std::erase_if(layer.cleanups,
+                          [](const Cleanup& step) { return !std::holds_alternative<ComponentFilter>(step); });
         // Opacity is given for a voxel's depth, and the same material should stay as clear in other voxels.
         layer.appearance.density =
             std::clamp(layer.appearance.density * layer.placed().shortestEdge() * scale / placeScale / oldEdge,
@@ -169,6 +170,8 @@ Project withoutLayer(Project project, LayerId id) {
 
 Project withReplaced(Project project, const Source& old, const std::shared_ptr<const Source>& source,
                      const DeviceSupply& device, const Progress& progress) {
+    if ((old.geometry == nullptr) != (source->geometry == nullptr))
+        throw Error("geometry and a volume cannot take each other's place; add it as a layer");
     const Extent before = extentOf(project);
     const bool isAlone = std::ranges::all_of(project.layers, [&](const Layer& layer) { return restsOn(layer, old); });
     const double scale = scaleToJoin(source->volume.info, project);

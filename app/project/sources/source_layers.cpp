@@ -5,6 +5,8 @@
 #include "app/formats/label_table.hpp"
 #include "app/formats/placement.hpp"
 #include "app/project/defaults/layers.hpp"
+#include "app/project/defaults/revealing.hpp"
+#include "app/project/layers/geometry.hpp"
 #include "app/project/layers/labels.hpp"
 #include "app/project/layers/values.hpp"
 #include "app/project/painting/painting.hpp"
@@ -44,6 +46,7 @@ struct Candidate {
 Candidate candidateFor(const std::shared_ptr<const Source>& source, const Progress& progress) {
     const bool isDeclared = source->volume.info.semantics.content == Content::Labels;
     Candidate candidate{source};
+    if (source->geometry) return {source, {geometryLayerOf(source->geometry, source->volume)}};
     try {
         candidate.layers = layersOf(shownAs(*source, isDeclared ? labelsKind : valuesKind), progress);
     } catch (const TooManyLabels&) {
@@ -68,8 +71,19 @@ void settleBase(std::span<Candidate> candidates) {
     least.isLabels = least.evidence >= needed;
 }
 
+/// An atlas goes over its scan, in whichever order the two were picked. Geometry stays where it was named.
+void orderVolumesAmong(std::span<Candidate> candidates, bool areFirst) {
+    const auto isVolume = [](const Candidate& candidate) { return !candidate.source->geometry; };
+    std::vector<Candidate> volumes;
+    std::ranges::copy_if(candidates, std::back_inserter(volumes), isVolume);
+    if (areFirst && !volumes.empty()) settleBase(volumes);
+    std::stable_partition(volumes.begin(), volumes.end(), std::not_fn(&Candidate::isLabels));
+    for (auto next = volumes.begin(); Candidate & candidate : candidates)
+        if (isVolume(candidate)) candidate = *next++;
+}
+
 bool statesNoGeometry(const Source& source) {
-    return !source.volume.info.statesGeometry() && !source.options.spacing;
+    return !source.geometry && !source.volume.info.statesGeometry() && !source.options.spacing;
 }
 
 /// The directions of a grid's axes, unless it is sheared.
@@ -87,7 +101,8 @@ const Source* gridGiverFor(const Source& source, std::span<const Layer> layers, 
     for (const std::shared_ptr<const Source>& other : others) all.push_back(other.get());
     const auto giver = std::ranges::find_if(all, [&](const Source* other) {
         const VolumeInfo& grid = other->volume.info;
-        return grid.size == source.volume.info.size && grid.worldFromVoxel != glm::dmat4(1) && orthonormalAxesOf(grid);
+        return !other->geometry && grid.size == source.volume.info.size && grid.worldFromVoxel != glm::dmat4(1) &&
+               orthonormalAxesOf(grid);
     });
     return giver != all.end() ? *giver : nullptr;
 }
@@ -129,6 +144,7 @@ void tellNamesakesApart(std::span<Layer> layers, std::size_t firstNew) {
 
 Layer layerOf(const std::shared_ptr<const Source>& source, const LayerKind& kind, int channel,
               const Progress& progress) {
+    if (source->geometry) return attributed(geometryLayerOf(source->geometry, source->volume), source);
     if (source->painting && &kind == &labelsKind && channel == 0)
         return attributed(paintedLayerOf(*source, progress), source);
     return blaming(source->name(),
@@ -156,9 +172,7 @@ Project withSources(Project project, const Sources& sources, const Progress& pro
         candidates.push_back(blaming(
             source->name(), [&] { return candidateFor(source, partOf(progress, candidates.size(), sources.size())); }));
     }
-    if (layers.empty()) settleBase(candidates);
-    // An atlas goes over its scan, in whichever order the two were picked.
-    std::stable_partition(candidates.begin(), candidates.end(), std::not_fn(&Candidate::isLabels));
+    orderVolumesAmong(candidates, std::ranges::all_of(layers, &Layer::holdsGeometry));
 
     for (Candidate& candidate : candidates) {
         try {
@@ -184,13 +198,14 @@ Project withSources(Project project, const Sources& sources, const Progress& pro
             layOn(*std::ranges::find(layers, giver->second, [](const Layer& other) { return other.source.get(); }),
                   layer);
     tellNamesakesApart(layers, firstNew);
+    revealGeometry(layers, firstNew);
     settleOverlays(layers, firstNew);
     if (project.world.secondsPerTimepoint == 0) project.world.secondsPerTimepoint = timeStepOf(layers);
     return project;
 }
 
 Layer reinterpreted(const Layer& layer, const LayerKind& kind, int channel) {
-    if (&layer.kind() == &kind && layer.channel == channel) return layer;
+    if (layer.holdsGeometry() || (&layer.kind() == &kind && layer.channel == channel)) return layer;
     Layer fresh = layerOf(layer.source, kind, channel);
     fresh.id = layer.id;
     fresh.placement = layer.placement;

@@ -4,6 +4,7 @@
 #include "app/formats/write_volume.hpp"
 #include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/widgets/controls.hpp"
+#include "app/gui/widgets/form_layout.hpp"
 #include "app/gui/widgets/lengths_edit.hpp"
 #include "app/project/operations/seen_volume.hpp"
 #include "app/project/operations/source_images.hpp"
@@ -13,7 +14,6 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QFileInfo>
-#include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QSpinBox>
@@ -65,7 +65,7 @@ ConversionDialog::ConversionDialog(const Project& project, std::size_t index, QW
     save_ = buttons->addButton(tr("Save…"), QDialogButtonBox::AcceptRole);
     save_->setDefault(true);
 
-    auto* form = new QFormLayout(this);
+    auto* form = new FormLayout(this);
     form->addRow(tr("Format"), format_);
     form->addRow(tr("Name in the image"), nameInImage_);
     form->setRowVisible(nameInImage_, !zarrImage_.isEmpty());

@@ -2,12 +2,12 @@
 
 #include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/widgets/controls.hpp"
+#include "app/gui/widgets/form_layout.hpp"
 #include "app/project/settings/project_settings.hpp"
 #include "app/project/slice_planes.hpp"
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFormLayout>
 #include <QPushButton>
 #include <QSpinBox>
 #include <QtMath>
@@ -26,7 +26,7 @@ QSpinBox* countBox(const char* name, const Declaration& setting, int value, cons
 } // namespace
 
 ExportDialog::ExportDialog(Project project, const ExportOptions& start, QWidget* parent)
-    : QDialog(parent), project_(std::move(project)), form_(new QFormLayout(this)), kind_(named("kind", new QComboBox)),
+    : QDialog(parent), project_(std::move(project)), form_(new FormLayout(this)), kind_(named("kind", new QComboBox)),
       width_(countBox("width", pictureSettings().front(), start.size.x, " px")),
       height_(countBox("height", pictureSettings().front(), start.size.y, " px")),
       dotsPerInch_(countBox("dpi", *findSetting(exportSettings(), "dpi"), qRound(start.dotsPerInch), " dpi")),

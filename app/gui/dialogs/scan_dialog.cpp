@@ -5,12 +5,12 @@
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/task.hpp"
 #include "app/gui/widgets/controls.hpp"
+#include "app/gui/widgets/form_layout.hpp"
 #include "app/project/sources/source.hpp"
 
 #include <QCheckBox>
 #include <QComboBox>
 #include <QDoubleSpinBox>
-#include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QSlider>
@@ -29,7 +29,7 @@ const Setting<ScanSettings>& scanSetting(const QString& name) {
 
 ScanDialog::ScanDialog(ScanFiles files, DeviceSupply device, QWidget& window)
     : QDialog(&window), files_(std::move(files)), previewer_(std::make_shared<ScanPreview>(std::move(device))),
-      form_(new QFormLayout), picture_(plainLabel({}, "scanSlice")), summary_(replyLabel()) {
+      form_(new FormLayout), picture_(plainLabel({}, "scanSlice")), summary_(replyLabel()) {
     setWindowTitle(tr("Reconstruct"));
     picture_->setFixedSize(previewSide, previewSide);
     picture_->setAlignment(Qt::AlignCenter);

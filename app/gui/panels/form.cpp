@@ -3,13 +3,13 @@
 #include "app/figure/canvas.hpp"
 #include "app/gui/dialogs/colour_dialog.hpp"
 #include "app/gui/widgets/controls.hpp"
+#include "app/gui/widgets/form_layout.hpp"
 #include "app/gui/widgets/number_edit.hpp"
 #include "app/gui/widgets/sliding.hpp"
 #include "app/project/settings/json_values.hpp"
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFormLayout>
 #include <QListWidget>
 #include <QSlider>
 
@@ -37,7 +37,7 @@ int positionOfValue(const Scale& scale, double value) {
 
 } // namespace
 
-Form::Form(Document& document, QWidget& window) : document_(document), window_(window), rows_(new QFormLayout(this)) {
+Form::Form(Document& document, QWidget& window) : document_(document), window_(window), rows_(new FormLayout(this)) {
     rows_->setContentsMargins(12, 2, 12, 12);
     rows_->setSpacing(6);
     rows_->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);

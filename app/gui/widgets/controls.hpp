@@ -48,7 +48,6 @@ inline void setReply(QLabel& reply, const QString& words, bool isError) {
 inline void setWrappedReply(QLabel& reply, const QString& words, bool isError, int width) {
     setReply(reply, words, isError);
     reply.setFixedHeight(reply.fontMetrics().boundingRect({0, 0, width, 0}, Qt::TextWordWrap, words).height() + 2);
-    // Qt 6.4 writes past an array where a form has both hidden rows and one whose height follows its width.
     reply.setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 }
 

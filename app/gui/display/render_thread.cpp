@@ -39,7 +39,8 @@ struct RenderThread::DeviceState {
             drawn.texture = shared->write(request.slot, *rendered.frame, background);
         } else if (rendered.frame != nullptr) {
             std::shared_ptr<Array>& copy = copies[request.slot];
-            if (!copy) copy = std::make_shared<Array>();
+            // A view that is on its way out may still be about to show the slot's last frame.
+            if (copy.use_count() != 1) copy = std::make_shared<Array>();
             resolve(renderer.device(), *rendered.frame, background, *copy);
             drawn.pixels = copy->bytes();
             drawn.storage = copy;

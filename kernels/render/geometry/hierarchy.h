@@ -80,6 +80,7 @@ INLINE Int traceInstance(const Shapes* shapes, global const Instance* instance, 
 
     global const float4* nodes = shapes->nodes + 4 * (long)instance->firstNode;
     global const float4* vertices = shapes->vertices + instance->firstVertex;
+    const Int startsOnCut = near > query->near;
     near *= lengthOfStep;
     Float nearest = *far * lengthOfStep;
     Int found = -1;
@@ -117,6 +118,12 @@ INLINE Int traceInstance(const Shapes* shapes, global const Instance* instance, 
                         : INFINITY;
             } else {
                 t = hitOfCapsule(ray, vecOfVertex(start), vecOfVertex(end), start.w + radius, end.w + radius);
+                // It is solid, so a cut gives it a face.
+                if (ANY(startsOnCut && t < near))
+                    t = startsOnCut && isInCapsule(movedAlong(ray, near).origin, vecOfVertex(start), vecOfVertex(end),
+                                                   start.w + radius, end.w + radius, 0.0f)
+                            ? near
+                            : t;
             }
             Int isNearer = t >= near && t < nearest;
             if (query->isStochastic && opacity < 1)

@@ -45,7 +45,7 @@ INLINE void addSurfaceOfInstance(const Shapes* shapes, global const Instance* in
     const Vec start = positionOfVertex(shapes, corners[0]), end = positionOfVertex(shapes, corners[1]),
               axis = vecBetween(start, end);
     const Affine shapeFromWorld = instance->shapeFromWorld;
-    const Vec point = mapPoint(shapeFromWorld, movedAlong(worldRay, isMet ? hit.t : 0.0f).origin);
+    const Vec inWorld = movedAlong(worldRay, isMet ? hit.t : 0.0f).origin, point = mapPoint(shapeFromWorld, inWorld);
     Float weights[3] = {0.0f, placeOnSegment(point, start, axis), 0.0f};
     Vec normal = plusScaled(vecBetween(start, point), axis, -weights[1]);
     if (ANY(isMet && isTriangle)) {
@@ -75,6 +75,12 @@ INLINE void addSurfaceOfInstance(const Shapes* shapes, global const Instance* in
     normal = unitVectorAlong(normal);
     const Linear axes = shapeFromWorld.axes;
     normal = vec(laneDot(normal, vecOf(axes.x)), laneDot(normal, vecOf(axes.y)), laneDot(normal, vecOf(axes.z)));
+#pragma unroll 1
+    for (int index = 0; index < (instance->isCut ? shapes->list->cutCount : 0); ++index) {
+        const Cut cut = shapes->list->cuts[index];
+        const Int isOnCut = laneAbs(laneDot(vecOf(cut.normal), inWorld) + cut.offset) < justPast(hit.t) - hit.t;
+        normal = vecSelect(isOnCut && !isTriangle, scaled(vecOf(cut.normal), -1.0f), normal);
+    }
     *surface = (Surface){vecSelect(isMet, colour, surface->colour), isMet ? instance->opacity : surface->opacity,
                          vecSelect(isMet, unitVectorAlong(normal), surface->normal)};
 }

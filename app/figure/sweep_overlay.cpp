@@ -1,9 +1,12 @@
 #include "app/figure/sweep_overlay.hpp"
 
 #include "app/project/views.hpp"
+#include "render/scene/sweep_layer.hpp"
 
 namespace voxray {
 namespace {
+
+const QColor sweepColour(sweepHex);
 
 void paintPolyline(const Canvas& canvas, const std::vector<glm::dvec3>& points, double width, int alpha) {
     QPolygonF shown;
@@ -13,33 +16,6 @@ void paintPolyline(const Canvas& canvas, const std::vector<glm::dvec3>& points, 
     colour.setAlpha(alpha);
     canvas.painter.setPen(QPen(colour, width * canvas.unit));
     canvas.painter.drawPolyline(shown);
-}
-
-void paintVeil(const Canvas& canvas, const Unrolling& flat) {
-    const std::size_t stride = 8, stripsPerRib = 4;
-    QColor veil = sweepColour;
-    veil.setAlpha(46);
-    // Strips that are smoothed at their edges would show seams.
-    canvas.painter.setRenderHint(QPainter::Antialiasing, false);
-    canvas.painter.setPen(Qt::NoPen);
-    canvas.painter.setBrush(veil);
-    for (std::size_t at = 0; at + stride < flat.curve.size(); at += stride) {
-        const glm::dvec3 from = flat.curve[at], to = flat.curve[at + stride];
-        QPolygonF strip;
-        for (const glm::dvec3& corner :
-             {from + flat.edges[0], to + flat.edges[0], to + flat.edges[1], from + flat.edges[1]})
-            if (const std::optional<QPointF> place = canvas.frame.pointOf(corner)) strip.append(*place);
-        if (strip.size() == 4) canvas.painter.drawPolygon(strip);
-    }
-    canvas.painter.setRenderHint(QPainter::Antialiasing);
-    for (std::size_t at = 0; at < flat.curve.size(); at += stride * stripsPerRib)
-        paintPolyline(canvas, {flat.curve[at] + flat.edges[0], flat.curve[at] + flat.edges[1]}, 0.8, 110);
-    for (const glm::dvec3& edge : flat.edges) {
-        std::vector<glm::dvec3> rim = flat.curve;
-        for (glm::dvec3& point : rim) point += edge;
-        paintPolyline(canvas, rim, 1.2, 220);
-    }
-    paintPolyline(canvas, flat.curve, 1.8, 255);
 }
 
 void paintCurve(const Canvas& canvas, const Project& project, Pane pane, const Unrolling& flat) {
@@ -65,10 +41,9 @@ glm::dvec3 sweptOntoSlice(const Project& project, Pane pane, glm::dvec3 point) {
 }
 
 void paintSweep(const Canvas& canvas, const Project& project, Pane pane) {
-    const std::optional<Unrolling> flat = unrollingOf(project.views.curved.sweep);
-    if (flat && pane == Pane::Volume) paintVeil(canvas, *flat);
     if (!isSlice(pane)) return;
-    if (flat) paintCurve(canvas, project, pane, *flat);
+    if (const std::optional<Unrolling> flat = unrollingOf(project.views.curved.sweep))
+        paintCurve(canvas, project, pane, *flat);
     for (const glm::dvec3& point : project.views.curved.sweep.points)
         if (const std::optional<QPointF> place = canvas.frame.pointOf(sweptOntoSlice(project, pane, point)))
             canvas.dot(*place, sweepColour, 4.5);

@@ -4,9 +4,7 @@
 
 namespace voxray {
 
-inline constexpr QColor sweepColour(0x5c, 0xe0, 0xb8);
-
-/// The swept surface as a veil in the 3D view, and its curve, points and slab on a slice.
+/// The swept surface's curve, points and slab, on a slice.
 void paintSweep(const Canvas& canvas, const Project& project, Pane pane);
 
 /// Where a point of the curve shows on a slice: where the sweep through it crosses that.

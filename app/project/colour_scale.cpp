@@ -33,7 +33,7 @@ std::optional<ColourScale> colourScaleOf(const Layer& layer, const Depiction& ho
 std::vector<std::pair<const Layer*, ColourScale>> colourScalesOf(const Project& project, const View& view) {
     const RenderScene scene = sceneOf(project, view).uncleaned;
     std::vector<std::pair<const Layer*, ColourScale>> scales;
-    for (std::size_t index = 0; index < scene.layers.size(); ++index) {
+    for (std::size_t index = 0; index < project.layers.size(); ++index) {
         const RenderLayer& drawn = scene.layers[index];
         const Layer* const layer = &project.layers[drawn.colouredBy.value_or(index)];
         if (!(drawn.isVisible || drawn.showsGeometry()) ||

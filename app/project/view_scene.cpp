@@ -4,6 +4,7 @@
 #include "app/project/layers/labels.hpp"
 #include "compute/volume/boxes.hpp"
 #include "render/raycaster/ray_geometry.hpp"
+#include "render/scene/sweep_layer.hpp"
 
 namespace voxray {
 namespace {
@@ -118,6 +119,9 @@ ViewScene sceneOf(const Project& project, const View& view) {
         shown.hidings.push_back(drawn.isVisible ? hidingsOf(layer, scene.mode) : std::vector<Hiding>());
     }
     if (isProjection(scene.mode)) showAloneInFull(scene, project, view);
+    if (project.views.layout == Layout::Curved && !view.slab && !scene.layers.empty())
+        if (std::optional<RenderLayer> sheet = layerOfSweep(project.views.curved.sweep, scene.layers.front().placed()))
+            scene.layers.push_back(std::move(*sheet));
     return shown;
 }
 

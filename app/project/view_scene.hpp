@@ -18,7 +18,7 @@ struct Hiding {
 /// `Cleaner` makes it the renderer's scene.
 struct ViewScene {
     RenderScene uncleaned;
-    std::vector<std::vector<Hiding>> hidings; ///< for each of its layers
+    std::vector<std::vector<Hiding>> hidings; ///< for each of the project's layers, which a swept surface may follow
 
     bool operator==(const ViewScene&) const = default;
 };

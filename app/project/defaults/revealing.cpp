@@ -27,9 +27,9 @@ std::optional<ValueRange> solventToContourOf(const Layer& map, const Layer& mode
 
 Layer asShellOfMap(Layer map, const ValueRange& toContour) {
     const glm::dvec3 blue{0.42, 0.70, 1};
-    map = withTransfer(std::move(map), TransferFunction({{toContour.at(0.75), blue, 0},
-                                                         {toContour.at(1), blue, 0.35},
-                                                         {toContour.at(1.4), blue, 0.02}}));
+    map = withTransfer(
+        std::move(map),
+        TransferFunction({{toContour.at(0.7), blue, 0}, {toContour.at(1), blue, 0.24}, {toContour.at(2), blue, 0.02}}));
     map.appearance.isoValue = toContour.high;
     return map;
 }

@@ -27,7 +27,7 @@ kernel void packSites(Rows rows, global const uchar* restrict mask, int width, i
     }
 }
 
-#ifdef __clang__ // PoCL's `clz` is a call
+#if defined(__clang__) && defined(__x86_64__) // PoCL's `clz` is a call
 #define HIGHEST_BIT(bits) (31 - __builtin_clz(bits))
 #else
 #define HIGHEST_BIT(bits) (31 - (int)clz(bits))

@@ -78,7 +78,8 @@ INLINE void mixCutFace(LAYERS, int layer, Voxels own, Voxels lightVolumes, const
     mixIn(faces, face.colour, isMet ? face.opacity : 0.0f);
 }
 
-// A label's normal is costly, and blurred over several voxels. So it also serves the fainter batches just behind it.
+// A smooth label's normal is costly, and blurred over several voxels. So it also serves the fainter batches just behind
+// it.
 typedef struct {
     Float label, until;
     Vec across;
@@ -89,7 +90,8 @@ INLINE Vec acrossLabelInBatch(const Parameters* p, Voxels voxels, const Ray* ray
 #ifdef IN_BRICKS
     return acrossLabelAt(p, voxels, pointAt(ray, t)); // a suspended ray would lose it
 #else
-    const float depthInVoxels = 2, faint = p->lighting.batchLimit > 0.0f ? 0.1f : 0.0f; // which stay right to 40 dB
+    const float depthInVoxels = 2,
+                faint = p->lighting.batchLimit > 0.0f && !p->isNearest ? 0.1f : 0.0f; // which stay right to 40 dB
     Float label = 0;
 #pragma unroll
     for (int k = 0; k < spanLength; ++k) label = holdsSample(batch, k) ? span->samples[k] : label;

@@ -19,6 +19,7 @@ public:
         runs_ = perSlot(ElementType::UInt64);
         parents_ = perSlot(ElementType::UInt32);
         sizes_ = perSlot(ElementType::UInt32);
+        largest_ = workspace.array(ElementType::UInt32, {2, 1, 1});
     }
 
     /// Finds the components of the voxels that are `wanted`.
@@ -35,7 +36,7 @@ public:
 
     void launch(const char* function, std::initializer_list<KernelArgument> more = {}, int items = 1) {
         std::vector<KernelArgument> arguments{slots_, overwrites(*runs_), overwrites(*parents_), overwrites(*sizes_),
-                                              overwrites(largest_)};
+                                              overwrites(*largest_)};
         arguments.insert(arguments.end(), more);
         workspace_.launchRows(
             workspace_.kernel("connected_components.cl", function, {"ITEMS_PER_ROW=" + std::to_string(itemsPerRow())}),
@@ -48,8 +49,7 @@ private:
     Workspace& workspace_;
     glm::ivec3 size_;
     int slots_; ///< of a row: for every other voxel, and the list's end
-    std::shared_ptr<Array> runs_, parents_, sizes_;
-    Array largest_{ElementType::UInt32, {2}};
+    std::shared_ptr<Array> runs_, parents_, sizes_, largest_;
 };
 
 } // namespace

@@ -7,13 +7,16 @@ kernel void scan(global uint* restrict counts, uint length, global uint* restric
     const uint item = get_local_id(0), items = get_local_size(0), each = (length + items - 1) / items;
     const uint first = min(item * each, length), end = min(first + each, length);
     uint sum = 0;
+#pragma unroll 16
     for (uint at = first; at < end; ++at) sum += counts[at];
     sums[item] = sum;
 #ifndef ON_CPU // where a group is one item
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     sum = 0;
+#pragma unroll 16
     for (uint earlier = 0; earlier < item; ++earlier) sum += sums[earlier];
+#pragma unroll 16
     for (uint at = first; at < end; ++at) {
         const uint count = counts[at];
         counts[at] = sum;

@@ -5,6 +5,7 @@
 #include "app/formats/headers/header.hpp"
 #include "app/project/files/table_file.hpp"
 #include "app/project/operations/series.hpp"
+#include "app/project/sources/geometry_sources.hpp"
 
 #include <QJsonArray>
 
@@ -13,6 +14,8 @@ namespace {
 
 const QStringList& inputPathsOf(const Options& options) {
     if (options.files.isEmpty()) throw UsageError("name a volume's file or folder");
+    if (namesGeometry(options.files, options.input))
+        throw Error(options.files.front().toStdString() + ": it holds geometry, which info describes");
     return options.files;
 }
 

@@ -26,7 +26,7 @@ VolumeField fieldToGoBy(const Volume& volume, int channel) {
 Volume densityOfModelAt(const RegisterRequest& request, const VolumeInfo& map, const Progress& progress) {
     const QStringList& paths = request.moving->paths;
     if (!request.output.isEmpty())
-        throw UsageError("a model is not written; save its motion with --transform, and show it with --tfm");
+        throw UsageError("a model is not written; save its motion as a transform, and place the model by that");
     requireSpared(paths, request.moving->outputs);
     const std::shared_ptr<const Source> source = openGeometrySource(paths, watched(request.moving->input, progress));
     if (source->geometry->atoms.empty())

@@ -34,6 +34,9 @@ render --mode average --layout unrolled --curve "2,2,5;9,12,5;16,2,5"
 render --mode cinematic --samples 1
 render --mode cinematic --samples 1 --memory-limit 1K
 render --shadows --occlusion
+printf 'v 2 2 2\nv 16 3 5\nv 9 12 8\nv 9 7 0\nf 1 2 3\nf 1 2 4\nl 3 4\n' >shapes.obj
+render shapes.obj --opacity 2:0.5 --layout four --clip 9,7,5,1,1,0
+render shapes.obj --mode cinematic --samples 1
 check calc "otsu(a) + percentile(bilateral(a, 0.6) - background(a, 2), 30)" a=ball.nrrd >/dev/null
 check calc "sum(median(gaussian(a, 1), 1) * x)" a=ball.nrrd >/dev/null
 check calc "sum(gaussian(a, 4) * piece_size(a > 150))" a=ball.nrrd >/dev/null

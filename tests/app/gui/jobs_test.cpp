@@ -301,6 +301,7 @@ private Q_SLOTS:
         press(window, "applyOperation");
         QVERIFY(eventually([&] { return window.document().layerIndex() == 1; }));
         for (const Recipe& recipe : recipes()) {
+            if (recipe.id == QString("drift")) continue; // which needs timepoints
             chooseOperation(window, recipe.id);
             QVERIFY2(eventually([&] { return window.document().hasPreview(); }), qPrintable(recipe.id));
             QCOMPARE(window.project().layers.size(), 3);

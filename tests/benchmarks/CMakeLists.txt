@@ -19,3 +19,7 @@ foreach(name bandwidth backprojection expressions upload)
     target_link_libraries(${name} PRIVATE voxray_compute)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 endforeach()
+
+add_executable(aligning aligning.cpp)
+target_link_libraries(aligning PRIVATE voxray_formats)
+set_target_properties(aligning PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -35,6 +35,10 @@ measure_segmenting() {
     "$python" -B "$here/segmenting.py" "$device" --expressions "$build/tests/expressions" --templates "$templates"
 }
 
+measure_together() {
+    "$python" -B "$here/together.py" "$device" --voxray "$build/voxray" --tests "$build/tests" --templates "$templates"
+}
+
 measure_rendering() {
     script compare "$device" "$(volumes_at $scale)" --textbook "$build/tests/textbook"
     [[ $device == cpu ]] || return 0
@@ -90,7 +94,7 @@ measure_soak() {
     on_screen "$build/tests/soak" 500 stay
 }
 
-(($#)) || set -- worst rendering waiting editing light large opening expressions commands segmenting reconstruction soak
+(($#)) || set -- worst rendering waiting editing light large opening expressions commands segmenting together reconstruction soak
 mkdir -p "$folder"
 for section; do
     printf '\n## %s\n\n' "$section"

@@ -17,6 +17,7 @@ import commands
 import compare
 import objects
 import segmenting
+import together
 import waiting
 
 MODES = ("composite", "mip", "minip", "average", "iso", "cinematic")
@@ -51,7 +52,7 @@ def peers(options: argparse.Namespace) -> Iterator[Timing]:
         yield Timing(scene, ms, compare.baseline_ms(baseline, options, scene) / lead, f"1/{lead} of {name}")
 
 
-def together(options: argparse.Namespace, work: str, both: list[str], *flags: str) -> Timing:
+def added(options: argparse.Namespace, work: str, both: list[str], *flags: str) -> Timing:
     time = functools.partial(frame_ms, options, both, "--zoom", "1", "--show-through", "2:false", *flags)
     each = sum(time("--visible", f"{hidden}:false") for hidden in (1, 2))
     return Timing(work, time(), 1.2 * each, "1.2 × each alone, added")
@@ -67,14 +68,14 @@ def layers(options: argparse.Namespace) -> Iterator[Timing]:
                  "1.05 × none")
     yield Timing("NaN around the brain", time(["gaps"], *opaque), 1.3 * time(["floats"], *opaque), "1.3 × none")
     for name, both in (("two grids", ["cells-1", "small-1"]), ("volume and labels", ["cells-1", "cells-labels"])):
-        yield together(options, name, both)
+        yield added(options, name, both)
 
 
 def appearances(options: argparse.Namespace) -> Iterator[Timing]:
     time = functools.partial(frame_ms, options)
     overlaid, labelled = ["cells-1", "cells-signed"], ["cells-1", "cells-labels"]
     for view, shown in (("composite", ()), ("mip", ("--mode", "mip")), ("a slice", ("--layout", "axial"))):
-        yield together(options, f"a signed overlay, {view}", overlaid, "--threshold", "2:3", *shown)
+        yield added(options, f"a signed overlay, {view}", overlaid, "--threshold", "2:3", *shown)
     for name, volumes, common, flags, simpler, factor, against in (
             ("outlined labels", labelled, "--layout axial", "--label-style 2:outlined", "--label-style 2:filled", 1.5, "filled"),
             ("smooth labels", ["cells-labels"], "--kind labels", "", "--label-surface blocks", 2, "blocks"),
@@ -137,9 +138,16 @@ def table(options: argparse.Namespace) -> Iterator[Timing]:
         yield Timing(work, row.ours_ms, row.other_ms or 0, against)
 
 
+def aligned_and_geometry(options: argparse.Namespace) -> Iterator[Timing]:
+    for row in together.all_rows(options):
+        if row.other_ms:
+            has_peer = options.device == "cpu" and row.name.startswith("register")
+            yield Timing(row.name, row.ours_ms, row.other_ms / (5 if has_peer else 1), "1/5 of elastix" if has_peer else "its target")
+
+
 GROUPS: dict[str, Callable[[argparse.Namespace], Iterator[Timing]]] = {
     "peers": peers, "layers": layers, "appearances": appearances, "modes": modes, "window": window, "tools": tools,
-    "segments": segments, "table": table}
+    "segments": segments, "table": table, "together": aligned_and_geometry}
 
 
 def main() -> None:

@@ -103,7 +103,8 @@ private Q_SLOTS:
         std::uniform_real_distribution<float> place(-20, 20), size(0.2F, 1.5F);
         Geometry balls{.kind = Geometry::Kind::Points};
         for (unsigned index = 0; index < 700; ++index) {
-            balls.positions.push_back({place(random), place(random), place(random)});
+            for (glm::vec3& centre = balls.positions.emplace_back(); const int axis : {0, 1, 2})
+                centre[axis] = place(random);
             balls.radii.push_back(size(random));
             balls.balls.push_back(index);
         }

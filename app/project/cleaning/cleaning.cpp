@@ -30,10 +30,12 @@ bool centresZones(const Layer& layer) {
            (shape->kind == Geometry::Kind::Model || shape->kind == Geometry::Kind::Points);
 }
 
-void limitToZone(const Project& project, Layer& layer, double radius) {
-    const glm::dmat4 worldFromVoxel = layer.placed().worldFromVoxel, voxelFromWorld = glm::inverse(worldFromVoxel);
+namespace {
+
+std::shared_ptr<const std::vector<glm::dvec3>> centresOfZoneIn(const Layer& layer, std::span<const Layer> others) {
+    const glm::dmat4 voxelFromWorld = glm::inverse(layer.placed().worldFromVoxel);
     std::vector<glm::dvec3> centres;
-    for (const Layer& other : project.layers) {
+    for (const Layer& other : others) {
         if (!centresZones(other)) continue;
         const glm::dmat4 voxelFromOwn = voxelFromWorld * worldFromGeometry(other);
         // Rounded, since a scene file holds them all.
@@ -42,9 +44,23 @@ void limitToZone(const Project& project, Layer& layer, double radius) {
     }
     if (centres.empty()) throw Error("a zone lies around an atomic model or points; add or show some");
     if (centres.size() > maxZoneCentres) throw Error("a zone can lie around at most 300,000 atoms or points");
+    return std::make_shared<const std::vector<glm::dvec3>>(std::move(centres));
+}
+
+} // namespace
+
+void limitToZone(const Project& project, Layer& layer, double radius) {
+    const Zone zone{glm::dmat3(layer.placed().worldFromVoxel) / radius, centresOfZoneIn(layer, project.layers)};
     std::erase_if(layer.cleanups, [](const Cleanup& step) { return std::holds_alternative<Zone>(step); });
-    addCleanup(layer, Zone{glm::dmat3(worldFromVoxel) / radius,
-                           std::make_shared<const std::vector<glm::dvec3>>(std::move(centres))});
+    addCleanup(layer, zone);
+}
+
+void centreBareZones(Layer& layer, std::vector<Layer> others) {
+    if (std::ranges::none_of(others, centresZones))
+        for (Layer& other : others) other.isVisible = true;
+    for (Cleanup& step : layer.cleanups)
+        if (auto* zone = std::get_if<Zone>(&step); zone != nullptr && zone->centres->empty())
+            zone->centres = centresOfZoneIn(layer, others);
 }
 
 void addCleanup(Layer& layer, Cleanup step) {

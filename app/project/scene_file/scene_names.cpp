@@ -29,12 +29,32 @@ template <class Owner> QJsonObject takeTexts(const Settings<Owner>& settings, QJ
     return texts;
 }
 
+/// They are a model's atoms or a patient's electrodes, which only the files should give.
+QJsonObject takeCentresOfZones(QJsonObject& layer) {
+    constexpr qsizetype firstCentreColumn = 10;
+    QJsonArray rows, centres;
+    for (const QJsonValue entry : layer.value("hide").toArray()) {
+        QJsonArray kept, taken;
+        for (const QJsonValue cell : entry.toArray()) {
+            const bool isCentre = entry[0] == "zone" && kept.size() == firstCentreColumn;
+            taken.append(isCentre ? cell : QJsonValue());
+            if (!isCentre) kept.append(cell);
+        }
+        rows.append(entry[0] == "zone" ? kept : entry);
+        centres.append(entry[0] == "zone" ? taken : QJsonValue());
+    }
+    if (rows == layer.value("hide").toArray()) return {};
+    layer.insert("hide", rows);
+    return {{"hide", centres}};
+}
+
 /// Gives the operands letters, unless they have them.
 void takeNamesOfOperands(QJsonObject& volume, QJsonObject& names) {
     std::vector<std::string> own;
     for (const QJsonValue operand : volume.value("operands").toArray())
         own.push_back(operand["name"].toString().toStdString());
-    if (std::ranges::all_of(own, [](const std::string& name) { return name.size() == 1; })) return;
+    if (std::ranges::all_of(own, [](const std::string& name) { return name.size() == 1; }))
+        return takeFromEach(volume, "operands", names, takeCentresOfZones);
 
     names.insert("expression", volume.value("expression"));
     const QString text = volume.value("expression").toString();
@@ -49,7 +69,8 @@ void takeNamesOfOperands(QJsonObject& volume, QJsonObject& names) {
     volume.insert("expression", lettered + text.mid(copied));
     std::size_t index = 0;
     takeFromEach(volume, "operands", names, [&](QJsonObject& operand) {
-        QJsonObject name{{"name", operand.value("name")}};
+        QJsonObject name = takeCentresOfZones(operand);
+        name.insert("name", operand.value("name"));
         operand.insert("name", letterOfLayer(index++));
         return name;
     });
@@ -71,7 +92,7 @@ QJsonObject takeNamesOfVolume(QJsonObject& volume) {
 
 QJsonValue overlaidWithNames(const QJsonValue& value, const QJsonValue& names) {
     if (names.isObject()) return withNames(value.toObject(), names.toObject());
-    if (!names.isArray()) return names.isString() ? names : value;
+    if (!names.isArray()) return names.isString() || names.isDouble() ? names : value;
     const QJsonArray own = value.toArray(), named = names.toArray();
     QJsonArray both;
     for (qsizetype index = 0; index < std::max(own.size(), named.size()); ++index)
@@ -83,7 +104,7 @@ QJsonValue overlaidWithNames(const QJsonValue& value, const QJsonValue& names) {
 
 QJsonObject takeNamesOfLayer(QJsonObject& layer) {
     constexpr qsizetype nameColumn = 3;
-    QJsonObject names = takeTexts(layerSettings(), layer);
+    QJsonObject names = withNames(takeTexts(layerSettings(), layer), takeCentresOfZones(layer));
     if (!layer.value("labels")[0].isArray()) return names;
     QJsonArray rows, labelNames;
     for (const QJsonValue entry : layer.value("labels").toArray()) {

@@ -5,8 +5,8 @@
 
 namespace voxray {
 
-/// Takes out the names of layers, labels and operands, and units that are no lengths. Returns them in the shape of the
-/// scene, with null for all else.
+/// Takes out the names of layers, labels and operands, units that are no lengths, and zones' centres. Returns them in
+/// the shape of the scene, with null for all else.
 QJsonObject takeNames(QJsonObject& scene);
 QJsonObject takeNamesOfLayer(QJsonObject& layer);
 

@@ -1,6 +1,7 @@
 #include "app/formats/blame.hpp"
 #include "app/formats/placement.hpp"
 #include "app/formats/text.hpp"
+#include "app/project/cleaning/cleaning.hpp"
 #include "app/project/defaults/framing.hpp"
 #include "app/project/files/picture_file.hpp"
 #include "app/project/files/text_file.hpp"
@@ -130,6 +131,7 @@ private:
             if (!isInputName(name.toStdString()) || std::ranges::count(operands, name, &Operand::name) > 0)
                 throw Error(R"("operands": each needs a "name" of its own, such as "a")");
             operands.push_back({name, underKey("operands", [&] { return layerFrom(object); })});
+            centreBareZones(operands.back().layer, {});
             isOwn = isOwn && isOwnSource(operands.back().layer);
         }
         OpenOptions options = watched(inputOptionsFrom(volume), progress);
@@ -187,6 +189,7 @@ private:
         if (isOfVersion1_) migrateLayerKeys(listed, object, volumes_);
         Project project;
         for (const QJsonObject& layer : listed) addLayers(project, {layerFrom(layer)});
+        for (Layer& layer : project.layers) centreBareZones(layer, project.layers);
         Sources sources;
         for (const OpenedVolume& volume : volumes_) sources.push_back(volume.source);
         if (listed.empty()) project = withSources({}, sources);
@@ -224,6 +227,7 @@ private:
                 addLayers(state, {keys.contains("volume") || place >= before.size() ? layerFrom(keys)
                                                                                     : withKeys(before[place], keys)});
             }
+            for (Layer& layer : state.layers) centreBareZones(layer, state.layers);
             // The world stays while its layer does.
             if (const Layer* const anchor = findLayer(state, world.anchor);
                 anchor != nullptr && anchor->source == before.at(static_cast<std::size_t>(world.anchor)).source)

@@ -35,7 +35,7 @@ Zone zoneFrom(std::span<const double> numbers) {
     Zone zone;
     for (int index = 0; index < 9 && index < std::ssize(numbers); ++index)
         zone.radiiFromVoxels[index % 3][index / 3] = numbers[index];
-    if (numbers.size() % 3 != 0 || numbers.size() < 12 || numbers.size() > 9 + 3 * maxZoneCentres ||
+    if (numbers.size() % 3 != 0 || numbers.size() < 9 || numbers.size() > 9 + 3 * maxZoneCentres ||
         !std::isnormal(glm::determinant(zone.radiiFromVoxels)) ||
         std::ranges::any_of(numbers, [](double number) { return std::abs(number) > 1e20; }))
         throw UsageError("expected a zone's 9 numbers, and then its centres");

@@ -179,6 +179,11 @@ def check_places_and_scenes() -> None:
         "--opacity", "3:0.5", "--radius", "4:3", "--size", "96x96", "-o", "scene.png")
     run("render", "scene.png", "--size", "96x96", "-o", "again.png")
     assert Image.open("again.png").tobytes() == Image.open("scene.png").tobytes()
+    zone = json.loads("".join(Image.open("scene.png").text.values()))["layers"][0]["hide"][0]
+    assert zone[0] == "zone" and len(zone) == 10, zone
+    os.environ["XDG_DATA_HOME"] = os.path.abspath("elsewhere")
+    run("render", "scene.png", "--size", "96x96", "-o", "elsewhere.png")
+    assert Image.open("elsewhere.png").tobytes() == Image.open("scene.png").tobytes()
 
     Path("damaged.gii").write_bytes(Path("surface.gii").read_bytes()[:900])
     assert len(refusal("render", "damaged.gii", "-o", "none.png").splitlines()) == 1
@@ -188,6 +193,7 @@ def check_places_and_scenes() -> None:
 
 with tempfile.TemporaryDirectory() as scratch:
     os.chdir(scratch)
+    os.environ["XDG_DATA_HOME"] = scratch
     check_registration()
     check_regions()
     check_drift()

@@ -55,12 +55,15 @@ void limitToZone(const Project& project, Layer& layer, double radius) {
     addCleanup(layer, zone);
 }
 
-void centreBareZones(Layer& layer, std::vector<Layer> others) {
-    if (std::ranges::none_of(others, centresZones))
-        for (Layer& other : others) other.isVisible = true;
-    for (Cleanup& step : layer.cleanups)
-        if (auto* zone = std::get_if<Zone>(&step); zone != nullptr && zone->centres->empty())
-            zone->centres = centresOfZoneIn(layer, others);
+void centreBareZones(Layer& layer, std::span<const Layer> others) {
+    for (Cleanup& step : layer.cleanups) {
+        auto* zone = std::get_if<Zone>(&step);
+        if (zone == nullptr || !zone->centres->empty()) continue;
+        std::vector<Layer> givers(others.begin(), others.end());
+        if (std::ranges::none_of(givers, centresZones))
+            for (Layer& giver : givers) giver.isVisible = true;
+        zone->centres = centresOfZoneIn(layer, givers);
+    }
 }
 
 void addCleanup(Layer& layer, Cleanup step) {

@@ -35,6 +35,6 @@ bool centresZones(const Layer& layer);
 /// Hides what lies further from all of those, as they lie now, in the place of any zone that it had.
 void limitToZone(const Project& project, Layer& layer, double radius);
 /// Gives a zone that was stored without its centres those of the others, or of the hidden ones if none shows.
-void centreBareZones(Layer& layer, std::vector<Layer> others);
+void centreBareZones(Layer& layer, std::span<const Layer> others);
 
 } // namespace voxray

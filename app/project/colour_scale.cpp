@@ -1,6 +1,7 @@
 #include "app/project/colour_scale.hpp"
 
 #include "app/project/appearance.hpp"
+#include "app/project/layers/geometry.hpp"
 #include "app/project/layers/labels.hpp"
 #include "app/project/view_scene.hpp"
 
@@ -12,8 +13,8 @@ std::optional<ColourScale> colourScaleOf(const Layer& layer, const Depiction& ho
                            .colourAt = [=](double value) { return colourOfLevel(colouring->levelOf(value)); },
                            .unit = colouring->unit,
                            .quantity = colouring->name};
-    const bool isMappedGeometry = layer.holdsGeometry() && layer.appearance.colouring == GeometryColouring::Values;
-    if (!isMappedGeometry && (!layer.kind().hasColourMap || how.mode == Mode::Isosurface)) return std::nullopt;
+    if (!mapsValuesOfVertices(layer) && (!layer.kind().hasColourMap || how.mode == Mode::Isosurface))
+        return std::nullopt;
     const bool takesCurve = showsTransfer(how.mode) && hasCurve(layer);
     RenderLayer drawn;
     layer.payload->classify(layer, takesCurve || isProjection(how.mode) ? how : Depiction{Mode::Maximum, true}, drawn);

@@ -5,6 +5,7 @@
 #include "app/project/appearance.hpp"
 #include "app/project/defaults/overlays.hpp"
 #include "app/project/defaults/presets.hpp"
+#include "app/project/layers/geometry.hpp"
 #include "render/scene/colour_map.hpp"
 
 #include <QComboBox>
@@ -15,10 +16,6 @@ namespace {
 
 bool holdsAmounts(const Project& /*project*/, const Layer& layer) {
     return layer.kind().holdsAmounts;
-}
-
-bool mapsValuesOfVertices(const Layer& layer) {
-    return layer.holdsGeometry() && layer.appearance.colouring == GeometryColouring::Values;
 }
 
 QWidget* addColours(Form& form) {

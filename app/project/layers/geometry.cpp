@@ -20,8 +20,7 @@ public:
         std::shared_ptr<const Geometry>& shape = shapes_.at(static_cast<std::size_t>(style));
         const std::array makers{sticksOf, spheresOf, backboneOf};
         if (!shape) shape = std::make_shared<const Geometry>(makers.at(static_cast<std::size_t>(style))(model));
-        // Of a model that is all water, no backbone is left.
-        return shape->primitiveCount() > 0 ? shape : shape = std::make_shared<const Geometry>(sticksOf(model));
+        return shape;
     }
 
 private:
@@ -57,8 +56,7 @@ public:
 
     void classify(const Layer& layer, const Depiction& how, RenderLayer& drawn) const override {
         const Appearance& appearance = layer.appearance;
-        const bool isModel = geometry_->kind == Geometry::Kind::Model,
-                   isMapped = appearance.colouring == GeometryColouring::Values;
+        const bool isModel = geometry_->kind == Geometry::Kind::Model, isMapped = mapsValuesOfVertices(layer);
         drawn.geometry = {.shape = isModel ? styled_->of(*geometry_, appearance.modelStyle) : geometry_,
                           .worldFromShape = worldFromGeometry(layer),
                           .isShown = std::exchange(drawn.isVisible, false),
@@ -179,6 +177,10 @@ bool canBeColoured(const Geometry& geometry, GeometryColouring colouring) {
     case GeometryColouring::Chain: break;
     }
     return !geometry.atoms.empty();
+}
+
+bool mapsValuesOfVertices(const Layer& layer) {
+    return layer.holdsGeometry() && layer.appearance.colouring == GeometryColouring::Values;
 }
 
 QString textOfCounts(const Geometry& geometry) {

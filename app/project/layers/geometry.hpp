@@ -16,6 +16,9 @@ glm::dmat4 worldFromGeometry(const Layer& layer);
 /// Those that the geometry has the data for.
 bool canBeColoured(const Geometry& geometry, GeometryColouring colouring);
 
+/// Whether it is geometry whose values go through its colour map.
+bool mapsValuesOfVertices(const Layer& layer);
+
 /// Such as "20,480 triangles".
 QString textOfCounts(const Geometry& geometry);
 

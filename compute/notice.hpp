@@ -35,6 +35,8 @@ enum class Remedy {
     OneOpenBeam,
     OneGrid,
     OwnGrid,
+    Iterate,
+    DescribeBeam,
     StateValues
 };
 

@@ -3,7 +3,7 @@
 //
 // Float and Int hold one value for each ray. Comparisons, !, &&, || and ?: work lane by lane, so code reads the same in
 // both cases; only a branch must ask ANY(mask). Masks are not numbers: true is 1 in a scalar and -1 in a vector.
-// Where the processor can, PICK takes each lane from anywhere in two vectors.
+// Where the processor can, PERMUTE takes each lane from anywhere in a vector, and PICK in two.
 #pragma once
 
 #define INLINE static inline __attribute__((always_inline))
@@ -20,6 +20,7 @@
     __builtin_shufflevector(first, second, k, k + 2, k + 4, k + 6, k + 8, k + 10, k + 12, k + 14, k + 16, k + 18,      \
                             k + 20, k + 22, k + 24, k + 26, k + 28, k + 30)
 #define ROUGH_RSQRT(x) __builtin_ia32_rsqrt14ps512_mask(x, (float16)0, 0xffff)
+#define PERMUTE(x, at) __builtin_ia32_permvarsf512(x, at)
 #define PICK(first, second, at) __builtin_ia32_vpermi2varps512(first, at, second)
 #define MIN_OF_ENDS(x) (x.s0 < x.sf ? x.s0 : x.sf)
 
@@ -34,8 +35,8 @@
 #define EVERY_OTHER(first, second, k)                                                                                  \
     __builtin_shufflevector(first, second, k, k + 2, k + 4, k + 6, k + 8, k + 10, k + 12, k + 14)
 #define ROUGH_RSQRT(x) __builtin_ia32_rsqrtps256(x)
-#define PICK(first, second, at)                                                                                        \
-    (at < 8 ? __builtin_ia32_permvarsf256(first, at) : __builtin_ia32_permvarsf256(second, at))
+#define PERMUTE(x, at) __builtin_ia32_permvarsf256(x, at)
+#define PICK(first, second, at) (at < 8 ? PERMUTE(first, at) : PERMUTE(second, at))
 #define MIN_OF_ENDS(x) (x.s0 < x.s7 ? x.s0 : x.s7)
 
 #elif defined(LANES_PORTABLE)
@@ -168,6 +169,13 @@ INLINE void prefetchLanes(global const uchar* bytes, Offset at, int scale) {
 #pragma unroll
     for (int lane = 0; lane < LANES; ++lane)
         __builtin_prefetch((const void*)(size_t)(bytes + (long)places.lane[lane] * scale));
+#endif
+}
+
+// The same for some floats in a row.
+INLINE void prefetchFloats(global const float* first, int count) {
+#ifdef GATHER
+    for (int at = 0; at < count; at += 16) __builtin_prefetch((const void*)(size_t)(first + at));
 #endif
 }
 

@@ -33,6 +33,8 @@ const char* flagsFor(Remedy remedy) {
     case Remedy::OneOpenBeam: return "give --flat or --white, not both";
     case Remedy::OneGrid: return "give --like, or --grid and --voxel, not both";
     case Remedy::OwnGrid: return "leave out --like, or give one in the scan's own coordinates";
+    case Remedy::Iterate: return "try --method tv or sirt";
+    case Remedy::DescribeBeam: return "give --energy and --propagation";
     case Remedy::StateValues: return "see --values";
     }
     return "";

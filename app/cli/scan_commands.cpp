@@ -31,14 +31,22 @@ ScanFiles scanFilesOf(const Options& options) {
 void runReconstruct(const Options& options) {
     requireVolumeName(options);
     Notices told;
-    const auto tell = [&](const CentredScan& scan, const Reconstruction& how, const Notices& warnings) {
-        const Orbit& orbit = scan.orbit;
-        for (const Notice& warning : warnings)
+    const auto tell = [&](const ScanPlan& plan) {
+        for (const Notice& warning : plan.warnings)
             if (std::ranges::count(told, warning) == 0) printWarnings({warning});
-        told = warnings;
-        if (scan.hasFoundCentre)
-            printMessage("the centre of rotation is at column " + QString::number(orbit.axisColumn(), 'f', 2));
-        printMessage(QString::fromStdString(describeOrbit(orbit) + "; into " + describeGrid(inMillimetres(how.grid))));
+        told = plan.warnings;
+        if (plan.foundCentre) {
+            printMessage("the centre of rotation is at column " + QString::number(plan.foundCentre->column, 'f', 2));
+            if (const std::optional<double> tilt = plan.foundCentre->tiltDegrees)
+                printMessage("the axis is tilted by " + QString::number(*tilt, 'f', 3) + "°");
+        }
+        printMessage(
+            QString::fromStdString(plan.description() + "; into " + describeGrid(inMillimetres(plan.how.grid))));
+    };
+    std::optional<Iteration> last;
+    const auto note = [&](const Iteration& iteration) {
+        last = iteration;
+        return true;
     };
     ReconstructionRequest request{scanFilesOf(options), options.input, options.compute.render.tracer,
                                   options.communicator};
@@ -53,7 +61,8 @@ void runReconstruct(const Options& options) {
     };
     const Volume volume =
         reconstructScan(request, deviceSupplyFor(options.compute), TerminalProgress("Reconstructing").callback(),
-                        {.planned = tell, .job = folderForSlabs});
+                        {.planned = tell, .iterated = note, .job = folderForSlabs});
+    if (last) printMessage(describeIteration(*last));
     writeOutputVolume(volume, writing);
     if (job && options.communicator.isRoot()) job->remove();
 }

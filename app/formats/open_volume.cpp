@@ -32,6 +32,7 @@ Format mrcFormat();
 Format mghFormat();
 Format datFormat();
 Format vgiFormat();
+Format txrmFormat();
 Format slicesFormat();
 
 namespace {
@@ -39,9 +40,9 @@ namespace {
 /// In the order in which they are asked. Raw comes last, since it goes by the name alone.
 const std::vector<Format>& formats() {
     static const std::vector<Format> list = {
-        niftiFormat(), nrrdFormat(),      foreignFormat(),   zarrFormat(),   dicomFormat(), tiffFormat(),
-        hdf5Format(),  metaImageFormat(), vtkLegacyFormat(), vtkXmlFormat(), npyFormat(),   mrcFormat(),
-        mghFormat(),   datFormat(),       vgiFormat(),       slicesFormat(), rawFormat()};
+        niftiFormat(), nrrdFormat(),      foreignFormat(),   zarrFormat(),   dicomFormat(),  tiffFormat(),
+        hdf5Format(),  metaImageFormat(), vtkLegacyFormat(), vtkXmlFormat(), npyFormat(),    txrmFormat(),
+        mrcFormat(),   mghFormat(),       datFormat(),       vgiFormat(),    slicesFormat(), rawFormat()};
     return list;
 }
 

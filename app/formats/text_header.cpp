@@ -30,6 +30,13 @@ double HeaderField::number(const QString& word) const {
     return *parsed;
 }
 
+double HeaderField::loneNumber() const {
+    static const QRegularExpression remark(R"(\s+;.*)");
+    const double read = number(QString(value).remove(remark).replace(',', '.').replace(QChar(0x2212), '-'));
+    if (!std::isfinite(read)) throw wrong("is not a number");
+    return read;
+}
+
 std::vector<double> HeaderField::numbers(std::size_t count) const {
     std::vector<double> found;
     for (const QString& word : words(count)) found.push_back(number(word));
@@ -122,6 +129,18 @@ const HeaderField& TextHeader::require(const QString& name) const {
 std::int64_t TextHeader::integerOr(const QString& name, std::int64_t otherwise, std::int64_t least) const {
     const HeaderField* const field = find(name);
     return field ? field->integer(field->words(1).front(), least) : otherwise;
+}
+
+TextHeader fieldsOfSection(const QString& text, const QString& name) {
+    TextHeader fields;
+    bool isInSection = false;
+    qsizetype number = 0;
+    for (const QStringView line : linesOf(text)) {
+        if (line.trimmed().startsWith('[')) isInSection = keyword(line.toString()) == keyword(name);
+        if (std::optional<HeaderField> field = parseField(line, ++number); field && isInSection)
+            fields.add(std::move(*field));
+    }
+    return fields;
 }
 
 bool hasField(const QString& text, const QString& names) {

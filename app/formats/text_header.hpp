@@ -23,6 +23,8 @@ struct HeaderField {
     /// Between spaces or other separators, or in quotes. `count` is how many there must be, if that is known.
     QStringList words(std::optional<std::size_t> count = {}) const;
     double number(const QString& word) const;
+    /// Of a field that holds no list, so that a comma is a decimal one. A remark after a semicolon is passed over.
+    double loneNumber() const;
     std::vector<double> numbers(std::size_t count) const;
     glm::dvec3 vector() const;
     std::int64_t integer(const QString& word, std::int64_t least) const;
@@ -59,6 +61,9 @@ private:
     std::map<QString, Repeats> byName_;
     std::int64_t count_ = 0;
 };
+
+/// Those under "[name]" in a text of the INI kind.
+TextHeader fieldsOfSection(const QString& text, const QString& name);
 
 /// Whether a line of the text sets one of the fields in `names`, a pattern such as "a|b". Only text may come before
 /// that line, or a header quoted inside some binary file would count.

@@ -38,6 +38,8 @@ const char* controlsFor(Remedy remedy) {
     case Remedy::OneOpenBeam: return "leave out the Flat or the White level";
     case Remedy::OneGrid: return "leave out the other volume's grid or the Voxel size";
     case Remedy::OwnGrid: return "use a grid in the scan's own coordinates";
+    case Remedy::Iterate: return "try the Method TV or SIRT";
+    case Remedy::DescribeBeam: return "type the Energy and the Propagation distance";
     case Remedy::StateValues: return "say whether they are Hounsfield units";
     }
     return "";

@@ -1,7 +1,7 @@
 #include "compute/array/array.hpp"
 
 #include "compute/array/host_memory.hpp"
-#include "compute/device/bulk_upload.hpp"
+#include "compute/device/bulk_transfer.hpp"
 #include "compute/device/device.hpp"
 #include "compute/device/opencl.hpp"
 #include "compute/error.hpp"
@@ -103,9 +103,8 @@ struct Array::State {
         if (inPlace()) {
             handOver(CL_MAP_READ);
         } else {
-            device->queue().enqueueReadBuffer(buffer, CL_TRUE, 0, byteCount(), storage.get());
+            download(*device, buffer, 0, {storage.get(), byteCount()});
             ++transfers.pulls;
-            device->count({.down = byteCount()});
         }
         ahead = Ahead::Neither;
     }
@@ -113,12 +112,13 @@ struct Array::State {
 
 Array::Array() : state_(std::make_unique<State>()) {}
 
-Array::Array(ElementType type, Shape shape) : Array() {
+Array::Array(ElementType type, Shape shape, const Allocator& allocate) : Array() {
     state_->type = type;
     state_->count = elementCount(type, shape);
     state_->shape = std::move(shape);
     state_->slack = slackBytes;
-    state_->storage = allocateHostMemory(state_->byteCount() + slackBytes);
+    const std::size_t bytes = state_->byteCount() + slackBytes;
+    state_->storage = allocate ? allocate(bytes) : allocateHostMemory(bytes);
 }
 
 Array::Array(Array&& other) noexcept = default;
@@ -234,6 +234,13 @@ const cl::Buffer& Array::onDevice(const Device& device) const {
 void Array::push(const Device& device) const {
     state_->attach(device, Access::Read);
     state_->push();
+}
+
+void Array::leaveDevice() const {
+    if (!state_->buffer() || state_->inPlace()) return;
+    state_->pull();
+    state_->buffer = {};
+    state_->ahead = Ahead::Host;
 }
 
 void Array::pull() const {

@@ -2,6 +2,7 @@
 
 #include "compute/array/element_type.hpp"
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -25,6 +26,9 @@ struct TransferCount {
     std::size_t pushes = 0;
     std::size_t pulls = 0;
 };
+
+/// Gives that many bytes of zeros, aligned to a page.
+using Allocator = std::function<std::shared_ptr<std::byte>(std::size_t bytes)>;
 
 /// Write access to an array on the host. Until it ends, the device may not use the array.
 template <class T> class HostEdit {
@@ -52,7 +56,7 @@ public:
 
     Array();
     /// Owns its storage, which starts as zeros.
-    Array(ElementType type, Shape shape);
+    Array(ElementType type, Shape shape, const Allocator& allocate = {});
     Array(Array&& other) noexcept;
     Array& operator=(Array&& other) noexcept;
     ~Array();
@@ -109,6 +113,8 @@ public:
     /// Bring one side up to date now instead of at its next use.
     void push(const Device& device) const;
     void pull() const;
+    /// Pulls it, and frees the device's copy until it is next used there.
+    void leaveDevice() const;
 
 private:
     friend class Device;

@@ -2,22 +2,36 @@
 
 #include "compute/ct/scan.hpp"
 
-// In the orbit's plane, a line is measured from both of its ends. The two agree only if the geometry is right. These
-// take a scan, or its middle band.
 namespace voxray {
 
 struct FoundCentre {
     double column = 0;
-    double mismatch = 1; ///< what is left: 0 if opposite rays agree, and about 1 if they are unrelated
+    std::optional<double> tiltDegrees; ///< if the projections clearly show another than the geometry has
+    double mismatch = 1;               ///< what is left: 0 if opposite rays agree, and about 1 if they are unrelated
 };
 
-/// Nothing if no line is measured twice.
-std::optional<FoundCentre> findCentre(const Scan& scan, const Progress& progress = {});
+/// In the orbit's plane, a line is measured from both of its ends, and the two agree only if the geometry is right.
+/// This compares them for any geometry of a scan's projections. It keeps a small copy of each view that it has needed.
+class CentreFinder {
+public:
+    /// The scan must outlive it.
+    explicit CentreFinder(const Scan& scan) : scan_(scan) {}
 
-/// With the geometry as it is.
-double mismatchOf(const Scan& scan);
+    /// Nothing if no line is measured twice.
+    std::optional<FoundCentre> find(const ScanGeometry& geometry, const Progress& progress = {});
 
-/// The detector is slid until the rotation axis shows at that column.
-ScanGeometry withAxisAt(const ScanGeometry& geometry, const Orbit& orbit, double column);
+    /// With the geometry as it is.
+    double mismatchOf(const ScanGeometry& geometry, const Progress& progress = {});
+
+private:
+    class OppositeRays;
+
+    const Scan& scan_;
+    std::vector<std::vector<float>> pictures_;
+};
+
+/// The detector is slid until the rotation axis shows at that column, and turned about there until it has that tilt.
+ScanGeometry withAxisAt(const ScanGeometry& geometry, const Orbit& orbit, std::optional<double> column,
+                        std::optional<double> tiltDegrees = {});
 
 } // namespace voxray

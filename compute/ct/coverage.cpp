@@ -2,6 +2,7 @@
 
 #include "compute/error.hpp"
 
+#include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 
 #include <numbers>
@@ -65,12 +66,90 @@ void measureDetector(Orbit& orbit) {
         middles.emplace_back(rises.at(0.5), view.index);
     }
     std::ranges::sort(middles);
+    if (orbit.isParallel && middles.back().first - middles.front().first > std::max(orbit.heights.width(), 0.0))
+        orbit.trajectory = Trajectory::Helix;
     const auto offsetOf = [usual = middles[middles.size() / 2].first](const auto& middle) {
         return std::abs(middle.first - usual);
     };
-    if (const auto stray = std::ranges::max(middles, {}, offsetOf); offsetOf(stray) > 0.2 * orbit.heights.width())
+    if (const auto stray = std::ranges::max(middles, {}, offsetOf);
+        orbit.trajectory == Trajectory::Circle && offsetOf(stray) > 0.2 * orbit.heights.width())
         orbit.warnings.push_back("view " + std::to_string(stray.second + 1) +
                                  " looks well above or below the others, which shortens the field of view");
+}
+
+/// The planes through the detector's edges, in the orbit's frame. They are positive inside.
+std::array<glm::dvec4, 4> sidesOf(const Orbit& orbit, const OrbitView& view) {
+    const glm::dmat3x4 rows = glm::transpose(view.pixelFromWorld * orbit.worldFromOrbit());
+    const glm::dvec2 end = glm::dvec2(orbit.detector) - 0.5;
+    return {rows[0] + 0.5 * rows[2], end.x * rows[2] - rows[0], rows[1] + 0.5 * rows[2], end.y * rows[2] - rows[1]};
+}
+
+/// Where a view sees the line along the axis through that place.
+ValueRange heightsSeen(const std::array<glm::dvec4, 4>& sides, glm::dvec2 place) {
+    ValueRange seen{-HUGE_VAL, HUGE_VAL};
+    for (const glm::dvec4& side : sides) {
+        const double crossing = -glm::dot(side, glm::dvec4(place, 0, 1)) / side.z;
+        if (std::abs(side.z) < 1e-9 * glm::length(glm::dvec3(side))) continue;
+        side.z > 0 ? seen.low = std::max(seen.low, crossing) : seen.high = std::min(seen.high, crossing);
+    }
+    return seen;
+}
+
+/// Those at which the field's middle and rim are seen from nearly as many directions as they are anywhere.
+ValueRange heightsOfHelix(const Orbit& orbit) {
+    constexpr int steps = 400;
+    std::vector<std::vector<ValueRange>> lines; // for some places, what each view sees
+    ValueRange all;
+    for (const glm::dvec2 way : {glm::dvec2(0, 0), {1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
+        std::vector<ValueRange>& line = lines.emplace_back();
+        for (const OrbitView& view : orbit.views)
+            all.include(line.emplace_back(heightsSeen(sidesOf(orbit, view), 0.5 * orbit.fieldRadius * way)));
+    }
+    std::vector<std::pair<double, std::size_t>> directions;
+    for (const OrbitView& view : orbit.views)
+        directions.emplace_back(std::fmod(view.angle, halfTurn), directions.size());
+    std::ranges::sort(directions);
+    std::vector<double> gaps(steps + 1); // the widest between the directions
+    for (int step = 0; step <= steps; ++step)
+        for (const std::vector<ValueRange>& line : lines) {
+            const double height = all.at(static_cast<double>(step) / steps);
+            ValueRange seen;
+            for (const auto& [direction, view] : directions) {
+                if (height < line[view].low || height > line[view].high) continue;
+                if (!seen.isEmpty()) gaps[step] = std::max(gaps[step], direction - seen.high);
+                seen.include(direction);
+            }
+            gaps[step] = std::max(gaps[step], seen.isEmpty() ? halfTurn : halfTurn - seen.width());
+        }
+    const double allowed = std::min(2.5 * std::ranges::min(gaps), std::ranges::min(gaps) + glm::radians(20.0));
+    ValueRange heights;
+    for (int step = 0; step <= steps; ++step)
+        if (gaps[step] <= allowed) heights.include(all.at(static_cast<double>(step) / steps));
+    return heights;
+}
+
+/// Without a circle to go by, the field is fitted between the sides of all views.
+void measureOther(Orbit& orbit) {
+    orbit.fieldRadius = HUGE_VAL;
+    orbit.heights = {-HUGE_VAL, HUGE_VAL};
+    for (const OrbitView& view : orbit.views)
+        for (const glm::dvec4& side : sidesOf(orbit, view)) {
+            if (!(side.w > 0))
+                throw Error("view " + std::to_string(view.index + 1) +
+                            " misses the place that the others look at; check that the geometry belongs to these "
+                            "projections");
+            const double level = glm::length(glm::dvec2(side)), crossing = -side.w / side.z;
+            orbit.fieldRadius = std::min(orbit.fieldRadius, side.w / level);
+            if (side.z > 0 && crossing > orbit.heights.low)
+                orbit.heights.low = crossing, orbit.narrowing.x = level / side.z;
+            if (side.z < 0 && crossing < orbit.heights.high)
+                orbit.heights.high = crossing, orbit.narrowing.y = level / -side.z;
+        }
+    // Rays that run nearly along the axis see it without end.
+    const double most = 2 * orbit.fieldRadius;
+    if (orbit.heights.low < -most) orbit.heights.low = -most, orbit.narrowing.x = 0;
+    if (orbit.heights.high > most) orbit.heights.high = most, orbit.narrowing.y = 0;
+    orbit.pixelAtAxis = pixelSizeAt(orbit.views.front().pixelFromWorld, orbit.centre);
 }
 
 /// 0 if the axis shows in the detector's middle, and 1 if at its edge.
@@ -106,7 +185,8 @@ void shareAngles(Orbit& orbit) {
         widest = std::max(widest, gap);
     }
     if (widest > glm::radians(10.0))
-        orbit.warnings.push_back("views lie up to " + degreesText(widest) + " apart, which leaves streaks");
+        orbit.warningsOfFdk.emplace_back("views lie up to " + degreesText(widest) + " apart, which leaves streaks",
+                                         Remedy::Iterate);
 }
 
 void measureField(Orbit& orbit) {
@@ -127,8 +207,9 @@ void measureField(Orbit& orbit) {
     if (narrow < 3 * orbit.fan.width() / orbit.detector.x)
         warnings.emplace_back("the detector reaches under 3 pixels past the axis, which leaves artefacts along it");
     if (orbit.heights.low > 0 || orbit.heights.high < 0)
-        warnings.emplace_back("the detector does not see the source's plane; FDK is rough so far from that, and "
-                              "densities come out too low");
+        orbit.warningsOfFdk.emplace_back("the detector does not see the source's plane, so FDK is rough, and densities "
+                                         "come out too low",
+                                         Remedy::Iterate);
 
     const OrbitView& first = orbit.views.front();
     const glm::dmat3 rays = orbit.rayFromPixel(first);
@@ -138,16 +219,26 @@ void measureField(Orbit& orbit) {
 } // namespace
 
 void measureCoverage(Orbit& orbit) {
+    if (orbit.trajectory == Trajectory::Other) return measureOther(orbit);
     measureDetector(orbit);
     shareAngles(orbit);
     measureField(orbit);
+    if (orbit.trajectory != Trajectory::Helix) return;
+    orbit.heights = heightsOfHelix(orbit);
+    orbit.narrowing = {};
 }
 
-std::string describeOrbit(const Orbit& orbit) {
+std::string describeViews(const Orbit& orbit) {
+    return std::to_string(orbit.views.size()) + (orbit.isParallel ? " parallel-beam" : " cone-beam") + " views" +
+           (orbit.trajectory == Trajectory::Circle  ? " over " + degreesText(orbit.arc)
+            : orbit.trajectory == Trajectory::Helix ? " on a helix"
+                                                    : " that are inclined to their axis");
+}
+
+std::string describeWeights(const Orbit& orbit) {
     constexpr const char* weights[] = {"as a full scan", "with Parker weights for a short scan",
                                        "with weights for a displaced detector", "each line once"};
-    return std::to_string(orbit.views.size()) + (orbit.isParallel ? " parallel-beam" : " cone-beam") + " views over " +
-           degreesText(orbit.arc) + ", " + weights[static_cast<int>(orbit.coverage)];
+    return weights[static_cast<int>(orbit.coverage)];
 }
 
 } // namespace voxray

@@ -34,6 +34,14 @@ ProjectionMatrix normalised(const ProjectionMatrix& matrix, glm::dvec3 object) {
     return matrix / std::copysign(glm::length(glm::dvec3(glm::row(matrix, 2))), (matrix * glm::dvec4(object, 1)).z);
 }
 
+glm::dvec2 pixelSizeAt(const ProjectionMatrix& matrix, glm::dvec3 point) {
+    const glm::dvec3 shown = matrix * glm::dvec4(point, 1), deeper = glm::row(matrix, 2);
+    const auto along = [&](int axis) {
+        return std::abs(shown.z) / glm::length(glm::dvec3(glm::row(matrix, axis)) - shown[axis] / shown.z * deeper);
+    };
+    return {along(0), along(1)};
+}
+
 void requireSound(const ScanGeometry& geometry) {
     const ProjectionMatrix* first = nullptr;
     for (std::size_t index = 0; index < geometry.size(); ++index) {
@@ -73,7 +81,8 @@ ScanGeometry circularGeometry(const CircularScanner& scanner, int views, double 
     for (int view = 0; view < views; ++view) {
         const glm::dmat4 turned =
             glm::rotate(scannerFromStage, -glm::radians(startDegrees + view * stepDegrees), {0, 0, 1});
-        geometry.emplace_back(pixelFromScanner * glm::translate(turned, -scanner.isocentre));
+        const double rise = scanner.pitchMm * (view - (views - 1) / 2.0) * std::abs(stepDegrees) / 360;
+        geometry.emplace_back(pixelFromScanner * glm::translate(turned, -scanner.isocentre - glm::dvec3(0, 0, rise)));
     }
     return geometry;
 }

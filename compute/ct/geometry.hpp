@@ -25,8 +25,13 @@ glm::dvec3 sourceOf(const ProjectionMatrix& matrix);
 /// Scaled so that w is the depth in millimetres, and positive at `object`; or 1, for parallel rays.
 ProjectionMatrix normalised(const ProjectionMatrix& matrix, glm::dvec3 object);
 
+/// How far apart the rays of neighbouring columns, and rows, pass a point.
+glm::dvec2 pixelSizeAt(const ProjectionMatrix& matrix, glm::dvec3 point);
+
 /// Throws `Error`, which names the view, if a matrix is degenerate or of another kind than the rest, or there is none.
 void requireSound(const ScanGeometry& geometry);
+
+inline const glm::dmat3 swappedPixelAxes({0, 1, 0}, {1, 0, 0}, {0, 0, 1});
 
 /// The same rays, with the pixels counted otherwise.
 ScanGeometry withPixelsMapped(ScanGeometry geometry, const glm::dmat3& newFromOld);
@@ -43,6 +48,7 @@ struct CircularScanner {
     double axisShiftMm = 0;        ///< to the right of that ray
     double rollDegrees = 0;        ///< leans the axis's top to the right
     double tiltDegrees = 0;        ///< leans it towards the source
+    double pitchMm = 0;            ///< by which the source rises in a turn, about the isocentre's height
 };
 
 /// Seen from above, the source goes counter-clockwise as the angle grows.

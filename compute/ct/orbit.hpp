@@ -6,6 +6,29 @@
 
 namespace voxray {
 
+enum class Trajectory {
+    Circle, ///< or an arc of one
+    Helix,  ///< or another path on a cylinder, such as a saddle
+    Other   ///< such as laminography; such an orbit has no angles, fan or coverage
+};
+
+/// Rows that follow each other.
+struct Band {
+    int first = 0;
+    int count = 0;
+
+    int end() const { return first + count; }
+};
+
+/// Those from `first` to `end` that `all` has, and at least one.
+Band bandWithin(Band all, int first, int end);
+
+/// How the rotation axis shows on the detector, on average.
+struct AxisLine {
+    glm::dvec2 pixel{0}; ///< at the source's height
+    double columnsPerRow = 0;
+};
+
 /// How often the lines through the object are measured, which decides the weights.
 enum class Coverage {
     Twice,     ///< a whole turn
@@ -27,6 +50,7 @@ struct OrbitView {
 
 /// What a set of matrices says about the scan. Lengths are in millimetres.
 struct Orbit {
+    Trajectory trajectory = Trajectory::Circle;
     bool isParallel = false;
     bool isTransposed = false; ///< whether the axis lies along the detector's rows
     glm::ivec2 detector{1};    ///< along u and v
@@ -37,24 +61,28 @@ struct Orbit {
     Coverage coverage = Coverage::Twice;
     ValueRange fan; ///< the angles to the axis that all views cover; of parallel rays, the distances from it
 
-    // What all views see.
+    // What all views see or, of a helix, half a turn of them.
     double fieldRadius = 0;
     ValueRange heights;      ///< on the axis, from the centre
     glm::dvec2 narrowing{0}; ///< by how much the bottom and the top close in, for each step away from the axis
     glm::dvec2 pixelAtAxis{1};
 
     Notices warnings;
+    Notices warningsOfFdk; ///< which other methods are free of
 
-    /// The pixel at which a view sees the ray that lies in the orbit's plane, at that place in the fan.
-    glm::dvec2 pixelOfRay(const OrbitView& view, double fanPlace) const;
+    /// The pixel at which a view sees the ray at that place in the fan, which passes the axis that far above the
+    /// source.
+    glm::dvec2 pixelOfRay(const OrbitView& view, double fanPlace, double height = 0) const;
     /// A pixel's ray in the view's frame: towards the axis, across it and along it. Of parallel rays, where it passes.
     glm::dmat3 rayFromPixel(const OrbitView& view) const;
     /// Where a pixel is stored in a view.
     std::size_t offsetOf(std::size_t u, std::size_t v) const {
         return isTransposed ? u * detector.y + v : v * detector.x + u;
     }
-    /// The mean u at which the axis shows.
-    double axisColumn() const;
+    AxisLine axisLine() const;
+    double axisColumn() const { return axisLine().pixel.x; }
+    /// Positive if it leans to higher columns towards the first row.
+    double axisTiltDegrees() const;
     /// The axis is z.
     glm::dmat4 worldFromOrbit() const;
 };
@@ -62,8 +90,13 @@ struct Orbit {
 /// Throws `Error` if the views go round no axis.
 Orbit orbitOf(const ScanGeometry& geometry, glm::ivec2 detector);
 
-/// Such as "110 cone-beam views over 218°, with Parker weights for a short scan".
-std::string describeOrbit(const Orbit& orbit);
+/// Nothing for a circle.
+std::optional<std::string> obstacleToFdk(const Orbit& orbit);
+
+/// Such as "110 cone-beam views over 218°".
+std::string describeViews(const Orbit& orbit);
+/// Such as "with Parker weights for a short scan".
+std::string describeWeights(const Orbit& orbit);
 
 /// Covers the field of view, with voxels of that size or number, or else as fine as the detector's pixels.
 VolumeInfo gridFor(const Orbit& orbit, std::optional<glm::dvec3> spacing = {}, std::optional<glm::ivec3> size = {});

@@ -1,5 +1,7 @@
 #include "compute/ct/padded_detector.hpp"
 
+#include "compute/filters/fft.hpp"
+
 #include <glm/gtc/matrix_access.hpp>
 
 #include <numbers>
@@ -16,28 +18,14 @@ glm::dvec2 strideAcross(const Orbit& orbit, const OrbitView& view) {
     return view.pixelFromWorld * glm::dvec4(glm::normalize(glm::cross(orbit.axis, ahead)), 0);
 }
 
-/// The first length from there on that transforms quickly.
-int smoothLength(int least) {
-    for (int length = least;; ++length) {
-        int rest = length;
-        for (const int factor : {2, 3, 5})
-            while (rest % factor == 0) rest /= factor;
-        if (rest == 1 && length % 16 == 0) return length;
-    }
-}
-
 } // namespace
 
-kernel::Map mapOf(const glm::dmat4x3& matrix) {
-    kernel::Map map{};
-    for (int index = 0; index < 12; ++index) map.at[index] = static_cast<float>(matrix[index % 4][index / 4]);
-    return map;
-}
-
-PaddedDetectorPlan paddedDetectorFor(const Orbit& orbit) {
+PaddedDetectorPlan paddedDetectorFor(const Orbit& orbit, double radius) {
     const glm::dvec2 detector(orbit.detector);
     // The filter's tails reach past a displaced detector's short side, and the far half of the object needs them.
-    const double reach = std::max(-orbit.fan.low, orbit.fan.high);
+    const double reach =
+        std::max({-orbit.fan.low, orbit.fan.high,
+                  orbit.isParallel ? radius : std::asin(std::min(radius / orbit.views.front().radius, 0.8))});
     ValueRange columns{0, detector.x - 1};
     double steepest = 0;
     for (const OrbitView& view : orbit.views) {
@@ -52,12 +40,13 @@ PaddedDetectorPlan paddedDetectorFor(const Orbit& orbit) {
               width = left + static_cast<int>(std::ceil(columns.high)) + 4;
     const int top = 2 + (straightens ? static_cast<int>(std::ceil(std::min(steepest, 2.0) * detector.x / 2)) : 0);
     const bool isLongAbove = orbit.fan.high > -orbit.fan.low;
-    PaddedDetectorPlan plan{{.isTransposed = orbit.isTransposed,
+    PaddedDetectorPlan plan{{.columns = orbit.detector.x,
+                             .rows = orbit.detector.y,
                              .left = left,
                              .top = top,
                              .width = width,
                              .height = (orbit.detector.y + 1) / 2 * 2 + 2 * top + 2,
-                             .fftLength = smoothLength(2 * width),
+                             .fftLength = fastFftLength(2 * width),
                              .isParallel = orbit.isParallel,
                              .coverage = static_cast<int>(orbit.coverage),
                              .overlap = static_cast<float>(isLongAbove ? -orbit.fan.low : -orbit.fan.high),

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "compute/ct/orbit.hpp"
-#include "kernels/ct/arguments.h"
+#include "compute/ct/working_grid.hpp"
 
 namespace voxray {
 
@@ -12,8 +11,7 @@ struct PaddedDetectorPlan {
     std::vector<ProjectionMatrix> paddedFromWorld; ///< with a depth of 1 at the axis
 };
 
-PaddedDetectorPlan paddedDetectorFor(const Orbit& orbit);
-
-kernel::Map mapOf(const glm::dmat4x3& matrix);
+/// Wide enough for the field of view, and for that radius.
+PaddedDetectorPlan paddedDetectorFor(const Orbit& orbit, double radius = 0);
 
 } // namespace voxray

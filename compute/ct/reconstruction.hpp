@@ -1,33 +1,32 @@
+// What all methods of reconstruction are given.
 #pragma once
 
-#include "compute/ct/view_filter.hpp"
+#include "compute/ct/view_reader.hpp"
 #include "compute/device/tracer.hpp"
 
 namespace voxray {
 
 struct Reconstruction {
     VolumeInfo grid; ///< in millimetres; only its size and place count
-    Filtering filtering;
+    Corrections corrections;
     bool masks = true;
     std::optional<Tracer> tracer;
-    std::optional<VoxelBox> part; ///< of the grid, if not all of it is wanted
 };
 
-/// Hears, after each batch of views, of a way to get the volume so far, which costs a pass over it.
+/// Hears, as the work goes on, of a way to get the volume so far, which costs a pass over it.
 using PartialListener = std::function<void(const std::function<Volume()>& soFar)>;
 
-/// Of the volume that is reconstructed on that grid.
+/// Makes a box of a grid, as a volume of its own.
+using SlabMaker = std::function<Volume(const VoxelBox& slab, const Progress& progress)>;
+
+/// Of the volume that is reconstructed on that grid, in 1/mm.
 VolumeInfo reconstructedInfo(const VolumeInfo& grid);
 
-/// By Feldkamp, Davis and Kress (1984), in 1/mm. The result stays on the device. Throws `BlankView`.
-Volume reconstruct(const Device& device, const Scan& scan, const Orbit& orbit, const Reconstruction& how,
-                   const Progress& progress = {}, const PartialListener& listener = {});
-
-/// Slabs of the grid that each fit the device, and at least that many if it is deep enough. Their voxels are those of
-/// the whole, bit for bit unless the limit is too low for 16 slices. Throws `Error` if it is too low for one.
+/// Slabs of the grid that each fit the device, and at least that many if it is deep enough. Throws `Error` if the limit
+/// is too low for one slice.
 std::vector<VoxelBox> slabsToReconstruct(const Device& device, const VolumeInfo& grid, int fewest);
 
-/// One slice in the orbit's plane, of at most that many voxels a side.
-VolumeInfo middleSliceOf(const Orbit& orbit, int mostVoxels);
+/// One slice across the axis, at that height, of at most that many voxels a side.
+VolumeInfo sliceAcross(const Orbit& orbit, double height, int mostVoxels);
 
 } // namespace voxray

@@ -1,22 +1,11 @@
 #include "compute/ct/scan.hpp"
 
 #include "compute/parallel.hpp"
-#include "compute/volume/memory_source.hpp"
 #include "compute/volume/slice_source.hpp"
 
 #include <random>
 
 namespace voxray {
-namespace {
-
-std::vector<float> partOfPicture(const std::vector<float>& pixels, int width, glm::ivec2 origin, glm::ivec2 size) {
-    std::vector<float> part;
-    for (std::ptrdiff_t y = origin.y; y < origin.y + size.y && !pixels.empty(); ++y)
-        part.insert(part.end(), pixels.begin() + y * width + origin.x, pixels.begin() + y * width + origin.x + size.x);
-    return part;
-}
-
-} // namespace
 
 std::vector<float> gainsOf(const Scan& scan) {
     if (scan.flat.empty()) return {};
@@ -33,32 +22,36 @@ std::vector<float> gainsOf(const Scan& scan) {
     return gains;
 }
 
-bool isBlank(const Scan& scan, std::span<const float> gains, std::span<const std::byte> pixels, ElementType type,
-             Rescale rescale) {
+bool isBlank(const Scan& scan, std::span<const float> gains, int firstRow, std::span<const std::byte> pixels,
+             ElementType type, Rescale rescale) {
     return withElementType(type, [&]<class T>(T) {
         const std::span elements(reinterpret_cast<const T*>(pixels.data()), pixels.size() / sizeof(T));
-        const std::size_t looks = 400;
+        const std::size_t looks = 400, first = static_cast<std::size_t>(firstRow) * scan.detector().x;
         std::minstd_rand random;
         std::size_t measured = 0;
         for (std::size_t look = 0; look < looks; ++look) {
             const std::size_t at = random() % elements.size();
             const double value = rescale.valueOf(elements[at]);
-            const bool hasBeam = gains.empty() || (value - scan.dark[at]) * gains[at] > 0.005;
+            const bool hasBeam = gains.empty() || (value - scan.dark[first + at]) * gains[first + at] > 0.005;
             measured += std::isfinite(value) && hasBeam ? 1 : 0;
         }
         return measured < looks / 25;
     });
 }
 
-std::vector<int> blankViewsOf(const Scan& scan, const Progress& progress) {
+std::vector<int> blankViewsOf(const Scan& scan, bool atAGlance, const Progress& progress) {
     const VolumeInfo& info = scan.projections.info;
     const std::vector<float> gains = gainsOf(scan);
+    const auto areBlank = [&](std::size_t view, Band rows) {
+        Array pixels(info.type, {static_cast<std::size_t>(info.size.x) * rows.count});
+        readRows(scan.projections, static_cast<int>(view), rows.first, pixels.editBytes().span());
+        return isBlank(scan, gains, rows.first, pixels.bytes(), info.type, info.rescale);
+    };
+    const Band all{0, info.size.y}, middle = bandWithin(all, all.count / 2 - 2, all.count / 2 + 2);
     std::vector<int> views(scan.geometry.size(), -1);
     const auto look = [&](std::size_t view) {
-        if (!scan.geometry[view]) return;
-        Array pixels(info.type, {info.voxelCount() / info.size.z});
-        readSlice(scan.projections, static_cast<int>(view), pixels.editBytes().span());
-        if (isBlank(scan, gains, pixels.bytes(), info.type, info.rescale)) views[view] = static_cast<int>(view);
+        if (scan.geometry[view] && (!atAGlance || areBlank(view, middle)) && areBlank(view, all))
+            views[view] = static_cast<int>(view);
     };
     forEachInParallel(views.size(), look, progress);
     std::erase(views, -1);
@@ -81,9 +74,10 @@ Volume asProjections(const Volume& volume) {
     });
 }
 
-std::vector<float> pixelsOf(const Volume& projections, int view) {
+std::vector<float> pixelsOf(const Volume& projections, int view, std::optional<Band> rows) {
     const VolumeInfo& info = projections.info;
-    const Array stored = projections.source->read({{0, 0, view}, {info.size.x, info.size.y, 1}});
+    const Band band = rows.value_or(Band{0, info.size.y});
+    const Array stored = projections.source->read({{0, band.first, view}, {info.size.x, band.count, 1}});
     std::vector<float> pixels(stored.size());
     withElementType(stored.type(), [&]<class T>(T) {
         std::ranges::transform(stored.read<T>(), pixels.begin(),
@@ -107,35 +101,22 @@ std::vector<float> meanViewOf(const Volume& projections) {
     return {sums.begin(), sums.end()};
 }
 
-Scan middleBandOf(const Scan& scan, const Orbit& orbit, const Progress& progress) {
-    ValueRange rows;
-    const glm::dmat4 worldFromOrbit = orbit.worldFromOrbit();
-    for (const OrbitView& view : orbit.views)
-        for (const glm::dvec2 corner : {glm::dvec2(1, 1), {1, -1}, {-1, 1}, {-1, -1}}) {
-            const glm::dvec3 shown =
-                view.pixelFromWorld * worldFromOrbit * glm::dvec4(corner * orbit.fieldRadius, 0, 1);
-            rows.include(shown.y / shown.z);
-        }
-    const double margin = 6, last = orbit.detector.y - 1;
-    const auto first = static_cast<int>(std::clamp(rows.low - margin, 0.0, last));
-    glm::ivec2 origin(0, first),
-        size(orbit.detector.x, static_cast<int>(std::clamp(rows.high + margin, 0.0, last)) + 1 - first);
-    if (orbit.isTransposed) origin = {origin.y, origin.x}, size = {size.y, size.x};
-
-    const int width = scan.detector().x;
-    const VolumeInfo info{.type = ElementType::Float32, .size = {size, scan.projections.info.size.z}};
-    Array band(info.type, {info.voxelCount()});
+Volume withRowsInMemory(const Volume& projections, Band rows, const Progress& progress) {
+    const VolumeInfo& info = projections.info;
+    const std::size_t rowBytes = sizeInBytes(info.type) * info.size.x, each = rowBytes * rows.count;
+    const auto held = std::make_shared<Array>(ElementType::UInt8, Shape{each, static_cast<std::size_t>(info.size.z)});
     {
-        const HostEdit<float> pixels = band.edit<float>();
-        const auto copyView = [&](std::size_t view) {
-            const std::vector<float> part =
-                partOfPicture(pixelsOf(scan.projections, static_cast<int>(view)), width, origin, size);
-            std::ranges::copy(part, pixels.span().subspan(view * part.size()).begin());
+        const HostEdit<std::byte> bytes = held->editBytes();
+        const auto read = [&](std::size_t view) {
+            readRows(projections, static_cast<int>(view), rows.first, bytes.span().subspan(view * each, each));
         };
-        forEachInParallel(info.size.z, copyView, progress);
+        forEachInParallel(info.size.z, read, progress);
     }
-    return {volumeInMemory(info, std::move(band)), withPixelsShifted(scan.geometry, -origin),
-            partOfPicture(scan.flat, width, origin, size), partOfPicture(scan.dark, width, origin, size)};
+    return volumeOfRows(info, [=](int view, int firstRow, std::span<std::byte> into) {
+        const std::size_t start = (firstRow - rows.first) * rowBytes;
+        if (firstRow < rows.first || start + into.size() > each) return readRows(projections, view, firstRow, into);
+        std::ranges::copy(held->bytes().subspan(view * each + start, into.size()), into.begin());
+    });
 }
 
 } // namespace voxray

@@ -26,21 +26,21 @@ public:
 /// For each pixel 1 / (flat − dark), or 0 if it is dead. None for line integrals. Throws `Error` if most see no beam.
 std::vector<float> gainsOf(const Scan& scan);
 
-/// Whether a view's pixels, stored in that way, are nearly all gaps or without beam. It looks at a few hundred.
-bool isBlank(const Scan& scan, std::span<const float> gains, std::span<const std::byte> pixels, ElementType type,
-             Rescale rescale);
+/// Whether some rows of a view, stored in that way, are nearly all gaps or without beam. It looks at a few hundred.
+bool isBlank(const Scan& scan, std::span<const float> gains, int firstRow, std::span<const std::byte> pixels,
+             ElementType type, Rescale rescale);
 
-/// Of those that have a matrix. Reads them all.
-std::vector<int> blankViewsOf(const Scan& scan, const Progress& progress = {});
+/// Of those that have a matrix. At a glance, a view whose middle rows have values is taken to be good.
+std::vector<int> blankViewsOf(const Scan& scan, bool atAGlance = false, const Progress& progress = {});
 
 /// A volume whose timepoints, if it has any, follow each other as slices. Throws `Error` if it cannot be projections.
 Volume asProjections(const Volume& volume);
 
 /// The rescaled values of one slice.
-std::vector<float> pixelsOf(const Volume& projections, int view);
+std::vector<float> pixelsOf(const Volume& projections, int view, std::optional<Band> rows = {});
 std::vector<float> meanViewOf(const Volume& projections);
 
-/// Only the detector's rows that see the orbit's plane, in memory: enough for that slice, and quick to work on again.
-Scan middleBandOf(const Scan& scan, const Orbit& orbit, const Progress& progress = {});
+/// The same, but those rows are read now, and are quick to work on again.
+Volume withRowsInMemory(const Volume& projections, Band rows, const Progress& progress = {});
 
 } // namespace voxray

@@ -2,6 +2,7 @@
 
 #include "compute/array/host_memory.hpp"
 #include "compute/device/opencl.hpp"
+#include "compute/device/pinned_pool.hpp"
 #include "compute/device/program_cache.hpp"
 #include "compute/error.hpp"
 
@@ -11,6 +12,8 @@
 
 namespace voxray {
 namespace {
+
+constexpr std::size_t keptPinnedBytes = 96 << 20;
 
 cl::Context makeContext(const DeviceInfo& info, std::vector<cl_context_properties> properties) {
     properties.insert(properties.end(),
@@ -23,12 +26,14 @@ cl::Context makeContext(const DeviceInfo& info, std::vector<cl_context_propertie
 /// What siblings share.
 struct Device::Family {
     Family(DeviceInfo described, DeviceOptions chosen)
-        : info(std::move(described)), options(std::move(chosen)),
-          context(makeContext(info, options.contextProperties)) {}
+        : info(std::move(described)), options(std::move(chosen)), context(makeContext(info, options.contextProperties)),
+          pinned(std::make_shared<PinnedPool>(context, cl::Device(info.id, true),
+                                              info.sharesHostMemory() ? 0 : keptPinnedBytes)) {}
 
     DeviceInfo info;
     DeviceOptions options;
     cl::Context context;
+    std::shared_ptr<PinnedPool> pinned;
     std::atomic<std::size_t> bytesUp = 0;
     std::atomic<std::size_t> bytesDown = 0;
 };
@@ -117,6 +122,10 @@ void Device::inStretches(std::size_t count, double costOfEach, std::size_t most,
     const double seconds = 0.1, fitting = seconds * info().estimatedGflops * 1e9 / costOfEach;
     const auto each = static_cast<std::size_t>(std::clamp(fitting, 1.0, static_cast<double>(most)));
     for (std::size_t first = 0; first < count; first += each) work(first, std::min(first + each, count));
+}
+
+std::shared_ptr<std::byte> Device::pinnedMemory(std::size_t bytes) const {
+    return state_->family->pinned->take(bytes);
 }
 
 void Device::finish() const {

@@ -119,6 +119,9 @@ public:
                      const std::function<void(std::size_t first, std::size_t end)>& work) const;
     void finish() const;
 
+    /// Host memory that the device can reach directly. It must not be on its way when it is let go.
+    std::shared_ptr<std::byte> pinnedMemory(std::size_t bytes) const;
+
     /// The most items that a work-group of that kernel can have along its first axis.
     std::size_t longestGroup(const KernelName& name) const;
 

@@ -6,8 +6,7 @@ namespace voxray {
 
 struct Uploader::State {
     struct Piece {
-        cl::Buffer pinned;
-        void* mapped = nullptr;
+        std::shared_ptr<std::byte> pinned;
         cl::Buffer onDevice;
         std::vector<cl::Event> arrived; ///< none, or one
         std::vector<cl::Event> used;
@@ -24,24 +23,19 @@ Uploader::Uploader(const Device& device, std::size_t bytesEach)
     : state_(new State{device, device.sibling(), bytesEach}) {
     device.requireAllocation(bytesEach);
     for (State::Piece& piece : state_->pieces) {
-        piece.pinned = cl::Buffer(device.context(), CL_MEM_ALLOC_HOST_PTR, bytesEach);
+        piece.pinned = device.pinnedMemory(bytesEach);
         piece.onDevice = cl::Buffer(device.context(), CL_MEM_READ_ONLY, bytesEach);
-        piece.mapped = state_->carrier.queue().enqueueMapBuffer(piece.pinned, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION,
-                                                                0, bytesEach);
     }
 }
 
 Uploader::~Uploader() {
-    cl_command_queue queue = state_->carrier.queue()();
-    for (const State::Piece& piece : state_->pieces)
-        clEnqueueUnmapMemObject(queue, piece.pinned(), piece.mapped, 0, nullptr, nullptr);
-    clFinish(queue);
+    clFinish(state_->carrier.queue()());
 }
 
 std::span<std::byte> Uploader::next() {
     const State::Piece& piece = state_->pieces[state_->sent % 2];
     if (!piece.arrived.empty()) piece.arrived.front().wait();
-    return {static_cast<std::byte*>(piece.mapped), state_->bytes};
+    return {piece.pinned.get(), state_->bytes};
 }
 
 const cl::Memory& Uploader::send() {
@@ -52,7 +46,7 @@ const cl::Memory& Uploader::send() {
     working.enqueueMarkerWithWaitList(nullptr, last.used.data());
     working.flush();
     piece.arrived.assign(1, {});
-    carrying.enqueueWriteBuffer(piece.onDevice, CL_FALSE, 0, state_->bytes, piece.mapped, &piece.used,
+    carrying.enqueueWriteBuffer(piece.onDevice, CL_FALSE, 0, state_->bytes, piece.pinned.get(), &piece.used,
                                 piece.arrived.data());
     carrying.flush();
     working.enqueueBarrierWithWaitList(&piece.arrived);

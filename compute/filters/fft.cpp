@@ -36,6 +36,15 @@ void require(VkFFTResult result) {
 
 } // namespace
 
+int fastFftLength(int least) {
+    for (int length = least;; ++length) {
+        int rest = length;
+        for (const int factor : {2, 3, 5})
+            while (rest % factor == 0) rest /= factor;
+        if (rest == 1 && length % 16 == 0) return length;
+    }
+}
+
 /// VkFFT keeps pointers to these.
 struct Fft::Plan {
     Device device;

@@ -10,6 +10,9 @@ namespace voxray {
 
 enum class FftDirection { Forward, Inverse };
 
+/// The first length from there on that transforms quickly.
+int fastFftLength(int least);
+
 /// Discrete Fourier transforms of any size, in place, with NumPy's conventions: the forward one has exp(−2πi…), and the
 /// inverse one divides by the number of elements.
 class Fft {

@@ -1,5 +1,6 @@
 #include "compute/volume/resident_source.hpp"
 
+#include "compute/device/bulk_transfer.hpp"
 #include "compute/device/opencl.hpp"
 #include "compute/volume/computed_source.hpp"
 #include "compute/volume/memory_source.hpp"
@@ -25,6 +26,10 @@ struct ResidentSource final : VoxelSource {
         const glm::vec<3, std::size_t> from(box.origin), size(box.size);
         Array copy(info.type, shapeOf(box));
         const std::lock_guard lock(mutex);
+        if (glm::ivec2(box.size) == glm::ivec2(info.size)) {
+            download(device, field(box.field)->onDevice(device), from.z * row * size.y, copy.editBytes().span());
+            return copy;
+        }
         device.queue().enqueueReadBufferRect(
             field(box.field)->onDevice(device), CL_TRUE, {from.x * bytes, from.y, from.z}, {0, 0, 0},
             {size.x * bytes, size.y, size.z}, row, row * info.size.y, 0, 0, copy.editBytes().span().data());

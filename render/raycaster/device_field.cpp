@@ -1,6 +1,6 @@
 #include "render/raycaster/device_field.hpp"
 
-#include "compute/device/bulk_upload.hpp"
+#include "compute/device/bulk_transfer.hpp"
 #include "compute/device/opencl.hpp"
 #include "compute/error.hpp"
 #include "compute/volume/boxes.hpp"

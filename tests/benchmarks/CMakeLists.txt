@@ -14,7 +14,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     endforeach()
 endif()
 
-foreach(name bandwidth backprojection expressions upload)
+foreach(name bandwidth expressions tomography upload)
     add_executable(${name} ${name}.cpp)
     target_link_libraries(${name} PRIVATE voxray_compute)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

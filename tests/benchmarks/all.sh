@@ -75,17 +75,7 @@ measure_expressions() {
     [[ $device == cpu ]] || "$build/tests/bandwidth" gpu 1024
 }
 
-measure_reconstruction() {
-    if [[ $device == gpu ]]; then
-        "$here/reconstruct.sh" "$build/voxray" rabbit "$folder/scans" --device gpu
-        "$build/tests/backprojection" gpu
-    else
-        for flags in "" --no-mask --tracer=avx2; do
-            echo "With ${flags:-no flags}:"
-            "$here/reconstruct.sh" "$build/voxray" small "$folder/scans" --device cpu $flags
-        done
-    fi
-}
+measure_reconstruction() { script tomography "$device" --tests "$build/tests"; }
 
 # Without a GPU, PoCL offers two devices to switch between.
 measure_soak() {

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times calc's segmenting functions against SciPy, scikit-image or CuPy, and against a tenth of the work.
 
-As in commands.py, they take floats that are on the device, and end in a sum. See docs/performance.md.
+Both sides take floats that are on the device, and leave the result there. Its sum must agree. See docs/performance.md.
 """
 import argparse
 import importlib
@@ -30,7 +30,7 @@ def timed(expressions: str, device: str, voxels: Voxels, texts: list[str]) -> li
     """The milliseconds and the sum of each."""
     with tempfile.NamedTemporaryFile() as file:
         voxels.astype(np.float32).tofile(file.name)
-        command = [expressions, device, file.name, *map(str, voxels.shape[::-1]), *(f"sum({text})" for text in texts)]
+        command = [expressions, device, file.name, *map(str, voxels.shape[::-1]), *texts]
         return [(float(line.split()[0]), float(line.split()[1])) for line in subprocess.check_output(command, text=True).splitlines()]
 
 

@@ -1,6 +1,6 @@
 // upload DEVICE MEGABYTES: times Voxray's upload of ordinary memory and the driver's own, by turns.
 #include "compute/array/array.hpp"
-#include "compute/device/bulk_upload.hpp"
+#include "compute/device/bulk_transfer.hpp"
 #include "compute/device/opencl.hpp"
 
 #include <chrono>

@@ -18,6 +18,7 @@ import compare
 import objects
 import segmenting
 import together
+import tomography
 import waiting
 
 MODES = ("composite", "mip", "minip", "average", "iso", "cinematic")
@@ -145,9 +146,16 @@ def aligned_and_geometry(options: argparse.Namespace) -> Iterator[Timing]:
             yield Timing(row.name, row.ours_ms, row.other_ms / (5 if has_peer else 1), "1/5 of elastix" if has_peer else "its target")
 
 
+def ct(options: argparse.Namespace) -> Iterator[Timing]:
+    for row in tomography.all_rows(options):
+        lead = 1 if "reconstruct" in row.name else 5 if "error" in row.name else 2 if "FDK" in row.name else 1.5
+        if row.other_ms:
+            yield Timing(row.name, row.ours_ms, row.other_ms / lead, "its target" if lead == 1 else f"1/{lead} of ASTRA")
+
+
 GROUPS: dict[str, Callable[[argparse.Namespace], Iterator[Timing]]] = {
     "peers": peers, "layers": layers, "appearances": appearances, "modes": modes, "window": window, "tools": tools,
-    "segments": segments, "table": table, "together": aligned_and_geometry}
+    "segments": segments, "table": table, "together": aligned_and_geometry, "ct": ct}
 
 
 def main() -> None:

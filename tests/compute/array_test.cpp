@@ -1,5 +1,5 @@
 #include "compute/array/array.hpp"
-#include "compute/device/bulk_upload.hpp"
+#include "compute/device/bulk_transfer.hpp"
 #include "compute/device/device.hpp"
 #include "compute/device/opencl.hpp"
 #include "compute/volume/memory_source.hpp"

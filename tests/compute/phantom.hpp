@@ -48,16 +48,22 @@ struct Rig {
     bool isParallel = false;
     double shiftInPixels = 0; ///< of the detector, along its rows
     double rollDegrees = 0;
-    glm::dmat3 turn{1}; ///< of the whole scanner, whose axis is z
+    glm::dmat3 turn{1};          ///< of the whole scanner, whose axis is z
+    double risePerTurn = 0;      ///< about the middle view
+    double elevationDegrees = 0; ///< of the central ray
 
     /// The first pixel, the steps to the next column and row, and the source or the rays' direction.
     std::array<glm::dvec3, 4> at(std::size_t view) const {
-        const glm::dmat3 axes = turn * glm::dmat3(glm::rotate(glm::dmat4(1), glm::radians(degrees[view]), {0, 0, 1}));
+        const glm::dmat3 axes =
+            turn * glm::dmat3(glm::rotate(glm::rotate(glm::dmat4(1), glm::radians(degrees[view]), {0, 0, 1}),
+                                          glm::radians(elevationDegrees), {1, 0, 0}));
+        const glm::dvec3 rise = turn[2] * risePerTurn * (degrees[view] - degrees[degrees.size() / 2]) / 360.0;
         const glm::dmat3 rolled = axes * glm::dmat3(glm::rotate(glm::dmat4(1), glm::radians(rollDegrees), {0, 1, 0}));
         const double magnification = isParallel ? 1 : 1.5;
         const glm::dvec3 column = rolled[0] * magnification, row = rolled[2] * -1.1 * magnification;
-        return {axes[1] * 60.0 + column * (shiftInPixels - (detector.x - 1) / 2.0) - row * ((detector.y - 1) / 2.0),
-                column, row, axes[1] * (isParallel ? 1 : -120.0)};
+        return {rise + axes[1] * 60.0 + column * (shiftInPixels - (detector.x - 1) / 2.0) -
+                    row * ((detector.y - 1) / 2.0),
+                column, row, isParallel ? axes[1] : rise - axes[1] * 120.0};
     }
 
     ScanGeometry geometry() const {

@@ -1,5 +1,7 @@
 #include "compute/ct/centre.hpp"
-#include "compute/ct/reconstruction.hpp"
+#include "compute/ct/fdk.hpp"
+#include "compute/volume/derived.hpp"
+#include "compute/volume/slice_source.hpp"
 #include "tests/compute/phantom.hpp"
 #include "tests/suite.hpp"
 
@@ -8,10 +10,11 @@
 
 namespace voxray::reconstruction_test {
 
-Volume reconstructed(const Scan& scan, Reconstruction how = {}, const Device& device = testDevice()) {
+Volume reconstructed(const Scan& scan, Reconstruction how = {}, const Device& device = testDevice(),
+                     FilterWindow window = FilterWindow::Ramp) {
     const Orbit orbit = orbitOf(scan.geometry, scan.detector());
     if (how.grid.voxelCount() == 1) how.grid = gridFor(orbit, glm::dvec3(1.3));
-    return reconstruct(device, scan, orbit, how);
+    return reconstructByFdk(device, scan, orbit, how, window);
 }
 
 Rig fullTurn() {
@@ -35,6 +38,15 @@ Scan withDeadColumns(const Rig& rig, const std::set<int>& dead, int viewWithoutB
         scan.flat.push_back(dead.contains(at % rig.detector.x) ? 903 : 30'900);
     scan.dark.assign(scan.flat.size(), 900);
     return scan;
+}
+
+/// The mean length of the rays of a pixel of 1 mm, at that distance from the middle of a circle.
+double chordOfPixel(double place, double radius) {
+    const auto areaUpTo = [&](double end) {
+        const double sine = std::clamp(end / radius, -1.0, 1.0);
+        return radius * radius * (std::asin(sine) + sine * std::sqrt(1 - sine * sine));
+    };
+    return areaUpTo(place + 0.5) - areaUpTo(place - 0.5);
 }
 
 class ReconstructionTest : public QObject {
@@ -72,7 +84,8 @@ private Q_SLOTS:
         QFETCH(QString, description);
         const Scan scan = rig.scan();
         const Orbit orbit = orbitOf(scan.geometry, scan.detector());
-        QVERIFY2(QString::fromStdString(describeOrbit(orbit)).contains(description), describeOrbit(orbit).c_str());
+        const QString described = QString::fromStdString(describeViews(orbit) + ", " + describeWeights(orbit));
+        QVERIFY2(described.contains(description), qPrintable(described));
         QVERIFY2(orbit.warnings.empty(), orbit.warnings.empty() ? "" : orbit.warnings.front().text.c_str());
         VERIFY_NEAR(errorOfPhantom(reconstructed(scan), rig.turn[2]), 0, 0.015);
     }
@@ -126,8 +139,8 @@ private Q_SLOTS:
     void aDisplacedDetectorKeepsItsFieldAcrossAGap() {
         Scan scan = Rig{{46, 40}, evenDegrees(120, 3), false, 13}.scan();
         std::fill_n(scan.geometry.begin() + 30, 7, std::nullopt);
-        QVERIFY(
-            QString::fromStdString(orbitOf(scan.geometry, scan.detector()).warnings.at(0).text).contains("24° apart"));
+        QVERIFY(QString::fromStdString(orbitOf(scan.geometry, scan.detector()).warningsOfFdk.at(0).text)
+                    .contains("24° apart"));
         VERIFY_NEAR(errorOfPhantom(reconstructed(scan)), 0, 0.05);
         std::fill_n(scan.geometry.begin() + 30, 40, std::nullopt);
         QVERIFY(QString::fromStdString(orbitOf(scan.geometry, scan.detector()).warnings.at(0).text)
@@ -159,11 +172,11 @@ private Q_SLOTS:
         const Rig rig{{65, 1}, evenDegrees(90, 2), true};
         const Scan spike = distorted(rig, [](double, glm::ivec3 pixel) { return pixel.x == 32 ? 1 : 0; });
         const double pi = std::numbers::pi;
-        for (const auto& [filter, integral] : {std::pair(RampFilter::Ramp, 0.25),
-                                               {RampFilter::SheppLogan, 2 / (pi * pi)},
-                                               {RampFilter::Hann, 0.125 - 0.5 / (pi * pi)}})
+        for (const auto& [filter, integral] : {std::pair(FilterWindow::Ramp, 0.25),
+                                               {FilterWindow::SheppLogan, 2 / (pi * pi)},
+                                               {FilterWindow::Hann, 0.125 - 0.5 / (pi * pi)}})
             VERIFY_NEAR(
-                valuesOf(reconstructed(spike, {.grid = {.size = {2, 1, 1}}, .filtering = {filter}})).front().real(),
+                valuesOf(reconstructed(spike, {.grid = {.size = {2, 1, 1}}}, testDevice(), filter)).front().real(),
                 pi * integral, 2e-3);
     }
 
@@ -171,12 +184,57 @@ private Q_SLOTS:
         const Scan scan = distorted(
             fullTurn(), [](double integral, glm::ivec3 pixel) { return integral + (pixel.x % 7 == 0 ? 0.15 : 0); });
         QVERIFY(errorOfPhantom(reconstructed(scan)) > 0.1);
-        VERIFY_NEAR(errorOfPhantom(reconstructed(scan, {.filtering = {.removesRings = true}})), 0, 0.04);
+        VERIFY_NEAR(errorOfPhantom(reconstructed(scan, {.corrections = {.removesRings = true}})), 0, 0.04);
     }
 
     void ringRemovalSparesAScanWithoutRings() {
         const Scan scan = fullTurn().scan();
-        VERIFY_NEAR(errorOfPhantom(reconstructed(scan, {.filtering = {.removesRings = true}})), 0, 0.03);
+        VERIFY_NEAR(errorOfPhantom(reconstructed(scan, {.corrections = {.removesRings = true}})), 0,
+                    1.2 * errorOfPhantom(reconstructed(scan)));
+    }
+
+    // A rod within a thin tube, both on the axis, and a column of pixels that errs by a twentieth of the rod's
+    // integral.
+    void ringRemovalLeavesRoundEdgesAlone() {
+        const Rig rig{{200, 1}, evenDegrees(90, 2), true, 0.3};
+        const auto scanWith = [&](double stripe) {
+            return distorted(rig, [&](double, glm::ivec3 pixel) {
+                const double place = pixel.x - 99.5 + 0.3;
+                return 0.01 * chordOfPixel(place, 40) + 0.05 * (chordOfPixel(place, 80) - chordOfPixel(place, 77.5)) +
+                       (pixel.x == 120 ? stripe : 0);
+            });
+        };
+        const std::vector<Complex> clean = valuesOf(reconstructed(scanWith(0)));
+        QVERIFY(largestDifference(valuesOf(reconstructed(scanWith(0.04))), clean) > 0.003);
+        for (const double stripe : {0.0, 0.04})
+            VERIFY_VALUES(reconstructed(scanWith(stripe), {.corrections = {.removesRings = true}}), clean, 2e-4);
+    }
+
+    // The cylinder is 1.6 times as wide as the detector, and off its middle.
+    void anObjectWiderThanTheFieldGetsNoBrightRim() {
+        const Rig rig{{100, 1}, evenDegrees(180, 2), true};
+        const Scan scan = distorted(rig, [&](double, glm::ivec3 pixel) {
+            return 0.02 * chordOfPixel(pixel.x - 49.5 - 10 * std::cos(glm::radians(rig.degrees[pixel.z])), 80);
+        });
+        for (const Complex value : valuesOf(reconstructed(scan)))
+            if (value != 0.0) VERIFY_NEAR(value.real(), 0.02, 0.001);
+    }
+
+    // Fringes as the transport of intensity gives them: the transmission, less a length squared times its Laplacian.
+    void phaseRetrievalUndoesPropagation() {
+        const Rig rig{{64, 48}, evenDegrees(60, 3), true};
+        const PhaseContrast contrast{.deltaOverBeta = 1e5, .energyKeV = 12.398, .propagationMm = 11'300};
+        const double lengthSquared = 1e-7 * 11'300 * 1e5 / (4 * std::numbers::pi), width = 6;
+        const auto scanWith = [&](double fringes) {
+            return distorted(rig, [&](double, glm::ivec3 pixel) {
+                const double squared =
+                    (std::pow(pixel.x - 31.5, 2) + std::pow(1.1 * (pixel.y - 23.5), 2)) / (width * width);
+                return -std::log(1 - 0.4 * std::exp(-squared / 2) * (1 - fringes * (squared - 2) / (width * width)));
+            });
+        };
+        const std::vector<Complex> contact = valuesOf(reconstructed(scanWith(0)));
+        QVERIFY(largestDifference(valuesOf(reconstructed(scanWith(lengthSquared))), contact) > 0.02);
+        VERIFY_VALUES(reconstructed(scanWith(lengthSquared), {.corrections = {.phase = contrast}}), contact, 1e-4);
     }
 
     void aPolynomialUndoesBeamHardening() {
@@ -184,7 +242,7 @@ private Q_SLOTS:
             return (std::sqrt(1 + 4 * 0.3 * integral) - 1) / (2 * 0.3);
         });
         QVERIFY(errorOfPhantom(reconstructed(scan)) > 0.1);
-        VERIFY_NEAR(errorOfPhantom(reconstructed(scan, {.filtering = {.hardening = {1, 0.3}}})), 0, 0.015);
+        VERIFY_NEAR(errorOfPhantom(reconstructed(scan, {.corrections = {.hardening = {1, 0.3}}})), 0, 0.015);
     }
 
     void theCentreOfRotationIsFoundInNoise() {
@@ -198,18 +256,39 @@ private Q_SLOTS:
             const double column = (rig.detector.x - 1) / 2.0 - std::exchange(rig.shiftInPixels, 0);
             scan.geometry = rig.geometry();
             const Orbit wrong = orbitOf(scan.geometry, scan.detector());
-            const FoundCentre found = findCentre(middleBandOf(scan, wrong)).value();
+            const FoundCentre found = CentreFinder(scan).find(scan.geometry).value();
             VERIFY_NEAR(found.column, column, 0.15);
-            QVERIFY(found.mismatch < 0.05);
+            QVERIFY(found.mismatch < 0.05 && !found.tiltDegrees);
             scan.geometry = withAxisAt(scan.geometry, wrong, found.column);
             VERIFY_NEAR(orbitOf(scan.geometry, scan.detector()).axisColumn(), found.column, 1e-6);
+        }
+    }
+
+    void theAxisTiltIsFoundWithItsCentre() {
+        std::mt19937 random(5);
+        std::normal_distribution noise(0.0, 0.01);
+        for (const Rig& rig : {Rig{{76, 64}, evenDegrees(120, 3), false, 2.3, 1.5},
+                               {{76, 64}, evenDegrees(115, -2), false, -1.6, -3},
+                               {{76, 64}, evenDegrees(180, 1), true, -2.7, 0.8},
+                               {{64, 70}, evenDegrees(120, 3), true, 1, 88}}) {
+            Scan scan = distorted(rig, [&](double integral, glm::ivec3) { return integral + noise(random); });
+            const Orbit right = orbitOf(scan.geometry, scan.detector());
+            scan.geometry =
+                Rig{rig.detector, rig.degrees, rig.isParallel, 0, rig.rollDegrees > 45 ? 90.0 : 0}.geometry();
+            const FoundCentre found = CentreFinder(scan).find(scan.geometry).value();
+            VERIFY_NEAR(std::abs(right.axisTiltDegrees()), std::abs(std::remainder(rig.rollDegrees, 90)), 1e-3);
+            VERIFY_NEAR(found.tiltDegrees.value_or(0), right.axisTiltDegrees(), 0.3);
+            VERIFY_NEAR(found.column, right.axisColumn(), 0.15);
+            scan.geometry =
+                withAxisAt(scan.geometry, orbitOf(scan.geometry, scan.detector()), found.column, found.tiltDegrees);
+            VERIFY_NEAR(orbitOf(scan.geometry, scan.detector()).axisTiltDegrees(), *found.tiltDegrees, 1e-3);
         }
     }
 
     void deadPixelsDoNotMoveTheCentreOfRotation() {
         Scan scan = withDeadColumns({{72, 40}, evenDegrees(120, 3), false, 2.3}, {20, 21, 44});
         scan.geometry = fullTurn().geometry();
-        const FoundCentre found = findCentre(middleBandOf(scan, orbitOf(scan.geometry, scan.detector()))).value();
+        const FoundCentre found = CentreFinder(scan).find(scan.geometry).value();
         VERIFY_NEAR(found.column, 35.5 - 2.3, 0.15);
         QVERIFY(found.mismatch < 0.05);
     }
@@ -220,15 +299,26 @@ private Q_SLOTS:
         QVERIFY(errorOf([&] { reconstructed(scan); }).contains("nothing was measured in view 41"));
     }
 
-    void theMiddleBandGivesTheMiddleSlice() {
-        for (const double roll : {1, 90}) {
-            const Scan scan = Rig{{72, 66}, evenDegrees(120, 3), false, 0, roll}.scan();
-            const Orbit orbit = orbitOf(scan.geometry, scan.detector());
-            const Scan band = middleBandOf(scan, orbit);
-            QVERIFY(band.projections.info.voxelCount() < scan.projections.info.voxelCount() / 3);
-            Reconstruction how{.grid = middleSliceOf(orbit, 40), .masks = false};
-            how.grid.worldFromVoxel = glm::dmat4(glm::dmat3(0.7)) * how.grid.worldFromVoxel; // within the field of view
-            VERIFY_VALUES(reconstructed(band, how), valuesOf(reconstructed(scan, how)), 3e-5);
+    // Other rows than those that see it are not even read.
+    void aSlabIsThatPartOfTheWhole() {
+        for (const Rig& rig : {Rig{{72, 66}, evenDegrees(48, 7.5)},
+                               {{72, 66}, evenDegrees(48, 7.5), false, 0, 4},
+                               {{72, 66}, evenDegrees(48, 3.75), true}}) {
+            const Scan whole = rig.scan();
+            std::atomic<int> rowsRead = 0;
+            const Scan watched{volumeOfRows(whole.projections.info,
+                                            [&](int view, int firstRow, std::span<std::byte> into) {
+                                                rowsRead += static_cast<int>(into.size() / sizeof(float)) / 72;
+                                                readRows(whole.projections, view, firstRow, into);
+                                            }),
+                               whole.geometry};
+            const Orbit orbit = orbitOf(whole.geometry, whole.detector());
+            const Reconstruction how{gridFor(orbit, glm::dvec3(1), glm::ivec3(40, 40, 64))};
+            const VoxelBox slab{{0, 0, 32}, {40, 40, 16}};
+            VERIFY_VALUES(reconstructByFdk(testDevice(), watched, orbit, how, FilterWindow::Ramp, slab),
+                          valuesOf(cropped(reconstructed(whole, how), slab.origin, slab.size)), 1e-6);
+            QVERIFY(rowsRead < 48 * 50);
+            QCOMPARE(goesSliceBySlice(watched, orbit, how), rig.isParallel);
         }
     }
 
@@ -255,10 +345,6 @@ private Q_SLOTS:
         QVERIFY(errorWith([](ScanGeometry& all) {
                     all = withPixelsShifted(all, {90, 0});
                 }).contains("in view 1 the rotation axis misses"));
-        QVERIFY(errorWith([](ScanGeometry& all) {
-                    for (double height = 0; auto& matrix : all)
-                        matrix = *matrix * glm::translate(glm::dmat4(1), {0, 0, height += 0.5});
-                }).contains("helix"));
         QVERIFY(QString::fromStdString(
                     orbitOf(Rig{.degrees = evenDegrees(60, 2)}.geometry(), rig.detector).warnings.at(0).text)
                     .contains("span 118°"));

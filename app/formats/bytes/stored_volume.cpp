@@ -67,13 +67,14 @@ Volume storedVolume(VolumeInfo info, const StoredVoxels& stored, const VoxelStri
     if (options.staysOnDisk && !stored.isHalfFloat && stored.paths.size() == 1 && isPlainStack(info, strides)) {
         if (const std::optional<FileRanges> files = byteRangesOf(info, stored, options.progress)) {
             const FileRanges::ByteRange& range = files->ranges.front();
-            const auto read = [path = stored.paths.front(), role = stored.role, type = info.type,
-                               range](int z, std::span<std::byte> into) {
-                InputFile(path, role).readAt(range.start + z * std::ssize(into), into);
+            const auto read = [path = stored.paths.front(), role = stored.role, type = info.type, size = info.size,
+                               range](std::int64_t z, int firstRow, std::span<std::byte> into) {
+                const auto rowBytes = static_cast<std::int64_t>(sizeInBytes(type)) * size.x;
+                InputFile(path, role).readAt(range.start + (z * size.y + firstRow) * rowBytes, into);
                 if (range.needsSwap) swapBytes(into, type);
             };
             return slicesOnDisk(
-                info, read, [path = range.path](int) { return path; }, options.store);
+                volumeOfRows(info, read), [path = range.path](int) { return path; }, options.store);
         }
     }
     if (mustStream(info, options)) {

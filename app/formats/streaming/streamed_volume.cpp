@@ -204,16 +204,16 @@ void noteFiles(VolumeInfo& info, QStringList paths) {
     info.files = std::make_shared<const std::vector<std::string>>(std::move(files));
 }
 
-Volume slicesOnDisk(const VolumeInfo& info, SliceReader read, std::function<QString(int z)> fileOf,
-                    const SharedStore& store) {
-    return volumeOfSlices(info, [read = std::move(read), fileOf = std::move(fileOf),
-                                 watch = FileWatch(store, keysIn(info))](int z, std::span<std::byte> into) {
+Volume slicesOnDisk(const Volume& slices, std::function<QString(int z)> fileOf, const SharedStore& store) {
+    const auto read = [slices, fileOf = std::move(fileOf),
+                       watch = FileWatch(store, keysIn(slices.info))](int z, int firstRow, std::span<std::byte> into) {
         const auto fetch = [&] {
-            read(z, into);
+            readRows(slices, z, firstRow, into);
             return true;
         };
         checkedAfter(fetch, [&] { watch.requireUnchanged({fileOf(z)}); });
-    });
+    };
+    return volumeOfRows(slices.info, read, hasCheapRows(slices));
 }
 
 Volume streamedVolume(std::vector<VoxelsOnDisk> levels, const OpenOptions& options) {

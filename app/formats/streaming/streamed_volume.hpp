@@ -29,9 +29,8 @@ void requireRoomFor(const VolumeInfo& info, const OpenOptions& options);
 /// Puts the paths at the front of `info.files`.
 void noteFiles(VolumeInfo& info, QStringList paths);
 
-/// For `OpenOptions::staysOnDisk`: fetches each slice when it is read, and throws `Error` if its file has changed.
-Volume slicesOnDisk(const VolumeInfo& info, SliceReader read, std::function<QString(int z)> fileOf,
-                    const SharedStore& store);
+/// For `OpenOptions::staysOnDisk`: a volume that fetches its slices, and throws `Error` if a slice's file has changed.
+Volume slicesOnDisk(const Volume& slices, std::function<QString(int z)> fileOf, const SharedStore& store);
 
 /// `levels` are the volume, and then the file's own coarser copies of it, each in its place in the same world. What
 /// they lack of a pyramid is built when it is first needed, and kept in the cache.

@@ -1,7 +1,7 @@
 #include "app/gui/activities/opener.hpp"
 
 #include "app/formats/geometry/read_geometry.hpp"
-#include "app/formats/readers/hdf5/stored_scan.hpp"
+#include "app/formats/scans/stored_scan.hpp"
 #include "app/gui/activities/presets.hpp"
 #include "app/gui/activities/scene_saver.hpp"
 #include "app/gui/dialogs/dialog_parts.hpp"

@@ -4,6 +4,7 @@
 #include "app/gui/dialogs/dialog_parts.hpp"
 #include "app/gui/dialogs/file_dialogs.hpp"
 #include "app/gui/dialogs/scan_dialog.hpp"
+#include "app/gui/panels/iteration_dock.hpp"
 #include "app/gui/remembered.hpp"
 #include "app/gui/widgets/extent.hpp"
 #include "app/project/defaults/framing.hpp"
@@ -14,6 +15,7 @@
 #include "app/project/operations/simulate.hpp"
 
 #include <QElapsedTimer>
+#include <QMainWindow>
 #include <QScopedValueRollback>
 
 namespace voxray {
@@ -28,7 +30,9 @@ Camera wholeViewOf(const Project& project) {
 Scanning::Scanning(Document& document, RenderThread& thread, QWidget& view)
     : document_(document), thread_(thread), view_(view) {
     connect(&document, &Document::opened, this, [this] {
-        if (!isOpening_ && std::exchange(replaced_, std::nullopt)) running_.cancel();
+        if (isOpening_) return;
+        if (std::exchange(replaced_, std::nullopt)) running_.cancel();
+        if (!running_.isRunning()) delete iterations_;
     });
 }
 
@@ -58,11 +62,35 @@ void Scanning::askForProjections() {
 
 void Scanning::reconstruct(const ScanFiles& files, const QString& path) {
     running_.cancel();
+    delete iterations_;
     const auto ownRun = std::make_shared<QFuture<void>>();
+    const auto isStopped = std::make_shared<std::atomic<bool>>(false);
     const QFuture<Layer> task = startTask(pool_, [=, this, device = thread_.siblingSupply()](const Progress& progress) {
+        const auto inWindow = [&](std::function<void()> show) {
+            QMetaObject::invokeMethod(this, [ownRun, show = std::move(show)] {
+                if (!ownRun->isCanceled()) show();
+            });
+        };
+        const auto planned = [&](const ScanPlan& plan) {
+            if (plan.method == Method::Fdk) return;
+            inWindow([=, this] {
+                delete iterations_;
+                iterations_ = new IterationDock(*static_cast<QMainWindow*>(view_.window()));
+                connect(iterations_, &IterationDock::stopped, this, [isStopped] { *isStopped = true; });
+            });
+        };
+        // With their number, a scene gives the same volume wherever the iterations stopped.
+        ScanSettings settings = files.settings;
+        const auto iterated = [&](const Iteration& iteration) {
+            settings.reconstruction.iterating.iterations = iteration.number;
+            inWindow([=, this] {
+                if (iterations_) iterations_->add(iteration);
+            });
+            return !*isStopped;
+        };
         const auto layerOfVolume = [&](Volume volume) {
             return layerOf(std::make_shared<const Source>(
-                               Source{.paths = files.projections, .volume = std::move(volume), .scan = files.settings}),
+                               Source{.paths = files.projections, .volume = std::move(volume), .scan = settings}),
                            valuesKind, 0);
         };
         QElapsedTimer clock;
@@ -76,15 +104,14 @@ void Scanning::reconstruct(const ScanFiles& files, const QString& path) {
             layer.name = "Unfinished";
             // Looking may take a fifth of the time.
             nextLook = clock.elapsed() + std::max<qint64>(4 * (clock.elapsed() - before), 150);
-            QMetaObject::invokeMethod(this, [=, this] {
-                if (!ownRun->isCanceled()) showVolume(layer, path, false);
-            });
+            inWindow([=, this] { showVolume(layer, path, false); });
         };
         const ReconstructionRequest request{files, {.allowance = thread_.options().allowance}};
-        return layerOfVolume(reconstructScan(request, device, progress, {.partial = look}));
+        return layerOfVolume(reconstructScan(request, device, progress, {planned, look, iterated}));
     });
     running_ = *ownRun = follow(tr("Reconstructing"), task, [=, this](const Layer& layer) {
         showVolume(layer, path, true);
+        if (iterations_) iterations_->finish();
         addRecentFile(path);
         emit opened(noticesOf({&layer, 1}));
     });
@@ -120,6 +147,7 @@ void Scanning::showVolume(const Layer& layer, const QString& path, bool isWhole)
 
 // A volume that lacks views would pass for the object.
 void Scanning::withdraw() {
+    delete iterations_;
     const std::optional<std::pair<Project, QString>> old = std::exchange(replaced_, std::nullopt);
     if (old && !old->first.layers.empty()) return document_.open(old->first, old->second);
     if (old) emit leftEmpty();

@@ -5,7 +5,11 @@
 #include "app/gui/document.hpp"
 #include "app/project/scans/scan_search.hpp"
 
+#include <QPointer>
+
 namespace voxray {
+
+class IterationDock;
 
 /// CT in the window: asks how to reconstruct a scan, shows the volume as it builds up, and simulates scans.
 class Scanning : public Activity {
@@ -39,6 +43,7 @@ private:
     QWidget& view_;
     std::optional<std::pair<Project, QString>> replaced_; ///< and its path, while an unfinished volume is shown
     bool isOpening_ = false;
+    QPointer<IterationDock> iterations_;
     QFuture<void> running_;
     QFuture<void> simulating_;
     QThreadPool pool_;

@@ -5,6 +5,7 @@
 #include "app/gui/widgets/controls.hpp"
 #include "app/gui/widgets/form_layout.hpp"
 #include "app/gui/widgets/number_edit.hpp"
+#include "app/gui/widgets/number_slider.hpp"
 #include "app/gui/widgets/sliding.hpp"
 #include "app/project/settings/json_values.hpp"
 
@@ -16,26 +17,6 @@
 #include <cmath>
 
 namespace voxray {
-namespace {
-
-constexpr int sliderPositions = 1000;
-
-double valueAtPosition(const Scale& scale, int position) {
-    const double fraction = static_cast<double>(position) / sliderPositions;
-    return scale.isLogarithmic ? scale.slid.low * std::pow(scale.slid.high / scale.slid.low, fraction)
-                               : scale.slid.at(fraction);
-}
-
-int positionOfValue(const Scale& scale, double value) {
-    const auto& [low, high] = scale.slid;
-    if (!(value > low)) return 0;
-    if (value >= high) return sliderPositions;
-    const double fraction =
-        scale.isLogarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low);
-    return static_cast<int>(std::lround(fraction * sliderPositions));
-}
-
-} // namespace
 
 Form::Form(Document& document, QWidget& window) : document_(document), window_(window), rows_(new FormLayout(this)) {
     rows_->setContentsMargins(12, 2, 12, 12);

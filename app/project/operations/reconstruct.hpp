@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/formats/cluster/checkpointed_job.hpp"
-#include "app/project/scans/opened_scan.hpp"
+#include "app/project/scans/scan_plan.hpp"
 
 namespace voxray {
 
@@ -14,10 +14,12 @@ struct ReconstructionRequest {
 
 struct ScanHooks {
     /// Hears what the user should know before the work, which begins again without the blank views if it meets one.
-    std::function<void(const CentredScan&, const Reconstruction&, const Notices& warnings)> planned;
+    std::function<void(const ScanPlan&)> planned;
     PartialListener partial;
+    /// Hears of each iteration, before `partial` does, and says whether to go on.
+    std::function<bool(const Iteration&)> iterated;
     /// Gives a folder for slabs, if the volume is too large for the device or a cluster shares it. Without one, they
-    /// are put together in memory.
+    /// are put together in memory. With one, the result is taken to be for a file, and may be made while it is read.
     std::function<const CheckpointedJob&(const Communicator&)> job;
 };
 

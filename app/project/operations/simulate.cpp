@@ -8,7 +8,8 @@
 #include "app/project/scans/scan_geometry.hpp"
 #include "app/project/settings/declare.hpp"
 #include "app/project/sources/input_files.hpp"
-#include "render/radiographs.hpp"
+#include "compute/ct/radiographs.hpp"
+#include "compute/volume/derived.hpp"
 #include "render/renderer.hpp"
 
 #include <QDir>
@@ -56,12 +57,24 @@ bool showMatter(const Volume& radiographs) {
     return false;
 }
 
-/// As a maximum's picture has it: cleaned, and in its place.
-RenderLayer drawnForRadiographs(const Device& device, const Layer& layer, int timepoint, const Progress& progress) {
+/// As a maximum's picture has it: cleaned, and in its place. Its voxels are averaged up to `step` of their shortest
+/// edge.
+VolumeField objectToProject(const Device& device, const Layer& layer, int timepoint, double step,
+                            const Progress& progress) {
     Project alone = projectOf({layer});
     alone.rendering.mode = Mode::Maximum;
     alone.views.timepoint = timepoint;
-    return Cleaner(device).applied(sceneOf(alone, {.layers = {alone.world.anchor}}), progress).layers.front();
+    const RenderLayer drawn =
+        Cleaner(device).applied(sceneOf(alone, {.layers = {alone.world.anchor}}), progress).layers.front();
+    VolumeField object{drawn.field->volume, drawn.field->index};
+    VolumeInfo& info = object.volume.info;
+    object.field.timepoint = std::min(timepoint, info.timepoints - 1);
+    info.worldFromVoxel = drawn.worldFromVoxel;
+    if (step > 1)
+        object.volume =
+            resampled(object.volume, sizeForSpacing(info, glm::max(info.spacing(), step * info.shortestEdge())),
+                      Interpolation::Linear);
+    return object;
 }
 
 } // namespace
@@ -84,10 +97,12 @@ const Settings<ProjectingOptions>& projectingSettings() {
         Of::member(
             PART(waterPerMm),
             {.name = "water", .valueName = "MU", .bounds = {1e-9, 1e9}, .help = "the attenuation of 0 HU, in 1/mm"}),
-        Of::member(PART(stepInVoxels), {.name = "step",
-                                        .bounds = {0.01, 100},
-                                        .unit = Unit::Voxels,
-                                        .help = "the distance between samples, in shortest voxel edges"}),
+        Of::member(
+            PART(stepInVoxels),
+            {.name = "step",
+             .bounds = {0.01, 100},
+             .unit = Unit::Voxels,
+             .help = "above 1, the voxels are first averaged to this many times their shortest edge, which is faster"}),
         Of::member(
             PART(savedGeometry),
             {.name = "save-geometry", .type = SettingType::OutputFile, .help = "write the views' matrices too"})};
@@ -117,10 +132,9 @@ bool writeProjections(const ProjectionRequest& request, const DeviceSupply& devi
     if (!isHounsfield && !asked.isHounsfield && summary.range.high > 10)
         notices.emplace_back("the values are taken for attenuation in 1/mm, but are far too high for that",
                              Remedy::StateValues);
-    const Radiography how{pictures.size, isHounsfield ? std::optional(asked.waterPerMm) : std::nullopt,
-                          asked.stepInVoxels, 0, request.tracer};
-    Volume radiographs =
-        radiographsOf(device(), drawnForRadiographs(device(), layer, 0, {}), geometry, how, stage(progress, 0.1, 0.9));
+    const Radiography how{pictures.size, isHounsfield ? std::optional(asked.waterPerMm) : std::nullopt, request.tracer};
+    Volume radiographs = radiographsOf(device(), objectToProject(device(), layer, 0, asked.stepInVoxels, {}), geometry,
+                                       how, stage(progress, 0.1, 0.9));
     radiographs.info.worldFromVoxel = pictures.worldFromVoxel;
     radiographs.info.unit = pictures.unit;
     if (!showMatter(radiographs))
@@ -156,10 +170,9 @@ QString simulateScan(const Device& device, const Layer& layer, int timepoint, co
 
     const Radiography how{.detector = detector,
                           .waterPerMm = isTakenForHounsfield(layer.field()->summary) ? std::optional(usualWaterPerMm)
-                                                                                     : std::nullopt,
-                          .stepInVoxels = 0.5 * pixel / volume.shortestEdge(),
-                          .timepoint = timepoint};
-    const RenderLayer drawn = drawnForRadiographs(device, scanned, timepoint, stage(progress, 0, 0));
+                                                                                     : std::nullopt};
+    const VolumeField drawn =
+        objectToProject(device, scanned, timepoint, 0.5 * pixel / volume.shortestEdge(), stage(progress, 0, 0));
     writeVolume(radiographsOf(device, drawn, geometry, how, stage(progress, 0, 0.9)), path, stage(progress, 0.9, 1));
     writeGeometry(geometry, matrices);
     return matrices;

@@ -14,7 +14,7 @@ struct ProjectingOptions {
     int views = 360;
     std::optional<bool> isHounsfield;
     double waterPerMm = usualWaterPerMm;
-    double stepInVoxels = 0.5;
+    double stepInVoxels = 1;
     QString savedGeometry;
 };
 

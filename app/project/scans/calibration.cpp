@@ -85,6 +85,7 @@ void calibrate(Scan& scan, const Calibration& options, const std::optional<Store
     const bool hasFlat = !flats.empty();
     if (!hasFlat) {
         std::optional<double> white = options.whiteLevel ? options.whiteLevel : statedWhite;
+        if (!white && stored) white = stored->whiteLevel;
         if (!white) white = guessedWhiteLevel(scan, warnings);
         if (white > 0) flats.push_back({std::vector<float>(pixels, static_cast<float>(*white))});
     }

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "app/formats/readers/hdf5/stored_scan.hpp"
+#include "app/formats/scans/stored_scan.hpp"
 #include "app/project/scans/scan_settings.hpp"
+#include "compute/ct/scan.hpp"
 
 namespace voxray {
 

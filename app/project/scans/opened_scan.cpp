@@ -20,15 +20,11 @@ Volume viewsOf(const StoredScan& stored, const QString& path, Notices& warnings)
 /// Takes another reading of the file's signs only if opposite rays clearly agree better with it.
 void settleSigns(OpenedScan& opened, const std::vector<ScanGeometry>& others, const Progress& progress) {
     Scan& scan = opened.scan;
-    const Orbit orbit = orbitOf(scan.geometry, scan.detector());
-    const Scan band = middleBandOf(scan, orbit, progress);
-    const glm::dvec3 own = *scan.geometry.front() * glm::dvec4(orbit.centre, 1),
-                     cropped = *band.geometry.front() * glm::dvec4(orbit.centre, 1);
-    const glm::dvec2 shift = glm::dvec2(cropped - own) / own.z;
-    double toBeat = 0.5 * mismatchOf(band);
+    CentreFinder finder(scan);
+    double toBeat = 0.5 * finder.mismatchOf(scan.geometry, progress);
     bool hasChanged = false;
     for (const ScanGeometry& other : others) {
-        const double mismatch = mismatchOf({band.projections, withPixelsShifted(other, shift), band.flat, band.dark});
+        const double mismatch = finder.mismatchOf(other);
         if (!(mismatch < toBeat)) continue;
         toBeat = mismatch;
         scan.geometry = other;
@@ -42,12 +38,11 @@ void settleSigns(OpenedScan& opened, const std::vector<ScanGeometry>& others, co
 
 /// The standards leave open which way the angles count. In a cone, only one of the two ways fits.
 void settleTurn(OpenedScan& opened, const ScanGeometry& reversed, const Progress& progress) {
-    Scan other = opened.scan;
-    other.geometry = reversed;
-    const std::optional<FoundCentre> ownFit = findCentre(opened.scan, stage(progress, 0, 0.5)),
-                                     otherFit = findCentre(other, stage(progress, 0.5, 1));
+    CentreFinder finder(opened.scan);
+    const std::optional<FoundCentre> ownFit = finder.find(opened.scan.geometry, progress),
+                                     otherFit = finder.find(reversed);
     if (!ownFit || !otherFit || otherFit->mismatch >= 0.7 * ownFit->mismatch) return;
-    opened.scan = std::move(other);
+    opened.scan.geometry = reversed;
     opened.warnings.emplace_back(
         "the projections fit better with the other sign of the file's angles, so that is used");
 }
@@ -69,6 +64,9 @@ OpenedScan openScan(const ScanFiles& files, const OpenOptions& options, const Pr
         throw UsageError(file ? "no projections were found beside " + geometry.file + "; name them"
                               : "name the projections' file or folder");
     OpenedScan opened{.suggestedGrid = file ? file->grid : std::nullopt, .lacksCentre = usesOwnGeometry};
+    if (stored) opened.axisToDetectorMm = stored->axisToDetectorMm;
+    if (geometry.sourceToAxis && geometry.sourceToDetector)
+        opened.axisToDetectorMm = *geometry.sourceToDetector - *geometry.sourceToAxis;
     Scan& scan = opened.scan;
     scan.projections =
         stored ? viewsOf(*stored, paths.front(), opened.warnings) : openPictures(paths, input, opened.warnings);
@@ -90,45 +88,6 @@ void skipBlankViews(OpenedScan& opened, const std::vector<int>& views) {
                     "picture or white level");
     for (const int view : views) opened.scan.geometry[view].reset();
     if (!views.empty()) opened.warnings.push_back(noticeOf(skippingOf(views, "no values or no beam")));
-}
-
-CentredScan centred(const OpenedScan& opened, const ReconstructionOptions& options, const Scan* band,
-                    const Progress& progress) {
-    const Scan& scan = opened.scan;
-    CentredScan result{orbitOf(scan.geometry, scan.detector())};
-    std::optional<double> column = options.centreColumn;
-    if (options.findsCentre || (opened.lacksCentre && !column)) {
-        const std::optional<FoundCentre> found =
-            findCentre(band == nullptr || result.orbit.isParallel ? scan : *band, progress);
-        if (!found && options.findsCentre)
-            throw Error("no line is measured twice, so the centre of rotation cannot be found; give its column");
-        result.hasFoundCentre = found && (options.findsCentre || found->mismatch < 0.5);
-        if (result.hasFoundCentre) column = found->column;
-        if (!result.hasFoundCentre)
-            result.warnings.push_back(
-                noticeOf(QString("the projections do not show their centre of rotation, so column %1 is taken")
-                             .arg(result.orbit.axisColumn()),
-                         Remedy::GiveCentre));
-        else if (found->mismatch > 0.05)
-            result.warnings.emplace_back("opposite rays agree poorly at every centre of rotation; check the arc, its "
-                                         "direction and the distances");
-    }
-    if (column) result.orbit = orbitOf(withAxisAt(scan.geometry, result.orbit, *column), scan.detector());
-    for (const Notice& warning : result.orbit.warnings) result.warnings.push_back(warning);
-    return result;
-}
-
-Reconstruction reconstructionFor(const ReconstructionOptions& options, const OpenedScan& opened, const Orbit& orbit) {
-    const bool isSized = options.gridSize || options.voxelSize;
-    if (isSized && !options.like.isEmpty()) throw UsageError("the grid is given twice", Remedy::OneGrid);
-    const VolumeInfo grid = !options.like.isEmpty()
-                                ? inMillimetres(openVolume(options.like, {.staysOnDisk = true}).info)
-                            : !isSized && opened.suggestedGrid ? *opened.suggestedGrid
-                                                               : gridFor(orbit, options.voxelSize, options.gridSize);
-    if (glm::distance(grid.centre(), orbit.centre) >
-        grid.boundingRadius() + orbit.fieldRadius + std::max(-orbit.heights.low, orbit.heights.high))
-        throw Error("the grid lies outside the scan's field of view", Remedy::OwnGrid);
-    return {grid, options.filtering, !options.leavesUnmasked};
 }
 
 } // namespace voxray

@@ -3,7 +3,7 @@
 #include "app/formats/open_volume.hpp"
 #include "app/project/scans/geometry_file.hpp"
 #include "app/project/scans/scan_settings.hpp"
-#include "compute/ct/reconstruction.hpp"
+#include "compute/ct/scan.hpp"
 
 namespace voxray {
 
@@ -11,6 +11,7 @@ struct OpenedScan {
     Scan scan;
     std::optional<VolumeInfo> suggestedGrid;
     bool lacksCentre = false; ///< its geometry leaves the centre of rotation to be found
+    std::optional<double> axisToDetectorMm;
     Notices warnings;
 };
 
@@ -20,18 +21,5 @@ OpenedScan openScan(const ScanFiles& files, const OpenOptions& options, const Pr
 
 /// Takes the matrices from those views, with a warning. Throws `Error` if they are most of the scan.
 void skipBlankViews(OpenedScan& opened, const std::vector<int>& views);
-
-/// A scan's orbit, slid to the centre of rotation that the options give, or that is found.
-struct CentredScan {
-    Orbit orbit;
-    bool hasFoundCentre = false;
-    Notices warnings;
-};
-
-/// `band` is the scan's middle band if that is at hand, which spares reading a cone's views again.
-CentredScan centred(const OpenedScan& opened, const ReconstructionOptions& options, const Scan* band,
-                    const Progress& progress);
-
-Reconstruction reconstructionFor(const ReconstructionOptions& options, const OpenedScan& opened, const Orbit& orbit);
 
 } // namespace voxray

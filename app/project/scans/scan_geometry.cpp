@@ -19,8 +19,13 @@ CircularScanner scannerFor(const GeometryOptions& options, const VolumeInfo& pic
     const std::optional<glm::dvec2> pixel = options.pixel ? options.pixel : pixelOfPictures(pictures);
     if (!pixel && !options.isParallel)
         throw UsageError("the size of the detector's pixels is not known", Remedy::GivePixelSize);
-    return {options.sourceToAxis, options.sourceToDetector.value_or(0), pictures.size, pixel.value_or(glm::dvec2(1)),
-            options.isocentre.value_or(glm::dvec3(0))};
+    return {.sourceToAxisMm = options.sourceToAxis,
+            .sourceToDetectorMm = options.sourceToDetector.value_or(0),
+            .detector = pictures.size,
+            .pixelMm = pixel.value_or(glm::dvec2(1)),
+            .isocentre = options.isocentre.value_or(glm::dvec3(0)),
+            .tiltDegrees = options.laminographyDegrees.value_or(0),
+            .pitchMm = options.pitch.value_or(0)};
 }
 
 /// The options, with the distances and the pixel that they leave to the file.
@@ -98,6 +103,7 @@ ScanGeometry geometryOfStored(const GeometryOptions& given, const StoredScan& st
     requireCircular(options);
     const VolumeInfo& pictures = stored.projections.info;
     const CircularScanner scanner = scannerFor(options, pictures);
+    if (options.pitch && !options.arcDegrees) throw UsageError("a helix needs its arc", Remedy::GiveArc);
     if (!options.pixel)
         warnings.emplace_back("the scan does not state the size of its pixels, so they are taken for 1 mm",
                               Remedy::GivePixelSize);
@@ -121,7 +127,11 @@ ScanGeometry geometryOfStored(const GeometryOptions& given, const StoredScan& st
     }
     const glm::dvec2 last(scanner.detector - 1), flips(stored.isFlipped);
     geometry = withPixelsMapped(geometry, {{1 - 2 * flips.x, 0, 0}, {0, 1 - 2 * flips.y, 0}, {flips * last, 1}});
-    return withPixelsShifted(geometry, {stored.axisColumn.value_or(last.x / 2) - last.x / 2, 0});
+    for (std::size_t view = 0; view < stored.shifts.size(); ++view)
+        geometry[view] = withPixelsShifted({geometry[view]}, stored.shifts[view]).front();
+    return withPixelsShifted(
+        geometry,
+        glm::dvec2(stored.axisColumn.value_or(last.x / 2), stored.centralRow.value_or(last.y / 2)) - last / 2.0);
 }
 
 ScanGeometry geometryFor(const GeometryOptions& options, const std::optional<GeometryFile>& file,

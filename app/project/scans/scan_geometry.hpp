@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/formats/readers/hdf5/stored_scan.hpp"
+#include "app/formats/scans/stored_scan.hpp"
 #include "app/project/scans/geometry_file.hpp"
 #include "app/project/scans/scan_settings.hpp"
 

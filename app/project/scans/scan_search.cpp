@@ -1,7 +1,7 @@
 #include "app/project/scans/scan_search.hpp"
 
 #include "app/formats/open_volume.hpp"
-#include "app/formats/readers/hdf5/stored_scan.hpp"
+#include "app/formats/scans/stored_scan.hpp"
 #include "app/project/scans/geometry_file.hpp"
 
 #include <QDir>
@@ -40,14 +40,20 @@ QStringList projectionsAmong(const QFileInfoList& entries, const QString& stem) 
     return {};
 }
 
-/// The path itself, or the one scan in a folder that holds no other kind of volume.
+/// The path itself, or the one scan in a folder that holds no other volume than its pictures.
 std::optional<ScanFiles> storedScanAt(const QString& path) {
-    const QFileInfoList entries = QFileInfo(path).isDir() ? QDir(path).entryInfoList(volumeFilePatterns(), QDir::Files)
-                                                          : QFileInfoList{QFileInfo(path)};
-    const auto isHdf = [](const QFileInfo& entry) { return isNamedLike(entry, R"(\.(h5|hdf5|nxs?)$)"); };
-    if (QFileInfo(path).isDir() && (entries.size() > 20 || !std::ranges::all_of(entries, isHdf))) return std::nullopt;
+    QFileInfoList entries{QFileInfo(path)};
+    if (QFileInfo(path).isDir()) {
+        entries = QDir(path).entryInfoList(volumeFilePatterns(), QDir::Files);
+        const auto isWhole = [](const QFileInfo& entry) { return isNamedLike(entry, R"(\.(h5|hdf5|nxs?|txrm)$)"); };
+        if (!std::ranges::all_of(entries, isWhole)) entries = QDir(path).entryInfoList({"*.log"}, QDir::Files);
+        if (entries.size() > 20) return std::nullopt;
+    }
     QStringList scans = pathsOfEntries(entries);
     scans.removeIf([](const QString& file) { return !holdsStoredScan(file); });
+    // A reconstruction's log repeats the scan's.
+    if (scans.size() > 1)
+        scans.removeIf([](const QString& file) { return file.endsWith("_rec.log", Qt::CaseInsensitive); });
     if (scans.size() != 1) return std::nullopt;
     return ScanFiles{scans};
 }

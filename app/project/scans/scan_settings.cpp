@@ -28,12 +28,13 @@ Setting<ScanSettings> whiteLevelSetting() {
 }
 
 Setting<ScanSettings> centreSetting() {
-    const Declaration as{.name = "centre",
-                         .valueName = "COLUMN",
-                         .bounds = {0, 1e6},
-                         .help = "where the rotation axis shows, from 0; or auto, to find it, as is the default for "
-                                 "NXtomo and Data Exchange",
-                         .row = {.title = "Centre of rotation"}};
+    const Declaration as{
+        .name = "centre",
+        .valueName = "COLUMN",
+        .bounds = {0, 1e6},
+        .help = "where the rotation axis shows, from 0; or auto, to find it and its tilt, as is the default "
+                "for NXtomo, Data Exchange, TXRM and SkyScan",
+        .row = {.title = "Centre of rotation"}};
     using Column = Codec<std::optional<double>>;
     return OfScan::derived(
         as,
@@ -47,22 +48,21 @@ Setting<ScanSettings> centreSetting() {
 }
 
 Setting<ScanSettings> hardeningSetting() {
-    using Terms = decltype(Filtering::hardening);
     const Declaration as{.name = "beam-hardening",
                          .valueName = "C1,C2,...",
                          .bounds = {-1e6, 1e6},
                          .help = "replace each line integral p by C1 p + C2 p^2 + ..., up to p^4",
                          .row = {.title = "Beam hardening"}};
-    const auto write = [](const Terms& terms) {
+    const auto write = [](const Hardening& terms) {
         QJsonArray all;
         for (const double term : terms) all.append(term);
         return all;
     };
-    return OfScan::member(PART(reconstruction.filtering.hardening), as, write, [as](const QJsonValue& value) {
+    return OfScan::member(PART(reconstruction.hardening), as, write, [as](const QJsonValue& value) {
         const QJsonArray given = (value.isString() ? jsonFromFlag(value.toString()) : value).toArray();
-        if (given.size() < 2 || given.size() > kernel::hardeningTerms)
+        if (given.size() < 2 || given.size() > std::ssize(Hardening()))
             throw UsageError("expected 2 to 4 numbers, such as 1,0.05");
-        Terms terms{};
+        Hardening terms{};
         for (qsizetype term = 0; term < given.size(); ++term) terms[term] = Codec<double>::read(given[term], as);
         return terms;
     });
@@ -98,6 +98,18 @@ const Settings<GeometryOptions>& geometrySettings() {
                                         .bounds = turns,
                                         .unit = Unit::Degrees,
                                         .help = "of the first view; at 0 the source is in front"}),
+        Of::member(
+            PART(pitch),
+            {.name = "pitch",
+             .bounds = placesInMm,
+             .unit = Unit::Millimetres,
+             .help = "for a helix: how far the source rises in each turn; the middle view is at the isocentre's height",
+             .row = {.title = "Helical pitch"}}),
+        Of::member(PART(laminographyDegrees), {.name = "laminography",
+                                               .bounds = {-89, 89},
+                                               .unit = Unit::Degrees,
+                                               .help = "how far the axis's top leans towards the source",
+                                               .row = {.title = "Laminography"}}),
         Of::member(PART(isocentre), {.name = "isocentre",
                                      .bounds = placesInMm,
                                      .unit = Unit::Millimetres,
@@ -132,15 +144,71 @@ const Settings<ScanSettings>& reconstructionSettings() {
                                                 .row = {.title = "Dark"}}),
         whiteLevelSetting(),
         centreSetting(),
+        OfScan::member(PART(reconstruction.tiltDegrees),
+                       {.name = "axis-tilt",
+                        .bounds = {-45, 45},
+                        .unit = Unit::Degrees,
+                        .help = "how far the axis leans on the detector, its top to the right",
+                        .otherwise = "the geometry's, or what is found with the centre",
+                        .row = {.title = "Tilt of the axis"}}),
+        OfScan::member(PART(reconstruction.every), {.name = "every",
+                                                    .bounds = {1, 100'000},
+                                                    .help = "take only the views 1, N + 1, 2N + 1 and so on",
+                                                    .row = {.title = "Take every"}}),
         OfScan::member(
-            PART(reconstruction.filtering.filter),
+            PART(reconstruction.method),
+            {.name = "method",
+             .choices = {"fdk", "sirt", "cgls", "tv"},
+             .help = "%1; tv is best for few or noisy views",
+             .otherwise = "fdk, or sirt where that cannot be used",
+             .row = {.title = "Method", .choiceTitles = {"FDK (fastest)", "SIRT", "CGLS", "TV (few or noisy views)"}}}),
+        OfScan::member(PART(reconstruction.iterating.iterations),
+                       {.name = "iterations",
+                        .bounds = {1, 100'000},
+                        .help = "passes over all views",
+                        .otherwise = "until the residual is down to the noise, or settles",
+                        .row = {.title = "Iterations"}}),
+        OfScan::member(PART(reconstruction.iterating.subsets),
+                       {.name = "subsets",
+                        .bounds = {1, 100'000},
+                        .help = "of the views, for sirt and tv; 1 is plain SIRT",
+                        .otherwise = "up to 10 for sirt, and 20 for tv"}),
+        OfScan::member(PART(reconstruction.iterating.strength),
+                       {.name = "strength",
+                        .bounds = {0, 1000},
+                        .unit = Unit::Factor,
+                        .help = "of tv's smoothing, times what suits the scan's noise",
+                        .row = {.title = "Strength", .slider = ValueRange{0.1, 10}, .isLogarithmic = true}}),
+        OfScan::member(PART(reconstruction.iterating.allowsNegatives),
+                       {.name = "allow-negative", .help = "let sirt and tv give values below 0"}),
+        OfScan::member(PART(reconstruction.iterating.startsFromZero),
+                       {.name = "from-zero", .help = "iterate from an empty volume, not from FDK's"}),
+        OfScan::member(
+            PART(reconstruction.filter),
             {.name = "filter",
              .choices = {"ramp", "shepp-logan", "hann"},
-             .help = "%1, from the sharpest to the smoothest",
+             .help = "for fdk: %1, from the sharpest to the smoothest",
              .row = {.title = "Filter", .choiceTitles = {"Ramp (sharpest)", "Shepp-Logan", "Hann (smoothest)"}}}),
-        OfScan::member(PART(reconstruction.filtering.removesRings),
+        OfScan::member(PART(reconstruction.removesRings),
                        {.name = "rings", .help = "remove ring artefacts", .row = {.title = "Remove rings"}}),
         hardeningSetting(),
+        OfScan::member(PART(reconstruction.deltaOverBeta),
+                       {.name = "paganin",
+                        .valueName = "DELTA/BETA",
+                        .bounds = {1e-6, 1e7},
+                        .help = "retrieve the phase, for a material with this ratio, such as 300",
+                        .row = {.title = "Phase retrieval, δ/β"}}),
+        OfScan::member(PART(reconstruction.energyKeV), {.name = "energy",
+                                                        .valueName = "KEV",
+                                                        .bounds = {0.01, 1e4},
+                                                        .help = "of the beam, for that",
+                                                        .row = {.title = "Energy"}}),
+        OfScan::member(PART(reconstruction.propagationMm), {.name = "propagation",
+                                                            .bounds = millimetres,
+                                                            .unit = Unit::Millimetres,
+                                                            .help = "from the axis to the detector, for that",
+                                                            .otherwise = "what a cone's distances give",
+                                                            .row = {.title = "Propagation distance"}}),
         OfScan::member(PART(reconstruction.leavesUnmasked),
                        {.name = "no-mask",
                         .help = "keep the voxels that some views miss, which are otherwise 0",

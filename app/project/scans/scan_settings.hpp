@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/project/settings/setting.hpp"
-#include "compute/ct/view_filter.hpp"
+#include "compute/ct/options.hpp"
 
 #include <QStringList>
 
@@ -15,12 +15,15 @@ struct GeometryOptions {
     bool isParallel = false;
     std::optional<double> arcDegrees;
     std::optional<double> startDegrees;
+    std::optional<double> pitch;
+    std::optional<double> laminographyDegrees;
     std::optional<glm::dvec3> isocentre;
     std::optional<glm::dvec2> pixel;
     std::optional<glm::dvec2> detectorOrigin; ///< the first pixel's centre, for RTK's matrices
 
     bool isCircular() const {
-        return sourceToAxis || sourceToDetector || isParallel || arcDegrees || startDegrees || isocentre;
+        return sourceToAxis || sourceToDetector || isParallel || arcDegrees || startDegrees || pitch ||
+               laminographyDegrees || isocentre;
     }
 
     bool operator==(const GeometryOptions&) const = default;
@@ -39,7 +42,16 @@ struct Calibration {
 struct ReconstructionOptions {
     std::optional<double> centreColumn;
     bool findsCentre = false;
-    Filtering filtering;
+    std::optional<double> tiltDegrees;
+    int every = 1;
+    std::optional<Method> method;
+    FilterWindow filter = FilterWindow::Ramp;
+    Iterating iterating;
+    bool removesRings = false;
+    Hardening hardening{1};
+    std::optional<double> deltaOverBeta;
+    std::optional<double> energyKeV;
+    std::optional<double> propagationMm;
     bool leavesUnmasked = false;
     QString like;
     std::optional<glm::ivec3> gridSize;

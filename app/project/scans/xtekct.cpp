@@ -17,37 +17,20 @@
 namespace voxray {
 namespace {
 
-TextHeader fieldsOfXtekct(const QString& text) {
-    TextHeader fields;
-    bool isInSection = false;
-    qsizetype number = 0;
-    for (const QStringView line : linesOf(text)) {
-        if (line.trimmed().startsWith('[')) isInSection = keyword(line.toString()) == "xtekct";
-        if (std::optional<HeaderField> field = parseField(line, ++number); field && isInSection)
-            fields.add(std::move(*field));
-    }
-    return fields;
-}
-
 QString textIn(const TextHeader& fields, const char* name) {
     const HeaderField* const field = fields.find(name);
     return field ? field->value + field->comment : QString();
 }
 
-/// No field holds a list, so a comma can only be a decimal one.
 double numberIn(const TextHeader& fields, const char* name, std::optional<double> otherwise = {}) {
     if (otherwise && textIn(fields, name).isEmpty()) return *otherwise;
-    static const QRegularExpression comment(R"(\s+;.*)");
     const HeaderField& field = fields.require(name);
     // A file's numbers have one decimal mark, so beside points this comma would group thousands.
     static const QRegularExpression grouped(R"(^[-+]?[1-9]\d{0,2},\d{3}$)");
     const auto hasPoint = [&](const char* other) { return textIn(fields, other).contains('.'); };
     if (field.value.contains(grouped) && std::ranges::any_of(std::array{"SrcToObject", "DetectorPixelSizeX"}, hasPoint))
         throw field.wrong("has a comma, which may be a decimal one or group thousands", "write it without");
-    const double number =
-        field.number(QString(field.value).remove(comment).replace(',', '.').replace(QChar(0x2212), '-'));
-    if (!std::isfinite(number)) throw field.wrong("is not a number");
-    return number;
+    return field.loneNumber();
 }
 
 double lengthIn(const TextHeader& fields, const char* name) {
@@ -175,7 +158,7 @@ QStringList picturesOf(const TextHeader& fields, const QString& path, int count)
 } // namespace
 
 GeometryFile readXtekct(const QString& text, const QString& path) {
-    const TextHeader fields = fieldsOfXtekct(text);
+    const TextHeader fields = fieldsOfSection(text, "XTekCT");
     const std::optional<double> metres =
         lengthUnit(textIn(fields, "Units").isEmpty() ? "mm" : textIn(fields, "Units")).metres;
     if (!metres) throw Error("its Units are not a known length");

@@ -46,4 +46,6 @@ sed -i "s/^space directions:.*/space directions: (1,0,0) (0,1,0) (0.3,0.5,1)/" m
 check calc "sum(closing(label(a), 2) + erode(a, 1))" a=mask.nhdr >/dev/null
 scanner=(--source-distance 60 --detector-distance 90 --pixel 3)
 check project ball.nrrd "${scanner[@]}" --detector 13x9 --views 6 --step 2 -o views.nrrd
-check reconstruct views.nrrd "${scanner[@]}" --rings -o back.nrrd
+check reconstruct views.nrrd "${scanner[@]}" --rings --paganin 1e5 --energy 10 -o back.nrrd
+check reconstruct views.nrrd "${scanner[@]}" --method tv --iterations 1 --subsets 2 --voxel 4 -o back.nrrd
+check reconstruct views.nrrd "${scanner[@]}" --method cgls --iterations 1 --axis-tilt 3 --voxel 4 --tracer buffer -o back.nrrd

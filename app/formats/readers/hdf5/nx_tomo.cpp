@@ -48,7 +48,7 @@ Volume someFramesOf(const Volume& stack, std::vector<int> frames) {
     VolumeInfo info = stack.info;
     info.size.z = static_cast<int>(frames.size());
     return volumeOfSlices(info, [stack, frames = std::move(frames)](int z, std::span<std::byte> into) {
-        readSlice(stack, frames[z], into);
+        readRows(stack, frames[z], 0, into);
     });
 }
 

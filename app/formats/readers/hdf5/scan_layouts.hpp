@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/formats/readers/hdf5/hdf5_file.hpp"
-#include "app/formats/readers/hdf5/stored_scan.hpp"
+#include "app/formats/scans/stored_scan.hpp"
 
 // Where the two standards keep the parts of a scan. A scan is known by the group whose "data" are its frames.
 namespace voxray {

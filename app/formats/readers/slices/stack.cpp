@@ -84,7 +84,7 @@ Volume decodedStack(const Stack& stack, const OpenOptions& options) {
             decodePlanes(stack, {{stack.planes[z], into.data()}});
         };
         return slicesOnDisk(
-            info, read, [planes = stack.planes](int z) { return planes[z].path.key; }, options.store);
+            volumeOfSlices(info, read), [planes = stack.planes](int z) { return planes[z].path.key; }, options.store);
     }
     if (mustStream(info, options)) return streamedStack(stack, strides, options);
 

@@ -24,5 +24,6 @@ struct BulkUpload {
 /// Returns when all has arrived.
 void upload(const Device& device, const BulkUpload& work, const Progress& progress = {});
 void upload(const Device& device, std::span<const std::byte> bytes, const cl::Buffer& buffer);
+void download(const Device& device, const cl::Buffer& buffer, std::size_t offset, std::span<std::byte> into);
 
 } // namespace voxray

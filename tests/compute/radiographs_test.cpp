@@ -1,6 +1,5 @@
-#include "render/radiographs.hpp"
+#include "compute/ct/radiographs.hpp"
 #include "tests/compute/phantom.hpp"
-#include "tests/render/support.hpp"
 #include "tests/suite.hpp"
 
 namespace voxray::radiographs_test {
@@ -12,8 +11,10 @@ double errorAgainst(const Volume& found, const Rig& rig) {
     return std::sqrt(squares / static_cast<double>(other.size()));
 }
 
-RenderLayer inItsPlace(const std::shared_ptr<const Field>& field) {
-    return {.field = field, .worldFromVoxel = field->volume.info.worldFromVoxel};
+VolumeInfo centredGrid(glm::ivec3 size, const glm::dmat4& worldFromVoxel = glm::dmat4(1)) {
+    VolumeInfo info{.type = ElementType::Float32, .size = size, .worldFromVoxel = worldFromVoxel};
+    info.worldFromVoxel[3] -= glm::dvec4(info.centre(), 0);
+    return info;
 }
 
 class RadiographsTest : public QObject {
@@ -23,11 +24,11 @@ private Q_SLOTS:
     // The integrals reach 1.4, and the error is that of the voxels' steps.
     void ofEllipsoidsEqualTheirLineIntegrals() {
         VolumeInfo info = centredGrid({150, 100, 50}, slantedGrid());
-        const RenderLayer attenuation = inItsPlace(sampled(info, densityAt));
+        const VolumeField attenuation{volumeOfWorld(info, densityAt)};
         info.type = ElementType::Int16;
-        const RenderLayer hounsfield = inItsPlace(sampled(info, [](glm::dvec3 world) {
+        const VolumeField hounsfield{volumeOfWorld(info, [](glm::dvec3 world) {
             return glm::length(world) > 34 ? -3024 : densityAt(world) / 0.025 * 1000 - 1000;
-        }));
+        })};
         for (const bool isParallel : {false, true}) {
             const Rig rig{{71, 57}, evenDegrees(3, 77), isParallel, 2, 10};
             for (const Tracer tracer : {tracersOf(testDevice()).front(), Tracer::Buffer})
@@ -41,8 +42,25 @@ private Q_SLOTS:
         }
     }
 
+    // Upright, turned onto its side, and with rays along each of the grid's axes. The limit makes five slabs.
+    void allTracersAndSlabsGiveTheLineIntegrals() {
+        const VolumeField object{
+            volumeOfWorld(centredGrid({75, 71, 90}, glm::scale(glm::dmat4(1), {0.8, 0.8, 0.7})), densityAt)};
+        for (const Rig& rig : {Rig{{71, 57}, evenDegrees(5, 43)}, Rig{{61, 67}, evenDegrees(5, 43), true, 1, 90},
+                               Rig{.detector = {71, 57}, .degrees = evenDegrees(5, 43), .elevationDegrees = 44}}) {
+            for (const Tracer tracer : tracersOf(testDevice()))
+                VERIFY_NEAR(errorAgainst(radiographsOf(testDevice(), object, rig.geometry(),
+                                                       {.detector = rig.detector, .tracer = tracer}),
+                                         rig),
+                            0, 0.01);
+            const Device small(fastestDevice(), {.memoryLimit = 1'600'000});
+            VERIFY_VALUES(radiographsOf(small, object, rig.geometry(), {rig.detector}),
+                          valuesOf(radiographsOf(testDevice(), object, rig.geometry(), {rig.detector})), 1e-3);
+        }
+    }
+
     void raysBeginAtTheSourceAndKeepNegativeValues() {
-        const RenderLayer block = inItsPlace(sampled(centredGrid({4, 300, 4}), [](glm::dvec3) { return -0.5; }));
+        const VolumeField block{volumeOfWorld(centredGrid({4, 300, 4}), [](glm::dvec3) { return -0.5; })};
         ScanGeometry geometry = Rig{{1, 1}, {0, 0}}.geometry();
         geometry[1].reset();
         VERIFY_VALUES(radiographsOf(testDevice(), block, geometry, {}), std::vector<Complex>({-0.5 * (120 + 150), NAN}),

@@ -1,6 +1,7 @@
 #include "app/formats/placement.hpp"
 #include "app/formats/readers/hdf5/hdf5_array.hpp"
 #include "app/formats/readers/hdf5/scan_layouts.hpp"
+#include "app/formats/scans/scan_formats.hpp"
 #include "app/formats/series.hpp"
 #include "app/formats/text.hpp"
 
@@ -121,18 +122,14 @@ std::vector<double> scanDegreesOf(const Hdf5Outline& outline, const Hdf5Object& 
     return numbers;
 }
 
-bool holdsStoredScan(const QString& path) {
-    try {
-        const StorePath file = onFileSystem(path);
-        return file.isFile() && isHdf5(file) && !scanGroupsIn(outlineOfScan(file, {})).empty();
-    } catch (const Error&) {
-        return false; // opening it as a volume tells why
-    }
+namespace {
+
+bool holdsHdf5Scan(const StorePath& file) {
+    return isHdf5(file) && !scanGroupsIn(outlineOfScan(file, {})).empty();
 }
 
-std::optional<StoredScan> openStoredScan(const QString& path, const OpenOptions& options) {
-    const StorePath file{options.store, path};
-    if (!file.isFile() || options.raw.isGiven() || !isHdf5(file)) return std::nullopt;
+std::optional<StoredScan> openHdf5Scan(const StorePath& file, const OpenOptions& options) {
+    if (!isHdf5(file)) return std::nullopt;
     const Hdf5Outline outline = outlineOfScan(file, options.progress);
     const std::vector<ScanGroup> groups = scanGroupsIn(outline);
     if (groups.empty()) return std::nullopt;
@@ -147,12 +144,16 @@ std::optional<StoredScan> openStoredScan(const QString& path, const OpenOptions&
     if (labels.isEmpty()) throw Error(obstaclesOf(unreached));
     Notices warnings;
     if (!unreached.empty()) warnings.push_back("another detector or scan is left out: " + obstaclesOf(unreached));
-    const ScanGroup& group = groups[chooseSeries(labels, {path}, options, warnings)];
+    const ScanGroup& group = groups[chooseSeries(labels, {file.key}, options, warnings)];
     StoredScan scan = (group.isDataExchange ? readDataExchange : readNxTomo)(outline, group.path, options);
     std::ranges::copy(warnings, std::back_inserter(scan.projections.info.warnings));
-    scan.projections = correctedBy(options, std::move(scan.projections));
-    if (options.spacing) scan.pixelMm = scan.pixelAtAxisMm = std::nullopt;
     return scan;
+}
+
+} // namespace
+
+ScanFormat hdf5ScanFormat() {
+    return {holdsHdf5Scan, openHdf5Scan};
 }
 
 } // namespace voxray

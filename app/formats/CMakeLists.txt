@@ -4,9 +4,7 @@ target_include_directories(voxray_formats SYSTEM PRIVATE ${DEFLATE_INCLUDE_DIR} 
 target_link_libraries(voxray_formats
     PUBLIC Qt6::Gui
     PRIVATE ${NIFTI_LIBRARY} ${DEFLATE_LIBRARY} ZLIB::ZLIB BZip2::BZip2 JPEG::JPEG TIFF::TIFF PkgConfig::CODECS
-            PkgConfig::GSF PkgConfig::HDF5 DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::dcmjpls)
+            PkgConfig::HDF5 DCMTK::dcmdata DCMTK::dcmjpeg DCMTK::dcmjpls)
 # gemmi's parser takes long to compile, so it does that beside the other readers.
 set_source_files_properties(geometry/atomic_model.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON
                             COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O1>)
-# GLib's macros would reach the other readers.
-set_source_files_properties(scans/compound_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

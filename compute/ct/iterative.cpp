@@ -126,18 +126,19 @@ Step tvOn(LinearSystem& system, Views measured, Voxels& voxels, const Iterating&
     const double error = std::hypot(scales.noise, 0.6 * scales.attenuation * scales.voxelMm);
     const double balance = 0.7 * error * std::sqrt(scales.views / scales.raysPerVoxel) /
                            (2 * system.grid().support.radius * std::max(scales.views / subsets, 1.0));
-    // Strong smoothing takes more steps, or Huber's quadratic part would reach up to the edges.
-    const int steps = static_cast<int>(std::ceil(16 * std::clamp(std::sqrt(options.strength), 1.0, 4.0) / subsets));
     return [=, &system, &voxels, strength = options.strength](int iteration, const Progress& progress) {
         // Smaller steps keep the last subsets' own errors out of the result.
         const double share = std::max(1 - iteration / 16.0, 0.5);
         const double smoothing = strength * (share * balance + extraSmoothingAt(iteration) * scales.attenuation);
+        // Strong smoothing takes more steps, or Huber's quadratic part would reach up to the edges.
+        const auto steps =
+            static_cast<std::size_t>(std::clamp(smoothing / (0.002 * scales.attenuation + 1e-30), 10.0, 100.0));
         system.extrapolate(std::clamp((iteration - 1.0) / (iteration + 2), 0.0, 0.7), state->before, voxels);
-        for (std::size_t subset = 0; subset < system.subsetCount(); ++subset) {
+        for (std::size_t subset = 0, step = 0; subset < system.subsetCount(); ++subset) {
             report(progress, static_cast<double>(subset) / subsets);
             system.relax(state->measured, subset, voxels, state->views, share, least);
-            for (int step = 0; step < steps; ++step)
-                system.lessenVariation(voxels, state->scratch, smoothing / subsets / steps, least);
+            for (; (step + 1) * system.subsetCount() <= (subset + 1) * steps; ++step)
+                system.lessenVariation(voxels, state->scratch, smoothing / static_cast<double>(steps), least);
         }
         return system.takeResiduals();
     };
@@ -151,7 +152,7 @@ bool isEnough(Method method, const std::vector<double>& residuals, const Scales&
         residuals.back() <= std::hypot(scales.noise, 0.25 * scales.attenuation * scales.voxelMm))
         return true;
     if (count < (method == Method::Tv ? 8 : 3)) return false;
-    return !(residuals[count - 1] < 0.96 * residuals[count - 3]);
+    return !(residuals[count - 1] < (method == Method::Tv ? 0.94 : 0.96) * residuals[count - 3]);
 }
 
 SystemNeeds needsOf(const Device& device, const Orbit& orbit, Method method, const Iterating& options) {

@@ -39,6 +39,18 @@ std::vector<float> excessesOf(std::span<const float> row) {
     return excesses;
 }
 
+/// The standard deviation of what all pixels err by. It goes by the row's smoothest quarter, where the object adds
+/// least.
+double scatterOf(std::span<const float> row) {
+    std::vector<float> sizes;
+    for (std::size_t u = 4; u < row.size(); ++u)
+        sizes.push_back(std::abs(row[u - 4] - 4 * row[u - 3] + 6 * row[u - 2] - 4 * row[u - 1] + row[u]));
+    if (sizes.empty()) return 0;
+    const auto quartile = sizes.begin() + std::ssize(sizes) / 4;
+    std::ranges::nth_element(sizes, quartile);
+    return *quartile / 0.3186 / std::sqrt(70.0);
+}
+
 /// How far the ten nearest pixels are from a parabola, without whichever two fit worst, as they may err too.
 double roughnessAround(std::span<const float> row, int u) {
     constexpr int count = 10;
@@ -76,11 +88,7 @@ std::vector<float> ringErrorsOf(std::span<const float> row, double axisColumn) {
     // The first pass leaves the object's curvature, which is smooth, and goes in the second.
     const std::vector<float> excesses = excessesOf(excessesOf(row));
     std::vector<float> errors(excesses.size());
-    std::ranges::transform(excesses, errors.begin(), [](float excess) { return std::abs(excess); });
-    const auto middle = errors.begin() + std::ssize(errors) / 2;
-    std::ranges::nth_element(errors, middle);
-    const double usual = 4.5 * *middle; // three standard deviations
-
+    const double usual = 3 * scatterOf(row);
     const auto width = static_cast<int>(row.size());
     for (int u = 0; u < width; ++u) {
         const double size = std::abs(excesses[u]);

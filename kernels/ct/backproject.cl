@@ -42,30 +42,32 @@ kernel void backproject(const Slab slab, Columns columns, int firstRun, constant
     Float sums[RUN / LANES], hits[RUN / LANES];
     float hitsOfAll = 0;
     FOR_EACH_VECTOR(vector) sums[vector] = hits[vector] = 0;
-    const float ownA = layout->origin[0] + a, ownB = layout->origin[1] + b, ownC = layout->origin[2] + start;
+    const float ownA = layout->origin[0] + a, ownB = layout->origin[1] + b;
+    const int before = layout->origin[2] + start;
     for (int view = 0; view < count; ++view) {
         const Map map = pixelFromVoxel[view];
-        const float x = MAPPED(map, 0, ownA, ownB, ownC), y = MAPPED(map, 1, ownA, ownB, ownC),
-                    w = MAPPED(map, 2, ownA, ownB, ownC);
+        const float x = MAPPED(map, 0, ownA, ownB, 0), y = MAPPED(map, 1, ownA, ownB, 0),
+                    w = MAPPED(map, 2, ownA, ownB, 0);
 #ifdef UPRIGHT
         const float nearness = RECIPROCAL(w > 1e-3f ? w : 1e-3f), u = x * nearness;
-        const float v = y * nearness - firstRow, step = ENTRY(map, 1, 2) * nearness;
-        addLine(sums, firstVector, endVector, WEIGHT(nearness), views, &planes, view, u, v, step);
+        const Line line = {u, y * nearness, ENTRY(map, 1, 2) * nearness, before, firstRow};
+        addLine(sums, firstVector, endVector, WEIGHT(nearness), views, &planes, view, &line);
 #ifdef RELAXES
-        const float one = v + step * (firstVector * LANES), other = v + step * (endVector * LANES - 1);
+        const float one = line.v + line.step * (before + firstVector * LANES),
+                    other = line.v + line.step * (before + endVector * LANES - 1);
         if (u <= 0 || u >= reach.x) continue;
         if (one > 0 && other > 0 && one < reach.y && other < reach.y) {
             hitsOfAll += 1;
         } else {
             FOR_EACH_VECTOR(vector) {
-                const Float row = v + step * TO_FLOAT(vector * LANES + LANE_NUMBERS);
+                const Float row = rowsOf(&line, vector * LANES + LANE_NUMBERS);
                 hits[vector] += oneIf(row > 0.0f && row < reach.y);
             }
         }
 #endif
 #else
         FOR_EACH_VECTOR(vector) {
-            const Float c = TO_FLOAT(vector * LANES + LANE_NUMBERS);
+            const Float c = TO_FLOAT(before + vector * LANES + LANE_NUMBERS);
             const Float nearness = RECIPROCAL(laneMax(w + ENTRY(map, 2, 2) * c, 1e-3f));
             const Float u = (x + ENTRY(map, 0, 2) * c) * nearness, v = (y + ENTRY(map, 1, 2) * c) * nearness - firstRow;
             sums[vector] += WEIGHT(nearness) * sampleAt(views, &planes, view, u, v);

@@ -63,13 +63,25 @@ INLINE Float sampleAt(Samples samples, const Planes* planes, int plane, Float u,
 }
 #endif
 
-// Adds `weight` times the samples at one u, and at v + step n, to the lanes of the sums from `first` to `end`.
+// Points at one u. Lane n of the sums has its own at v + step (n + before) - firstRow. Those terms are kept apart, so
+// that a slab's voxels are rounded as those of the whole are.
+typedef struct {
+    float u, v, step;
+    int before;
+    float firstRow;
+} Line;
+
+INLINE Float rowsOf(const Line* line, Int lanes) {
+    return line->v + line->step * TO_FLOAT(line->before + lanes) - line->firstRow;
+}
+
+// Adds `weight` times their samples to the vectors of sums from `first` to `end`.
 INLINE void addLine(Float* sums, int first, int end, float weight, Samples samples, const Planes* planes, int plane,
-                    float u, float v, float step) {
+                    const Line* line) {
 #if defined(PICK) && !defined(IN_IMAGES)
-    const float size = step < 0 ? -step : step, last = planes->height - 2.0f;
+    const float step = line->step, size = step < 0 ? -step : step, last = planes->height - 2.0f;
     if (size <= 2) {
-        u = u > 0 ? u : 0;
+        float u = line->u > 0 ? line->u : 0;
         u = u < planes->width - 2.0f ? u : planes->width - 2.0f;
         Samples left = samples + (long)plane * planes->stride + (long)(int)u * planes->strideU;
         Samples right = left + planes->strideU;
@@ -79,7 +91,7 @@ INLINE void addLine(Float* sums, int first, int end, float weight, Samples sampl
         const Float lanes = step * TO_FLOAT(LANE_NUMBERS);
         const float lowest = step < 0 ? step * (LANES - 1) : 0;
         for (int group = first; group < end; group += LANES) {
-            const Float starts = v + (step * LANES) * TO_FLOAT(group + LANE_NUMBERS);
+            const Float starts = rowsOf(line, (group + LANE_NUMBERS) * LANES);
             const IntLanes tops = {TO_INT(laneClamp(starts + lowest, 0.0f, last))};
             const IntLanes offsets = {FLOAT_AS_BITS(starts - TO_FLOAT(tops.all))},
                            limits = {FLOAT_AS_BITS(last - TO_FLOAT(tops.all))};
@@ -103,5 +115,5 @@ INLINE void addLine(Float* sums, int first, int end, float weight, Samples sampl
 #endif
     UNROLLED_WITHOUT_LANES
     for (int at = first; at < end; ++at)
-        sums[at] += weight * sampleAt(samples, planes, plane, u, v + step * TO_FLOAT(at * LANES + LANE_NUMBERS));
+        sums[at] += weight * sampleAt(samples, planes, plane, line->u, rowsOf(line, at * LANES + LANE_NUMBERS));
 }

@@ -94,14 +94,15 @@ kernel void project(const Slab slab, const FieldOfView support, int4 axes, const
         const float one = v + slopeV * soon, other = lastV + lastSlopeV * soon;
         const int top = clampedTo(planes.height, one < other ? one : other),
                   count = planes.strideV == 1 ? clampedTo(planes.height, one < other ? other : one) - top + 16 : 0;
-        Samples line =
+        Samples next =
             voxels + (long)soon * planes.stride + (long)clampedTo(planes.width, u + slopeU * soon) * planes.strideU;
-        prefetchFloats(line + top, count);
-        prefetchFloats(line + planes.strideU + top, count);
+        prefetchFloats(next + top, count);
+        prefetchFloats(next + planes.strideU + top, count);
 #endif
 #ifdef UPRIGHT
-        addLine(sums, firstVector, endVector, 1, voxels, &planes, plane, u + slopeU * plane, v + slopeV * plane,
-                (lastV - v + (lastSlopeV - slopeV) * plane) * (1.0f / (vectors * LANES - 1)));
+        const Line line = {u + slopeU * plane, v + slopeV * plane,
+                           (lastV - v + (lastSlopeV - slopeV) * plane) * (1.0f / (vectors * LANES - 1))};
+        addLine(sums, firstVector, endVector, 1, voxels, &planes, plane, &line);
 #else
         for (int vector = firstVector; vector < endVector; ++vector)
             sums[vector] += sampleAt(voxels, &planes, plane, us[vector].all + slopesU[vector].all * (float)plane,

@@ -104,6 +104,7 @@ std::optional<StoredScan> openTxrm(const StorePath& path, const OpenOptions& /*o
     if (!holdsZeissViews(file)) return std::nullopt;
     // Rows are stored from the bottom up.
     StoredScan scan{.projections = zeissImages(path, file), .isFlipped = {false, true}};
+    scan.projections.info.semantics.unit = "counts";
     const int views = scan.projections.info.size.z;
     scan.flats = zeissFlats(path, file, views);
     // They are the stage's, so the source goes the other way round the object.

@@ -38,7 +38,7 @@ ScanDialog::ScanDialog(ScanFiles files, DeviceSupply device, QWidget& window)
     summary_->setMinimumHeight(4 * fontMetrics().lineSpacing());
     slice_->setEnabled(false);
     connect(slice_, &NumberSlider::changed, this, &ScanDialog::previewSoon);
-    auto* tabs = named("scanTabs", new QTabWidget(this));
+    auto* tabs = named("tabs", new QTabWidget(this));
     tabs->setDocumentMode(true);
     const auto addPage = [&](const QString& title) {
         auto* page = new QWidget;
@@ -53,7 +53,6 @@ ScanDialog::ScanDialog(ScanFiles files, DeviceSupply device, QWidget& window)
     addFileRows();
     addGeometryRows();
     addAxisRows();
-    addPage(tr("Method"));
     addMethodRows();
     addPage(tr("Corrections"));
     addCorrectionRows();
@@ -256,7 +255,6 @@ void ScanDialog::addMethodRows() {
             [this](int index) { showRowsOf_(static_cast<Method>(index)); });
     addText("every", {})->setToolTip(tr("2 takes every second view"));
     addText("voxel", tr("mm; as fine as the pixels"));
-    addSwitch("no-mask");
 }
 
 void ScanDialog::addCorrectionRows() {
@@ -268,6 +266,7 @@ void ScanDialog::addCorrectionRows() {
     });
     form_->addRow(scanSetting("beam-hardening").row.title, hardening);
     addSwitch("rings");
+    addSwitch("no-mask");
     addText("paganin", tr("none; or such as 300"));
     addText("energy", tr("keV"));
     addText("propagation", tr("mm from the axis to the detector"));

@@ -9,7 +9,7 @@ namespace voxray {
 
 IterationDock::IterationDock(QMainWindow& window)
     : QDockWidget(&window), plot_{.xTitle = tr("Iteration"),
-                                  .yTitles = {tr("Line integral")},
+                                  .yTitles = {tr("RMS")},
                                   .curves = {{.name = tr("Residual"), .caption = tr("Residual")},
                                              {.name = tr("Noise"), .caption = tr("Noise"), .pen = 1}}},
       view_(new PlotView), title_(plainLabel(tr("Iterating"), "quiet")),
@@ -39,7 +39,7 @@ IterationDock::IterationDock(QMainWindow& window)
     view_->showWords(tr("The first iteration is under way"));
     setWidget(view_);
     window.addDockWidget(Qt::BottomDockWidgetArea, this);
-    window.resizeDocks({this}, {window.height() / 4}, Qt::Vertical);
+    window.resizeDocks({this}, {window.height() / 3}, Qt::Vertical);
     show();
 }
 

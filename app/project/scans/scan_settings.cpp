@@ -154,7 +154,7 @@ const Settings<ScanSettings>& reconstructionSettings() {
         OfScan::member(PART(reconstruction.every), {.name = "every",
                                                     .bounds = {1, 100'000},
                                                     .help = "take only the views 1, N + 1, 2N + 1 and so on",
-                                                    .row = {.title = "Take every"}}),
+                                                    .row = {.title = "Take one view in"}}),
         OfScan::member(
             PART(reconstruction.method),
             {.name = "method",

@@ -2,7 +2,9 @@
 #include "app/project/layers/values.hpp"
 #include "app/project/operations/simulate.hpp"
 #include "app/project/scans/scan_search.hpp"
+#include "app/project/scans/slab_files.hpp"
 #include "app/project/sources/source.hpp"
+#include "compute/volume/derived.hpp"
 #include "tests/app/cli/program.hpp"
 #include "tests/app/scan_files.hpp"
 #include "tests/suite.hpp"
@@ -191,6 +193,55 @@ private Q_SLOTS:
                             "70x30 --views 100 --arc -200 --save-geometry made.txt -o made.nii"));
         VERIFY_SUCCEEDS(run("reconstruct made.nii --geometry made.txt --like phantom.nrrd --filter hann -o out.nrrd"));
         VERIFY_NEAR(errorOfPhantom(openVolume(folder_.path("out.nrrd"))), 0, 0.03);
+    }
+
+    // The views that are left out hold nothing of use.
+    void eachMethodTakesEveryFourthView() {
+        writeVolume(
+            madeVolume(rig_.pictures(),
+                       [&](glm::ivec3 pixel, FieldIndex) { return pixel.z % 4 == 0 ? rig_.integralAt(pixel) : 3; }),
+            folder_.path("fourth.mha"));
+        const QString scan =
+            "reconstruct fourth.mha --geometry matrices.txt --white none --every 4 --voxel 1.3 -o out.nrrd ";
+        for (const auto& [method, allowed] : {std::pair("fdk", 0.08), {"sirt", 0.04}, {"cgls", 0.06}, {"tv", 0.01}}) {
+            const Outcome outcome = run(scan + "--method " + method);
+            VERIFY_SUCCEEDS(outcome);
+            VERIFY_CONTAINS(outcome.errors, "30 cone-beam views");
+            VERIFY_NEAR(errorOfPhantom(openVolume(folder_.path("out.nrrd"))), 0, allowed);
+        }
+        VERIFY_CONTAINS(run(scan + "--method tv --iterations 2").errors, "after 2 iterations");
+        const std::vector<Complex> whole = valuesOf(openVolume(folder_.path("out.nrrd")));
+        VERIFY_SUCCEEDS(run(scan + "--method tv --iterations 2 --memory-limit 800K"));
+        VERIFY_VALUES(openVolume(folder_.path("out.nrrd")), whole, 5e-5);
+        VERIFY_CONTAINS(run(scan + "--method tv --memory-limit 50K").errors, "--memory-limit");
+        VERIFY_CONTAINS(run(scan + "--iterations 2").errors, "FDK does not iterate");
+        VERIFY_REFUSES(run(scan + "--paganin 100"), 2, "--energy");
+    }
+
+    void aHelixIteratesUnasked() {
+        const Rig helix{.detector = {72, 20}, .degrees = evenDegrees(120, 9, 0), .risePerTurn = 20};
+        writeVolume(helix.scan().projections, folder_.path("helix.mha"));
+        const QString scan =
+            "reconstruct helix.mha --source-distance 120 --detector-distance 180 --pixel 1.5,1.65 --arc 1080 "
+            "--pitch 20 --voxel 1.5 -o out.nrrd";
+        const Outcome outcome = run(scan);
+        VERIFY_SUCCEEDS(outcome);
+        VERIFY_CONTAINS(outcome.errors, "so SIRT is used");
+        VERIFY_NEAR(errorOfPhantom(openVolume(folder_.path("out.nrrd"))), 0, 0.04);
+        VERIFY_REFUSES(run(scan + " --method fdk"), 1, "not a helix; try --method");
+    }
+
+    void slabsCanBeReadWhileTheyAreMade() {
+        const Volume whole = noise({.type = ElementType::Float32, .size = {5, 4, 11}}, 0, 1);
+        const auto made = [&](int failing) {
+            return slabsAsTheyCome(whole.info, slabsOf(whole.info, {}, 60), [=](const VoxelBox& slab, const Progress&) {
+                if (slab.origin.z == failing) throw Error("no more");
+                return cropped(whole, slab.origin, slab.size);
+            });
+        };
+        for (const VoxelBox box : {VoxelBox{.size = whole.info.size}, {{1, 2, 4}, {3, 2, 2}}, {{1, 0, 2}, {2, 3, 9}}})
+            VERIFY_VALUES(cropped(made(-1), box.origin, box.size), valuesOf(cropped(whole, box.origin, box.size)), 0);
+        QCOMPARE(errorOf([&] { valuesOf(made(6)); }), "no more");
     }
 
     // Without bone it does not look like a patient. The first view's middle ray crosses 16 mm of water.

@@ -1,4 +1,8 @@
 #include "app/gui/dialogs/scan_dialog.hpp"
+#include "app/gui/panels/iteration_dock.hpp"
+#include "app/gui/widgets/number_slider.hpp"
+#include "app/gui/widgets/plot_view.hpp"
+#include "app/project/operations/reconstruct.hpp"
 #include "tests/app/gui/driven_window.hpp"
 #include "tests/app/scan_files.hpp"
 #include "tests/suite.hpp"
@@ -6,6 +10,7 @@
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QLabel>
+#include <QSlider>
 #include <QStatusBar>
 #include <QToolButton>
 
@@ -60,6 +65,64 @@ private Q_SLOTS:
         QVERIFY(!window.close());
         window.answer("discard");
         QVERIFY(eventually([&] { return !window.isVisible(); }));
+    }
+
+    void anySliceIsPreviewedAndSlidersShowTheirNumbers() {
+        DrivenWindow window({});
+        QVERIFY(window.shows({}));
+        window.drop({scan_.path()});
+        auto* dialog = window.awaitDialog<ScanDialog>();
+        const QImage middle = sliceIn(*dialog);
+        const auto type = [&](const char* slider, const QString& text) {
+            auto* number = dialog->findChild<NumberSlider*>(slider)->findChild<QLineEdit*>();
+            number->selectAll();
+            QTest::keyClicks(number, text);
+            QTest::keyClick(number, Qt::Key_Return);
+        };
+        // The small bright ellipsoid is in the middle slice only.
+        const auto contrastIn = [](const QImage& slice) {
+            return qGray(slice.pixel(slice.width() * 69 / 100, slice.height() / 2)) -
+                   qGray(slice.pixel(slice.width() * 55 / 100, slice.height() * 2 / 5));
+        };
+        type("previewedSlice", "8");
+        QVERIFY(contrastIn(middle) > 80);
+        VERIFY_NEAR(contrastIn(sliceIn(*dialog)), 0, 40);
+        type("beam-hardening", "0.125");
+        QCOMPARE(dialog->files().settings.reconstruction.hardening[1], 0.125);
+        dialog->findChild<NumberSlider*>("strength")->findChild<QSlider*>()->setValue(sliderPositions);
+        QCOMPARE(dialog->findChild<NumberSlider*>("strength")->findChild<QLineEdit*>()->text().left(2), "10");
+        QVERIFY(dialog->isVisible());
+    }
+
+    void iterationsShowAndStopWhereTheUserSays() {
+        DrivenWindow window({});
+        QVERIFY(window.shows({}));
+        window.drop({scan_.path()});
+        auto* dialog = window.awaitDialog<ScanDialog>();
+        dialog->findChild<QToolButton*>("findCentre")->click();
+        dialog->findChild<QLineEdit*>("every")->setText("4");
+        const QImage streaked = sliceIn(*dialog);
+        dialog->findChild<QComboBox*>("method")->setCurrentIndex(static_cast<int>(Method::Tv));
+        QVERIFY(eventually([&] { return sliceIn(*dialog) != streaked; }));
+        dialog->findChild<QLineEdit*>("iterations")->setText("100000");
+        QVERIFY(!sliceIn(*dialog).isNull());
+        int shown = 0;
+        connect(&window.document(), &Document::opened, &window, [&] { ++shown; });
+        dialog->accept();
+
+        const auto plotted = [&] {
+            const auto* dock = window.findChild<IterationDock*>();
+            return dock ? dock->findChild<PlotView*>()->plot().value_or(Plot{}) : Plot{};
+        };
+        QVERIFY(eventually([&] { return plotted().x.size() >= 6 && shown >= 2; }));
+        window.findChild<QToolButton*>("stopIterating")->click();
+        QVERIFY(showsReconstruction(window));
+        QVERIFY(plotted().curves[0].values.back() < plotted().curves[0].values.front());
+        const Source& source = *window.document().layer()->source;
+        VERIFY_NEAR(errorOfPhantom(source.volume), 0, 0.015);
+        QCOMPARE(source.scan->reconstruction.iterating.iterations, plotted().x.size());
+        // As its scene would.
+        VERIFY_VALUES(reconstructScan({{source.paths, *source.scan}}, testDevice), valuesOf(source.volume), 1e-6);
     }
 
     void cancellingBringsTheOldSceneBack() {

@@ -7,7 +7,8 @@
 
 namespace voxray {
 
-/// The whole grid or a part, which reads only the rows that see it. The result stays on the device. Throws `BlankView`.
+/// The whole grid or a part, which reads only the rows that see it. The slabs of `slabsToReconstruct` have the
+/// whole's voxels, bit for bit unless they have under 16 slices. The result stays on the device. Throws `BlankView`.
 Volume reconstructByFdk(const Device& device, const Scan& scan, const Orbit& orbit, const Reconstruction& how,
                         FilterWindow window, const std::optional<VoxelBox>& part = {}, const Progress& progress = {},
                         const PartialListener& listener = {});

@@ -10,7 +10,7 @@ namespace {
 
 WorkingGrid workingGridFor(const Device& device, const Orbit& orbit, const Reconstruction& how, const UsedRays& rays,
                            const ScanSurvey& survey) {
-    Cylinder support = supportOf(orbit, rays, survey.truncation);
+    Cylinder support = supportOf(orbit, rays, survey);
     const VolumeInfo grid = gridOverSupport(how.grid, support, rays);
     // The voxels on both sides of the outer rays.
     const double rise = 0.99 * glm::dot(glm::abs(orbit.axis * glm::dmat3(grid.worldFromVoxel)), glm::dvec3(1));

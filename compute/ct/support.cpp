@@ -88,10 +88,11 @@ UsedRays usedRaysOf(const Orbit& orbit, const Reconstruction& how) {
     return rays;
 }
 
-Cylinder supportOf(const Orbit& orbit, const UsedRays& rays, double truncation) {
+Cylinder supportOf(const Orbit& orbit, const UsedRays& rays, const ScanSurvey& survey) {
     Cylinder support = rays.wanted;
     // How much wider the object is cannot be told. A ring outside of the field of view takes up the rest of it.
-    const double growth = truncation < 0.05 ? 1 : std::min(1.15 + 0.4 * truncation, 1.5);
+    const bool isWider = survey.truncation >= 0.05;
+    const double growth = isWider ? std::min(1.15 + 0.4 * survey.truncation, 1.5) : 1;
     support.radius = std::max(support.radius, std::min(growth * orbit.fieldRadius, widestFor(orbit)));
     support.radius += rays.pixelMm.x; // for the outer halves of the outer pixels
 
@@ -103,7 +104,11 @@ Cylinder supportOf(const Orbit& orbit, const UsedRays& rays, double truncation) 
             for (int column = 0; column <= 8; ++column)
                 reached.include(heightsOfRay(orbit.views[place].pixelFromWorld * worldFromOrbit,
                                              {(orbit.detector.x - 1) * column / 8.0, row}, support.radius));
-    const ValueRange sensible = orbit.trajectory == Trajectory::Other
+    // What no view cuts off lies in the field of view. Rays along the axis would otherwise reach on without end.
+    const bool isWhole = !isWider && !survey.isTaller && orbit.trajectory != Trajectory::Helix &&
+                         !orbit.heights.isEmpty() && rays.rows.count == orbit.detector.y;
+    const ValueRange sensible = isWhole ? orbit.heights
+                                : orbit.trajectory == Trajectory::Other
                                     ? ValueRange{orbit.heights.low - most, orbit.heights.high + most}
                                     : reached;
     support.heights = {std::max(reached.low, sensible.low), std::min(reached.high, sensible.high)};

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "compute/ct/reconstruction.hpp"
-#include "compute/ct/working_grid.hpp"
+#include "compute/ct/survey.hpp"
 
 namespace voxray {
 
@@ -19,8 +19,8 @@ struct UsedRays {
 
 UsedRays usedRaysOf(const Orbit& orbit, const Reconstruction& how);
 
-/// Where the rays may meet matter. `truncation` is as `ScanSurvey` has it.
-Cylinder supportOf(const Orbit& orbit, const UsedRays& rays, double truncation);
+/// Where the rays may meet matter.
+Cylinder supportOf(const Orbit& orbit, const UsedRays& rays, const ScanSurvey& survey);
 
 /// The wanted grid's lattice over the support. Where that is much finer than the pixels, it has every so many voxels.
 VolumeInfo gridOverSupport(const VolumeInfo& wanted, const Cylinder& support, const UsedRays& rays);

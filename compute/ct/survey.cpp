@@ -24,6 +24,20 @@ double noiseOf(std::span<const float> views, const ViewLayout& layout, double le
     return 1.4826 * *middle / (reach.y == 0 ? std::sqrt(6.0) : 6);
 }
 
+/// The highest mean of four neighbours in the first row or the last, so that a thin holder counts.
+double highestAtEnds(std::span<const float> views, const ViewLayout& layout) {
+    const int together = std::min(layout.detector.x, 4);
+    double highest = 0;
+    for (std::size_t view = 0; view < views.size(); view += layout.count())
+        for (const int v : {1, layout.detector.y})
+            for (std::size_t u = 1; u + together - 1 <= static_cast<std::size_t>(layout.detector.x); ++u) {
+                double sum = 0;
+                for (int near = 0; near < together; ++near) sum += views[view + (u + near) * layout.size.y + v];
+                highest = std::max(highest, sum / together);
+            }
+    return highest;
+}
+
 } // namespace
 
 ScanSurvey surveyOf(std::span<const float> views, const ViewLayout& layout, glm::bvec2 sides) {
@@ -48,8 +62,9 @@ ScanSurvey surveyOf(std::span<const float> views, const ViewLayout& layout, glm:
         if (total > 0) widths += total * total * total / columnSquares;
     }
     if (!(sum > 0 && squares > 0)) return {.noise = noiseOf(views, layout, -HUGE_VAL), .widthPixels = 1};
-    const double integral = squares / sum;
-    return {noiseOf(views, layout, integral / 4), integral, widths / sum, edge / integral};
+    const double integral = squares / sum, noise = noiseOf(views, layout, integral / 4);
+    return {noise, integral, widths / sum, edge / integral,
+            highestAtEnds(views, layout) > 0.02 * integral + 2.5 * noise};
 }
 
 } // namespace voxray

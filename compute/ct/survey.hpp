@@ -10,6 +10,7 @@ struct ScanSurvey {
     double integral = 0;    ///< a typical one
     double widthPixels = 0; ///< of the object
     double truncation = 0;  ///< the highest integral at a side of the detector, as a share of a typical one
+    bool isTaller = true;   ///< whether any matter shows in the first row or the last
 };
 
 /// `sides` says whether the first and the last column count for truncation.

@@ -8,7 +8,7 @@ namespace voxray::kernel {
 enum {
     viewsPerBatch = 16,
     rowAlignment = 16,  // so that no vector straddles two rows
-    singleLaneRun = 4,  // voxels that a work-item without lanes backprojects into
+    singleLaneRun = 8,  // voxels that a work-item without lanes backprojects into
     voxelsPerRun = 640, // and one with lanes
     singleLaneBand = 8, // rows of rays that neighbouring work-items without lanes take
     raysPerRun = 640,   // and that one with lanes takes

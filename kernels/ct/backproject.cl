@@ -69,7 +69,8 @@ kernel void backproject(const Slab slab, Columns columns, int firstRun, constant
         FOR_EACH_VECTOR(vector) {
             const Float c = TO_FLOAT(before + vector * LANES + LANE_NUMBERS);
             const Float nearness = RECIPROCAL(laneMax(w + ENTRY(map, 2, 2) * c, 1e-3f));
-            const Float u = (x + ENTRY(map, 0, 2) * c) * nearness, v = (y + ENTRY(map, 1, 2) * c) * nearness - firstRow;
+            const Float u = (x + ENTRY(map, 0, 2) * c) * nearness,
+                        v = laneMax((y + ENTRY(map, 1, 2) * c) * nearness, 0.0f) - firstRow;
             sums[vector] += WEIGHT(nearness) * sampleAt(views, &planes, view, u, v);
 #ifdef RELAXES
             hits[vector] += oneIf(u > 0.0f && u < reach.x && v > 0.0f && v < reach.y);

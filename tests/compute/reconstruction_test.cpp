@@ -316,7 +316,7 @@ private Q_SLOTS:
             const Reconstruction how{gridFor(orbit, glm::dvec3(1), glm::ivec3(40, 40, 64))};
             const VoxelBox slab{{0, 0, 32}, {40, 40, 16}};
             VERIFY_VALUES(reconstructByFdk(testDevice(), watched, orbit, how, FilterWindow::Ramp, slab),
-                          valuesOf(cropped(reconstructed(whole, how), slab.origin, slab.size)), 1e-7);
+                          valuesOf(cropped(reconstructed(whole, how), slab.origin, slab.size)), 0);
             QVERIFY(rowsRead < 48 * 50);
             QCOMPARE(goesSliceBySlice(watched, orbit, how), rig.isParallel);
         }

@@ -38,8 +38,12 @@ ScanGeometry centredGeometry(const OpenedScan& opened, const ReconstructionOptio
 }
 
 Method methodFor(const ReconstructionOptions& options, const Orbit& orbit, Notices& warnings) {
-    const std::optional<std::string> obstacle = obstacleToFdk(orbit);
+    std::optional<std::string> obstacle = obstacleToFdk(orbit);
     if (obstacle && options.method == Method::Fdk) throw Error(*obstacle, Remedy::Iterate);
+    // Far from the source's plane, FDK still runs, but its densities are wrong.
+    const double missed = std::max(orbit.heights.low, -orbit.heights.high) / orbit.views.front().radius;
+    if (!obstacle && !orbit.isParallel && missed > 0.05)
+        obstacle = "the detector looks far past the source's plane, as in laminography";
     if (obstacle && !options.method) warnings.emplace_back(*obstacle + ", so SIRT is used");
     const Method method = options.method.value_or(obstacle ? Method::Sirt : Method::Fdk);
     if (method == Method::Fdk) warnings = warnings + orbit.warningsOfFdk;

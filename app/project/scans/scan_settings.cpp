@@ -160,7 +160,7 @@ const Settings<ScanSettings>& reconstructionSettings() {
             {.name = "method",
              .choices = {"fdk", "sirt", "cgls", "tv"},
              .help = "%1; tv is best for few or noisy views",
-             .otherwise = "fdk, or sirt where that cannot be used",
+             .otherwise = "fdk, or sirt for a helix and for laminography",
              .row = {.title = "Method", .choiceTitles = {"FDK (fastest)", "SIRT", "CGLS", "TV (few or noisy views)"}}}),
         OfScan::member(PART(reconstruction.iterating.iterations),
                        {.name = "iterations",

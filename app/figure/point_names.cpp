@@ -27,7 +27,7 @@ void paintPointNames(const Canvas& canvas, const Project& project, Pane pane) {
             const double radius = layer.placement.scale *
                                   (layer.appearance.radius + (points->radii.empty() ? 0 : points->radii[index])),
                          depth = glm::dot(camera.target - centre, axes[2]);
-            const auto removes = [&](const ClipPlane& cut) { return glm::dot(centre - cut.point, cut.normal) > 0; };
+            const auto removes = [&](const ClipPlane& cut) { return cut.removes(centre); };
             if ((isSlice(pane) && std::abs(depth) > radius) || std::ranges::any_of(cuts, removes)) continue;
             if (const std::optional<QPointF> beside = canvas.frame.pointOf(centre + radius * axes[0]);
                 beside && canvas.visible.contains(*beside))

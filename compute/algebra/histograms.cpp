@@ -18,7 +18,7 @@ BinCounts countedInBins(Workspace& workspace, const DeviceVolume& volume, const 
     const Device& device = workspace.device();
     const KernelName name = workspace.kernelReading(volume.info.type, "histogram.cl", function);
     const bool isCpu = device.info().sharesHostMemory();
-    const std::size_t items = isCpu ? 1 : std::min<std::size_t>(kernel::maxGroupItems, device.longestGroup(name));
+    const std::size_t items = workspace.groupItems(name);
     BinCounts counts(bins);
     Array histogram(ElementType::UInt32, {counts.size()});
     const auto add = [&](const Array& voxels) {

@@ -104,6 +104,11 @@ DeviceVolume Workspace::take(const Volume& volume, std::optional<FieldIndex> onl
     return taken;
 }
 
+std::size_t Workspace::groupItems(const KernelName& name) const {
+    return device_.info().sharesHostMemory() ? 1
+                                             : std::min<std::size_t>(kernel::maxGroupItems, device_.longestGroup(name));
+}
+
 Volume Workspace::give(DeviceVolume volume) {
     std::erase_if(arrays_, [&](const auto& array) { return std::ranges::count(volume.fields, array) > 0; });
     return residentVolume(device_, std::move(volume.info), std::move(volume.fields));

@@ -61,6 +61,8 @@ public:
                       int lanes = 1) const;
     /// The same for one that includes stored.h.
     KernelName kernelReading(ElementType stored, const std::string& file, const std::string& function) const;
+    /// Of a group that shares local memory: on a CPU one, and else as many as the kernel can have.
+    std::size_t groupItems(const KernelName& name) const;
     /// How many neighbours in a row a work-item takes best.
     int rowLanes() const { return device_.info().sharesHostMemory() ? 16 : 1; }
 

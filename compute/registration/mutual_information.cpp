@@ -37,7 +37,7 @@ void MutualInformation::countPairs(std::span<const glm::dmat4> poses) {
     const Device& device = workspace_.device();
     const KernelName name = workspace_.kernel("mutual_information.cl", "countPairs");
     const bool isCpu = device.info().sharesHostMemory();
-    const std::size_t items = isCpu ? 1 : std::min<std::size_t>(kernel::maxGroupItems, device.longestGroup(name));
+    const std::size_t items = workspace_.groupItems(name);
     const std::size_t groups = poses.size() > 64 ? 1 : std::clamp(fixed_.count() / 2048, 1, isCpu ? 16 : 128);
     device.launch(name, {{groups * items, poses.size(), 1}, {items, 1, 1}},
                   {fixed_.array(), fixed_.count(), *moving_.fields.front(), glm::ivec4(moving_.info.size, 0), poses_,

@@ -2,7 +2,6 @@
 
 #include "compute/algebra/fusion.hpp"
 #include "compute/volume/nearest_element.hpp"
-#include "kernels/compute/arguments.h"
 
 namespace voxray {
 
@@ -20,8 +19,7 @@ Numbering numberingOf(Workspace& workspace, glm::ivec3 size, const std::function
     const std::shared_ptr<Array> total = workspace.array(ElementType::UInt32, glm::ivec3(1));
     const Device& device = workspace.device();
     const KernelName scan = workspace.kernel("scan.cl", "scan");
-    const std::size_t items =
-        device.info().sharesHostMemory() ? 1 : std::min<std::size_t>(kernel::maxGroupItems, device.longestGroup(scan));
+    const std::size_t items = workspace.groupItems(scan);
     device.launch(scan, {{items, 1, 1}, {items, 1, 1}},
                   {updates(*counts), static_cast<std::uint32_t>(counts->size()), overwrites(*total)});
     return {std::move(counts), workspace.array(labelTypeFor(0, total->read<std::uint32_t>()[0]), size)};

@@ -27,6 +27,8 @@ struct ClipPlane {
     glm::dvec3 point{0};
     glm::dvec3 normal{0, 0, 1};
 
+    bool removes(glm::dvec3 place) const { return glm::dot(place - point, normal) > 0; }
+
     bool operator==(const ClipPlane&) const = default;
 };
 

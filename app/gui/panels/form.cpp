@@ -62,6 +62,35 @@ QWidget* Form::addChoice(const QString& id, const QString& title, const QStringL
     return addRow(title, choice(id, title, names, binding));
 }
 
+QWidget* Form::addLayerChoice(const QString& id, const QString& title, const QString& none,
+                              const std::function<bool(const Layer&, const Layer&)>& suits,
+                              const Reading<std::optional<LayerId>>& chosen,
+                              const std::function<void(std::optional<LayerId>)>& choose) {
+    using Shown = std::pair<std::vector<std::pair<LayerId, std::string>>, std::optional<LayerId>>;
+    auto* box = named(id, new QComboBox);
+    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    follow<Shown>(
+        [=](const Project& project, const Layer& selected) {
+            Shown shown{{}, chosen(project, selected)};
+            for (const Layer& layer : project.layers)
+                if (suits(layer, selected)) shown.first.emplace_back(layer.id, layer.name);
+            return shown;
+        },
+        [=](const Shown& shown) {
+            box->clear();
+            if (!none.isEmpty()) box->addItem(none);
+            for (const auto& [layer, name] : shown.first) {
+                box->addItem(QString::fromStdString(name), static_cast<int>(layer));
+                if (layer == shown.second) box->setCurrentIndex(box->count() - 1);
+            }
+        });
+    connect(box, &QComboBox::activated, this, [=](int row) {
+        const QVariant layer = box->itemData(row);
+        choose(layer.isValid() ? std::optional(LayerId{layer.toInt()}) : std::nullopt);
+    });
+    return addRow(title, box);
+}
+
 QWidget* Form::choice(const QString& id, const QString& title, const QStringList& names, const Binding<int>& binding) {
     auto* box = named(id, new QComboBox);
     box->addItems(names);

@@ -38,6 +38,12 @@ public:
                        const Binding<double>& binding);
     QWidget* addVector(const QString& id, const QString& title, const Reading<Scale>& scale,
                        const Binding<glm::dvec3>& binding);
+    /// Among the layers that suit the selected one. `none` names a first entry that stands for no layer, unless it is
+    /// empty.
+    QWidget* addLayerChoice(const QString& id, const QString& title, const QString& none,
+                            const std::function<bool(const Layer& layer, const Layer& selected)>& suits,
+                            const Reading<std::optional<LayerId>>& chosen,
+                            const std::function<void(std::optional<LayerId>)>& choose);
     /// Hidden while it is empty. Each entry has a button that removes it.
     QListWidget* addList(const QString& id, const Reading<QStringList>& entries, const QString& removal,
                          const std::function<void(Project&, int)>& remove);

@@ -6,7 +6,6 @@
 #include "app/project/layers/labels.hpp"
 
 #include <QAbstractListModel>
-#include <QComboBox>
 #include <QLineEdit>
 #include <QListView>
 
@@ -114,32 +113,19 @@ QWidget* addChosenLabelsName(Form& form, const Segmenter& segmenter) {
 }
 
 void addImageChoice(Form& form, Segmenter& segmenter) {
-    using Images = std::vector<std::pair<LayerId, std::string>>;
-    const auto imagesOf = [](const Project& project) {
-        Images images;
-        for (const Layer& layer : project.layers)
-            if (layer.kind().holdsAmounts) images.emplace_back(layer.id, layer.name);
-        return images;
-    };
-    auto* box = named("paintImage", new QComboBox);
-    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    using Choice = std::pair<Images, LayerId>;
-    form.follow<Choice>(
-        [=, &segmenter](const Project& project, const Layer&) {
+    const auto isImage = [](const Layer& layer) { return layer.kind().holdsAmounts; };
+    QWidget* const row = form.addLayerChoice(
+        "paintImage", Form::tr("Values of"), {}, [=](const Layer& layer, const Layer&) { return isImage(layer); },
+        [&segmenter](const Project& project, const Layer&) {
             const Layer* const image = imageFor(project, segmenter.options());
-            return Choice(imagesOf(project), image != nullptr ? image->id : LayerId{});
+            return image != nullptr ? std::optional(image->id) : std::nullopt;
         },
-        [box](const Choice& choice) {
-            box->clear();
-            for (const auto& [id, name] : choice.first)
-                box->addItem(QString::fromStdString(name), static_cast<int>(id));
-            box->setCurrentIndex(box->findData(static_cast<int>(choice.second)));
+        [&segmenter](std::optional<LayerId> id) {
+            segmenter.changeOptions([&](PaintOptions& options) { options.image = id.value(); });
         });
-    QObject::connect(box, &QComboBox::activated, &form, [=, &segmenter](int row) {
-        segmenter.changeOptions([&](PaintOptions& options) { options.image = LayerId{box->itemData(row).toInt()}; });
+    form.showWhen({row}, [=](const Project& project, const Layer&) {
+        return std::ranges::count_if(project.layers, isImage) > 1;
     });
-    form.showWhen({form.addRow(Form::tr("Values of"), box)},
-                  [=](const Project& project, const Layer&) { return imagesOf(project).size() > 1; });
 }
 
 } // namespace

@@ -7,44 +7,20 @@
 namespace voxray {
 namespace {
 
-/// A list of some of the other layers. `none` names a first entry that stands for no layer, unless it is empty.
-QWidget* addOtherLayers(Form& form, const char* id, const QString& title, const QString& none,
-                        bool (*suits)(const Layer&), const std::function<std::optional<LayerId>()>& chosen,
-                        const std::function<void(std::optional<LayerId>)>& choose) {
-    using Shown = std::pair<std::vector<std::pair<LayerId, std::string>>, std::optional<LayerId>>;
-    auto* box = named(id, new QComboBox);
-    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    form.follow<Shown>(
-        [=](const Project& project, const Layer& selected) {
-            Shown shown{{}, chosen()};
-            for (const Layer& layer : project.layers)
-                if (layer.id != selected.id && suits(layer)) shown.first.emplace_back(layer.id, layer.name);
-            return shown;
-        },
-        [=](const Shown& shown) {
-            box->clear();
-            if (!none.isEmpty()) box->addItem(none);
-            for (const auto& [layer, name] : shown.first) {
-                box->addItem(QString::fromStdString(name), static_cast<int>(layer));
-                if (layer == shown.second) box->setCurrentIndex(box->count() - 1);
-            }
-        });
-    QObject::connect(box, &QComboBox::activated, &form, [=] {
-        const QVariant layer = box->currentData();
-        choose(layer.isValid() ? std::optional(LayerId{layer.toInt()}) : std::nullopt);
-    });
-    return form.addRow(title, box);
+bool isOtherLayer(const Layer& layer, const Layer& selected) {
+    return layer.id != selected.id;
 }
 
 void addAlignment(Form& form) {
     Aligner& aligner = alignerOf(form.document());
     QObject::connect(&aligner, &Aligner::changed, &form, &Form::refresh);
     QLabel* const reply = named("alignment", replyLabel());
-    const auto any = [](const Layer&) { return true; };
     form.showWhen(
-        {addOtherLayers(
-             form, "alignTo", Form::tr("Align to"), {}, any,
-             [&] { return aligner.fixed() != nullptr ? std::optional(aligner.fixed()->id) : std::nullopt; },
+        {form.addLayerChoice(
+             "alignTo", Form::tr("Align to"), {}, isOtherLayer,
+             [&](const Project&, const Layer&) {
+                 return aligner.fixed() != nullptr ? std::optional(aligner.fixed()->id) : std::nullopt;
+             },
              [&](std::optional<LayerId> id) {
                  aligner.changeOptions([&](AlignOptions& options) { options.fixed = id; });
              }),
@@ -54,9 +30,12 @@ void addAlignment(Form& form) {
                              aligner.changeOptions(
                                  [&](AlignOptions& options) { options.motion = static_cast<Motion>(choice); });
                          }}),
-         addOtherLayers(
-             form, "alignWithin", Form::tr("Within"), Form::tr("The crop box"),
-             [](const Layer& layer) { return layer.labels() != nullptr; }, [&] { return aligner.options().mask; },
+         form.addLayerChoice(
+             "alignWithin", Form::tr("Within"), Form::tr("The crop box"),
+             [](const Layer& layer, const Layer& selected) {
+                 return isOtherLayer(layer, selected) && layer.labels() != nullptr;
+             },
+             [&](const Project&, const Layer&) { return aligner.options().mask; },
              [&](std::optional<LayerId> id) {
                  aligner.changeOptions([&](AlignOptions& options) { options.mask = id; });
              }),
@@ -74,11 +53,12 @@ void addAlignment(Form& form) {
 
 void addMovingLike(Form& form) {
     Document& document = form.document();
-    const auto isMoved = [](const Layer& layer) {
-        return layer.placement != Placement{.scale = layer.placement.scale};
+    const auto isMoved = [](const Layer& layer, const Layer& selected) {
+        return isOtherLayer(layer, selected) && layer.placement != Placement{.scale = layer.placement.scale};
     };
-    QWidget* const row = addOtherLayers(
-        form, "moveLike", Form::tr("Move like"), Form::tr("Choose a layer"), isMoved, [] { return std::nullopt; },
+    QWidget* const row = form.addLayerChoice(
+        "moveLike", Form::tr("Move like"), Form::tr("Choose a layer"), isMoved,
+        [](const Project&, const Layer&) { return std::nullopt; },
         [&](std::optional<LayerId> id) {
             if (id)
                 document.editLayer(Form::tr("Move Like"), [&](Layer& layer) {
@@ -87,8 +67,7 @@ void addMovingLike(Form& form) {
             form.findChild<QComboBox*>("moveLike")->setCurrentIndex(0);
         });
     form.showWhen({row}, [=](const Project& project, const Layer& selected) {
-        return std::ranges::any_of(project.layers,
-                                   [&](const Layer& layer) { return layer.id != selected.id && isMoved(layer); });
+        return std::ranges::any_of(project.layers, [&](const Layer& layer) { return isMoved(layer, selected); });
     });
 }
 

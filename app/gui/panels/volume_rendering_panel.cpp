@@ -4,8 +4,6 @@
 #include "app/project/appearance.hpp"
 #include "app/project/defaults/presets.hpp"
 
-#include <QComboBox>
-
 namespace voxray {
 namespace {
 
@@ -65,35 +63,14 @@ QWidget* addEdges(Form& form) {
 }
 
 /// The layers that can colour the selected one, by their ids.
-using Colourings = std::vector<std::pair<LayerId, std::string>>;
-
-Colourings colouringsFor(const Project& project, const Layer& selected) {
-    Colourings others;
-    for (const Layer& layer : project.layers)
-        if (layer.id != selected.id && canColour(layer, selected)) others.emplace_back(layer.id, layer.name);
-    return others;
+bool mayColour(const Layer& layer, const Layer& selected) {
+    return layer.id != selected.id && canColour(layer, selected);
 }
 
 QWidget* addColouring(Form& form) {
-    auto* box = named("colourBy", new QComboBox);
-    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    form.follow<std::pair<Colourings, std::optional<LayerId>>>(
-        [](const Project& project, const Layer& layer) {
-            return std::pair(colouringsFor(project, layer), layer.appearance.colouredBy);
-        },
-        [box](const std::pair<Colourings, std::optional<LayerId>>& shown) {
-            box->clear();
-            box->addItem(Form::tr("Itself"));
-            for (const auto& [id, name] : shown.first) {
-                box->addItem(QString::fromStdString(name));
-                if (id == shown.second) box->setCurrentIndex(box->count() - 1);
-            }
-        });
-    QObject::connect(box, &QComboBox::activated, &form, [&document = form.document()](int row) {
+    const auto choose = [&document = form.document()](std::optional<LayerId> id) {
         document.edit(Form::tr("Colour By"), [&](Project& project) {
             Layer& selected = project.layers[document.layerIndex()];
-            const std::optional<LayerId> id =
-                row > 0 ? std::optional(colouringsFor(project, selected).at(row - 1).first) : std::nullopt;
             // Its own medium would hide the colours that it gives.
             for (Layer& layer : project.layers) {
                 if (layer.id == selected.appearance.colouredBy) layer.shownIn = ShownIn::Both;
@@ -101,8 +78,10 @@ QWidget* addColouring(Form& form) {
             }
             selected.appearance.colouredBy = id;
         });
-    });
-    return form.addRow(Form::tr("Colour by"), box);
+    };
+    return form.addLayerChoice(
+        "colourBy", Form::tr("Colour by"), Form::tr("Itself"), mayColour,
+        [](const Project&, const Layer& layer) { return layer.appearance.colouredBy; }, choose);
 }
 
 } // namespace
@@ -119,7 +98,8 @@ void fillVolumeRenderingPanel(Form& form) {
         return showsTransfer(project.rendering.mode) && !layer.holdsGeometry();
     });
     form.showWhen({addColouring(form)}, [=](const Project& project, const Layer& layer) {
-        return (isLit(project) || layer.holdsGeometry()) && !colouringsFor(project, layer).empty();
+        return (isLit(project) || layer.holdsGeometry()) &&
+               std::ranges::any_of(project.layers, [&](const Layer& other) { return mayColour(other, layer); });
     });
     form.showWhen({form.add("show-through")}, [=](const Project& project, const Layer& layer) {
         return !layer.holdsGeometry() && isLit(project) && project.rendering.mode != Mode::Cinematic &&

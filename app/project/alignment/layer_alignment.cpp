@@ -59,7 +59,7 @@ Registration alignmentOf(const AlignmentRequest& request, const DeviceSupply& de
     }
     if (isInMask || !request.cuts.empty())
         images.region = [&](glm::dvec3 point) {
-            const auto removes = [&](const ClipPlane& cut) { return glm::dot(point - cut.point, cut.normal) > 0; };
+            const auto removes = [&](const ClipPlane& cut) { return cut.removes(point); };
             return std::ranges::none_of(request.cuts, removes) && (!isInMask || isInMask(point));
         };
     return registered(device(), images, progress);

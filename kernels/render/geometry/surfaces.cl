@@ -8,17 +8,16 @@
 #include "render/pixels.h"
 #include "render/shading.h"
 
-// Only for the lanes that are `ready`, each into its own plane.
-INLINE void storeSurfaces(const Region* region, int2 corner, Int isReady, Int plane, Sum sum, Float limit,
+INLINE void storeSurfaces(const Region* region, int2 corner, int plane, Sum sum, Float limit,
                           global StoredSurface* surfaces) {
     const PackedColours packed = packedColours(sum.colour, laneSaturate(sum.alpha));
-    const IntLanes ready = {isReady}, planes = {plane}, limits = {FLOAT_AS_BITS(limit)},
+    const IntLanes limits = {FLOAT_AS_BITS(limit)},
                    depths = {FLOAT_AS_BITS(sum.alpha > 0.0f ? meanDepth(sum) : INFINITY)};
 #pragma unroll 1
     for (int lane = 0; lane < LANES; ++lane) {
         const int x = corner.x + lane % PACKET_WIDTH, y = corner.y + lane / PACKET_WIDTH;
-        if (x >= region->width || y >= region->endRow || !ready.lane[lane]) continue;
-        ((global int4*)surfaces)[((long)planes.lane[lane] * region->height + y) * region->width + x] =
+        if (x >= region->width || y >= region->endRow) continue;
+        ((global int4*)surfaces)[((long)plane * region->height + y) * region->width + x] =
             (int4)(packedColourIn(&packed, lane), depths.lane[lane], limits.lane[lane]);
     }
 }
@@ -45,7 +44,7 @@ COMPILED_ONCE void traceSurfacesOfPacket(const Parameters* p, const Shapes* shap
     const WorldRay fromEye = cameraRay(p, p->region.left + corner.x + LANE_NUMBERS % PACKET_WIDTH,
                                        p->region.top + corner.y + LANE_NUMBERS / PACKET_WIDTH);
 #ifdef IS_SLICE
-    storeSurfaces(&p->region, corner, -1, 0, contourAt(p, shapes, fromEye, planeDepth, penRadius), INFINITY, surfaces);
+    storeSurfaces(&p->region, corner, 0, contourAt(p, shapes, fromEye, planeDepth, penRadius), INFINITY, surfaces);
 #else
     const Float eye = eyeAlong(p, fromEye);
     GeometryQuery query = {movedAlong(fromEye, -eye), laneMax(eye + p->view.nearest, -1e7f), 1e7f};
@@ -72,12 +71,12 @@ COMPILED_ONCE void traceSurfacesOfPacket(const Parameters* p, const Shapes* shap
             query.near = live ? justPast(t) : INFINITY;
         }
         if (count < planes - 1) {
-            storeSurfaces(&p->region, corner, -1, count, sum, depth, surfaces);
+            storeSurfaces(&p->region, corner, count, sum, depth, surfaces);
         } else {
             rest = over(rest, sum);
         }
     }
-    storeSurfaces(&p->region, corner, -1, planes - 1, rest, limit, surfaces);
+    storeSurfaces(&p->region, corner, planes - 1, rest, limit, surfaces);
 #endif
 }
 

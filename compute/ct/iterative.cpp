@@ -14,7 +14,7 @@ using Views = LinearSystem::Views;
 constexpr int mostIterations = 100;
 
 /// Does one iteration, counted from 0, and returns the sum of the squared residuals.
-using Step = std::function<double(int iteration, const Progress& progress)>;
+using SolverStep = std::function<double(int iteration, const Progress& progress)>;
 
 /// The scales of a scan, by which strengths and stopping are set.
 struct Scales {
@@ -66,7 +66,7 @@ void startFromFdk(LinearSystem& system, const Orbit& orbit, const Scales& scales
 
 /// By conjugate directions, each of which is followed as far as lowers the residual. That is CGLS if the operators are
 /// adjoint, and unlike its usual recurrences cannot diverge since they only nearly are (Vinsome's Orthomin, 1976).
-Step cglsOn(LinearSystem& system, Views measured, Voxels& voxels, bool isZero) {
+SolverStep cglsOn(LinearSystem& system, Views measured, Voxels& voxels, bool isZero) {
     struct State {
         Views residual, direction, gradient; // as projections
         Voxels voxelDirection, voxelGradient;
@@ -94,7 +94,7 @@ double leastValueOf(const Iterating& options) {
     return options.allowsNegatives ? -HUGE_VAL : 0;
 }
 
-Step sirtOn(LinearSystem& system, Views measured, Voxels& voxels, const Iterating& options) {
+SolverStep sirtOn(LinearSystem& system, Views measured, Voxels& voxels, const Iterating& options) {
     const auto state = std::make_shared<std::pair<Views, Array>>(std::move(measured), system.newScratchViews());
     return [&system, &voxels, state, least = leastValueOf(options)](int, const Progress& progress) {
         for (std::size_t subset = 0; subset < system.subsetCount(); ++subset) {
@@ -112,7 +112,7 @@ double extraSmoothingAt(int iteration) {
     return 0.02 * std::pow(0.6, iteration);
 }
 
-Step tvOn(LinearSystem& system, Views measured, Voxels& voxels, const Iterating& options, const Scales& scales) {
+SolverStep tvOn(LinearSystem& system, Views measured, Voxels& voxels, const Iterating& options, const Scales& scales) {
     struct State {
         Views measured;
         Array views, scratch;
@@ -177,9 +177,9 @@ SlabMaker reconstructIteratively(const Device& device, const Scan& scan, const O
                                orbit.arc > 0.95 * std::numbers::pi && orbit.heights.low < 0 && orbit.heights.high > 0;
     if (startsFromFdk) startFromFdk(*system, orbit, scales, *voxels, stage(progress, 0.03, 0.07));
     Views measured = system->measured(stage(progress, 0.07, 0.1));
-    const Step step = method == Method::Cgls   ? cglsOn(*system, std::move(measured), *voxels, !startsFromFdk)
-                      : method == Method::Sirt ? sirtOn(*system, std::move(measured), *voxels, options)
-                                               : tvOn(*system, std::move(measured), *voxels, options, scales);
+    const SolverStep step = method == Method::Cgls   ? cglsOn(*system, std::move(measured), *voxels, !startsFromFdk)
+                            : method == Method::Sirt ? sirtOn(*system, std::move(measured), *voxels, options)
+                                                     : tvOn(*system, std::move(measured), *voxels, options, scales);
 
     // Where the number is open, the share that is done nears the whole.
     const auto shareAt = [&](double iteration) {

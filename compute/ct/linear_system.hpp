@@ -16,7 +16,7 @@ struct SystemNeeds {
 };
 
 /// A scan as the equations A x = b. Voxels come in slabs and views in subsets, which stay on the device if all fit
-/// there. Otherwise each comes when it is needed, and the result is the same.
+/// there. Otherwise each comes when it is needed. The result is the same, unless a subset must be made smaller.
 class LinearSystem {
 public:
     using Voxels = std::vector<Array>; ///< by slab

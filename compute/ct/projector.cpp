@@ -180,8 +180,8 @@ void Projector::launchBackprojection(const Array& values, const ViewSet& views, 
         grid_.device.launch(
             name, {{plane.x, plane.y, end - first}, hasLanes ? WorkExtent{16, 4, 1} : WorkExtent{16, 16, 1}},
             {slab.shape, grid_.columns, static_cast<int>(first), views.maps, views.count, layout_.planes(), samples,
-             static_cast<float>(layout_.firstRow), glm::vec2(layout_.detector + 1), update.adds ? 1 : 0,
-             update.relaxation.value_or(0), update.least, update.adds ? updates(voxels) : overwrites(voxels)});
+             glm::vec2(layout_.detector + 1), update.adds ? 1 : 0, update.relaxation.value_or(0), update.least,
+             update.adds ? updates(voxels) : overwrites(voxels)});
     });
     grid_.device.queue().flush();
 }

@@ -15,7 +15,7 @@ struct ViewLayout {
     /// The detector's first pixel is at 1, 1.
     static ViewLayout around(glm::ivec2 detector);
 
-    kernel::Planes planes() const { return {size.x, size.y, size.y, 1, size.x * size.y}; }
+    kernel::Planes planes() const { return {size.x, size.y, size.y, 1, size.x * size.y, static_cast<float>(firstRow)}; }
     std::size_t count() const { return static_cast<std::size_t>(size.x) * size.y; }
 
     glm::ivec2 detector{1};

@@ -42,6 +42,7 @@ typedef struct {
 typedef struct {
     int width, height; // along u and v
     int strideU, strideV, stride;
+    float firstRow; // if they are a band of taller ones. It is taken off last, so that samples round as in those.
 } Planes;
 
 // For a pixel (u, v, 0): a point on its ray, and the ray's direction, in voxels.

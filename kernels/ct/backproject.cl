@@ -20,10 +20,10 @@
 
 #define FOR_EACH_VECTOR(vector) UNROLLED_WITHOUT_LANES for (int vector = firstVector; vector < endVector; ++vector)
 
-// The views' rows begin at `firstRow`. A sample meets the detector if it lies between 0 and `reach`.
+// A sample meets the detector if it lies between 0 and `reach`.
 kernel void backproject(const Slab slab, Columns columns, int firstRun, constant Map* restrict pixelFromVoxel,
-                        int count, const Planes planes, Samples views, float firstRow, float2 reach, int adds,
-                        float relaxation, float least, global float* restrict voxels) {
+                        int count, const Planes planes, Samples views, float2 reach, int adds, float relaxation,
+                        float least, global float* restrict voxels) {
     const int i = get_global_id(0), j = get_global_id(1), start = (firstRun + get_global_id(2)) * RUN;
     // A texture unit serves four work-items at once, and a third faster if they form a square than if they form a row.
     const int a = (i & ~3) | (j & 1) << 1 | (i & 1), b = (j & ~1) | (i >> 1 & 1);
@@ -50,7 +50,7 @@ kernel void backproject(const Slab slab, Columns columns, int firstRun, constant
                     w = MAPPED(map, 2, ownA, ownB, 0);
 #ifdef UPRIGHT
         const float nearness = RECIPROCAL(w > 1e-3f ? w : 1e-3f), u = x * nearness;
-        const Line line = {u, y * nearness, ENTRY(map, 1, 2) * nearness, before, firstRow};
+        const Line line = {u, y * nearness, ENTRY(map, 1, 2) * nearness, before};
         addLine(sums, firstVector, endVector, WEIGHT(nearness), views, &planes, view, &line);
 #ifdef RELAXES
         const float one = line.v + line.step * (before + firstVector * LANES),
@@ -69,8 +69,7 @@ kernel void backproject(const Slab slab, Columns columns, int firstRun, constant
         FOR_EACH_VECTOR(vector) {
             const Float c = TO_FLOAT(before + vector * LANES + LANE_NUMBERS);
             const Float nearness = RECIPROCAL(laneMax(w + ENTRY(map, 2, 2) * c, 1e-3f));
-            const Float u = (x + ENTRY(map, 0, 2) * c) * nearness,
-                        v = laneMax((y + ENTRY(map, 1, 2) * c) * nearness, 0.0f) - firstRow;
+            const Float u = (x + ENTRY(map, 0, 2) * c) * nearness, v = (y + ENTRY(map, 1, 2) * c) * nearness;
             sums[vector] += WEIGHT(nearness) * sampleAt(views, &planes, view, u, v);
 #ifdef RELAXES
             hits[vector] += oneIf(u > 0.0f && u < reach.x && v > 0.0f && v < reach.y);

@@ -17,7 +17,7 @@
 constant sampler_t bilinear = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
 
 INLINE Float sampleAt(Samples samples, const Planes* planes, int plane, Float u, Float v) {
-    return read_imagef(samples, bilinear, (float4)(v + 0.5f, u + 0.5f, plane, 0)).x;
+    return read_imagef(samples, bilinear, (float4)(v + 0.5f - planes->firstRow, u + 0.5f, plane, 0)).x;
 }
 #else
 #define Samples global const float* restrict
@@ -40,7 +40,7 @@ INLINE Float sampleAt(Samples samples, const Planes* planes, int plane, Float u,
     const int stride = planes->strideU;
     samples += (long)plane * planes->stride;
     u = laneClamp(u, 0.0f, planes->width - 2.0f);
-    v = laneClamp(v, 0.0f, planes->height - 2.0f);
+    v = laneMin(laneMax(v, planes->firstRow) - planes->firstRow, planes->height - 2.0f);
     const Int column = TO_INT(u), row = TO_INT(v);
     const Float down = v - TO_FLOAT(row);
 #ifdef PICK
@@ -63,16 +63,15 @@ INLINE Float sampleAt(Samples samples, const Planes* planes, int plane, Float u,
 }
 #endif
 
-// Points at one u. Lane n of the sums has its own at v + step (n + before) - firstRow. Those terms are kept apart, so
-// that a slab's voxels are rounded as those of the whole are.
+// Points at one u. Lane n of the sums has its own at v + step (n + before), so that a slab's voxels are rounded as
+// those of the whole are.
 typedef struct {
     float u, v, step;
     int before;
-    float firstRow;
 } Line;
 
 INLINE Float rowsOf(const Line* line, Int lanes) {
-    return line->v + line->step * TO_FLOAT(line->before + lanes) - line->firstRow;
+    return line->v + line->step * TO_FLOAT(line->before + lanes);
 }
 
 // Adds `weight` times their samples to the vectors of sums from `first` to `end`.
@@ -91,7 +90,7 @@ INLINE void addLine(Float* sums, int first, int end, float weight, Samples sampl
         const Float lanes = step * TO_FLOAT(LANE_NUMBERS);
         const float lowest = step < 0 ? step * (LANES - 1) : 0;
         for (int group = first; group < end; group += LANES) {
-            const Float starts = rowsOf(line, (group + LANE_NUMBERS) * LANES);
+            const Float starts = rowsOf(line, (group + LANE_NUMBERS) * LANES) - planes->firstRow;
             const IntLanes tops = {TO_INT(laneClamp(starts + lowest, 0.0f, last))};
             const IntLanes offsets = {FLOAT_AS_BITS(starts - TO_FLOAT(tops.all))},
                            limits = {FLOAT_AS_BITS(last - TO_FLOAT(tops.all))};

@@ -6,6 +6,8 @@ The scans are of analytic ellipsoids, with noise. See docs/performance.md.
 import argparse
 import importlib
 import math
+import mmap
+import os
 import subprocess
 import tempfile
 import time
@@ -155,21 +157,39 @@ def peer_rows(options: argparse.Namespace, scanner: Scanner, folder: Path) -> li
     return [row(f"{scanner.name()}: {title}", ours[key], peer.get(key.split("-")[0])) for key, title in titles.items() if key in ours]
 
 
-def command_row(options: argparse.Namespace, scanner: Scanner, folder: Path, method: str, target_ms: float | None) -> Row:
+def command_row(options: argparse.Namespace, scanner: Scanner, folder: Path, method: str, target_ms: float | None,
+                memory: Path | None = None) -> Row:
     """From a cached file to a written one. The first round compiles the kernels."""
+    output = (memory or folder) / "volume.nii"
     path = folder / f"views_{scanner.columns}x{scanner.rows}x{scanner.views}_float32.raw"
     if not path.exists():
         views_of(scanner, importlib.import_module("cupy" if options.device == "gpu" else "numpy")).tofile(path)
-        subprocess.run(["sync"], check=True)
     command = [options.voxray, "reconstruct", str(path), *scanner.flags(), "--voxel", str(scanner.voxel), "--method", method,
-               "--device", options.device, "-o", str(folder / "volume.nii")]
+               "--device", options.device, "-o", str(output)]
     times = []
     for _ in range(4 if options.device == "gpu" else 2):
-        (folder / "volume.nii").unlink(missing_ok=True)
+        output.unlink(missing_ok=True)
+        os.sync()
         start = time.perf_counter()
         subprocess.run(command, check=True, capture_output=True)
         times.append(1000 * (time.perf_counter() - start))
-    return row(f"{scanner.name()}: reconstruct --method {method}", float(np.median(times[1:])), target_ms)
+    return row(f"{scanner.name()}: reconstruct --method {method}{', into memory' if memory else ''}",
+               float(np.median(times[1:])), target_ms)
+
+
+def drive_row(scanner: Scanner, folder: Path) -> Row:
+    """What no program can beat: the volume's bytes, straight onto the drive."""
+    block = mmap.mmap(-1, 1 << 26)  # aligned
+    block.write(np.random.default_rng(3).bytes(len(block)))
+
+    def write() -> None:
+        file = os.open(folder / "bytes", os.O_WRONLY | os.O_CREAT | os.O_DIRECT)
+        for _ in range(4 * scanner.side**3 // len(block)):
+            os.write(file, block)
+        os.fsync(file)
+        os.close(file)
+
+    return row(f"{scanner.side}³ floats: writing alone", commands.median_ms(write, 3), None)
 
 
 def all_rows(options: argparse.Namespace, parts: tuple[str, ...] = ("small", "large", "commands")) -> list[Row]:
@@ -181,7 +201,9 @@ def all_rows(options: argparse.Namespace, parts: tuple[str, ...] = ("small", "la
         rows = [each for part, scanner in zip(("small", "large"), CONES) if part in parts for each in peer_rows(options, scanner, folder)]
         if "commands" in parts:
             rows += [command_row(options, CONES[0], folder, method, None) for method in ("fdk", "tv")]
-            rows.append(command_row(options, PARALLEL, folder, "fdk", 4000))
+            with tempfile.TemporaryDirectory(dir="/dev/shm") as memory:
+                rows += [command_row(options, PARALLEL, folder, "fdk", 4000), drive_row(PARALLEL, folder),
+                         command_row(options, PARALLEL, folder, "fdk", None, Path(memory))]
         return rows
 
 

@@ -76,9 +76,9 @@ QString pathOfHandle([[maybe_unused]] const QFileDevice& file) {
 }
 
 // A failure is left for `syncFile` to find.
-void startWriteback([[maybe_unused]] const QFileDevice& file) {
+void startWriteback([[maybe_unused]] int handle) {
 #ifdef Q_OS_LINUX
-    sync_file_range(file.handle(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    sync_file_range(handle, 0, 0, SYNC_FILE_RANGE_WRITE);
 #endif
 }
 

@@ -21,7 +21,7 @@ bool makePrivateFolder(const QString& path);
 QString pathOfHandle(const QFileDevice& file);
 
 /// Has the drive begin on what was written so far, which leaves less for `syncFile` to wait for.
-void startWriteback(const QFileDevice& file);
+void startWriteback(int handle);
 
 // These throw `Error` if the drive does not take what was written. Some say so only now.
 

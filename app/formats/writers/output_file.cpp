@@ -64,7 +64,10 @@ void OutputFile::write(std::span<const std::byte> bytes) {
     if (file_.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes)) != std::ssize(bytes))
         throw notWritten(qt_error_string());
     constexpr qint64 writebackBytes = 16 << 20;
-    if (file_.pos() % writebackBytes < std::ssize(bytes)) startWriteback(file_);
+    // Handing pages to the drive takes as long as filling them, so another thread does it.
+    const bool isBusy = writeback_.valid() && writeback_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+    if (file_.pos() % writebackBytes < std::ssize(bytes) && !isBusy)
+        writeback_ = std::async(std::launch::async, startWriteback, file_.handle());
 }
 
 void OutputFile::write(const QString& text) {
@@ -73,6 +76,7 @@ void OutputFile::write(const QString& text) {
 }
 
 void OutputFile::flush() {
+    writeback_ = {};
     syncFile(file_);
 }
 

@@ -6,6 +6,7 @@
 #include <QSaveFile>
 
 #include <functional>
+#include <future>
 #include <optional>
 #include <span>
 
@@ -31,6 +32,7 @@ private:
 
     std::optional<UnfinishedPath> draft_; ///< outlives the file
     QSaveFile file_;
+    std::future<void> writeback_; ///< ends before the file does
 };
 
 /// The same in one step. Its `Error` also names the file.

@@ -49,7 +49,7 @@ Volume slabsAsTheyCome(const VolumeInfo& info, std::vector<VoxelBox> slabs, Slab
     std::vector<std::promise<Array>> promises(slabs.size());
     const auto queue = std::make_shared<SlabQueue>();
     queue->boxes = slabs;
-    for (std::promise<Array>& promise : promises) queue->slabs.push_back(promise.get_future());
+    for (std::promise<Array>& promise : promises) queue->slabs.emplace_back(promise.get_future());
     queue->maker = std::jthread([promises = std::move(promises), slabs = std::move(slabs),
                                  make = std::move(make)](const std::stop_token& stop) mutable {
         const Progress unlessStopped = [&](double) {

@@ -183,8 +183,11 @@ public:
             else
                 step /= 2;
         }
-        // Interpolation alone lowers the noise by a few per cent.
-        return level - least > 0.12 && std::abs(best.y) * lever > 0.2 ? std::optional(best) : std::nullopt;
+        // Interpolation alone lowers the noise by a few per cent. A cone's other strips may agree so poorly that a
+        // small tilt shows only in the pairs that are one line.
+        const bool helps = level - least > 0.12 || mismatchAt(movedPixels(orbit_, best.x, best.y)) <
+                                                       0.85 * mismatchAt(movedPixels(orbit_, shift, 0));
+        return helps && std::abs(best.y) * lever > 0.2 ? std::optional(best) : std::nullopt;
     }
 
 private:

@@ -2,25 +2,19 @@
 
 import json
 import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import nibabel
 import numpy as np
+from oracle import run
 from scipy import interpolate, ndimage, sparse
 
-VOXRAY = sys.argv[1]
 RANDOM = np.random.default_rng(5)
 LPS = np.diag([-1.0, -1, 1, 1])
 STL = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
 AFFINE = np.array([[0, -0.5, 0, 9], [1, 0, 0, -4], [0, 0, 2, 3], [0, 0, 0, 1]])
-
-
-def run(*arguments: str) -> str:
-    return subprocess.run([VOXRAY, *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
 def save(name: str, voxels: Any) -> None:

@@ -2,17 +2,15 @@
 
 import itertools
 import os
-import subprocess
-import sys
 import tempfile
 from typing import Any
 
 import nibabel
 import numpy as np
+from oracle import run
 from scipy import ndimage
 from skimage.filters import threshold_otsu
 
-VOXRAY = sys.argv[1]
 RANDOM = np.random.default_rng(19)
 SPACING = np.array([1, 0.5, 2])
 SHAPE = (37, 41, 19)
@@ -20,7 +18,7 @@ SHAPE = (37, 41, 19)
 
 def calc(expression: str, voxels: Any, *flags: str) -> str:
     nibabel.save(nibabel.Nifti1Image(voxels, np.diag([*SPACING, 1])), "a.nii")
-    return subprocess.run([VOXRAY, "calc", expression, "a=a.nii", *flags], check=True, stdout=subprocess.PIPE, text=True).stdout
+    return run("calc", expression, "a=a.nii", *flags)
 
 
 def volume(expression: str, voxels: Any) -> Any:

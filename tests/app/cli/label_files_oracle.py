@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -14,11 +13,11 @@ import nibabel
 import numpy as np
 import pydicom
 import zarr
+from oracle import VOXRAY
 from pydicom.uid import CTImageStorage, ExplicitVRLittleEndian, RTStructureSetStorage, generate_uid
 from scipy.spatial.transform import Rotation
 from skimage import color, measure
 
-VOXRAY = sys.argv[1]
 RANDOM = np.random.default_rng(7)
 LPS = np.diag([-1.0, -1, 1, 1])
 SIZE = (37, 29, 6)  # a frame's bits fill no whole bytes

@@ -4,8 +4,6 @@ import csv
 import io
 import json
 import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -15,26 +13,16 @@ import numpy as np
 import pydicom
 import tifffile
 import zarr
+from oracle import refusal, run
 from PIL import Image
 from scipy import ndimage, special
 
-VOXRAY = os.path.abspath(sys.argv[1])
 RANDOM = np.random.default_rng(18)
 # To RAS: turned, sheared and anisotropic.
 AFFINE = np.array([[0, -0.5, 0.25, 9], [0.75, 0, 0.5, -4], [0, 0, 2, 3], [0, 0, 0, 1]])
 TILT = np.radians(20)
 COLUMN = np.array([0, np.cos(TILT), -np.sin(TILT)])
 PADDING = -2000
-
-
-def run(*arguments: str) -> str:
-    return subprocess.run([VOXRAY, *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
-def refusal(*arguments: str) -> str:
-    ended = subprocess.run([VOXRAY, *arguments], check=False, capture_output=True, text=True)
-    assert ended.returncode in (1, 2) and not ended.stdout, ended
-    return ended.stderr
 
 
 def table(*arguments: str) -> list[dict[str, str]]:

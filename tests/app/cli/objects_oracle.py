@@ -3,26 +3,20 @@
 import csv
 import json
 import os
-import subprocess
-import sys
 import tempfile
 from typing import Any
 
 import nibabel
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
+from oracle import run
 from PIL import Image
 from scipy import ndimage
 from scipy.spatial.transform import Rotation
 from skimage import measure, segmentation
 
-VOXRAY = sys.argv[1]
 RANDOM = np.random.default_rng(19)
 LPS = np.diag([-1.0, -1, 1, 1])
-
-
-def run(*arguments: str) -> str:
-    return subprocess.run([VOXRAY, *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
 def save(name: str, voxels: Any, lps: Any, holds_labels: bool = True) -> None:

@@ -1,17 +1,15 @@
 """Holds calc's segmenting functions against SciPy and scikit-image, through real files: segmenting_oracle.py VOXRAY."""
 
 import os
-import subprocess
-import sys
 import tempfile
 from typing import Any
 
 import nibabel
 import numpy as np
+from oracle import run
 from scipy import ndimage, spatial
 from skimage import segmentation
 
-VOXRAY = sys.argv[1]
 RANDOM = np.random.default_rng(19)
 EVEN = np.eye(4)
 UNEVEN = np.array([[0, -0.5, 0, 9], [0.75, 0, 0, -4], [0, 0, 2, 3], [0, 0, 0, 1]])
@@ -24,7 +22,7 @@ def calc(expression: str, affine: Any, **inputs: Any) -> Any:
     """The axes are x, y, z and perhaps time."""
     for name, voxels in inputs.items():
         nibabel.save(nibabel.Nifti1Image(voxels.astype(np.uint8) if voxels.dtype == bool else voxels, affine), f"{name}.nii")
-    subprocess.run([VOXRAY, "calc", expression, *(f"{name}={name}.nii" for name in inputs), "-o", "out.nii"], check=True)
+    run("calc", expression, *(f"{name}={name}.nii" for name in inputs), "-o", "out.nii")
     return np.array(nibabel.load("out.nii").dataobj)
 
 

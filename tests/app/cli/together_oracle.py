@@ -3,30 +3,19 @@
 import json
 import os
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
 import nibabel
 import numpy as np
+from oracle import refusal, run
 from PIL import Image
 from scipy.spatial.transform import Rotation
 
-VOXRAY = os.path.abspath(sys.argv[1])
 RANDOM = np.random.default_rng(20)
 LPS = np.diag([-1.0, -1, 1, 1])  # from RAS, and back
 BLOBS = RANDOM.uniform(-24, 24, (30, 3))
-
-
-def run(*arguments: str) -> str:
-    return subprocess.run([VOXRAY, *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
-def refusal(*arguments: str) -> str:
-    ended = subprocess.run([VOXRAY, *arguments], check=False, capture_output=True, text=True)
-    assert ended.returncode in (1, 2) and not ended.stdout, ended
-    return ended.stderr
 
 
 def motion(degrees: Any, shift: Any, stretch: Any = (1, 1, 1)) -> Any:

@@ -12,9 +12,8 @@ Band rowsSeeing(const PaddedDetectorPlan& plan, const glm::dmat4& worldFromVoxel
     const Band all{0, plan.padded.height};
     ValueRange rows;
     for (const ProjectionMatrix& matrix : plan.paddedFromWorld)
-        for (int corner = 0; corner < 8; ++corner) {
-            const glm::ivec3 voxel = box.origin + (box.size - 1) * (glm::ivec3(corner, corner >> 1, corner >> 2) & 1);
-            const glm::dvec3 shown = matrix * (worldFromVoxel * glm::dvec4(voxel, 1));
+        for (const glm::dvec4& corner : cornerVoxelsOf(box)) {
+            const glm::dvec3 shown = matrix * (worldFromVoxel * corner);
             if (shown.z < 0.01) return all;
             rows.include(std::clamp<double>(shown.y / shown.z, 0, all.count - 1));
         }

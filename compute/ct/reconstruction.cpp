@@ -15,8 +15,8 @@ VolumeInfo reconstructedInfo(const VolumeInfo& grid) {
 
 std::vector<VoxelBox> slabsToReconstruct(const Device& device, const VolumeInfo& grid, int fewest) {
     const std::size_t sliceVoxels = grid.voxelCount() / grid.size.z, sliceBytes = sliceVoxels * sizeof(float);
-    const std::size_t copies = 2,
-                      row = kernel::rowAlignment; // the sums, and the volume that they are put in order into
+    const std::size_t copies = 2; // the sums, and the volume that they are put in order into
+    const std::size_t row = kernel::rowAlignment;
     requireWithinLimit(static_cast<double>(copies * sliceBytes), device.memoryLimit(),
                        "one slice of the reconstruction", "choose larger voxels");
     const auto slices = static_cast<std::size_t>(grid.size.z);

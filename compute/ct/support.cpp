@@ -17,9 +17,8 @@ double widestFor(const Orbit& orbit) {
 Cylinder wantedOf(const Orbit& orbit, const Reconstruction& how) {
     Cylinder wanted{glm::inverse(orbit.worldFromOrbit()), orbit.fieldRadius, {}};
     const double most = (orbit.trajectory == Trajectory::Other ? 4 : 1.5) * orbit.fieldRadius;
-    for (int corner = 0; corner < 8; ++corner) {
-        const glm::ivec3 voxel = (how.grid.size - 1) * (glm::ivec3(corner, corner >> 1, corner >> 2) & 1);
-        const glm::dvec3 place = wanted.frameFromWorld * how.grid.worldFromVoxel * glm::dvec4(voxel, 1);
+    for (const glm::dvec4& corner : cornerVoxelsOf({.size = how.grid.size})) {
+        const glm::dvec3 place = wanted.frameFromWorld * how.grid.worldFromVoxel * corner;
         wanted.heights.include(place.z);
         if (!how.masks) wanted.radius = std::max(wanted.radius, std::min(glm::length(glm::dvec2(place)), most));
     }

@@ -26,9 +26,8 @@ std::optional<glm::dmat4> wholeNumbersOf(const glm::dmat4& map) {
 /// Whether any voxel of the box lies within one voxel of the slab's own.
 bool reaches(const VoxelBox& box, const glm::dmat4& slabFromVoxel, const WorkingSlab& slab) {
     glm::dvec3 low(HUGE_VAL), high(-HUGE_VAL);
-    for (int corner = 0; corner < 8; ++corner) {
-        const glm::ivec3 voxel = box.origin + (box.size - 1) * (glm::ivec3(corner, corner >> 1, corner >> 2) & 1);
-        const glm::dvec3 place = slabFromVoxel * glm::dvec4(voxel, 1);
+    for (const glm::dvec4& corner : cornerVoxelsOf(box)) {
+        const glm::dvec3 place = slabFromVoxel * corner;
         low = glm::min(low, place), high = glm::max(high, place);
     }
     return glm::all(glm::greaterThan(high, glm::dvec3(slab.box.origin - 1))) &&
@@ -41,6 +40,13 @@ kernel::Map mapOf(const glm::dmat4x3& matrix) {
     kernel::Map map{};
     for (int index = 0; index < 12; ++index) map.at[index] = static_cast<float>(matrix[index % 4][index / 4]);
     return map;
+}
+
+std::array<glm::dvec4, 8> cornerVoxelsOf(const VoxelBox& box) {
+    std::array<glm::dvec4, 8> corners{};
+    for (int corner = 0; corner < 8; ++corner)
+        corners[corner] = {box.origin + (box.size - 1) * (glm::ivec3(corner, corner >> 1, corner >> 2) & 1), 1};
+    return corners;
 }
 
 kernel::Layout denseLayoutOf(const VoxelBox& box) {

@@ -14,6 +14,9 @@ template <class T> Array floatsOfStructs(const std::vector<T>& structs) {
     return Array::copyOf(std::span(reinterpret_cast<const float*>(structs.data()), count), {count});
 }
 
+/// The centres of its outermost voxels.
+std::array<glm::dvec4, 8> cornerVoxelsOf(const VoxelBox& box);
+
 /// Of a box whose first axis is fastest.
 kernel::Layout denseLayoutOf(const VoxelBox& box);
 
@@ -80,7 +83,7 @@ struct Transfer {
 void transfer(const Device& device, const Array& input, const PlacedVoxels& from, Array& output, const PlacedVoxels& to,
               const Transfer& how = {});
 
-/// The same for a box of a grid, from the slabs of a working grid. `use` hears when a slab is done with.
+/// The same for a box of a grid, from the slabs of a working grid. `used` hears when a slab is done with.
 Volume volumeOfSlabs(const WorkingGrid& working, std::span<const WorkingSlab> slabs, std::span<const Array> voxels,
                      const VolumeInfo& grid, const VoxelBox& box, Transfer how,
                      const std::function<void(std::size_t slab)>& used = {});

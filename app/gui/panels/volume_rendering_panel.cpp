@@ -62,7 +62,6 @@ QWidget* addEdges(Form& form) {
     return row;
 }
 
-/// The layers that can colour the selected one, by their ids.
 bool mayColour(const Layer& layer, const Layer& selected) {
     return layer.id != selected.id && canColour(layer, selected);
 }
